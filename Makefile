@@ -31,7 +31,7 @@ publish: $(VENV)/.installed
 
 # SMPyBandits needs an old SciPy, so it is audited under an interpreter of its own.
 smpybandits: $(VENV)/.installed-dev build/smpybandits/.installed
-	SMPYBANDITS_PYTHON="$(CURDIR)/build/smpybandits/bin/python" $(BIN)/pytest -v -s tests/auditing/test_smpybandits.py
+	SMPYBANDITS_PYTHON="$(CURDIR)/build/smpybandits/bin/python" $(BIN)/pytest -v -s tests/trials/auditing/test_smpybandits.py
 
 build/smpybandits/.installed:
 	$(PYTHON) -m venv build/smpybandits

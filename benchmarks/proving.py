@@ -31,7 +31,7 @@ from verify.maths.evaluation import evaluate
 from verify.maths.points import is_witness
 from verify.maths.printing import to_text
 from verify.maths.problem import read_as_typed, read_problem
-from verify.maths.tree import Apply, Constant, Expression, Number, Problem, Relation, Variable
+from verify.maths.terms import Apply, Constant, Expression, Number, Problem, Relation, Variable
 from verify.maths.walking import variables_of
 from verify.prover.claim import InequalityClaim
 from verify.runner.oracles import KnownClaims

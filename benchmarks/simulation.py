@@ -15,7 +15,7 @@ import numpy as np
 from river import bandit
 
 from bandit_algorithms.learners import GHP, Exp3, Learner
-from verify.runner.parallel import cores
+from verify.support.parallel import cores
 from verify.trials.simulation.game import Match
 from verify.trials.simulation.script import repeating
 from verify.trials.simulation.trials import play_trials

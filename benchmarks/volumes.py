@@ -25,11 +25,11 @@ from bandit_algorithms.convex.bodies import Polyhedral, Polytope
 from bandit_algorithms.convex.functions import Affine, MaxAffine
 from bandit_algorithms.rationals import Point, mean, minus, plus, scale
 from verify.convex.geometry import cells
-from verify.convex.hiding.envelope import Cover
-from verify.convex.hiding.walls import Wall, corner_simplex, cube
 from verify.convex.instance import Instance
 from verify.convex.masses.exact import rung_masses
-from verify.convex.masses.weighing import our_threshold, sampled_mass
+from verify.convex.masses.gap_mass import our_threshold, sampled_mass
+from verify.convex.worst_case_g.envelope import Cover
+from verify.convex.worst_case_g.walls import Wall, corner_simplex, cube
 from verify.maths.reals import fraction, rational
 
 Rows = list[Affine]

@@ -1,3 +1,9 @@
+from .api.audit import audit as audit
+from .api.boundaries import best_constant as best_constant
+from .api.boundaries import threshold as threshold
+from .api.mass import mass as mass
+from .api.prove import prove as prove
+from .api.simulate import simulate as simulate
 from .cases.definition import Family as Family
 from .cases.definition import Score as Score
 from .cases.definition import claim as claim
@@ -22,7 +28,6 @@ from .claims.games import Points as Points
 from .claims.games import Simplex as Simplex
 from .convex.bayesian.minimax import minimax as minimax
 from .convex.bayesian.prior_files import read_prior as read_prior
-from .convex.mass_command import mass as mass
 from .maths.comparison import Comparison as Comparison
 from .maths.comparison import Comparisons as Comparisons
 from .maths.comparison import Estimate as Estimate
@@ -37,10 +42,7 @@ from .maths.enclosures import exp as exp
 from .maths.enclosures import log as log
 from .maths.enclosures import sqrt as sqrt
 from .maths.reals import Bracket as Bracket
-from .prover.boundaries import best_constant as best_constant
-from .prover.boundaries import threshold as threshold
 from .prover.claim import inequality as inequality
-from .prover.claim import prove as prove
 from .prover.substituting import substitution as substitution
 from .runner.browsing import list_claims as list_claims
 from .runner.browsing import show as show
@@ -51,13 +53,11 @@ from .runner.running import Run as Run
 from .runner.running import run as run
 from .runner.store import Result as Result
 from .runner.testing import assert_holds as assert_holds
-from .trials.auditing.claim import audit as audit
 from .trials.auditing.claim import learner_claim as learner_claim
 from .trials.definition import Player as Player
 from .trials.definition import Setting as Setting
 from .trials.definition import regret_bound as regret_bound
 from .trials.simulation.outcomes import Simulation as Simulation
 from .trials.simulation.players import simulated as simulated
-from .trials.simulation.simulating import simulate as simulate
 
 __version__: str

@@ -11,13 +11,13 @@ from msgspec.structs import replace
 from bandit_algorithms.convex.functions import Affine, MaxAffine
 from bandit_algorithms.exploration.multi_scale import LineMeasure, Uniform, finest_scale, halvings, multi_scale
 from verify.claims.codec import encode, from_plain, to_plain
-from verify.convex.line.hiding import hardest_g
 from verify.convex.line.mass import mass_of
 from verify.convex.line.pairs import Pair
 from verify.convex.line.picture import picture
 from verify.convex.line.polyline import Interval, Polyline
 from verify.convex.line.single_scale import setting_recipe
 from verify.convex.line.strategies import hard_pairs, smallest_mass
+from verify.convex.line.worst_case_g import hardest_g
 from verify.maths.comparison import OutsideHypotheses
 from verify.maths.reals import fraction, rational
 

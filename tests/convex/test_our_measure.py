@@ -14,14 +14,14 @@ from bandit_algorithms.exploration.ladder import Ladder, explore, levels_for
 from bandit_algorithms.rationals import mean, minus, plus, point, scale
 from verify.convex import strategies as convex
 from verify.convex.geometry.cells import whole
-from verify.convex.hiding.envelope import Cover
-from verify.convex.hiding.scaling import Setting, our_mass
-from verify.convex.hiding.walls import STARTS, Wall, corner_simplex, cube
 from verify.convex.instance import Instance
 from verify.convex.masses.exact import exact_mass, rung_masses
 from verify.convex.masses.gap import Gap
-from verify.convex.masses.weighing import mass_of, our_threshold, sampled_mass
+from verify.convex.masses.gap_mass import mass_of, our_threshold, sampled_mass
 from verify.convex.masses.wrong_measures import WRONG_MEASURES
+from verify.convex.worst_case_g.envelope import Cover
+from verify.convex.worst_case_g.scaling import Setting, our_mass
+from verify.convex.worst_case_g.walls import STARTS, Wall, corner_simplex, cube
 from verify.maths.comparison import Estimate, OutsideHypotheses
 from verify.maths.reals import Bracket, fraction
 

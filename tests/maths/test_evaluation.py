@@ -4,7 +4,7 @@ import pytest
 from flint import arb, fmpq
 
 from verify.maths.evaluation import Undefined, Unknown, evaluate, holds
-from verify.maths.parser import parse_expression, parse_relations
+from verify.syntax.parser import parse_expression, parse_relations
 
 
 @pytest.mark.parametrize(

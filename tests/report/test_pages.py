@@ -10,8 +10,8 @@ import verify
 from verify import Listing, Note, Paper, Plot, Series, Table, at_most, claim, inequality
 from verify.report.graph import graph_of
 from verify.report.markup import is_plain_formula, latex_text, mathml
+from verify.report.proof_status import audits_of
 from verify.report.sheets import Sheet
-from verify.report.standing import audits_of
 from verify.runner.store import save
 
 PAPER = Paper("A paper")

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 from verify.claims.cases import Outcome
 from verify.claims.codec import encode, to_plain
 from verify.claims.effort import Effort
+from verify.maths.adaptive_precision import Weighing, recall, record, weigh
 from verify.maths.comparison import HypothesisUnresolved, OutsideHypotheses
-from verify.maths.weighing import Weighing, recall, record, weigh
 
 if TYPE_CHECKING:
     from verify.cases.definition import CaseClaim

@@ -6,8 +6,8 @@ from verify.checker.ruling import Oracles, Predicate, Ruling, insist
 from verify.claims.cases import CaseEvidence, CaseStatement, Enumeration, Outcome, Survey, Witnesses, WitnessFamily
 from verify.claims.certificate import Trust
 from verify.claims.errors import Rejected
+from verify.maths.adaptive_precision import Weighing, agrees, recall, weigh
 from verify.maths.comparison import OutsideHypotheses
-from verify.maths.weighing import Weighing, agrees, recall, weigh
 
 _TRUSTS: frozenset[Trust] = frozenset({"predicate"})
 

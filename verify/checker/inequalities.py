@@ -27,7 +27,7 @@ from verify.maths.points import (
 )
 from verify.maths.printing import to_text
 from verify.maths.problem import read_problem
-from verify.maths.tree import Problem, Relation
+from verify.maths.terms import Problem, Relation
 
 
 def judge_inequality(statement: InequalityStatement, evidence: InequalityEvidence, oracles: Oracles) -> Ruling:

@@ -10,7 +10,7 @@ from verify.claims.exhibits import Exhibit
 from verify.claims.inequalities import InequalityEvidence, InequalityStatement
 from verify.claims.trials import TrialEvidence, TrialStatement
 
-FORMAT = 1
+FORMAT = 2
 
 Trust = Literal["predicate", "trials", "z3"]
 
@@ -28,7 +28,7 @@ Evidence = Inconclusive | InequalityEvidence | CaseEvidence | TrialEvidence
 
 
 class Certificate(Data, frozen=True):
-    format: Literal[1]
+    format: Literal[2]
     id: str
     verdict: Verdict
     statement: Statement
@@ -38,5 +38,7 @@ class Certificate(Data, frozen=True):
     profile: ProfileName
     versions: dict[str, str]
     cpu_seconds: float
+    typed: tuple[str, ...] = ()
+    """The maths as the user typed it. It is not checked, so it is never shown in place of the statement."""
     about: About = About()
     exhibits: tuple[Exhibit, ...] = ()

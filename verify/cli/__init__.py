@@ -7,7 +7,7 @@ from importlib import import_module
 import typer
 
 from verify.claims.errors import BadInput
-from verify.runner.progress import printable, showing
+from verify.support.progress import printable, showing
 
 _COMMANDS = (
     "run",

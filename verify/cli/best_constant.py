@@ -8,10 +8,10 @@ import typer
 import verify
 from verify.cli import options, prove
 from verify.cli.output import print_json
-from verify.runner.progress import printable
+from verify.support.progress import printable
 
 if TYPE_CHECKING:
-    from verify.prover.bracketing import Boundary
+    from verify.api.boundaries import Boundary
 
 CONTEXT_SETTINGS = prove.CONTEXT_SETTINGS
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import typer
 
-from verify.runner.progress import aligned, printable
+from verify.support.progress import aligned, printable
 
 if TYPE_CHECKING:
     from verify.runner.running import Run

@@ -5,7 +5,7 @@ import typer
 
 import verify
 from verify.cli import options
-from verify.runner.progress import printable
+from verify.support.progress import printable
 
 
 def command(folder: Path, claims: options.Claims = None) -> None:

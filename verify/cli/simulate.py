@@ -7,7 +7,7 @@ import typer
 import verify
 from verify.cli import options
 from verify.cli.output import print_json, print_table
-from verify.runner.progress import printable
+from verify.support.progress import printable
 
 
 def _whole(text: str) -> int:

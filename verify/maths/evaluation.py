@@ -12,7 +12,7 @@ from flint import arb, ctx, fmpq, fmpz
 
 from verify.maths.printing import to_text
 from verify.maths.reals import Rational, rational
-from verify.maths.tree import Apply, Constant, Expression, Number, Relation, Variable
+from verify.maths.terms import Apply, Constant, Expression, Number, Relation, Variable
 
 T = TypeVar("T")
 

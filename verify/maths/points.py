@@ -9,11 +9,11 @@ from flint import ctx, fmpq
 
 from verify.claims.errors import BadInput
 from verify.maths.evaluation import PRECISIONS, Point, Undefined, Unknown, evaluate, holds, refine
-from verify.maths.parser import check_size, parse_expression
 from verify.maths.printing import number_text, to_text
 from verify.maths.reals import ball
-from verify.maths.tree import Apply, Expression, Number, Problem, Relation
+from verify.maths.terms import Apply, Expression, Number, Problem, Relation
 from verify.maths.walking import always_integer, negate, parts, substitute_in, variables_of
+from verify.syntax.parser import check_size, parse_expression
 
 ExactPoint = dict[str, Expression]
 

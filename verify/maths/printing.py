@@ -4,8 +4,8 @@ import re
 from decimal import Decimal
 from fractions import Fraction
 
-from verify.maths import notation
-from verify.maths.tree import Apply, Constant, Expression, Number, Relation, Variable
+from verify.maths.terms import Apply, Constant, Expression, Number, Relation, Variable
+from verify.syntax import notation
 
 MAX_WRITTEN_EXPONENT = 10_000
 """Beyond this, 1e20000 is kept as a power and not written out."""

@@ -7,12 +7,12 @@ from graphlib import CycleError, TopologicalSorter
 
 from verify.claims.errors import BadInput, located
 from verify.claims.inequalities import InequalityStatement
-from verify.maths.names import standing_names
-from verify.maths.parser import MAX_RELATIONS, Clauses, check_size, parse_clauses, parse_expression
 from verify.maths.printing import to_text
-from verify.maths.tokens import MAX_LENGTH, tokenize
-from verify.maths.tree import Apply, Constant, Expression, Problem, Relation, Variable
+from verify.maths.terms import Apply, Constant, Expression, Problem, Relation, Variable
 from verify.maths.walking import always_integer, substitute, substitute_in, variables_of
+from verify.syntax.names import standing_names
+from verify.syntax.parser import MAX_RELATIONS, Clauses, check_size, parse_clauses, parse_expression
+from verify.syntax.tokens import MAX_LENGTH, tokenize
 
 MAX_VARIABLES = 200
 

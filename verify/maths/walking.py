@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping
 
-from verify.maths.tree import Apply, Expression, Number, Problem, Relation, Variable
+from verify.maths.terms import Apply, Expression, Number, Problem, Relation, Variable
 
 
 def parts(*roots: Expression | Relation) -> Iterator[Expression]:

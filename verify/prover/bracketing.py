@@ -1,28 +1,25 @@
 """Closes in on the value of one variable at which a claim turns from refuted to proved."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from fractions import Fraction
-from pathlib import Path
+from dataclasses import replace
 from time import process_time
 
-from verify.claims.certificate import Certificate
 from verify.claims.claim import Claim, Finding
 from verify.claims.effort import Effort
 from verify.claims.errors import BadInput
 from verify.claims.inequalities import Computation, Counterexample, Derivation, InequalityEvidence, InequalityStatement
 from verify.claims.proofs import Proof
 from verify.maths.evaluation import evaluate
-from verify.maths.parser import parse_expression
 from verify.maths.points import ExactPoint, certainly, is_witness, read_span, write_point
 from verify.maths.printing import number_text
 from verify.maths.problem import read_problem, read_steps
 from verify.maths.reals import rational
-from verify.maths.tree import Number
+from verify.maths.terms import Number
 from verify.prover.claim import statement_of
 from verify.prover.deciding import decide, refute
 from verify.prover.scales import Scale, last_true
-from verify.runner.progress import say
+from verify.support.progress import say
+from verify.syntax.parser import parse_expression
 
 _MAX_ROUNDS = 12
 _MAX_PUSHES = 12
@@ -39,23 +36,6 @@ class _Settled(Claim):
 
     def search(self, effort: Effort) -> Finding:
         return Finding(self.evidence)
-
-
-@dataclass(frozen=True)
-class Boundary:
-    """A certified bracket. An end is None if it was not found."""
-
-    statement: InequalityStatement
-    name: str
-    proved: Fraction | int | None
-    """The claim is proved with this constant, or from this value on."""
-    refuted: Fraction | int | None
-    """It is refuted with this constant, or at this value."""
-    tight: bool
-    """The ends are neighbours: consecutive integers, or one apart in the last digit."""
-    certificates: tuple[Certificate, ...]
-    claims: tuple[Claim, ...]
-    """The same ends, for `verify.run` to write."""
 
 
 class Bracketing:
@@ -79,14 +59,15 @@ class Bracketing:
         self.ties: dict[str, Proof] = {}
         self.proved: tuple[int, Derivation | Computation] | None = None
 
-    def run(self, starts: list[int], out: str | Path | None) -> Boundary:
+    def run(self, starts: list[int]) -> dict[str, tuple[int, Claim]]:
+        """For `refuted` and `proved`, if found: the number on the scale, and a claim that carries its evidence."""
         if self._is_refuted(starts[0]) or self._is_refuted_around(starts[0], starts[1:]):
             self._close_in()
         else:
             self._decide(starts[0], self.effort.seconds_left() / 2)
         while self.refuted and not self.proved and self._prove_nearby():
             self._close_in()
-        return self._boundary(out)
+        return self._ends()
 
     @property
     def _end(self) -> int:
@@ -189,27 +170,12 @@ class Bracketing:
         elif isinstance(evidence, Derivation | Computation):
             self.proved = number, evidence
 
-    def _boundary(self, out: str | Path | None) -> Boundary:
-        from verify.runner import certify, run
-
-        ends: dict[str, int] = {}
-        claims = []
+    def _ends(self) -> dict[str, tuple[int, Claim]]:
+        ends: dict[str, tuple[int, Claim]] = {}
         if self.refuted:
             statement = self._with(self.refuted[0])
-            witness = write_point(read_problem(statement), self.refuted[1])
-            claims.append(_Settled("refuted-end", statement, Counterexample(witness, ties=self.ties)))
-            ends["refuted"] = self.refuted[0]
+            evidence = Counterexample(write_point(read_problem(statement), self.refuted[1]), ties=self.ties)
+            ends["refuted"] = self.refuted[0], _Settled("refuted-end", statement, evidence)
         if self.proved:
-            claims.append(_Settled("proved-end", self._with(self.proved[0]), self.proved[1]))
-            ends["proved"] = self.proved[0]
-        if out is not None and claims:
-            certificates = [result.certificate for result in run(*claims, seed=self.effort.seed, jobs=1, out=out)]
-        else:
-            certificates = [certify(claim, self.effort) for claim in claims]
-        # An end counts only once the checker has accepted it.
-        ends = {str(each.verdict): ends[each.verdict] for each in certificates if each.verdict in ends}
-        values = {end: self.scale.value(number) if self.scale.digits else number for end, number in ends.items()}
-        tight = len(ends) == 2 and abs(ends["proved"] - ends["refuted"]) == 1
-        return Boundary(
-            self.statement, self.name, values.get("proved"), values.get("refuted"), tight, (*certificates,), (*claims,)
-        )
+            ends["proved"] = self.proved[0], _Settled("proved-end", self._with(self.proved[0]), self.proved[1])
+        return ends

@@ -1,18 +1,13 @@
 """An inequality as a claim. Declaring one reads nothing, so a catalogue of them imports quickly."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Unpack
+from typing import Unpack
 
 from verify.claims.about import AboutOptions
 from verify.claims.claim import Claim, Finding
 from verify.claims.effort import Effort
 from verify.claims.errors import BadInput
 from verify.claims.inequalities import InequalityStatement
-
-if TYPE_CHECKING:
-    from pathlib import Path
-
-    from verify.runner.store import Result
 
 Texts = str | Iterable[str]
 
@@ -39,24 +34,6 @@ def inequality(
     `steps` is proved in turn, and then helps to prove the next and the claim.
     """
     return InequalityClaim(id, statement_of(claim, given, integers), as_texts(steps, "steps"), about)
-
-
-def prove(
-    claim: str,
-    *,
-    given: Texts = (),
-    integers: Texts = (),
-    steps: Texts = (),
-    id: str = "claim",
-    budget: float | None = None,
-    seed: int = 0,
-    out: "str | Path | None" = None,
-) -> "Result":
-    """Prove or refute an inequality within `budget` CPU seconds, and write its certificate and a report."""
-    from verify.runner import run
-
-    asked = inequality(id, claim, given=given, integers=integers, steps=steps)
-    return run(asked, seed=seed, budget=budget, out=out).results[0]
 
 
 def statement_of(claim: str, given: Texts, integers: Texts) -> InequalityStatement:

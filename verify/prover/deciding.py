@@ -22,12 +22,12 @@ from verify.maths.evaluation import Unknown, holds, refine
 from verify.maths.points import ExactPoint, at_point, holds_by_evaluation, point_text, requirements, write_point
 from verify.maths.printing import to_text
 from verify.maths.problem import read_problem, read_steps
-from verify.maths.tree import Apply, Problem, Relation
+from verify.maths.terms import Apply, Problem, Relation
 from verify.maths.walking import abbreviate, variables_of
-from verify.prover.search.crossings import find_crossing
-from verify.prover.search.hunting import Hunt
-from verify.prover.search.landmarks import domain_of
-from verify.prover.search.rounding import complexity, simplest
+from verify.prover.counterexamples.critical_values import domain_of
+from verify.prover.counterexamples.crossings import find_crossing
+from verify.prover.counterexamples.hunting import Hunt
+from verify.prover.counterexamples.rounding import complexity, simplest
 
 _GLANCE = 2
 _LOOK = 16

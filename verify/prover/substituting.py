@@ -10,7 +10,7 @@ from verify.claims.effort import Effort
 from verify.claims.errors import BadInput
 from verify.claims.exhibits import Table
 from verify.claims.inequalities import InequalityStatement
-from verify.maths.tree import Apply, Expression, Number, Operator
+from verify.maths.terms import Apply, Expression, Number, Operator
 from verify.prover.claim import InequalityClaim, Texts, as_texts, statement_of
 
 

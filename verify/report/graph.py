@@ -6,8 +6,8 @@ from graphlib import CycleError, TopologicalSorter
 from itertools import accumulate
 from statistics import fmean
 
+from verify.report.proof_status import Audit
 from verify.report.sheets import Sheet
-from verify.report.standing import Audit
 
 MAX_NODES = 300
 HEIGHT = 22

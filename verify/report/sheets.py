@@ -14,9 +14,9 @@ from verify.report.explain import word
 from verify.report.explain.explanation import Wording
 from verify.report.markup import is_plain_formula
 from verify.report.verdicts import TRUSTS
-from verify.runner.progress import aligned
 from verify.runner.sources import catalogue, departure
 from verify.runner.store import Result
+from verify.support.progress import aligned
 
 REPAIRED = "/repaired"
 

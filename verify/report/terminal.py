@@ -6,8 +6,8 @@ from verify.claims.exhibits import Exhibit, Listing, Note, Table
 from verify.report.explain import word
 from verify.report.sheets import Sheet
 from verify.report.verdicts import MEANINGS
-from verify.runner.progress import aligned, printable
 from verify.runner.store import Result
+from verify.support.progress import aligned, printable
 
 
 def describe(result: Result, *, longest: int | None = None) -> str:

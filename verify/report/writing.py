@@ -10,10 +10,10 @@ import jinja2
 from verify import __version__
 from verify.claims.exhibits import Exhibit, Plot
 from verify.report import graph, markup, plots, verdicts
+from verify.report.proof_status import audits_of
 from verify.report.sheets import Sheet
-from verify.report.standing import audits_of
-from verify.runner import files
 from verify.runner.store import Result
+from verify.support import files
 
 _STAMP = "Written by verify from the certificates in this folder, and rewritten when they change."
 

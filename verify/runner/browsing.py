@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from verify.claims.errors import BadInput, Rejected, located
-from verify.runner.files import RUNS, file_stem
 from verify.runner.selection import entries_under
 from verify.runner.sources import Entry, catalogue
+from verify.support.files import RUNS, file_stem
 
 
 def list_claims(prefix: str = "") -> list[Entry]:

@@ -14,9 +14,9 @@ from verify.claims.claim import Claim, Finding
 from verify.claims.codec import from_plain, to_plain
 from verify.claims.effort import Effort
 from verify.claims.errors import BadInput, Rejected
-from verify.runner.limits import Overrun, cpu_limit, with_grace
 from verify.runner.oracles import KnownClaims
 from verify.runner.selection import Task
+from verify.support.limits import Overrun, cpu_limit, with_grace
 
 _LIBRARIES = ("cvxpy", "flint", "hypothesis", "numba", "numpy", "scipy", "sympy")
 
@@ -52,7 +52,7 @@ def _traceback() -> str:
 
 def _certificate(claim: Claim | Task, effort: Effort, finding: Finding, ruling: Ruling) -> Certificate:
     return Certificate(
-        format=1,
+        format=2,
         id=claim.id,
         verdict=ruling.verdict,
         statement=claim.statement,

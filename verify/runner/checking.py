@@ -12,11 +12,11 @@ from verify.claims.certificate import Certificate
 from verify.claims.claim import Claim
 from verify.claims.effort import PROFILES, Effort
 from verify.claims.errors import BadInput, Rejected
-from verify.runner.limits import Overrun, cpu_limit
 from verify.runner.oracles import KnownClaims
-from verify.runner.progress import say
 from verify.runner.sources import departure
 from verify.runner.store import certificate_paths, load
+from verify.support.limits import Overrun, cpu_limit
+from verify.support.progress import say
 
 CHECK_SECONDS = 120
 """CPU time for one certificate, unless it is run again."""

@@ -9,8 +9,8 @@ from verify.claims.cases import CaseStatement
 from verify.claims.certificate import Statement
 from verify.claims.claim import Claim
 from verify.claims.errors import Rejected
-from verify.runner.files import read_text
 from verify.runner.sources import catalogue, load_python_file
+from verify.support.files import read_text
 
 
 class KnownClaims:
@@ -35,7 +35,7 @@ class KnownClaims:
         if not getattr(statement, "subject", None):
             yield from filter(None, (load_python_file(file).get(id) for file in self._put_off))
         if isinstance(statement, CaseStatement) and statement.command == "mass":
-            from verify.convex.mass_command import claim_from_inputs
+            from verify.convex.mass_claim import claim_from_inputs
 
             yield claim_from_inputs(statement.inputs)
         elif id in catalogue():

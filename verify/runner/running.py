@@ -15,15 +15,15 @@ from verify.claims.effort import PROFILES, Effort, ProfileName
 from verify.claims.errors import BadInput
 from verify.claims.inequalities import InequalityStatement
 from verify.claims.trials import TrialStatement
-from verify.runner import files
 from verify.runner.certifying import undecided
 from verify.runner.checking import check_file
 from verify.runner.oracles import KnownClaims
-from verify.runner.parallel import cluster, cores
-from verify.runner.progress import is_shown, say, showing
 from verify.runner.selection import Target, Task, select
 from verify.runner.store import Result, load_folder, save
 from verify.runner.workers import Answer, answer, in_workers
+from verify.support import files
+from verify.support.parallel import cluster, cores
+from verify.support.progress import is_shown, say, showing
 
 MAX_BUDGET = 1e7
 _SLOWEST_FIRST = (TrialStatement, CaseStatement, InequalityStatement)

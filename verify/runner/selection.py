@@ -71,7 +71,7 @@ def _tasks_in(path: Path) -> list[Task]:
         file, claims = path.resolve(), load_python_file(path)
         _loaded[file] = claims
         return [Task(c.id, c.statement, c.about, partial(_load_from, file, c.id)) for c in claims.values()]
-    from verify.prover.files import read_claims
+    from verify.api.claims_files import read_claims
 
     return [task for claim in read_claims(path) for task in _tasks_of(claim)]
 

@@ -20,7 +20,7 @@ from verify.claims.certificate import Certificate, Statement
 from verify.claims.claim import Claim
 from verify.claims.codec import Data, encode, from_plain
 from verify.claims.errors import BadInput
-from verify.runner import files
+from verify.support import files
 
 _CATALOGUE = "verify.papers"
 

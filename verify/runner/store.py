@@ -14,7 +14,8 @@ from verify.claims.certificate import FORMAT, Certificate
 from verify.claims.codec import encode, from_plain
 from verify.claims.errors import BadInput, Rejected
 from verify.claims.exhibits import Listing
-from verify.runner.files import file_stem, read_text, write_new
+from verify.migration import migrate
+from verify.support.files import file_stem, read_text, write_new
 
 if TYPE_CHECKING:
     from verify.report.explain.explanation import Explanation
@@ -93,7 +94,7 @@ def load(path: Path) -> Result:
             raise Rejected(f"it has format {version}, and this release reads up to {FORMAT}: upgrade verify")
         # Through strict JSON once more, which has no NaN and no broken Unicode.
         strict = msgspec.json.decode(json.dumps(plain))
-        return Result(from_plain(strict, Certificate), path)
+        return Result(from_plain(migrate(strict) if version == 1 else strict, Certificate), path)
     except RecursionError:
         raise Rejected("it is nested too deeply to be a certificate") from None
     except (ValueError, msgspec.MsgspecError) as error:

@@ -4,10 +4,10 @@ import sys
 
 from verify.claims.claim import Claim
 from verify.claims.effort import ProfileName
-from verify.runner import files
 from verify.runner.certifying import certify
 from verify.runner.running import exit_status, planned_effort
 from verify.runner.store import Result, save
+from verify.support import files
 
 
 def assert_holds(claim: Claim, *, profile: ProfileName | None = None, budget: float | None = None) -> Result:

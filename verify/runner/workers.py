@@ -14,10 +14,10 @@ from dataclasses import replace
 from verify.claims.certificate import Certificate
 from verify.claims.effort import Effort
 from verify.claims.errors import BadInput, located
-from verify.runner import progress
 from verify.runner.certifying import certify, undecided
-from verify.runner.limits import with_grace
 from verify.runner.selection import Task
+from verify.support import progress
+from verify.support.limits import with_grace
 
 Answer = Certificate | BadInput
 

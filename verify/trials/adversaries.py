@@ -12,7 +12,7 @@ from verify.claims.adversary import Adversary, Phase
 from verify.claims.games import Arms, ConvexSet, DecisionSet, Game, Vector, action_count
 from verify.claims.trials import TrialStatement
 from verify.maths.reals import rational
-from verify.trials.palettes import Palette, inner_arms, offset_for, palettes
+from verify.trials.gain_vectors import Palette, inner_arms, offset_for, palettes
 
 Level = int | str | Fraction
 Pattern = tuple[str, list[Phase]]

@@ -10,7 +10,7 @@ from verify.claims.claim import Claim
 from verify.claims.effort import Effort
 from verify.claims.errors import Rejected
 from verify.claims.trials import Crash, Experiment, TrialEvidence, Trials, TrialStatement
-from verify.runner.parallel import cores
+from verify.support.parallel import cores
 from verify.trials.definition import Player, RegretClaim
 from verify.trials.search import Failure
 

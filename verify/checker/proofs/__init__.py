@@ -7,7 +7,7 @@ from verify.checker.proofs.rules import Replay
 from verify.checker.ruling import insist
 from verify.claims.errors import BadInput, Rejected
 from verify.claims.proofs import Proof
-from verify.maths.tree import Problem
+from verify.maths.terms import Problem
 
 
 def replay(problem: Problem, proof: Proof, ask_z3: Callable[[str], bool]) -> bool:

@@ -94,11 +94,11 @@ class Context:
                     by_factors = by_factors.times(_signs(self.range(factor)).power(exponent))
                 found = found.meet(_signs(by_factors))
                 if len(factors) > 1:
-                    found = found.meet(_signs(self.range(self.essence(form))))
+                    found = found.meet(_signs(self.range(self.sign_equivalent(form))))
             self._signs[form] = found
         return self._signs[form]
 
-    def essence(self, form: Form) -> Form:
+    def sign_equivalent(self, form: Form) -> Form:
         """A form with the same sign everywhere, without denominators or factors that are evidently never zero."""
         coefficient, factors = factorise(form)
         sign, kept = (coefficient > 0) - (coefficient < 0), []
@@ -201,7 +201,7 @@ class Context:
                 yield Inequality(atom.value * atom.value, strict=True)
 
     def _learn_sign(self, form: Form, strict: bool) -> None:
-        self._learn(self.essence(form), POSITIVE if strict else NONNEGATIVE)
+        self._learn(self.sign_equivalent(form), POSITIVE if strict else NONNEGATIVE)
         if len(form.terms.keys() - {UNIT}) == 1 or not self.shows(Inequality(form, strict)):
             self._learn(form, POSITIVE if strict else NONNEGATIVE)
 

@@ -5,17 +5,17 @@ from contextlib import contextmanager
 
 from verify.checker.proofs import steps
 from verify.checker.proofs.context import Context, Inequality
+from verify.checker.proofs.derivatives import derivative
 from verify.checker.proofs.forms import Form
 from verify.checker.proofs.limits import MAX_DEPTH, MAX_SOLVER_LEAVES, spend, within
-from verify.checker.proofs.reading import NotEvident, Reader
-from verify.checker.proofs.slopes import derivative
+from verify.checker.proofs.normalise import NotEvident, Reader
 from verify.checker.proofs.smt import counterexample_query
 from verify.checker.ruling import insist
 from verify.claims import proofs
 from verify.claims.errors import Rejected
 from verify.claims.proofs import Argument, Fact, Proof
-from verify.maths.parser import parse_expression
-from verify.maths.tree import Expression, Problem
+from verify.maths.terms import Expression, Problem
+from verify.syntax.parser import parse_expression
 
 
 class Replay:
@@ -52,7 +52,7 @@ class Replay:
                 if not context.shows(goal):
                     raise NotEvident(goal)
             case proofs.Simplify(then):
-                self.establish(context, Inequality(context.essence(goal.form), goal.strict), then)
+                self.establish(context, Inequality(context.sign_equivalent(goal.form), goal.strict), then)
             case proofs.Combine(products, rest, divisor):
                 divided = Inequality(steps.quotient(context, goal.form, _read(context, divisor)), goal.strict)
                 facts = [[self.derive(context, fact) for fact in product] for product in products]

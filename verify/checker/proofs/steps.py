@@ -6,17 +6,17 @@ from contextlib import suppress
 from functools import cache
 
 from verify.checker.proofs.context import Context, Inequality
+from verify.checker.proofs.derivatives import derivative
 from verify.checker.proofs.factors import cancel
 from verify.checker.proofs.forms import Form, product, total, variable
 from verify.checker.proofs.intervals import Interval, closed, point
 from verify.checker.proofs.lemmas import LEMMAS
 from verify.checker.proofs.limits import TooLarge
-from verify.checker.proofs.reading import Reader, refreshed
-from verify.checker.proofs.slopes import derivative
+from verify.checker.proofs.normalise import Reader, refreshed
 from verify.checker.ruling import insist
-from verify.maths.parser import parse_relations
-from verify.maths.tree import Problem, Relation
+from verify.maths.terms import Problem, Relation
 from verify.maths.walking import parts
+from verify.syntax.parser import parse_relations
 
 NEW_NAME = re.compile(r"(?!e$)[a-z](_[0-9]{1,4})?")
 

@@ -16,10 +16,10 @@ from verify.convex.bayesian.hypotheses import range_flaw
 from verify.convex.typed.body import read_body, read_conditions
 from verify.convex.typed.forms import Space
 from verify.convex.typed.function import read_function
-from verify.maths.parser import parse_expression
-from verify.maths.tree import Expression, Number, Variable
+from verify.maths.terms import Expression, Number, Variable
 from verify.maths.walking import substitute
-from verify.runner.files import read_text
+from verify.support.files import read_text
+from verify.syntax.parser import parse_expression
 
 MAX_BYTES = 4 * 2**20
 MAX_PHASES = 2000

@@ -16,7 +16,7 @@ from verify.claims.exhibits import Exhibit, Note, Plot, Series, Table
 from verify.convex.bayesian.hypotheses import flaw_of_prior
 from verify.convex.bayesian.playing import Arena, Trace
 from verify.convex.bayesian.prior_files import read_prior
-from verify.runner.progress import say
+from verify.support.progress import say
 
 MAX_ROUNDS = 10**9
 """In all the trials of one algorithm."""

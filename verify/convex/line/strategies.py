@@ -10,11 +10,11 @@ from functools import partial
 from hypothesis.strategies import SearchStrategy
 
 from bandit_algorithms.exploration.multi_scale import halvings
-from verify.convex.line.hiding import LineCover
 from verify.convex.line.mass import THRESHOLD
 from verify.convex.line.pairs import Pair
 from verify.convex.line.polyline import Line, Polyline, max_affine
 from verify.convex.line.recipes import Dials, Recipe, falling, rising
+from verify.convex.line.worst_case_g import LineCover
 from verify.maths.reals import rational
 
 Ends = tuple[Fraction, Fraction]

@@ -10,10 +10,8 @@ from bandit_algorithms.convex.bodies import Body
 from bandit_algorithms.convex.functions import Affine, Function
 from verify.convex.geometry.cells import whole
 from verify.convex.geometry.regions import farthest, ramp
-from verify.convex.hiding.envelope import Cover
-from verify.convex.hiding.walls import RANGES, RISES, Wall
 from verify.convex.instance import Instance
-from verify.convex.masses.weighing import our_threshold
+from verify.convex.masses.gap_mass import our_threshold
 from verify.convex.strategies.bodies import (
     Dimension,
     bodies,
@@ -25,6 +23,8 @@ from verify.convex.strategies.bodies import (
     vectors,
 )
 from verify.convex.strategies.functions import convex_functions, flat_bottoms, max_affine_functions, steep_walls
+from verify.convex.worst_case_g.envelope import Cover
+from verify.convex.worst_case_g.walls import RANGES, RISES, Wall
 
 Threshold = Callable[[int, Fraction], Fraction]
 """The share of max(ε, f) within which g hides, for a dimension and ε."""

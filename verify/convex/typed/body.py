@@ -15,14 +15,14 @@ from bandit_algorithms.rationals import Point, mean, minus, root_bounds, scale, 
 from verify.claims.errors import BadInput
 from verify.convex.geometry.cells import row_of
 from verify.convex.geometry.regions import farthest
-from verify.convex.hiding.hardest import rim_points
 from verify.convex.typed.forms import Space, Unreadable, show_number
+from verify.convex.worst_case_g.hardest import rim_points
 from verify.maths.evaluation import Undefined, holds
-from verify.maths.names import standing_names
-from verify.maths.parser import MAX_RELATIONS, parse_clauses
 from verify.maths.printing import to_text
-from verify.maths.tree import Apply, Relation
+from verify.maths.terms import Apply, Relation
 from verify.maths.walking import variables_of
+from verify.syntax.names import standing_names
+from verify.syntax.parser import MAX_RELATIONS, parse_clauses
 
 _EMPTY = "the body is empty: no point meets all its conditions"
 

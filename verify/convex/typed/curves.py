@@ -17,7 +17,7 @@ from verify.convex.typed.forms import SLACK, Space
 from verify.convex.typed.function import Checked, above_chord, too_steep, value_at
 from verify.maths.evaluation import Unknown
 from verify.maths.reals import fraction
-from verify.maths.tree import Expression
+from verify.maths.terms import Expression
 
 FIRST_CHORDS = 32
 MOST_KNOTS = 20_000

@@ -15,7 +15,7 @@ from verify.convex.limits import MAX_BITS
 from verify.maths.evaluation import Undefined, Unknown, evaluate
 from verify.maths.printing import number_text, to_text
 from verify.maths.reals import fraction
-from verify.maths.tree import Apply, Expression, Number, Variable
+from verify.maths.terms import Apply, Expression, Number, Variable
 from verify.maths.walking import variables_of
 
 ROUNDING_BITS = 80

@@ -20,13 +20,13 @@ from bandit_algorithms.rationals import Point, mean, minus, plus, root_bounds, s
 from verify.claims.errors import BadInput
 from verify.convex.geometry.cells import common_rows, minimisers, whole
 from verify.convex.geometry.regions import farthest, near_minimiser
-from verify.convex.hiding.hardest import rim_points
 from verify.convex.typed.forms import Space, Unreadable, show_number
 from verify.convex.typed.pieces import Piece, pieces_of
+from verify.convex.worst_case_g.hardest import rim_points
 from verify.maths.evaluation import Undefined, Unknown, Value, evaluate
 from verify.maths.printing import to_text
 from verify.maths.reals import ball
-from verify.maths.tree import Expression
+from verify.maths.terms import Expression
 
 _FORMS = "sums and multiples of max, abs, convex quadratics, and norms such as sqrt(x^2 + y^2)"
 _STEP = Fraction(1, 2**30)

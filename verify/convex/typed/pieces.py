@@ -7,7 +7,7 @@ from bandit_algorithms.convex.cones import TooComplex
 from bandit_algorithms.convex.functions import Affine, MaxAffine
 from verify.convex.geometry.cells import Cell
 from verify.convex.typed.forms import Space, Unreadable
-from verify.maths.tree import Apply, Expression, Number
+from verify.maths.terms import Apply, Expression, Number
 from verify.maths.walking import parts, variables_of
 
 MOST_PIECES = 1000

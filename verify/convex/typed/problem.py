@@ -15,9 +15,9 @@ from verify.convex.typed.body import read_body, read_conditions
 from verify.convex.typed.curves import read_curves
 from verify.convex.typed.forms import Space, show_number
 from verify.convex.typed.function import Checked, read_flat, read_function
-from verify.maths.parser import parse_clauses, parse_expression
 from verify.maths.printing import to_text
 from verify.maths.walking import variables_of
+from verify.syntax.parser import parse_clauses, parse_expression
 
 FINEST_SAMPLED = Fraction(1, 10**13)
 """Floating point cannot see a gap of threshold·ε that is smaller."""

@@ -11,13 +11,13 @@ from flint import arb
 from bandit_algorithms.convex.bodies import Polyhedral
 from bandit_algorithms.convex.functions import Affine, MaxAffine
 from verify import Bracket, Comparison, Effort, Family, Score, above, at_least, ball, claim, inequality, log, require
-from verify.convex.hiding.scaling import Weigh, our_mass
-from verify.convex.hiding.walls import Wall, corner_simplex, cube, hardest_wall
 from verify.convex.instance import Instance
 from verify.convex.line.strategies import hard_pairs, pair_recipe
-from verify.convex.masses.weighing import our_bound, our_threshold
+from verify.convex.masses.gap_mass import our_bound, our_threshold
 from verify.convex.masses.wrong_measures import WRONG_MEASURES
 from verify.convex.strategies.instances import Threshold, hard_instances
+from verify.convex.worst_case_g.scaling import Weigh, our_mass
+from verify.convex.worst_case_g.walls import Wall, corner_simplex, cube, hardest_wall
 from verify.papers.bubeck_eldan import PAPER
 from verify.papers.bubeck_eldan.theorem_1_figures import constants, picture_and_exponents
 

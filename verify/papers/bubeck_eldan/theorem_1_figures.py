@@ -5,18 +5,18 @@ from functools import partial
 from random import Random
 
 from verify import Effort, Exhibit, Plot, Series, Table
-from verify.convex.hiding.scaling import (
+from verify.convex.instance import Instance
+from verify.convex.masses.drawing import draw
+from verify.convex.masses.gap_mass import our_threshold
+from verify.convex.masses.wrong_measures import WRONG_MEASURES
+from verify.convex.worst_case_g.scaling import (
     MASS_EXPONENT,
     THRESHOLD_EXPONENT,
     Setting,
     falling_exponent,
     surviving_c_on_the_line,
 )
-from verify.convex.hiding.walls import STARTS, Wall, corner_simplex, hardest_wall
-from verify.convex.instance import Instance
-from verify.convex.masses.drawing import draw
-from verify.convex.masses.weighing import our_threshold
-from verify.convex.masses.wrong_measures import WRONG_MEASURES
+from verify.convex.worst_case_g.walls import STARTS, Wall, corner_simplex, hardest_wall
 
 DIMENSIONS = (2, 3, 5, 10)
 DECADES = range(1, 9)

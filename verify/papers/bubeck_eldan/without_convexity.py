@@ -1,7 +1,7 @@
 """§1: without convexity, one measurement is of little use."""
 
 from verify import Comparison, Effort, Note, at_most, claim
-from verify.convex.hiding.dents import Probe, hidden_dent, probes
+from verify.convex.worst_case_g.dents import Probe, hidden_dent, probes
 from verify.papers.bubeck_eldan import PAPER
 
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from verify.claims.proofs import Proof
-from verify.maths.tree import Problem, Relation
+from verify.maths.terms import Problem, Relation
 
 if TYPE_CHECKING:
     from verify.prover.proving.session import Session

@@ -14,7 +14,7 @@ import numpy as np
 from verify.checker.proofs import steps
 from verify.checker.proofs.context import Context, Inequality
 from verify.checker.proofs.forms import ONE, Atom, Form
-from verify.checker.proofs.reading import NotEvident, Reader
+from verify.checker.proofs.normalise import NotEvident, Reader
 from verify.claims import proofs
 from verify.claims.proofs import Argument, Fact
 from verify.prover.proving.points import Points
@@ -164,13 +164,13 @@ class Table:
             raise Hopeless
         if not goal.sight and scope.points.count and context.shows(Inequality(-form, not inequality.strict)):
             raise Hopeless
-        essence = context.essence(form)
+        equivalent = context.sign_equivalent(form)
         # Clearing a sum from a denominator can hide the structure, so where the goal grows that is left to a move.
-        simpler = essence != form and (len(essence) <= len(form) + 2 or not has_sum_below(form))
-        if simpler and essence.rational is None and context.essence(essence) == essence:
-            overflows = goal.points.of(essence).known.sum() < goal.sight / 2
+        simpler = equivalent != form and (len(equivalent) <= len(form) + 2 or not has_sum_below(form))
+        if simpler and equivalent.rational is None and context.sign_equivalent(equivalent) == equivalent:
+            overflows = goal.points.of(equivalent).known.sum() < goal.sight / 2
             if not overflows:
-                return proofs.Simplify(self.argument(scope, Inequality(essence, inequality.strict)))
+                return proofs.Simplify(self.argument(scope, Inequality(equivalent, inequality.strict)))
         return cast(Argument, goal)
 
 

@@ -6,9 +6,9 @@ import numpy as np
 
 from verify.checker.proofs import steps
 from verify.checker.proofs.context import Context, Inequality
+from verify.checker.proofs.derivatives import derivative
 from verify.checker.proofs.forms import ONE, Atom, Form, number, variable
-from verify.checker.proofs.reading import Reader
-from verify.checker.proofs.slopes import derivative
+from verify.checker.proofs.normalise import Reader
 from verify.claims import proofs
 from verify.claims.proofs import Argument
 from verify.prover.proving.goals import Goal, Hopeless, Known

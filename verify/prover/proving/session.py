@@ -12,12 +12,12 @@ from verify.checker.proofs import replay, steps
 from verify.checker.proofs.context import Inequality
 from verify.checker.proofs.forms import ONE, varying
 from verify.checker.proofs.limits import metered
-from verify.checker.proofs.reading import Reader
+from verify.checker.proofs.normalise import Reader
 from verify.checker.proofs.rules import Replay
 from verify.claims.errors import BadInput, Rejected
 from verify.claims.proofs import Argument, Fact, Proof
 from verify.maths.printing import to_text
-from verify.maths.tree import Problem, Relation
+from verify.maths.terms import Problem, Relation
 from verify.prover.proving.goals import Goal, Hopeless, Known, Table
 from verify.prover.proving.last_resort import LastResort
 from verify.prover.proving.moves import families

@@ -5,11 +5,11 @@ from fractions import Fraction
 from functools import lru_cache
 
 from verify.checker.proofs.context import Context
+from verify.checker.proofs.derivatives import derivative
 from verify.checker.proofs.factors import cancel
 from verify.checker.proofs.forms import Atom, Exponent, Form, Monomial, number
 from verify.checker.proofs.intervals import EMPTY
-from verify.checker.proofs.reading import Reader
-from verify.checker.proofs.slopes import derivative
+from verify.checker.proofs.normalise import Reader
 from verify.claims.errors import Rejected
 
 KINKS = ("max", "min", "floor", "ceil", "pow")
@@ -88,7 +88,7 @@ def _solve_logs(context: Context, form: Form, unknown: Atom, inner: list[tuple[A
         scaled = cancel(form * reader.power(cofactor(form, inner[:1]), -1))
         if any(cofactor(scaled, [power]).rational is None for power in inner):
             return None
-        simpler = context.essence(reader.exp(scaled) - number(1))
+        simpler = context.sign_equivalent(reader.exp(scaled) - number(1))
     else:
-        simpler = context.essence(form)
+        simpler = context.sign_equivalent(form)
     return solve(context, simpler, unknown) if sum(unknown in atom.atoms for atom, _ in simpler.powers) == 1 else None

@@ -16,9 +16,9 @@ from verify.claims.cases import (
 )
 from verify.claims.codec import write_rational
 from verify.claims.exhibits import Exhibit, Listing, Note
+from verify.maths.adaptive_precision import recall
 from verify.maths.comparison import enclose
 from verify.maths.reals import Bracket, fraction
-from verify.maths.weighing import recall
 from verify.report.explain.case_text import case_text
 from verify.report.explain.explanation import Explanation, Wording, planted_faults
 

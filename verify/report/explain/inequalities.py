@@ -18,7 +18,7 @@ from verify.maths.points import ExactPoint, failing_goals, point_text, read_poin
 from verify.maths.printing import number_text, to_latex, to_text
 from verify.maths.problem import read_as_typed, read_problem
 from verify.maths.reals import fraction
-from verify.maths.tree import Apply, Expression, Problem, Relation, Variable
+from verify.maths.terms import Apply, Expression, Problem, Relation, Variable
 from verify.maths.walking import variables_of
 from verify.report.explain.explanation import Explanation, Wording
 

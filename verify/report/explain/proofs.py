@@ -11,7 +11,7 @@ from verify.checker.proofs.lemmas import LEMMAS
 from verify.checker.proofs.rules import Replay
 from verify.claims import proofs
 from verify.claims.proofs import Argument, Fact, Proof
-from verify.maths.tree import Problem
+from verify.maths.terms import Problem
 
 INDENT = "  "
 

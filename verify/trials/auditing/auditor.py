@@ -14,7 +14,7 @@ from verify.claims.effort import PROFILES, Effort
 from verify.claims.errors import BadInput
 from verify.claims.games import DecisionSet, Game, dimension_of
 from verify.claims.trials import Seeding, Trials
-from verify.runner.progress import say
+from verify.support.progress import say
 from verify.trials.adversaries import stock_games
 from verify.trials.auditing import ladder, probes
 from verify.trials.auditing.draws import DrawWatch

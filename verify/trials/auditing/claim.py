@@ -1,4 +1,4 @@
-"""An audit of a learner, as a claim and as one call."""
+"""An audit of a learner, as a claim."""
 
 import sys
 from collections.abc import Mapping, Sequence
@@ -9,13 +9,11 @@ from typing import Any, Literal, Unpack
 from verify.claims.about import AboutOptions
 from verify.claims.adversary import AdversaryClass
 from verify.claims.claim import Claim, Finding
-from verify.claims.effort import Effort, ProfileName
+from verify.claims.effort import Effort
 from verify.claims.errors import BadInput
 from verify.claims.exhibits import Exhibit, Listing, Note
 from verify.claims.games import ConvexSet
 from verify.claims.trials import RegretKind, Subject, TrialStatement
-from verify.runner.running import run
-from verify.runner.store import Result
 from verify.trials.auditing.auditor import Auditor
 from verify.trials.auditing.harness import TIMEOUT, Harness
 from verify.trials.auditing.references import OURS, Reference
@@ -157,22 +155,3 @@ def learner_claim(factory: Factory, **options: Unpack[AuditOptions]) -> LearnerC
     about: Any = {name: value for name, value in options.items() if name in AboutOptions.__annotations__}
     id = options.get("id") or f"audit/{subject.name}"[:200]
     return LearnerClaim(id, statement, about, (factory, reference), interpreter(options.get("python")), timeout)
-
-
-def audit(
-    factory: Factory,
-    *,
-    profile: ProfileName = "standard",
-    seed: int = 0,
-    jobs: int | None = None,
-    budget: float | None = None,
-    out: str | Path | None = None,
-    progress: bool | None = None,
-    **options: Unpack[AuditOptions],
-) -> Result:
-    """Audit a learner against a bound or a reference; write the certificate, the report and, if it fails, a script.
-
-    The options are those of `learner_claim`, and the other arguments those of `run`.
-    """
-    claim = learner_claim(factory, **options)
-    return run(claim, profile=profile, seed=seed, jobs=jobs, budget=budget, out=out, progress=progress).results[0]

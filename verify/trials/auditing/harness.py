@@ -10,7 +10,7 @@ from verify.claims.errors import BadInput
 from verify.claims.games import ConvexSet, Game, action_count, dimension_of
 from verify.claims.trials import Crash, Subject, TrialStatement
 from verify.maths.evaluation import Undefined, Unknown, evaluate
-from verify.maths.parser import parse_expression
+from verify.syntax.parser import parse_expression
 from verify.trials.auditing import adapters, sources
 from verify.trials.auditing.adapters import Dialect, Facts
 from verify.trials.auditing.process import Died, Message, Overran, WorkerProcess

@@ -9,7 +9,7 @@ from verify.checker.ruling import insist
 from verify.claims.claim import Claim
 from verify.claims.errors import BadInput, Rejected
 from verify.claims.trials import Crash, Discrepancy, SkewedDraws, Subject, TrialEvidence, Trials, TrialStatement
-from verify.runner.files import read_text
+from verify.support.files import read_text
 from verify.trials.adversaries import stock_games
 from verify.trials.auditing.claim import LearnerClaim
 from verify.trials.auditing.draws import tally_of

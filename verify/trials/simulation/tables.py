@@ -14,8 +14,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from verify.claims.errors import BadInput
-from verify.runner.files import read_text
-from verify.runner.progress import say
+from verify.support.files import read_text
+from verify.support.progress import say
 
 Source = str | os.PathLike[str] | ArrayLike
 

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from functools import partial
 
-from verify.runner.parallel import spread
-from verify.runner.progress import say
+from verify.support.parallel import spread
+from verify.support.progress import say
 from verify.trials.simulation.game import Match
 
 SECONDS_BETWEEN_REPORTS = 2.0

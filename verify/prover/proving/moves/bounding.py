@@ -22,7 +22,7 @@ from verify.checker.proofs.forms import (
     total,
     varying,
 )
-from verify.checker.proofs.reading import Reader
+from verify.checker.proofs.normalise import Reader
 from verify.claims.errors import Rejected
 from verify.claims.proofs import Argument
 from verify.prover.proving.goals import Goal, Hopeless, Known, Move, if_closed

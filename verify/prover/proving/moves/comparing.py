@@ -8,7 +8,7 @@ from functools import partial
 from verify.checker.proofs.context import Inequality
 from verify.checker.proofs.factors import cancel
 from verify.checker.proofs.forms import ONE, Form, number, single, varying
-from verify.checker.proofs.reading import Reader
+from verify.checker.proofs.normalise import Reader
 from verify.claims.proofs import Argument
 from verify.prover.proving.goals import Goal, Hopeless, Known, Move, is_closed
 from verify.prover.proving.shapes import atoms_of, cofactor

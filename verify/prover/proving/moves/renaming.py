@@ -8,7 +8,7 @@ from itertools import combinations
 
 from verify.checker.proofs import steps
 from verify.checker.proofs.forms import Atom, Form, number, single, variable, varying
-from verify.checker.proofs.reading import Reader
+from verify.checker.proofs.normalise import Reader
 from verify.claims import proofs
 from verify.claims.errors import Rejected
 from verify.claims.proofs import Argument
@@ -130,7 +130,7 @@ def _rename(goal: Goal, atom: Atom, value: Form, helps: Callable[[Form], bool] |
     name = goal.scope.new_name(NAMES)
     wider = steps.named(goal.context, name, value)
     new = solve(wider, value - variable(name), atom)
-    if new is None or (helps and not helps(wider.essence(steps.value_at(wider, goal.form, atom, new)))):
+    if new is None or (helps and not helps(wider.sign_equivalent(steps.value_at(wider, goal.form, atom, new)))):
         raise Hopeless
     if not steps.vanishes(goal.context, Reader(goal.context, {name: value}).reread(new) - atom.value):
         raise Hopeless

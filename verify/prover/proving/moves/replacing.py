@@ -6,7 +6,7 @@ from functools import partial
 
 from verify.checker.proofs.context import Inequality
 from verify.checker.proofs.forms import ONE, Atom, Form, number, single, total, varying
-from verify.checker.proofs.reading import Reader
+from verify.checker.proofs.normalise import Reader
 from verify.prover.proving.goals import Goal, Move
 from verify.prover.proving.points import simplest_between
 from verify.prover.proving.segments import Limit, holds, kink_limits, moved, slide

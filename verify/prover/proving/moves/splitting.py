@@ -23,7 +23,7 @@ MAX_ENUMERATED = 300
 
 def simplify(goal: Goal) -> Iterator[Move]:
     if has_sum_below(goal.form):
-        yield Move(-0.1, lambda: proofs.Simplify(goal.sub(goal.context.essence(goal.form), goal.strict)))
+        yield Move(-0.1, lambda: proofs.Simplify(goal.sub(goal.context.sign_equivalent(goal.form), goal.strict)))
 
 
 def common_roots(goal: Goal) -> Iterator[Move]:

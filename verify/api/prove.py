@@ -1,0 +1,23 @@
+"""`verify prove`."""
+
+from pathlib import Path
+
+from verify.prover.claim import Texts, inequality
+from verify.runner.running import run
+from verify.runner.store import Result
+
+
+def prove(
+    claim: str,
+    *,
+    given: Texts = (),
+    integers: Texts = (),
+    steps: Texts = (),
+    id: str = "claim",
+    budget: float | None = None,
+    seed: int = 0,
+    out: str | Path | None = None,
+) -> Result:
+    """Prove or refute an inequality within `budget` CPU seconds, and write its certificate and a report."""
+    asked = inequality(id, claim, given=given, integers=integers, steps=steps)
+    return run(asked, seed=seed, budget=budget, out=out).results[0]

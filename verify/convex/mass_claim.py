@@ -1,0 +1,145 @@
+"""The claim about the mass that the exploration measure gives to the set where a typed f and a g differ."""
+
+from fractions import Fraction
+from random import Random
+from typing import Any
+
+import msgspec
+
+from bandit_algorithms.convex.bodies import Box
+from bandit_algorithms.convex.functions import Function, MaxAffine
+from bandit_algorithms.exploration.ladder import Ladder, explore
+from bandit_algorithms.rationals import Point
+from verify.cases.definition import CaseClaim, Score, claim
+from verify.claims.codec import Data, from_plain
+from verify.claims.effort import Effort
+from verify.claims.errors import BadInput
+from verify.claims.exhibits import Exhibit, Note
+from verify.convex.instance import require_dip
+from verify.convex.line.pairs import Pair
+from verify.convex.line.picture import picture
+from verify.convex.line.worst_case_g import hardest_g
+from verify.convex.masses.drawing import draw
+from verify.convex.masses.gap import Gap
+from verify.convex.masses.gap_mass import mass_of, our_bound, sampled_mass
+from verify.convex.typed.forms import show_number
+from verify.convex.typed.problem import Inputs, Problem, read_problem
+from verify.convex.worst_case_g.envelope import Cover
+from verify.convex.worst_case_g.hardest import hardest_dip, rim_points
+from verify.maths.comparison import Comparison, Estimate, at_least, require
+from verify.maths.reals import Real
+from verify.support.progress import say
+
+SOLVER_ERROR = Fraction(1, 10**9)
+
+
+def claim_from_inputs(inputs: Any) -> CaseClaim:
+    """The claim whose statement stores these inputs."""
+    try:
+        return mass_claim(from_plain(inputs, Inputs))
+    except msgspec.ValidationError as error:
+        raise BadInput(f"these are not the inputs of `verify mass`: {error}") from None
+
+
+class Dip(Data, frozen=True):
+    g: Function
+    alpha: Point
+    x0: Point
+
+
+def mass_claim(inputs: Inputs) -> CaseClaim:
+    problem = read_problem(inputs)
+    audit = _Audit(problem)
+
+    def predicate(case: Dip) -> Comparison:
+        audit.require_hypotheses(case)
+        return at_least(audit.mass(case), our_bound(problem.body.dimension, problem.eps), "mass")
+
+    predicate.__doc__ = audit.statement()
+    if g := problem.g:
+        source: dict[str, Any] = {"every": lambda: [Dip(g.function, g.minimiser, problem.x0)]}
+    else:
+        from hypothesis.strategies import builds
+
+        source = {"over": builds(audit.first_dip), "improve": audit.search}
+    title = f"The mass of A under {'the paper’s' if problem.body.dimension == 1 else 'our'} measure"
+    return claim("mass", **source, exhibits=audit.exhibits, command="mass", inputs=inputs, title=title)(predicate)
+
+
+class _Audit:
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+        self.cover = Cover(problem.body, problem.f, problem.eps, problem.x0, problem.threshold)
+
+    def statement(self) -> str:
+        problem, n = self.problem, self.problem.body.dimension
+        given = f"Let {problem.echo} and ε = {show_number(problem.eps)}."
+        whose = "the paper's measure" if n == 1 else "our measure (not the paper's)"
+        subject = whose.capitalize() if problem.g else f"For every convex 1-Lipschitz g that dips below −ε, {whose}"
+        gap = f"|f − g| {'≥' if n == 1 else '>'} {show_number(problem.threshold)}·max(ε, f)"
+        return f"{given} {subject} gives the set A where {gap} a mass of at least 1/({8 * n**2} log(1 + {n}/ε))."
+
+    def require_hypotheses(self, case: Dip) -> None:
+        problem, n = self.problem, self.problem.body.dimension
+        require(len(case.x0) == len(case.alpha) == n, "x0 and α have the body's dimension")
+        require(problem.body.contains(case.x0) and problem.body.contains(case.alpha), "x0 and α lie in the body")
+        # On another machine, a solver's minimiser may differ in its last digits.
+        near = not problem.exact and problem.f.bounds(case.x0)[0] <= problem.f.bounds(problem.x0)[1] + SOLVER_ERROR
+        require(case.x0 == problem.x0 or near, "x0 is the minimiser of f")
+        if problem.g:
+            require(case.g == problem.g.function and case.g.bounds(case.alpha)[1] <= -problem.eps, "g is as typed")
+        else:
+            require_dip(case.g, case.alpha, problem.eps, n)
+
+    def mass(self, case: Dip) -> Real | Estimate:
+        if pair := self._pair(case):
+            if self.problem.exact:
+                return pair.mass(threshold=self.problem.threshold)
+            low, high = (pair.mass(threshold=self.problem.threshold * (1 + s * self.problem.blur)) for s in (1, -1))
+            return Estimate(float(low + high) / 2, float(high - low) / 2 + float(SOLVER_ERROR))
+        return (mass_of if self.problem.exact else sampled_mass)(self._ladder(case), self._gap(case))
+
+    def first_dip(self) -> Dip:
+        problem = self.problem
+        if (line := self._line()) is None:
+            (alpha,) = rim_points(problem.body, 1, Random(0))
+            return Dip(self.cover.dip(alpha), alpha, problem.x0)
+        found = hardest_g(*line, problem.eps, x0=problem.x0[0], threshold=problem.threshold * (1 - problem.blur))
+        return Dip(found.g, (found.alpha,), problem.x0)
+
+    def search(self, start: Dip, score: Score, effort: Effort) -> None:
+        if self._line() is None:
+            n = self.problem.body.dimension
+            tries = effort.pick(16, 80, 800) * 3 // max(3, 2 * n - 3)
+            say(f"Looking for the hardest g: {tries} tries")
+            rng = Random(effort.seed_for("dips"))
+            hardest_dip(self.cover, lambda g, alpha: score(Dip(g, alpha, start.x0)), tries, rng)
+
+    def exhibits(self, case: Dip, effort: Effort) -> list[Exhibit]:
+        space, pair = self.problem.space, self._pair(case)
+        notes = [Note("Where", f"f is least at x₀: {space.show(case.x0)}. g dips at α: {space.show(case.alpha)}.")]
+        if not self.problem.exact:
+            cause = "The input is curved, has many faces or has an irrational constant"
+            notes.append(Note("Not exact", f"{cause}, so the mass is estimated and the hypotheses were only searched."))
+        if pair:
+            return [*notes, *picture(pair, threshold=self.problem.threshold)]
+        return [*notes, *draw(self._ladder(case), self._gap(case), case.alpha)]
+
+    def _line(self) -> tuple[MaxAffine, Fraction, Fraction] | None:
+        """f and the ends of K, if the problem is on the line."""
+        body, f = self.problem.body, self.problem.f
+        if body.dimension == 1 and isinstance(body, Box) and isinstance(f, MaxAffine):
+            return f, body.low[0], body.high[0]
+        return None
+
+    def _pair(self, case: Dip) -> Pair | None:
+        if (line := self._line()) is None or not isinstance(case.g, MaxAffine):
+            return None
+        f, low, high = line
+        return Pair(low, high, self.problem.eps, f, case.x0[0], case.g, case.alpha[0])
+
+    def _gap(self, case: Dip) -> Gap:
+        return Gap(self.problem.f, case.g, self.problem.eps, self.problem.threshold)
+
+    def _ladder(self, case: Dip) -> Ladder:
+        return explore(self.problem.body, self.problem.f, self.problem.eps, case.x0)

@@ -1,0 +1,61 @@
+"""The search for the hardest g: where it dips, and where it is worth rising above f."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from fractions import Fraction
+from random import Random
+
+from bandit_algorithms.convex.bodies import Polyhedral, Region
+from bandit_algorithms.convex.functions import Affine, MaxAffine
+from bandit_algorithms.rationals import Point, identity, minus, plus
+from verify.convex.geometry.regions import farthest, ramp
+from verify.convex.worst_case_g.envelope import Cover
+
+
+def hardest_dip(
+    cover: Cover, score: Callable[[MaxAffine, Point], float], tries: int, rng: Random
+) -> tuple[MaxAffine, Point]:
+    """The g, with its α, that had the least score. Half of the tries go to extreme points, the rest to variations."""
+    seen: dict[tuple[Cover, Point], tuple[float, MaxAffine]] = {}
+
+    def attempt(cover: Cover, alpha: Point) -> None:
+        if (cover, alpha) not in seen:
+            g = cover.dip(alpha)
+            seen[cover, alpha] = score(g, alpha), g
+
+    starts = rim_points(cover.body, max(1, tries // 2), rng)
+    for alpha in starts:
+        attempt(cover, alpha)
+    for _ in range(tries - len(starts)):
+        attempt(*_vary(*min(seen, key=lambda key: seen[key][0]), cover, starts, rng))
+    best = min(seen, key=lambda key: seen[key][0])
+    return seen[best][1], best[1]
+
+
+def rim_points(body: Region, most: int, rng: Random) -> list[Point]:
+    """The vertices; or the extreme points along the axes, and then in random directions."""
+    if isinstance(body, Polyhedral):
+        return rng.sample(body.vertices, min(most, len(body.vertices)))
+    axes = [axis for pair in zip(*(identity(body.dimension, sign) for sign in (1, -1)), strict=True) for axis in pair]
+    directions = [*axes, *(_direction(body, rng) for _ in range(most))][:most]
+    return list(dict.fromkeys(farthest(body, direction) for direction in directions))
+
+
+def _vary(best: Cover, alpha: Point, plain: Cover, starts: list[Point], rng: Random) -> tuple[Cover, Point]:
+    body, small = plain.body, Fraction(1, 2 ** rng.randint(1, 8))
+    match rng.choice(("slide", "slide", "rim", "puddle", "ramp", "overshoot")):
+        case "slide":
+            return best, plus(alpha, minus(rng.choice([*starts, plain.x0]), alpha), small)
+        case "rim":
+            return best, farthest(body, plus(minus(alpha, body.centre), _direction(body, rng), small / 8))
+        case "puddle":
+            level = plain.f.bounds(plain.x0)[1] + 2 * small * plain.eps
+            return replace(best, rise=Affine.constant(level, body.dimension)), alpha
+        case "ramp":
+            direction = rng.choice((minus(plain.x0, alpha), _direction(body, rng)))
+            return replace(best, rise=ramp(body, direction, small)), alpha
+    return replace(best, threshold=plain.threshold * (1 + 8 * small)), alpha
+
+
+def _direction(body: Region, rng: Random) -> Point:
+    return tuple(Fraction(round(8 * rng.gauss())) for _ in range(body.dimension))

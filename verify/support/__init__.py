@@ -1,0 +1,1 @@
+"""What any part may need: files, progress, limits on time, and parallel work."""
