@@ -1,4 +1,5 @@
 from .api.audit import audit as audit
+from .api.audit import learner_claim as learner_claim
 from .api.boundaries import best_constant as best_constant
 from .api.boundaries import threshold as threshold
 from .api.mass import mass as mass
@@ -53,7 +54,6 @@ from .runner.running import Run as Run
 from .runner.running import run as run
 from .runner.store import Result as Result
 from .runner.testing import assert_holds as assert_holds
-from .trials.auditing.claim import learner_claim as learner_claim
 from .trials.definition import Player as Player
 from .trials.definition import Setting as Setting
 from .trials.definition import regret_bound as regret_bound

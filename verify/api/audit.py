@@ -1,13 +1,110 @@
 """`verify audit`."""
 
+import re
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
 from pathlib import Path
-from typing import Unpack
+from typing import Any, Literal, Unpack
 
+from verify.claims.about import AboutOptions
+from verify.claims.adversary import AdversaryClass
 from verify.claims.effort import ProfileName
+from verify.claims.errors import BadInput
+from verify.claims.games import ConvexSet
+from verify.claims.trials import RegretKind, Subject, TrialStatement
 from verify.runner.running import run
+from verify.runner.sources import catalogue
 from verify.runner.store import Result
-from verify.trials.auditing.claim import AuditOptions, learner_claim
-from verify.trials.auditing.subjects import Factory
+from verify.trials.auditing.claim import LearnerClaim
+from verify.trials.auditing.harness import TIMEOUT
+from verify.trials.auditing.references import OURS
+from verify.trials.auditing.statements import Number, checked_options, decision_set, exact, statement_of, whole
+from verify.trials.auditing.subjects import Factory, interpreter, name_of
+
+_TUNED = {
+    "hedge/regret": TrialStatement("", "sqrt(T*log(K)/2)", "expected", "oblivious", "arms"),
+    "ogd/regret": TrialStatement(
+        "", "D*sqrt(T)", "expected", "oblivious", "convex", gains=(Fraction(-1), Fraction(1)), gradient=Fraction(1)
+    ),
+}
+"""The catalogue states these for every learning rate, and checks them exactly. Here they are at the best rate."""
+
+
+class AuditOptions(AboutOptions, total=False):
+    """See `learner_claim`."""
+
+    id: str
+    arms: int | None
+    points: str | Path | Sequence[Sequence[float]] | None
+    convex: str | ConvexSet | None
+    bound: str | None
+    horizon: Number | None
+    delta: Number | None
+    adversary: AdversaryClass | None
+    regret: RegretKind | None
+    reference: Factory | None
+    options: Mapping[str, Any] | None
+    losses: bool
+    range: tuple[Number, Number] | None
+    gradient: Number | None
+    feedback: Literal["bandit", "full"]
+    first_arm: int
+    owns_loop: bool
+    probabilities: str
+    python: str | Path | None
+    timeout: float
+
+
+def learner_claim(factory: Factory, **options: Unpack[AuditOptions]) -> LearnerClaim:
+    """The claim that a learner meets a regret bound, for `verify.run`, a claims file or a test.
+
+    `factory(arms, horizon, seed)` builds an object with `select()` and `update(action, gain)`, and perhaps
+    `probabilities`. It is any callable, "FILE.py:NAME" or "MODULE:NAME"; a class of river or SMPyBandits will do.
+
+    - The actions: `arms` (by default 2 and 10), `points` (rows, or a CSV file) or `convex` (such as "ball:3").
+    - The claim: `bound` (typed maths in K, T, n, D, Delta and delta, or a catalogue id), `horizon` (by default all),
+      `delta`, `adversary`, `regret`; and `reference`, one of ours by name or a factory, whose probabilities it has.
+    - Its conventions: `losses`, `range`, `gradient` (a limit on the length of gain vectors), `feedback`, `first_arm`,
+      `owns_loop`, `probabilities` (their name, or "" to ignore them) and `options`, more keywords for the factory,
+      in which text that starts with "=" is typed maths.
+    - Its process: `python`, another interpreter, and `timeout`, the seconds that one round may take.
+    """
+    if unknown := set(options) - set(AuditOptions.__annotations__):
+        raise BadInput(f"an audit has no option {min(unknown)}; keywords for the factory go in options={{...}}")
+    reference, shown = options.get("reference"), options.get("probabilities", "probabilities")
+    if isinstance(reference, str) and reference not in OURS and not {":", "."} & set(reference):
+        raise BadInput(f"a reference is FILE.py:FACTORY or one of {', '.join(OURS)}, not {reference!r:.60}")
+    if options.get("feedback", "bandit") not in ("bandit", "full"):
+        raise BadInput(f"the feedback is bandit or full, not {options['feedback']!r:.60}")
+    if shown and not shown.isidentifier():
+        raise BadInput(f"probabilities is the name of a method or attribute, not {shown!r:.60}")
+    if not (timeout := float(exact(options.get("timeout", TIMEOUT), "the timeout"))) > 0:
+        raise BadInput("the timeout is a positive number of seconds")
+    subject = Subject(
+        name=name_of(factory),
+        feedback=options.get("feedback", "bandit"),
+        losses=bool(options.get("losses")),
+        first_arm=whole(options.get("first_arm", 0), "the first arm", 0, 1),
+        owns_loop=bool(options.get("owns_loop")),
+        probabilities=shown,
+        options=checked_options(options.get("options") or {}),
+        reference="" if reference is None else str(reference) if str(reference) in OURS else name_of(reference),
+    )
+    statement = statement_of(
+        subject,
+        decision_set(options.get("arms"), options.get("points"), options.get("convex")),
+        bound=options.get("bound"),
+        named=_from_catalogue((options.get("bound") or "").strip()),
+        horizon=options.get("horizon"),
+        delta=options.get("delta"),
+        adversary=options.get("adversary"),
+        regret=options.get("regret"),
+        ends=options.get("range"),
+        gradient=options.get("gradient"),
+    )
+    about: Any = {name: value for name, value in options.items() if name in AboutOptions.__annotations__}
+    id = options.get("id") or f"audit/{subject.name}"[:200]
+    return LearnerClaim(id, statement, about, (factory, reference), interpreter(options.get("python")), timeout)
 
 
 def audit(
@@ -27,3 +124,13 @@ def audit(
     """
     claim = learner_claim(factory, **options)
     return run(claim, profile=profile, seed=seed, jobs=jobs, budget=budget, out=out, progress=progress).results[0]
+
+
+def _from_catalogue(bound: str) -> TrialStatement | None:
+    if not re.fullmatch(r"[a-z][a-z0-9-]+/[a-z][a-z0-9./-]+", bound):
+        return None
+    bounds = {id: entry.statement for id, entry in catalogue().items() if isinstance(entry.statement, TrialStatement)}
+    bounds |= _TUNED
+    if bound not in bounds:
+        raise BadInput(f"the catalogue has no regret bound {bound}; it has {', '.join(bounds)}")
+    return bounds[bound]

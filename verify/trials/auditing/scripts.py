@@ -12,7 +12,6 @@ from verify.checker.trials import DRIFT_FACTOR, TOLERANCE
 from verify.claims.certificate import Evidence
 from verify.claims.games import Arms, ConvexSet, Game, Points, dimension_of
 from verify.claims.trials import Crash, Discrepancy, Experiment, SkewedDraws, TrialEvidence, Trials, TrialStatement
-from verify.report.explain.trials import explain
 from verify.trials.auditing import sources
 from verify.trials.auditing.harness import Harness
 
@@ -54,11 +53,8 @@ def script_for(harness: Harness, evidence: Evidence) -> str | None:
     body = "\n".join([*([] if _steady_row(harness, game) else ["", *adversary]), *play])
     imports = {*generators, *demonstration.imports, *([] if _steady_row(harness, game) else ["random"])}
     names = sources.decisions_source(game.decisions, harness.subject.first_arm)
-    # After a line of code, where Python no longer looks for the name of an encoding.
-    summary = "".join(c if c.isprintable() and c.isascii() else "?" for c in explain(statement, evidence).summary)
     lines = [
         '"""Run this with the interpreter that the learner needs. It ends in an error if the failure shows."""',
-        f"# {summary[:300]}",
         *([f"import {', '.join(sorted(imports))}"] if imports else []),
         harness.loader.script.rstrip(),
         *(line for line in names if re.search(rf"\b{line.split()[0]}\b", body)),

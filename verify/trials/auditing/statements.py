@@ -27,14 +27,6 @@ USUAL_DELTA = Fraction(1, 20)
 USUAL_SETS = (Arms(2), Arms(10))
 """Played when the statement is about any number of arms."""
 
-_TUNED = {
-    "hedge/regret": TrialStatement("", "sqrt(T*log(K)/2)", "expected", "oblivious", "arms"),
-    "ogd/regret": TrialStatement(
-        "", "D*sqrt(T)", "expected", "oblivious", "convex", gains=(Fraction(-1), Fraction(1)), gradient=Fraction(1)
-    ),
-}
-"""The catalogue states these for every learning rate, and checks them exactly. Here they are at the best rate."""
-
 
 def exact(value: Number, what: str) -> Fraction:
     """As it was typed: 0.1 is 1/10."""
@@ -105,6 +97,7 @@ def statement_of(
     decisions: DecisionSet | None,
     *,
     bound: str | None,
+    named: TrialStatement | None,
     horizon: Number | None,
     delta: Number | None,
     adversary: Any,
@@ -119,7 +112,6 @@ def statement_of(
         raise BadInput(f"the adversary is stochastic, oblivious or adaptive, not {adversary!r:.60}")
     if regret not in (None, "expected", "pseudo", "high probability"):
         raise BadInput(f"the regret is expected, pseudo or high probability, not {regret!r:.60}")
-    named = _from_catalogue((bound or "").strip())
     base = named or TrialStatement("", (bound or "").strip(), "expected", "oblivious", "arms")
     decisions = decisions or (base.decisions if not isinstance(base.decisions, str) else None)
     if decisions is None and base.decisions != "arms":
@@ -143,18 +135,6 @@ def statement_of(
     if named and (scale := operator.sub(*gains) / operator.sub(*named.gains)) != 1:
         return replace(statement, scale=scale, latex="")
     return statement
-
-
-def _from_catalogue(bound: str) -> TrialStatement | None:
-    if not re.fullmatch(r"[a-z][a-z0-9-]+/[a-z][a-z0-9./-]+", bound):
-        return None
-    from verify.runner.sources import catalogue
-
-    bounds = {id: entry.statement for id, entry in catalogue().items() if isinstance(entry.statement, TrialStatement)}
-    bounds |= _TUNED
-    if bound not in bounds:
-        raise BadInput(f"the catalogue has no regret bound {bound}; it has {', '.join(bounds)}")
-    return bounds[bound]
 
 
 def _usual_range(decisions: DecisionSet | None) -> tuple[Fraction, Fraction]:
