@@ -7,20 +7,19 @@ import pytest
 from bandit_algorithms.decision_sets import Refused
 from bandit_algorithms.learners import GHP, Exp3, Exp3P, GeometricHedge, Hedge, record
 from bandit_algorithms.learners.learner import Round
+from bandit_algorithms.reference import arms as plain_arms
+from bandit_algorithms.reference import linear as plain_linear
 
 
-def plain_ghp(points, gains, rounds, seed, gamma, eta, alpha, horizon):
-    """Algorithm 1, line by line. The first n points are the basis."""
-    random, n = np.random.default_rng(seed), points.shape[1]
-    w = np.full(len(points), np.exp(eta * alpha * np.sqrt(horizon)))
+def assert_alike(learner, reference, points, gains, rounds):
     for t in range(rounds):
-        p = (1 - gamma) * w / w.sum() + gamma / n * (np.arange(len(points)) < n)
-        played = np.searchsorted(np.cumsum(p), random.random(), side="right")
-        yield p, np.log(w), played
-        gain = gains[t % len(gains)] @ points[played]
-        inverse = np.linalg.inv(points.T @ (p[:, None] * points))
-        estimate = gain * inverse @ points[played]
-        w = w * np.exp(eta * (points @ estimate + alpha / np.sqrt(horizon) * ((points @ inverse) * points).sum(axis=1)))
+        np.testing.assert_allclose(learner.probabilities, reference.probabilities, rtol=1e-11)
+        np.testing.assert_allclose(learner.log_weights, reference.log_weights, rtol=1e-11, atol=1e-13)
+        action, vector = learner.select(), gains[t % len(gains)]
+        assert action == reference.select()
+        feedback = [vector] if isinstance(learner, Hedge) else [action, vector @ points[action]]
+        learner.update(*feedback)
+        reference.update(*feedback)
 
 
 def random_game(n, size):
@@ -31,22 +30,19 @@ def random_game(n, size):
 
 
 @pytest.mark.parametrize(("n", "size"), [(1, 1), (1, 3), (2, 4), (3, 8), (5, 32), (5, 33), (10, 203), (14, 40)])
-def test_ghp_agrees_with_a_plain_transcription_round_by_round(n, size):
+def test_ghp_agrees_with_the_reference_round_by_round(n, size):
     points, gains = random_game(n, size)
-    horizon, log_size = 10**5 * n, math.log(4 * n * 10**5 * n)
-    gamma = 3 * n**1.5 * math.sqrt(log_size) / (2 * math.sqrt(horizon))
-    alpha = 2 * math.sqrt(math.log(horizon / 0.05) + n / 2 * log_size)
-    p, log_w, played = zip(*plain_ghp(points, gains, 400, 7, gamma, gamma / (3 * n**2), alpha, horizon), strict=True)
-    trace = record(GHP(points, horizon, 7), gains, 400)
-    assert trace.actions.tolist() == list(played)
-    np.testing.assert_allclose(trace.probabilities[:-1], p, rtol=1e-11)
-    np.testing.assert_allclose(trace.log_weights[:-1], log_w, rtol=1e-11)
+    assert_alike(GHP(points, 10**5 * n, 7), plain_linear.GHP(points, 10**5 * n, 7), points, gains, 400)
 
 
-def test_geometric_hedge_is_ghp_without_the_bonus():
+def test_geometric_hedge_agrees_with_the_reference():
     points, gains = random_game(3, 8)
-    p, _, _ = zip(*plain_ghp(points, gains, 300, 1, math.sqrt(27 / 900), 1 / math.sqrt(2700), 0, 900), strict=True)
-    np.testing.assert_allclose(record(GeometricHedge(points, 900, 1), gains, 300).probabilities[:-1], p, rtol=1e-10)
+    assert_alike(GeometricHedge(points, 900, 1), plain_linear.GeometricHedge(points, 900, 1), points, gains, 300)
+
+
+def test_the_reference_refuses_a_gamma_above_one():
+    with pytest.raises(Refused, match="above 1"):
+        plain_linear.GHP(np.eye(2), 124)
 
 
 def test_ghp_reproduces_the_known_ratio_of_total_weights():
@@ -86,25 +82,10 @@ def test_a_gamma_above_one_is_refused_with_the_least_horizon(n, least):
 
 
 @pytest.mark.parametrize("arms", [1, 2, 7, 45])
-def test_the_arms_learners_agree_with_their_pseudocode(arms):
-    horizon, random = 3000, np.random.default_rng(arms)
-    exp3, exp3p, hedge = Exp3(arms, horizon, 0), Exp3P(arms, horizon, 0), Hedge(arms, horizon, 0)
-    size = arms * math.log(arms) / horizon
-    gamma, gamma_p = math.sqrt(size / (math.e - 1)), min(0.6, 2 * math.sqrt(0.6 * size))
-    alpha = 2 * math.sqrt(math.log(arms * horizon / 0.05))
-    w, w_p, w_h = np.ones((3, arms))
-    for gains in random.random((200, arms)):
-        p, p_p = (1 - gamma) * w / w.sum() + gamma / arms, (1 - gamma_p) * w_p / w_p.sum() + gamma_p / arms
-        shown = [learner.probabilities for learner in (exp3, exp3p, hedge)]
-        np.testing.assert_allclose(shown, [p, p_p, w_h / w_h.sum()], rtol=1e-11)
-        arm = exp3.select()
-        exp3.update(arm, gains[arm])
-        exp3p.update(arm, gains[arm])
-        hedge.update(gains)
-        seen = gains * (np.arange(arms) == arm)
-        w *= np.exp(gamma * seen / p / arms)
-        w_p *= np.exp(gamma_p / (3 * arms) * (seen / p_p + alpha / (p_p * math.sqrt(arms * horizon))))
-        w_h *= np.exp(math.sqrt(8 * math.log(arms) / horizon) * gains)
+@pytest.mark.parametrize("kind", [Hedge, Exp3, Exp3P])
+def test_the_arms_learners_agree_with_the_references(kind, arms):
+    gains, reference = np.random.default_rng(arms).random((200, arms)), getattr(plain_arms, kind.__name__)
+    assert_alike(kind(arms, 3000, 0), reference(arms, 3000, 0), np.eye(arms), gains, 200)
 
 
 def test_weights_are_exact_to_rounding_over_their_whole_range():

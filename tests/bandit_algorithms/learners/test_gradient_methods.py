@@ -7,6 +7,7 @@ import pytest
 from bandit_algorithms.decision_sets import Refused
 from bandit_algorithms.learners import BanditGradientDescent, GradientDescent, PerturbedLeader, ball, hull, simplex
 from bandit_algorithms.learners.regions import inner_ball, project
+from bandit_algorithms.reference import convex as plain
 
 SQUARE = list(itertools.product((0, 1), repeat=2))
 
@@ -42,26 +43,23 @@ def test_inner_balls():
     assert inner_ball(hull(np.eye(4)))[1] == pytest.approx(inner_ball(simplex(4))[1])
 
 
-def test_gradient_descent_agrees_with_its_pseudocode():
-    learner, x = GradientDescent(hull(SQUARE), 50, gradient=2), np.full(2, 0.5)
+def test_gradient_descent_agrees_with_the_reference():
+    learner = GradientDescent(hull(SQUARE), 50, gradient=2)
+    reference = plain.GradientDescent(lambda x: x.clip(0, 1), [0.5, 0.5], 50, diameter=math.sqrt(2), gradient=2)
     for gains in np.random.default_rng(0).normal(size=(100, 2)):
-        np.testing.assert_allclose(learner.select(), x, atol=1e-12)
+        np.testing.assert_allclose(learner.select(), reference.select(), atol=1e-12)
         learner.update(gains)
-        x = np.clip(x + math.sqrt(2) / (2 * math.sqrt(50)) * gains, 0, 1)
+        reference.update(gains)
 
 
-def test_the_one_point_method_agrees_with_its_pseudocode():
-    horizon, random, y = 400, np.random.default_rng(5), np.zeros(3)
-    learner = BanditGradientDescent(ball(3, 2), horizon, 5)
-    nu, delta, alpha = 2 / 20, math.cbrt(2 * 4 * 9 / (12 * horizon)), math.cbrt(3 * 3 / (2 * 20))
-    for _ in range(horizon):
-        u = random.standard_normal(3)
-        u /= np.linalg.norm(u)
+def test_the_one_point_method_agrees_with_the_reference():
+    learner = BanditGradientDescent(ball(3, 2), 400, 5)
+    reference = plain.BanditGradientDescent(lambda x: x / max(1, np.linalg.norm(x) / 2), 3, 400, 5, r=2, R=2)
+    for _ in range(400):
         x = learner.select()
-        np.testing.assert_allclose(x, y + delta * u, atol=1e-10)
+        np.testing.assert_allclose(x, reference.select(), atol=1e-10)
         learner.update(x, x[0] / 2)
-        y += nu * x[0] / 2 * u
-        y /= max(1, np.linalg.norm(y) / (2 * (1 - alpha)))
+        reference.update(x, x[0] / 2)
 
 
 def test_the_one_point_method_stays_in_a_set_without_an_interior():
@@ -78,9 +76,9 @@ def test_the_one_point_method_names_the_least_horizon():
 
 
 @pytest.mark.parametrize(("decisions", "points"), [(3, np.eye(3)), ([[1, 1, 0], [0, 0, 1], [0, 1, 1]],) * 2])
-def test_the_perturbed_leader_agrees_with_its_pseudocode(decisions, points):
-    learner, random, total = PerturbedLeader(decisions, 100, 2, epsilon=0.2), np.random.default_rng(2), np.zeros(3)
+def test_the_perturbed_leader_agrees_with_the_reference(decisions, points):
+    learner, reference = PerturbedLeader(decisions, 100, 2, epsilon=0.2), plain.PerturbedLeader(points, 2, epsilon=0.2)
     for gains in np.random.default_rng(0).random((100, 3)) / 2:
-        assert learner.select() == np.argmax(np.array(points) @ (total + random.random(3) / 0.2))
+        assert learner.select() == reference.select()
         learner.update(gains)
-        total += gains
+        reference.update(gains)

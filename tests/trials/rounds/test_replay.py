@@ -1,4 +1,4 @@
-"""The rigorous replay, against a plain transcription of Algorithm 1, and the data that it is given."""
+"""The rigorous replay, against the plain Algorithm 1, and the data that it is given."""
 
 from dataclasses import replace
 from fractions import Fraction
@@ -8,6 +8,7 @@ import pytest
 from flint import arb, ctx, fmpq
 from hypothesis import given, settings
 
+from bandit_algorithms.reference.linear import GHP
 from verify import ball
 from verify.maths.comparison import OutsideHypotheses
 from verify.trials.rounds import Cluster, DecisionSet, Game, History, Turn, last_round, rounds_of, spectrum, vector
@@ -19,26 +20,18 @@ Z, E1 = vector("1/2", -1), vector(1, 0)
 GAME = Game(DecisionSet(2, (Z,)), 100, Fraction(1, 2), Fraction(3))
 
 
-def plain_rounds(history):
-    game = history.game.spelt_out()
-    points, n = np.array(game.decisions.listed, dtype=float), game.decisions.dimension
-    gamma, alpha, eta, root = float(game.gamma), float(game.alpha), float(game.eta), game.horizon**0.5
-    w = first = np.full(len(points), 1.0)
-    for turn in history.turns:
-        p = (1 - gamma) * w / w.sum() + gamma / n * (np.arange(len(points)) < n)
-        inverse = np.linalg.inv(sum(chance * np.outer(x, x) for chance, x in zip(p, points, strict=True)))
-        draw = np.array(turn.draw, dtype=float)
-        estimate = np.array(turn.gain, dtype=float) @ draw * inverse @ draw
-        w = w * np.array([np.exp(eta * (estimate @ x + alpha / root * x @ inverse @ x)) for x in points])
-        yield p, estimate, np.log(w.sum() / first.sum())
-
-
 @SEEDED
 @given(generated.histories(rounds=6))
-def test_replay_agrees_with_a_plain_transcription(history):
-    for played, (p, estimate, growth) in zip(rounds_of(history), plain_rounds(history), strict=True):
-        assert played.state.p.astype(float) == pytest.approx(p, rel=1e-9)
-        assert played.estimate.astype(float) == pytest.approx(estimate, rel=1e-6, abs=1e-9)
+def test_replay_agrees_with_the_reference(history):
+    game = history.game.spelt_out()
+    points = game.decisions.listed
+    reference = GHP(points, game.horizon, gamma=float(game.gamma), eta=float(game.eta), alpha=float(game.alpha))
+    first = np.logaddexp.reduce(reference.log_weights)
+    for played, turn in zip(rounds_of(history), history.turns, strict=True):
+        assert played.state.p.astype(float) == pytest.approx(reference.probabilities, rel=1e-9)
+        reference.update(points.index(turn.draw), float(np.dot(turn.gain, turn.draw)))
+        assert played.estimate.astype(float) == pytest.approx(reference.G_hat, rel=1e-6, abs=1e-9)
+        growth = np.logaddexp.reduce(reference.log_weights) - first
         assert float(played.totals.log_growth(played.state.setting)) == pytest.approx(growth, abs=1e-9)
 
 
