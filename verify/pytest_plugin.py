@@ -53,7 +53,7 @@ def choices(config: pytest.Config) -> tuple["ProfileName", int, Path]:
     return profile, config.getoption("--verify-seed"), config.invocation_params.dir / out
 
 
-def pytest_terminal_summary(terminalreporter: pytest.TerminalReporter, config: pytest.Config) -> None:
+def pytest_terminal_summary(terminalreporter: "pytest.TerminalReporter", config: pytest.Config) -> None:
     out = config.getoption("--verify-out")
     if out and any((folder := config.invocation_params.dir / out).glob("*.json")):
         from verify.report import write_pages
