@@ -69,6 +69,16 @@ class Goal:
         return values.sign < 1 or np.isnan(values.value).mean() > 0.2
 
     @cached_property
+    def fails_somewhere(self) -> bool:
+        """Whether it is clearly false at a point of its scope, among those drawn to make it so."""
+        if not self.needs_facts:
+            return False
+        points = self.scope.assuming(Inequality(-self.form, strict=True)).points
+        values = points.of(self.form)
+        failing = values.negative & (values.value < -1e-6 * points.size(self.form))
+        return bool((failing & self.scope.inside(points)).any())
+
+    @cached_property
     def difficulty(self) -> float:
         if not self.points.count:
             return 2 + len(self.scope.facts) / 4

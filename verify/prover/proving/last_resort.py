@@ -19,6 +19,10 @@ class LastResort:
         """How many it may still spend."""
         self._confirmed: set[str] = set()
 
+    @property
+    def was_used(self) -> bool:
+        return bool(self._confirmed)
+
     def has_confirmed(self, query: str) -> bool:
         return query in self._confirmed
 

@@ -3,7 +3,6 @@
 import math
 from collections import deque
 from collections.abc import Mapping
-from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +11,6 @@ from numpy.typing import NDArray
 
 from verify.checker.proofs.forms import Atom, Exponent, Form, Monomial, exponential_part, number
 from verify.checker.proofs.intervals import End
-from verify.maths.reals import fraction, rational
 
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
@@ -165,24 +163,3 @@ def to_float(value: fmpq | Exponent) -> float:
 
 def end_to_float(end: End) -> float:
     return end.infinity * math.inf if end.infinity else to_float(end.value)
-
-
-def simplest_between(low: float | Fraction, high: float | Fraction) -> Fraction:
-    """The rational with the least denominator, and then the least size, in a closed interval."""
-    low, high = Fraction(low), Fraction(high)
-    if low <= 0 <= high:
-        return Fraction(0)
-    if high < 0:
-        return -simplest_between(-high, -low)
-    whole = math.ceil(low)
-    if whole <= high:
-        return Fraction(whole)
-    return whole - 1 + 1 / simplest_between(1 / (high - whole + 1), 1 / (low - whole + 1))
-
-
-def shortened(value: fmpq, direction: int) -> fmpq:
-    """The value if it is short, and otherwise a simple rational just above it (direction 1) or below it (-1)."""
-    if value.height_bits() <= 48:
-        return value
-    exact = fraction(value)
-    return rational(simplest_between(*sorted((exact, exact + direction * abs(exact) / 10**5))))

@@ -7,12 +7,15 @@ from functools import cached_property
 import numpy as np
 
 from verify.checker.proofs import steps
-from verify.checker.proofs.context import Context, Inequality, affine
+from verify.checker.proofs.context import Context, Inequality
 from verify.checker.proofs.forms import Atom, Form, number, variable
-from verify.prover.proving.points import Floats, Mask, Points, end_to_float, shortened
+from verify.prover.proving import hypotheses
+from verify.prover.proving.points import Floats, Mask, Points, end_to_float
+from verify.prover.proving.rationals import shortened
 from verify.prover.proving.shapes import solve, variables
 
-DRAWS, KEPT = 1000, 500
+DRAWS, KEPT, ENOUGH = 1000, 500, 100
+MAX_SWEEPS = 8
 DECADES = (0.5, 1.5, 1.5, 4, 12, 40)
 """A point spreads its variables over this many powers of ten, each way."""
 _FAR = np.geomspace(4.2, 100, 30)
@@ -27,7 +30,7 @@ class Scope:
         points: Points | None = None,
         spare: frozenset[Form] = frozenset(),
     ) -> None:
-        """The search ignores the bounds on `doubted`, which it argues against, and on `spare`, which others restate."""
+        """The search ignores the bounds on `doubted`, which it argues against, and on `spare`, which add nothing."""
         self.context, self.doubted, self.spare, self._points = context, doubted, spare, points
         self.ignored = doubted | spare
         self._grids: dict[Atom, Points] = {}
@@ -49,30 +52,19 @@ class Scope:
 
     def rewritten(self, context: Context, atom: Atom, equal: Form) -> "Scope":
         """The scope of a context in which the atom has been written another way."""
-
-        def cores(forms: frozenset[Form]) -> frozenset[Form]:
-            moved = (steps.value_at(context, form, atom, equal) for form in forms)
-            return frozenset(affine(form)[1] for form in moved if form.rational is None)
-
-        return Scope(context, cores(self.doubted), None, cores(self.spare))
+        doubted, spare = (hypotheses.rewritten(context, cores, atom, equal) for cores in (self.doubted, self.spare))
+        return Scope(context, doubted, None, spare)
 
     def new_name(self, preferred: str) -> str:
         names = [*preferred, *(f"{preferred[0]}_{index}" for index in range(1, 1000))]
         return next(name for name in names if self.context.names.isdisjoint((name, name.replace("_", ""))))
 
     def facts_on(self, core: Form) -> list[Inequality]:
-        low, high = self.context.bounds[core]
-        sides = [(end, side) for end, side in ((low, 1), (high, -1)) if not end.infinity]
-        return [
-            Inequality(number(side) * (core - number(shortened(end.value, -side))), strict=bool(end.nudge))
-            for end, side in sides
-        ]
+        return hypotheses.facts_on(self.context, core)
 
     @cached_property
     def relations(self) -> list[Form]:
-        """The bounded forms that are more than a variable."""
-        cores = (core for core in self.context.bounds if core not in self.ignored and variables(core))
-        return [core for core in cores if not (core.atom and core.atom.kind == "variable")]
+        return hypotheses.relations(self.context, self.ignored)
 
     @cached_property
     def facts(self) -> list[Inequality]:
@@ -128,21 +120,34 @@ class Scope:
         random = np.random.default_rng(0)
         points, offsets = self._in_box(random, DRAWS)
         # Most facts are met by few random points, and matter most where they are tight: move points onto them.
-        for fact in self.facts * 2:
-            solved = [(x, self._solved(fact.form, x)) for x in variables(fact.form)]
-            choice = random.integers(len(solved), size=DRAWS)
-            for index, (atom, limit) in enumerate(solved):
-                if limit is not None:
-                    wrong = points.of(fact.form).negative | (random.random(DRAWS) < 0.08)
-                    edge, old = points.of(limit).value, points.columns[atom]
-                    inwards = np.sign(edge - old) * np.where(points.of(fact.form).negative, 1, -1)
-                    step = np.where(random.random(DRAWS) < 0.5, 1e-11 * (not self._is_equation(fact)), offsets())
-                    new = np.where(inwards * edge > 0, edge * (1 + step), edge / (1 + step))
-                    if atom in self.context.integers:
-                        new = np.where(inwards > 0, np.ceil(new - 1e-6), np.floor(new + 1e-6))
-                    chosen = wrong & (choice <= index) & np.isfinite(new)
-                    points = self._placed(points, atom, np.where(chosen, new, old))
-        return points.where(np.flatnonzero(self._inside(points))[:KEPT])
+        for sweep in range(1, MAX_SWEEPS + 1):
+            for fact in self.facts:
+                points = self._repaired(points, fact, random, offsets, 0.08 if sweep <= 2 else 0)
+            if sweep % 2 == 0:
+                inside = np.flatnonzero(self.inside(points))
+                if len(inside) >= ENOUGH or len(self.facts) < sweep + 2:
+                    break
+        return points.where(inside[:KEPT])
+
+    def _repaired(
+        self, points: Points, fact: Inequality, random: np.random.Generator, offsets: Callable[[], Floats], extra: float
+    ) -> Points:
+        """Where the fact fails, and at this share of the other points, move one variable so that it holds."""
+        solved = [(x, self._solved(fact.form, x)) for x in variables(fact.form)]
+        choice = random.integers(len(solved), size=DRAWS)
+        slack = 0 if self._is_equation(fact) else 1e-11
+        for index, (atom, limit) in enumerate(solved):
+            if limit is not None:
+                wrong = points.of(fact.form).negative | (random.random(DRAWS) < extra)
+                edge, old = points.of(limit).value, points.columns[atom]
+                inwards = np.sign(edge - old) * np.where(points.of(fact.form).negative, 1, -1)
+                step = np.where(random.random(DRAWS) < 0.5, slack, offsets())
+                new = np.where(inwards * edge > 0, edge * (1 + step), edge / (1 + step))
+                if atom in self.context.integers:
+                    new = np.where(inwards > 0, np.ceil(new - 1e-6), np.floor(new + 1e-6))
+                chosen = wrong & (choice <= index) & np.isfinite(new)
+                points = self._placed(points, atom, np.where(chosen, new, old))
+        return points
 
     def _in_box(self, random: np.random.Generator, count: int) -> tuple[Points, Callable[[], Floats]]:
         """Also returns a source of further positive numbers, each on the scale of its point."""
@@ -161,7 +166,7 @@ class Scope:
         column = np.clip(column, *self.ends(name))
         return points.moved(name, np.round(column) if name in self.context.integers else column)
 
-    def _inside(self, points: Points) -> Mask:
+    def inside(self, points: Points) -> Mask:
         inside = np.ones(points.count, dtype=bool)
         for core in self.context.bounds.keys() - self.ignored:
             for fact in self.facts_on(core):

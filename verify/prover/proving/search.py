@@ -68,10 +68,10 @@ class Search:
         self,
         families: Callable[[Goal], Sequence[tuple[float, Family]]],
         accept: Callable[[Goal, Argument], bool],
-        last_resort: Callable[[Goal], Argument | None],
     ) -> None:
         """No move of a family costs less than the number beside it."""
-        self.families, self.accept, self.last_resort = families, accept, last_resort
+        self.families, self.accept = families, accept
+        self.last_resort: Callable[[Goal], Argument | None] | None = None
         self.nodes: dict[Goal, Node] = {}
         self._order = count()
 
@@ -141,7 +141,7 @@ class Search:
             node.attempts.append(Attempt(cost + RIVALRY * len(node.attempts), argument, subgoals))
 
     def _resort(self, node: Node) -> bool:
-        if node.proof is None and not node.last_resort_tried:
+        if self.last_resort and node.proof is None and not node.last_resort_tried:
             node.last_resort_tried = True
             node.proof = self.last_resort(node.goal)
         return node.proof is not None

@@ -1,7 +1,5 @@
 """Arguments that move an atom along a segment, to one of its limits or to both."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from verify.checker.proofs import steps
@@ -14,28 +12,7 @@ from verify.claims.proofs import Argument
 from verify.prover.proving.goals import Goal, Hopeless, Known
 from verify.prover.proving.points import Points, Values
 from verify.prover.proving.scope import Scope
-from verify.prover.proving.shapes import (
-    cofactor,
-)
-
-
-class Limit(NamedTuple):
-    """A lower limit of an atom if `side` is 1, and an upper one if it is -1."""
-
-    value: Form
-    side: int
-    lemma: tuple[str, tuple[Form, ...]] | None = None
-
-
-def kink_limits(atom: Atom) -> list[Limit]:
-    x = atom.arguments[0]
-    match atom.kind:
-        case "ceil":
-            return [Limit(x, 1, ("ceil-above", (x,))), Limit(x + ONE, -1, ("ceil-within-one", (x,)))]
-        case "floor":
-            return [Limit(x, -1, ("floor-below", (x,))), Limit(x - ONE, 1, ("floor-within-one", (x,)))]
-    name, side = ("max-above", 1) if atom.kind == "max" else ("min-below", -1)
-    return [Limit(pair[0], side, (name, pair)) for pair in (atom.arguments, atom.arguments[::-1])]
+from verify.prover.proving.shapes import Limit, cofactor
 
 
 def moved(goal: Goal, atom: Atom, value: Form) -> Points:

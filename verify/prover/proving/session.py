@@ -1,5 +1,6 @@
 """One problem from start to finish: its conditions, its steps in turn, and then its goals, against the clock."""
 
+import math
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -10,23 +11,26 @@ import numpy as np
 
 from verify.checker.proofs import replay, steps
 from verify.checker.proofs.context import Inequality
-from verify.checker.proofs.forms import ONE, varying
+from verify.checker.proofs.forms import ONE, Form, varying
 from verify.checker.proofs.limits import metered
 from verify.checker.proofs.normalise import Reader
 from verify.checker.proofs.rules import Replay
 from verify.claims.errors import BadInput, Rejected
-from verify.claims.proofs import Argument, Fact, Proof
+from verify.claims.proofs import Argument, Evident, Fact, Proof
 from verify.maths.printing import to_text
 from verify.maths.terms import Problem, Relation
-from verify.prover.proving.goals import Goal, Hopeless, Known, Table
+from verify.prover.proving import hypotheses
+from verify.prover.proving.goals import Goal, Hopeless, Known, Table, open_goals
 from verify.prover.proving.last_resort import LastResort
 from verify.prover.proving.moves import families
 from verify.prover.proving.moves.comparing import without_roots
+from verify.prover.proving.reducing import reduce_goal
 from verify.prover.proving.scope import Scope
 from verify.prover.proving.search import Search
 
 T = TypeVar("T")
 
+FIRST_ATTEMPT = 0.15
 PATIENCE = 1.5, 4.0
 """z3 is asked too once half of the time has gone, but at least and at most after this many seconds."""
 
@@ -40,13 +44,14 @@ class Session:
 
     def __init__(self, problem: Problem) -> None:
         self.problem, self.table, self.solver = problem, Table(), LastResort()
-        self.search = Search(families, self._accepts, lambda goal: self.solver.close(goal, self._deadline))
+        self.search = Search(families, self._accepts)
+        self._reductions: dict[tuple[Scope, Inequality], Argument] = {}
         self.start: tuple[Scope, list[Fact]] | None = None
 
     def prove(
-        self, seconds: float, author_steps: Sequence[Relation], proved: Callable[[Relation], None]
+        self, seconds: float, author_steps: Sequence[Relation], proved: Callable[[Relation], None], solver: bool
     ) -> Proof | None:
-        scope = self._begin(seconds)
+        scope = self._begin(seconds, solver)
         if scope is None:
             return None
         prepared = len(self.facts)
@@ -56,18 +61,37 @@ class Session:
                 scope = after
                 proved(step)
         proof = self._within(0.4, partial(self._goals, scope, self.author_facts)) if self.author_facts else None
-        proof = proof or self._within(1, partial(self._goals, scope, []))
+        proof = proof or self._unaided(scope)
         return proof and (self._within(1, partial(self._without_first, proof, prepared)) or proof)
 
     def refute_conditions(self, seconds: float) -> Proof | None:
-        def refute(scope: Scope) -> Proof:
-            absurdity = [] if scope.context.absurd else [self.table.shown(scope, Inequality(-ONE)).fact]
-            return self._complete(Proof((), (*self.facts, *absurdity)))
+        scope = self._begin(seconds, solver=True)
+        return self._within(1, lambda: self._complete(Proof((), self._absurdity(scope)))) if scope else None
 
-        scope = self._begin(seconds)
-        return self._within(1, partial(refute, scope)) if scope else None
+    def _absurdity(self, scope: Scope) -> tuple[Fact, ...]:
+        return (*self.facts, *([] if scope.context.absurd else [self.table.shown(scope, Inequality(-ONE)).fact]))
 
-    def _begin(self, seconds: float) -> Scope | None:
+    def _unaided(self, scope: Scope) -> Proof | None:
+        """Most proofs come at once. Before a longer search, look harder for a point where a goal fails."""
+        attempt = partial(self._goals, scope, [])
+        proof = self._within(0.5, attempt, FIRST_ATTEMPT)
+        if not (proof or self._within(0.5, partial(self._looks_false, scope))):
+            proof = self._within(1, attempt)
+        return proof or self._within(1, partial(self._vacuously, scope))
+
+    def _looks_false(self, scope: Scope) -> bool:
+        return any(goal.fails_somewhere for goal in open_goals(self._template(scope, [])))
+
+    def _vacuously(self, scope: Scope) -> Proof:
+        """The conditions that have nothing to do with the goals may contradict one another."""
+        goals = steps.goals(self.problem, scope.context)
+        apart = frozenset[Form]().union(*(hypotheses.unconnected(scope.context, goal.form) for goal in goals))
+        if not apart or Scope(scope.context, spare=scope.spare | (frozenset(scope.relations) - apart)).points.count:
+            raise Hopeless
+        return self._complete(Proof(tuple(Evident() for _ in goals), self._absurdity(scope)))
+
+    def _begin(self, seconds: float, solver: bool) -> Scope | None:
+        self.search.last_resort = (lambda goal: self.solver.close(goal, self._deadline)) if solver else None
         self.end, self.solver.seconds = time.process_time() + seconds, 0.3 * seconds
         self.start = self.start or self._within(1, self._conditions)
         if self.start is None:
@@ -78,7 +102,7 @@ class Session:
 
     def _conditions(self) -> tuple[Scope, list[Fact]]:
         """A condition such as sqrt(K/T) <= 1 is of more use without its roots."""
-        scope, facts = Scope(steps.conditions(self.problem)), []
+        scope, facts = Scope(hypotheses.context_of(self.problem)), []
         for core in scope.relations:
             for fact in scope.facts_on(core):
                 with suppress(Hopeless, Rejected):
@@ -104,9 +128,12 @@ class Session:
         return scope
 
     def _goals(self, scope: Scope, summands: list[Known]) -> Proof:
+        return self._complete(self._template(scope, summands))
+
+    def _template(self, scope: Scope, summands: list[Known]) -> Proof:
         goals, scope, facts = self.table.defined(scope, partial(steps.goals, self.problem))
         arguments = tuple(self._less(scope, goal, summands) for goal in goals)
-        return self._complete(Proof(arguments, (*self.facts, *facts)))
+        return Proof(arguments, (*self.facts, *facts))
 
     def _less(self, scope: Scope, goal: Inequality, summands: list[Known]) -> Argument:
         """An author's steps often add up to the claim: take away each that cancels terms and leaves it true."""
@@ -119,7 +146,15 @@ class Session:
             }
             if shared and scope.points.of(less).sign > 0:
                 rest, used = less, [*used, [known]]
-        return Goal(scope, goal, self.table).combine(used) if used else self.table.argument(scope, goal)
+        return Goal(scope, goal, self.table).combine(used) if used else self._reduced(scope, goal)
+
+    def _reduced(self, scope: Scope, goal: Inequality) -> Argument:
+        if (scope, goal) not in self._reductions:
+            left = reduce_goal(scope.context, goal, scope.spare)
+            spare = left.spare | hypotheses.irrelevant(left.context, left.goal.form, left.spare)
+            inner = scope if (left.context, spare) == (scope.context, scope.spare) else Scope(left.context, spare=spare)
+            self._reductions[scope, goal] = left.wrap(left.closing or self.table.argument(inner, left.goal))
+        return self._reductions[scope, goal]
 
     def _without_first(self, proof: Proof, count: int) -> Proof:
         """The proof without its first facts, which were derived in case they would help. Raises if it needs them."""
@@ -134,10 +169,10 @@ class Session:
             raise Hopeless
         return filled
 
-    def _within(self, share: float, work: Callable[[], T]) -> T | None:
-        """None if the work fails, or takes more than this share of the time that is left."""
+    def _within(self, share: float, work: Callable[[], T], at_most: float = math.inf) -> T | None:
+        """None if the work fails, or takes more than this share of the time that is left, or than `at_most` seconds."""
         now = time.process_time()
-        self._deadline = now + share * (self.end - now)
+        self._deadline = now + min(at_most, share * (self.end - now))
         self._patient_until = now + float(np.clip((self._deadline - now) / 2, *PATIENCE))
         pending = 0
 

@@ -3,17 +3,37 @@
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import lru_cache
+from typing import NamedTuple
 
 from verify.checker.proofs.context import Context
 from verify.checker.proofs.derivatives import derivative
 from verify.checker.proofs.factors import cancel
-from verify.checker.proofs.forms import Atom, Exponent, Form, Monomial, number
+from verify.checker.proofs.forms import ONE, Atom, Exponent, Form, Monomial, number
 from verify.checker.proofs.intervals import EMPTY
 from verify.checker.proofs.normalise import Reader
 from verify.claims.errors import Rejected
 
 KINKS = ("max", "min", "floor", "ceil", "pow")
 _NOWHERE = Context(frozenset(), frozenset(), {number(1): EMPTY})
+
+
+class Limit(NamedTuple):
+    """A lower limit of an atom if `side` is 1, and an upper one if it is -1."""
+
+    value: Form
+    side: int
+    lemma: tuple[str, tuple[Form, ...]] | None = None
+
+
+def kink_limits(atom: Atom) -> list[Limit]:
+    x = atom.arguments[0]
+    match atom.kind:
+        case "ceil":
+            return [Limit(x, 1, ("ceil-above", (x,))), Limit(x + ONE, -1, ("ceil-within-one", (x,)))]
+        case "floor":
+            return [Limit(x, -1, ("floor-below", (x,))), Limit(x - ONE, 1, ("floor-within-one", (x,)))]
+    name, side = ("max-above", 1) if atom.kind == "max" else ("min-below", -1)
+    return [Limit(pair[0], side, (name, pair)) for pair in (atom.arguments, atom.arguments[::-1])]
 
 
 def atoms_of(form: Form, *kinds: str) -> list[Atom]:
@@ -92,3 +112,10 @@ def _solve_logs(context: Context, form: Form, unknown: Atom, inner: list[tuple[A
     else:
         simpler = context.sign_equivalent(form)
     return solve(context, simpler, unknown) if sum(unknown in atom.atoms for atom, _ in simpler.powers) == 1 else None
+
+
+def slope_in(form: Form, atom: Atom) -> Form | None:
+    """What multiplies the atom, if the form is linear in it."""
+    return (
+        cofactor(form, [(atom, 1)]) if [each for each in form.powers if atom in each[0].atoms] == [(atom, 1)] else None
+    )

@@ -14,10 +14,10 @@ from verify.prover.proving.moves import (
 )
 
 FAMILIES: list[tuple[float, Family]] = [
+    (-0.6, linear.combinations),
     (-0.5, splitting.simplify),
     (-0.5, renaming.equations),
     (-0.5, one_variable.polynomials),
-    (-0.5, bounding.by_one_fact),
     (-0.4, bounding.by_facts),
     (-0.4, splitting.factors),
     (-0.4, splitting.common_roots),
@@ -27,6 +27,7 @@ FAMILIES: list[tuple[float, Family]] = [
     (-0.1, sharing.groups),
     (-0.4, comparing.sides),
     (0.0, monotonicity.to_limits),
+    (0.0, splitting.disequations),
     (0.1, bounding.roots),
     (0.1, replacing.kinks),
     (0.1, one_variable.pieces),
@@ -46,8 +47,10 @@ FAMILIES: list[tuple[float, Family]] = [
 ]
 
 WITHOUT_POINTS: list[tuple[float, Family]] = [
+    (-0.6, linear.combinations),
     (-0.5, renaming.equations),
     (-0.2, splitting.kinks),
+    (0.0, splitting.disequations),
     (0.0, splitting.contraposition),
     (0.0, linear.certificates),
     (0.5, splitting.integers),

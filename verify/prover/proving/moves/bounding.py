@@ -4,9 +4,6 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
 
-from flint import fmpq
-
-from verify.checker.proofs import steps
 from verify.checker.proofs.context import Inequality
 from verify.checker.proofs.factors import cancel
 from verify.checker.proofs.forms import (
@@ -42,23 +39,6 @@ def by_facts(goal: Goal) -> Iterator[Move]:
                     yield Move(-0.4, partial(if_closed, partial(use, whole=True)))
                 yield Move(0.1, partial(use, whole=True))
                 yield Move(0.5, partial(use, whole=False))
-
-
-def by_one_fact(goal: Goal) -> Iterator[Move]:
-    """The goal is a multiple of a fact, and something evident."""
-    if goal.needs_facts:
-        yield Move(-0.5, partial(_at_once, goal))
-
-
-def _at_once(goal: Goal) -> Argument:
-    for fact in goal.scope.facts:
-        for monomial, weight in fact.form.ordered:
-            multiple = goal.form.terms.get(monomial, fmpq(0)) / weight
-            if multiple > 0 and goal.context.shows(fact):
-                known = [goal.shown(number(multiple)), goal.shown(*fact)]
-                if goal.context.shows(steps.rest(goal.inequality, [[each.inequality for each in known]])):
-                    return goal.combine([known])
-    raise Hopeless
 
 
 def by_lemmas(goal: Goal) -> Iterator[Move]:

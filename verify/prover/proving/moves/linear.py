@@ -14,8 +14,10 @@ from flint import fmpq, fmpq_mat
 
 from verify.checker.proofs.forms import ONE, Form, Monomial, number, power_product, product, single
 from verify.claims.proofs import Argument
+from verify.prover.proving.farkas import linear_argument
 from verify.prover.proving.goals import Goal, Hopeless, Known, Move, if_closed
-from verify.prover.proving.points import shortened, to_float
+from verify.prover.proving.points import to_float
+from verify.prover.proving.rationals import shortened
 from verify.prover.proving.shapes import atoms_of, variables
 
 MAX_COLUMNS = 600
@@ -32,6 +34,16 @@ class Column(NamedTuple):
     multiplier: Form
     facts: Callable[[], list[Known]]
     strict: bool = False
+
+
+def combinations(goal: Goal) -> Iterator[Move]:
+    def combine() -> Argument:
+        if argument := linear_argument(goal.context, goal.inequality, goal.scope.ignored):
+            return argument
+        raise Hopeless
+
+    if goal.needs_facts or not goal.points.count:
+        yield Move(-0.6, combine)
 
 
 def certificates(goal: Goal) -> Iterator[Move]:

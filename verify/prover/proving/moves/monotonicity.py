@@ -10,14 +10,17 @@ from verify.checker.proofs.forms import ONE, ZERO, Atom, Form, number, single
 from verify.checker.proofs.normalise import Reader
 from verify.claims.errors import Rejected
 from verify.prover.proving.goals import Goal, Move
-from verify.prover.proving.points import Values, shortened
-from verify.prover.proving.segments import Limit, both_ends, holds, kink_limits, moved, slide
+from verify.prover.proving.points import Values
+from verify.prover.proving.rationals import shortened
+from verify.prover.proving.segments import both_ends, holds, moved, slide
 from verify.prover.proving.shapes import (
+    Limit,
     atoms_of,
     cofactor,
     depending_on,
     difficulty,
     formal_derivative,
+    kink_limits,
     solve,
     variables,
 )

@@ -17,7 +17,8 @@ from verify.claims.errors import Rejected
 from verify.claims.proofs import Argument
 from verify.prover.proving.goals import Goal, Hopeless, Known, Move
 from verify.prover.proving.moves.monotonicity import divided_slopes
-from verify.prover.proving.points import Floats, Mask, Points, end_to_float, shortened, simplest_between
+from verify.prover.proving.points import Floats, Mask, Points, end_to_float
+from verify.prover.proving.rationals import shortened, simplest_between
 from verify.prover.proving.shapes import atoms_of
 
 MAX_DEGREE = 16

@@ -8,12 +8,14 @@ from verify.checker.proofs.context import Inequality
 from verify.checker.proofs.forms import ONE, Atom, Form, number, single, total, varying
 from verify.checker.proofs.normalise import Reader
 from verify.prover.proving.goals import Goal, Move
-from verify.prover.proving.points import simplest_between
-from verify.prover.proving.segments import Limit, holds, kink_limits, moved, slide
+from verify.prover.proving.rationals import simplest_between
+from verify.prover.proving.segments import holds, moved, slide
 from verify.prover.proving.shapes import (
+    Limit,
     atoms_of,
     depending_on,
     formal_derivative,
+    kink_limits,
     variables,
 )
 

@@ -10,7 +10,8 @@ import numpy as np
 from verify.checker.proofs.forms import Form, Monomial, number, total, varying
 from verify.claims.proofs import Argument
 from verify.prover.proving.goals import Goal, Hopeless, Move
-from verify.prover.proving.points import Values, simplest_between
+from verify.prover.proving.points import Values
+from verify.prover.proving.rationals import simplest_between
 from verify.prover.proving.shapes import atoms_of, depending_on
 
 MAX_PAIRED_TERMS = 24

@@ -15,8 +15,8 @@ from verify.claims.proofs import Argument
 from verify.prover.proving.goals import Goal, Hopeless, Move
 from verify.prover.proving.points import end_to_float
 from verify.prover.proving.scope import Scope
-from verify.prover.proving.segments import kink_limits, moved
-from verify.prover.proving.shapes import atoms_of, has_sum_below, variables
+from verify.prover.proving.segments import moved
+from verify.prover.proving.shapes import atoms_of, has_sum_below, kink_limits, variables
 
 MAX_ENUMERATED = 300
 
@@ -56,11 +56,30 @@ def factors(goal: Goal) -> Iterator[Move]:
 
 
 def kinks(goal: Goal) -> Iterator[Move]:
-    for rank, atom in enumerate(atoms_of(goal.form, "max", "min")):
-        yield Move(0.2 * rank, partial(settle, goal, atom.arguments[0] - atom.arguments[1]))
+    facts = goal.scope.relations if goal.needs_facts or not goal.points.count else []
+    atoms = dict.fromkeys(atom for form in (goal.form, *facts) for atom in atoms_of(form, "max", "min"))
+    for rank, atom in enumerate(atoms):
+        on = atom.arguments[0] - atom.arguments[1]
+        yield Move(0.2 * rank, partial(settle, goal, on) if goal.points.count else partial(goal.cases, on))
     for atom in atoms_of(goal.form, "pow"):
         yield Move(-0.2, partial(goal.cases, -atom.arguments[0]))
         yield Move(0.2, partial(goal.cases, -atom.arguments[1]))
+
+
+def disequations(goal: Goal) -> Iterator[Move]:
+    """The condition a != b is known as (a - b)^2 > 0. Split it into a < b and a > b."""
+    for fact in goal.scope.facts if goal.needs_facts or not goal.points.count else ():
+        _, parts = factorise(fact.form if fact.strict else fact.form + ONE)
+        if [times for _, times in parts] == [2] and not goal.context.signs(parts[0][0]).sign(strict=True):
+            yield Move(0.0, partial(_either_side, goal, parts[0][0]))
+
+
+def _either_side(goal: Goal, on: Form) -> Argument:
+    not_below = goal.scope.assuming(Inequality(on))
+    sides = not_below.assuming(Inequality(on, strict=True)), goal.scope.assuming(Inequality(-on, strict=True))
+    above, below = (goal.sub(goal.form, goal.strict, side) for side in sides)
+    absurdity = proofs.Shown("0", proofs.Combine(((str(on), str(-on)), (str(on * on),))), strict=True)
+    return proofs.Cases(str(on), proofs.Cases(str(-on), proofs.Have((absurdity,)), above), below)
 
 
 def settle(goal: Goal, on: Form) -> Argument:

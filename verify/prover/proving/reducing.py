@@ -1,0 +1,141 @@
+"""Steps that lose nothing, and so need no samples and no search. They finish most routine goals."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import lru_cache, partial
+from typing import NamedTuple, cast
+
+from verify.checker.proofs import steps
+from verify.checker.proofs.context import Context, Inequality
+from verify.checker.proofs.factors import cancel
+from verify.checker.proofs.forms import ONE, Atom, Form, number
+from verify.checker.proofs.normalise import Reader
+from verify.checker.proofs.rules import Replay
+from verify.claims import proofs
+from verify.claims.errors import BadInput, Rejected
+from verify.claims.proofs import Argument
+from verify.prover.proving import hypotheses
+from verify.prover.proving.farkas import linear_argument
+from verify.prover.proving.hypotheses import Cores
+from verify.prover.proving.shapes import slope_in, solve, variables
+
+MAX_STEPS = 30
+MAX_TERMS = 80
+_REST = cast(Argument, object())
+
+Step = Callable[[Argument], Argument]
+
+
+class Reduction(NamedTuple):
+    """What is left of a goal after some steps."""
+
+    context: Context
+    goal: Inequality
+    spare: Cores
+    steps: tuple[Step, ...] = ()
+    closing: Argument | None = None
+    """An argument for what is left, if one came without a search."""
+
+    def wrap(self, argument: Argument) -> Argument:
+        """An argument for the first goal, from one for what is left."""
+        for step in reversed(self.steps):
+            argument = step(argument)
+        return argument
+
+    def after(self, step: Step) -> "Reduction":
+        """The checker itself says what the step leaves, or raises."""
+        rules = _UpToTheRest(lambda _: False)
+        rules.argue(self.context, self.goal, step(_REST))
+        return Reduction(*rules.rest, self.spare, (*self.steps, step))
+
+
+class _UpToTheRest(Replay):
+    def argue(self, context: Context, goal: Inequality, argument: Argument) -> None:
+        if argument is _REST:
+            self.rest = context, goal
+        else:
+            super().argue(context, goal, argument)
+
+
+@lru_cache(maxsize=64)
+def reduce_goal(context: Context, goal: Inequality, spare: Cores) -> Reduction:
+    state = Reduction(*steps.enter(context, goal), spare)
+    for _ in range(MAX_STEPS):
+        if closing := _closing(state):
+            return state._replace(closing=closing)
+        following = next(_eliminations(state), None) or next(_only_bounds(state), None)
+        if following is None or len(following.goal.form) > MAX_TERMS:
+            break
+        state = following
+    return state
+
+
+def _closing(state: Reduction) -> Argument | None:
+    context, goal = state.context, state.goal
+    if context.shows(goal):
+        return proofs.Evident()
+    argument = linear_argument(context, goal, state.spare)
+    simpler = Inequality(context.sign_equivalent(goal.form), goal.strict)
+    if not argument and simpler != goal and (argument := linear_argument(context, simpler, state.spare)):
+        argument = proofs.Simplify(argument)
+    with suppress(Rejected, BadInput):
+        if argument:
+            Replay(lambda _: False).argue(context, goal, argument)
+            return argument
+    return None
+
+
+def _eliminations(state: Reduction) -> Iterator[Reduction]:
+    """Solve an equation for a variable. A lone one among the goal's variables may have better uses, and is kept."""
+    context = state.context
+    ignored = state.spare | hypotheses.unconnected(context, state.goal.form, state.spare)
+    equations, cores = hypotheses.equations(context, ignored), hypotheses.relations(context, ignored)
+    options = []
+    for equation in equations:
+        for atom in variables(equation):
+            slope = slope_in(equation, atom)
+            value = None if slope is None else solve(context, equation, atom)
+            if slope is not None and value is not None and (atom not in context.integers or context.integral(value)):
+                loses_sign = context.signs(atom.value).sign(False) != context.signs(value).sign(False)
+                uses = sum(atom in form.atoms for form in cores)
+                options.append(((slope.rational is None, loses_sign, len(value), uses, atom), value))
+    if len(equations) == 1 and state.goal.form.atoms.issuperset(variables(equations[0])) and not state.steps:
+        options = [option for option in options if not any(option[0][:2])]
+    for (*_, atom), value in sorted(options, key=lambda option: option[0]):
+        with suppress(Rejected, BadInput):
+            following = state.after(partial(proofs.Rewrite, str(atom), str(value)))
+            yield following._replace(spare=hypotheses.rewritten(following.context, state.spare, atom, value))
+
+
+def _only_bounds(state: Reduction) -> Iterator[Reduction]:
+    """Where the goal is linear in a variable, and just one fact keeps that from making it worse, use that fact."""
+    context, (form, strict) = state.context, state.goal
+    cores = hypotheses.relations(context, state.spare)
+    for atom in variables(form):
+        own = [fact for core in cores if atom in core.atoms for fact in hypotheses.facts_on(context, core)]
+        slope = slope_in(form, atom) if own else None
+        side = 0 if slope is None else context.signs(slope).sign(strict=False)
+        with suppress(Rejected, BadInput):
+            if slope is not None and side and (bound := _only_bound(context, own, atom, side)):
+                fact, weight = bound
+                multiple = cancel(slope * Reader(context).power(weight, -1))
+                if not (strict and fact.strict) or context.shows(Inequality(multiple, strict=True)):
+                    facts = (str(fact.form),) if multiple == ONE else (str(multiple), str(fact.form))
+                    yield state.after(partial(proofs.Combine, (facts,)))
+
+
+def _only_bound(context: Context, facts: list[Inequality], atom: Atom, side: int) -> tuple[Inequality, Form] | None:
+    """The fact that bounds the variable from below (`side` 1) or above, and its slope, if that bound is reached."""
+    found = []
+    for fact in facts:
+        slope = slope_in(fact.form, atom)
+        sign = 0 if slope is None else context.signs(slope).sign(strict=True)
+        if slope is None or not sign:
+            return None
+        if sign == side:
+            found.append((fact, slope))
+    if len(found) != 1 or (limit := solve(context, found[0][0].form, atom)) is None:
+        return None
+    end = context.range(atom.value)[side < 0]
+    within_range = end.infinity or context.shows(Inequality(number(side) * (limit - number(end.value))))
+    return found[0] if within_range and (atom not in context.integers or context.integral(limit)) else None
