@@ -16,6 +16,7 @@ from verify.convex.bayesian.cases import Match, Moment, Sample
 from verify.convex.bayesian.certified import exact_game
 from verify.convex.bayesian.hard_priors import BOXES, HALF, UNIT_INTERVAL
 from verify.convex.bayesian.playing import exact_history
+from verify.support.local_search import LocalSearch
 
 HARD_MOMENTS = (
     Moment(hard_priors.opposite_dents(), 400),
@@ -27,7 +28,7 @@ HARD_MATCHES = (Match(hard_priors.two_slopes(63), 64, "thompson"), Match(hard_pr
 def climb_slow_leaks(start: Match, score: Score, effort: Effort) -> None:
     """A pattern search over the horizon, the two coins and the prior. It sets out from `start` if that is a leak."""
 
-    def tried(knobs: list[Fraction]) -> float:
+    def tried(knobs: tuple[Fraction, ...]) -> float:
         length, middle, bias, share = knobs
         if not (0 < bias < middle < 1 - bias and 0 < share < 1 and length * 32 > 4):
             return math.inf
@@ -40,12 +41,9 @@ def climb_slow_leaks(start: Match, score: Score, effort: Effort) -> None:
     knobs = [Fraction(1, 4), HALF, Fraction(1, 8), HALF]
     if low < high:
         knobs = [Fraction(start.horizon, 32), (low + high) / 2, (high - low) / 2, HALF]
-    best = tried(knobs)
+    search = LocalSearch(tried, [tuple(knobs)])
     for halvings in range(3, effort.pick(6, 8, 12)):
-        for knob in range(len(knobs)):
-            for step in (Fraction(1, 2**halvings), -Fraction(1, 2**halvings)):
-                while (margin := tried(moved := [x + step * (k == knob) for k, x in enumerate(knobs)])) < best:
-                    best, knobs = margin, moved
+        search.along_axes([Fraction(1, 2**halvings)] * len(knobs))
 
 
 def noisy_dents(body: Box) -> Prior:

@@ -1,6 +1,5 @@
 """Cases made from a few dials. Hypothesis draws the dials, and a local search can then turn them."""
 
-import math
 import random
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -10,10 +9,14 @@ from typing import Generic, TypeVar
 from hypothesis import strategies as st
 
 from verify.claims.effort import Effort
+from verify.support.local_search import LocalSearch
 
 Case = TypeVar("Case")
 Dials = Mapping[str, Fraction]
 """Each lies in [0, 1], and 0 is its simplest setting."""
+
+Settings = tuple[Fraction, ...]
+"""Of all the dials, in order."""
 
 _FINEST_DRAW = 8
 _FINEST_STEP = 12
@@ -66,76 +69,56 @@ class Recipe(Generic[Case]):
 
     def descend(self, score: Callable[[Case], float], seed: int, evaluations: int) -> Case:
         """The case with the lowest score found; or, once a score is negative, the simplest such case nearby."""
-        start = {name: Fraction(setting) for name, setting in self.dials.items()}
-        descent = _Descent(start, lambda dials: score(self.build(dials)), random.Random(seed), evaluations)
-        return self.build(descent.run())
+        rng, usual = random.Random(seed), tuple(map(Fraction, self.dials.values()))
+
+        def case_at(point: Settings) -> Case:
+            return self.build(dict(zip(self.dials, point, strict=True)))
+
+        def starts() -> list[Settings]:
+            return [tuple(rng.choice((_anywhere(rng), value)) for value in usual) for _ in usual]
+
+        def jump(tries: int) -> None:
+            """One dial at a time, to its usual setting and then anywhere. This escapes plateaus."""
+            anywhere = ((axis, _anywhere(rng)) for axis in range(len(usual)) for _ in range(tries))
+            for axis, value in (*enumerate(usual), *anywhere):
+                search.offer(_with(search.best, axis, value))
+
+        def creep(precisions: range) -> None:
+            """A dial that stays at an end is left alone at the finer steps."""
+            for bits in precisions:
+                steps = [Fraction(bits == precisions[0] or 0 < x < 1, 1 << bits) for x in search.best]
+                search.along_axes(steps, bounds=(Fraction(0), Fraction(1)))
+
+        search = LocalSearch(
+            lambda point: score(case_at(point)), starts(), budget=evaluations, stop=lambda low: low < 0, tolerance=1e-4
+        )
+        # Most of the budget goes on short descents from fresh starts, and the rest on the best of them.
+        while True:
+            jump(tries=2)
+            creep(range(3, 7))
+            if search.over or search.spent >= evaluations * _EXPLORING:
+                break
+            search.restart(starts())
+        search.restart(search.scores)
+        while not search.over:
+            creep(range(4, _FINEST_STEP))
+            jump(tries=4)
+        return case_at(_simplified(search) if search.value < 0 else search.best)
 
 
-class _Descent:
-    """Turns one dial at a time: anywhere at first, which escapes plateaus, and then by ever smaller steps.
+def _anywhere(rng: random.Random) -> Fraction:
+    size = 1 << rng.randint(1, _FINEST_DRAW)
+    return Fraction(rng.randint(0, size), size)
 
-    Most of the budget goes on short descents from fresh starts, and the rest on the best of them.
-    """
 
-    def __init__(self, start: Dials, score: Callable[[Dials], float], rng: random.Random, budget: int) -> None:
-        self.start, self.score, self.rng, self.budget = start, score, rng, budget
-        self.dials, self.value = start, math.inf
-        self.spent = 0
+def _with(point: Settings, axis: int, value: Fraction) -> Settings:
+    return (*point[:axis], value, *point[axis + 1 :])
 
-    def run(self) -> Dials:
-        best = self.dials, self.value
-        while self.spent < self.budget * _EXPLORING and self.value >= 0:
-            self.dials, self.value = {}, math.inf
-            for _ in self.start:
-                self.accepts({name: self.rng.choice((self.anywhere(), usual)) for name, usual in self.start.items()})
-            self.dials = self.dials or self.start
-            self.jump(tries=2)
-            self.creep(range(3, 7))
-            best = min(best, (self.dials, self.value), key=lambda found: found[1])
-        self.dials, self.value = best
-        while self.spent < self.budget and self.value >= 0:
-            self.creep(range(4, _FINEST_STEP))
-            self.jump(tries=4)
-        return self.simplified() if self.value < 0 else self.dials
 
-    def anywhere(self) -> Fraction:
-        size = 1 << self.rng.randint(1, _FINEST_DRAW)
-        return Fraction(self.rng.randint(0, size), size)
-
-    def accepts(self, dials: Dials) -> bool:
-        """Move there if it is better, and say whether it is better by enough to matter."""
-        if self.spent >= self.budget or self.value < 0 or dials == self.dials:
-            return False
-        self.spent += 1
-        before, value = self.value, self.score(dials)
-        if value < before:
-            self.dials, self.value = dials, value
-        return value < before * (1 - 1e-4)
-
-    def turn(self, name: str, setting: Fraction) -> bool:
-        return self.accepts({**self.dials, name: min(max(setting, Fraction(0)), Fraction(1))})
-
-    def jump(self, tries: int) -> None:
-        for name, usual in self.start.items():
-            self.turn(name, usual)
-        for name in self.start:
-            for _ in range(tries):
-                self.turn(name, self.anywhere())
-
-    def creep(self, precisions: range) -> None:
-        """A dial that stays at an end is left alone at the finer steps."""
-        names = list(self.start)
-        for bits in precisions:
-            for name in names:
-                for step in (Fraction(1, 1 << bits), Fraction(-1, 1 << bits)):
-                    while self.turn(name, self.dials[name] + step):
-                        pass
-            names = [name for name in names if 0 < self.dials[name] < 1]
-
-    def simplified(self) -> Dials:
-        dials = self.dials
-        for name in list(dials) * 2:
-            settings = (*_SIMPLEST, *(Fraction(round(dials[name] * size), size) for size in (4, 16)), dials[name])
-            trials = ({**dials, name: setting} for setting in settings)
-            dials = next(trial for trial in trials if trial == dials or self.score(trial) < 0)
-        return dials
+def _simplified(search: LocalSearch[Settings]) -> Settings:
+    """The shortest fractions near the best point at which the score is still negative."""
+    point = search.best
+    for axis in [*range(len(point))] * 2:
+        values = (*_SIMPLEST, *(Fraction(round(point[axis] * size), size) for size in (4, 16)), point[axis])
+        point = next(trial for value in values if search.score(trial := _with(point, axis, value)) < 0)
+    return point

@@ -19,6 +19,7 @@ from verify.convex.line.mass import THRESHOLD, Scale, allowance, gap_set
 from verify.convex.line.pairs import Pair
 from verify.convex.line.polyline import Line, Polyline, distinct, max_affine, minimisers
 from verify.maths.reals import Rational, fraction, rational
+from verify.support.local_search import LocalSearch
 
 HAIR = fmpq(1, 10_000)
 """The smallest masses are infima: at the limit itself, ties put whole intervals into A."""
@@ -120,16 +121,10 @@ class _Search:
     def refine(self, best: _Attempt) -> _Attempt:
         """Move each number in turn by ever smaller steps, starting from the spacing of the candidates near it."""
         steps = [min(abs(x - other) for other in self.candidates if other != x) for x in best.choice]
-        for _ in range(_REFINEMENTS):
-            for i, step in enumerate(steps):
-                for move in (step, -step):
-                    while self.low <= (moved := best.choice[i] + move) <= self.high:
-                        trial = self.attempt((*best.choice[:i], moved, *best.choice[i + 1 :]))
-                        if trial.mass >= best.mass:
-                            break
-                        best, move = trial, 2 * move
-            steps = [step / 2 for step in steps]
-        return best
+        search = LocalSearch(lambda choice: self.attempt(choice).mass, [best.choice])
+        for halvings in range(_REFINEMENTS):
+            search.along_axes([step / 2**halvings for step in steps], growth=2, bounds=(self.low, self.high))
+        return _Attempt(search.value, search.best)
 
 
 def _outline(f: Polyline, eps: fmpq, threshold: fmpq) -> Polyline:

@@ -10,26 +10,15 @@ from bandit_algorithms.convex.functions import Affine, MaxAffine
 from bandit_algorithms.rationals import Point, identity, minus, plus
 from verify.convex.geometry.regions import farthest, ramp
 from verify.convex.worst_case_g.envelope import Cover
+from verify.support.local_search import LocalSearch
 
 
-def hardest_dip(
-    cover: Cover, score: Callable[[MaxAffine, Point], float], tries: int, rng: Random
-) -> tuple[MaxAffine, Point]:
-    """The g, with its α, that had the least score. Half of the tries go to extreme points, the rest to variations."""
-    seen: dict[tuple[Cover, Point], tuple[float, MaxAffine]] = {}
-
-    def attempt(cover: Cover, alpha: Point) -> None:
-        if (cover, alpha) not in seen:
-            g = cover.dip(alpha)
-            seen[cover, alpha] = score(g, alpha), g
-
+def hardest_dip(cover: Cover, score: Callable[[MaxAffine, Point], float], tries: int, rng: Random) -> None:
+    """Calls `score` on each g, with its α. Half of the tries go to extreme points, the rest to variations."""
     starts = rim_points(cover.body, max(1, tries // 2), rng)
-    for alpha in starts:
-        attempt(cover, alpha)
+    search = LocalSearch(lambda choice: score(choice[0].dip(choice[1]), choice[1]), [(cover, x) for x in starts])
     for _ in range(tries - len(starts)):
-        attempt(*_vary(*min(seen, key=lambda key: seen[key][0]), cover, starts, rng))
-    best = min(seen, key=lambda key: seen[key][0])
-    return seen[best][1], best[1]
+        search.offer(_vary(*search.best, cover, starts, rng))
 
 
 def rim_points(body: Region, most: int, rng: Random) -> list[Point]:

@@ -11,6 +11,7 @@ from bandit_algorithms.rationals import Point, identity, mean, minus, plus
 from verify.convex.geometry.regions import ramp, short_length, unit
 from verify.convex.instance import Instance
 from verify.convex.worst_case_g.envelope import HAIR, Cover
+from verify.support.local_search import LocalSearch
 
 RANGES = {"gentle": (0, 24), "soft": (0, 24), "tilt": (0, 24), "dip": (1, 24), "flat": (0, 16), "skew": (0, 32)}
 RISES = {"lift": (0, 12), "cap": (0, 12), "overshoot": (0, 6)}
@@ -104,12 +105,10 @@ def hardest_wall(
     score: Callable[[Wall], float], steps: int, rng: Random, starts: tuple[Wall, ...] = STARTS
 ) -> tuple[Wall, float]:
     """Descend from the best of the starts towards a lower score."""
-    scores = {wall: score(wall) for wall in starts}
+    search = LocalSearch(score, starts)
     for _ in range(steps):
-        best = min(scores, key=scores.__getitem__)
-        untried = next(wall for wall in best.neighbours(rng) if wall not in scores)
-        scores[untried] = score(untried)
-    return min(scores.items(), key=lambda item: item[1])
+        search.offer(next(wall for wall in search.best.neighbours(rng) if wall not in search.scores))
+    return search.best, search.value
 
 
 def corner_simplex(n: int) -> Polytope:

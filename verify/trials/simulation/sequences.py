@@ -11,6 +11,7 @@ from verify.cases.definition import Score
 from verify.claims.effort import Effort
 from verify.claims.games import Vector
 from verify.maths.comparison import require
+from verify.support.local_search import LocalSearch
 
 Pattern = tuple[Vector, ...]
 
@@ -49,20 +50,10 @@ def blocks_of(patterns: Sequence[Pattern], vectors: st.SearchStrategy[Vector]) -
 
 def climb(case: Any, patterns: Sequence[Pattern], score: Score, effort: Effort) -> None:
     """Tighten a case that has `blocks` and `eta`, and then the most promising long run of one pattern."""
-    _descend(case, patterns, score, effort)
     runs = [replace(case, eta=case.eta / slower, blocks=(Block(rows, 32),)) for rows in patterns for slower in (1, 4)]
-    _descend(min(runs, key=score), patterns, score, effort)
-
-
-def _descend(case: Any, patterns: Sequence[Pattern], score: Score, effort: Effort) -> None:
-    """One small change at a time, until the claim breaks or nothing helps."""
-    margin = score(case)
-    for _ in range(effort.pick(6, 16, 40)):
-        scored = [(score(neighbour), neighbour) for neighbour in _neighbours(case, patterns)]
-        tighter, neighbour = min(scored, key=lambda pair: pair[0])
-        if not 0 <= tighter < margin:
-            return
-        margin, case = tighter, neighbour
+    for starts in [case], runs:
+        search = LocalSearch(score, starts, stop=lambda margin: margin < 0)
+        search.descend(lambda best: _neighbours(best, patterns), rounds=effort.pick(6, 16, 40))
 
 
 def _neighbours(case: Any, patterns: Sequence[Pattern]) -> Iterator[Any]:

@@ -8,6 +8,7 @@ import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import partial
 from itertools import product
 from math import isqrt
 from statistics import fmean
@@ -17,6 +18,7 @@ from verify.claims.adversary import Adversary, Phase
 from verify.claims.effort import Effort
 from verify.claims.exhibits import Exhibit, Plot, Series, Table
 from verify.claims.games import Game, Points, Vector
+from verify.support.local_search import LocalSearch
 from verify.trials.simulation.players import Simulated
 
 _TRIALS = 8
@@ -58,20 +60,14 @@ class Shape:
 
 def hardest_shape(player: Simulated, dimension: int, horizon: int, effort: Effort) -> Shape:
     """Improve one feature at a time, from a random start, until none helps."""
-    seeds, known = _seeds("search", effort), dict[Shape, float]()
-
-    def regret(shape: Shape) -> float:
-        if shape not in known:
-            known[shape] = fmean(player(shape.game(horizon), seeds, effort))
-        return known[shape]
-
-    chance = random.Random(effort.seed_for(f"shape/{dimension}"))
-    best, before = Shape(dimension, **{field: chance.choice(values) for field, values in _CHOICES.items()}), None
-    while best != before and effort.seconds_left() > 0:
-        before = best
-        for field in _CHOICES:
-            best = max([best, *best.neighbours(field)], key=regret)
-    return best
+    seeds, chance = _seeds("search", effort), random.Random(effort.seed_for(f"shape/{dimension}"))
+    search = LocalSearch(
+        lambda shape: -fmean(player(shape.game(horizon), seeds, effort)),
+        [Shape(dimension, **{field: chance.choice(values) for field, values in _CHOICES.items()})],
+        stop=lambda _: effort.seconds_left() <= 0,
+    )
+    search.descend(*(partial(Shape.neighbours, field=field) for field in _CHOICES))
+    return search.best
 
 
 def confirmation(player: Simulated, shapes: Sequence[Shape], horizons: Sequence[int], effort: Effort) -> list[Exhibit]:
