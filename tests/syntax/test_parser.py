@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from verify import BadInput
 from verify.maths.evaluation import Undefined, Unknown, evaluate
-from verify.maths.printing import to_latex, to_text
+from verify.maths.printing import to_text
+from verify.syntax.latex import to_latex
 from verify.maths.terms import Apply, Constant, Number, Variable
 from verify.maths.walking import variables_of
 from verify.syntax import notation

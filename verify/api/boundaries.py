@@ -1,7 +1,7 @@
 """Where a claim turns true: the best constant in it, or the horizon from which it holds."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
 
@@ -10,9 +10,10 @@ from verify.claims.claim import Claim
 from verify.claims.effort import Effort
 from verify.claims.errors import BadInput
 from verify.claims.inequalities import InequalityStatement
-from verify.maths.problem import read_name, read_problem
+from verify.maths.problem import read_problem
+from verify.syntax.statements import read_name, read_typed
 from verify.prover.bracketing import Bracketing
-from verify.prover.claim import Texts, as_texts, statement_of
+from verify.prover.claim import Texts, typed_of
 from verify.prover.scales import Scale
 from verify.runner.certifying import certify
 from verify.runner.running import planned_effort, run
@@ -57,10 +58,9 @@ def best_constant(
 
     `budget` is CPU seconds in all. Nothing is written unless `out` names a folder.
     """
-    statement = statement_of(claim, given, integers)
-    name = read_name(constant)
-    scale = Scale(None if name in read_problem(statement).integers else digits)
-    search = Bracketing(statement, as_texts(steps, "steps"), name, "=", scale, _effort(budget, seed))
+    read, name = read_typed(typed_of(claim, given, integers, steps=steps)), read_name(constant)
+    scale = Scale(None if name in read.statement.integers else digits)
+    search = Bracketing(read.statement, read.steps, name, "=", scale, _effort(budget, seed))
     starts = [sign * scale.power_of_ten(exponent) for sign, exponent in _CONSTANTS_TO_TRY]
     return _certified(search, starts, out)
 
@@ -83,14 +83,15 @@ def threshold(
     A claim without a relation is a bound, and stands for `bound < variable`. With `real`, the variable is real
     and the answer has `digits` digits. `budget` is CPU seconds in all. Nothing is written unless `out` names a folder.
     """
-    statement, name = statement_of(claim, given, integers), read_name(variable)
+    typed, name = typed_of(claim, given, integers, steps=steps), read_name(variable)
     with suppress(BadInput):
         parse_expression(claim)
-        statement = statement_of(f"{claim.rstrip(' .,;')} < {name}", statement.given, statement.integers)
-    if not real and name in read_problem(statement).variables and name not in read_problem(statement).integers:
-        statement = statement_of(statement.claim, statement.given, (*statement.integers, name))
-    scale = Scale(None if name in read_problem(statement).integers else digits)
-    search = Bracketing(statement, as_texts(steps, "steps"), name, ">=", scale, _effort(budget, seed))
+        typed = replace(typed, claim=f"{claim.rstrip(' .,;')} < {name}")
+    if not real and name in read_problem(read_typed(typed).statement).variables:
+        typed = replace(typed, integers=(*typed.integers, name))
+    read = read_typed(typed)
+    scale = Scale(None if name in read.statement.integers else digits)
+    search = Bracketing(read.statement, read.steps, name, ">=", scale, _effort(budget, seed))
     return _certified(search, [1], out)
 
 

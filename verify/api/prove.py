@@ -12,6 +12,7 @@ def prove(
     *,
     given: Texts = (),
     integers: Texts = (),
+    random: Texts = (),
     steps: Texts = (),
     id: str = "claim",
     budget: float | None = None,
@@ -19,5 +20,5 @@ def prove(
     out: str | Path | None = None,
 ) -> Result:
     """Prove or refute an inequality within `budget` CPU seconds, and write its certificate and a report."""
-    asked = inequality(id, claim, given=given, integers=integers, steps=steps)
+    asked = inequality(id, claim, given=given, integers=integers, random=random, steps=steps)
     return run(asked, seed=seed, budget=budget, out=out).results[0]

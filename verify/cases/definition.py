@@ -17,6 +17,7 @@ from verify.claims.errors import BadInput
 from verify.claims.exhibits import Exhibit
 from verify.claims.inequalities import InequalityStatement
 from verify.maths.comparison import Comparisons
+from verify.syntax.typed import Read, Typed
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
@@ -40,7 +41,12 @@ class Family:
 
     @property
     def inequality(self) -> InequalityStatement:
-        return InequalityStatement(self.claim, tuple(self.given), tuple(self.integers))
+        return self.read().statement
+
+    def read(self) -> Read:
+        from verify.syntax.statements import read_typed
+
+        return read_typed(Typed(self.claim, tuple(self.given), tuple(self.integers), steps=tuple(self.steps)))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -121,7 +127,6 @@ def claim(
     latex: str = "",
     exists: str = "",
     version: int = 1,
-    command: Literal["", "mass"] = "",
     inputs: Any = None,
     **about: Unpack[AboutOptions],
 ) -> Callable[[Callable[..., Comparisons]], CaseClaim]:
@@ -155,7 +160,7 @@ def claim(
 
     def declare(predicate: Callable[..., Comparisons]) -> CaseClaim:
         text = " ".join((predicate.__doc__ or predicate.__name__).split())
-        statement = CaseStatement(text, version, latex, exists, tuple(plan.faults), command, to_plain(inputs))
+        statement = CaseStatement(text, version, latex, exists, tuple(plan.faults), to_plain(inputs))
         return CaseClaim(id, statement, about, predicate, plan)
 
     return declare

@@ -3,6 +3,7 @@
 from verify.checker.ruling import Oracles, Ruling, insist
 from verify.claims.cases import CaseEvidence, CaseStatement
 from verify.claims.certificate import Certificate, Evidence, Inconclusive, Statement
+from verify.claims.deductions import SequentEvidence
 from verify.claims.errors import BadInput, Rejected
 from verify.claims.inequalities import InequalityEvidence, InequalityStatement
 from verify.claims.trials import TrialEvidence, TrialStatement
@@ -17,6 +18,10 @@ def judge(id: str, statement: Statement, evidence: Evidence, oracles: Oracles) -
             from verify.checker.inequalities import judge_inequality
 
             return judge_inequality(statement, evidence, oracles)
+        if isinstance(statement, InequalityStatement) and isinstance(evidence, SequentEvidence):
+            from verify.checker.sequents import judge_sequent
+
+            return judge_sequent(statement, evidence, oracles)
         if isinstance(statement, CaseStatement) and isinstance(evidence, CaseEvidence):
             from verify.checker.cases import judge_cases
 

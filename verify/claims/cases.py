@@ -20,9 +20,8 @@ class CaseStatement(Tagged, frozen=True, tag="cases"):
     exists: str = ""
     """What the statement only says to exist, such as "a constant c". No single case refutes it then."""
     faults: tuple[str, ...] = ()
-    command: Literal["", "mass"] = ""
-    """If given, the predicate is the one that this command builds from `inputs`."""
     inputs: Any = None
+    """If given, the predicate is not looked up by the claim's id, but built for that id from these."""
 
 
 class Sides(Data, frozen=True):

@@ -5,6 +5,7 @@ from typing import Literal
 from verify.claims.about import About, Verdict
 from verify.claims.cases import CaseEvidence, CaseStatement
 from verify.claims.codec import Data, Tagged
+from verify.claims.deductions import SequentEvidence
 from verify.claims.effort import ProfileName
 from verify.claims.exhibits import Exhibit
 from verify.claims.inequalities import InequalityEvidence, InequalityStatement
@@ -24,7 +25,7 @@ class Inconclusive(Tagged, frozen=True, tag="inconclusive"):
 
 
 Statement = InequalityStatement | CaseStatement | TrialStatement
-Evidence = Inconclusive | InequalityEvidence | CaseEvidence | TrialEvidence
+Evidence = Inconclusive | InequalityEvidence | SequentEvidence | CaseEvidence | TrialEvidence
 
 
 class Certificate(Data, frozen=True):

@@ -1,7 +1,7 @@
 """What every kind of claim offers the runner."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import msgspec
@@ -25,15 +25,23 @@ class Finding:
 
 
 class Claim(ABC):
-    def __init__(self, id: str, statement: Statement, about: AboutOptions) -> None:
+    typed: tuple[str, ...] = ()
+    """Its maths as the user typed it."""
+
+    def __init__(self, id: str, statement: Statement | Callable[[], Statement], about: AboutOptions) -> None:
         if not isinstance(id, str) or not id.strip() or len(id) > MAX_ID_LENGTH or not id.isprintable():
             raise BadInput(f"a claim's id is 1 to {MAX_ID_LENGTH} printable characters, not {id!r:.80}")
         self.id = id
-        self.statement = statement
+        self._statement = statement
         try:
             self.about = from_plain(to_plain(about), About)
         except msgspec.ValidationError as error:
             raise BadInput(f"claim {id}: {error}") from None
+
+    @property
+    def statement(self) -> Statement:
+        """Typed maths is read only now, so this may raise `BadInput`."""
+        return self._statement() if callable(self._statement) else self._statement
 
     @abstractmethod
     def search(self, effort: Effort) -> Finding:

@@ -11,11 +11,12 @@ from verify.claims.proofs import Proof
 
 
 class InequalityStatement(Tagged, frozen=True, tag="inequality", omit_defaults=False):
-    """As typed. A `given` of the form `name = expr` is a definition."""
+    """In the strict grammar. A `given` of the form `name = term` is a definition."""
 
     claim: str
     given: tuple[str, ...] = ()
     integers: tuple[str, ...] = ()
+    random: tuple[str, ...] = ()
 
 
 class Derivation(Tagged, frozen=True, tag="proof"):

@@ -9,11 +9,12 @@ from flint import ctx, fmpq
 
 from verify.claims.errors import BadInput
 from verify.maths.evaluation import PRECISIONS, Point, Undefined, Unknown, evaluate, holds, refine
+from verify.maths.operators import is_scalar_operation
 from verify.maths.printing import number_text, to_text
 from verify.maths.reals import ball
-from verify.maths.terms import Apply, Expression, Number, Problem, Relation
-from verify.maths.walking import always_integer, negate, parts, substitute_in, variables_of
-from verify.syntax.parser import check_size, parse_expression
+from verify.maths.terms import Apply, Constant, Expression, Number, Problem, Relation
+from verify.maths.walking import always_integer, check_size, negate, parts, substitute_in, variables_of
+from verify.maths.grammar import parse_term
 
 ExactPoint = dict[str, Expression]
 
@@ -31,9 +32,16 @@ class Span(NamedTuple):
         return f"{number_text(self.low)}{_TO}{number_text(self.high)}"
 
 
+def read_value(text: str) -> Expression:
+    value = parse_term(text)
+    if not all(isinstance(part, Number | Constant) or is_scalar_operation(part) for part in parts(value)):
+        raise BadInput(f"expected a number, not {text:.80}")
+    return value
+
+
 def read_span(texts: Mapping[str, str]) -> Span | None:
     spans = [(name, text.split(_TO, 1)) for name, text in texts.items() if _TO in text]
-    match [(name, *(parse_expression(end, variables=()) for end in ends)) for name, ends in spans]:
+    match [(name, *(read_value(end) for end in ends)) for name, ends in spans]:
         case []:
             return None
         case [(str(name), Number(low), Number(high))]:
@@ -45,7 +53,7 @@ def read_point(problem: Problem, texts: Mapping[str, str]) -> ExactPoint:
     """Of a span, this takes the low end."""
     if set(texts) != set(problem.variables):
         raise BadInput(f"a point gives a value to each of the variables ({', '.join(problem.variables)}) and no other")
-    return {name: parse_expression(texts[name].partition(_TO)[0], variables=()) for name in problem.variables}
+    return {name: read_value(texts[name].partition(_TO)[0]) for name in problem.variables}
 
 
 def write_point(problem: Problem, point: ExactPoint) -> dict[str, str]:

@@ -1,137 +1,167 @@
-"""From a statement as typed to the problem that it poses."""
+"""From a statement in the strict grammar to the problem that it poses."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from graphlib import CycleError, TopologicalSorter
 
-from verify.claims.errors import BadInput, located
-from verify.claims.inequalities import InequalityStatement
-from verify.maths.printing import to_text
-from verify.maths.terms import Apply, Constant, Expression, Problem, Relation, Variable
-from verify.maths.walking import always_integer, substitute, substitute_in, variables_of
-from verify.syntax.names import standing_names
-from verify.syntax.parser import MAX_RELATIONS, Clauses, check_size, parse_clauses, parse_expression
-from verify.syntax.tokens import MAX_LENGTH, tokenize
+from msgspec.structs import replace
 
+from verify.claims.errors import BadInput
+from verify.claims.inequalities import InequalityStatement
+from verify.maths.asymptotics import check_orders, with_given_constant
+from verify.maths.coordinates import Coordinates, Shape
+from verify.maths.definedness import finite_expectations, integer_names, integrality
+from verify.maths.grammar import NAME, parse_given, parse_term
+from verify.maths.operators import is_proposition, is_scalar_operation
+from verify.maths.printing import to_text
+from verify.maths.terms import (
+    ONE,
+    Apply,
+    Binder,
+    Definition,
+    Entry,
+    Expression,
+    Lambda,
+    Problem,
+    Relation,
+    Sequent,
+    Symbol,
+    Variable,
+)
+from verify.maths.walking import (
+    always_integer,
+    check_size,
+    children,
+    depth_limit,
+    head_of,
+    parts,
+    substitute,
+    variables_of,
+)
+
+MAX_CONDITIONS = 1_000
 MAX_VARIABLES = 200
 
 
-@lru_cache(maxsize=64)
-def read_as_typed(statement: InequalityStatement) -> Problem:
-    """The problem before substitution, for showing to people. Each definition comes after those that it uses."""
-    if len(statement.given) + len(statement.integers) > MAX_RELATIONS:
-        raise BadInput(f"there are more conditions than the limit of {MAX_RELATIONS:,}")
-    if sum(map(len, (statement.claim, *statement.given, *statement.integers))) > 2 * MAX_LENGTH:
-        raise BadInput(f"a claim and its conditions may have at most {2 * MAX_LENGTH:,} characters")
-    integers = _integer_names(statement.integers)
-    claim, *given = _parse_together(statement, integers)
-    if claim.integers or not claim.relations:
-        raise BadInput("the claim must be a relation such as a <= b: say among the conditions what a variable is")
-    for aside in claim.asides:
-        # Papers print the range beside the claim, as in "log(1+x) <= x, x > -1".
-        if isinstance(aside.left, Variable) or isinstance(aside.right, Variable):
-            raise BadInput(f"{to_text(aside):.80} looks like a condition: give it as one, or join it with 'and'")
-    definitions = _ordered([definition for clauses in given for definition in clauses.definitions])
-    conditions = [each for clauses in given for each in clauses.relations if each not in clauses.definitions]
-    for condition in conditions:
-        for side in (condition.left, condition.right):
-            if isinstance(side, Constant) and not variables_of(condition):
-                raise _constant_as_variable(side.name)
-    names = variables_of(*claim.relations, *conditions, *definitions.values())
-    integers += [name for clauses in given for name in clauses.integers]
-    for name in integers:
-        if name not in names and name not in definitions:
-            listed = f"the variables are {', '.join(names)}" if names else "there are no variables"
-            raise BadInput(f"{name} is declared an integer but does not occur: {listed}")
-    free = tuple(name for name in names if name not in definitions)
-    if len(free) > MAX_VARIABLES:
-        raise BadInput(f"there are {len(free)} variables, more than the limit of {MAX_VARIABLES}")
-    return Problem(tuple(claim.relations), tuple(conditions), tuple(definitions.items()), free, frozenset(integers))
+class Reading:
+    """A statement with its names resolved. Raises `BadInput` if it makes no sense."""
+
+    def __init__(self, statement: InequalityStatement, others: Sequence[Expression] = ()) -> None:
+        if len(statement.given) + len(statement.integers) + len(statement.random) > MAX_CONDITIONS:
+            raise BadInput(f"there are more conditions than the limit of {MAX_CONDITIONS:,}")
+        self.claim, given = parse_term(statement.claim, "p"), list(map(parse_given, statement.given))
+        self.conditions = [parse_term(text, "p") for text, x in zip(statement.given, given, strict=True) if not isinstance(x, Definition)]
+        self.definitions = _written_out([each for each in given if isinstance(each, Definition)])
+        bodies = [value.body for value in self.definitions.values()]
+        everything = list(parts(self.claim, *self.conditions, *bodies, *others))
+        names = {x.index if isinstance(x, Binder) else head_of(x)[0] for x in everything}
+        shapes = {}
+        for node in parts(*self.conditions):
+            match node:
+                case Apply("in", (Variable(name) | Entry(name) as head, Apply("reals" | "simplex", sizes))):
+                    shapes[name] = len(children(head)), tuple(substitute(size, self.definitions) for size in sizes)
+        shapes = {name: shape for name, shape in shapes.items() if name not in self.definitions}
+        self.coordinates = Coordinates(shapes, statement.random, {*names, *self.definitions})
+
+    def propositions(self, proposition: Expression) -> list[Expression]:
+        """In coordinates, with the definitions put in."""
+        with depth_limit():
+            written_out = substitute(proposition, self.definitions)
+            check_size(written_out)
+            found = self.coordinates.surely(written_out)
+        if misused := self.coordinates.symbols.keys() & self.definitions.keys():
+            raise BadInput(f"{min(misused)} is defined, and is used with other indices or arguments than it has there")
+        return found
+
+
+@lru_cache(maxsize=256)
+def read_sequent(statement: InequalityStatement) -> Sequent:
+    """Raises `BadInput` if the statement cannot be read."""
+    reading = Reading(statement)
+    coordinates, goals = reading.coordinates, reading.propositions(reading.claim)
+    conditions = [each for condition in reading.conditions if not _declares(condition) for each in reading.propositions(condition)]
+    sizes = dict.fromkeys(size for _, shape in coordinates.shapes.values() for size in shape if size != ONE)
+    conditions += [each for size in sizes for each in reading.propositions(Relation(size, ">=", ONE))]
+    plain = {name: coordinates.term(x.body, coordinates.top) for name, x in reading.definitions.items() if not x.parameters}
+    values = {name: x.at() for name, x in plain.items() if not x.shape and coordinates.top.outcome not in variables_of(x.at())}
+    symbols = {name: replace(x, kind="integer") if name in statement.integers and x.kind == "real" else x for name, x in coordinates.symbols.items()}
+    integers = integer_names(symbols)
+    for name in statement.integers:
+        if name in values and not always_integer(values[name], integers):
+            conditions.append(integrality(values[name]))
+        elif name not in symbols and not (name in reading.definitions and always_integer(reading.definitions[name].body, {*integers, *reading.definitions[name].parameters})):
+            raise BadInput(f"{name:.80} is declared an integer, but is no number or unknown family of the claim")
+    if missing := set(statement.random) - symbols.keys():
+        raise BadInput(f"{min(missing):.80} is declared random, but is defined or does not occur")
+    if not all(always_integer(size, integers) and not set(variables_of(size)) & set(statement.random) for size in sizes):
+        raise BadInput("a dimension must be an integer that is not random")
+    if not goals or len(symbols) > MAX_VARIABLES:
+        raise BadInput(f"a claim needs a relation, and may have at most {MAX_VARIABLES} variables")
+    check_size(*goals, *conditions, *values.values())
+    check_orders(goals)
+    conditions = with_given_constant(conditions, symbols)
+    conditions += dict.fromkeys(each for term in (*goals, *conditions) for each in finite_expectations(term))
+    parameters = [Variable(name) for name, x in symbols.items() if x.kind in ("real", "integer") and not x.indices]
+    named = [values[name] for name in variables_of(reading.claim) if name in values]
+    return Sequent(tuple(goals), tuple(conditions), tuple(values.items()), symbols, (*parameters, *named))
+
+
+def as_problem(sequent: Sequent) -> Problem | None:
+    """If it has only scalar operators."""
+    roots = (*sequent.goals, *sequent.conditions, *(value for _, value in sequent.definitions))
+    if any(children(node) and not is_scalar_operation(node) for node in parts(*roots)):
+        return None
+    goals, conditions = (tuple(x for x in each if isinstance(x, Relation)) for each in (sequent.goals, sequent.conditions))
+    return Problem(goals, conditions, sequent.definitions, variables_of(*roots), integer_names(sequent.symbols))
 
 
 @lru_cache(maxsize=64)
 def read_problem(statement: InequalityStatement) -> Problem:
-    """Raises `BadInput` if the statement cannot be read."""
-    typed = read_as_typed(statement)
-    values: dict[str, Expression] = {}
+    """Raises `BadInput` unless the statement is about numbers alone."""
+    if (problem := as_problem(read_sequent(statement))) is None:
+        raise BadInput("this statement has more than scalar operators")
+    return problem
+
+
+def as_lambda(definition: Definition) -> tuple[str, Lambda]:
+    name, indices, arguments = head_of(definition.head)
+    parameters = variables_of(*indices, *arguments)
+    if not name or indices + arguments != tuple(map(Variable, parameters)):
+        raise BadInput(f"only a name, with different names for parameters, can be defined: not {to_text(definition.head):.80}")
+    return name, Lambda(parameters, definition.body)
+
+
+def _declares(condition: Expression) -> bool:
+    """As `x[t] in reals(d)` does, where t is no variable."""
+    match condition:
+        case Apply("in", (Entry(), Apply("reals"))):
+            return True
+    return False
+
+
+def _written_out(definitions: Sequence[Definition]) -> dict[str, Lambda]:
+    """Each in the undefined names, and after those that it uses."""
+    given: dict[str, Lambda] = {}
+    for definition, (name, value) in zip(definitions, map(as_lambda, definitions), strict=True):
+        if given.setdefault(name, value) != value:
+            equation = to_text(Relation(definition.head, "==", definition.body))
+            raise BadInput(f"{name} is defined twice: for an equation that must also hold, write {equation}")
+    uses = {
+        name: [x for x in (*variables_of(value.body), *(part.name for part in parts(value.body) if isinstance(part, Entry))) if x in given and x not in value.parameters]
+        for name, value in given.items()
+    }
+    values: dict[str, Lambda] = {}
     size = 0
-    for name, definition in typed.definitions:
-        values[name] = substitute(definition, values)
-        size = check_size(values[name], size=size)
-    goals = [substitute_in(goal, values) for goal in typed.goals]
-    conditions = [substitute_in(condition, values) for condition in typed.conditions]
-    integers = typed.integers.difference(values)
-    for name, value in values.items():
-        if name in typed.integers and not always_integer(value, integers):
-            conditions.append(Relation(Apply("floor", (value,)), "==", value))
-    check_size(*(side for each in goals + conditions for side in (each.left, each.right)), size=size)
-    return Problem(tuple(goals), tuple(conditions), tuple(values.items()), typed.variables, integers)
-
-
-def read_steps(statement: InequalityStatement, steps: Sequence[str]) -> tuple[Relation, ...]:
-    """Intermediate relations in the statement's names, with its definitions substituted."""
-    problem = read_problem(statement)
-    values = dict(problem.definitions)
-    relations: list[Relation] = []
-    for number, step in enumerate(steps, 1):
-        with located(f"in step {number}"):
-            relations += parse_clauses(step, [*problem.variables, *values]).relations
-    substituted = tuple(substitute_in(relation, values) for relation in relations)
-    check_size(*(side for each in substituted for side in (each.left, each.right)))
-    return substituted
-
-
-def read_name(text: str) -> str:
-    r"""The one spelling of a variable: `eta` for `η` and `\eta`."""
-    name = parse_expression(text)
-    if isinstance(name, Constant):
-        raise _constant_as_variable(name.name)
-    if not isinstance(name, Variable):
-        raise BadInput(f"expected the name of a variable, not {text!r:.80}")
-    return name.name
-
-
-def _integer_names(texts: Sequence[str]) -> list[str]:
-    with located("in the integers"):
-        return [read_name(word) for text in texts for word in re.findall(r"(?:\{[^{}]*\}|[^\s,;])+", text)]
-
-
-def _parse_together(statement: InequalityStatement, integers: Sequence[str]) -> list[Clauses]:
-    texts = {"the claim": statement.claim}
-    texts |= {f"condition {number}": text for number, text in enumerate(statement.given, 1) if text.strip()}
-    standing, declared = set(integers), set(integers)
-    for place, text in texts.items():
-        with located(f"in {place}"):
-            standing |= standing_names([text])
-            tokens = tokenize(text)
-        if place != "the claim" and len(tokens) > 2 and tokens[0].kind == "NAME" and tokens[1].value == "=":
-            declared.add(tokens[0].value)
-    parsed = []
-    for place, text in texts.items():
-        with located(f"in {place}"):
-            parsed.append(parse_clauses(text, standing=standing, declared=declared))
-    return parsed
-
-
-def _constant_as_variable(name: str) -> BadInput:
-    return BadInput(
-        f"{name} is a constant, and cannot be defined or restricted: call the variable {name}_0 or the like"
-    )
-
-
-def _ordered(definitions: Sequence[Relation]) -> dict[str, Expression]:
-    values: dict[str, Expression] = {}
-    for definition in definitions:
-        name = to_text(definition.left)
-        if isinstance(definition.left, Constant):
-            raise _constant_as_variable(name)
-        if values.setdefault(name, definition.right) != definition.right:
-            raise BadInput(f"{name} is defined twice: for an equation that must also hold, write {to_text(definition)}")
-    uses = {name: [used for used in variables_of(value) if used in values] for name, value in values.items()}
     try:
-        return {name: values[name] for name in TopologicalSorter(uses).static_order()}
+        for name in TopologicalSorter(uses).static_order():
+            # Parameters get names that no variable has, so that they capture nothing.
+            parameters = {x: f"{name}#{x}" for x in given[name].parameters}
+            put = {x: values[x] for x in uses[name]} | {x: Lambda((), Variable(new)) for x, new in parameters.items()}
+            with depth_limit():
+                body = substitute(given[name].body, put)
+            values[name], size = Lambda(tuple(parameters.values()), body), check_size(body, size=size)
     except CycleError as error:
         cycle = error.args[1]
-        advice = f"for an equation, write {cycle[0]} == {to_text(values[cycle[0]])}"
+        advice = f"for an equation, write {cycle[0]} == {to_text(given[cycle[0]].body)}"
         raise BadInput(f"{cycle[0]} is defined in terms of itself ({' -> '.join(cycle)}): {advice}") from None
+    return values

@@ -1,56 +1,88 @@
-"""Typed maths after parsing. Nothing is simplified, so `T/T` keeps its domain."""
+"""Maths as trees. Nothing is simplified, so `T/T` keeps its domain."""
 
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
-Operator = Literal[
-    "add", "sub", "mul", "div", "neg", "pow", "sqrt", "log", "log2", "exp", "min", "max", "abs", "ceil", "floor"
-]
+from msgspec import Struct
+
+Operator = str
+"""A key of `operators.OPERATORS`."""
+Sign = Literal["<=", "<", ">=", ">", "==", "!="]
 
 
-@dataclass(frozen=True)
-class Number:
+class Node(Struct, frozen=True, cache_hash=True):
+    pass
+
+
+class Number(Node, frozen=True):
     value: Fraction
 
 
-@dataclass(frozen=True)
-class Constant:
+class Constant(Node, frozen=True):
     name: Literal["e", "pi"]
 
 
-@dataclass(frozen=True)
-class Variable:
+class Variable(Node, frozen=True):
     name: str
 
 
-@dataclass(frozen=True)
-class Apply:
-    """`add`, `mul`, `min` and `max` take two or more arguments.
+class Entry(Node, frozen=True):
+    """A member of an indexed family, such as `N[i, t]`."""
 
-    `a^b` is defined if a > 0; if a = 0 and b >= 0 (with 0^0 = 1); and if a < 0 and b is an integer.
-    """
+    name: str
+    indices: tuple["Expression", ...]
 
+
+class Apply(Node, frozen=True):
     operator: Operator
     arguments: tuple["Expression", ...]
 
 
-Expression = Number | Constant | Variable | Apply
+class Binder(Node, frozen=True):
+    """An operator of `operators.BINDERS` over an index, such as `sum(a[t] for t in 1..T if t != s)`.
+
+    With two ends, the index runs over the integers between them; with one, over all from it on; and with none, over
+    the outcomes of the probability space.
+    """
+
+    operator: str
+    index: str
+    ends: tuple["Expression", ...]
+    body: "Expression"
+    where: tuple["Expression", ...] = ()
 
 
-@dataclass(frozen=True)
-class Relation:
-    left: Expression
-    sign: Literal["<=", "<", ">=", ">", "==", "!="]
-    right: Expression
+class Relation(Node, frozen=True):
+    left: "Expression"
+    sign: Sign
+    right: "Expression"
+
+
+Expression = Number | Constant | Variable | Entry | Apply | Binder | Relation
+ZERO, ONE = Number(Fraction(0)), Number(Fraction(1))
+
+
+class Lambda(Node, frozen=True):
+    """What a family or a function stands for."""
+
+    parameters: tuple[str, ...]
+    body: Expression
+
+
+class Definition(Node, frozen=True):
+    """The head is a name, as `eta`, with any parameters, as `eta[t]`, `kl(p, q)` or `f[t](x)`."""
+
+    head: Expression
+    body: Expression
 
 
 @dataclass(frozen=True)
 class Problem:
     """For all values of the variables that meet the conditions, every goal is defined and true.
 
-    Definitions are already substituted into the conditions and goals. A condition that is undefined at a point
-    is not met there. Where the conditions hold, every definition must be defined, used or not.
+    It has only scalar operators. Definitions are already substituted into the conditions and goals. A condition that
+    is undefined at a point is not met there. Where the conditions hold, every definition must be defined, used or not.
     """
 
     goals: tuple[Relation, ...]
@@ -58,3 +90,25 @@ class Problem:
     definitions: tuple[tuple[str, Expression], ...]
     variables: tuple[str, ...]
     integers: frozenset[str]
+
+
+class Symbol(Node, frozen=True):
+    """The type of a free name. Its indices are the outcome if it is random, then its own, then its coordinates."""
+
+    kind: Literal["real", "integer", "function", "set"] = "real"
+    indices: int = 0
+    random: bool = False
+    shape: tuple[Expression, ...] = ()
+    """The dimension of a vector, or both of a matrix."""
+
+
+@dataclass(frozen=True)
+class Sequent:
+    """Like a `Problem`, with families, sums, expectations and unknown functions. It is written in coordinates."""
+
+    goals: tuple[Expression, ...]
+    conditions: tuple[Expression, ...]
+    definitions: tuple[tuple[str, Expression], ...]
+    symbols: dict[str, Symbol]
+    parameters: tuple[Expression, ...] = ()
+    """The quantities whose logarithms `Otilde` may hide."""

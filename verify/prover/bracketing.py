@@ -10,16 +10,15 @@ from verify.claims.errors import BadInput
 from verify.claims.inequalities import Computation, Counterexample, Derivation, InequalityEvidence, InequalityStatement
 from verify.claims.proofs import Proof
 from verify.maths.evaluation import evaluate
-from verify.maths.points import ExactPoint, certainly, is_witness, read_span, write_point
+from verify.maths.points import ExactPoint, certainly, is_witness, read_span, read_value, write_point
 from verify.maths.printing import number_text
-from verify.maths.problem import read_problem, read_steps
+from verify.maths.problem import read_problem
 from verify.maths.reals import rational
 from verify.maths.terms import Number
-from verify.prover.claim import statement_of
+from msgspec.structs import replace as replace_field
 from verify.prover.deciding import decide, refute
 from verify.prover.scales import Scale, last_true
 from verify.support.progress import say
-from verify.syntax.parser import parse_expression
 
 _MAX_ROUNDS = 12
 _MAX_PUSHES = 12
@@ -51,7 +50,6 @@ class Bracketing:
             raise BadInput(
                 f"{name} is not a free variable of the claim; those are: {', '.join(self.problem.variables)}"
             )
-        read_steps(statement, steps)
         self.direction = 1 if sign == ">=" else 0
         self.refuted: tuple[int, ExactPoint] | None = None
         self.haven: int | None = None
@@ -86,7 +84,7 @@ class Bracketing:
 
     def _with(self, number: int) -> InequalityStatement:
         condition = f"{self.name} {self.sign} {number_text(self.scale.value(number))}"
-        return statement_of(self.statement.claim, (*self.statement.given, condition), self.statement.integers)
+        return replace_field(self.statement, given=(*self.statement.given, condition))
 
     def _effort(self, seconds: float) -> Effort:
         return replace(self.effort, budget=seconds, started=process_time())
@@ -117,7 +115,7 @@ class Bracketing:
     def _push(self, number: int, found: Counterexample) -> None:
         """Keep the other variables of a witness, and move this one while the claim still fails."""
         for texts in filter(None, (found.witness, found.worst)):
-            point = {name: parse_expression(text) for name, text in texts.items()}
+            point = {name: read_value(text) for name, text in texts.items()}
             fails = self._fails_along(point)
             start = self._number_below(point, number) if self.sign == ">=" else number
             self.direction = self.direction or self._way_out(point, fails, start)

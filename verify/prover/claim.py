@@ -7,7 +7,9 @@ from verify.claims.about import AboutOptions
 from verify.claims.claim import Claim, Finding
 from verify.claims.effort import Effort
 from verify.claims.errors import BadInput
+from verify.claims.exhibits import Note
 from verify.claims.inequalities import InequalityStatement
+from verify.syntax.typed import Read, Typed
 
 Texts = str | Iterable[str]
 
@@ -15,31 +17,47 @@ Texts = str | Iterable[str]
 class InequalityClaim(Claim):
     statement: InequalityStatement
 
-    def __init__(self, id: str, statement: InequalityStatement, steps: tuple[str, ...], about: AboutOptions) -> None:
-        super().__init__(id, statement, about)
-        self.steps = steps
+    def __init__(self, id: str, texts: Typed, about: AboutOptions) -> None:
+        super().__init__(id, lambda: self.read().statement, about)
+        self.texts, self.typed, self.steps = texts, (texts.claim, *texts.given), texts.steps
+
+    def read(self) -> Read:
+        from verify.syntax.statements import read_typed
+
+        return read_typed(self.texts)
 
     def search(self, effort: Effort) -> Finding:
         from verify.prover.deciding import decide
 
-        return decide(self.statement, self.steps, effort)
+        read = self.read()
+        finding = decide(read.statement, read.steps, effort)
+        conventions = [Note("Conventions", " ".join(read.conventions))] if read.conventions else []
+        return Finding(finding.evidence, [*conventions, *finding.exhibits])
 
 
 def inequality(
-    id: str, claim: str, *, given: Texts = (), integers: Texts = (), steps: Texts = (), **about: Unpack[AboutOptions]
+    id: str,
+    claim: str,
+    *,
+    given: Texts = (),
+    integers: Texts = (),
+    random: Texts = (),
+    steps: Texts = (),
+    **about: Unpack[AboutOptions],
 ) -> InequalityClaim:
     """The claim that `claim`, in typed maths, holds for all values that satisfy `given`.
 
-    A `given` of the form `name = expr` is a definition. Variables are real unless named in `integers`. Each of
-    `steps` is proved in turn, and then helps to prove the next and the claim.
+    A `given` of the form `name = expr` is a definition. Variables are real unless named in `integers`, and those named
+    in `random` are random variables. Each of `steps` is proved in turn, and then helps to prove the next and the claim.
     """
-    return InequalityClaim(id, statement_of(claim, given, integers), as_texts(steps, "steps"), about)
+    return InequalityClaim(id, typed_of(claim, given, integers, random, steps), about)
 
 
-def statement_of(claim: str, given: Texts, integers: Texts) -> InequalityStatement:
+def typed_of(claim: str, given: Texts = (), integers: Texts = (), random: Texts = (), steps: Texts = ()) -> Typed:
     if not isinstance(claim, str):
         raise BadInput(f'a claim is text such as "x <= x^2 + 1", not {claim!r:.80}')
-    return InequalityStatement(_storable(claim), as_texts(given, "given"), as_texts(integers, "integers"))
+    lists = {"given": given, "integers": integers, "random": random, "steps": steps}
+    return Typed(_storable(claim), **{what: as_texts(texts, what) for what, texts in lists.items()})
 
 
 def as_texts(texts: Texts, what: str) -> tuple[str, ...]:

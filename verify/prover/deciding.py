@@ -21,9 +21,10 @@ from verify.claims.proofs import Proof
 from verify.maths.evaluation import Unknown, holds, refine
 from verify.maths.points import ExactPoint, at_point, holds_by_evaluation, point_text, requirements, write_point
 from verify.maths.printing import to_text
-from verify.maths.problem import read_problem, read_steps
-from verify.maths.terms import Apply, Problem, Relation
-from verify.maths.walking import abbreviate, variables_of
+from verify.maths.problem import read_problem
+from verify.maths.terms import Expression, Problem, Relation
+from verify.maths.walking import map_children, variables_of
+from verify.prover.steps import abbreviate, read_steps
 from verify.prover.counterexamples.critical_values import domain_of
 from verify.prover.counterexamples.crossings import find_crossing
 from verify.prover.counterexamples.hunting import Hunt
@@ -43,7 +44,7 @@ def decide(statement: InequalityStatement, steps: Sequence[str], effort: Effort)
     """Raises `BadInput` if the statement cannot be read, or is undefined somewhere and is not refuted."""
     if effort.budget_is_default:
         effort = replace(effort, budget=min(effort.budget, effort.pick(10, 10, 120) * (1 + len(steps))))
-    attempt = _Attempt(read_problem(statement), read_steps(statement, steps), effort)
+    attempt = _Attempt(read_problem(statement), [x for x in read_steps(statement, steps) if isinstance(x, Relation)], effort)
     evidence = attempt.decide()
     if isinstance(evidence, Counterexample) or not (remarks := attempt.remarks_on_steps()):
         return Finding(evidence)
@@ -190,8 +191,8 @@ class _Attempt:
         assert why
         return self._undefined_at(point_text(write_point(self.problem, point)), why.part, why.needs)
 
-    def _undefined_at(self, place: str, part: Apply, need: Relation) -> BadInput:
-        shown = Apply(part.operator, tuple(abbreviate(each, self.problem) for each in part.arguments))
+    def _undefined_at(self, place: str, part: Expression, need: Relation) -> BadInput:
+        shown = map_children(lambda each: abbreviate(each, self.problem), part)
         where = f" at {place}" if variables_of(part) else ""
         advice = f": add the condition {self._text(need)}" if variables_of(need) else ""
         return BadInput(f"{to_text(shown)} is undefined{where}{advice}")

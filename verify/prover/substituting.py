@@ -1,6 +1,7 @@
 """A step of the form "plugging in, we get": sympy works out each term, and the checker replays what it found."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any, Unpack
 
@@ -9,32 +10,33 @@ from verify.claims.claim import Finding
 from verify.claims.effort import Effort
 from verify.claims.errors import BadInput
 from verify.claims.exhibits import Table
-from verify.claims.inequalities import InequalityStatement
-from verify.maths.terms import Apply, Expression, Number, Operator
-from verify.prover.claim import InequalityClaim, Texts, as_texts, statement_of
+from verify.syntax.typed import Typed
+from verify.maths.terms import Apply, Expression, Number, Operator, Relation
+from verify.prover.claim import InequalityClaim, Texts, as_texts, typed_of
 
 
 class Substitution(InequalityClaim):
-    def __init__(
-        self, id: str, statement: InequalityStatement, terms: list[tuple[str, ...]], about: AboutOptions
-    ) -> None:
-        super().__init__(id, statement, (), about)
+    def __init__(self, id: str, texts: Typed, terms: list[tuple[str, ...]], about: AboutOptions) -> None:
+        super().__init__(id, texts, about)
         self.terms = terms
 
     def search(self, effort: Effort) -> Finding:
         from verify.maths.printing import to_text
-        from verify.maths.problem import read_problem, read_steps
-        from verify.maths.walking import abbreviate
+        from verify.maths.problem import read_problem
+        from verify.prover.steps import abbreviate, read_steps
+        from verify.syntax.statements import read_typed
         from verify.prover.deciding import decide
 
         problem, steps, rows = read_problem(self.statement), [], []
         for before, printed in self.terms:
-            (relation,) = read_steps(self.statement, [f"{before} <= {printed}"])
+            (pair,) = read_typed(replace(self.texts, steps=(f"{before} <= {printed}",))).steps
+            (relation,), (left, right) = read_steps(self.statement, [pair]), pair.split(" <= ")
+            assert isinstance(relation, Relation)
             algebra = _Algebra()
             worked = algebra.sympy.factor_terms(algebra.expression(relation.left))
             ratio = (algebra.expression(relation.right) / worked).factor() if worked != 0 else worked
             text, factor = (to_text(abbreviate(algebra.tree(each), problem)) for each in (worked, ratio))
-            steps += [f"{before} == {text}", f"{text} {'==' if ratio == 1 else '<='} {printed}"]
+            steps += [f"{left} == {text}", f"{text} {'==' if ratio == 1 else '<='} {right}"]
             rows.append((before, text, printed, factor))
         table = Table("Term by term", ("Term", "After substituting", "Claimed", "Claimed over substituted"), (*rows,))
         finding = decide(self.statement, steps, effort)
@@ -55,7 +57,7 @@ def substitution(
         " + ".join(f"({term})" if term.lstrip()[:1] in "+-" else term for term in side)
         for side in zip(*pairs, strict=True)
     )
-    return Substitution(id, statement_of(" <= ".join(sums), given, integers), pairs, about)
+    return Substitution(id, typed_of(" <= ".join(sums), given, integers), pairs, about)
 
 
 class _Algebra:

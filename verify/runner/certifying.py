@@ -62,6 +62,7 @@ def _certificate(claim: Claim | Task, effort: Effort, finding: Finding, ruling: 
         profile=effort.profile,
         versions=_versions(),
         cpu_seconds=round(time.process_time() - effort.started, 3),
+        typed=getattr(claim, "typed", ()),
         about=claim.about,
         exhibits=tuple(finding.exhibits),
     )

@@ -34,7 +34,7 @@ class KnownClaims:
         yield from self._claims.get(id, ())
         if not getattr(statement, "subject", None):
             yield from filter(None, (load_python_file(file).get(id) for file in self._put_off))
-        if isinstance(statement, CaseStatement) and statement.command == "mass":
+        if isinstance(statement, CaseStatement) and statement.inputs is not None and id == "mass":
             from verify.convex.mass_claim import claim_from_inputs
 
             yield claim_from_inputs(statement.inputs)

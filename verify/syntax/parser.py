@@ -8,17 +8,14 @@ from itertools import pairwise, product
 from verify.claims.errors import BadInput
 from verify.maths.printing import to_text
 from verify.maths.terms import Apply, Constant, Expression, Relation, Variable
-from verify.maths.walking import variables_of
+from verify.maths.walking import check_size, depth_limit, variables_of
 from verify.syntax.grammar import Node, first_token, group_tokens, last_token
 from verify.syntax.names import check_names, standing_names
 from verify.syntax.reading import Reader, lone_group
 from verify.syntax.tokens import error_at, tokenize
 
-MAX_DEPTH = 150
-MAX_SIZE = 50_000
 MAX_RELATIONS = 1_000
 
-_TOO_DEEP = f"operations are nested more deeply than the limit of {MAX_DEPTH}"
 _DIRECTIONS = {"<": "up", "<=": "up", ">": "down", ">=": "down"}
 
 
@@ -36,7 +33,7 @@ class Clauses:
 
 def parse_expression(text: str, variables: Collection[str] | None = None) -> Expression:
     """If `variables` is given, no other name may occur. Raises `BadInput`, which points at the place."""
-    with _depth_limit():
+    with depth_limit():
         reader, root = _start(text, variables)
         for node in (root, root.children[0]):
             if len(node.children) > 1:
@@ -59,7 +56,7 @@ def parse_clauses(
 ) -> Clauses:
     """`standing` are the names that other texts use; `declared` are those known not to be products."""
     clauses = Clauses()
-    with _depth_limit():
+    with depth_limit():
         reader, root = _start(text, variables, standing, declared)
         for joint, clause in zip(["and", *root.children[1::2]], root.children[::2], strict=True):
             for number, (sides, signs) in enumerate(_chains(reader, clause)):
@@ -70,29 +67,6 @@ def parse_clauses(
                 clauses.asides += clauses.relations[before:] if number or joint == "gap" else []
     check_size(*(side for relation in clauses.relations for side in (relation.left, relation.right)))
     return clauses
-
-
-def check_size(*roots: Expression, size: int = 0) -> int:
-    """The number of terms, added to `size`."""
-    stack = [(root, 1) for root in roots]
-    while stack:
-        node, depth = stack.pop()
-        size += 1
-        if depth > MAX_DEPTH:
-            raise BadInput(_TOO_DEEP)
-        if size > MAX_SIZE:
-            raise BadInput(f"written out, this has more than the limit of {MAX_SIZE:,} terms")
-        if isinstance(node, Apply):
-            stack += [(argument, depth + 1) for argument in node.arguments]
-    return size
-
-
-@contextmanager
-def _depth_limit() -> Iterator[None]:
-    try:
-        yield
-    except RecursionError:
-        raise BadInput(_TOO_DEEP) from None
 
 
 def _start(

@@ -24,6 +24,7 @@ from verify.checker.proofs.forms import (
     variable,
 )
 from verify.claims.errors import Rejected
+from verify.maths.printing import to_text
 from verify.maths.terms import Apply, Constant, Expression, Number, Variable
 
 
@@ -59,6 +60,8 @@ class Reader:
                 return self.reread(variable(name))
             case Apply("div", (above, below)):
                 return cancel(self.read(above) * self._reciprocal(below))
+        if not isinstance(expression, Apply):
+            raise Rejected(f"{to_text(expression):.80} is no scalar expression")
         forms = [self.read(argument) for argument in expression.arguments]
         match expression.operator:
             case "add":

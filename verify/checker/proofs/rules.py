@@ -15,7 +15,7 @@ from verify.claims import proofs
 from verify.claims.errors import Rejected
 from verify.claims.proofs import Argument, Fact, Proof
 from verify.maths.terms import Expression, Problem
-from verify.syntax.parser import parse_expression
+from verify.maths.grammar import parse_term
 
 
 class Replay:
@@ -112,7 +112,7 @@ class Replay:
         if old.atom is None:
             raise Rejected(f"{rule.old!r:.100} is not an atom")
         wider = steps.named(context, rule.name, value) if rule.name else context
-        new = _parse(wider, rule.new)
+        new = _parse(rule.new)
         written_out = Reader(context, {rule.name: value}).read(new)
         insist(steps.vanishes(context, written_out - old), f"{rule.new!r:.100} is not evidently {old!s:.100}")
         self.establish(*steps.replace(wider, goal, old.atom, Reader(wider, known_defined=True).read(new)), rule.then)
@@ -154,10 +154,10 @@ class Replay:
         self.depth -= 1
 
 
-def _parse(context: Context, text: str) -> Expression:
+def _parse(text: str) -> Expression:
     spend(10 + len(text))
-    return parse_expression(text, context.names)
+    return parse_term(text)
 
 
 def _read(context: Context, text: str) -> Form:
-    return Reader(context).read(_parse(context, text))
+    return Reader(context).read(_parse(text))

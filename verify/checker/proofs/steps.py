@@ -10,13 +10,13 @@ from verify.checker.proofs.derivatives import derivative
 from verify.checker.proofs.factors import cancel
 from verify.checker.proofs.forms import Form, product, total, variable
 from verify.checker.proofs.intervals import Interval, closed, point
-from verify.checker.proofs.lemmas import LEMMAS
+from verify.checker.theorems import LEMMAS
 from verify.checker.proofs.limits import TooLarge
 from verify.checker.proofs.normalise import Reader, refreshed
 from verify.checker.ruling import insist
 from verify.maths.terms import Problem, Relation
 from verify.maths.walking import parts
-from verify.syntax.parser import parse_relations
+from verify.maths.problem import read_problem
 
 NEW_NAME = re.compile(r"(?!e$)[a-z](_[0-9]{1,4})?")
 
@@ -78,9 +78,9 @@ def rest(goal: Inequality, products: Sequence[Sequence[Inequality]]) -> Inequali
 def instance(context: Context, name: str, values: Sequence[Form]) -> tuple[Reader, list[Relation], Relation]:
     """A lemma's premises and conclusion, with a reader that puts in the values."""
     insist(name in LEMMAS, f"there is no lemma {name!r:.60}")
-    names = LEMMAS[name].variables.split()
+    names, problem = LEMMAS[name].variables.split(), read_problem(LEMMAS[name].statement)
     insist(len(values) == len(names), f"the lemma {name} takes {len(names)} values")
-    *premises, conclusion = _parsed_lemma(name)
+    premises, conclusion = list(problem.conditions), problem.goals[0]
     return Reader(context, dict(zip(names, values, strict=True))), premises, conclusion
 
 
@@ -129,7 +129,3 @@ def vanishes(context: Context, form: Form) -> bool:
     return context.shows(Inequality(form)) and context.shows(Inequality(-form))
 
 
-@cache
-def _parsed_lemma(name: str) -> Iterable[Relation]:
-    lemma = LEMMAS[name]
-    return [parse_relations(text, lemma.variables.split())[0] for text in (*lemma.premises, lemma.conclusion)]

@@ -15,11 +15,13 @@ from verify.claims.inequalities import (
 )
 from verify.maths.evaluation import Undefined, Unknown, Value, evaluate
 from verify.maths.points import ExactPoint, failing_goals, point_text, read_point
-from verify.maths.printing import number_text, to_latex, to_text
-from verify.maths.problem import read_as_typed, read_problem
+from verify.maths.printing import number_text, to_text
+from verify.syntax.latex import to_latex
+from verify.maths.problem import read_problem
+from verify.maths.grammar import parse_given, parse_term
 from verify.maths.reals import fraction
-from verify.maths.terms import Apply, Expression, Problem, Relation, Variable
-from verify.maths.walking import variables_of
+from verify.maths.terms import Apply, Definition, Expression, Problem, Relation, Variable
+from verify.maths.walking import conjuncts, head_of, parts, variables_of
 from verify.report.explain.explanation import Explanation, Wording
 
 _DIGITS = 7
@@ -29,29 +31,36 @@ _MAX_DIGITS = 24
 def word(statement: InequalityStatement) -> Wording:
     """What was read, with every bracket shown."""
     try:
-        typed = read_as_typed(statement)
+        claim, given = parse_term(statement.claim, "p"), list(map(parse_given, statement.given))
     except BadInput:
         return Wording("\n  given ".join([statement.claim, *statement.given]))
-    definitions = [Relation(Variable(name), "==", value) for name, value in typed.definitions]
-    limited = {*variables_of(*typed.conditions), *typed.integers}
-    unlimited = [name for name in typed.variables if name not in limited]
-    integers = sorted(typed.integers)
-    lines = [" and ".join(map(to_text, typed.goals))]
-    lines += [f"  given {', '.join(map(to_text, typed.conditions))}"] if typed.conditions else []
-    lines += [f"  where {name} = {to_text(value)}" for name, value in typed.definitions]
-    lines += [f"  for integer {', '.join(integers)}"] if integers else []
-    lines += [f"  for all real {', '.join(unlimited)}"] if unlimited else []
-    conditions = [to_latex(condition) for condition in typed.conditions]
-    conditions += [", ".join(to_latex(Variable(name)) for name in integers) + r" \in \mathbb{Z}"] if integers else []
-    latex = [to_latex(goal) for goal in typed.goals]
-    latex += [r"\text{given } " + r", \quad ".join(conditions)] if conditions else []
-    return Wording("\n".join(lines), latex + [rf"\text{{where }} {to_latex(each)}" for each in definitions])
+    definitions = [each for each in given if isinstance(each, Definition)]
+    conditions = [each for each in given if not isinstance(each, Definition)]
+    limited = {*variables_of(*conditions, *(each.head for each in definitions)), *statement.integers, *statement.random}
+    functions = {head_of(part)[0] for part in parts(claim) if head_of(part)[2]}
+    unlimited = [x for x in variables_of(claim, *(each.body for each in definitions)) if x not in limited | functions]
+    lines = [to_text(claim)]
+    lines += [f"  given {', '.join(map(to_text, conditions))}"] if conditions else []
+    lines += [f"  where {to_text(each)}" for each in definitions]
+    for kind, names in (("integer", statement.integers), ("random", statement.random), ("all real", unlimited)):
+        lines += [f"  for {kind} {', '.join(names)}"] if names else []
+    typeset = list(map(to_latex, conditions))
+    for kind, names in ((r"\in \mathbb{Z}", statement.integers), (r"\text{ random}", statement.random)):
+        typeset += [f"{', '.join(to_latex(Variable(name)) for name in names)} {kind}"] if names else []
+    latex = list(map(to_latex, _links(claim)))
+    latex += [r"\text{given } " + r", \quad ".join(typeset)] if typeset else []
+    latex += [rf"\text{{where }} {to_latex(Relation(each.head, '==', each.body))}" for each in definitions]
+    return Wording("\n".join(lines), latex)
+
+
+def _links(claim: Expression) -> list[Expression]:
+    return conjuncts(claim) if isinstance(claim, Apply) else [claim]
 
 
 def explain(statement: InequalityStatement, evidence: InequalityEvidence) -> Explanation:
     problem = read_problem(statement)
     if isinstance(evidence, Counterexample):
-        return _explain_failure(problem, read_as_typed(statement), evidence)
+        return _explain_failure(problem, _links(parse_term(statement.claim, "p")), evidence)
     if isinstance(evidence, Computation):
         sides = [_sides(goal, {}, tie=False) for goal in problem.goals]
         table = Table("Values", tuple(sides[0]), tuple(tuple(each.values()) for each in sides))
@@ -67,7 +76,7 @@ def explain(statement: InequalityStatement, evidence: InequalityEvidence) -> Exp
     return Explanation("True wherever the conditions hold." if problem.conditions else "True everywhere.", details)
 
 
-def _explain_failure(problem: Problem, typed: Problem, evidence: Counterexample) -> Explanation:
+def _explain_failure(problem: Problem, links: list[Expression], evidence: Counterexample) -> Explanation:
     points = {"simplest": evidence.witness} | ({"worst found": evidence.worst} if evidence.worst else {})
     columns: list[dict[str, str]] = []
     for texts in points.values():
@@ -76,7 +85,7 @@ def _explain_failure(problem: Problem, typed: Problem, evidence: Counterexample)
         index = (tied or failing_goals(problem, point) or [0])[0]
         column = {name: texts[name] for name in problem.variables}
         column |= {name: _approximately(value, point) for name, value in problem.definitions}
-        column |= {"fails": to_text(typed.goals[index])} if len(problem.goals) > 1 else {}
+        column |= {"fails": to_text(links[index])} if len(problem.goals) > 1 else {}
         columns.append(column | _sides(problem.goals[index], point, tie=bool(tied)))
     first = columns[0]
     rows = tuple((label, *(column[label] for column in columns)) for label in first)

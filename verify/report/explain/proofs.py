@@ -7,7 +7,7 @@ from itertools import count
 from verify.checker.proofs import run
 from verify.checker.proofs.context import Context, Inequality
 from verify.checker.proofs.forms import Form
-from verify.checker.proofs.lemmas import LEMMAS
+from verify.checker.theorems import LEMMAS
 from verify.checker.proofs.rules import Replay
 from verify.claims import proofs
 from verify.claims.proofs import Argument, Fact, Proof
