@@ -30,7 +30,7 @@ from verify.checker import check
 from verify.maths.evaluation import evaluate
 from verify.maths.points import is_witness
 from verify.maths.printing import to_text
-from verify.maths.problem import read_as_typed, read_problem
+from verify.maths.problem import read_problem, read_sequent
 from verify.maths.terms import Apply, Constant, Expression, Number, Problem, Relation, Variable
 from verify.maths.walking import variables_of
 from verify.prover.claim import InequalityClaim
@@ -52,7 +52,7 @@ def ask_verify(claim: InequalityClaim, seconds: float) -> Answer:
     certificate = verify.certify(claim, verify.Effort(budget=seconds))
     found = time.process_time()
     read_problem.cache_clear()
-    read_as_typed.cache_clear()
+    read_sequent.cache_clear()
     check(certificate, KnownClaims([]).oracles())
     truth = {"proved": True, "refuted": False}.get(certificate.verdict)
     return Answer(truth, certificate.cpu_seconds, time.process_time() - found, not certificate.trusts)

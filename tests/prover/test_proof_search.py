@@ -9,10 +9,11 @@ from verify.claims.codec import from_plain, to_plain
 from verify.claims.errors import Rejected
 from verify.claims.inequalities import InequalityStatement
 from verify.claims.proofs import Proof
-from verify.maths.problem import read_problem, read_steps
+from verify.maths.problem import read_problem
 from verify.papers.geometric_hedge import plugging_in
 from verify.prover.proving import find_contradiction, find_proof
 from verify.prover.proving.points import Values
+from verify.prover.steps import read_steps
 from verify.report.explain.proofs import describe
 
 DEVELOPMENT = Path(__file__).parents[2] / "benchmarks" / "inequalities" / "development.jsonl"

@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 from verify import BadInput
 from verify.maths.evaluation import Undefined, Unknown, evaluate
 from verify.maths.printing import to_text
-from verify.syntax.latex import to_latex
 from verify.maths.terms import Apply, Constant, Number, Variable
 from verify.maths.walking import variables_of
 from verify.syntax import notation
+from verify.syntax.latex import to_latex
 from verify.syntax.parser import parse_clauses, parse_expression, parse_relations
 
 READINGS = {

@@ -1,13 +1,14 @@
 import pytest
 
 from verify import BadInput
-from verify.claims.inequalities import InequalityStatement
 from verify.maths.printing import to_text
 from verify.maths.problem import read_problem
+from verify.syntax.statements import read_typed
+from verify.syntax.typed import Typed
 
 
 def read(claim, *given, integers=()):
-    return read_problem(InequalityStatement(claim, given, integers))
+    return read_problem(read_typed(Typed(claim, given, integers)).statement)
 
 
 def test_definitions_are_substituted_in_any_order():

@@ -11,13 +11,13 @@ from verify.claims.effort import Effort
 from verify.claims.errors import BadInput
 from verify.claims.inequalities import InequalityStatement
 from verify.maths.problem import read_problem
-from verify.syntax.statements import read_name, read_typed
 from verify.prover.bracketing import Bracketing
 from verify.prover.claim import Texts, typed_of
 from verify.prover.scales import Scale
 from verify.runner.certifying import certify
 from verify.runner.running import planned_effort, run
 from verify.syntax.parser import parse_expression
+from verify.syntax.statements import read_name, read_typed
 
 DEFAULT_BUDGET = 30.0
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any, Literal, Unpack, get_args, get_type_hints
+from typing import TYPE_CHECKING, Any, Unpack, get_args, get_type_hints
 
 from verify.claims.about import AboutOptions
 from verify.claims.cases import CaseStatement

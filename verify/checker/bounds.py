@@ -14,8 +14,8 @@ from verify.maths.evaluation import Undefined, Unknown, evaluate, holds
 from verify.maths.printing import to_text
 from verify.maths.reals import ball
 from verify.maths.terms import Apply, Expression, Number, Relation, Variable
-from verify.maths.walking import substitute, substitute_in, variables_of
-from verify.syntax.parser import check_size, parse_clauses, parse_expression
+from verify.maths.walking import check_size, substitute, substitute_in, variables_of
+from verify.syntax.parser import parse_clauses, parse_expression
 
 PRECISION = 128
 MAX_GIVEN = 50

@@ -20,7 +20,17 @@ from verify.maths.models import ModelEvaluator
 from verify.maths.problem import read_sequent
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Expression, Number, Relation, Sequent, Variable
 from verify.maths.values import Unknown
-from verify.maths.walking import body_at, depth_limit, for_all, joined, negate, parts, range_at, substitute, variables_of
+from verify.maths.walking import (
+    body_at,
+    depth_limit,
+    for_all,
+    joined,
+    negate,
+    parts,
+    range_at,
+    substitute,
+    variables_of,
+)
 
 
 def judge_sequent(statement: InequalityStatement, evidence: SequentEvidence, oracles: Oracles) -> Ruling:
@@ -70,32 +80,49 @@ def to_prove(sequent: Sequent, evidence: Deduction) -> Sequent:
         only_given = Scope({name: symbol for name, symbol in sequent.symbols.items() if name == GIVEN_CONSTANT}, {}, {})
         constant = only_given.read(evidence.constant)
         insist(all(not isinstance(part, Binder) for part in parts(constant)), "the constant must be a formula")
-        insist(evidence.power >= 0 and set(evidence.logarithms) <= set(range(len(sequent.parameters))), "no such logarithm")
+        insist(
+            evidence.power >= 0 and set(evidence.logarithms) <= set(range(len(sequent.parameters))), "no such logarithm"
+        )
         sizes = [Apply("abs", (Apply("log", (sequent.parameters[index],)),)) for index in evidence.logarithms]
-        hidden = Apply("mul", (constant, Apply("pow", (joined("add", [ONE, *sizes]), Number(Fraction(evidence.power))))))
-        goals = [Relation(constant, ">=", ONE), *(with_constant(x, constant, hidden if sizes else constant) for x in goals)]
+        hidden = Apply(
+            "mul", (constant, Apply("pow", (joined("add", [ONE, *sizes]), Number(Fraction(evidence.power)))))
+        )
+        goals = [
+            Relation(constant, ">=", ONE),
+            *(with_constant(x, constant, hidden if sizes else constant) for x in goals),
+        ]
     return replace(sequent, goals=tuple(_with_definedness(sequent, goals)))
 
 
 def to_construct(sequent: Sequent, construction: Construction, scope: Scope, *claims: Expression) -> Sequent:
     """Its goals say that the values, which may use the scope's names, meet the conditions and these claims."""
     values, whole = assignment(scope, sequent, construction.values)
-    goals = _with_definedness(replace(sequent, symbols={**sequent.symbols, **scope.symbols}), [*sequent.conditions, *claims])
+    goals = _with_definedness(
+        replace(sequent, symbols={**sequent.symbols, **scope.symbols}), [*sequent.conditions, *claims]
+    )
     instances = (*(goal.claim for goal in whole), *(substitute(goal, values) for goal in goals))
     return Sequent(instances, tuple(scope.facts.values()), (), dict(scope.symbols))
 
 
 def to_disprove(sequent: Sequent, evidence: Disproof) -> Sequent:
-    insist(evidence.goal in range(len(sequent.goals)) and evidence.constant not in sequent.symbols, "no such goal, or no new name")
+    insist(
+        evidence.goal in range(len(sequent.goals)) and evidence.constant not in sequent.symbols,
+        "no such goal, or no new name",
+    )
     constant, goal = Variable(evidence.constant), sequent.goals[evidence.goal]
     scope = Scope({}, {}, {}).naming(constant.name, integer=True).knowing(Relation(constant, ">", ONE))
     values, _ = assignment(scope, sequent, evidence.construction.values)
-    insist(constant.name not in variables_of(substitute(Variable(GIVEN_CONSTANT), values)), "a condition's constant cannot vary")
+    insist(
+        constant.name not in variables_of(substitute(Variable(GIVEN_CONSTANT), values)),
+        "a condition's constant cannot vary",
+    )
     places, claims = [scope.read(text) for text in evidence.at], list[Expression]()
     if any(order.endswith("tilde") for order in orders_in(goal)):
         most = Apply("pow", (constant, Number(Fraction(evidence.degree))))
         varying = [x for x in (*sequent.parameters, *places) if constant.name in variables_of(substitute(x, values))]
-        claims += [each for x in varying for each in (Relation(x, "<=", most), Relation(Apply("mul", (x, most)), ">=", ONE))]
+        claims += [
+            each for x in varying for each in (Relation(x, "<=", most), Relation(Apply("mul", (x, most)), ">=", ONE))
+        ]
     goal = with_constant(goal, constant, constant)
     for place in places:
         if not isinstance(goal, Binder):
@@ -124,11 +151,19 @@ def _truncated(goal: Relation, until: Expression, claims: list[Expression]) -> R
         return term
 
     insist(goal.sign != "!=", "a partial sum cannot show an equation")
-    left_is_small = goal.sign[0] == "<" or (goal.sign == "==" and any(isinstance(x, Binder) and len(x.ends) == 1 for x in parts(goal.left)))
+    left_is_small = goal.sign[0] == "<" or (
+        goal.sign == "==" and any(isinstance(x, Binder) and len(x.ends) == 1 for x in parts(goal.left))
+    )
     small, large = (goal.left, goal.right) if left_is_small else (goal.right, goal.left)
     return Relation(cut(small), "<" if len(goal.sign) == 1 else "<=", large)
 
 
 def _with_definedness(sequent: Sequent, goals: list[Expression]) -> Iterator[Expression]:
-    needs = [each for _, x in sequent.definitions for each in (*inner_definedness(x, sequent.symbols), *scalar_definedness(x))]
-    return iter(dict.fromkeys([*needs, *(each for goal in goals for each in (*inner_definedness(goal, sequent.symbols), goal))]))
+    needs = [
+        each
+        for _, x in sequent.definitions
+        for each in (*inner_definedness(x, sequent.symbols), *scalar_definedness(x))
+    ]
+    return iter(
+        dict.fromkeys([*needs, *(each for goal in goals for each in (*inner_definedness(goal, sequent.symbols), goal))])
+    )

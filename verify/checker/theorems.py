@@ -42,7 +42,7 @@ LEMMAS = {
 """Those that a scalar proof cites, by giving values to the variables in order."""
 
 _SUM, _PRODUCT, _SERIES = "sum(a[i] for i in l..h)", "prod(a[i] for i in l..h)", "sum(a[i] for i in l..inf)"
-_TAIL, _EXPECTED = "sum(a[i] for i in m + 1..inf)", "E(sum(X[i] for i in l..h))"
+_TAIL, _EXPECTED = "sum(a[i] for i in h + 1..inf)", "E(sum(X[i] for i in l..h))"
 _RISE = "f(y) - f(x) - dot(grad(f, x), y - x)"
 _GRADIENTS = "norm(grad(f, y) - grad(f, x))^2"
 
@@ -67,7 +67,7 @@ _FAMILIES = {
     "product-log": f"all(a[i] > 0 for i in l..h); {_PRODUCT} == exp(sum(log(a[i]) for i in l..h))",
     "product-compare": f"all(0 <= a[i] <= b[i] for i in l..h); 0 <= {_PRODUCT} <= prod(b[i] for i in l..h)",
     "series-bound": f"all(a[h] >= 0 and {_SUM} <= b for h in l..inf); finite({_SERIES}) and {_SERIES} <= b",
-    "series-split": f"finite({_SERIES}); m >= l - 1; finite({_TAIL}) and {_SERIES} == sum(a[i] for i in l..m) + {_TAIL}",
+    "series-split": f"finite({_SERIES}); h >= l - 1; finite({_TAIL}) and {_SERIES} == {_SUM} + {_TAIL}",
     "series-tail": f"finite({_TAIL}); finite({_SERIES})",
     "factorial": "n >= 0; factorial(n) == prod(i for i in 1..n) and factorial(n) >= 1",
     "binomial": "0 <= k <= n; binom(n, k) == factorial(n)/(factorial(k)*factorial(n - k)) and binom(n, k) >= 1",
@@ -106,7 +106,9 @@ def _stated(text: str, **spaces: str) -> InequalityStatement:
     *premises, conclusion = text.split("; ")
     premises += [f"{name} in reals({sizes})" for name, sizes in spaces.items() if re.search(rf"\b{name}\b", text)]
     names = sorted(set(re.findall(r"\w+", " ".join([*premises, conclusion]))) - set(bound))
-    return InequalityStatement(conclusion, tuple(premises), tuple(x for x in names if x in set("dhklmn")), ("X",) * ("X" in names))
+    return InequalityStatement(
+        conclusion, tuple(premises), tuple(x for x in names if x in set("dhklmn")), ("X",) * ("X" in names)
+    )
 
 
 THEOREMS = {name: lemma.statement for name, lemma in LEMMAS.items()}

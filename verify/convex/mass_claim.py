@@ -63,7 +63,7 @@ def mass_claim(inputs: Inputs) -> CaseClaim:
 
         source = {"over": builds(audit.first_dip), "improve": audit.search}
     title = f"The mass of A under {'the paper’s' if problem.body.dimension == 1 else 'our'} measure"
-    return claim("mass", **source, exhibits=audit.exhibits, command="mass", inputs=inputs, title=title)(predicate)
+    return claim("mass", **source, exhibits=audit.exhibits, inputs=inputs, title=title)(predicate)
 
 
 class _Audit:

@@ -5,7 +5,6 @@ A vector or a matrix becomes a family of coordinates, and a random variable a fa
 
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
-from fractions import Fraction
 from functools import cache
 from typing import NamedTuple
 
@@ -14,7 +13,7 @@ from verify.maths.grammar import parse_term
 from verify.maths.operators import OPERATORS, PROPERTIES
 from verify.maths.printing import to_text
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Lambda, Number, Relation, Symbol, Variable
-from verify.maths.walking import children, conjuncts, fresh_name, head_of, joined, substitute, variables_of
+from verify.maths.walking import conjuncts, fresh_name, head_of, joined, substitute, variables_of
 
 Shape = tuple[Expression, ...]
 
@@ -33,9 +32,17 @@ class Place(NamedTuple):
 class Coordinates:
     """`shapes` gives each vector's and matrix's number of indices, and its dimensions. No new index is in `taken`."""
 
-    def __init__(self, shapes: Mapping[str, tuple[int, Shape]], random: Collection[str], taken: Collection[str]) -> None:
-        self.shapes, self.random, self.taken = shapes, random, taken
-        self.top = Place(fresh_name("w", taken))
+    def __init__(
+        self, shapes: Mapping[str, tuple[int, Shape]], random: Collection[str], taken: Collection[str]
+    ) -> None:
+        self.shapes, self.random = shapes, random
+        # Renaming an index keeps its stem, so new indices get stems of their own.
+        stems = {name.split("_")[0] for name in taken}
+        self.index, outcome = (
+            next(x for x in (*letters, *(f"{letters[0]}{n}" for n in range(len(stems) + 1))) if x not in stems)
+            for letters in ("ijk", "wv")
+        )
+        self.top = Place(outcome)
         self.symbols: dict[str, Symbol] = {}
         self.term = cache(self._term)
 
@@ -65,7 +72,11 @@ class Coordinates:
                 if self.term(point, place).shape != tuple(self.number(size, place) for size in sizes):
                     raise _mistyped(node, "the dimensions differ")
                 simplex = "x >= 0 and sum(x[i] for i in 1..size(x)) == 1"
-                return Apply("and", ()) if space == "reals" else self.proposition(self._meaning(simplex, "p", point), place)
+                return (
+                    Apply("and", ())
+                    if space == "reals"
+                    else self.proposition(self._meaning(simplex, "p", point), place)
+                )
             case Apply("in", (point, region)):
                 return Apply("in", (self._whole(self.term(point, place)), self._name(region, place, "set").at()))
             case Apply(operator, (function, *constants)) if operator in PROPERTIES:
@@ -89,11 +100,15 @@ class Coordinates:
                 if operator in ("max", "min"):
                     return _scalar(Binder(operator, index, ends, at(), where))
                 neutral, condition = ZERO if operator == "sum" else ONE, Apply("and", where)
-                return Shaped(shape, lambda *i: _bound(operator, index, ends, lambda *j: _branch(condition, at(*j), neutral), i))
+                return Shaped(
+                    shape, lambda *i: _bound(operator, index, ends, lambda *j: _branch(condition, at(*j), neutral), i)
+                )
             case Apply("pow", (Apply("norm", (vector,)), Number(2))):
                 return self.term(Apply("dot", (vector, vector)), place)
             case Apply("E", (body, *given)):
-                inside = place._replace(outcome=fresh_name("w", {*self.taken, place.outcome}) if given else place.outcome)
+                inside = place._replace(
+                    outcome=fresh_name(self.top.outcome, {place.outcome}) if given else place.outcome
+                )
                 pairs = [Relation(self.number(each, inside), "==", self.number(each, place)) for each in given]
                 shape, at = self.term(body, inside)
                 return Shaped(shape, lambda *i: _bound("E", inside.outcome, (), at, i, tuple(pairs)))
@@ -129,7 +144,9 @@ class Coordinates:
                 shape = max((each.shape for each in operands), key=len)
                 return Shaped(shape, lambda *i: Apply(operator, tuple(x.at(*i[: len(x.shape)]) for x in operands)))
             case "norm" | "norm1" | "maxnorm" | "pnorm" | "dot" if not any(ranks):
-                return self.term(Apply("mul", node.arguments) if operator == "dot" else Apply("abs", node.arguments[:1]), place)
+                return self.term(
+                    Apply("mul", node.arguments) if operator == "dot" else Apply("abs", node.arguments[:1]), place
+                )
             case "entry" if ranks == [len(ranks) - 1] + [0] * (len(ranks) - 1):
                 return _scalar(at(*(each.at() for each in operands[1:])))
             case "size" if len(shape) == 1 or square:
@@ -187,14 +204,16 @@ class Coordinates:
     def _meaning(self, template: str, kind: str, *arguments: Expression) -> Expression:
         names = ["x", "y"][: 1 + ("y" in template)]
         given = [f"g{number}" for number in range(len(arguments) - len(names))]
-        text = re.sub(r"\bi\b", fresh_name("i", self.taken), template).replace(", g", "".join(f", {g}" for g in given))
-        return substitute(parse_term(text, kind), {x: Lambda((), a) for x, a in zip(names + given, arguments, strict=True)})
+        text = re.sub(r"\bi\b", self.index, template).replace(", g", "".join(f", {g}" for g in given))
+        return substitute(
+            parse_term(text, kind), {x: Lambda((), a) for x, a in zip(names + given, arguments, strict=True)}
+        )
 
     def _over(self, operator: str, shape: Shape, at: Callable[..., Expression], *outer: Expression) -> Expression:
         """A binder for each dimension. Their indices avoid the variables in `outer`."""
         if not shape:
             return at()
-        index = Variable(fresh_name("i", {*self.taken, *variables_of(*outer)}))
+        index = Variable(fresh_name(self.index, variables_of(*outer)))
         body = self._over(operator, shape[1:], lambda *rest: at(index, *rest), index, *outer)
         return Binder(operator, index.name, (ONE, shape[0]), body)
 
@@ -220,7 +239,9 @@ def _scalar(term: Expression) -> Shaped:
     return Shaped((), lambda: term)
 
 
-def _bound(operator: str, index: str, ends: Shape, at: Callable[..., Expression], i: Shape, where: Shape = ()) -> Expression:
+def _bound(
+    operator: str, index: str, ends: Shape, at: Callable[..., Expression], i: Shape, where: Shape = ()
+) -> Expression:
     """A coordinate of a sum or an expectation of vectors. The coordinate's own index must not be captured."""
     holes = {f"#{number}": each for number, each in enumerate(i)}
     binder = Binder(operator, index, ends, at(*map(Variable, holes)), where)

@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 from flint import fmpq
 
 from verify.claims.models import Curve
-from verify.maths.reals import fraction, rational
+from verify.maths.reals import rational
 from verify.maths.values import Unknown, Value, compare, larger
 
 

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Mapping
 
 from msgspec.structs import replace
 
-from verify.maths.operators import OPERATORS, is_proposition, is_scalar_operation
-from verify.maths.terms import ONE, ZERO, Apply, Binder, Constant, Entry, Expression, Number, Relation, Symbol, Variable
+from verify.maths.operators import OPERATORS, is_scalar_operation
+from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Number, Relation, Symbol, Variable
 from verify.maths.walking import always_integer, children, for_all, fresh_name, negate, range_at, variables_of
 
 Demands = Callable[[Expression], list[Expression]]
@@ -52,7 +52,11 @@ def inner_definedness(term: Expression, symbols: Mapping[str, Symbol]) -> list[E
         match node:
             case Entry(name, indices):
                 symbol = symbols[name]
-                ranges = [Relation(*end) for i, size in zip(indices[::-1], symbol.shape[::-1], strict=False) for end in ((i, ">=", ONE), (i, "<=", size))]
+                ranges = [
+                    Relation(*end)
+                    for i, size in zip(indices[::-1], symbol.shape[::-1], strict=False)
+                    for end in ((i, ">=", ONE), (i, "<=", size))
+                ]
                 return [*map(integrality, indices[symbol.random :]), *ranges]
             case Binder("max" | "min"):
                 return [nonempty(node)]
@@ -84,7 +88,11 @@ def _by_its_form(demand: Expression, integers: frozenset[str], ranges: list[Expr
 
 
 def finite_expectations(term: Expression) -> list[Expression]:
-    return _throughout(term, lambda node: [Apply("finite", (node,))] if isinstance(node, Binder) and node.operator == "E" else [], lambda _: [])
+    return _throughout(
+        term,
+        lambda node: [Apply("finite", (node,))] if isinstance(node, Binder) and node.operator == "E" else [],
+        lambda _: [],
+    )
 
 
 def _throughout(term: Expression, demands: Demands, of_child: Demands) -> list[Expression]:
@@ -99,13 +107,17 @@ def _throughout(term: Expression, demands: Demands, of_child: Demands) -> list[E
             # The body of a conditional expectation must be defined at every outcome.
             for count, child in enumerate((*where, body)):
                 reach = replace(term, where=where[: 0 if term.operator == "E" else count])
-                inside = _throughout(child, demands, of_child) if child is body and term.operator == "all" else below(child)
+                inside = (
+                    _throughout(child, demands, of_child) if child is body and term.operator == "all" else below(child)
+                )
                 found += [for_all(reach, each) for each in inside]
         case Apply("if", (Relation() as condition, then, otherwise)):
             index = fresh_name("k", variables_of(term))
             branches = ((condition, then), (negate(condition), otherwise))
             found = below(condition)
-            found += [Binder("all", index, (ONE, ONE), each, (guard,)) for guard, branch in branches for each in below(branch)]
+            found += [
+                Binder("all", index, (ONE, ONE), each, (guard,)) for guard, branch in branches for each in below(branch)
+            ]
         case _:
             found = [each for child in children(term) for each in below(child)]
     return found + demands(term)

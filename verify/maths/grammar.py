@@ -84,7 +84,7 @@ class _Parser:
         return _chain("or", self.listed(lambda: _chain("and", self.listed(self.relation, "and")), "or"))
 
     def relation(self) -> Expression:
-        sides, signs = [self.sum()], []
+        sides, signs = [self.sum()], list[Sign]()
         if self.take("in"):
             return _apply("in", sides[0], self.sum())
         while sign := self.take(*get_args(Sign)):
@@ -109,7 +109,7 @@ class _Parser:
             factors.append(self.power())
             if sign == "/":
                 whole = [each.value for each in factors if isinstance(each, Number) and each.value.denominator == 1]
-                literal = self.at == start + 3 and len(whole) == 2 and whole[1]
+                literal = self.at == start + 3 and len(whole) == 2 and whole[1] != 0
                 top = _chain("mul", factors[:-1])
                 factors = [Number(whole[0] / whole[1]) if literal else _apply("div", top, factors[-1])]
         return _chain("mul", factors)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import reduce
+from typing import Any
 
 from flint import arb, arb_mat, fmpq, fmpq_mat
 
@@ -10,7 +11,7 @@ from verify.maths.values import Unknown, Value, smaller
 MAX_SIZE = 64
 
 
-def as_matrix(rows: Sequence[Sequence[Value]]) -> fmpq_mat | arb_mat:
+def as_matrix(rows: Sequence[Sequence[Any]]) -> fmpq_mat | arb_mat:
     if not 0 < len(rows) <= MAX_SIZE:
         raise Unknown(f"a matrix may have at most {MAX_SIZE} rows")
     return (fmpq_mat if all(isinstance(x, fmpq) for row in rows for x in row) else arb_mat)(rows)
@@ -26,5 +27,7 @@ def least_eigenvalue(matrix: fmpq_mat | arb_mat) -> Value:
         return least_eigenvalue(fmpq_mat(size, size, middles)) + error.union(-error)
     roots: list[Value] = []
     for factor, _ in symmetric.charpoly().factor()[1]:
-        roots += [-factor[0] / factor[1]] if factor.degree() == 1 else [x.real for x, _ in factor.complex_roots()]
+        roots += (
+            [-factor[0] / factor[1]] if factor.degree() == 1 else [x.real for x, _ in factor.numer().complex_roots()]
+        )
     return reduce(smaller, roots)

@@ -40,7 +40,8 @@ class ModelEvaluator(Evaluator):
         self.formulas = {head.name: head for head in self.given if isinstance(head, Entry) and variables_of(head)}
         super().__init__({x.name: value for x, value in self.given.items() if isinstance(x, Variable)})
         self.equations = [found for each in sequent.conditions if (found := _equation(each))]
-        self._stored: dict[Key, Any] = {}
+        self._values: dict[Key, Value] = {}
+        self._lists: dict[Key, list[Any]] = {}
         self._solved_by: dict[Key, Key] = {}
 
     def meets_conditions(self) -> bool:
@@ -64,9 +65,13 @@ class ModelEvaluator(Evaluator):
                 return True
             case Apply("in", (point, region)):
                 sides = self._beside(self._named(self.model.boxes, region), point)
-                return all(compare(x, ">=", rational(low)) and compare(x, "<=", rational(high)) for (low, high), x in sides)
+                return all(
+                    compare(x, ">=", rational(low)) and compare(x, "<=", rational(high)) for (low, high), x in sides
+                )
             case Apply(name, (function, *constant)) if name in PROPERTIES:
-                if curves.has_property(self._named(self.model.functions, function), name, self.value([*constant, ZERO][0])):
+                if curves.has_property(
+                    self._named(self.model.functions, function), name, self.value([*constant, ZERO][0])
+                ):
                     return True
         raise Unknown(f"{to_text(relation):.80} is not confirmed")
 
@@ -91,10 +96,10 @@ class ModelEvaluator(Evaluator):
             case Variable() | Entry():
                 return self._lookup(node)
             case Binder("E"):
-                if (key := self._key(node)) not in self._stored:
+                if (key := self._key(node)) not in self._values:
                     pairs = [(self.weights[w - 1], x) for w, x in self._each(node, self.value, *self._ends(node))]
-                    self._stored[key] = sum(weight * x for weight, x in pairs) / sum(weight for weight, _ in pairs)
-                return self._stored[key]
+                    self._values[key] = sum(weight * x for weight, x in pairs) / sum(weight for weight, _ in pairs)
+                return self._values[key]
             case Binder(operator, _, (_, _)) if operator != "vector":
                 return self._fold(node)
             case Apply("if", (condition, then, otherwise)):
@@ -103,43 +108,57 @@ class ModelEvaluator(Evaluator):
                 terms = self._beside(self._named(self.model.functions, function), *points)
                 return sum((curves.value_at(*term) for term in terms), fmpq(0))
             case Apply("grad" | "proj" as operator, (name, point, *index)):
-                each = self._beside(self._named(self.model.functions if operator == "grad" else self.model.boxes, name), point)
+                each = self._beside(
+                    self._named(self.model.functions if operator == "grad" else self.model.boxes, name), point
+                )
                 piece, x = each[self._coordinate([*index, ONE][0], len(each), node) - 1]
-                return curves.slope_at(piece, x) if operator == "grad" else smaller(larger(x, rational(piece[0])), rational(piece[1]))
+                return (
+                    curves.slope_at(piece, x)
+                    if operator == "grad"
+                    else smaller(larger(x, rational(piece[0])), rational(piece[1]))
+                )
             case Apply("det" | "eigmin" | "inverse" as operator, (rows, *indices)):
                 matrix = matrices.as_matrix(self._listed(rows))
                 if operator != "inverse":
                     return matrix.det() if operator == "det" else matrices.least_eigenvalue(matrix)
                 if compare(matrix.det(), "==", fmpq(0)):
                     raise Undefined(node, Relation(Apply("det", (rows,)), "!=", ZERO))
-                return matrix.inv()[tuple(self._coordinate(index, matrix.nrows(), node) - 1 for index in indices)]
+                row, column = (self._coordinate(index, matrix.nrows(), node) - 1 for index in indices)
+                return matrix.inv()[row, column]
         return super()._compute(node)
 
     def _lookup(self, node: Variable | Entry) -> Value:
         key, symbol = self._entry_key(node), self.sequent.symbols.get(node.name)
-        if key not in self._stored:
+        if key not in self._values:
             sizes = symbol.shape if symbol else ()
             for index, size in zip(reversed(head_of(node)[1]), reversed(sizes), strict=False):
                 with self._binding({}):
                     count = self._whole(size, node)
                 self._coordinate(index, count, node)
-            self._stored[key] = value = self._value_of(node.name, key[1:])
+            self._values[key] = value = self._value_of(node.name, key[1:])
             if symbol and symbol.kind == "integer":
                 self._integer(node, value, node)
-        return self._stored[key]
+        return self._values[key]
 
     def _value_of(self, name: str, indices: tuple[int, ...]) -> Value:
         head = Entry(name, tuple(Number(Fraction(index)) for index in indices)) if indices else Variable(name)
         candidates = [(x, (), self.given[x], None) for x in (head, self.formulas.get(name)) if x in self.given]
-        for left, binders, right, equation in candidates + [(x.left, binders, x.right, x) for binders, x in self.equations]:
+        for left, binders, right, equation in candidates + [
+            (x.left, binders, x.right, x) for binders, x in self.equations
+        ]:
             if head_of(left)[0] != name or len(head_of(left)[1]) != len(indices):
                 continue
             bound = [binder.index for binder in binders] if equation else variables_of(left)
             with self._binding(dict.fromkeys(bound, 0)):
                 # Each index is taken to be one variable plus an offset, and that guess is then checked.
-                offsets = [(variables_of(x), index - self._whole(x, left)) for x, index in zip(head_of(left)[1], indices, strict=True)]
+                offsets = [
+                    (variables_of(x), index - self._whole(x, left))
+                    for x, index in zip(head_of(left)[1], indices, strict=True)
+                ]
                 self.bound |= {x: offset for names, offset in offsets for x in names if x in bound}
-                if self._entry_key(left) == (name, *indices) and all(self.holds(x) for each in binders for x in range_at(each, Variable(each.index))):
+                if self._entry_key(left) == (name, *indices) and all(
+                    self.holds(x) for each in binders for x in range_at(each, Variable(each.index))
+                ):
                     if equation:
                         self._solved_by[name, *indices] = self._key(equation)
                     return self.value(right)
@@ -149,7 +168,7 @@ class ModelEvaluator(Evaluator):
         """Partial results are kept, so that all the partial sums of a sequence cost no more than its sum."""
         low, high = self._ends(node)
         key = (node, low, *self._key(Binder("all", node.index, (), node.body, node.where)))
-        partial = self._stored.setdefault(key, [{"sum": fmpq(0), "prod": fmpq(1)}.get(node.operator)])
+        partial = self._lists.setdefault(key, [{"sum": fmpq(0), "prod": fmpq(1)}.get(node.operator)])
         fold = OPERATORS[BINDERS[node.operator]].value
         assert fold
         start = low + len(partial) - 1
@@ -157,20 +176,27 @@ class ModelEvaluator(Evaluator):
         for place in range(start, high + 1):
             present = [term for term in (partial[-1], terms.get(place)) if term is not None]
             partial.append(self._tidy(reduce(fold, present)) if present else None)
-        if (result := partial[max(high - low + 1, 0)]) is None:
+        result: Value | None = partial[max(high - low + 1, 0)]
+        if result is None:
             raise Undefined(node, nonempty(node))
         return result
 
     def _ends(self, node: Binder) -> tuple[int, int]:
         if len(node.ends) == 1:
             raise Unknown("an infinite range cannot be run through")
-        ends = [-floor(-self.value(node.ends[0])), floor(self.value(node.ends[1]))] if node.ends else [fmpq(1), fmpq(len(self.weights))]
+        ends = (
+            [-floor(-self.value(node.ends[0])), floor(self.value(node.ends[1]))]
+            if node.ends
+            else [fmpq(1), fmpq(len(self.weights))]
+        )
         low, high = (self._integer(node, tidy(end), node) for end in ends)
         if high - low > MAX_TERMS:
             raise Unknown(f"a range may have at most {MAX_TERMS:,} terms")
         return low, high
 
-    def _each(self, node: Binder, compute: Callable[[Expression], Any], low: int, high: int) -> Iterator[tuple[int, Any]]:
+    def _each(
+        self, node: Binder, compute: Callable[[Expression], Any], low: int, high: int
+    ) -> Iterator[tuple[int, Any]]:
         for place in range(low, high + 1):
             with self._binding(self.bound | {node.index: place}):
                 found = [(place, compute(node.body))] if all(map(self.holds, node.where)) else []
@@ -180,12 +206,14 @@ class ModelEvaluator(Evaluator):
         """A number, or the coordinates of a vector or a matrix."""
         if not (isinstance(node, Binder) and node.operator == "vector"):
             return self.value(node)
-        if (key := self._key(node)) not in self._stored:
-            self._stored[key] = [x for _, x in self._each(node, self._listed, *self._ends(node))]
-        return self._stored[key]
+        if (key := self._key(node)) not in self._lists:
+            self._lists[key] = [x for _, x in self._each(node, self._listed, *self._ends(node))]
+        return self._lists[key]
 
     def _beside(self, pieces: Sequence[Any], *points: Expression) -> list[tuple[Any, Value]]:
-        coordinates = [x for point in map(self._listed, points) for x in (point if isinstance(point, list) else [point])]
+        coordinates = [
+            x for point in map(self._listed, points) for x in (point if isinstance(point, list) else [point])
+        ]
         if len(pieces) != len(coordinates) or any(isinstance(x, list) for x in coordinates):
             raise BadInput("a function or a set of the model has another dimension than its argument")
         return list(zip(pieces, coordinates, strict=True))
@@ -199,7 +227,9 @@ class ModelEvaluator(Evaluator):
 
     def _coordinate(self, index: Expression, size: int, part: Expression) -> int:
         if not 1 <= (place := self._whole(index, part)) <= size:
-            raise Undefined(part, Relation(index, ">=", ONE) if place < 1 else Relation(index, "<=", Number(Fraction(size))))
+            raise Undefined(
+                part, Relation(index, ">=", ONE) if place < 1 else Relation(index, "<=", Number(Fraction(size)))
+            )
         return place
 
     def _whole(self, node: Expression, part: Expression) -> int:
@@ -223,7 +253,7 @@ class ModelEvaluator(Evaluator):
 
 def _equation(condition: Expression) -> tuple[tuple[Binder, ...], Relation] | None:
     """An equation for an entry, with the quantifiers around it."""
-    binders = []
+    binders: list[Binder] = []
     while isinstance(condition, Binder):
         binders, condition = [*binders, condition], condition.body
     solvable = isinstance(condition, Relation) and condition.sign == "==" and isinstance(condition.left, Entry)

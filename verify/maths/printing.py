@@ -93,7 +93,9 @@ def to_text(node: Expression | Definition) -> str:
         case Apply("neg", (operand,)):
             # Without brackets, -(3) and 1/(2) would each be read as one number.
             return f"-{_text(operand, ATOM + 1 if isinstance(operand, Number) else PRODUCT)}"
-        case Apply("div", (Number(above) as top, Number(below) as bottom)) if above.denominator == below.denominator == 1:
+        case Apply("div", (Number(above) as top, Number(below) as bottom)) if (
+            above.denominator == below.denominator == 1
+        ):
             return f"{_text(top, PRODUCT)}/{_text(bottom, ATOM + bool(below))}"
         case Apply("div", (top, bottom)):
             return f"{_text(top, PRODUCT)}/{_text(bottom, POWER)}"

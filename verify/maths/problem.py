@@ -1,6 +1,6 @@
 """From a statement in the strict grammar to the problem that it poses."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from graphlib import CycleError, TopologicalSorter
 
@@ -9,10 +9,10 @@ from msgspec.structs import replace
 from verify.claims.errors import BadInput
 from verify.claims.inequalities import InequalityStatement
 from verify.maths.asymptotics import check_orders, with_given_constant
-from verify.maths.coordinates import Coordinates, Shape
+from verify.maths.coordinates import Coordinates
 from verify.maths.definedness import finite_expectations, integer_names, integrality
-from verify.maths.grammar import NAME, parse_given, parse_term
-from verify.maths.operators import is_proposition, is_scalar_operation
+from verify.maths.grammar import parse_given, parse_term
+from verify.maths.operators import is_scalar_operation
 from verify.maths.printing import to_text
 from verify.maths.terms import (
     ONE,
@@ -25,7 +25,6 @@ from verify.maths.terms import (
     Problem,
     Relation,
     Sequent,
-    Symbol,
     Variable,
 )
 from verify.maths.walking import (
@@ -50,7 +49,11 @@ class Reading:
         if len(statement.given) + len(statement.integers) + len(statement.random) > MAX_CONDITIONS:
             raise BadInput(f"there are more conditions than the limit of {MAX_CONDITIONS:,}")
         self.claim, given = parse_term(statement.claim, "p"), list(map(parse_given, statement.given))
-        self.conditions = [parse_term(text, "p") for text, x in zip(statement.given, given, strict=True) if not isinstance(x, Definition)]
+        self.conditions = [
+            parse_term(text, "p")
+            for text, x in zip(statement.given, given, strict=True)
+            if not isinstance(x, Definition)
+        ]
         self.definitions = _written_out([each for each in given if isinstance(each, Definition)])
         bodies = [value.body for value in self.definitions.values()]
         everything = list(parts(self.claim, *self.conditions, *bodies, *others))
@@ -79,21 +82,35 @@ def read_sequent(statement: InequalityStatement) -> Sequent:
     """Raises `BadInput` if the statement cannot be read."""
     reading = Reading(statement)
     coordinates, goals = reading.coordinates, reading.propositions(reading.claim)
-    conditions = [each for condition in reading.conditions if not _declares(condition) for each in reading.propositions(condition)]
+    conditions = [
+        each for condition in reading.conditions if not _declares(condition) for each in reading.propositions(condition)
+    ]
     sizes = dict.fromkeys(size for _, shape in coordinates.shapes.values() for size in shape if size != ONE)
     conditions += [each for size in sizes for each in reading.propositions(Relation(size, ">=", ONE))]
-    plain = {name: coordinates.term(x.body, coordinates.top) for name, x in reading.definitions.items() if not x.parameters}
-    values = {name: x.at() for name, x in plain.items() if not x.shape and coordinates.top.outcome not in variables_of(x.at())}
-    symbols = {name: replace(x, kind="integer") if name in statement.integers and x.kind == "real" else x for name, x in coordinates.symbols.items()}
+    plain = {
+        name: coordinates.term(x.body, coordinates.top) for name, x in reading.definitions.items() if not x.parameters
+    }
+    values = {
+        name: x.at() for name, x in plain.items() if not x.shape and coordinates.top.outcome not in variables_of(x.at())
+    }
+    symbols = {
+        name: replace(x, kind="integer") if name in statement.integers and x.kind == "real" else x
+        for name, x in coordinates.symbols.items()
+    }
     integers = integer_names(symbols)
     for name in statement.integers:
         if name in values and not always_integer(values[name], integers):
             conditions.append(integrality(values[name]))
-        elif name not in symbols and not (name in reading.definitions and always_integer(reading.definitions[name].body, {*integers, *reading.definitions[name].parameters})):
+        elif name not in symbols and not (
+            name in reading.definitions
+            and always_integer(reading.definitions[name].body, {*integers, *reading.definitions[name].parameters})
+        ):
             raise BadInput(f"{name:.80} is declared an integer, but is no number or unknown family of the claim")
     if missing := set(statement.random) - symbols.keys():
         raise BadInput(f"{min(missing):.80} is declared random, but is defined or does not occur")
-    if not all(always_integer(size, integers) and not set(variables_of(size)) & set(statement.random) for size in sizes):
+    if not all(
+        always_integer(size, integers) and not set(variables_of(size)) & set(statement.random) for size in sizes
+    ):
         raise BadInput("a dimension must be an integer that is not random")
     if not goals or len(symbols) > MAX_VARIABLES:
         raise BadInput(f"a claim needs a relation, and may have at most {MAX_VARIABLES} variables")
@@ -111,7 +128,9 @@ def as_problem(sequent: Sequent) -> Problem | None:
     roots = (*sequent.goals, *sequent.conditions, *(value for _, value in sequent.definitions))
     if any(children(node) and not is_scalar_operation(node) for node in parts(*roots)):
         return None
-    goals, conditions = (tuple(x for x in each if isinstance(x, Relation)) for each in (sequent.goals, sequent.conditions))
+    goals, conditions = (
+        tuple(x for x in each if isinstance(x, Relation)) for each in (sequent.goals, sequent.conditions)
+    )
     return Problem(goals, conditions, sequent.definitions, variables_of(*roots), integer_names(sequent.symbols))
 
 
@@ -127,7 +146,9 @@ def as_lambda(definition: Definition) -> tuple[str, Lambda]:
     name, indices, arguments = head_of(definition.head)
     parameters = variables_of(*indices, *arguments)
     if not name or indices + arguments != tuple(map(Variable, parameters)):
-        raise BadInput(f"only a name, with different names for parameters, can be defined: not {to_text(definition.head):.80}")
+        raise BadInput(
+            f"only a name, with different names for parameters, can be defined: not {to_text(definition.head):.80}"
+        )
     return name, Lambda(parameters, definition.body)
 
 
@@ -147,7 +168,11 @@ def _written_out(definitions: Sequence[Definition]) -> dict[str, Lambda]:
             equation = to_text(Relation(definition.head, "==", definition.body))
             raise BadInput(f"{name} is defined twice: for an equation that must also hold, write {equation}")
     uses = {
-        name: [x for x in (*variables_of(value.body), *(part.name for part in parts(value.body) if isinstance(part, Entry))) if x in given and x not in value.parameters]
+        name: [
+            x
+            for x in (*variables_of(value.body), *(part.name for part in parts(value.body) if isinstance(part, Entry)))
+            if x in given and x not in value.parameters
+        ]
         for name, value in given.items()
     }
     values: dict[str, Lambda] = {}

@@ -1,6 +1,8 @@
 """Arithmetic on values: exact where they are rational, and otherwise balls that contain them."""
 
-from flint import arb, ctx, fmpq, fmpz
+import math
+
+from flint import arb, ctx, fmpq
 
 Value = fmpq | arb
 
@@ -62,7 +64,7 @@ def log2(value: Value) -> Value:
 
 
 def factorial(n: fmpq) -> Value:
-    return fmpq(fmpz.fac_ui(int(n.p))) if n <= ctx.prec else arb(n + 1).gamma()
+    return fmpq(math.factorial(int(n.p))) if n <= ctx.prec else arb(n + 1).gamma()
 
 
 def binomial(n: fmpq, k: fmpq) -> Value:

@@ -79,7 +79,9 @@ def substitute(node: Expression, values: Values) -> Expression:
     """
     if isinstance(node, Binder):
         inner = {
-            x: value for x, value in values.items() if x != node.index or (isinstance(value, Lambda) and value.parameters)
+            x: value
+            for x, value in values.items()
+            if x != node.index or (isinstance(value, Lambda) and value.parameters)
         }
         brought = variables_of(*(value.body if isinstance(value, Lambda) else value for value in inner.values()))
         index = node.index
@@ -90,9 +92,16 @@ def substitute(node: Expression, values: Values) -> Expression:
         return Binder(node.operator, index, tuple(substitute(end, values) for end in node.ends), body, tuple(where))
     name, indices, arguments = head_of(node)
     value = values.get(name)
-    if isinstance(value, Lambda) and len(value.parameters) in (len(indices + arguments), *range(len(indices) * (not arguments))):
+    if isinstance(value, Lambda) and len(value.parameters) in (
+        len(indices + arguments),
+        *range(len(indices) * (not arguments)),
+    ):
         actual = [substitute(each, values) for each in indices + arguments]
-        body = substitute(value.body, dict(zip(value.parameters, actual, strict=False))) if value.parameters else value.body
+        body = (
+            substitute(value.body, dict(zip(value.parameters, actual, strict=False)))
+            if value.parameters
+            else value.body
+        )
         return Apply("entry", (body, *rest)) if (rest := actual[len(value.parameters) :]) else body
     if isinstance(node, Variable) and value is not None and not isinstance(value, Lambda):
         return value

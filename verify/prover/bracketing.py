@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from time import process_time
 
+from msgspec.structs import replace as replace_field
+
 from verify.claims.claim import Claim, Finding
 from verify.claims.effort import Effort
 from verify.claims.errors import BadInput
@@ -15,7 +17,6 @@ from verify.maths.printing import number_text
 from verify.maths.problem import read_problem
 from verify.maths.reals import rational
 from verify.maths.terms import Number
-from msgspec.structs import replace as replace_field
 from verify.prover.deciding import decide, refute
 from verify.prover.scales import Scale, last_true
 from verify.support.progress import say

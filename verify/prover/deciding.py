@@ -24,11 +24,11 @@ from verify.maths.printing import to_text
 from verify.maths.problem import read_problem
 from verify.maths.terms import Expression, Problem, Relation
 from verify.maths.walking import map_children, variables_of
-from verify.prover.steps import abbreviate, read_steps
 from verify.prover.counterexamples.critical_values import domain_of
 from verify.prover.counterexamples.crossings import find_crossing
 from verify.prover.counterexamples.hunting import Hunt
 from verify.prover.counterexamples.rounding import complexity, simplest
+from verify.prover.steps import abbreviate, read_steps
 
 _GLANCE = 2
 _LOOK = 16
@@ -44,7 +44,9 @@ def decide(statement: InequalityStatement, steps: Sequence[str], effort: Effort)
     """Raises `BadInput` if the statement cannot be read, or is undefined somewhere and is not refuted."""
     if effort.budget_is_default:
         effort = replace(effort, budget=min(effort.budget, effort.pick(10, 10, 120) * (1 + len(steps))))
-    attempt = _Attempt(read_problem(statement), [x for x in read_steps(statement, steps) if isinstance(x, Relation)], effort)
+    attempt = _Attempt(
+        read_problem(statement), [x for x in read_steps(statement, steps) if isinstance(x, Relation)], effort
+    )
     evidence = attempt.decide()
     if isinstance(evidence, Counterexample) or not (remarks := attempt.remarks_on_steps()):
         return Finding(evidence)

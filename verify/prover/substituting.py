@@ -10,9 +10,9 @@ from verify.claims.claim import Finding
 from verify.claims.effort import Effort
 from verify.claims.errors import BadInput
 from verify.claims.exhibits import Table
-from verify.syntax.typed import Typed
 from verify.maths.terms import Apply, Expression, Number, Operator, Relation
 from verify.prover.claim import InequalityClaim, Texts, as_texts, typed_of
+from verify.syntax.typed import Typed
 
 
 class Substitution(InequalityClaim):
@@ -23,9 +23,9 @@ class Substitution(InequalityClaim):
     def search(self, effort: Effort) -> Finding:
         from verify.maths.printing import to_text
         from verify.maths.problem import read_problem
+        from verify.prover.deciding import decide
         from verify.prover.steps import abbreviate, read_steps
         from verify.syntax.statements import read_typed
-        from verify.prover.deciding import decide
 
         problem, steps, rows = read_problem(self.statement), [], []
         for before, printed in self.terms:

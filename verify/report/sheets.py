@@ -96,7 +96,7 @@ class Sheet:
 
     def check_command(self, path: str = "") -> str:
         statement = self.certificate.statement
-        own_code = isinstance(statement, CaseStatement) and not statement.command and self.id not in catalogue()
+        own_code = isinstance(statement, CaseStatement) and statement.inputs is None and self.id not in catalogue()
         path = path or self.file_name
         quoted = shlex.quote(f"./{path}" if path.startswith("-") else path)
         return f"verify check {quoted}{' --claims YOUR_CLAIMS.py' if own_code else ''}"

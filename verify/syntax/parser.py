@@ -1,13 +1,12 @@
 """Typed maths as trees. The text is only ever read, never run."""
 
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import pairwise, product
 
 from verify.claims.errors import BadInput
 from verify.maths.printing import to_text
-from verify.maths.terms import Apply, Constant, Expression, Relation, Variable
+from verify.maths.terms import Constant, Expression, Relation, Variable
 from verify.maths.walking import check_size, depth_limit, variables_of
 from verify.syntax.grammar import Node, first_token, group_tokens, last_token
 from verify.syntax.names import check_names, standing_names

@@ -2,19 +2,18 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 
 from verify.claims.errors import BadInput, located
 from verify.claims.inequalities import InequalityStatement
 from verify.maths.printing import to_text
-from verify.maths.problem import Reading, read_sequent
-from verify.maths.terms import Constant, Definition, Expression, Variable
+from verify.maths.problem import read_sequent
+from verify.maths.terms import Constant, Definition, Variable
 from verify.maths.walking import variables_of
 from verify.syntax.names import standing_names
 from verify.syntax.parser import MAX_RELATIONS, Clauses, parse_clauses, parse_expression
-from verify.syntax.typed import Read, Typed
 from verify.syntax.tokens import MAX_LENGTH, tokenize
+from verify.syntax.typed import Read, Typed
 
 
 @lru_cache(maxsize=256)
@@ -92,5 +91,3 @@ def _constant_as_variable(name: str) -> BadInput:
     return BadInput(
         f"{name} is a constant, and cannot be defined or restricted: call the variable {name}_0 or the like"
     )
-
-

@@ -23,5 +23,3 @@ class Read:
     """In the strict grammar, and in the statement's names."""
     conventions: tuple[str, ...] = ()
     """A sentence for each convention that the reading used."""
-
-

@@ -14,8 +14,8 @@ from flint import arb
 from verify.checker.proofs import replay, steps
 from verify.checker.proofs.context import Inequality
 from verify.checker.proofs.derivatives import derivative
-from verify.checker.theorems import LEMMAS
 from verify.checker.proofs.normalise import Reader
+from verify.checker.theorems import LEMMAS
 from verify.claims import proofs
 from verify.claims.errors import Rejected
 from verify.maths.evaluation import Undefined, Unknown, evaluate, holds

@@ -52,14 +52,18 @@ def _form(term: Expression, bound: Bound) -> Form:
             return variable(f"{operator}:({_keys(ends, bound)}; {_keys((body, *where), (*bound, index))})")
     assert isinstance(term, Relation)
     excess = _form(term.left, bound) - _form(term.right, bound)
-    side = str(-excess) if term.sign[0] == "<" else str(excess) if term.sign[0] == ">" else min(str(excess), str(-excess))
+    side = (
+        str(-excess) if term.sign[0] == "<" else str(excess) if term.sign[0] == ">" else min(str(excess), str(-excess))
+    )
     return variable(f"({side} {term.sign.replace('<', '>')} 0; {_needs((term,), bound)})")
 
 
 def _needs(terms: tuple[Expression, ...], bound: Bound) -> str:
     """The operations that may be undefined, even those that cancel."""
     operations = (each for term in terms for each in partial_operations(term))
-    return ", ".join(sorted({f"{x.operator}({_keys(x.arguments, bound)}; {_needs(x.arguments, bound)})" for x in operations}))
+    return ", ".join(
+        sorted({f"{x.operator}({_keys(x.arguments, bound)}; {_needs(x.arguments, bound)})" for x in operations})
+    )
 
 
 def _keys(terms: tuple[Expression, ...], bound: Bound) -> str:

@@ -16,7 +16,19 @@ from verify.maths.grammar import parse_given, parse_term
 from verify.maths.operators import is_proposition
 from verify.maths.printing import to_text
 from verify.maths.problem import as_lambda, read_sequent
-from verify.maths.terms import ONE, ZERO, Apply, Binder, Definition, Entry, Expression, Lambda, Relation, Sequent, Variable
+from verify.maths.terms import (
+    ONE,
+    ZERO,
+    Apply,
+    Binder,
+    Definition,
+    Entry,
+    Expression,
+    Lambda,
+    Relation,
+    Sequent,
+    Variable,
+)
 from verify.maths.walking import (
     body_at,
     check_size,
@@ -52,7 +64,11 @@ def apply(scope: Scope, step: rule.Step) -> Outcome:
             facts = [substitute(conclusion, put) for conclusion in cited.goals]
         case rule.Instance(fact, at):
             general, place = _binder(scope.fact(scope.read(fact, "p")), "all"), scope.read(at)
-            goals = scope.defining(place) + scope.whole(*[place] * bool(general.ends)) + scope.goals(*range_at(general, place))
+            goals = (
+                scope.defining(place)
+                + scope.whole(*[place] * bool(general.ends))
+                + scope.goals(*range_at(general, place))
+            )
             facts, defined = [body_at(general, place)], True
         case rule.Termwise(claim, name):
             goals, facts = _termwise(scope, scope.read(claim, "p"), name)
@@ -105,7 +121,9 @@ def theorem(scope: Scope, name: str) -> Sequent:
     return Sequent(fixed.goals, tuple(x for x in fixed.conditions if x not in fixed.goals), (), fixed.symbols)
 
 
-def assignment(scope: Scope, sequent: Sequent, values: Mapping[str, str]) -> tuple[dict[str, Expression | Lambda], list[Goal]]:
+def assignment(
+    scope: Scope, sequent: Sequent, values: Mapping[str, str]
+) -> tuple[dict[str, Expression | Lambda], list[Goal]]:
     """A value for each name of the sequent, and the goals that its integers are integers."""
     put: dict[str, Expression | Lambda] = {}
     goals = []
@@ -162,7 +180,9 @@ def _conditioned_at(binder: Binder) -> list[str]:
     """The outcomes u for which each of its conditions reads g(index) == g(u), so that some outcome meets them."""
     sides = [x for x in binder.where if isinstance(x, Relation) and x.sign == "==" and binder.operator == "E"]
     names = [name for name in variables_of(*binder.where) if name != binder.index and len(sides) == len(binder.where)]
-    return [u for u in names if all(key(substitute(x.left, {binder.index: Variable(u)})) == key(x.right) for x in sides)]
+    return [
+        u for u in names if all(key(substitute(x.left, {binder.index: Variable(u)})) == key(x.right) for x in sides)
+    ]
 
 
 def _is_constant(binder: Binder) -> bool:
@@ -170,7 +190,9 @@ def _is_constant(binder: Binder) -> bool:
 
 
 def _finiteness(scope: Scope, binders: list[Binder]) -> list[Goal]:
-    return scope.goals(*dict.fromkeys(Apply("finite", (x,)) for x in binders if len(x.ends) < 2 and not _is_constant(x)))
+    return scope.goals(
+        *dict.fromkeys(Apply("finite", (x,)) for x in binders if len(x.ends) < 2 and not _is_constant(x))
+    )
 
 
 def _termwise(scope: Scope, claim: Expression, name: str) -> tuple[list[Goal], list[Expression]]:
@@ -184,7 +206,11 @@ def _termwise(scope: Scope, claim: Expression, name: str) -> tuple[list[Goal], l
         low, high = binders[0].ends
         goals += scope.goals(nonempty(binders[0])) if len(claim.sign) == 1 else []
         count = [high if low == ONE else Apply("add", (Apply("sub", (high, low)), ONE))]
-        goals += scope.whole(low, high) + scope.goals(Relation(count[0], ">=", ZERO)) if any(map(_is_constant, binders)) else []
+        goals += (
+            scope.whole(low, high) + scope.goals(Relation(count[0], ">=", ZERO))
+            if any(map(_is_constant, binders))
+            else []
+        )
 
     def worked_out(binder: Binder) -> Expression:
         return binder if not _is_constant(binder) else Apply("mul", (*count, binder.body)) if count else binder.body
@@ -197,7 +223,9 @@ def _termwise(scope: Scope, claim: Expression, name: str) -> tuple[list[Goal], l
 def _dominated(scope: Scope, term: Binder, bound: Expression, name: str) -> tuple[list[Goal], list[Expression]]:
     binders, inner, goals = _common_range(scope, (term, bound), name)
     left, right = (_linear(side, lambda x: Apply("abs", (body_at(x, Variable(name)),))) for side in (term, bound))
-    return goals + _finiteness(scope, binders[1:]) + inner.goals(Relation(left, "<=", right)), [Apply("finite", (term,))]
+    return goals + _finiteness(scope, binders[1:]) + inner.goals(Relation(left, "<=", right)), [
+        Apply("finite", (term,))
+    ]
 
 
 def _equal_parts(first: Expression, second: Expression) -> list[Expression]:
@@ -206,12 +234,22 @@ def _equal_parts(first: Expression, second: Expression) -> list[Expression]:
         return [] if key(a) == key(b) else [Relation(a, "==", b)] if is_number else _equal_parts(a, b)
 
     match first, second:
-        case (Apply(a), Apply(b)) | (Entry(a), Entry(b)) | (Relation(_, a), Relation(_, b)) if a == b and len(children(first)) == len(children(second)):
+        case (Apply(a), Apply(b)) | (Entry(a), Entry(b)) | (Relation(_, a), Relation(_, b)) if a == b and len(
+            children(first)
+        ) == len(children(second)):
             return [each for pair in zip(children(first), children(second), strict=True) for each in equal(*pair)]
-        case (Binder(a, _, ends, _, where), Binder(b, _, other_ends, _, other)) if (a, len(ends), len(where)) == (b, len(other_ends), len(other)) and a != "all":
+        case (Binder(a, _, ends, _, where), Binder(b, _, other_ends, _, other)) if (a, len(ends), len(where)) == (
+            b,
+            len(other_ends),
+            len(other),
+        ) and a != "all":
             index = Variable(fresh_name(first.index, variables_of(first, second)))
             one, two = _renamed(first, index), _renamed(second, index)
-            outside = [each for pair in zip((*ends, *one.where), (*other_ends, *two.where), strict=True) for each in equal(*pair)]
+            outside = [
+                each
+                for pair in zip((*ends, *one.where), (*other_ends, *two.where), strict=True)
+                for each in equal(*pair)
+            ]
             insist(index.name not in variables_of(*outside), "the conditions on the index differ")
             return outside + [for_all(one, each) for each in equal(one.body, two.body)]
     raise Rejected(f"{to_text(first):.100} and {to_text(second):.100} are not of one form")
@@ -220,7 +258,9 @@ def _equal_parts(first: Expression, second: Expression) -> list[Expression]:
 def _branch(scope: Scope, term: Expression, holds: bool) -> tuple[list[Goal], list[Expression]]:
     match term:
         case Apply("if", (Relation() as condition, then, otherwise)):
-            return scope.goals(condition if holds else negate(condition)), [Relation(term, "==", then if holds else otherwise)]
+            return scope.goals(condition if holds else negate(condition)), [
+                Relation(term, "==", then if holds else otherwise)
+            ]
     raise Rejected(f"{to_text(term):.100} has no branches")
 
 

@@ -14,8 +14,8 @@ from verify.checker.ruling import insist
 from verify.claims import proofs
 from verify.claims.errors import Rejected
 from verify.claims.proofs import Argument, Fact, Proof
-from verify.maths.terms import Expression, Problem
 from verify.maths.grammar import parse_term
+from verify.maths.terms import Expression, Problem
 
 
 class Replay:

@@ -1,22 +1,21 @@
 """What each rule computes. `rules` says when it may be used; the search for proofs calls these too."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from functools import cache
 
 from verify.checker.proofs.context import Context, Inequality
 from verify.checker.proofs.derivatives import derivative
 from verify.checker.proofs.factors import cancel
 from verify.checker.proofs.forms import Form, product, total, variable
 from verify.checker.proofs.intervals import Interval, closed, point
-from verify.checker.theorems import LEMMAS
 from verify.checker.proofs.limits import TooLarge
 from verify.checker.proofs.normalise import Reader, refreshed
 from verify.checker.ruling import insist
+from verify.checker.theorems import LEMMAS
+from verify.maths.problem import read_problem
 from verify.maths.terms import Problem, Relation
 from verify.maths.walking import parts
-from verify.maths.problem import read_problem
 
 NEW_NAME = re.compile(r"(?!e$)[a-z](_[0-9]{1,4})?")
 
@@ -127,5 +126,3 @@ def mean_value_shows(context: Context, goal: Inequality) -> bool:
 
 def vanishes(context: Context, form: Form) -> bool:
     return context.shows(Inequality(form)) and context.shows(Inequality(-form))
-
-

@@ -7,8 +7,8 @@ from itertools import count
 from verify.checker.proofs import run
 from verify.checker.proofs.context import Context, Inequality
 from verify.checker.proofs.forms import Form
-from verify.checker.theorems import LEMMAS
 from verify.checker.proofs.rules import Replay
+from verify.checker.theorems import LEMMAS
 from verify.claims import proofs
 from verify.claims.proofs import Argument, Fact, Proof
 from verify.maths.terms import Problem

@@ -12,9 +12,9 @@ from verify.claims.exhibits import Exhibit, Listing, Note, Plot, Series, Table
 from verify.claims.games import Game
 from verify.claims.trials import Crash, Discrepancy, Experiment, SkewedDraws, TrialEvidence, Trials, TrialStatement
 from verify.maths.printing import number_text, to_text
-from verify.syntax.latex import to_latex
 from verify.report.explain.explanation import Explanation, Wording, planted_faults
 from verify.report.explain.games import decisions_text, game_text, number
+from verify.syntax.latex import to_latex
 from verify.syntax.parser import parse_expression
 
 _FAMILIES = {
