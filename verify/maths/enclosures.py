@@ -20,12 +20,25 @@ def _operand(value: Any) -> Any:
     return reals.ball(value) if isinstance(value, Number | Bracket) else None  # type: ignore[arg-type]
 
 
-def _unary(name: str) -> Callable[..., Any]:
-    operation = getattr(arb, name)
-    return lambda self: Enclosure(operation(self))
+def _enclosed(result: Any) -> Any:
+    if isinstance(result, tuple):
+        return tuple(map(_enclosed, result))
+    return Enclosure(result) if isinstance(result, arb) else result
 
 
-def _binary(name: str) -> Callable[..., Any]:
+def _argument(value: Any) -> Any:
+    if isinstance(value, list | tuple):
+        return [_argument(each) for each in value]
+    return value if (operand := _operand(value)) is None else operand
+
+
+def _method(operation: Callable[..., Any]) -> Callable[..., Any]:
+    return lambda *values, **named: _enclosed(
+        operation(*map(_argument, values), **{name: _argument(value) for name, value in named.items()})
+    )
+
+
+def _operator(name: str) -> Callable[..., Any]:
     operation = getattr(arb, name)
 
     def apply(self: arb, other: Any) -> Any:
@@ -53,14 +66,21 @@ class Enclosure(arb):
 
     __slots__ = ()
 
-    __neg__, __pos__, __abs__ = map(_unary, ("__neg__", "__pos__", "__abs__"))
-    log, exp, sqrt = map(_unary, ("log", "exp", "sqrt"))
-    __add__, __radd__, __sub__, __rsub__ = map(_binary, ("__add__", "__radd__", "__sub__", "__rsub__"))
-    __mul__, __rmul__, __pow__, __rpow__ = map(_binary, ("__mul__", "__rmul__", "__pow__", "__rpow__"))
-    __truediv__, __rtruediv__, min, max = map(_binary, ("__truediv__", "__rtruediv__", "min", "max"))
+    __neg__, __pos__, __abs__, __contains__ = map(_method, (arb.__neg__, arb.__pos__, arb.__abs__, arb.__contains__))
+    __add__, __radd__, __sub__, __rsub__ = map(_operator, ("__add__", "__radd__", "__sub__", "__rsub__"))
+    __mul__, __rmul__, __pow__, __rpow__ = map(_operator, ("__mul__", "__rmul__", "__pow__", "__rpow__"))
+    __truediv__, __rtruediv__ = map(_operator, ("__truediv__", "__rtruediv__"))
     __lt__, __ge__ = _relation("__lt__", "__ge__"), _relation("__ge__", "__lt__")
     __gt__, __le__ = _relation("__gt__", "__le__"), _relation("__le__", "__gt__")
     __eq__, __ne__ = _relation("__eq__", "__ne__"), _relation("__ne__", "__eq__")
+
+
+# Every named member, whichever this release of FLINT has.
+for _name, _member in vars(arb).items():
+    if isinstance(_member, staticmethod):
+        setattr(Enclosure, _name, staticmethod(_method(_member)))
+    elif not _name.startswith("_"):
+        setattr(Enclosure, _name, _method(_member) if callable(_member) else property(_method(_member.__get__)))
 
 
 def ball(value: Real) -> arb:
