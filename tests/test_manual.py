@@ -9,6 +9,8 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
+RELEASED = ROOT / "tests/manual-0.1.0"
+"""The code of that release's manual. Users have programs like it, so it changes only with an upgrade step."""
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```", re.DOTALL | re.MULTILINE)
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 ENVIRONMENT = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
@@ -19,19 +21,27 @@ def run(command, folder, status=0):
     assert done.returncode == status, f"{command[-1]}\n{done.stdout}\n{done.stderr}"
 
 
-def is_run(language, code):
-    return language in ("python", "sh") or code.startswith("# file: ")
+def runnable_blocks(page):
+    blocks = BLOCK.findall(page.read_text(encoding="utf-8"))
+    return [
+        (language, code) for language, code in blocks if language in ("python", "sh") or code.startswith("# file: ")
+    ]
 
 
-@pytest.mark.parametrize(
-    "page",
-    [page for page in PAGES if any(is_run(*block) for block in BLOCK.findall(page.read_text()))],
-    ids=lambda page: page.name,
-)
+def in_both_manuals(*patterns, content):
+    """Today's files, and those of the released manual whose content today's does not repeat."""
+    found = {}
+    for manual in (ROOT, RELEASED):
+        for path in sorted(path for pattern in patterns for path in manual.glob(pattern) if content(path)):
+            found.setdefault(repr(content(path)), pytest.param(path, id=path.relative_to(ROOT).as_posix()))
+    return list(found.values())
+
+
+@pytest.mark.parametrize("page", in_both_manuals("README.md", "docs/*.md", content=runnable_blocks))
 def test_code_blocks(page, tmp_path):
     """A page's Python blocks are one program. Its files are saved, and its shell commands run, before that."""
     program = ""
-    for language, code in BLOCK.findall(page.read_text()):
+    for language, code in runnable_blocks(page):
         if named := re.match(r"# file: (\S+)\n", code):
             (tmp_path / named[1]).write_text(code[named.end() :])
         elif language == "python":
@@ -50,7 +60,7 @@ def test_links_lead_somewhere(page):
     assert [link for link in links if not (page.parent / link).exists()] == []
 
 
-@pytest.mark.parametrize("example", sorted(ROOT.glob("examples/*.py")), ids=lambda example: example.name)
+@pytest.mark.parametrize("example", in_both_manuals("examples/*.py", content=Path.read_bytes))
 def test_example(example, tmp_path):
     run([sys.executable, str(example)], tmp_path)
     assert list(tmp_path.glob("certificates/runs/*/report.html"))

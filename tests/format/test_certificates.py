@@ -1,4 +1,4 @@
-"""Format 1 stays readable, its schema is the published one, and no file gets past the reader and the checker."""
+"""Every format stays readable, the schema is the published one, and no file gets past the reader and the checker."""
 
 import json
 from pathlib import Path
@@ -12,12 +12,12 @@ from hypothesis import strategies as st
 import verify
 from verify.claims.certificate import Evidence
 from verify.claims.schema import schema
+from verify.migration import migrate
 from verify.runner.store import load
 
 ROOT = Path(__file__).parents[2]
-STORED = Path(__file__).with_name("format-1")
-CODE = STORED / "claims.py"
-FILES = sorted(STORED.glob("*.json"))
+FORMAT_1 = Path(__file__).with_name("format-1")
+FILES = sorted(Path(__file__).parent.glob("format-*/*.json"))
 PUBLISHED = sorted(ROOT.glob("certificates/published/*.json"))
 HOSTILE = [
     *(None, True, 0, -1, 10**30, 1e308, "", "0", "-1", "1/0", "1e999999999", "9" * 200_000, "9^9^9^9", "(" * 5000),
@@ -26,18 +26,26 @@ HOSTILE = [
 ]
 
 
+def name_of(path):
+    return f"{path.parent.name}/{path.stem}"
+
+
+def code_for(path):
+    return path.with_name("claims.py")
+
+
 def test_there_is_a_stored_certificate_of_every_kind():
     certificates = [load(path).certificate for path in FILES]
     assert {type(certificate.evidence) for certificate in certificates} == set(get_args(Evidence))
     assert {trust for certificate in certificates for trust in certificate.trusts} == {"predicate", "trials", "z3"}
 
 
-@pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", FILES, ids=name_of)
 def test_a_stored_certificate_opens_whole_and_is_accepted(path):
     stored, certificate = json.loads(path.read_text()), load(path).certificate
     assert (certificate.id, certificate.verdict) == (stored["id"], stored["verdict"])
     assert len(certificate.exhibits) == len(stored.get("exhibits", []))
-    assert [checked.rejection for checked in verify.check(path, claims=CODE)] == [""]
+    assert [checked.rejection for checked in verify.check(path, claims=code_for(path))] == [""]
     assert load(path).verdict.upper() in verify.show(path)
 
 
@@ -46,8 +54,10 @@ def test_the_published_schema_is_current_and_fits_real_certificates():
     assert published == schema()
     validator = jsonschema.Draft202012Validator(published)
     for path in [*FILES, *PUBLISHED[::10]]:
-        validator.validate(json.loads(path.read_text()))
-    assert not validator.is_valid(json.loads(FILES[0].read_text()) | {"verdict": "true"})
+        stored = json.loads(path.read_text())
+        current = migrate(stored) if stored["format"] == 1 else stored
+        validator.validate(current)
+    assert not validator.is_valid(current | {"verdict": "true"})
 
 
 def test_the_published_audit_is_of_todays_catalogue():
@@ -57,12 +67,12 @@ def test_the_published_audit_is_of_todays_catalogue():
     assert published == {entry.id: (entry.statement, entry.about) for entry in verify.list_claims()}, "run make publish"
 
 
-@pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", FILES, ids=name_of)
 def test_no_other_verdict_is_accepted(path, tmp_path):
     certificate = json.loads(path.read_text())
     for verdict in {"proved", "refuted", "supported", "vacuous", "undecided", "crashed"} - {certificate["verdict"]}:
         (tmp_path / f"{verdict}.json").write_text(json.dumps(certificate | {"verdict": verdict}))
-    assert [checked.accepted for checked in verify.check(tmp_path, claims=CODE)] == [False] * 5
+    assert [checked.accepted for checked in verify.check(tmp_path, claims=code_for(path))] == [False] * 5
 
 
 @pytest.mark.parametrize(
@@ -71,7 +81,8 @@ def test_no_other_verdict_is_accepted(path, tmp_path):
         ("", "not a certificate"),
         ("[]", "Expected `object`"),
         ('{"format": 1, "id": "cut', "not a certificate"),
-        ('{"format": 2}', "upgrade"),
+        ('{"format": 3}', "upgrade"),
+        ('{"format": 1, "statement": {"kind": "inequality", "claim": 1}, "evidence": {}}', "not a certificate"),
         ('{"format": 1, "verdict": "proved", "verdict": "refuted"}', "repeated"),
         ('{"format": NaN}', "not a certificate"),
         ("[" * 100_000, "nested too deeply"),
@@ -85,7 +96,7 @@ def test_what_is_no_certificate_is_rejected_with_the_cause(tmp_path, text, reaso
 
 
 def test_a_certificate_saved_by_an_editor_is_still_accepted(tmp_path):
-    text = json.dumps(json.loads((STORED / "proof.json").read_text()), indent=4, sort_keys=True)
+    text = json.dumps(json.loads((FORMAT_1 / "proof.json").read_text()), indent=4, sort_keys=True)
     (tmp_path / "c.json").write_text(text, encoding="utf-8-sig", newline="\r\n")
     assert verify.check(tmp_path)
 
@@ -114,12 +125,12 @@ def test_mutated_certificates_never_change_a_verdict_raise_or_run_code(tmp_path,
         else:
             parent[key] = random.choice(HOSTILE)
         (folder / "c.json").write_text(json.dumps(certificate))
-        [checked] = verify.check(folder, claims=CODE)
+        [checked] = verify.check(folder, claims=code_for(path))
         accepted.append(checked.accepted)
         assert "evidence is malformed" not in checked.rejection
         assert not checked.accepted or checked.certificate.verdict == verdict
         if checked.certificate:
-            verify.write_report(folder, claims=CODE)
+            verify.write_report(folder, claims=code_for(path))
         assert not Path("ran").exists()
 
     mutate()

@@ -10,7 +10,6 @@ from contextlib import suppress
 from itertools import pairwise
 from typing import Any
 
-from verify.claims.cases import CaseStatement
 from verify.claims.errors import BadInput
 from verify.maths.printing import to_text
 from verify.maths.terms import Relation
@@ -57,10 +56,8 @@ def _rewritten(statement: Plain, evidence: Plain) -> tuple[Plain, Plain]:
             return migrate_trials(_trial_statement(statement), evidence)
         case "cases", "family":
             evidence["inequality"], evidence["derivation"] = _inequality(evidence["inequality"], evidence["derivation"])
-    if statement.get("command") == "mass":
+    if statement.pop("command", "") == "mass":
         statement["inputs"] = _mass_inputs(statement["inputs"])
-    if "command" not in CaseStatement.__struct_fields__:
-        statement.pop("command", None)
     return statement, evidence
 
 
