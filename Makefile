@@ -3,7 +3,7 @@ VENV ?= .venv
 PROFILE ?= standard
 BIN := $(VENV)/bin
 
-.PHONY: verify test lint bench publish smpybandits
+.PHONY: verify test lint oldest wheels bench publish smpybandits
 
 verify: $(VENV)/.installed
 	$(BIN)/verify run --profile $(PROFILE)
@@ -16,6 +16,23 @@ lint: $(VENV)/.installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Every dependency at exactly the lower bound that pyproject.toml declares. Those releases need Python 3.11 or 3.12.
+oldest: $(VENV)/.installed-dev
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python build/oldest
+	sed -n 's/^    "\([^"]*\)>=\([0-9.]*\).*/\1==\2/p' pyproject.toml > build/oldest/bounds.txt
+	$(BIN)/uv pip install --quiet --python build/oldest --requirements build/oldest/bounds.txt --editable .
+	build/oldest/bin/pytest tests/test_installation.py tests/test_pytest_plugin.py tests/format/test_released.py
+
+PLATFORMS := x86_64-manylinux_2_28 aarch64-manylinux_2_34 x86_64-pc-windows-msvc aarch64-apple-darwin x86_64-apple-darwin
+
+# The pins install everywhere without a compiler.
+wheels: $(VENV)/.installed-dev
+	@set -e; for platform in $(PLATFORMS); do for python in 3.11 3.12 3.13; do \
+	  echo "$$platform, Python $$python"; \
+	  $(BIN)/uv pip compile --quiet pyproject.toml --all-extras --constraints constraints.txt --only-binary :all: \
+	    --python-platform $$platform --python-version $$python > /dev/null; \
+	done; done
 
 bench: $(VENV)/.installed-dev
 	@set -e; for script in benchmarks/*.py; do echo; echo "## $$script"; echo; $(BIN)/python $$script; done
