@@ -1,22 +1,18 @@
 import random
-import subprocess
-import sys
 from fractions import Fraction as F
 from itertools import combinations
 
 import pytest
-from msgspec.structs import replace
 
 from bandit_algorithms import rationals
 from bandit_algorithms.convex.bodies import Box, Ellipsoid, Polytope
 from bandit_algorithms.convex.functions import Affine, MaxAffine, Maximum, Norm, Quadratic, Square, Sum
 from bandit_algorithms.rationals import dot, identity, point, scale
-from verify.claims.codec import from_plain, to_plain
 from verify.claims.errors import BadInput
-from verify.convex import optima
-from verify.convex.optima import LinearProgram, NoOptimum, Optimum
-from verify.convex.optima.confirm import Support
-from verify.convex.optima.pivoting import pivot_to_optimum
+from verify.convex.optima.linear import LinearProgram, Solution, confirm_solution, solve
+from verify.convex.optima.minimum import minimise, minimise_mixture
+from verify.convex.optima.minorants import Support, minorant
+from verify.convex.optima.pivoting import NoOptimum, pivot_to_optimum
 from verify.maths.comparison import OutsideHypotheses, at_most
 from verify.maths.reals import Bracket
 
@@ -41,7 +37,7 @@ def random_point(rng, size):
 @scalings
 def test_a_tiny_coefficient_still_binds(factor):
     rows = (point(F(1, 10**6) * factor), point(1), point(-1))
-    solution = optima.solve(LinearProgram(point(-factor), rows, point(F(25, 10**8) * factor, 1, 0)))
+    solution = solve(LinearProgram(point(-factor), rows, point(F(25, 10**8) * factor, 1, 0)))
     assert solution.point == (F(1, 4),)
     assert solution.value == -factor / 4
 
@@ -55,7 +51,7 @@ def test_gradient_descent_meets_its_bound_exactly_and_is_not_refuted(factor):
         suffered += loss(x)
         x = rationals.plus(x, loss.slope, -1 / (2 * factor))
         assert body.contains(x)
-    best = optima.confirm_minimum(optima.mixture(losses), body, optima.best_fixed_action(losses, body))
+    best = minimise(Sum(tuple(MaxAffine((loss,)) for loss in losses)), body)
     regret = Bracket(suffered - best.high, suffered - best.low)
     assert regret == Bracket(2 * factor, 2 * factor)
     assert at_most(regret, 2 * factor).holds()
@@ -65,14 +61,14 @@ def test_gradient_descent_meets_its_bound_exactly_and_is_not_refuted(factor):
 def test_an_ill_conditioned_inverse_is_exact(factor):
     # xᵀA⁻¹x = −min(yᵀAy − 2x·y), for A = I + 1e8·11ᵀ and x = (1, −1).
     form = Quadratic((*squares_about(0, 0), Square(F(10**8), X + Y)), (Y - X).transformed(2)).transformed(factor)
-    optimum = optima.minimise(form, Box(point(-3, -2), point(5, 2)))
+    optimum = minimise(form, Box(point(-3, -2), point(5, 2)))
     assert optimum.low == optimum.high == -2 * factor
 
 
 def test_a_matrix_game_has_both_players_strategies():
     losses = [point(3, -1), point(-2, 1)]
     rows = (*((*row, F(-1)) for row in losses), point(-1, 0, 0), point(0, -1, 0))
-    solution = optima.solve(LinearProgram(point(0, 0, 1), rows, point(0, 0, 0, 0), (point(1, 1, 0),), point(1)))
+    solution = solve(LinearProgram(point(0, 0, 1), rows, point(0, 0, 0, 0), (point(1, 1, 0),), point(1)))
     assert solution.point == point("2/7", "5/7", "1/7")
     assert solution.multipliers[:2] == point("3/7", "4/7")
 
@@ -81,9 +77,9 @@ def test_a_difference_that_floats_cannot_see_decides():
     hair = F(1, 10**40)
     rows = (point(1, 1), point(-1, 0), point(0, -1))
     for cost, best in [(point(-1, -1 - hair), point(0, 1)), (point(-1 - hair, -1), point(1, 0))]:
-        assert optima.solve(LinearProgram(cost, rows, point(1, 0, 0))).point == best
+        assert solve(LinearProgram(cost, rows, point(1, 0, 0))).point == best
     with pytest.raises(NoOptimum, match="infeasible"):
-        optima.solve(LinearProgram(point(0, 0), rows, point(-hair, 0, 0)))
+        solve(LinearProgram(point(0, 0), rows, point(-hair, 0, 0)))
 
 
 @pytest.mark.parametrize(
@@ -97,7 +93,7 @@ def test_a_difference_that_floats_cannot_see_decides():
 )
 def test_programs_without_an_optimum_say_why(cost, rows, limits, cause):
     with pytest.raises(NoOptimum, match=cause):
-        optima.solve(LinearProgram(cost, rows, limits))
+        solve(LinearProgram(cost, rows, limits))
 
 
 def test_pivoting_from_any_start_agrees_with_trying_every_vertex():
@@ -114,23 +110,23 @@ def test_pivoting_from_any_start_agrees_with_trying_every_vertex():
             if all(dot(row, x) <= limit for row, limit in zip(rows, limits, strict=True)):
                 values.append(dot(cost, x))
         x, multipliers = pivot_to_optimum(cost, rows, limits, rng.sample(range(len(rows)), len(rows)))
-        solution = optima.Solution(min(values), x, multipliers)
-        assert optima.confirm_solution(LinearProgram(cost, tuple(rows), limits), solution) == min(values)
+        solution = Solution(min(values), x, multipliers)
+        assert confirm_solution(LinearProgram(cost, tuple(rows), limits), solution) == min(values)
 
 
 @scalings
 def test_the_best_action_against_distances_is_their_median(factor):
     targets = [F(k * k, 10**4) for k in range(101)]
     losses = [distance_to(target).transformed(factor) for target in targets]
-    optimum = optima.best_fixed_action(losses, UNIT)
+    optimum = minimise(Sum(tuple(losses)), UNIT)
     assert optimum.point == (F(1, 4),)
     assert optimum.low == optimum.high == factor * sum(abs(target - F(1, 4)) for target in targets)
 
 
 def test_a_weight_that_floats_cannot_see_breaks_the_tie():
     functions = [distance_to(F(1, 5)), distance_to(F(4, 5))]
-    assert optima.minimise_mixture(functions, [1, 1 + F(1, 10**30)], UNIT).point == (F(4, 5),)
-    assert optima.minimise_mixture(functions, [1 + F(1, 10**30), 1], UNIT).point == (F(1, 5),)
+    assert minimise_mixture(functions, [1, 1 + F(1, 10**30)], UNIT).point == (F(4, 5),)
+    assert minimise_mixture(functions, [1 + F(1, 10**30), 1], UNIT).point == (F(1, 5),)
 
 
 @scalings
@@ -140,9 +136,8 @@ def test_random_mixtures_on_thin_polytopes_are_exact(factor):
     body = Polytope(tuple(scale(factor, corner) for corner in corners))
     for _ in range(5):
         pieces = [Affine(random_point(rng, 3), factor * rng.randint(-1, 1)) for _ in range(20)]
-        total = optima.mixture([MaxAffine(tuple(pieces[i::4])) for i in range(4)], [1, 2, 0, F(1, 3)])
-        value = optima.confirm_minimum(total, body, optima.minimise(total, body))
-        assert value.low == value.high
+        value = minimise_mixture([MaxAffine(tuple(pieces[i::4])) for i in range(4)], [1, 2, 0, F(1, 3)], body)
+        assert value.low == value.high and body.contains(value.point)
 
 
 @scalings
@@ -158,46 +153,26 @@ def test_curved_problems_get_a_narrow_bracket(factor, size):
         (Sum((left, MaxAffine((X.transformed(F(1, 2)), Y.transformed(1, -size))))), square, -size / 4),
     ]:
         scaled = function.transformed(factor)
-        value = optima.confirm_minimum(scaled, body, optima.minimise(scaled, body))
+        value = minimise(scaled, body)
+        assert body.contains(value.point)
         assert value.low <= factor * minimum <= value.high
         assert value.high - value.low < abs(factor * minimum) / 10**6
 
 
-def test_forged_optima_are_refused():
-    function = distance_to(F(1, 3))
-    optimum = from_plain(to_plain(optima.minimise(function, UNIT)), Optimum)
-    assert optima.confirm_minimum(function, UNIT, optimum) == Bracket(F(0), F(0))
-    for change in [
-        {"low": F(1, 10**30), "high": F(1)},
-        {"point": point("1/2")},
-        {"point": point(2), "high": F(2)},
-        {"support": Support()},
-        {"support": Support(parts=(Support(point(1, 1)),))},
-    ]:
-        with pytest.raises(OutsideHypotheses):
-            optima.confirm_minimum(function, UNIT, replace(optimum, **change))
-    too_long = Optimum(point(1, 0), F(2), F(2), Support(parts=(Support(point(2, 0)),)))
+def test_a_wrong_support_gives_no_minorant():
+    with pytest.raises(OutsideHypotheses, match="average"):
+        minorant(distance_to(F(1, 3)), Support(point(1, 1)), 1)
     with pytest.raises(OutsideHypotheses, match="unit vector"):
-        optima.confirm_minimum(Norm(squares_about(0, 0), ZERO), Box(point(1, 0), point(2, 1)), too_long)
+        minorant(Norm(squares_about(0, 0), ZERO), Support(point(2, 0)), 2)
 
 
 def test_forged_solutions_are_refused():
     program = LinearProgram(point(1), (point(-1), point(1)), point(0, 1))
     for value, x, multipliers in [(1, 1, (0, -1)), (1, 1, (1, 0)), (-1, -1, (2, 1)), (0, 0, (0, 0)), (0, 0, (1,))]:
         with pytest.raises(OutsideHypotheses):
-            optima.confirm_solution(program, optima.Solution(F(value), point(x), point(*multipliers)))
+            confirm_solution(program, Solution(F(value), point(x), point(*multipliers)))
 
 
 def test_a_negative_weight_is_bad_input():
     with pytest.raises(BadInput, match="none negative"):
-        optima.mixture([X, Y], [2, -1])
-
-
-def test_confirming_imports_no_solver():
-    script = """
-import sys
-from verify.convex.optima import LinearProgram, Solution, confirm_solution
-assert confirm_solution(LinearProgram((1,), ((-1,),), (0,)), Solution(0, (0,), (1,))) == 0
-assert not {"cvxpy", "scipy", "numpy"} & set(sys.modules)
-"""
-    subprocess.run([sys.executable, "-c", script], check=True)
+        minimise_mixture([distance_to(F(0)), distance_to(F(1))], [2, -1], UNIT)

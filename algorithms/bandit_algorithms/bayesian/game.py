@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from bandit_algorithms.bayesian.arrays import Array, Table, as_array, as_fraction
+from bandit_algorithms.arrays import Array, as_array, as_fraction
+from bandit_algorithms.bayesian.loss_table import LossTable
 from bandit_algorithms.bayesian.minimiser import Minimiser, float_minimiser
 from bandit_algorithms.bayesian.net import Net, Total
 from bandit_algorithms.bayesian.priors import Phase, Prior, Schedule, Shock
@@ -84,7 +85,7 @@ class Stage:
 
     def __init__(self, game: Game, phases: Sequence[Phase]) -> None:
         self.game, self.phases = game, phases
-        self.losses = Table([phase.loss for phase in phases], game.body.dimension, game.exact)
+        self.losses = LossTable([phase.loss for phase in phases], game.body.dimension, game.exact)
         """Before shocks and noise."""
         most, never = max(len(phase.shocks) for phase in phases), Shock(Fraction(0), Fraction(0))
         padded = [phase.shocks + (never,) * (most - len(phase.shocks)) for phase in phases]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bandit_algorithms.bayesian.arrays import Array
+from bandit_algorithms.arrays import Array
 from bandit_algorithms.bayesian.posterior import Play, Posterior
 from bandit_algorithms.bayesian.probes import along_rays
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import accumulate
 from random import Random
 
-from bandit_algorithms.bayesian.arrays import Array, Number
+from bandit_algorithms.arrays import Array, Number
 from bandit_algorithms.bayesian.game import Game
 from bandit_algorithms.bayesian.information_directed import information_directed
 from bandit_algorithms.bayesian.posterior import Posterior, Strategy

@@ -4,9 +4,10 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from bandit_algorithms.bayesian.arrays import Array, as_array
+from bandit_algorithms.arrays import Array
 from bandit_algorithms.convex.bodies import Body, Ellipsoid, Polyhedral
 from bandit_algorithms.convex.functions import Function, MaxAffine
+from bandit_algorithms.convex.linear_programs import FloatProgram
 
 Minimiser = Callable[[Array], Array]
 """From the weights of the losses to a point where their mixture is least."""
@@ -20,29 +21,16 @@ def float_minimiser(body: Body, losses: Sequence[Function]) -> Minimiser:
 
 
 def _by_simplex(body: Polyhedral, losses: Sequence[MaxAffine]) -> Minimiser:
-    """Only the costs change, so HiGHS restarts from its last vertex, many times faster than through cvxpy."""
-    import highspy
-
-    n, solver = body.dimension, highspy.Highs()  # type: ignore[no-untyped-call]
-    solver.setOptionValue("output_flag", False)
-    solver.setOptionValue("presolve", "off")
-    # The variables are the point, and an upper bound on each loss.
-    unbounded = np.full(n + len(losses), highspy.kHighsInf)
-    solver.addVars(len(unbounded), -unbounded, unbounded)
-    rows = [(piece, [n + j]) for j, loss in enumerate(losses) for piece in loss.pieces]
-    rows += [(facet, []) for facet in body.facets]
-    for affine, bound in rows:
-        columns = np.array([*range(n), *bound], np.int32)
-        entries = as_array([*affine.slope, *[-1] * len(bound)], False)
-        solver.addRow(-highspy.kHighsInf, -float(affine.offset), len(columns), columns, entries)
-    bounds = np.arange(n, n + len(losses), dtype=np.int32)
+    rows = [*(piece for loss in losses for piece in loss.pieces), *body.facets]
+    slopes, limits = [row.slope for row in rows], [-row.offset for row in rows]
+    program = FloatProgram(np.array(slopes), np.array(limits), [len(loss.pieces) for loss in losses], presolve=False)
+    cost = np.zeros(body.dimension + len(losses))
 
     def minimise(weights: Array) -> Array:
-        solver.changeColsCost(len(bounds), bounds, weights)
-        solver.run()
-        if solver.getModelStatus() != highspy.HighsModelStatus.kOptimal:
-            raise ArithmeticError(f"HiGHS found no minimum of the mean loss: {solver.getModelStatus().name}")
-        return np.array(solver.getSolution().col_value[:n])
+        cost[: len(losses)] = weights
+        if (x := program.minimise(cost)) is None:
+            raise ArithmeticError("HiGHS found no minimum of the mean loss")
+        return x
 
     return minimise
 

@@ -7,7 +7,8 @@ from itertools import product
 
 import numpy as np
 
-from bandit_algorithms.bayesian.arrays import Array, Table, as_array, as_point
+from bandit_algorithms.arrays import Array, as_array, as_point
+from bandit_algorithms.bayesian.loss_table import LossTable
 from bandit_algorithms.bayesian.minimiser import float_minimiser
 from bandit_algorithms.convex.bodies import Body, Box, Ellipsoid, Polytope, pull_inside
 from bandit_algorithms.convex.functions import Function
@@ -78,7 +79,7 @@ class Net:
         n, counts = self.body.dimension, np.array(self.counts)
         low, spacing = as_array(self._low, False), as_array(self.spacing, False)
         rounds = np.array([rounds for rounds, _ in total], float)
-        table = Table([function for _, function in total], n, False)
+        table = LossTable([function for _, function in total], n, False)
         slope = float(sum(rounds * function.lipschitz_bound(self.body) for rounds, function in total))
         rounding = _ROUNDING * (rounds.sum() + slope) * (1 + np.abs(low).max())
         cell_radius = np.linalg.norm(spacing) / 2
@@ -117,16 +118,13 @@ def _project(body: Body, points: Array) -> Array:
     """The nearest points of the body. Projecting brings a point nearer to all of the body, so a net stays one."""
     if isinstance(body, Ellipsoid):
         return _project_onto_ellipsoid(body, points)
-    from scipy.optimize import nnls
+    from bandit_algorithms.learners.regions import hull, project
 
     assert isinstance(body, Polytope)
     facets = as_array([(*facet.slope, facet.offset) for facet in body.facets], False)
-    vertices, nearest = as_array(body.vertices, False), points.copy()
-    last_axis = np.eye(body.dimension + 1)[-1]
+    region, nearest = hull(as_array(body.vertices, False)), points.copy()
     for row in np.flatnonzero((points @ facets[:, :-1].T + facets[:, -1]).max(axis=1) > 0):
-        # These least-squares weights are a multiple of the nearest point's barycentric coordinates.
-        weights = nnls(np.vstack([(vertices - points[row]).T, np.ones(len(vertices))]), last_axis)[0]
-        nearest[row] = weights @ vertices / weights.sum()
+        project(region, nearest[row])
     return nearest
 
 

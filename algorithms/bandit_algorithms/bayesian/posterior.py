@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from bandit_algorithms.bayesian.arrays import Array, Number
+from bandit_algorithms.arrays import Array, Number
 from bandit_algorithms.bayesian.game import Game
 
 

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from bandit_algorithms.bayesian.arrays import Array, Number, as_fraction, as_point
+from bandit_algorithms.arrays import Array, Number, as_fraction, as_point
 from bandit_algorithms.bayesian.posterior import Posterior
 from bandit_algorithms.convex.bodies import pull_inside
 from bandit_algorithms.convex.functions import Sum

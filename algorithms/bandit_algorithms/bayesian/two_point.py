@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from bandit_algorithms.bayesian.arrays import Array, Number
+from bandit_algorithms.arrays import Array, Number
 from bandit_algorithms.bayesian.posterior import Play, Posterior
 from bandit_algorithms.bayesian.probes import along_rays, from_measure
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from bandit_algorithms.bayesian.arrays import as_fraction, as_point
+from bandit_algorithms.arrays import as_fraction, as_point
 from bandit_algorithms.bayesian.game import Game
 from bandit_algorithms.bayesian.posterior import Posterior
 from bandit_algorithms.bayesian.priors import Member, Phase, Prior, Schedule

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from hypothesis import HealthCheck, given, settings
 
-from bandit_algorithms.bayesian.arrays import as_point
+from bandit_algorithms.arrays import as_point
 from bandit_algorithms.bayesian.game import Game
 from bandit_algorithms.bayesian.information_directed import information_directed
 from bandit_algorithms.bayesian.learner import STRATEGIES, BayesianLearner

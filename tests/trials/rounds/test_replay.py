@@ -8,12 +8,12 @@ import pytest
 from flint import arb, ctx, fmpq
 from hypothesis import given, settings
 
+from bandit_algorithms.arrays import largest
 from bandit_algorithms.reference.linear import GHP
 from verify import ball
 from verify.maths.comparison import OutsideHypotheses
 from verify.trials.rounds import Cluster, DecisionSet, Game, History, Turn, last_round, rounds_of, spectrum, vector
 from verify.trials.rounds import strategies as generated
-from verify.trials.rounds.numbers import largest
 
 SEEDED = settings(max_examples=40, derandomize=True, deadline=None, database=None)
 Z, E1 = vector("1/2", -1), vector(1, 0)

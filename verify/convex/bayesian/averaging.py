@@ -2,7 +2,7 @@
 
 from flint import fmpq
 
-from bandit_algorithms.bayesian.arrays import as_fraction
+from bandit_algorithms.arrays import as_fraction
 from bandit_algorithms.bayesian.two_point import Outlook
 from bandit_algorithms.convex.functions import MaxAffine
 from bandit_algorithms.exploration.multi_scale import multi_scale

@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 from flint import fmpq
 
-from bandit_algorithms.bayesian.arrays import as_array
+from bandit_algorithms.arrays import as_array
 from bandit_algorithms.bayesian.posterior import Posterior
 from bandit_algorithms.bayesian.priors import Prior
 from bandit_algorithms.rationals import Point

@@ -8,7 +8,7 @@ from bandit_algorithms.bayesian.priors import Prior
 from bandit_algorithms.convex.bodies import Body, Ellipsoid
 from bandit_algorithms.convex.functions import Function
 from bandit_algorithms.rationals import Point
-from verify.convex.optima import Optimum, minimise_mixture
+from verify.convex.optima.minimum import Optimum, minimise_mixture
 
 
 def exact_game(prior: Prior, horizon: int) -> Game:

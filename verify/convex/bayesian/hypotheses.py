@@ -8,7 +8,7 @@ from bandit_algorithms.convex.bodies import Body, Box, Ellipsoid
 from bandit_algorithms.convex.functions import Function, MaxAffine
 from bandit_algorithms.rationals import Point, identity
 from verify.claims.codec import encode
-from verify.convex.optima import minimise
+from verify.convex.optima.minimum import minimise
 from verify.maths.comparison import require
 
 MAX_CASE_BYTES = 200_000

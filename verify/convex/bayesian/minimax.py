@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from bandit_algorithms.rationals import Point
 from verify.claims.errors import BadInput
-from verify.convex.optima import LinearProgram, solve
+from verify.convex.optima.linear import LinearProgram, solve
 
 MAX_VARIABLES = 600
 MAX_SEQUENCES = 256

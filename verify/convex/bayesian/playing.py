@@ -8,7 +8,7 @@ from random import Random
 
 import numpy as np
 
-from bandit_algorithms.bayesian.arrays import Array, as_array, as_point
+from bandit_algorithms.arrays import Array, as_array, as_point
 from bandit_algorithms.bayesian.game import Game
 from bandit_algorithms.bayesian.learner import BayesianLearner, draw
 from bandit_algorithms.bayesian.posterior import Play, Strategy

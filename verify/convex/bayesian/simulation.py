@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from joblib import Parallel, delayed
 
-from bandit_algorithms.bayesian.arrays import Array
+from bandit_algorithms.arrays import Array
 from bandit_algorithms.bayesian.learner import STRATEGIES
 from bandit_algorithms.bayesian.priors import Prior
 from verify.claims.errors import BadInput

@@ -1,15 +1,15 @@
 """A near-minimiser of any convex function, and an affine function below it, from Clarabel's primal and dual."""
 
-from collections.abc import Callable, Sequence
+import warnings
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from typing import Any
 
-from bandit_algorithms.convex.bodies import Body
+from bandit_algorithms.convex.bodies import Body, Ellipsoid
 from bandit_algorithms.convex.functions import Affine, Function, MaxAffine, Norm, Quadratic, Sum
 from bandit_algorithms.rationals import Point, dot, root_bounds, scale
-from verify.convex.optima.confirm import Support
 from verify.convex.optima.frame import Frame
-from verify.convex.optima.solvers import propose
+from verify.convex.optima.minorants import Support
 
 TOLERANCES = {"tol_gap_abs": 1e-12, "tol_gap_rel": 1e-12, "tol_feas": 1e-12}
 
@@ -17,13 +17,27 @@ Reader = Callable[[], Support]
 """Reads a support off the dual values, once the problem is solved."""
 
 
+def propose(objective: Any, constraints: list[Any], **settings: float) -> bool:
+    """Minimise, and say whether the variables now hold values. The answer is only a proposal, so it may fail."""
+    import cvxpy
+
+    problem = cvxpy.Problem(cvxpy.Minimize(objective), constraints)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        try:
+            problem.solve(solver="CLARABEL", **settings)
+        except (cvxpy.SolverError, ValueError):
+            return False
+    return problem.status in cvxpy.settings.SOLUTION_PRESENT
+
+
 def conic_minimum(function: Function, body: Body) -> tuple[Point, Support]:
     frame = Frame(body)
     model = _Model(frame, _spread(function, frame) or Fraction(1))
     height, read = model.epigraph(function, function.bounds(frame.centre)[0])
-    if not propose(height, model.constraints, "CLARABEL", **TOLERANCES):
+    if not propose(height, model.constraints, **TOLERANCES):
         raise ArithmeticError("Clarabel found no minimum of a convex function on a body")
-    return frame.point(), read()
+    return frame.point(model.y.value), read()
 
 
 def _spread(function: Function, frame: Frame) -> Fraction:
@@ -46,8 +60,17 @@ def _size(function: Quadratic | Norm, frame: Frame) -> Fraction:
 
 class _Model:
     def __init__(self, frame: Frame, unit: Fraction) -> None:
-        self.frame, self.unit = frame, unit
-        self.constraints = frame.constraints()
+        import cvxpy
+
+        self.frame, self.unit, self.y = frame, unit, cvxpy.Variable(frame.body.dimension)
+        if isinstance(frame.body, Ellipsoid):
+            self.constraints = [cvxpy.norm(self.values(_roots(frame.body.gauge)), 2) <= 1]
+        else:
+            self.constraints = [self.values(frame.facets(frame.body)) <= 0]
+
+    def values(self, functions: Iterable[Affine], unit: Fraction = Fraction(1)) -> Any:
+        slopes, offsets = self.frame.floats(functions, unit)
+        return slopes @ self.y + offsets
 
     def epigraph(self, function: Function, level: Fraction) -> tuple[Any, Reader]:
         """An expression whose least feasible value is (function − level)/unit."""
@@ -62,7 +85,7 @@ class _Model:
             return total, lambda: Support(parts=tuple(read() for read in readers))
 
         if isinstance(function, MaxAffine):
-            values, readers = self.frame.values(function.transformed(1, -level).pieces, self.unit), ()
+            values, readers = self.values(function.transformed(1, -level).pieces, self.unit), ()
         else:
             heights, readers = zip(*(self.epigraph(term, level) for term in function.terms), strict=True)
             values = cvxpy.hstack(heights)
@@ -73,11 +96,11 @@ class _Model:
     def _squares(self, function: Quadratic | Norm, level: Fraction) -> tuple[Any, Reader]:
         import cvxpy
 
-        linear = self.frame.values([function.linear.transformed(1, -level)], self.unit)[0]
+        linear = self.values([function.linear.transformed(1, -level)], self.unit)[0]
         size = _size(function, self.frame)
         if not size:
             return linear, lambda: Support((Fraction(0),) * len(function.squares))
-        roots = self.frame.values(_roots(function), size)
+        roots = self.values(_roots(function), size)
         if isinstance(function, Quadratic):
             return linear + float(size**2 / self.unit) * cvxpy.sum_squares(roots), lambda: self._tangent(function)
         length = cvxpy.Variable()
@@ -85,7 +108,7 @@ class _Model:
         return linear + float(size / self.unit) * length, lambda: _direction(function, *map(_exact, cone.dual_value))
 
     def _tangent(self, function: Quadratic) -> Support:
-        point = self.frame.point()
+        point = self.frame.point(self.y.value)
         return Support(tuple(square.inside(point) for square in function.squares))
 
 

@@ -10,10 +10,9 @@ from fractions import Fraction
 from bandit_algorithms.convex.bodies import Polyhedral
 from bandit_algorithms.convex.functions import Affine, MaxAffine
 from bandit_algorithms.rationals import Point, dot, identity
-from verify.convex.optima.confirm import Support
 from verify.convex.optima.frame import Frame
+from verify.convex.optima.minorants import Support
 from verify.convex.optima.pivoting import pivot_to_optimum
-from verify.convex.optima.solvers import propose
 
 
 def polyhedral_minimum(terms: Sequence[MaxAffine], body: Polyhedral) -> tuple[Point, Support]:
@@ -32,26 +31,24 @@ def polyhedral_minimum(terms: Sequence[MaxAffine], body: Polyhedral) -> tuple[Po
 
 def _proposal(terms: Sequence[MaxAffine], body: Polyhedral) -> tuple[Point, list[list[int]]]:
     """HiGHS's minimiser, and for each term the pieces that its dual solution uses."""
-    import cvxpy
     import numpy as np
 
-    frame, heights = Frame(body), cvxpy.Variable(len(terms))
+    from bandit_algorithms.convex.linear_programs import FloatProgram
+
+    frame = Frame(body)
     units = [frame.spread(term.pieces) for term in terms]
     pieces: list[Affine] = []
     for term, unit in zip(terms, units, strict=True):
         pieces += term.transformed(1, -term(frame.centre)).transformed(1 / (unit or Fraction(1))).pieces
     sizes = [len(term.pieces) for term in terms]
-    above = frame.values(pieces) <= heights[np.repeat(range(len(terms)), sizes)]
-    prices = np.array(units) / (max(units) or 1)
-    if not propose(prices.astype(float) @ heights, [above, *frame.constraints()], "HIGHS"):
+    slopes, offsets = frame.floats([*pieces, *frame.facets(body)])
+    program = FloatProgram(slopes, -offsets, sizes)
+    y = program.minimise([float(unit / (max(units) or 1)) for unit in units] + [0.0] * body.dimension)
+    if y is None:
         return frame.centre, [[0] for _ in terms]
-
-    ends = np.cumsum(sizes)[:-1]
-    duals, values = np.split(np.ravel(above.dual_value), ends), np.split(above.args[0].value, ends)
-    used = (
-        np.flatnonzero(dual > 0).tolist() or [int(value.argmax())] for dual, value in zip(duals, values, strict=True)
-    )
-    return frame.point(), list(used)
+    duals, values = (np.split(rows, np.cumsum(sizes))[:-1] for rows in (program.multipliers(), slopes @ y + offsets))
+    used = (np.flatnonzero(dual).tolist() or [int(value.argmax())] for dual, value in zip(duals, values, strict=True))
+    return frame.point(y), list(used)
 
 
 def _minimum_of_pieces(

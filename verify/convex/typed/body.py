@@ -15,6 +15,7 @@ from bandit_algorithms.rationals import Point, mean, minus, root_bounds, scale, 
 from verify.claims.errors import BadInput
 from verify.convex.geometry.cells import row_of
 from verify.convex.geometry.regions import farthest
+from verify.convex.optima.conic import propose
 from verify.convex.typed.forms import Space, Unreadable, show_number
 from verify.convex.worst_case_g.hardest import rim_points
 from verify.maths.evaluation import Undefined, holds
@@ -189,10 +190,8 @@ def _check_ellipsoid(body: Ellipsoid, space: Space) -> None:
 def _interior_point(gauge: Function, space: Space) -> Point:
     import cvxpy
 
-    from verify.convex.optima.solvers import propose
-
     x = cvxpy.Variable(space.dimension)
-    if not propose(cvxpy.maximum(gauge.to_cvxpy(x), -1), [], "CLARABEL"):
+    if not propose(cvxpy.maximum(gauge.to_cvxpy(x), -1), []):
         raise BadInput("no point inside the body was found: write its conditions with numbers nearer to 1")
     for digits in (2, 4, 8, 16):
         centre = tuple(Fraction(float(entry)).limit_denominator(10**digits) for entry in x.value)

@@ -8,7 +8,7 @@ from fractions import Fraction
 from flint import arb
 from hypothesis import strategies as st
 
-from bandit_algorithms.bayesian.arrays import Array, as_fraction, as_point
+from bandit_algorithms.arrays import Array, as_fraction, as_point
 from bandit_algorithms.bayesian.posterior import Posterior
 from bandit_algorithms.convex.bodies import Box
 from bandit_algorithms.rationals import Point

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from hypothesis import strategies as st
 
-from bandit_algorithms.bayesian.arrays import as_array
+from bandit_algorithms.arrays import as_array
 from bandit_algorithms.rationals import Point
 from verify import Comparison, at_most, ball, claim, require, sqrt
 from verify.convex.bayesian.hypotheses import require_small

@@ -6,7 +6,7 @@ from fractions import Fraction
 import numpy as np
 from flint import arb
 
-from bandit_algorithms.bayesian.arrays import Array, Number
+from bandit_algorithms.arrays import Array, Number
 from bandit_algorithms.bayesian.posterior import Posterior, Strategy
 from bandit_algorithms.bayesian.probes import along_rays
 from bandit_algorithms.bayesian.two_point import CONSTANT, Outlook, step_1, two_point

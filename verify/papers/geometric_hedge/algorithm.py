@@ -7,6 +7,7 @@ import numpy as np
 from flint import arb
 from hypothesis import strategies as st
 
+from bandit_algorithms.arrays import Array, Number, largest
 from verify import Comparisons, Effort, Score, at_least, at_most, ball, claim, equal, inequality, log, require, sqrt
 from verify.maths.comparison import HypothesisUnresolved
 from verify.papers.geometric_hedge import PAPER
@@ -23,7 +24,6 @@ from verify.trials.rounds import (
     trace_of,
 )
 from verify.trials.rounds.cells import split
-from verify.trials.rounds.numbers import Array, Number, largest
 from verify.trials.rounds.strategies import DIMENSIONS, HORIZONS, decision_sets, gain_menus, histories
 
 

@@ -7,6 +7,7 @@ from functools import partial
 
 from hypothesis import strategies as st
 
+from bandit_algorithms.arrays import Number
 from verify import Comparison, Comparisons, below, claim, exp, inequality, require
 from verify.papers.geometric_hedge import PAPER
 from verify.trials.rounds import (
@@ -21,7 +22,6 @@ from verify.trials.rounds import (
     simplify,
     vector,
 )
-from verify.trials.rounds.numbers import Number
 from verify.trials.rounds.strategies import lopsided_matches, small_matches
 
 LATEX = (

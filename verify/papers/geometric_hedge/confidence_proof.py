@@ -5,6 +5,7 @@ from fractions import Fraction
 import numpy as np
 from hypothesis import strategies as st
 
+from bandit_algorithms.arrays import Array, Number, exp, largest
 from verify import Comparison, Comparisons, at_least, at_most, claim, inequality, require
 from verify.papers.geometric_hedge import PAPER
 from verify.papers.geometric_hedge.confidence import ONE_RARE_DRAW
@@ -22,7 +23,6 @@ from verify.trials.rounds import (
     simplify,
     vector,
 )
-from verify.trials.rounds.numbers import Array, Number, exp, largest
 from verify.trials.rounds.strategies import histories, lopsided_histories, small_matches
 
 

@@ -2,11 +2,11 @@
 
 from fractions import Fraction
 
+from bandit_algorithms.arrays import largest
 from verify import Comparison, at_most, equal
 from verify.papers.geometric_hedge import PAPER
 from verify.trials.rounds import Cluster, DecisionSet, Game, History, Round, Rules, Turn, round_claim, vector
 from verify.trials.rounds.games import Vector
-from verify.trials.rounds.numbers import largest
 from verify.trials.rounds.strategies import histories, lopsided_histories
 
 NO_INVERSE = {"the identity for C⁻¹": {"rules": Rules(inverts=False)}}

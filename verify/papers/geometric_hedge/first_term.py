@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
+from bandit_algorithms.arrays import Array, Number, smallest, sqrt
 from verify import Comparison, Comparisons, at_most, ball, claim, equal, inequality
 from verify.papers.geometric_hedge import PAPER
 from verify.papers.geometric_hedge.estimates import (
@@ -28,7 +29,6 @@ from verify.trials.rounds import (
     spectrum,
     vector,
 )
-from verify.trials.rounds.numbers import Array, Number, smallest, sqrt
 from verify.trials.rounds.strategies import small_matches, wagers
 
 ONE_POINT = Wager(Match(Game(DecisionSet(1), 80, Fraction(1, 10), Fraction(1, 100)), (vector(1),)), Fraction(3, 10))

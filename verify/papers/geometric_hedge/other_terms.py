@@ -1,11 +1,11 @@
 """§3.2.2 to §3.2.4: the other three terms of (7)."""
 
+from bandit_algorithms.arrays import Number, sqrt
 from verify import Comparison, Comparisons, at_most, claim, equal, inequality
 from verify.papers.geometric_hedge import PAPER
 from verify.papers.geometric_hedge.estimates import CROWDED, DOUBLED, EXAMPLES, NO_EXPLORATION, NO_INVERSE
 from verify.papers.geometric_hedge.first_term import ONE_POINT, ONE_ROUND
 from verify.trials.rounds import AS_PRINTED, Round, Rules, Setting, Wager, outcomes_of, round_claim, sample_long_wagers
-from verify.trials.rounds.numbers import Number, sqrt
 from verify.trials.rounds.strategies import histories, small_matches, wagers
 
 second_term = inequality(

@@ -4,11 +4,12 @@ from fractions import Fraction
 
 from hypothesis import strategies as st
 
+from bandit_algorithms.arrays import Number, exp
 from verify import Comparison, Effort, Exhibit, Table, at_most, equal, inequality
 from verify.papers.geometric_hedge import PAPER
 from verify.papers.geometric_hedge.estimates import EXAMPLES
 from verify.trials.rounds import DecisionSet, Game, History, Round, Turn, last_round, round_claim, vector
-from verify.trials.rounds.numbers import Number, exp, float_sides
+from verify.trials.rounds.long_games import float_sides
 from verify.trials.rounds.replay import Setting, Totals
 from verify.trials.rounds.strategies import contrary_histories, histories
 

@@ -8,9 +8,9 @@ from itertools import pairwise
 import numpy as np
 from flint import fmpq
 
+from bandit_algorithms.arrays import Array, as_array
 from verify.maths.reals import ball
 from verify.trials.rounds.games import Cluster, DecisionSet
-from verify.trials.rounds.numbers import Array, exact
 
 
 @dataclass(frozen=True)
@@ -34,13 +34,13 @@ class Cells:
 
 def split(decisions: DecisionSet, width: Fraction) -> Cells:
     """Cut the cluster into stretches that are about `width` long, or shorter."""
-    cells = [_single(exact(point)) for point in decisions.listed]
+    cells = [_single(as_array(point)) for point in decisions.listed]
     if cluster := decisions.cluster:
         pieces = min(cluster.count, math.ceil(cluster.count * max(map(abs, cluster.step)) / width))
         cuts = [cluster.count * piece // pieces for piece in range(pieces + 1)]
         cells += [_stretch(cluster, before + 1, last) for before, last in pairwise(cuts)]
     points, counts, moments, names = zip(*cells, strict=True)
-    return Cells(np.array(points), exact(counts), np.array(moments), names, len(decisions.listed))
+    return Cells(np.array(points), as_array(counts), np.array(moments), names, len(decisions.listed))
 
 
 def _name(point: Array) -> str:
@@ -52,7 +52,7 @@ def _single(point: Array) -> tuple[Array, int, Array, str]:
 
 
 def _stretch(cluster: Cluster, first: int, last: int) -> tuple[Array, int, Array, str]:
-    start, end, step = exact(cluster.point(first)), exact(cluster.point(last)), exact(cluster.step)
+    start, end, step = as_array(cluster.point(first)), as_array(cluster.point(last)), as_array(cluster.step)
     count, middle = last - first + 1, (start + end) / 2
     hull = np.array([a if a == b else ball(a).union(ball(b)) for a, b in zip(start, end, strict=True)], dtype=object)
     # The variance of `count` consecutive integers is (count² − 1)/12.

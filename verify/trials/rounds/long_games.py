@@ -8,8 +8,9 @@ from typing import get_args
 
 import numpy as np
 
+from bandit_algorithms.arrays import Array
+from verify.maths.comparison import Comparison
 from verify.trials.rounds.games import Cluster, DecisionSet, Game, Match, Pick, Sample, Vector
-from verify.trials.rounds.numbers import Array
 from verify.trials.rounds.strategies import largest_alpha
 
 
@@ -49,3 +50,10 @@ def picked(pick: Pick, payments: Array, t: int, p: Array, last_draws: Array, cha
             return np.asarray((p @ payments.T).argmin(axis=1))
         case "most":
             return np.asarray((p @ payments.T).argmax(axis=1))
+
+
+def float_sides(relation: Comparison) -> tuple[Array, Array]:
+    """The side that should be the smaller, and the other."""
+    sides = (relation.right, relation.left) if relation.sign in (">=", ">") else (relation.left, relation.right)
+    small, large = (np.asarray(side).astype(float) for side in sides)
+    return small, large

@@ -12,9 +12,10 @@ from functools import cached_property
 import numpy as np
 from flint import fmpq
 
+from bandit_algorithms.arrays import Array, Number, as_array, exp, invert, is_float, log, sqrt
+from verify.maths.comparison import HypothesisUnresolved
 from verify.trials.rounds.cells import Cells, split
 from verify.trials.rounds.games import Game, History
-from verify.trials.rounds.numbers import Array, Number, exact, exp, invert, is_float, log, sqrt
 
 CELL_WIDTH = Fraction(1, 32)
 FEW_POINTS = 16
@@ -53,7 +54,7 @@ class Setting:
     @classmethod
     def of(cls, game: Game, rules: Rules = AS_PRINTED, width: Fraction = CELL_WIDTH) -> "Setting":
         decisions, horizon = game.decisions, game.horizon
-        gamma, alpha, eta = exact((game.gamma, game.alpha, game.eta))
+        gamma, alpha, eta = as_array((game.gamma, game.alpha, game.eta))
         cells = split(decisions, width)
         return cls(cells, decisions.dimension, decisions.size, horizon, gamma, alpha, eta, sqrt(fmpq(horizon)), rules)
 
@@ -151,7 +152,12 @@ class State:
 
     @cached_property
     def inverse(self) -> Array:
-        return invert(self.covariance) if self.setting.rules.inverts else self.setting.cells.points[: self.setting.n]
+        if not self.setting.rules.inverts:
+            return self.setting.cells.points[: self.setting.n]
+        try:
+            return invert(self.covariance)
+        except ZeroDivisionError:
+            raise HypothesisUnresolved("the replay's balls stay narrow enough to invert C") from None
 
     @cached_property
     def variances(self) -> Array:
@@ -222,7 +228,7 @@ def rounds_of(history: History, rules: Rules = AS_PRINTED) -> Iterator[Round]:
     game, played = history.game.spelt_out() if history.game.decisions.size <= FEW_POINTS else history.game, None
     for turn in history.turns:
         state = played.next_state() if played else State.first(Setting.of(game, rules))
-        played = Round(state, exact(turn.gain), exact(turn.draw))
+        played = Round(state, as_array(turn.gain), as_array(turn.draw))
         yield played
 
 

@@ -8,8 +8,7 @@ import numpy as np
 from verify.maths.comparison import Comparison, Estimate, at_most, require
 from verify.maths.reals import Real, ball
 from verify.trials.rounds.games import Match, Sample
-from verify.trials.rounds.long_games import picked
-from verify.trials.rounds.numbers import float_sides
+from verify.trials.rounds.long_games import float_sides, picked
 from verify.trials.rounds.replay import AS_PRINTED, Round, Rules, Setting, State
 from verify.trials.rounds.trees import Event, Tree
 

@@ -3,8 +3,8 @@
 import numpy as np
 from flint import acb_mat
 
+from bandit_algorithms.arrays import Array, as_array, is_float
 from verify.maths.comparison import OutsideHypotheses
-from verify.trials.rounds.numbers import Array, exact, is_float
 
 
 def spectrum(matrix: Array) -> tuple[Array, Array]:
@@ -14,7 +14,7 @@ def spectrum(matrix: Array) -> tuple[Array, Array]:
         return values, vectors
     n = len(matrix)
     if all(matrix[i, j] == 0 for i in range(n) for j in range(i)):
-        return matrix.diagonal(), exact(int(i == j) for i in range(n) for j in range(n)).reshape(n, n)
+        return matrix.diagonal(), as_array(np.eye(n, dtype=int))
     try:
         roots, columns = acb_mat(matrix.tolist()).eig(right=True)
     except ValueError:

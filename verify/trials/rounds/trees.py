@@ -9,10 +9,10 @@ from functools import cached_property
 import numpy as np
 from flint import fmpq
 
+from bandit_algorithms.arrays import Array, Number, as_array, largest
 from verify.maths.comparison import Comparison, at_most, require
 from verify.maths.reals import Real
 from verify.trials.rounds.games import Match, require_quick
-from verify.trials.rounds.numbers import Array, Number, exact, largest
 from verify.trials.rounds.replay import AS_PRINTED, Round, Rules, Setting, State
 
 MAX_NODES = 5_000
@@ -59,7 +59,7 @@ class Tree:
         self.setting = setting = Setting.of(match.game, rules, width=Fraction(2))
         self._horizon = setting.horizon
         self._depth = self._horizon if match.depth is None else match.depth
-        self._gains = [exact(gain) for gain in match.gains]
+        self._gains = [as_array(gain) for gain in match.gains]
         self._commonest = int(np.argmax(setting.cells.counts))
         nodes = node_count(len(setting.cells.counts), len(self._gains), self._horizon, self._depth)
         require(nodes <= MAX_NODES, f"the game tree has at most {MAX_NODES:,} nodes")

@@ -12,8 +12,7 @@ from verify.cases.definition import Score
 from verify.claims.effort import Effort
 from verify.maths.comparison import Comparison, OutsideHypotheses
 from verify.trials.rounds.games import Game, History, Match, Turn
-from verify.trials.rounds.long_games import long_matches, picked
-from verify.trials.rounds.numbers import float_sides
+from verify.trials.rounds.long_games import float_sides, long_matches, picked
 from verify.trials.rounds.replay import Round, Setting, State
 
 if TYPE_CHECKING:

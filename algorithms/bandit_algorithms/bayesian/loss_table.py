@@ -1,42 +1,15 @@
-"""Arrays of floats or of exact rationals, so that each formula is written once for both."""
+"""Convex functions as arrays, in floats or in rationals."""
 
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
-from flint import fmpq
-from numpy.typing import NDArray
 
+from bandit_algorithms.arrays import Array, as_array
 from bandit_algorithms.convex.functions import Function, MaxAffine
-from bandit_algorithms.rationals import Point
-
-Array = NDArray[Any]
-Number = Any
-"""A float, or an `fmpq` if the game is exact."""
 
 
-def _rational(value: Fraction | int | float | fmpq) -> fmpq:
-    return value if isinstance(value, fmpq) else fmpq(*value.as_integer_ratio())
-
-
-_rationals = np.frompyfunc(_rational, 1, 1)
-
-
-def as_array(values: Any, exact: bool) -> Array:
-    """Nested sequences of numbers, as rationals or as floats."""
-    return np.asarray(_rationals(np.array(values, object)), object) if exact else np.array(values, float)
-
-
-def as_fraction(value: Number) -> Fraction:
-    return Fraction(int(value.p), int(value.q)) if isinstance(value, fmpq) else Fraction(value)
-
-
-def as_point(x: Array) -> Point:
-    return tuple(map(as_fraction, x))
-
-
-class Table:
+class LossTable:
     """Several functions, ready to be evaluated at many points at once."""
 
     def __init__(self, functions: Sequence[Function], dimension: int, exact: bool) -> None:
