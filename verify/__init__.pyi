@@ -12,8 +12,6 @@ from .claims.about import Paper as Paper
 from .claims.adversary import Adversary as Adversary
 from .claims.adversary import Phase as Phase
 from .claims.certificate import Certificate as Certificate
-from .claims.claim import Claim as Claim
-from .claims.effort import Effort as Effort
 from .claims.errors import BadInput as BadInput
 from .claims.exhibits import Exhibit as Exhibit
 from .claims.exhibits import Listing as Listing
@@ -54,6 +52,8 @@ from .runner.running import Run as Run
 from .runner.running import run as run
 from .runner.store import Result as Result
 from .runner.testing import assert_holds as assert_holds
+from .support.claim import Claim as Claim
+from .support.effort import Effort as Effort
 from .trials.definition import Player as Player
 from .trials.definition import Setting as Setting
 from .trials.definition import regret_bound as regret_bound

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 if TYPE_CHECKING:
-    from verify.claims.claim import Claim
-    from verify.claims.effort import ProfileName
+    from verify.claims.about import ProfileName
+    from verify.support.claim import Claim
 
 _PROFILES = ("quick", "standard", "deep")
 _SEEN = pytest.StashKey[set["Claim"]]()
@@ -37,7 +37,7 @@ def _offer_to_hypothesis(name: "ProfileName") -> None:
     from hypothesis import settings
     from hypothesis.errors import InvalidArgument
 
-    from verify.claims.effort import PROFILES
+    from verify.support.effort import PROFILES
 
     try:
         settings.get_profile(name)
@@ -63,7 +63,7 @@ def pytest_terminal_summary(terminalreporter: "pytest.TerminalReporter", config:
 
 
 def pytest_pycollect_makeitem(collector: pytest.Collector, name: str, obj: object) -> list[pytest.Item] | None:
-    claims = sys.modules.get("verify.claims.claim")
+    claims = sys.modules.get("verify.support.claim")
     if claims is None or name.startswith("_"):
         return None
     found = [item for item in (obj if type(obj) in (list, tuple) else [obj]) if issubclass(type(item), claims.Claim)]  # type: ignore[attr-defined]

@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import verify
+from verify.api.schema import schema
 from verify.claims.certificate import Evidence
-from verify.claims.schema import schema
 from verify.migration import migrate
 from verify.runner.store import load
 

@@ -6,8 +6,6 @@ from fractions import Fraction
 from pathlib import Path
 
 from verify.claims.certificate import Certificate
-from verify.claims.claim import Claim
-from verify.claims.effort import Effort
 from verify.claims.errors import BadInput
 from verify.claims.inequalities import InequalityStatement
 from verify.maths.problem import read_problem
@@ -16,6 +14,8 @@ from verify.prover.claim import Texts, typed_of
 from verify.prover.scales import Scale
 from verify.runner.certifying import certify
 from verify.runner.running import planned_effort, run
+from verify.support.claim import Claim
+from verify.support.effort import Effort
 from verify.syntax.parser import parse_expression
 from verify.syntax.statements import read_name, read_typed
 

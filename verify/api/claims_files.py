@@ -9,32 +9,16 @@ from itertools import repeat
 from pathlib import Path
 from typing import Any
 
-from verify.claims.about import AboutOptions
-from verify.claims.claim import Claim
 from verify.claims.errors import BadInput, located
 from verify.prover.claim import inequality
+from verify.support.claim import AboutOptions, Claim
 from verify.support.files import read_text
 
 MAX_CLAIMS = 100_000
 
-_MATHS_KEYS = ("claim", "given", "integers", "steps")
-_KEYS = ("id", *_MATHS_KEYS, *(key for key in AboutOptions.__annotations__ if key != "source"))
+_MATHS_KEYS = ("claim", "given", "integers", "random", "steps")
+_KEYS = ("id", *_MATHS_KEYS, *AboutOptions.__annotations__, "note")
 _LIST_KEYS = ("rests_on", "adds", "discharges")
-_SYNONYMS = dict.fromkeys(("int", "ints"), "integers") | dict.fromkeys(
-    (
-        "assume",
-        "assuming",
-        "assumptions",
-        "condition",
-        "conditions",
-        "constraints",
-        "definitions",
-        "hypotheses",
-        "where",
-    ),
-    "given",
-)
-"""Ignoring one of these would change what is claimed."""
 _CONTAINERS = ("claim", "claims", "inequality", "inequalities")
 _CLAIM_KEY = re.compile(r"""(?:^|[{,.])\s*["']?claim["']?\s*=\s*(?![\s\[{])""", re.IGNORECASE)
 
@@ -42,7 +26,7 @@ Entry = dict[str, Any]
 
 
 def read_claims(path: str | Path) -> list[Claim]:
-    """Keys that are not ours are ignored. The maths is not read yet, so one bad claim does not stop the others."""
+    """The maths is not read yet, so one bad claim does not stop the others."""
     path = Path(path)
     text = read_text(path)
     claims: dict[str, Claim] = {}
@@ -69,21 +53,36 @@ def _claim(entry: Entry, default_id: str) -> Claim:
         if key in fields:
             raise BadInput(f"the key {key} comes twice")
         if key not in _KEYS:
-            _refuse_misspelling(key)
-        elif value is not None:
+            raise _unknown(key)
+        if value is not None and key != "note":
             fields[key] = [value] if key in _LIST_KEYS and isinstance(value, str) else value
     if "claim" not in fields:
         raise BadInput(f"the key claim is missing or null; the keys here are {', '.join(entry) or 'none':.200}")
     if isinstance(fields.get("expect"), str):
         fields["expect"] = _key(fields["expect"])
+    if "source" in fields:
+        fields["source"] = _source(fields["source"])
     id = fields.pop("id", default_id)
     return inequality(str(id) if type(id) is int else id, **fields)
 
 
-def _refuse_misspelling(key: str) -> None:
-    meant = [_SYNONYMS[key]] if key in _SYNONYMS else difflib.get_close_matches(key, _KEYS[1:], n=1, cutoff=0.8)
-    if meant:
-        raise BadInput(f"unknown key {key}: did you mean {meant[0]}?")
+def _unknown(key: str) -> BadInput:
+    """Passing over a key, such as `assumption`, could change what is claimed."""
+    meant = difflib.get_close_matches(key, _KEYS, n=1, cutoff=0.8)
+    advice = "conditions go under given, and free text under note"
+    hint = f"did you mean {meant[0]}?" if meant else f"{advice}; the keys are {', '.join(_KEYS)}"
+    return BadInput(f"unknown key {key:.80}: {hint}")
+
+
+def _source(source: object) -> object:
+    """A text names the paper. A table has its `title`, `authors` and `venue`, and the `place` in it."""
+    if isinstance(source, str):
+        return {"paper": {"title": source}, "place": ""}
+    if not isinstance(source, dict):
+        return source
+    fields = {"title" if key == "paper" and isinstance(value, str) else key: value for key, value in source.items()}
+    place = fields.pop("place", "")
+    return {"paper": fields["paper"] if fields.keys() == {"paper"} else fields, "place": place}
 
 
 def _json_entries(path: Path, text: str) -> Iterator[tuple[str, str, Entry]]:
@@ -133,18 +132,20 @@ def _toml_entries(path: Path, text: str) -> Iterator[tuple[str, str, Entry]]:
 def _claim_tables(table: Entry, names: tuple[str, ...]) -> Iterator[tuple[str, Entry]]:
     """Each table that is a claim, with its name if it has one: `[[claim]]`, `[name]`, `[claims.name]` or the file."""
     nested = {key: value for key, value in table.items() if _holds_tables(value)}
-    own = [key for key in map(_key, table.keys() - nested.keys()) if key in _MATHS_KEYS or key in _SYNONYMS]
-    if "claim" in own or (not nested and (own or "id" in table)):
+    own = sorted(set(map(_key, table.keys() - nested.keys())) - {"note"})
+    if "claim" in own or (not nested and set(own) & {"id", *_MATHS_KEYS}):
         yield "/".join(name for name in names if _key(name) not in _CONTAINERS), table
-    elif own:
-        raise ValueError(f"the key {min(own)} stands outside any claim: repeat it in each claim that needs it")
+        return
+    if own:
+        advice = "repeat it in each claim that needs it, or put free text under note"
+        raise ValueError(f"the key {'.'.join((*names, own[0]))} stands outside any claim: {advice}")
     for key, value in nested.items():
+        if _key(key) == "note":
+            continue
         if isinstance(value, dict):
             yield from _claim_tables(value, (*names, key))
         else:
-            # Any array of tables may hold claims, but one named for them must hold nothing else.
-            meant = _key(key) in _CONTAINERS or any(_key(inner) in _MATHS_KEYS for each in value for inner in each)
-            yield from (("", each) for each in value if meant)
+            yield from (("", each) for each in value)
 
 
 def _holds_tables(value: object) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from pathlib import Path
 
-from verify.claims.effort import ProfileName
+from verify.claims.about import ProfileName
 from verify.convex.mass_claim import mass_claim
 from verify.convex.typed.problem import Inputs
 from verify.runner.running import Run, run

@@ -8,15 +8,14 @@ from fractions import Fraction
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Unpack, get_args, get_type_hints
 
-from verify.claims.about import AboutOptions
 from verify.claims.cases import CaseStatement
-from verify.claims.claim import Claim, Finding
 from verify.claims.codec import from_plain, to_plain
-from verify.claims.effort import Effort
 from verify.claims.errors import BadInput
 from verify.claims.exhibits import Exhibit
 from verify.claims.inequalities import InequalityStatement
 from verify.maths.comparison import Comparisons
+from verify.support.claim import AboutOptions, Claim, Finding
+from verify.support.effort import Effort
 from verify.syntax.typed import Read, Typed
 
 if TYPE_CHECKING:

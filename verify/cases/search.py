@@ -8,11 +8,11 @@ from verify.cases.definition import CaseClaim, Family
 from verify.cases.tally import Enough, Tally
 from verify.claims.cases import Enumeration, Member, Survey, Witnesses, WitnessFamily
 from verify.claims.certificate import Evidence, Inconclusive
-from verify.claims.claim import Finding
 from verify.claims.codec import encode
-from verify.claims.effort import PROFILES, Effort
 from verify.claims.exhibits import Exhibit, Note
 from verify.claims.inequalities import Derivation
+from verify.support.claim import Finding
+from verify.support.effort import PROFILES, Effort
 
 
 def search(claim: CaseClaim, effort: Effort) -> Finding:

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 from verify.claims.cases import Outcome
 from verify.claims.codec import encode, to_plain
-from verify.claims.effort import Effort
 from verify.maths.adaptive_precision import Weighing, recall, record, weigh
 from verify.maths.comparison import HypothesisUnresolved, OutsideHypotheses
+from verify.support.effort import Effort
 
 if TYPE_CHECKING:
     from verify.cases.definition import CaseClaim

@@ -1,10 +1,11 @@
 """Where a claim comes from and how it relates to others. Nothing here feeds a verdict."""
 
-from typing import Literal, TypedDict
+from typing import Literal
 
 from verify.claims.codec import Data
 
 Verdict = Literal["proved", "refuted", "supported", "vacuous", "undecided", "crashed"]
+ProfileName = Literal["quick", "standard", "deep"]
 
 
 class Paper(Data, frozen=True):
@@ -45,19 +46,3 @@ class About(Data, frozen=True):
     """Ids of repairs whose added hypotheses this claim shows to hold where they are used."""
     reach: str = ""
     """For which parameters it shows that; empty if for all."""
-
-
-class AboutOptions(TypedDict, total=False):
-    """The fields of `About`, as keywords of whatever declares a claim."""
-
-    title: str
-    source: Source
-    headline: bool
-    caveat: str
-    ours: bool
-    rests_on: tuple[str, ...] | list[str]
-    expect: Verdict
-    erratum: str
-    adds: tuple[str, ...] | list[str]
-    discharges: tuple[str, ...] | list[str]
-    reach: str

@@ -2,11 +2,10 @@
 
 from typing import Literal
 
-from verify.claims.about import About, Verdict
+from verify.claims.about import About, ProfileName, Verdict
 from verify.claims.cases import CaseEvidence, CaseStatement
 from verify.claims.codec import Data, Tagged
 from verify.claims.deductions import SequentEvidence
-from verify.claims.effort import ProfileName
 from verify.claims.exhibits import Exhibit
 from verify.claims.inequalities import InequalityEvidence, InequalityStatement
 from verify.claims.trials import TrialEvidence, TrialStatement
@@ -41,5 +40,7 @@ class Certificate(Data, frozen=True):
     cpu_seconds: float
     typed: tuple[str, ...] = ()
     """The maths as the user typed it. It is not checked, so it is never shown in place of the statement."""
+    digest: str = ""
+    """Of the inputs and the code that the search was given, so that `--resume` can tell when they have changed."""
     about: About = About()
     exhibits: tuple[Exhibit, ...] = ()

@@ -14,6 +14,7 @@ Given = Annotated[
     list[str] | None, typer.Option(metavar='"COND"', help='A condition, or a definition "name = expr". May repeat.')
 ]
 Integers = Annotated[list[str] | None, typer.Option("--int", metavar="NAME", help="An integer variable. May repeat.")]
+Random = Annotated[list[str] | None, typer.Option(metavar="NAME", help="A random variable. May repeat.")]
 Steps = Annotated[
     list[str] | None, typer.Option("--step", metavar='"STEP"', help="An inequality to prove on the way. May repeat.")
 ]
@@ -40,6 +41,7 @@ def command(
     claim: ClaimText,
     given: Given = None,
     integers: Integers = None,
+    random: Random = None,
     steps: Steps = None,
     id: Annotated[str, typer.Option(help="A name for the certificate.")] = "claim",
     budget: Budget = None,
@@ -53,5 +55,5 @@ def command(
     from verify.runner import run
 
     text = the_claim(context, claim)
-    asked = inequality(id, text, given=given or (), integers=integers or (), steps=steps or ())
+    asked = inequality(id, text, given=given or (), integers=integers or (), random=random or (), steps=steps or ())
     finish(run(asked, seed=seed, budget=budget, out=out), as_json)

@@ -12,7 +12,6 @@ from bandit_algorithms.exploration.ladder import Ladder, explore
 from bandit_algorithms.rationals import Point
 from verify.cases.definition import CaseClaim, Score, claim
 from verify.claims.codec import Data, from_plain
-from verify.claims.effort import Effort
 from verify.claims.errors import BadInput
 from verify.claims.exhibits import Exhibit, Note
 from verify.convex.instance import require_dip
@@ -28,6 +27,7 @@ from verify.convex.worst_case_g.envelope import Cover
 from verify.convex.worst_case_g.hardest import hardest_dip, rim_points
 from verify.maths.comparison import Comparison, Estimate, at_least, require
 from verify.maths.reals import Real
+from verify.support.effort import Effort
 from verify.support.progress import say
 
 SOLVER_ERROR = Fraction(1, 10**9)

@@ -6,8 +6,6 @@ from time import process_time
 
 from msgspec.structs import replace as replace_field
 
-from verify.claims.claim import Claim, Finding
-from verify.claims.effort import Effort
 from verify.claims.errors import BadInput
 from verify.claims.inequalities import Computation, Counterexample, Derivation, InequalityEvidence, InequalityStatement
 from verify.claims.proofs import Proof
@@ -19,6 +17,8 @@ from verify.maths.reals import rational
 from verify.maths.terms import Number
 from verify.prover.deciding import decide, refute
 from verify.prover.scales import Scale, last_true
+from verify.support.claim import Claim, Finding
+from verify.support.effort import Effort
 from verify.support.progress import say
 
 _MAX_ROUNDS = 12

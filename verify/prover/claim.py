@@ -3,12 +3,11 @@
 from collections.abc import Iterable
 from typing import Unpack
 
-from verify.claims.about import AboutOptions
-from verify.claims.claim import Claim, Finding
-from verify.claims.effort import Effort
 from verify.claims.errors import BadInput
 from verify.claims.exhibits import Note
 from verify.claims.inequalities import InequalityStatement
+from verify.support.claim import AboutOptions, Claim, Finding
+from verify.support.effort import Effort
 from verify.syntax.typed import Read, Typed
 
 Texts = str | Iterable[str]

@@ -5,8 +5,6 @@ from dataclasses import replace
 from time import process_time
 
 from verify.claims.certificate import Inconclusive
-from verify.claims.claim import Finding
-from verify.claims.effort import Effort
 from verify.claims.errors import BadInput
 from verify.claims.exhibits import Note
 from verify.claims.inequalities import (
@@ -29,6 +27,8 @@ from verify.prover.counterexamples.crossings import find_crossing
 from verify.prover.counterexamples.hunting import Hunt
 from verify.prover.counterexamples.rounding import complexity, simplest
 from verify.prover.steps import abbreviate, read_steps
+from verify.support.claim import Finding
+from verify.support.effort import Effort
 
 _GLANCE = 2
 _LOOK = 16

@@ -5,13 +5,12 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any, Unpack
 
-from verify.claims.about import AboutOptions
-from verify.claims.claim import Finding
-from verify.claims.effort import Effort
 from verify.claims.errors import BadInput
 from verify.claims.exhibits import Table
 from verify.maths.terms import Apply, Expression, Number, Operator, Relation
 from verify.prover.claim import InequalityClaim, Texts, as_texts, typed_of
+from verify.support.claim import AboutOptions, Finding
+from verify.support.effort import Effort
 from verify.syntax.typed import Typed
 
 

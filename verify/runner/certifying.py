@@ -10,12 +10,12 @@ from verify import __version__
 from verify.checker import judge
 from verify.checker.ruling import Ruling
 from verify.claims.certificate import Certificate, Inconclusive
-from verify.claims.claim import Claim, Finding
 from verify.claims.codec import from_plain, to_plain
-from verify.claims.effort import Effort
 from verify.claims.errors import BadInput, Rejected
 from verify.runner.oracles import KnownClaims
 from verify.runner.selection import Task
+from verify.support.claim import Claim, Finding
+from verify.support.effort import Effort
 from verify.support.limits import Overrun, cpu_limit, with_grace
 
 _LIBRARIES = ("cvxpy", "flint", "hypothesis", "numba", "numpy", "scipy", "sympy")

@@ -9,12 +9,12 @@ from pathlib import Path
 from verify import checker
 from verify.claims.cases import Survey
 from verify.claims.certificate import Certificate
-from verify.claims.claim import Claim
-from verify.claims.effort import PROFILES, Effort
 from verify.claims.errors import BadInput, Rejected
 from verify.runner.oracles import KnownClaims
 from verify.runner.sources import departure
 from verify.runner.store import certificate_paths, load
+from verify.support.claim import Claim
+from verify.support.effort import PROFILES, Effort
 from verify.support.limits import Overrun, cpu_limit
 from verify.support.progress import say
 

@@ -7,9 +7,9 @@ from typing import Any
 from verify.checker.ruling import Oracles, Predicate
 from verify.claims.cases import CaseStatement
 from verify.claims.certificate import Statement
-from verify.claims.claim import Claim
 from verify.claims.errors import Rejected
 from verify.runner.sources import catalogue, load_python_file
+from verify.support.claim import Claim
 from verify.support.files import read_text
 
 

@@ -8,10 +8,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
+from verify.claims.about import ProfileName
 from verify.claims.cases import CaseStatement
 from verify.claims.certificate import Certificate
-from verify.claims.claim import Claim
-from verify.claims.effort import PROFILES, Effort, ProfileName
 from verify.claims.errors import BadInput
 from verify.claims.inequalities import InequalityStatement
 from verify.claims.trials import TrialStatement
@@ -22,6 +21,8 @@ from verify.runner.selection import Target, Task, select
 from verify.runner.store import Result, load_folder, save
 from verify.runner.workers import Answer, answer, in_workers
 from verify.support import files
+from verify.support.claim import Claim
+from verify.support.effort import PROFILES, Effort
 from verify.support.parallel import cluster, cores
 from verify.support.progress import is_shown, say, showing
 
@@ -83,10 +84,10 @@ def run(
     from verify.report import write_pages
 
     effort = planned_effort(profile, seed, jobs, budget, scheduler)
-    tasks = select(targets)
+    errors: dict[str, str] = {}
+    tasks = select(targets, errors)
     folder = files.latest_folder() if resume and out is None else files.new_folder(out)
     results = _finished(folder, tasks, effort) if resume else {}
-    errors: dict[str, str] = {}
     with showing(is_shown() if progress is None else progress):
         for task, outcome in _answers([task for task in tasks if task.id not in results], effort):
             if isinstance(outcome, BadInput):

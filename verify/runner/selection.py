@@ -8,9 +8,9 @@ from pathlib import Path
 
 from verify.claims.about import About
 from verify.claims.certificate import Statement
-from verify.claims.claim import Claim
 from verify.claims.errors import BadInput
 from verify.runner.sources import Entry, catalogue, load_python_file
+from verify.support.claim import Claim
 
 Target = Claim | str | Path
 
@@ -29,11 +29,11 @@ class Task:
     load: Callable[[], Claim]
 
 
-def select(targets: Sequence[Target]) -> list[Task]:
+def select(targets: Sequence[Target], errors: dict[str, str]) -> list[Task]:
     """Claims, files, ids and prefixes of ids, each once. Nothing at all means the whole catalogue."""
     tasks: dict[str, Task] = {}
     for target in targets or [""]:
-        for task in _tasks_of(target):
+        for task in _tasks_of(target, errors):
             if tasks.setdefault(task.id, task).statement != task.statement:
                 raise BadInput(f"two different claims have the id {task.id}")
     return list(tasks.values())
@@ -51,20 +51,24 @@ def entries_under(prefix: str) -> list[Entry]:
     return found
 
 
-def _tasks_of(target: Target) -> list[Task]:
+def _tasks_of(target: Target, errors: dict[str, str]) -> list[Task]:
     if isinstance(target, Claim):
-        return [Task(target.id, target.statement, target.about, lambda: target)]
+        try:
+            return [Task(target.id, target.statement, target.about, lambda: target)]
+        except BadInput as error:
+            errors[target.id] = str(error)
+            return []
     if not isinstance(target, str | Path):
         raise BadInput(f"expected a claim, an id or a file, not {target!r:.80}")
     if isinstance(target, Path) or target.lower().endswith(_FILE_KINDS) or Path(target).is_file():
-        tasks = _tasks_in(Path(target))
-        if not tasks:
+        tasks = _tasks_in(Path(target), errors)
+        if not tasks and not errors:
             raise BadInput(f"{target} has no claims")
         return tasks
     return [Task(entry.id, entry.statement, entry.about, entry.load) for entry in entries_under(target)]
 
 
-def _tasks_in(path: Path) -> list[Task]:
+def _tasks_in(path: Path, errors: dict[str, str]) -> list[Task]:
     if path.suffix.lower() not in _FILE_KINDS:
         raise BadInput(f"{path}: a claims file ends in {', '.join(_FILE_KINDS)}")
     if path.suffix.lower() == ".py":
@@ -73,7 +77,7 @@ def _tasks_in(path: Path) -> list[Task]:
         return [Task(c.id, c.statement, c.about, partial(_load_from, file, c.id)) for c in claims.values()]
     from verify.api.claims_files import read_claims
 
-    return [task for claim in read_claims(path) for task in _tasks_of(claim)]
+    return [task for claim in read_claims(path) for task in _tasks_of(claim, errors)]
 
 
 def _load_from(path: Path, id: str) -> Claim:

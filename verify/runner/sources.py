@@ -17,10 +17,10 @@ import platformdirs
 
 from verify.claims.about import About
 from verify.claims.certificate import Certificate, Statement
-from verify.claims.claim import Claim
 from verify.claims.codec import Data, encode, from_plain
 from verify.claims.errors import BadInput
 from verify.support import files
+from verify.support.claim import Claim
 
 _CATALOGUE = "verify.papers"
 

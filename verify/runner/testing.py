@@ -2,12 +2,12 @@
 
 import sys
 
-from verify.claims.claim import Claim
-from verify.claims.effort import ProfileName
+from verify.claims.about import ProfileName
 from verify.runner.certifying import certify
 from verify.runner.running import exit_status, planned_effort
 from verify.runner.store import Result, save
 from verify.support import files
+from verify.support.claim import Claim
 
 
 def assert_holds(claim: Claim, *, profile: ProfileName | None = None, budget: float | None = None) -> Result:

@@ -12,11 +12,11 @@ from contextlib import redirect_stdout, suppress
 from dataclasses import replace
 
 from verify.claims.certificate import Certificate
-from verify.claims.effort import Effort
 from verify.claims.errors import BadInput, located
 from verify.runner.certifying import certify, undecided
 from verify.runner.selection import Task
 from verify.support import progress
+from verify.support.effort import Effort
 from verify.support.limits import with_grace
 
 Answer = Certificate | BadInput

@@ -8,15 +8,14 @@ from typing import Unpack
 
 import msgspec
 
-from verify.claims.about import AboutOptions
 from verify.claims.adversary import Adversary, AdversaryClass
-from verify.claims.claim import Claim, Finding
 from verify.claims.codec import from_plain, to_plain
-from verify.claims.effort import Effort
 from verify.claims.errors import BadInput
 from verify.claims.exhibits import Exhibit
 from verify.claims.games import DecisionSet, Game
 from verify.claims.trials import Crash, Experiment, RegretKind, SetFamily, Trials, TrialStatement
+from verify.support.claim import AboutOptions, Claim, Finding
+from verify.support.effort import Effort
 from verify.trials.adversaries import game_against, stock_games
 from verify.trials.findings import finding_of
 from verify.trials.search import Failure, RegretSearch

@@ -8,11 +8,11 @@ from msgspec.structs import replace
 from verify.checker.bounds import terms_of
 from verify.checker.trials import FAR_HORIZONS
 from verify.claims.certificate import Inconclusive
-from verify.claims.claim import Finding
 from verify.claims.errors import BadInput
 from verify.claims.exhibits import Exhibit, Plot, Series, Table
 from verify.claims.games import Game
 from verify.claims.trials import Trials, TrialStatement
+from verify.support.claim import Finding
 from verify.trials.search import RegretSearch
 
 _LEADERS_SHOWN = 8

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from verify.checker.games import rounding_allowance
 from verify.checker.ruling import insist
-from verify.claims.claim import Claim
-from verify.claims.effort import Effort
 from verify.claims.errors import Rejected
 from verify.claims.trials import Crash, Experiment, TrialEvidence, Trials, TrialStatement
+from verify.support.claim import Claim
+from verify.support.effort import Effort
 from verify.support.parallel import cores
 from verify.trials.definition import Player, RegretClaim
 from verify.trials.search import Failure

@@ -9,13 +9,13 @@ from bandit_algorithms.bayesian.two_point import two_point
 from bandit_algorithms.convex.bodies import Box
 from bandit_algorithms.rationals import identity, scale
 from verify.cases.definition import Score
-from verify.claims.effort import Effort
 from verify.claims.exhibits import Exhibit, Table
 from verify.convex.bayesian import hard_priors
 from verify.convex.bayesian.cases import Match, Moment, Sample
 from verify.convex.bayesian.certified import exact_game
 from verify.convex.bayesian.hard_priors import BOXES, HALF, UNIT_INTERVAL
 from verify.convex.bayesian.playing import exact_history
+from verify.support.effort import Effort
 from verify.support.local_search import LocalSearch
 
 HARD_MOMENTS = (

@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 
 from hypothesis import strategies as st
 
-from verify.claims.effort import Effort
+from verify.support.effort import Effort
 from verify.support.local_search import LocalSearch
 
 Case = TypeVar("Case")

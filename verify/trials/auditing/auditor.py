@@ -9,11 +9,11 @@ from msgspec.structs import replace
 from verify.checker.bounds import terms_of
 from verify.checker.games import is_fixed
 from verify.claims.certificate import Inconclusive
-from verify.claims.claim import Finding
-from verify.claims.effort import PROFILES, Effort
 from verify.claims.errors import BadInput
 from verify.claims.games import DecisionSet, Game, dimension_of
 from verify.claims.trials import Seeding, Trials
+from verify.support.claim import Finding
+from verify.support.effort import PROFILES, Effort
 from verify.support.progress import say
 from verify.trials.adversaries import stock_games
 from verify.trials.auditing import ladder, probes

@@ -5,11 +5,10 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from verify.claims.about import AboutOptions
-from verify.claims.claim import Claim, Finding
-from verify.claims.effort import Effort
 from verify.claims.exhibits import Exhibit, Listing, Note
 from verify.claims.trials import TrialStatement
+from verify.support.claim import AboutOptions, Claim, Finding
+from verify.support.effort import Effort
 from verify.trials.auditing.auditor import Auditor
 from verify.trials.auditing.harness import TIMEOUT, Harness
 from verify.trials.auditing.references import OURS, Reference

@@ -6,9 +6,9 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from verify.checker.ruling import insist
-from verify.claims.claim import Claim
 from verify.claims.errors import BadInput, Rejected
 from verify.claims.trials import Crash, Discrepancy, SkewedDraws, Subject, TrialEvidence, Trials, TrialStatement
+from verify.support.claim import Claim
 from verify.support.files import read_text
 from verify.trials.adversaries import stock_games
 from verify.trials.auditing.claim import LearnerClaim

@@ -7,10 +7,10 @@ from typing import Any, Unpack
 from hypothesis.strategies import SearchStrategy
 
 from verify.cases.definition import CaseClaim, Score, claim
-from verify.claims.about import AboutOptions
-from verify.claims.effort import Effort
 from verify.claims.exhibits import Exhibit
 from verify.maths.comparison import Comparison, HypothesisUnresolved, require
+from verify.support.claim import AboutOptions
+from verify.support.effort import Effort
 from verify.trials.rounds.games import History, Match, Wager
 from verify.trials.rounds.long_games import long_matches
 from verify.trials.rounds.replay import AS_PRINTED, Rules, last_round

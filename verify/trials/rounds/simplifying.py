@@ -5,7 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from verify.cases.definition import Score
-from verify.claims.effort import Effort
+from verify.support.effort import Effort
 from verify.trials.rounds.games import Cluster, DecisionSet, History, Match, Turn, Vector, basis
 
 Case = History | Match

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from verify.cases.definition import Score
-from verify.claims.effort import Effort
 from verify.maths.comparison import Comparison, OutsideHypotheses
+from verify.support.effort import Effort
 from verify.trials.rounds.games import Game, History, Match, Turn
 from verify.trials.rounds.long_games import float_sides, long_matches, picked
 from verify.trials.rounds.replay import Round, Setting, State

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from verify.claims.effort import Effort
 from verify.claims.errors import BadInput
 from verify.claims.games import Arms, Ball, DecisionSet, Game, Points, Simplex
+from verify.support.effort import Effort
 
 if TYPE_CHECKING:
     from bandit_algorithms.learners import Learner

@@ -8,9 +8,9 @@ from typing import Any
 from hypothesis import strategies as st
 
 from verify.cases.definition import Score
-from verify.claims.effort import Effort
 from verify.claims.games import Vector
 from verify.maths.comparison import require
+from verify.support.effort import Effort
 from verify.support.local_search import LocalSearch
 
 Pattern = tuple[Vector, ...]

@@ -15,9 +15,9 @@ from statistics import fmean
 from typing import Any
 
 from verify.claims.adversary import Adversary, Phase
-from verify.claims.effort import Effort
 from verify.claims.exhibits import Exhibit, Plot, Series, Table
 from verify.claims.games import Game, Points, Vector
+from verify.support.effort import Effort
 from verify.support.local_search import LocalSearch
 from verify.trials.simulation.players import Simulated
 

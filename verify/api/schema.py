@@ -1,4 +1,4 @@
-"""The certificate's JSON Schema. `python -m verify.claims.schema` prints it."""
+"""The certificate's JSON Schema. `python -m verify.api.schema` prints it."""
 
 import json
 from fractions import Fraction

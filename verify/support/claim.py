@@ -3,17 +3,35 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
+from typing import TypedDict
 
 import msgspec
 
-from verify.claims.about import About, AboutOptions
+from verify.claims.about import About, Source, Verdict
 from verify.claims.certificate import Evidence, Statement
 from verify.claims.codec import from_plain, to_plain
-from verify.claims.effort import Effort
 from verify.claims.errors import BadInput
 from verify.claims.exhibits import Exhibit
+from verify.support.effort import Effort
 
 MAX_ID_LENGTH = 200
+
+
+class AboutOptions(TypedDict, total=False):
+    """The fields of `About`, as keywords of whatever declares a claim."""
+
+    title: str
+    source: Source
+    headline: bool
+    caveat: str
+    ours: bool
+    rests_on: tuple[str, ...] | list[str]
+    expect: Verdict
+    erratum: str
+    adds: tuple[str, ...] | list[str]
+    discharges: tuple[str, ...] | list[str]
+    reach: str
 
 
 @dataclass(frozen=True)
@@ -42,6 +60,10 @@ class Claim(ABC):
     def statement(self) -> Statement:
         """Typed maths is read only now, so this may raise `BadInput`."""
         return self._statement() if callable(self._statement) else self._statement
+
+    def code_files(self) -> Sequence[Path]:
+        """The user's files on which the verdict depends. If one changes, `--resume` does the claim again."""
+        return ()
 
     @abstractmethod
     def search(self, effort: Effort) -> Finding:

@@ -3,11 +3,11 @@
 import hashlib
 import time
 from dataclasses import dataclass, field
-from typing import Literal, TypeVar
+from typing import TypeVar
+
+from verify.claims.about import ProfileName
 
 T = TypeVar("T")
-
-ProfileName = Literal["quick", "standard", "deep"]
 
 
 @dataclass(frozen=True)
