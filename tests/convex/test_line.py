@@ -15,11 +15,11 @@ from verify.convex.line.mass import mass_of
 from verify.convex.line.pairs import Pair
 from verify.convex.line.picture import picture
 from verify.convex.line.polyline import Interval, Polyline
-from verify.convex.line.single_scale import setting_recipe
 from verify.convex.line.strategies import hard_pairs, smallest_mass
 from verify.convex.line.worst_case_g import hardest_g
 from verify.maths.comparison import OutsideHypotheses
 from verify.maths.reals import fraction, rational
+from verify.papers.bubeck_eldan.exploration.single_scale import setting_recipe
 
 quickly = settings(max_examples=60, deadline=None, database=None)
 

@@ -18,12 +18,12 @@ from verify.convex.instance import Instance
 from verify.convex.masses.exact import exact_mass, rung_masses
 from verify.convex.masses.gap import Gap
 from verify.convex.masses.gap_mass import mass_of, our_threshold, sampled_mass
-from verify.convex.masses.wrong_measures import WRONG_MEASURES
 from verify.convex.worst_case_g.envelope import Cover
-from verify.convex.worst_case_g.scaling import Setting, our_mass
 from verify.convex.worst_case_g.walls import STARTS, Wall, corner_simplex, cube
 from verify.maths.comparison import Estimate, OutsideHypotheses
 from verify.maths.reals import Bracket, fraction
+from verify.papers.bubeck_eldan.exploration.scaling import Setting, our_mass
+from verify.papers.bubeck_eldan.exploration.wrong_measures import WRONG_MEASURES
 
 F = Fraction
 SQUARE = Box(point(0, 0), point("1/2", "1/2"))

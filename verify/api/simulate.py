@@ -16,8 +16,8 @@ from verify.support.progress import say
 from verify.trials.simulation.algorithms import ALGORITHMS, BAYESIAN, standard_name
 from verify.trials.simulation.game import Match
 from verify.trials.simulation.outcomes import Outcome, Simulation, exhibits_of, summary
+from verify.trials.simulation.scaled_gains import Setting, read_setting
 from verify.trials.simulation.script import repeating
-from verify.trials.simulation.setting import Setting, read_setting
 from verify.trials.simulation.tables import Source
 from verify.trials.simulation.trials import play_trials
 

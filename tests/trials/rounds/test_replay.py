@@ -12,8 +12,17 @@ from bandit_algorithms.arrays import largest
 from bandit_algorithms.reference.linear import GHP
 from verify import ball
 from verify.maths.comparison import OutsideHypotheses
-from verify.trials.rounds import Cluster, DecisionSet, Game, History, Turn, last_round, rounds_of, spectrum, vector
-from verify.trials.rounds import strategies as generated
+from verify.papers.geometric_hedge.support.spectrum import spectrum
+from verify.papers.geometric_hedge.support.strategies import (
+    contrary_histories,
+    lopsided_histories,
+    lopsided_matches,
+    small_matches,
+)
+from verify.trials.rounds.games import Cluster, DecisionSet, Game, History, Turn
+from verify.trials.rounds.long_games import vector
+from verify.trials.rounds.replay import last_round, rounds_of
+from verify.trials.rounds.strategies import histories
 
 SEEDED = settings(max_examples=40, derandomize=True, deadline=None, database=None)
 Z, E1 = vector("1/2", -1), vector(1, 0)
@@ -21,7 +30,7 @@ GAME = Game(DecisionSet(2, (Z,)), 100, Fraction(1, 2), Fraction(3))
 
 
 @SEEDED
-@given(generated.histories(rounds=6))
+@given(histories(rounds=6))
 def test_replay_agrees_with_the_reference(history):
     game = history.game.spelt_out()
     points = game.decisions.listed
@@ -56,13 +65,13 @@ def test_the_cells_of_a_cluster_enclose_its_points(step):
 
 
 @SEEDED
-@given(generated.histories(largest=10**6) | generated.lopsided_histories() | generated.contrary_histories())
+@given(histories(largest=10**6) | lopsided_histories() | contrary_histories())
 def test_generated_histories_meet_the_hypotheses(history):
     history.require_valid()
 
 
 @SEEDED
-@given(generated.small_matches() | generated.lopsided_matches())
+@given(small_matches() | lopsided_matches())
 def test_generated_matches_meet_the_hypotheses(match):
     match.require_valid()
 

@@ -11,6 +11,7 @@ from verify.claims.errors import BadInput, Rejected
 from verify.claims.games import Points
 from verify.maths.comparison import OutsideHypotheses
 from verify.papers.geometric_hedge import theorem
+from verify.papers.geometric_hedge.support.shapes import hardest_shape
 from verify.papers.gradient_without_gradient import regret as fkm
 from verify.papers.nonstochastic_bandit import regret as auer
 from verify.papers.online_convex_programming import regret as ogd
@@ -18,7 +19,6 @@ from verify.papers.perturbed_leader import regret as ftpl
 from verify.papers.prediction_learning_games import regret as hedge
 from verify.papers.price_of_bandit_information import regret as geometric_hedge
 from verify.trials.simulation.sequences import Block
-from verify.trials.simulation.shapes import hardest_shape
 
 
 def quiet_game(decisions, size, horizon=10**6):

@@ -1,1 +1,1 @@
-"""Auditing the Bayesian convex bandit: certified games, hard priors, game trees, minimax play and simulation."""
+"""The Bayesian convex bandit: prior files, simulation, certified games, game trees and minimax play."""

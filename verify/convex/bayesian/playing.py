@@ -3,12 +3,11 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from random import Random
 
 import numpy as np
 
-from bandit_algorithms.arrays import Array, as_array, as_point
+from bandit_algorithms.arrays import Array, as_array
 from bandit_algorithms.bayesian.game import Game
 from bandit_algorithms.bayesian.learner import BayesianLearner, draw
 from bandit_algorithms.bayesian.posterior import Play, Strategy
@@ -76,18 +75,3 @@ class Arena:
                     shock = stage.shock_sizes[member, draw(stage.shock_probabilities[member].tolist(), nature)]
                     learner.update(x, loss + shock + noise * (nature.random() - nature.random()))
         return Trace(sums[:, 0], sums[:, 1], sums[:, 2], sums[:, 3], sums[:, 4], hardest, largest_constant)
-
-
-def exact_history(
-    game: Game, strategy: Strategy, seed: int, rounds: int
-) -> list[tuple[tuple[Fraction, ...], Fraction]]:
-    """The points and losses of the first rounds of one trial, in an exact game."""
-    nature = Random(f"nature {seed}")
-    member, learner, history = draw(game.weights, nature), BayesianLearner(game, strategy, seed), []
-    for _ in range(rounds):
-        x, phase = learner.select(), learner.posterior.stage.phases[member]
-        shock = phase.shocks[draw([shock.probability for shock in phase.shocks], nature)].size
-        noise = game.prior.noise * Fraction(nature.randrange(64) - nature.randrange(64), 64)
-        history.append((as_point(x), phase.loss.bounds(as_point(x))[0] + shock + noise))
-        learner.update(x, game.array([history[-1][1]])[0])
-    return history

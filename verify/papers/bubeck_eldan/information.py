@@ -13,10 +13,10 @@ from bandit_algorithms.bayesian.posterior import Posterior
 from bandit_algorithms.convex.bodies import Box
 from bandit_algorithms.rationals import Point
 from verify import Comparison, Comparisons, Effort, Score, at_most, ball, claim, equal, log, require, sqrt
-from verify.convex.bayesian.cases import Match, Moment
-from verify.convex.bayesian.searches import HARD_MATCHES, climb_slow_leaks, simulating, simulations_of
-from verify.convex.bayesian.strategies import leaking_matches, matches, moments, points_in
 from verify.papers.bubeck_eldan import PAPER
+from verify.papers.bubeck_eldan.bayesian.cases import Match, Moment
+from verify.papers.bubeck_eldan.bayesian.searches import HARD_MATCHES, climb_slow_leaks, simulating, simulations_of
+from verify.papers.bubeck_eldan.bayesian.strategies import leaking_matches, matches, moments, points_in
 
 
 @dataclass(frozen=True)

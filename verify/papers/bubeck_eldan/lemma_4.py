@@ -4,9 +4,9 @@ from fractions import Fraction
 
 from verify import Comparison, Effort, Plot, at_least, claim, inequality
 from verify.convex.line.picture import graphs_plot
-from verify.convex.line.single_scale import Setting, setting_recipe
 from verify.maths.reals import fraction
 from verify.papers.bubeck_eldan import PAPER
+from verify.papers.bubeck_eldan.exploration.single_scale import Setting, setting_recipe
 
 SETTINGS = setting_recipe()
 

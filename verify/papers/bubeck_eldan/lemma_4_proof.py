@@ -10,9 +10,9 @@ from flint import fmpq
 from verify import Comparison, Effort, Plot, at_least, at_most, below, claim, equal, inequality, require
 from verify.convex.line.picture import graphs_plot
 from verify.convex.line.polyline import Polyline, distinct
-from verify.convex.line.single_scale import Setting, setting_recipe
 from verify.maths.reals import rational
 from verify.papers.bubeck_eldan import PAPER
+from verify.papers.bubeck_eldan.exploration.single_scale import Setting, setting_recipe
 
 PROOF = PAPER.at("§3, proof of Lemma 4")
 CROSSING, BELOW = setting_recipe("crossing"), setting_recipe("below")

@@ -7,13 +7,12 @@ from hypothesis import strategies as st
 
 from verify import Comparison, Effort, Exhibit, Family, Score, Table, at_least, ball, claim, inequality, log, require
 from verify.convex.instance import Instance
-from verify.convex.line.measurement import total_variation
 from verify.convex.line.pairs import Pair
 from verify.convex.line.picture import picture
 from verify.convex.line.strategies import pair_recipe, snug
-from verify.convex.masses.measurement import total_variation_bounds
 from verify.convex.strategies import hard_instances
 from verify.papers.bubeck_eldan import PAPER
+from verify.papers.bubeck_eldan.exploration.total_variation import total_variation, total_variation_bounds
 from verify.papers.bubeck_eldan.n1_setting import SMALL_EPS, WRONG_MEASURES, Explore
 
 DIVISOR = 161

@@ -8,13 +8,13 @@ from fractions import Fraction
 from bandit_algorithms.bayesian.posterior import Play, Posterior
 from bandit_algorithms.bayesian.two_point import Outlook, Probe, find_probe, step_1, step_3
 from verify import Comparison, Comparisons, Family, at_least, ball, claim, equal, inequality, log, require
-from verify.convex.bayesian.cases import Moment
 from verify.convex.bayesian.certified import exact_game
 from verify.convex.bayesian.hard_priors import rare_windfall
-from verify.convex.bayesian.searches import HARD_MOMENTS, into_large_games
-from verify.convex.bayesian.strategies import moments
 from verify.maths.reals import rational
 from verify.papers.bubeck_eldan import PAPER
+from verify.papers.bubeck_eldan.bayesian.cases import Moment
+from verify.papers.bubeck_eldan.bayesian.searches import HARD_MOMENTS, into_large_games
+from verify.papers.bubeck_eldan.bayesian.strategies import moments
 from verify.papers.bubeck_eldan.two_point import exploring, least_mass
 
 STEP_3 = PAPER.at("§2.2, Step 3")

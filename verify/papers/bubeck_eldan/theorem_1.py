@@ -14,11 +14,11 @@ from verify import Bracket, Comparison, Effort, Family, Score, above, at_least, 
 from verify.convex.instance import Instance
 from verify.convex.line.strategies import hard_pairs, pair_recipe
 from verify.convex.masses.gap_mass import our_bound, our_threshold
-from verify.convex.masses.wrong_measures import WRONG_MEASURES
 from verify.convex.strategies.instances import Threshold, hard_instances
-from verify.convex.worst_case_g.scaling import Weigh, our_mass
 from verify.convex.worst_case_g.walls import Wall, corner_simplex, cube, hardest_wall
 from verify.papers.bubeck_eldan import PAPER
+from verify.papers.bubeck_eldan.exploration.scaling import Weigh, our_mass
+from verify.papers.bubeck_eldan.exploration.wrong_measures import WRONG_MEASURES
 from verify.papers.bubeck_eldan.theorem_1_figures import constants, picture_and_exponents
 
 C = Fraction(1, 12)

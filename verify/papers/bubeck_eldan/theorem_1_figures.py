@@ -8,15 +8,15 @@ from verify import Effort, Exhibit, Plot, Series, Table
 from verify.convex.instance import Instance
 from verify.convex.masses.drawing import draw
 from verify.convex.masses.gap_mass import our_threshold
-from verify.convex.masses.wrong_measures import WRONG_MEASURES
-from verify.convex.worst_case_g.scaling import (
+from verify.convex.worst_case_g.walls import STARTS, Wall, corner_simplex, hardest_wall
+from verify.papers.bubeck_eldan.exploration.scaling import (
     MASS_EXPONENT,
     THRESHOLD_EXPONENT,
     Setting,
     falling_exponent,
     surviving_c_on_the_line,
 )
-from verify.convex.worst_case_g.walls import STARTS, Wall, corner_simplex, hardest_wall
+from verify.papers.bubeck_eldan.exploration.wrong_measures import WRONG_MEASURES
 
 DIMENSIONS = (2, 3, 5, 10)
 DECADES = range(1, 9)

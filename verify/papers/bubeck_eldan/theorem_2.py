@@ -24,13 +24,13 @@ from verify import (
     require,
     sqrt,
 )
-from verify.convex.bayesian.cases import Match, Moment
 from verify.convex.bayesian.certified import comparator
 from verify.convex.bayesian.hard_priors import opposite_dents, two_slopes
-from verify.convex.bayesian.strategies import matches
-from verify.convex.bayesian.vacuity import where_informative
 from verify.maths.reals import rational
 from verify.papers.bubeck_eldan import PAPER
+from verify.papers.bubeck_eldan.bayesian.cases import Match, Moment
+from verify.papers.bubeck_eldan.bayesian.strategies import matches
+from verify.papers.bubeck_eldan.bayesian.vacuity import where_informative
 from verify.papers.bubeck_eldan.information import regret_bound
 from verify.papers.bubeck_eldan.two_point import ratio_bound
 

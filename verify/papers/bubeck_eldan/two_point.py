@@ -25,14 +25,14 @@ from verify import (
     require,
     sqrt,
 )
-from verify.convex.bayesian.averaging import average_good_mass
-from verify.convex.bayesian.cases import Moment
 from verify.convex.bayesian.hard_priors import BOXES, nested_kinks
-from verify.convex.bayesian.players import greedy
-from verify.convex.bayesian.searches import HARD_MOMENTS, into_large_games, noisy_dents
-from verify.convex.bayesian.strategies import moments
 from verify.maths.reals import Real
 from verify.papers.bubeck_eldan import PAPER
+from verify.papers.bubeck_eldan.bayesian.averaging import average_good_mass
+from verify.papers.bubeck_eldan.bayesian.cases import Moment
+from verify.papers.bubeck_eldan.bayesian.players import greedy
+from verify.papers.bubeck_eldan.bayesian.searches import HARD_MOMENTS, into_large_games, noisy_dents
+from verify.papers.bubeck_eldan.bayesian.strategies import moments
 
 
 def exploring(case: Moment) -> Outlook:

@@ -1,8 +1,8 @@
 """§1: without convexity, one measurement is of little use."""
 
 from verify import Comparison, Effort, Note, at_most, claim
-from verify.convex.worst_case_g.dents import Probe, hidden_dent, probes
 from verify.papers.bubeck_eldan import PAPER
+from verify.papers.bubeck_eldan.exploration.nonconvex_g import Probe, hidden_dent, probes
 
 
 def _reading(case: Probe, effort: Effort) -> list[Note]:

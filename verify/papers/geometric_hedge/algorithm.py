@@ -12,19 +12,12 @@ from verify import Comparisons, Effort, Score, at_least, at_most, ball, claim, e
 from verify.maths.comparison import HypothesisUnresolved
 from verify.papers.geometric_hedge import PAPER
 from verify.papers.geometric_hedge.estimates import EXAMPLES
-from verify.trials.rounds import (
-    UNTOUCHED,
-    DecisionSet,
-    History,
-    Tampering,
-    long_matches,
-    mix,
-    play,
-    rounds_of,
-    trace_of,
-)
 from verify.trials.rounds.cells import split
+from verify.trials.rounds.games import DecisionSet, History
+from verify.trials.rounds.long_games import long_matches
+from verify.trials.rounds.replay import mix, rounds_of
 from verify.trials.rounds.strategies import DIMENSIONS, HORIZONS, decision_sets, gain_menus, histories
+from verify.trials.rounds.watching import UNTOUCHED, Tampering, play, trace_of
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,10 @@ from fractions import Fraction
 from verify import Comparisons, ball, claim, inequality, sqrt
 from verify.papers.geometric_hedge import PAPER
 from verify.papers.geometric_hedge.confidence import ONE_RARE_DRAW, rarely_pessimistic
-from verify.trials.rounds import Match, Wager, outcomes_of, sample_long_wagers
-from verify.trials.rounds.strategies import lopsided_matches, small_matches, wagers
+from verify.papers.geometric_hedge.support.confidence_levels import Wager
+from verify.papers.geometric_hedge.support.sampling import outcomes_of, sample_long_wagers
+from verify.papers.geometric_hedge.support.strategies import lopsided_matches, small_matches, wagers
+from verify.trials.rounds.games import Match
 
 
 def _one_in_a_million(match: Match) -> Wager:

@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 
 from verify import Comparisons, at_most, claim, sqrt
 from verify.papers.geometric_hedge import PAPER
-from verify.trials.rounds import Step, Walk, log_odds
-from verify.trials.rounds.strategies import DELTAS, walks
+from verify.papers.geometric_hedge.support.confidence_levels import log_odds
+from verify.papers.geometric_hedge.support.martingales import Step, Walk
+from verify.papers.geometric_hedge.support.strategies import DELTAS, walks
 
 
 @dataclass(frozen=True)

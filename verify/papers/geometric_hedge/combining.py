@@ -11,19 +11,13 @@ from verify.papers.geometric_hedge import PAPER
 from verify.papers.geometric_hedge.confidence import RATE_CONDITION, require_rate
 from verify.papers.geometric_hedge.first_term import ONE_POINT, deviation
 from verify.papers.geometric_hedge.other_terms import third_bound
-from verify.trials.rounds import (
-    Cluster,
-    DecisionSet,
-    Game,
-    Match,
-    Round,
-    Wager,
-    outcomes_of,
-    sample_long_games,
-    sample_long_wagers,
-    vector,
-)
-from verify.trials.rounds.strategies import largest_alpha, lopsided_matches, small_matches, wagers
+from verify.papers.geometric_hedge.support.confidence_levels import Wager
+from verify.papers.geometric_hedge.support.sampling import outcomes_of, sample_long_games, sample_long_wagers
+from verify.papers.geometric_hedge.support.strategies import lopsided_matches, small_matches, wagers
+from verify.trials.rounds import Round
+from verify.trials.rounds.games import Cluster, DecisionSet, Game, Match
+from verify.trials.rounds.long_games import vector
+from verify.trials.rounds.strategies import largest_alpha
 
 
 @claim(

@@ -10,19 +10,12 @@ from hypothesis import strategies as st
 from bandit_algorithms.arrays import Number
 from verify import Comparison, Comparisons, below, claim, exp, inequality, require
 from verify.papers.geometric_hedge import PAPER
-from verify.trials.rounds import (
-    Cluster,
-    DecisionSet,
-    Game,
-    Match,
-    Outcomes,
-    Round,
-    outcomes_of,
-    sample_long_games,
-    simplify,
-    vector,
-)
-from verify.trials.rounds.strategies import lopsided_matches, small_matches
+from verify.papers.geometric_hedge.support.sampling import Outcomes, outcomes_of, sample_long_games
+from verify.papers.geometric_hedge.support.strategies import lopsided_matches, small_matches
+from verify.trials.rounds import Round
+from verify.trials.rounds.games import Cluster, DecisionSet, Game, Match
+from verify.trials.rounds.long_games import vector
+from verify.trials.rounds.simplifying import simplify
 
 LATEX = (
     r"\Pr\Big(\sum_{t=1}^T G_t^\top x \ge \sum_{t=1}^T \hat G_t^\top x + \alpha\Big(\sqrt{T} + \frac{1}{\sqrt{T}}"

@@ -10,20 +10,13 @@ from verify import Comparison, Comparisons, at_least, at_most, claim, inequality
 from verify.papers.geometric_hedge import PAPER
 from verify.papers.geometric_hedge.confidence import ONE_RARE_DRAW
 from verify.papers.geometric_hedge.estimates import DOUBLED, EXAMPLES, NO_INVERSE
-from verify.trials.rounds import (
-    Cluster,
-    DecisionSet,
-    Game,
-    History,
-    Match,
-    Round,
-    Tree,
-    Turn,
-    round_claim,
-    simplify,
-    vector,
-)
-from verify.trials.rounds.strategies import histories, lopsided_histories, small_matches
+from verify.papers.geometric_hedge.support.strategies import lopsided_histories, small_matches
+from verify.papers.geometric_hedge.support.trees import Tree
+from verify.trials.rounds import Round, round_claim
+from verify.trials.rounds.games import Cluster, DecisionSet, Game, History, Match, Turn
+from verify.trials.rounds.long_games import vector
+from verify.trials.rounds.simplifying import simplify
+from verify.trials.rounds.strategies import histories
 
 
 def _rates(played: Round) -> Number:

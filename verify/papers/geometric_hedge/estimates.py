@@ -5,9 +5,12 @@ from fractions import Fraction
 from bandit_algorithms.arrays import largest
 from verify import Comparison, at_most, equal
 from verify.papers.geometric_hedge import PAPER
-from verify.trials.rounds import Cluster, DecisionSet, Game, History, Round, Rules, Turn, round_claim, vector
-from verify.trials.rounds.games import Vector
-from verify.trials.rounds.strategies import histories, lopsided_histories
+from verify.papers.geometric_hedge.support.strategies import lopsided_histories
+from verify.trials.rounds import Round, round_claim
+from verify.trials.rounds.games import Cluster, DecisionSet, Game, History, Turn, Vector
+from verify.trials.rounds.long_games import vector
+from verify.trials.rounds.replay import Rules
+from verify.trials.rounds.strategies import histories
 
 NO_INVERSE = {"the identity for C⁻¹": {"rules": Rules(inverts=False)}}
 DOUBLED = {"estimates doubled": {"rules": Rules(estimate=2)}}

@@ -14,22 +14,14 @@ from verify.papers.geometric_hedge.estimates import (
     NO_EXPLORATION,
     NO_INVERSE,
 )
-from verify.trials.rounds import (
-    AS_PRINTED,
-    DecisionSet,
-    Game,
-    Match,
-    Round,
-    Rules,
-    Setting,
-    Wager,
-    outcomes_of,
-    round_claim,
-    sample_long_wagers,
-    spectrum,
-    vector,
-)
-from verify.trials.rounds.strategies import small_matches, wagers
+from verify.papers.geometric_hedge.support.confidence_levels import Wager
+from verify.papers.geometric_hedge.support.sampling import outcomes_of, sample_long_wagers
+from verify.papers.geometric_hedge.support.spectrum import spectrum
+from verify.papers.geometric_hedge.support.strategies import small_matches, wagers
+from verify.trials.rounds import Round, round_claim
+from verify.trials.rounds.games import DecisionSet, Game, Match
+from verify.trials.rounds.long_games import vector
+from verify.trials.rounds.replay import AS_PRINTED, Rules, Setting
 
 ONE_POINT = Wager(Match(Game(DecisionSet(1), 80, Fraction(1, 10), Fraction(1, 100)), (vector(1),)), Fraction(3, 10))
 """Nothing is random here, so the sums stand out from the deviations within a horizon that can be enumerated."""

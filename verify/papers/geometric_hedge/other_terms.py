@@ -5,8 +5,12 @@ from verify import Comparison, Comparisons, at_most, claim, equal, inequality
 from verify.papers.geometric_hedge import PAPER
 from verify.papers.geometric_hedge.estimates import CROWDED, DOUBLED, EXAMPLES, NO_EXPLORATION, NO_INVERSE
 from verify.papers.geometric_hedge.first_term import ONE_POINT, ONE_ROUND
-from verify.trials.rounds import AS_PRINTED, Round, Rules, Setting, Wager, outcomes_of, round_claim, sample_long_wagers
-from verify.trials.rounds.strategies import histories, small_matches, wagers
+from verify.papers.geometric_hedge.support.confidence_levels import Wager
+from verify.papers.geometric_hedge.support.sampling import outcomes_of, sample_long_wagers
+from verify.papers.geometric_hedge.support.strategies import small_matches, wagers
+from verify.trials.rounds import Round, round_claim
+from verify.trials.rounds.replay import AS_PRINTED, Rules, Setting
+from verify.trials.rounds.strategies import histories
 
 second_term = inequality(
     "ghp/term-2",

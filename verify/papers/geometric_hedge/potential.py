@@ -8,10 +8,12 @@ from bandit_algorithms.arrays import Number, exp
 from verify import Comparison, Effort, Exhibit, Table, at_most, equal, inequality
 from verify.papers.geometric_hedge import PAPER
 from verify.papers.geometric_hedge.estimates import EXAMPLES
-from verify.trials.rounds import DecisionSet, Game, History, Round, Turn, last_round, round_claim, vector
-from verify.trials.rounds.long_games import float_sides
-from verify.trials.rounds.replay import Setting, Totals
-from verify.trials.rounds.strategies import contrary_histories, histories
+from verify.papers.geometric_hedge.support.strategies import contrary_histories
+from verify.trials.rounds import Round, round_claim
+from verify.trials.rounds.games import DecisionSet, Game, History, Turn
+from verify.trials.rounds.long_games import float_sides, vector
+from verify.trials.rounds.replay import Setting, Totals, last_round
+from verify.trials.rounds.strategies import histories
 
 exponent = inequality(
     "ghp/exponent",

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from verify import Adversary, Effort, Exhibit, Game, Phase, Plot, Points, Series, Setting, regret_bound, simulated
 from verify.papers.geometric_hedge import PAPER
-from verify.trials.simulation.shapes import Shape, confirmation, hardest_shape
+from verify.papers.geometric_hedge.support.shapes import Shape, confirmation, hardest_shape
 
 DELTA = Fraction(1, 20)
 DEFINITIONS = ("L = log(4*n*T)", "ell = log(1/delta)")

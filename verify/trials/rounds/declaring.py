@@ -1,7 +1,6 @@
 """Declaring claims about GH.P, so that a claim need only write down its relations."""
 
 from collections.abc import Callable, Mapping, Sequence
-from fractions import Fraction
 from typing import Any, Unpack
 
 from hypothesis.strategies import SearchStrategy
@@ -11,8 +10,7 @@ from verify.claims.exhibits import Exhibit
 from verify.maths.comparison import Comparison, HypothesisUnresolved, require
 from verify.support.claim import AboutOptions
 from verify.support.effort import Effort
-from verify.trials.rounds.games import History, Match, Wager
-from verify.trials.rounds.long_games import long_matches
+from verify.trials.rounds.games import History
 from verify.trials.rounds.replay import AS_PRINTED, Rules, last_round
 from verify.trials.rounds.simplifying import simplify
 from verify.trials.rounds.strategies import histories
@@ -75,17 +73,3 @@ def round_claim(
         )(predicate)
 
     return declare
-
-
-def sample_long_games(case_of: Callable[[Match], Any]) -> Callable[[Any, Score, Effort], None]:
-    """An `improve` for a claim about probabilities: estimate them in long games, each made a case by `case_of`."""
-
-    def improve(_tightest: Any, score: Score, effort: Effort) -> None:
-        games, horizon, trials = effort.pick((2, 500, 100), (5, 2_000, 200), (50, 4_000, 500))
-        for match in long_matches(games, horizon, trials, effort.seed_for("sample")):
-            score(case_of(match))
-
-    return improve
-
-
-sample_long_wagers = sample_long_games(lambda match: Wager(match, Fraction(1, 20)))

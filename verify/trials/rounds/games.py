@@ -6,11 +6,8 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Literal
 
-from flint import arb
-
 from bandit_algorithms.rationals import dot
 from verify.maths.comparison import require
-from verify.maths.reals import log
 
 Vector = tuple[Fraction, ...]
 Pick = Literal["cycle", "random", "last draw", "least", "most"]
@@ -189,22 +186,3 @@ class Match:
         require(1 <= len(self.gains) <= MAX_POINTS, f"the menu has 1 to {MAX_POINTS} gains")
         require(self.depth is None or self.depth >= 1, "the first round is enumerated")
         self.game.decisions.require_gains(self.gains)
-
-
-@dataclass(frozen=True)
-class Wager:
-    """A match, and the δ of a statement about it."""
-
-    match: Match
-    delta: Fraction
-
-    @property
-    def log_odds(self) -> arb:
-        """ln δ⁻¹."""
-        return log_odds(self.delta)
-
-
-def log_odds(delta: Fraction) -> arb:
-    require_short([delta])
-    require(0 < delta < 1, "0 < δ < 1")
-    return -log(delta)

@@ -9,26 +9,19 @@ from functools import cache
 from hypothesis import strategies as st
 
 from bandit_algorithms.rationals import dot
-from verify.trials.rounds.games import Cluster, DecisionSet, Game, History, Match, Turn, Vector, Wager, basis
-from verify.trials.rounds.martingales import Step, Walk
-from verify.trials.rounds.trees import node_count
-
-
-def _read(text: str) -> list[Fraction]:
-    return [Fraction(word) for word in text.split()]
+from verify.trials.rounds.games import Cluster, DecisionSet, Game, History, Turn, Vector, basis
 
 
 @cache
-def _fractions(text: str) -> st.SearchStrategy[Fraction]:
-    return st.sampled_from(_read(text))
+def fractions_in(text: str) -> st.SearchStrategy[Fraction]:
+    return st.sampled_from([Fraction(word) for word in text.split()])
 
 
 # Hypothesis shrinks towards the first of each.
 DIMENSIONS = st.sampled_from([1, 2, 2, 2, 3, 3, 4, 5])
 HORIZONS = st.sampled_from([1, 1, 2, 4, 9, 30, 100, 10**4, 10**6])
-GAMMAS = _fractions("1/2 1/10 9/10 99/100 1/100 1e-4 1e-8")
-DELTAS = _read("1/10 1/5 3/10 49/100 13/20 9/10 99/100 1/20 1/100 1e-3 1e-5 1e-9 1e-25")
-_PAYMENTS = _fractions("1 0 1 0 1/2 1/4")
+GAMMAS = fractions_in("1/2 1/10 9/10 99/100 1/100 1e-4 1e-8")
+_PAYMENTS = fractions_in("1 0 1 0 1/2 1/4")
 
 
 def _vectors(dimension: int, coordinates: st.SearchStrategy[Fraction]) -> st.SearchStrategy[Vector]:
@@ -79,7 +72,7 @@ def decision_sets(
     """
     n = len(gains[0])
     room = min(_room(n, horizon), largest - n)
-    scaled = st.tuples(_vectors(n, _fractions(coordinates)), st.sampled_from(scales))
+    scaled = st.tuples(_vectors(n, fractions_in(coordinates)), st.sampled_from(scales))
     drawn = draw(st.lists(scaled, min_size=points[0], max_size=points[1]))[:room]
     fitted = (_fitted(tuple(x / scale for x in point), gains) for point, scale in drawn)
     listed = tuple(dict.fromkeys([*basis(n), *fitted]))
@@ -106,7 +99,7 @@ def games(draw: st.DrawFn, sets: st.SearchStrategy[DecisionSet], horizon: int) -
     return Game(draw(sets), horizon, draw(GAMMAS), draw(alphas(horizon)))
 
 
-def _turns(game: Game, gains: Sequence[Vector], length: int) -> st.SearchStrategy[History]:
+def histories_of(game: Game, gains: Sequence[Vector], length: int) -> st.SearchStrategy[History]:
     turns = st.builds(Turn, st.sampled_from(gains), st.sampled_from(game.decisions.corners[::-1]))
     return st.builds(History, st.just(game), st.tuples(*[turns] * length))
 
@@ -117,57 +110,4 @@ def histories(draw: st.DrawFn, *, rounds: int = 4, complete: bool = False, large
     length = draw(st.integers(1, rounds))
     horizon = length if complete else max(length, draw(HORIZONS))
     gains = draw(gain_menus(draw(DIMENSIONS)))
-    return draw(_turns(draw(games(decision_sets(gains, horizon, largest=largest), horizon)), gains, length))
-
-
-@st.composite
-def lopsided_histories(draw: st.DrawFn, gammas: str = "1/100 1e-4", scales: Sequence[int] = (1, 4, 10, 100)) -> History:
-    """First rounds in which nearly all of D is one cluster, and α is as large as it may be."""
-    horizon, gains = draw(HORIZONS), draw(gain_menus(draw(st.integers(3, 4)), 1))
-    decisions = draw(decision_sets(gains, horizon, points=(2, 3), scales=scales, clustered=(True,)))
-    return draw(_turns(Game(decisions, horizon, draw(_fractions(gammas)), largest_alpha(horizon)), gains, 1))
-
-
-@st.composite
-def contrary_histories(draw: st.DrawFn) -> History:
-    """Games of one round, whose draw points away from the basis: it makes the estimates there negative."""
-    gains = draw(gain_menus(draw(st.integers(2, 4)), 1))
-    decisions = draw(decision_sets(gains, 1, points=(2, 4), coordinates="-1 1/2 -1 1", scales=[1], clustered=[False]))
-    game = Game(decisions, 1, draw(_fractions("1/10 1/2 1/5 1/100")), draw(_fractions("1/100 1/10 1/100 1")))
-    paying = [point for point in decisions.listed if dot(gains[0], point) > 0]
-    return History(game, (Turn(gains[0], min(paying, key=sum)),))
-
-
-@st.composite
-def small_matches(draw: st.DrawFn, *, nodes: int = 80, gains: int = 2, clusters: bool = True) -> Match:
-    """Games whose whole tree has about `nodes` rounds at most."""
-    menu = draw(gain_menus(draw(st.sampled_from([1, 1, 2, 2, 3])), gains))
-    decisions = draw(decision_sets(menu, 1, points=(0, 2), clustered=(False, clusters)))
-    cells = len(decisions.listed) + bool(decisions.cluster)
-    horizons = [t for t in (1, 2, 3, 4, 5, 6, 40, 80) if t == 1 or node_count(cells, len(menu), t, t) <= nodes]
-    return Match(draw(games(st.just(decisions), draw(st.sampled_from(horizons)))), menu)
-
-
-@st.composite
-def lopsided_matches(draw: st.DrawFn, shortest: int = 16) -> Match:
-    """Nearly all of D is one cluster and γ is tiny, so every other point is rare. The first draw may be any point."""
-    horizon, gains = draw(st.integers(shortest, shortest + 4)), draw(gain_menus(4, 1))
-    # A rare draw outweighs the bonus only at points near 0.
-    decisions = draw(
-        decision_sets(gains, horizon, points=(2, 3), coordinates="-1 1 0", scales=(100, 200), clustered=[True])
-    )
-    return Match(Game(decisions, horizon, Fraction(1, 10**8), largest_alpha(horizon)), gains, depth=1)
-
-
-def wagers(matches: st.SearchStrategy[Match], events: int = 1) -> st.SearchStrategy[Wager]:
-    """With a δ at which a statement that may fail with probability `events`·δ says something."""
-    return st.builds(Wager, matches, st.sampled_from([delta for delta in DELTAS if events * delta < 1]))
-
-
-@st.composite
-def walks(draw: st.DrawFn) -> Walk:
-    """Fair steps and skewed ones, for as many rounds as are quick to enumerate."""
-    sizes = st.sampled_from([1, 1, 1, 2, 3, 10, 30])
-    steps = tuple(draw(st.lists(st.builds(Step, sizes, sizes), min_size=1, max_size=2, unique=True)))
-    span = max(step.up for step in steps) + max(step.down for step in steps)
-    return Walk(steps, draw(st.integers(1, math.isqrt(8_000 // (span * len(steps))))))
+    return draw(histories_of(draw(games(decision_sets(gains, horizon, largest=largest), horizon)), gains, length))

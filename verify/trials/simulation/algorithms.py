@@ -14,7 +14,7 @@ from bandit_algorithms.learners import Learner
 from bandit_algorithms.learners.learner import Floats
 from bandit_algorithms.learners.regions import Region
 from verify.claims.errors import BadInput
-from verify.trials.simulation.setting import Setting
+from verify.trials.simulation.scaled_gains import Setting
 
 Fitted = tuple[Learner, Floats]
 """A learner, and the gain vectors in its coordinates."""

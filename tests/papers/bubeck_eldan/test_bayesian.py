@@ -7,11 +7,11 @@ from bandit_algorithms.convex.bodies import Box
 from bandit_algorithms.rationals import point
 from verify import Effort, certify
 from verify.convex.bayesian import hard_priors
-from verify.convex.bayesian.cases import Match, Moment
 from verify.convex.bayesian.hard_priors import UNIT_INTERVAL, cone, steady
-from verify.convex.bayesian.vacuity import informative_from
 from verify.maths.comparison import OutsideHypotheses
 from verify.papers.bubeck_eldan import information, step_3, theorem_2, two_point
+from verify.papers.bubeck_eldan.bayesian.cases import Match, Moment
+from verify.papers.bubeck_eldan.bayesian.vacuity import informative_from
 
 
 def test_the_search_gets_above_nine_tenths_of_lemma_3_unaided():

@@ -23,23 +23,13 @@ from verify.papers.geometric_hedge import (
     other_terms,
     potential,
 )
+from verify.papers.geometric_hedge.support.confidence_levels import Wager
 from verify.runner.sources import claims_in
-from verify.trials.rounds import (
-    Cluster,
-    DecisionSet,
-    Game,
-    History,
-    Match,
-    Round,
-    Turn,
-    Wager,
-    long_matches,
-    play,
-    round_claim,
-    vector,
-)
+from verify.trials.rounds import Round, round_claim
+from verify.trials.rounds.games import Cluster, DecisionSet, Game, History, Match, Turn
+from verify.trials.rounds.long_games import long_matches, vector
 from verify.trials.rounds.strategies import histories
-from verify.trials.rounds.watching import watched_rounds
+from verify.trials.rounds.watching import play, watched_rounds
 
 QUICK = Effort("quick")
 

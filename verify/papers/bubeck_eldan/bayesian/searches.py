@@ -3,7 +3,12 @@
 import math
 from collections.abc import Callable, Iterator
 from fractions import Fraction
+from random import Random
 
+from bandit_algorithms.arrays import as_point
+from bandit_algorithms.bayesian.game import Game
+from bandit_algorithms.bayesian.learner import BayesianLearner, draw
+from bandit_algorithms.bayesian.posterior import Strategy
 from bandit_algorithms.bayesian.priors import Prior
 from bandit_algorithms.bayesian.two_point import two_point
 from bandit_algorithms.convex.bodies import Box
@@ -11,10 +16,9 @@ from bandit_algorithms.rationals import identity, scale
 from verify.cases.definition import Score
 from verify.claims.exhibits import Exhibit, Table
 from verify.convex.bayesian import hard_priors
-from verify.convex.bayesian.cases import Match, Moment, Sample
 from verify.convex.bayesian.certified import exact_game
 from verify.convex.bayesian.hard_priors import BOXES, HALF, UNIT_INTERVAL
-from verify.convex.bayesian.playing import exact_history
+from verify.papers.bubeck_eldan.bayesian.cases import Match, Moment, Sample
 from verify.support.effort import Effort
 from verify.support.local_search import LocalSearch
 
@@ -87,6 +91,21 @@ def simulations_of(player: str) -> Callable[[Match, Effort], list[Exhibit]]:
         ]
 
     return exhibits
+
+
+def exact_history(
+    game: Game, strategy: Strategy, seed: int, rounds: int
+) -> list[tuple[tuple[Fraction, ...], Fraction]]:
+    """The points and losses of the first rounds of one trial, in an exact game."""
+    nature = Random(f"nature {seed}")
+    member, learner, history = draw(game.weights, nature), BayesianLearner(game, strategy, seed), []
+    for _ in range(rounds):
+        x, phase = learner.select(), learner.posterior.stage.phases[member]
+        shock = phase.shocks[draw([shock.probability for shock in phase.shocks], nature)].size
+        noise = game.prior.noise * Fraction(nature.randrange(64) - nature.randrange(64), 64)
+        history.append((as_point(x), phase.loss.bounds(as_point(x))[0] + shock + noise))
+        learner.update(x, game.array([history[-1][1]])[0])
+    return history
 
 
 def moments_of_large_games(effort: Effort) -> Iterator[Moment]:

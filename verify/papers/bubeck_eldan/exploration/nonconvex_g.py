@@ -11,9 +11,9 @@ from bandit_algorithms.convex.bodies import Box
 from bandit_algorithms.convex.functions import Affine, MaxAffine
 from bandit_algorithms.rationals import Point, point
 from verify.convex.limits import MAX_DIMENSION, SMALLEST_EPS, require_modest
-from verify.convex.line.measurement import normal_distance
 from verify.maths.comparison import require
 from verify.maths.reals import ball
+from verify.papers.bubeck_eldan.exploration.total_variation import normal_distance
 
 MAX_BLOCKS = 100
 _PLACES = point("1/3", "2/3", "1/5", "6/7", "1/2", 0, 1)

@@ -1,16 +1,22 @@
 """Probabilities in long games, estimated from random plays. An estimate can cast doubt, but never refutes."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
+from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
+from verify.cases.definition import Score
 from verify.maths.comparison import Comparison, Estimate, at_most, require
 from verify.maths.reals import Real, ball
+from verify.papers.geometric_hedge.support.confidence_levels import Wager
+from verify.papers.geometric_hedge.support.trees import Event, Tree
+from verify.support.effort import Effort
 from verify.trials.rounds.games import Match, Sample
-from verify.trials.rounds.long_games import float_sides, picked
+from verify.trials.rounds.long_games import float_sides, long_matches, picked
 from verify.trials.rounds.replay import AS_PRINTED, Round, Rules, Setting, State
-from verify.trials.rounds.trees import Event, Tree
 
 MAX_HORIZON = 4_000
 MAX_ROUNDS = 4 * 10**6
@@ -76,3 +82,17 @@ Outcomes = Tree | Plays
 def outcomes_of(match: Match, rules: Rules = AS_PRINTED) -> Outcomes:
     """Enumerated, or sampled if the match says so."""
     return Plays(match, match.sample, rules) if match.sample else Tree(match, rules)
+
+
+def sample_long_games(case_of: Callable[[Match], Any]) -> Callable[[Any, Score, Effort], None]:
+    """An `improve` for a claim about probabilities: estimate them in long games, each made a case by `case_of`."""
+
+    def improve(_tightest: Any, score: Score, effort: Effort) -> None:
+        games, horizon, trials = effort.pick((2, 500, 100), (5, 2_000, 200), (50, 4_000, 500))
+        for match in long_matches(games, horizon, trials, effort.seed_for("sample")):
+            score(case_of(match))
+
+    return improve
+
+
+sample_long_wagers = sample_long_games(lambda match: Wager(match, Fraction(1, 20)))

@@ -11,21 +11,12 @@ from flint import arb, fmpq
 
 from verify import at_most
 from verify.maths.comparison import OutsideHypotheses
-from verify.trials.rounds import (
-    Cluster,
-    DecisionSet,
-    Game,
-    History,
-    Match,
-    Sample,
-    Step,
-    Tree,
-    Turn,
-    Walk,
-    outcomes_of,
-    rounds_of,
-    vector,
-)
+from verify.papers.geometric_hedge.support.martingales import Step, Walk
+from verify.papers.geometric_hedge.support.sampling import outcomes_of
+from verify.papers.geometric_hedge.support.trees import Tree
+from verify.trials.rounds.games import Cluster, DecisionSet, Game, History, Match, Sample, Turn
+from verify.trials.rounds.long_games import vector
+from verify.trials.rounds.replay import rounds_of
 
 E1, E2 = vector(1, 0), vector(0, 1)
 GAME = Game(DecisionSet(2, (vector("1/2", "1/2"),)), 3, Fraction(1, 2), Fraction(1))

@@ -15,10 +15,10 @@ from bandit_algorithms.rationals import point
 from verify.convex.bayesian import hard_priors
 from verify.convex.bayesian.certified import exact_game
 from verify.convex.bayesian.hard_priors import BOXES, UNIT_INTERVAL, coin, cone
-from verify.convex.bayesian.players import curious
 from verify.convex.bayesian.playing import Arena
-from verify.convex.bayesian.searches import noisy_dents
 from verify.convex.bayesian.tree import TooLarge, Tree
+from verify.papers.bubeck_eldan.bayesian.players import curious
+from verify.papers.bubeck_eldan.bayesian.searches import noisy_dents
 
 HORIZON, NET = 5, (point("1/4"), point("3/4"))
 

@@ -8,9 +8,9 @@ from msgspec.structs import replace
 import verify
 from bandit_algorithms.convex.functions import Affine, MaxAffine
 from verify.convex.line.pairs import Pair
-from verify.convex.line.single_scale import Setting
 from verify.maths.comparison import OutsideHypotheses
 from verify.papers.bubeck_eldan import lemma_4, lemma_4_proof, n1_atom, n1_mass, n1_scale
+from verify.papers.bubeck_eldan.exploration.single_scale import Setting
 
 
 def lines(*pieces):

@@ -9,8 +9,8 @@ from bandit_algorithms.bayesian.priors import Member, Phase, Prior, Schedule
 from bandit_algorithms.convex.bodies import Box
 from bandit_algorithms.rationals import Point, identity, plus, scale
 from verify.convex.bayesian import hard_priors
-from verify.convex.bayesian.cases import Match, Moment
 from verify.convex.bayesian.hard_priors import BOXES, UNIT_INTERVAL
+from verify.papers.bubeck_eldan.bayesian.cases import Match, Moment
 
 _BOXES = st.sampled_from(BOXES)
 _WEIGHTS = st.integers(1, 4)

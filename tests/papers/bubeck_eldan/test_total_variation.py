@@ -11,11 +11,14 @@ from bandit_algorithms.convex.functions import Affine, MaxAffine
 from bandit_algorithms.exploration.multi_scale import multi_scale
 from bandit_algorithms.rationals import point
 from verify.convex.instance import Instance
-from verify.convex.line.measurement import normal_distance, total_variation
 from verify.convex.line.polyline import Polyline
-from verify.convex.masses.measurement import total_variation_bounds
-from verify.convex.worst_case_g.dents import Block, Probe, hidden_dent, probes
 from verify.maths.comparison import OutsideHypotheses
+from verify.papers.bubeck_eldan.exploration.nonconvex_g import Block, Probe, hidden_dent, probes
+from verify.papers.bubeck_eldan.exploration.total_variation import (
+    normal_distance,
+    total_variation,
+    total_variation_bounds,
+)
 
 DRAWS = 200_000
 

@@ -16,8 +16,8 @@ from bandit_algorithms.rationals import point
 from verify.convex.bayesian import hard_priors
 from verify.convex.bayesian.certified import exact_game
 from verify.convex.bayesian.hard_priors import BOXES
-from verify.convex.bayesian.searches import noisy_dents
-from verify.convex.bayesian.strategies import moments
+from verify.papers.bubeck_eldan.bayesian.searches import noisy_dents
+from verify.papers.bubeck_eldan.bayesian.strategies import moments
 
 seeded = settings(max_examples=40, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 

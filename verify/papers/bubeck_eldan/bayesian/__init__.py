@@ -1,0 +1,1 @@
+"""The cases, players and searches of the claims about the Bayesian game of §2."""

@@ -1,0 +1,1 @@
+"""What the claims need beside the replay of rounds: probabilities, eigenvalues, and hard games."""
