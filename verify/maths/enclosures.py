@@ -66,7 +66,8 @@ class Enclosure(arb):
 
     __slots__ = ()
 
-    __neg__, __pos__, __abs__, __contains__ = map(_method, (arb.__neg__, arb.__pos__, arb.__abs__, arb.__contains__))
+    __neg__, __pos__, __abs__ = _method(arb.__neg__), _method(arb.__pos__), _method(arb.__abs__)
+    __contains__ = _method(arb.__contains__)
     __add__, __radd__, __sub__, __rsub__ = map(_operator, ("__add__", "__radd__", "__sub__", "__rsub__"))
     __mul__, __rmul__, __pow__, __rpow__ = map(_operator, ("__mul__", "__rmul__", "__pow__", "__rpow__"))
     __truediv__, __rtruediv__ = map(_operator, ("__truediv__", "__rtruediv__"))
