@@ -17,7 +17,7 @@ from verify.prover.proving.rationals import shortened
 from verify.prover.proving.shapes import atoms_of, kink_limits
 
 Row = dict[int, fmpq]
-_TARGET = -1
+TARGET = -1
 """The key of a row's right-hand side."""
 
 
@@ -93,27 +93,27 @@ def _contradiction(facts: Sequence[Inequality]) -> Row | None:
     while useless := {index for row in rows if len({c > 0 for c in row.values()}) == 1 for index in row}:
         rows = [kept for row in rows if (kept := {index: c for index, c in row.items() if index not in useless})]
     strict = {index: fmpq(1) for row in rows for index in row if facts[index].strict}
-    return _feasible([*rows, strict | {_TARGET: fmpq(1)}])
+    return feasible([*rows, strict | {TARGET: fmpq(1)}])
 
 
-def _feasible(rows: list[Row]) -> Row | None:
-    """The positive entries of a non-negative solution of the equations. Phase one, with Bland's rule."""
+def feasible(rows: list[Row]) -> Row | None:
+    """The positive entries of a non-negative solution, where no target is negative. Phase one, with Bland's rule."""
     objective: Row = {}
     for row in rows:
         _add(objective, row, fmpq(1))
-    basis = list(range(-len(rows) - 1, _TARGET))
-    while _TARGET in objective:
-        entering = min((index for index, c in objective.items() if c > 0 and index != _TARGET), default=None)
+    basis = list(range(-len(rows) - 1, TARGET))
+    while TARGET in objective:
+        entering = min((index for index, c in objective.items() if c > 0 and index != TARGET), default=None)
         if entering is None:
             return None
         blocking = (place for place, row in enumerate(rows) if row.get(entering, 0) > 0)
-        leaving = min(blocking, key=lambda place: (rows[place].get(_TARGET, 0) / rows[place][entering], basis[place]))
+        leaving = min(blocking, key=lambda place: (rows[place].get(TARGET, 0) / rows[place][entering], basis[place]))
         pivot = rows[leaving] = {index: c / rows[leaving][entering] for index, c in rows[leaving].items()}
         basis[leaving] = entering
         for row in (*rows, objective):
             if row is not pivot and entering in row:
                 _add(row, pivot, -row[entering])
-    return {index: row[_TARGET] for index, row in zip(basis, rows, strict=True) if _TARGET in row}
+    return {index: row[TARGET] for index, row in zip(basis, rows, strict=True) if TARGET in row}
 
 
 def _add(row: Row, other: Row, times: fmpq) -> None:

@@ -19,7 +19,7 @@ from verify.claims import proofs
 from verify.claims.proofs import Argument, Fact
 from verify.prover.proving.points import Points
 from verify.prover.proving.scope import Scope
-from verify.prover.proving.shapes import difficulty, has_sum_below, variables
+from verify.prover.proving.shapes import difficulty, has_sum_below, is_cyclic, is_separable, variables
 
 T = TypeVar("T")
 
@@ -67,6 +67,10 @@ class Goal:
             return False
         values = self.scope.box.of(self.form)
         return values.sign < 1 or np.isnan(values.value).mean() > 0.2
+
+    @cached_property
+    def is_cyclic(self) -> bool:
+        return len(self.variables) > 2 and is_cyclic(self.form, tuple(self.variables))
 
     @cached_property
     def fails_somewhere(self) -> bool:
@@ -177,6 +181,7 @@ class Table:
         equivalent = context.sign_equivalent(form)
         # Clearing a sum from a denominator can hide the structure, so where the goal grows that is left to a move.
         simpler = equivalent != form and (len(equivalent) <= len(form) + 2 or not has_sum_below(form))
+        simpler = simpler and not (goal.is_cyclic and is_separable(form) and goal.needs_facts)
         if simpler and equivalent.rational is None and context.sign_equivalent(equivalent) == equivalent:
             overflows = goal.points.of(equivalent).known.sum() < goal.sight / 2
             if not overflows:

@@ -3,19 +3,20 @@
 import math
 from collections.abc import Callable
 from functools import cached_property
+from itertools import chain, islice
 
 import numpy as np
 
 from verify.checker.proofs import steps
 from verify.checker.proofs.context import Context, Inequality
-from verify.checker.proofs.forms import Atom, Form, number, variable
+from verify.checker.proofs.forms import ZERO, Atom, Form, number, variable
 from verify.prover.proving import hypotheses
 from verify.prover.proving.points import Floats, Mask, Points, end_to_float
 from verify.prover.proving.rationals import shortened
-from verify.prover.proving.shapes import solve, variables
+from verify.prover.proving.shapes import formal_derivative, solve, variables
 
 DRAWS, KEPT, ENOUGH = 1000, 500, 100
-MAX_SWEEPS = 8
+MAX_SWEEPS, NEWTON_STEPS = 8, 12
 DECADES = (0.5, 1.5, 1.5, 4, 12, 40)
 """A point spreads its variables over this many powers of ten, each way."""
 _FAR = np.geomspace(4.2, 100, 30)
@@ -35,7 +36,7 @@ class Scope:
         self.ignored = doubted | spare
         self._grids: dict[Atom, Points] = {}
         self._cases: dict[Inequality, Scope] = {}
-        self._solutions: dict[tuple[Form, Atom], Form | None] = {}
+        self._solutions: dict[tuple[Form, Atom, bool], Form | None] = {}
         self._limits: dict[Atom, list[Form]] = {}
 
     def assuming(self, fact: Inequality) -> "Scope":
@@ -56,8 +57,12 @@ class Scope:
         return Scope(context, doubted, None, spare)
 
     def new_name(self, preferred: str) -> str:
-        names = [*preferred, *(f"{preferred[0]}_{index}" for index in range(1, 1000))]
-        return next(name for name in names if self.context.names.isdisjoint((name, name.replace("_", ""))))
+        return self.new_names(preferred, 1)[0]
+
+    def new_names(self, preferred: str, number: int) -> list[str]:
+        names = chain(preferred, (f"{preferred[0]}_{index}" for index in range(1, 1000)))
+        free = (name for name in names if self.context.names.isdisjoint((name, name.replace("_", ""))))
+        return list(islice(free, number))
 
     def facts_on(self, core: Form) -> list[Inequality]:
         return hypotheses.facts_on(self.context, core)
@@ -108,13 +113,13 @@ class Scope:
             self._grids[atom] = Points({atom: column}, len(column))
         return self._grids[atom]
 
-    def _is_equation(self, fact: Inequality) -> bool:
+    def is_equation(self, fact: Inequality) -> bool:
         return steps.vanishes(self.context, fact.form)
 
-    def _solved(self, form: Form, atom: Atom) -> Form | None:
-        if (form, atom) not in self._solutions:
-            self._solutions[form, atom] = solve(self.context, form, atom)
-        return self._solutions[form, atom]
+    def _solved(self, form: Form, atom: Atom, partial: bool = False) -> Form | None:
+        if (form, atom, partial) not in self._solutions:
+            self._solutions[form, atom, partial] = solve(self.context, form, atom, partial)
+        return self._solutions[form, atom, partial]
 
     def _sample(self) -> Points:
         random = np.random.default_rng(0)
@@ -133,9 +138,11 @@ class Scope:
         self, points: Points, fact: Inequality, random: np.random.Generator, offsets: Callable[[], Floats], extra: float
     ) -> Points:
         """Where the fact fails, and at this share of the other points, move one variable so that it holds."""
-        solved = [(x, self._solved(fact.form, x)) for x in variables(fact.form)]
-        choice = random.integers(len(solved), size=DRAWS)
-        slack = 0 if self._is_equation(fact) else 1e-11
+        is_equation = self.is_equation(fact)
+        solved = [(x, self._solved(fact.form, x, is_equation)) for x in variables(fact.form)]
+        choice, slack = random.integers(len(solved), size=DRAWS), 0 if is_equation else 1e-11
+        if is_equation and all(limit is None for _, limit in solved):
+            return self._by_newton(points, fact.form, solved[0][0])
         for index, (atom, limit) in enumerate(solved):
             if limit is not None:
                 wrong = points.of(fact.form).negative | (random.random(DRAWS) < extra)
@@ -147,6 +154,13 @@ class Scope:
                     new = np.where(inwards > 0, np.ceil(new - 1e-6), np.floor(new + 1e-6))
                 chosen = wrong & (choice <= index) & np.isfinite(new)
                 points = self._placed(points, atom, np.where(chosen, new, old))
+        return points
+
+    def _by_newton(self, points: Points, form: Form, atom: Atom) -> Points:
+        slope = formal_derivative(form, atom)
+        for _ in range(NEWTON_STEPS if slope and form.ordered[0][1] > 0 else 0):
+            new = points.columns[atom] - points.of(form).value / points.of(slope or ZERO).value
+            points = self._placed(points, atom, np.where(np.isfinite(new), new, points.columns[atom]))
         return points
 
     def _in_box(self, random: np.random.Generator, count: int) -> tuple[Points, Callable[[], Floats]]:
@@ -171,7 +185,7 @@ class Scope:
         for core in self.context.bounds.keys() - self.ignored:
             for fact in self.facts_on(core):
                 values = points.of(fact.form)
-                if self._is_equation(fact) or len(core) == len(core.powers) == 1:
+                if self.is_equation(fact) or len(core) == len(core.powers) == 1:
                     tied = ~values.negative & (values.error <= 1e-9 * points.size(fact.form) + 1e-200)
                 else:
                     # A tie that comes of rounding would put the point outside.

@@ -23,6 +23,8 @@ RIVALRY = 0.25
 """And by this for each attempt at the same goal that came before it."""
 SIDE_GOALS = 0.15
 """The weight of an attempt's other subgoals, beside the hardest."""
+LEAST_COST = -0.9
+"""A move that costs less is tried sooner, but what it leaves looks no easier."""
 MAX_DEPTH = 30
 MAX_GOALS = 6_000
 """Keeps the memory under a gigabyte, whatever the budget."""
@@ -92,7 +94,8 @@ class Search:
     def _node(self, goal: Goal) -> Node:
         if goal not in self.nodes:
             untried = [(cost, next(self._order), family) for cost, family in self.families(goal)]
-            self.nodes[goal] = Node(goal, sorted(untried), goal.difficulty)
+            # A family that is unusually cheap for this goal makes it look easier from the start.
+            self.nodes[goal] = Node(goal, sorted(untried), goal.difficulty + min(0, min(untried)[0] - LEAST_COST))
         return self.nodes[goal]
 
     def _advance(self, node: Node, desperate: bool, depth: int) -> None:
@@ -138,7 +141,7 @@ class Search:
         subgoals = [self._node(goal) for goal in dict.fromkeys(open_goals(argument))]
         is_new = all(subgoals != attempt.subgoals for attempt in node.attempts)
         if is_new and not _reaches(subgoals, node, set()):
-            node.attempts.append(Attempt(cost + RIVALRY * len(node.attempts), argument, subgoals))
+            node.attempts.append(Attempt(max(cost, LEAST_COST) + RIVALRY * len(node.attempts), argument, subgoals))
 
     def _resort(self, node: Node) -> bool:
         if self.last_resort and node.proof is None and not node.last_resort_tried:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from verify.checker.proofs.context import Context
 from verify.checker.proofs.derivatives import derivative
 from verify.checker.proofs.factors import cancel
-from verify.checker.proofs.forms import ONE, Atom, Exponent, Form, Monomial, number
+from verify.checker.proofs.forms import ONE, Atom, Exponent, Form, Monomial, number, single
 from verify.checker.proofs.intervals import EMPTY
 from verify.checker.proofs.normalise import Reader
 from verify.claims.errors import Rejected
@@ -75,9 +75,9 @@ def formal_derivative(form: Form, by: Atom) -> Form | None:
         return None
 
 
-def solve(context: Context, form: Form, unknown: Atom) -> Form | None:
-    """A value of the atom at which the form vanishes, if it can be peeled out and is evidently defined."""
-    reader = Reader(context)
+def solve(context: Context, form: Form, unknown: Atom, partial: bool = False) -> Form | None:
+    """A value of the atom at which the form vanishes, if it can be peeled out. Unless `partial`, it is defined."""
+    reader = Reader(context, known_defined=partial)
     try:
         while True:
             inner = [power for power in form.powers if unknown in power[0].atoms]
@@ -119,3 +119,37 @@ def slope_in(form: Form, atom: Atom) -> Form | None:
     return (
         cofactor(form, [(atom, 1)]) if [each for each in form.powers if atom in each[0].atoms] == [(atom, 1)] else None
     )
+
+
+@lru_cache(maxsize=1_000)
+def degrees(form: Form) -> frozenset[Exponent | None]:
+    """Those of its terms, in all variables together. None stands for a term that is not homogeneous."""
+
+    def degree(atom: Atom, exponent: Exponent) -> Exponent | None:
+        if atom.constant or atom.kind == "variable":
+            return 0 if atom.constant else exponent
+        inner, *others = degrees(atom.arguments[0])
+        return inner * exponent if atom.kind == "base" and inner is not None and not others else None
+
+    terms = ([degree(*power) for power in monomial] for monomial in form.terms)
+    return frozenset(None if None in term else sum(filter(None, term)) for term in terms)
+
+
+@lru_cache(maxsize=1_000)
+def is_cyclic(form: Form, atoms: tuple[Atom, ...]) -> bool:
+    """Whether it stays the same when each of these variables takes the place of the next."""
+    following = dict(zip(atoms, (*atoms[1:], atoms[0]), strict=True))
+
+    def shape(inner: Form, names: dict[Atom, Atom]) -> frozenset[object]:
+        def named(atom: Atom) -> object:
+            arguments = [shape(each, names) for each in atom.arguments]
+            return (atom.kind, *arguments) if arguments else names.get(atom, atom)
+
+        return frozenset((frozenset((named(atom), k) for atom, k in monomial), c) for monomial, c in inner)
+
+    return shape(form, following) == shape(form, {})
+
+
+def is_separable(form: Form) -> bool:
+    """Whether no term has two variables."""
+    return all(len(variables(single(monomial))) <= 1 for monomial in form.terms)

@@ -7,10 +7,12 @@ from verify.prover.proving.moves import (
     linear,
     monotonicity,
     one_variable,
+    polynomial,
     renaming,
     replacing,
     sharing,
     splitting,
+    tangents,
 )
 
 FAMILIES: list[tuple[float, Family]] = [
@@ -28,6 +30,7 @@ FAMILIES: list[tuple[float, Family]] = [
     (-0.4, comparing.sides),
     (0.0, monotonicity.to_limits),
     (0.0, splitting.disequations),
+    (0.1, polynomial.squares),
     (0.1, bounding.roots),
     (0.1, replacing.kinks),
     (0.1, one_variable.pieces),
@@ -59,4 +62,7 @@ WITHOUT_POINTS: list[tuple[float, Family]] = [
 
 
 def families(goal: Goal) -> list[tuple[float, Family]]:
-    return FAMILIES if goal.points.count else WITHOUT_POINTS
+    if not goal.points.count:
+        return WITHOUT_POINTS
+    special = ((tangents.least_cost(goal), tangents.lines), (polynomial.least_cost(goal), polynomial.moves))
+    return [*FAMILIES, *((cost, family) for cost, family in special if cost is not None)]

@@ -7,7 +7,7 @@ from functools import partial
 
 from verify.checker.proofs.context import Inequality
 from verify.checker.proofs.factors import cancel
-from verify.checker.proofs.forms import ONE, Form, number, single, varying
+from verify.checker.proofs.forms import ONE, Atom, Exponent, Form, number, single, varying
 from verify.checker.proofs.normalise import Reader
 from verify.claims.proofs import Argument
 from verify.prover.proving.goals import Goal, Hopeless, Known, Move, is_closed
@@ -55,18 +55,23 @@ def _powers(goal: Goal, large: Form) -> Iterator[Move]:
         return
     for atom, exponent in roots:
         if atom.value.rational is None and exponent.denominator <= 4:
-            rooted = cofactor(goal.form, [(atom, exponent)]) * single([(atom, exponent)])
-            others, sign = goal.form - rooted, goal.points.of(rooted).sign
-            cost = (0.2 if atom.kind == "base" else 0.9) + 0.06 * len(goal.form)
-            if sign < 0 or (sign > 0 and goal.points.of(others).sign < 0):
-                raised = partial(_compare, goal, "powers", rooted if sign > 0 else others, number(exponent.denominator))
-                if atom.kind == "base":
-                    yield Move(-0.4, partial(raised, at_once=True))
-                yield Move(cost, raised)
-            elif atom.kind == "base" and not (sign and goal.points.of(others).sign):
-                yield Move(cost + 0.3, partial(goal.cases, others if sign else cofactor(goal.form, [(atom, exponent)])))
+            yield from isolated_root(goal, atom, exponent)
     if any(exponent.denominator == 2 and atom.kind == "base" and not atom.constant for atom, exponent in roots):
         yield Move(0.3 + 0.06 * len(goal.form), partial(_compare, goal, "powers", large, number(2)))
+
+
+def isolated_root(goal: Goal, atom: Atom, exponent: Exponent) -> Iterator[Move]:
+    """Put the terms with this root on one side, and raise both sides to its degree."""
+    rooted = cofactor(goal.form, [(atom, exponent)]) * single([(atom, exponent)])
+    others, sign = goal.form - rooted, goal.points.of(rooted).sign
+    cost = (0.2 if atom.kind == "base" else 0.9) + 0.06 * len(goal.form)
+    if sign < 0 or (sign > 0 and goal.points.of(others).sign < 0):
+        raised = partial(_compare, goal, "powers", rooted if sign > 0 else others, number(exponent.denominator))
+        if atom.kind == "base":
+            yield Move(-0.4, partial(raised, at_once=True))
+        yield Move(cost, raised)
+    elif atom.kind == "base" and not (sign and goal.points.of(others).sign):
+        yield Move(cost + 0.3, partial(goal.cases, others if sign else cofactor(goal.form, [(atom, exponent)])))
 
 
 def _logarithms(goal: Goal, large: Form) -> Iterator[Move]:

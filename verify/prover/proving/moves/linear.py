@@ -12,7 +12,8 @@ from typing import NamedTuple
 import numpy as np
 from flint import fmpq, fmpq_mat
 
-from verify.checker.proofs.forms import ONE, Form, Monomial, number, power_product, product, single
+from verify.checker.proofs.context import Inequality
+from verify.checker.proofs.forms import ONE, ZERO, Form, Monomial, number, power_product, product, single
 from verify.claims.proofs import Argument
 from verify.prover.proving.farkas import linear_argument
 from verify.prover.proving.goals import Goal, Hopeless, Known, Move, if_closed
@@ -158,15 +159,27 @@ class _Columns:
                     self._add(sign * single(other), gap, partial(self._evident, gap))
 
     def _square(self, monomial: Monomial, c: fmpq, spare: dict[Monomial, fmpq]) -> None:
-        """2ab is at most a^2 + b^2."""
+        """2ab is at most a^2 + b^2. The term is g*a*b, where g*a^2 and g*b^2 can be spared."""
         for other, weight in spare.items():
-            if self._sign(other) > 0 and (ratio := self._ratio(monomial, other)) is not None and ratio != ONE:
-                third = single(other) * ratio * ratio
+            if self._sign(other) > 0 and other != monomial:
+                ratio = [*monomial, *((atom, -exponent) for atom, exponent in other)]
+                third = power_product([*monomial, *ratio])
                 if len(third) == 1 and (partner := spare.get(next(iter(third.terms)))):
                     partner /= next(iter(third.terms.values()))
-                    for r in {c / (2 * weight), 2 * partner / c, fmpq(1 if c > 0 else -1)}:
-                        root = ONE + number(r) * ratio
-                        self._add(single(other), root * root, partial(self._squared, root))
+                    g, a, b = self._halves(monomial, other)
+                    for r in {c / (2 * weight), 2 * partner / c, fmpq(1 if c > 0 else -1)} if len(b) == 1 else ():
+                        root = a + number(r) * b
+                        self._add(g, root * root, partial(self._squared, root))
+
+    def _halves(self, product: Monomial, square: Monomial) -> tuple[Form, Form, Form]:
+        """g, a and b, with the given g*a*b and g*a^2. The last is zero if there are none."""
+        if (ratio := self._ratio(product, square)) is not None:
+            return single(square), ONE, ratio
+        own = dict(product)
+        a = [(atom, k - own.get(atom, 0)) for atom, k in square if k > own.get(atom, 0)]
+        g = power_product([*square, *((atom, -2 * k) for atom, k in a)])
+        b = power_product([*product, *a, *((atom, -k) for atom, k in square)])
+        return g, power_product(a), b if self.goal.context.shows(Inequality(g)) else ZERO
 
     def _evident(self, form: Form) -> list[Known]:
         return [self.goal.shown(form)]

@@ -1,6 +1,6 @@
 """Moves that argue by a derivative: slide a variable to a limit or a turning point, or look at both ends."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 from verify.checker.proofs import steps
@@ -30,21 +30,24 @@ MAX_DIVISORS = 8
 
 def to_limits(goal: Goal) -> Iterator[Move]:
     for atom in goal.variables:
-        slopes = divided_slopes(goal, atom)
-        for limit, extra in _variable_limits(goal, atom) if slopes else ():
-            rising = [
-                divisor for divisor, slope in slopes if not (slope.negative if limit.side > 0 else slope.positive).any()
-            ]
-            there = moved(goal, atom, limit.value)
-            if not rising or not holds(there.of(goal.form), goal):
-                continue
-            rising = [divisor for divisor in rising if there.of(divisor).positive.sum() >= 0.5 * there.count]
-            for rank, divisor in enumerate(rising[:3]):
-                yield Move(extra + 0.35 * rank, partial(slide, goal, goal.form, atom, limit, divisor))
-                if goal.strict and goal.context.shows(
-                    Inequality(number(limit.side) * (atom.value - limit.value), True)
-                ):
-                    yield Move(extra + 0.35 * rank, partial(slide, goal, goal.form, atom, limit, divisor, strict=True))
+        yield from to_limits_of(goal, atom, _variable_limits(goal, atom))
+
+
+def to_limits_of(goal: Goal, atom: Atom, limits: Iterable[tuple[Limit, float]]) -> Iterator[Move]:
+    """Each limit comes with what it adds to the cost."""
+    slopes = divided_slopes(goal, atom)
+    for limit, extra in limits if slopes else ():
+        rising = [
+            divisor for divisor, slope in slopes if not (slope.negative if limit.side > 0 else slope.positive).any()
+        ]
+        there = moved(goal, atom, limit.value)
+        if not rising or not holds(there.of(goal.form), goal):
+            continue
+        rising = [divisor for divisor in rising if there.of(divisor).positive.sum() >= 0.5 * there.count]
+        for rank, divisor in enumerate(rising[:3]):
+            yield Move(extra + 0.35 * rank, partial(slide, goal, goal.form, atom, limit, divisor))
+            if goal.strict and goal.context.shows(Inequality(number(limit.side) * (atom.value - limit.value), True)):
+                yield Move(extra + 0.35 * rank, partial(slide, goal, goal.form, atom, limit, divisor, strict=True))
 
 
 def turning_points(goal: Goal) -> Iterator[Move]:

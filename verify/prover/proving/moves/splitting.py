@@ -22,7 +22,7 @@ MAX_ENUMERATED = 300
 
 
 def simplify(goal: Goal) -> Iterator[Move]:
-    if has_sum_below(goal.form):
+    if has_sum_below(goal.form) or goal.is_cyclic:
         yield Move(-0.1, lambda: proofs.Simplify(goal.sub(goal.context.sign_equivalent(goal.form), goal.strict)))
 
 
@@ -143,10 +143,10 @@ def contraposition(goal: Goal) -> Iterator[Move]:
         if not goal.scope.points.count or (compound and set(variables(core)) & set(goal.variables)):
             for fact in goal.scope.facts_on(core):
                 cost = 0.9 + 0.5 * len(goal.scope.doubted) if goal.scope.points.count else 0.0
-                yield Move(cost, partial(_refute, goal, core, fact, bool(goal.scope.points.count)))
+                yield Move(cost, partial(refute, goal, core, fact, bool(goal.scope.points.count)))
                 if not goal.scope.points.count and goal.variables:
                     # No sample meets an equation that cannot be solved, though the facts do not contradict it.
-                    yield Move(0.1, partial(_refute, goal, core, fact, True))
+                    yield Move(0.1, partial(refute, goal, core, fact, True))
 
 
 def _above(goal: Goal, atom: Atom, last: int) -> Callable[[], Argument]:
@@ -183,7 +183,7 @@ def _have(goal: Goal, fact: Inequality) -> Argument:
     return proofs.Have((goal.shown(*fact).fact,), goal.sub(goal.form, goal.strict, scope))
 
 
-def _refute(goal: Goal, core: Form, fact: Inequality, suppose_failure: bool) -> Argument:
+def refute(goal: Goal, core: Form, fact: Inequality, suppose_failure: bool) -> Argument:
     failure = Inequality(-goal.form, not goal.strict)
     context = steps.assume(goal.context, failure) if suppose_failure else goal.context
     scope = Scope(context, goal.scope.doubted | {core}, spare=goal.scope.spare)
