@@ -22,7 +22,7 @@ from verify.maths.points import is_witness, meets_conditions
 from verify.maths.problem import read_problem
 from verify.maths.reals import fraction
 from verify.maths.terms import Apply, Number, Relation
-from verify.prover.counterexamples.hunting import Hunt
+from verify.prover.counterexamples.point_search import PointSearch
 from verify.prover.proving import find_proof
 from verify.runner.oracles import KnownClaims
 
@@ -45,11 +45,11 @@ def evidence_for(statement):
 @given(st.sampled_from(TRUE_CLAIMS), st.integers(0, 1000), st.integers(3, 25))
 def test_a_true_claim_tightened_just_past_a_point_is_never_proved(statement, seed, digits):
     problem = read_problem(statement)
-    hunt = Hunt(problem, seed)
-    hunt.run(rounds=1, seconds=10)
-    assert hunt.found.witness is None
-    point = hunt.tightest and hunt.found.near(hunt.tightest, lambda point: meets_conditions(problem, point))
-    point = point or hunt.found.example
+    search = PointSearch(problem, seed)
+    search.run(rounds=1, seconds=10)
+    assert search.found.witness is None
+    point = search.tightest and search.found.near(search.tightest, lambda point: meets_conditions(problem, point))
+    point = point or search.found.example
     [goal] = problem.goals
     small, large = (goal.left, goal.right) if goal.sign == "<=" else (goal.right, goal.left)
     room = arb("nan")

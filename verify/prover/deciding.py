@@ -24,7 +24,7 @@ from verify.maths.terms import Expression, Problem, Relation
 from verify.maths.walking import map_children, variables_of
 from verify.prover.counterexamples.critical_values import domain_of
 from verify.prover.counterexamples.crossings import find_crossing
-from verify.prover.counterexamples.hunting import Hunt
+from verify.prover.counterexamples.point_search import PointSearch
 from verify.prover.counterexamples.rounding import complexity, simplest
 from verify.prover.steps import abbreviate, read_steps
 from verify.support.claim import Finding
@@ -63,8 +63,8 @@ def refute(statement: InequalityStatement, effort: Effort, rounds: int = _LOOK) 
 class _Attempt:
     def __init__(self, problem: Problem, steps: Sequence[Relation], effort: Effort) -> None:
         self.problem, self.steps, self.effort = problem, steps, effort
-        self.hunt = Hunt(self.problem, effort.seed_for("counterexamples"))
-        self.found = self.hunt.found
+        self.points = PointSearch(self.problem, effort.seed_for("counterexamples"))
+        self.found = self.points.found
         self._fault: Exception | None = None
         self._gap: BadInput | None = None
         """A place where the claim is undefined, too narrow for the search to come across."""
@@ -93,9 +93,9 @@ class _Attempt:
     def search(self, rounds: int, share: float) -> Counterexample | None:
         # An undefined point is an error that should come quickly, unless a valid witness turns up.
         rounds = min(rounds, _LOOK) if self._is_undefined else rounds
-        self.hunt.run(rounds, share * self.effort.seconds_left())
+        self.points.run(rounds, share * self.effort.seconds_left())
         if self.found.witness is not None:
-            witness, worst = self.hunt.polish(min(2.0, max(0.1, 0.5 * self.effort.seconds_left())))
+            witness, worst = self.points.polish(min(2.0, max(0.1, 0.5 * self.effort.seconds_left())))
             return Counterexample(
                 write_point(self.problem, witness), write_point(self.problem, worst) if worst else None
             )
@@ -156,9 +156,9 @@ class _Attempt:
             raise self._undefined(self.found.undefined)
         if error := self._gap or self._fault:
             raise error
-        tried = [f"{self.hunt.gauge.readings:,} points"]
-        if self.hunt.tightest:
-            tried.append(f"the tightest left a margin of {self.hunt.tightest.reading.gap:.2g}")
+        tried = [f"{self.points.margins.evaluations:,} points"]
+        if self.points.tightest:
+            tried.append(f"the tightest left a margin of {self.points.tightest.evaluation.gap:.2g}")
         if self._example() is None:
             return Inconclusive("no point was found that meets the conditions, and no proof that none does", (*tried,))
         reason = "neither a proof nor a counterexample was found"

@@ -16,8 +16,8 @@ from verify.maths.points import (
 )
 from verify.maths.terms import Number, Problem, Relation
 from verify.prover.counterexamples.coordinates import size
-from verify.prover.counterexamples.descent import Spot
-from verify.prover.counterexamples.margin import Gauge, Reading
+from verify.prover.counterexamples.descent import Sample
+from verify.prover.counterexamples.margin import Evaluation, Margins
 from verify.prover.counterexamples.rounding import Test, balls, complexity, exact_points, simplest
 
 _PATIENCE = 12
@@ -25,9 +25,9 @@ _PATIENCE = 12
 
 
 class Findings:
-    def __init__(self, problem: Problem, gauge: Gauge) -> None:
+    def __init__(self, problem: Problem, margins: Margins) -> None:
         self.problem = problem
-        self.gauge = gauge
+        self.margins = margins
         self.example: ExactPoint | None = None
         self.witness: ExactPoint | None = None
         self.undefined: ExactPoint | None = None
@@ -36,48 +36,48 @@ class Findings:
         """These lack only a proof of a tie between irrational numbers. The integer is the goal that fails."""
         self._asked: Counter[str] = Counter()
 
-    def examine(self, spot: Spot, refined: bool) -> None:
-        state, _, goal = spot.reading
+    def examine(self, sample: Sample, refined: bool) -> None:
+        state, _, goal = sample.evaluation
         if state == "outside":
             return
         if self.example is None and self._worth("example"):
-            self.example = self.near(spot, self._is_example)
-        if state == "undefined" and self.undefined is None and self._worth(f"undefined {size(spot.coordinates) < 9}"):
-            self.undefined = self.near(spot, lambda point: bool(self.why_undefined(point)))
+            self.example = self.near(sample, self._is_example)
+        if state == "undefined" and self.undefined is None and self._worth(f"undefined {size(sample.coordinates) < 9}"):
+            self.undefined = self.near(sample, lambda point: bool(self.why_undefined(point)))
         strict = self.problem.goals[goal].sign in ("<", ">", "!=")
-        touching = strict and (state == "tie" or (state == "holds" and refined and spot.reading.gap < 1e-6))
+        touching = strict and (state == "tie" or (state == "holds" and refined and sample.evaluation.gap < 1e-6))
         # Where one goal of a chain is undefined, another may fail.
         partly = state == "undefined" and len(self.problem.goals) > 1
         if self.witness is None and (state == "broken" or touching or partly) and self._worth(state):
-            self.witness = self.witness_near(spot)
+            self.witness = self.witness_near(sample)
             if self.witness is None and touching and refined:
-                self.witness = self._round_tie_near(spot)
+                self.witness = self._round_tie_near(sample)
 
-    def near(self, spot: Spot, passes: Test) -> ExactPoint | None:
-        return next(filter(passes, exact_points(spot.chart, spot.coordinates)), None)
+    def near(self, sample: Sample, passes: Test) -> ExactPoint | None:
+        return next(filter(passes, exact_points(sample.axes, sample.coordinates)), None)
 
-    def witness_near(self, spot: Spot) -> ExactPoint | None:
-        return self.near(spot, self.is_witness)
+    def witness_near(self, sample: Sample) -> ExactPoint | None:
+        return self.near(sample, self.is_witness)
 
-    def reading_at(self, point: ExactPoint) -> Reading:
+    def evaluation_at(self, point: ExactPoint) -> Evaluation:
         # A value such as 1 - 1e-300 must not round to its boundary.
         lengths = (part.value.denominator.bit_length() for part in point.values() if isinstance(part, Number))
         with ctx.workprec(512 * (1 + min(max(lengths, default=0) // 256, 7))):
-            return self.gauge.read(balls(point))
+            return self.margins.evaluate(balls(point))
 
     def is_witness(self, point: ExactPoint) -> bool:
-        reading = self.reading_at(point)
-        if reading.state == "holds" or (reading.state == "outside" and reading.margin > 0):
+        evaluation = self.evaluation_at(point)
+        if evaluation.state == "holds" or (evaluation.state == "outside" and evaluation.margin > 0):
             return False
         if is_witness(self.problem, point):
             return True
-        strict = self.problem.goals[reading.goal].sign in ("<", ">", "!=")
+        strict = self.problem.goals[evaluation.goal].sign in ("<", ">", "!=")
         if (
-            (reading.state == "broken" or strict)
-            and self._only_ties(point, reading.goal)
+            (evaluation.state == "broken" or strict)
+            and self._only_ties(point, evaluation.goal)
             and definitions_exist(self.problem, point)
         ):
-            self.likely_witnesses.append((point, reading.goal))
+            self.likely_witnesses.append((point, evaluation.goal))
         return False
 
     def why_undefined(self, point: ExactPoint) -> Undefined | None:
@@ -111,14 +111,16 @@ class Findings:
             return short and is_proper(self.problem, point) and all(_may_be_tie(each, point) for each in needed)
         return False
 
-    def _round_tie_near(self, spot: Spot) -> ExactPoint | None:
+    def _round_tie_near(self, sample: Sample) -> ExactPoint | None:
         """Where a strict claim is only touched, the place is often a simple fraction."""
 
         def touches(point: ExactPoint) -> bool:
-            reading = self.reading_at(point)
-            return reading.state == "tie" or (reading.state == "holds" and reading.gap <= spot.reading.gap + 1e-14)
+            evaluation = self.evaluation_at(point)
+            return evaluation.state == "tie" or (
+                evaluation.state == "holds" and evaluation.gap <= sample.evaluation.gap + 1e-14
+            )
 
-        point = self.near(spot, touches)
+        point = self.near(sample, touches)
         point = point and simplest(point, touches)
         return point if point and self.is_witness(point) else None
 

@@ -7,7 +7,8 @@ from functools import cached_property
 from itertools import islice, pairwise
 from typing import Literal
 
-from verify.maths.terms import Apply, Constant, Expression, Number, Operator, Problem, Relation, Variable
+from verify.maths.operators import OPERATORS
+from verify.maths.terms import Apply, Constant, Expression, Number, Operator, Problem, Relation, Sign, Variable
 from verify.maths.walking import parts, substitute, variables_of
 from verify.prover.counterexamples.programs import Program, Values, round_down
 
@@ -17,7 +18,7 @@ _MAX_FEATURES = 40
 
 
 @dataclass(frozen=True, eq=False)
-class Landmark:
+class CriticalValue:
     """An expression in the other variables."""
 
     value: Expression
@@ -34,7 +35,7 @@ class Landmark:
         return frozenset(variables_of(self.value))
 
 
-ORIGIN = Landmark(ZERO, "edge")
+ORIGIN = CriticalValue(ZERO, "edge")
 
 
 class Jump:
@@ -47,13 +48,13 @@ class Jump:
         self.places = solve(argument, self._LEVEL, name)
         self._argument = Program([argument])
 
-    def near(self, values: Values, step: int, attained: bool) -> Landmark | None:
+    def near(self, values: Values, step: int, attained: bool) -> CriticalValue | None:
         """At the integer below the present value of the argument, or `step` further."""
         [argument] = self._argument(values)
         if not abs(argument) < 1e30:
             return None
         level = Number(Fraction(round_down(argument) + step))
-        return Landmark(substitute(self.places[0], {self._LEVEL.name: level}), "feature", attained)
+        return CriticalValue(substitute(self.places[0], {self._LEVEL.name: level}), "feature", attained)
 
 
 def jumps_of(name: str, problem: Problem) -> list[Jump]:
@@ -64,26 +65,28 @@ def jumps_of(name: str, problem: Problem) -> list[Jump]:
     return [jump for argument in rounded[:_MAX_FEATURES] if (jump := Jump(argument, name)).places]
 
 
-def bounds_on(name: str, problem: Problem) -> Iterator[Landmark]:
+def bounds_on(name: str, problem: Problem) -> Iterator[CriticalValue]:
     for condition in problem.conditions:
         attained = condition.sign in ("<=", ">=", "==")
         for solution in solve(condition.left, condition.right, name):
             if condition.sign == "==":
-                yield Landmark(solution, "equal")
+                yield CriticalValue(solution, "equal")
             elif condition.sign != "!=" and Variable(name) in (condition.left, condition.right):
                 below = (condition.left == Variable(name)) == (condition.sign in ("<", "<="))
-                yield Landmark(solution, "upper" if below else "lower", attained)
+                yield CriticalValue(solution, "upper" if below else "lower", attained)
             else:
-                yield Landmark(solution, "edge", attained)
+                yield CriticalValue(solution, "edge", attained)
 
 
-def features_of(problem: Problem) -> dict[str, list[Landmark]]:
-    common = [Landmark(value, "feature") for value in (ONE, Constant("e"))]
-    others = {name: Landmark(Variable(name), "feature") for name in problem.variables}
-    features = {name: common + [mark for other, mark in others.items() if other != name] for name in problem.variables}
+def features_of(problem: Problem) -> dict[str, list[CriticalValue]]:
+    common = [CriticalValue(value, "feature") for value in (ONE, Constant("e"))]
+    others = {name: CriticalValue(Variable(name), "feature") for name in problem.variables}
+    features = {
+        name: common + [critical for other, critical in others.items() if other != name] for name in problem.variables
+    }
     for left, right in islice(dict.fromkeys(_turning_points(problem)), _MAX_FEATURES):
         for name in variables_of(left, right)[:_MAX_FEATURES]:
-            features[name] += [Landmark(value, "feature") for value in solve(left, right, name)]
+            features[name] += [CriticalValue(value, "feature") for value in solve(left, right, name)]
     return features
 
 
@@ -93,27 +96,31 @@ def _turning_points(problem: Problem) -> Iterator[tuple[Expression, Expression]]
         match part:
             case Apply("min" | "max", arguments):
                 yield from pairwise(arguments)
-            case Apply("div", (_, inner)) | Apply("sqrt" | "log" | "log2" | "abs" | "pow", (inner, *_)):
+            case Apply(name, arguments) if (needs := OPERATORS[name].needs) or name in ("abs", "pow"):
+                inner = arguments[needs[0] if needs else 0]
                 factors = inner.arguments if isinstance(inner, Apply) and inner.operator == "mul" else (inner,)
                 yield from ((factor, ZERO) for factor in factors if isinstance(factor, Apply))
 
 
 def domain_of(problem: Problem) -> dict[Relation, Apply]:
     """Relations without which a part of a goal or definition is undefined, where those are not plain bounds."""
-    needs: dict[Relation, Apply] = {}
+    found: dict[Relation, Apply] = {}
     for part in parts(*problem.goals, *(definition for _, definition in problem.definitions)):
-        match part:
-            case Apply("log" | "log2", (Apply() as inner,)):
-                needs.setdefault(Relation(inner, ">", ZERO), part)
-            case Apply("sqrt", (Apply() as inner,)):
-                needs.setdefault(Relation(inner, ">=", ZERO), part)
-            case Apply("pow", (Apply() as inner, Number(exponent))) if exponent.denominator > 1:
-                needs.setdefault(Relation(inner, ">=" if exponent > 0 else ">", ZERO), part)
-            case Apply("pow", (inner, Number(exponent))) if exponent < 0:
-                needs |= {Relation(factor, "!=", ZERO): part for factor in _factors(inner)}
-            case Apply("div", (_, inner)):
-                needs |= {Relation(factor, "!=", ZERO): part for factor in _factors(inner)}
-    return needs
+        if isinstance(part, Apply) and (needs := _needs(part)):
+            inner, sign = part.arguments[needs[0]], needs[1]
+            for side in _factors(inner) if sign == "!=" else [inner] * isinstance(inner, Apply):
+                found.setdefault(Relation(side, sign, ZERO), part)
+    return found
+
+
+def _needs(node: Apply) -> tuple[int, Sign] | None:
+    """As in the table of operators, and also for a power with a numerical exponent."""
+    match node:
+        case Apply("pow", (_, Number(exponent))) if exponent.denominator > 1:
+            return 0, ">=" if exponent > 0 else ">"
+        case Apply("pow", (_, Number(exponent))) if exponent < 0:
+            return 0, "!="
+    return OPERATORS[node.operator].needs
 
 
 def _factors(node: Expression) -> Iterator[Expression]:

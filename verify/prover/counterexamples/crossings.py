@@ -36,7 +36,7 @@ def find_crossing(
         for line in range(lines if len(problem.variables) > 1 else 1):
             if time.process_time() > deadline:
                 return None
-            for point in islice(exact_points(*sampler.draw(boldness=line % 3)), 1):
+            for point in islice(exact_points(*sampler.draw(spread=line % 3)), 1):
                 for span in _spans(equation, point, random.choice(names)):
                     if holds_within(problem, point, span, failing):
                         return write_point(problem, point) | {span.name: str(span)}

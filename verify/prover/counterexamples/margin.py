@@ -1,4 +1,4 @@
-"""How close a point comes to breaking a claim. Readings steer the search and decide nothing."""
+"""How close a point comes to breaking a claim. Evaluations steer the search and decide nothing."""
 
 import math
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from flint import arb, ctx
 
 from verify.maths.terms import Apply, Expression, Problem, Relation
-from verify.prover.counterexamples.coordinates import NEAREST, Chart, Coordinates, place, size
+from verify.prover.counterexamples.coordinates import NEAREST, Axes, Coordinates, place, size
 from verify.prover.counterexamples.programs import Program, Values, may_hold
 
 State = Literal["broken", "holds", "tie", "outside", "undefined"]
@@ -17,7 +17,7 @@ _ONE_SIDED = 1e3
 """Added to a margin whose terms all have one sign: it has no ratio, and is far from changing sign."""
 
 
-class Reading(NamedTuple):
+class Evaluation(NamedTuple):
     state: State
     margin: float = 0.0
     """The logarithm of the ratio of the terms that favour the claim to those against it. Outside: how far."""
@@ -60,29 +60,29 @@ def _log_ratio(room: arb, terms: list[arb]) -> float:
     return _ONE_SIDED + math.asinh(float(abs(room).log()))
 
 
-class Gauge:
+class Margins:
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
-        self.readings = 0
+        self.evaluations = 0
         self._conditions = Program([side for each in problem.conditions for side in (each.left, each.right)])
         terms = [_terms(goal) for goal in problem.goals]
         self._counts = [len(each) for each in terms]
         self._terms = Program([term for each in terms for term in each] + [value for _, value in problem.definitions])
 
-    def at(self, chart: Chart, coordinates: Coordinates, goal: int | None = None) -> Reading:
+    def at(self, axes: Axes, coordinates: Coordinates, goal: int | None = None) -> Evaluation:
         """For one goal, or else for the tightest."""
         largest = size(coordinates)
         # Terms of the order of the cube of a small number must survive.
         needed = 80 + 4.5 * min(largest, NEAREST)
         for precision in (128, next((bits for bits in (512, 2048) if bits >= needed), 4096)):
             with ctx.workprec(precision if largest < 1e15 else 4 * precision):
-                reading = self.read(place(chart, coordinates), goal)
-            if reading.state in ("broken", "holds") or reading.margin > 1e-25 or largest < 10:
+                evaluation = self.evaluate(place(axes, coordinates), goal)
+            if evaluation.state in ("broken", "holds") or evaluation.margin > 1e-25 or largest < 10:
                 break
-        return reading
+        return evaluation
 
-    def read(self, values: Values, goal: int | None = None) -> Reading:
-        self.readings += 1
+    def evaluate(self, values: Values, goal: int | None = None) -> Evaluation:
+        self.evaluations += 1
         sides = self._conditions(values)
         misses = [
             _miss(left, right)
@@ -90,29 +90,29 @@ class Gauge:
             if not may_hold(condition.sign, left, right)
         ]
         if misses:
-            return Reading("outside", sum(misses))
+            return Evaluation("outside", sum(misses))
         terms = self._terms(values)
         if not all(term.is_finite() for term in terms):
-            return Reading("undefined")
-        readings, start = [], 0
+            return Evaluation("undefined")
+        evaluations, start = [], 0
         for index, count in enumerate(self._counts):
             if goal in (None, index):
-                readings.append(self._weigh(index, terms[start : start + count]))
+                evaluations.append(self._weigh(index, terms[start : start + count]))
             start += count
-        return min(readings, key=self._urgency)
+        return min(evaluations, key=self._urgency)
 
-    def _weigh(self, index: int, terms: list[arb]) -> Reading:
+    def _weigh(self, index: int, terms: list[arb]) -> Evaluation:
         room, sign = sum(terms[1:], terms[0]), self.problem.goals[index].sign
         if not (room > 0 or room < 0):
-            return Reading("tie", 0.0, index)
+            return Evaluation("tie", 0.0, index)
         if sign == "==" or (sign != "!=" and room < 0):
-            return Reading("broken", -_log_ratio(room, terms), index)
-        return Reading("holds", _log_ratio(room, terms), index)
+            return Evaluation("broken", -_log_ratio(room, terms), index)
+        return Evaluation("holds", _log_ratio(room, terms), index)
 
-    def _urgency(self, reading: Reading) -> tuple[int, float]:
+    def _urgency(self, evaluation: Evaluation) -> tuple[int, float]:
         """A tie breaks a strict goal."""
-        strict = reading.state == "tie" and self.problem.goals[reading.goal].sign in ("<", ">", "!=")
-        return (0, 0.0) if strict else reading.score
+        strict = evaluation.state == "tie" and self.problem.goals[evaluation.goal].sign in ("<", ">", "!=")
+        return (0, 0.0) if strict else evaluation.score
 
 
 def _miss(left: arb, right: arb) -> float:

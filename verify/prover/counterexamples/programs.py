@@ -3,34 +3,20 @@
 import operator
 from collections.abc import Callable, Mapping, Sequence
 from functools import reduce
+from typing import Any
 
 from flint import arb, ctx
 
 from verify.maths.evaluation import Unknown
+from verify.maths.operators import OPERATORS
 from verify.maths.reals import ball
 from verify.maths.terms import Apply, Constant, Expression, Number, Variable
 
 Values = Mapping[str, arb]
 
-_UNARY: dict[str, Callable[[arb], arb]] = {
-    "neg": operator.neg,
-    "abs": abs,
-    "sqrt": arb.sqrt,
-    "log": arb.log,
-    "log2": lambda value: value.log_base(2),
-    "exp": arb.exp,
-    "ceil": arb.ceil,
-    "floor": arb.floor,
-}
-_BINARY: dict[str, Callable[[arb, arb], arb]] = {
-    "add": operator.add,
-    "sub": operator.sub,
-    "mul": operator.mul,
-    "div": operator.truediv,
-    "pow": operator.pow,
-    "min": arb.min,
-    "max": arb.max,
-}
+_FUNCTIONS: dict[str, Callable[..., Any]] = {name: row.value for name, row in OPERATORS.items() if row.value}
+# The table's powers are for arguments that are known to be in their domain.
+_FUNCTIONS |= {"pow": operator.pow, "sqrt": arb.sqrt}
 _NO_OPERAND = -1
 _MAX_DIGITS = 8000
 
@@ -60,9 +46,9 @@ class Program:
         if node.operator == "pow" and (count := _small_count(node.arguments[1])):
             # Products are quicker than powers, and stay finite on a ball that holds zero.
             return reduce(lambda first, second: self._step(operator.mul, first, second), operands[:1] * count)
-        if node.operator in _UNARY:
-            return self._step(_UNARY[node.operator], operands[0], _NO_OPERAND)
-        return reduce(lambda first, second: self._step(_BINARY[node.operator], first, second), operands)
+        if len(operands) == 1:
+            return self._step(_FUNCTIONS[node.operator], operands[0], _NO_OPERAND)
+        return reduce(lambda first, second: self._step(_FUNCTIONS[node.operator], first, second), operands)
 
     def _step(self, function: Callable[..., arb], first: int, second: int) -> int:
         key = (function, first, second)

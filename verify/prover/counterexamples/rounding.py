@@ -13,8 +13,8 @@ from verify.maths.printing import to_text
 from verify.maths.reals import fraction
 from verify.maths.terms import Apply, Expression, Number, Problem
 from verify.maths.walking import substitute
-from verify.prover.counterexamples.coordinates import NEAREST, Axis, Chart, Coordinates, size
-from verify.prover.counterexamples.critical_values import Landmark
+from verify.prover.counterexamples.coordinates import NEAREST, Axes, Axis, Coordinates, size
+from verify.prover.counterexamples.critical_values import CriticalValue
 from verify.prover.counterexamples.programs import Program, round_down
 
 Test = Callable[[ExactPoint], bool]
@@ -37,14 +37,14 @@ def complexity(*values: Expression) -> tuple[int, int]:
     return sum(map(len, texts)) + awkward + 3 * (len(values) - len(heights)), math.prod(heights)
 
 
-def exact_points(chart: Chart, coordinates: Coordinates) -> Iterator[ExactPoint]:
+def exact_points(axes: Axes, coordinates: Coordinates) -> Iterator[ExactPoint]:
     """Points ever nearer to these coordinates. The last lies exactly on any irrational boundary that they name."""
     previous = None
     for digits, on_boundary in [*((digits, False) for digits in _DIGITS), (1, True), (_DIGITS[-1], True)]:
         with suppress(Undefined, Unknown):
             point: ExactPoint = {}
             with ctx.workprec(512 + int(1.5 * min(size(coordinates), NEAREST))):
-                for axis, coordinate in zip(chart, coordinates, strict=True):
+                for axis, coordinate in zip(axes, coordinates, strict=True):
                     point[axis.name] = _rounded(axis, coordinate, point, digits, on_boundary)
             if point != previous:
                 previous = point
@@ -53,19 +53,19 @@ def exact_points(chart: Chart, coordinates: Coordinates) -> Iterator[ExactPoint]
 
 def _rounded(axis: Axis, coordinate: float, earlier: ExactPoint, digits: int, on_boundary: bool) -> Expression:
     values = balls(earlier)
-    mark, start, offset = axis.locate(coordinate, values)
+    critical, start, offset = axis.locate(coordinate, values)
     value = axis.value(coordinate, values)
     if axis.integer and abs(value) < 1000:
         return _decimal(value, arb(1), 1, whole=True)
     if offset.is_zero() and not axis.integer:
-        closed = substitute(mark.value, earlier)
+        closed = substitute(critical.value, earlier)
         exact = evaluate(closed, bits=None)
         if isinstance(exact, fmpq):
             return Number(fraction(exact))
         if axis.fixed or on_boundary:
             return closed
     if offset.is_zero() and not (axis.integer and digits > 3 and abs(value) < 1e100):
-        offset = abs(start) * arb(10) ** (-digits if digits < 8 else -3 * digits) * (1 if mark is axis.low else -1)
+        offset = abs(start) * arb(10) ** (-digits if digits < 8 else -3 * digits) * (1 if critical is axis.low else -1)
         return _decimal(start + offset, offset, 1, axis.integer)
     return _decimal(value, arb(1) if offset.is_zero() else abs(offset).min(abs(value)), digits, axis.integer)
 
@@ -86,13 +86,13 @@ def _scientific(mantissa: int, exponent: int) -> Expression:
     return power if mantissa == 1 else Apply("mul", (Number(Fraction(mantissa)), power))
 
 
-def convergents(problem: Problem, features: dict[str, list[Landmark]], base: ExactPoint) -> Iterator[ExactPoint]:
+def convergents(problem: Problem, features: dict[str, list[CriticalValue]], base: ExactPoint) -> Iterator[ExactPoint]:
     """Where an integer p has a feature at an irrational multiple of an integer q, the pairs that come closest to it."""
     for p in sorted(problem.integers):
-        for mark in features[p]:
-            for q in sorted(mark.needs & problem.integers):
+        for critical in features[p]:
+            for q in sorted(critical.needs & problem.integers):
                 with ctx.workprec(256):
-                    once, twice = (mark.program(balls(base) | {q: arb(times)})[0] for times in (1, 2))
+                    once, twice = (critical.program(balls(base) | {q: arb(times)})[0] for times in (1, 2))
                     if not (1e-9 < abs(once) < 1e9 and twice.overlaps(2 * once)):
                         continue
                     ratio = Fraction(round_down(once * 2**200), 2**200)

@@ -10,11 +10,11 @@ from flint import arb, ctx
 
 from verify.maths.terms import Problem, Relation
 from verify.maths.walking import variables_of
-from verify.prover.counterexamples.coordinates import Axis, Chart, Coordinates
+from verify.prover.counterexamples.coordinates import Axes, Axis, Coordinates
 from verify.prover.counterexamples.critical_values import (
     ORIGIN,
+    CriticalValue,
     Jump,
-    Landmark,
     bounds_on,
     features_of,
     jumps_of,
@@ -29,11 +29,11 @@ _ROUND_COORDINATES = [0.0, 0.0, 0.0, *(sign * math.log(ratio) for ratio in (2, 3
 
 @dataclass(frozen=True)
 class _Turn:
-    """One variable's turn in an order, with the landmarks and conditions that earlier variables settle."""
+    """One variable's turn in an order, with the critical values and conditions that earlier variables settle."""
 
     name: str
-    bounds: list[Landmark]
-    features: list[Landmark]
+    bounds: list[CriticalValue]
+    features: list[CriticalValue]
     jumps: list[Jump]
     conditions: Sequence[tuple[str, Program]]
 
@@ -53,10 +53,10 @@ class Sampler:
         plans = {order: list(self._turns(order)) for order in dict.fromkeys(orders)}
         self._plans = [plans[order] for order in orders]
 
-    def draw(self, boldness: int) -> tuple[Chart, Coordinates]:
-        """Boldness runs from 0, for round numbers, to 5, for numbers like exp(-10^12). Conditions may yet fail."""
+    def draw(self, spread: int) -> tuple[Axes, Coordinates]:
+        """Spread runs from 0, for round numbers, to 5, for numbers like exp(-10^12). Conditions may yet fail."""
         values: dict[str, arb] = {}
-        chart, coordinates = [], []
+        axes, coordinates = [], []
         plan = self.random.choice(self._plans)
         # Claims in many variables tend to be tight where all are alike, which independent draws would never find.
         alike = self.random.getstate() if self.random.random() < min(0.04 * len(plan), 0.3) else None
@@ -65,22 +65,22 @@ class Sampler:
                 if alike:
                     self.random.setstate(alike)
                 for attempt in range(_ATTEMPTS):
-                    axis, coordinate = self._propose(turn, values, boldness + (attempt > 2))
+                    axis, coordinate = self._propose(turn, values, spread + (attempt > 2))
                     values[turn.name] = _rough_value(axis, coordinate, values)
                     met = (may_hold(sign, *sides(values)) for sign, sides in turn.conditions)
                     if values[turn.name].is_finite() and all(met):
                         break
-                chart.append(axis)
+                axes.append(axis)
                 coordinates.append(coordinate)
-        return tuple(chart), tuple(coordinates)
+        return tuple(axes), tuple(coordinates)
 
-    def _propose(self, turn: _Turn, values: dict[str, arb], boldness: int) -> tuple[Axis, float]:
+    def _propose(self, turn: _Turn, values: dict[str, arb], spread: int) -> tuple[Axis, float]:
         axis = self._axis(turn, values)
         if axis.fixed:
             return axis, -math.inf
-        if boldness <= 1 and self.random.random() < 0.25 / len(self.problem.variables):
+        if spread <= 1 and self.random.random() < 0.25 / len(self.problem.variables):
             return replace(axis, low=self.random.choice(turn.features), high=None), -math.inf
-        coordinate = self._coordinate(axis, values, boldness)
+        coordinate = self._coordinate(axis, values, spread)
         if turn.jumps and self.random.random() < 0.3:
             values[turn.name] = _rough_value(axis, coordinate, values)
             return self._beside_jump(turn, axis, values) or (axis, coordinate)
@@ -97,55 +97,61 @@ class Sampler:
         return tuple(order)
 
     def _last_of(self, condition: Relation, names: set[str]) -> str | None:
-        solvable = [name for name in sorted(names) if any(mark.needs == names - {name} for mark in self._bounds[name])]
+        solvable = [
+            name for name in sorted(names) if any(critical.needs == names - {name} for critical in self._bounds[name])
+        ]
         lone = [name for name in lone_variables(condition) if name in solvable]
         return self.random.choice(lone or solvable) if solvable else None
 
     def _turns(self, order: Sequence[str]) -> Iterator[_Turn]:
         placed: set[str] = set()
         for name in order:
-            bounds = [mark for mark in self._bounds[name] if mark.needs <= placed]
-            features = [mark for mark in self.features[name] if mark.needs <= placed]
+            bounds = [critical for critical in self._bounds[name] if critical.needs <= placed]
+            features = [critical for critical in self.features[name] if critical.needs <= placed]
             placed.add(name)
             due = [(each.sign, sides) for each, names, sides in self._conditions if name in names and names <= placed]
             yield _Turn(name, bounds, features, [jump for jump in self._jumps[name] if jump.needs <= placed], due)
 
     def _axis(self, turn: _Turn, values: Values) -> Axis:
         integer = turn.name in self.problem.integers
-        if equal := [mark for mark in turn.bounds if mark.role == "equal" and mark.program(values)[0].is_finite()]:
-            mark = self.random.choice(equal)
-            return Axis(turn.name, integer, mark, mark)
-        marks = [*turn.bounds, ORIGIN]
-        marks += [self.random.choice(turn.features)] if self.random.random() < 0.2 else []
-        found = [(value.mid(), mark) for mark in marks if (value := mark.program(values)[0]).is_finite()]
+        if equal := [
+            critical for critical in turn.bounds if critical.role == "equal" and critical.program(values)[0].is_finite()
+        ]:
+            critical = self.random.choice(equal)
+            return Axis(turn.name, integer, critical, critical)
+        criticals = [*turn.bounds, ORIGIN]
+        criticals += [self.random.choice(turn.features)] if self.random.random() < 0.2 else []
+        found = [
+            (value.mid(), critical) for critical in criticals if (value := critical.program(values)[0]).is_finite()
+        ]
         low = max((pair for pair in found if pair[1].role == "lower"), key=lambda pair: pair[0], default=None)
         high = min((pair for pair in found if pair[1].role == "upper"), key=lambda pair: pair[0], default=None)
         between = [pair for pair in found if (not low or low[0] < pair[0]) and (not high or pair[0] < high[0])]
-        walls = [low, *sorted(between, key=lambda pair: pair[0]), high]
-        cells = [(a, b) for a, b in pairwise(walls) if not (a and b and a[0] == b[0])] or [(low, low)]
+        ends = [low, *sorted(between, key=lambda pair: pair[0]), high]
+        cells = [(a, b) for a, b in pairwise(ends) if not (a and b and a[0] == b[0])] or [(low, low)]
         start, end = self.random.choice(cells)
         return Axis(turn.name, integer, start and start[1], end and end[1])
 
     def _beside_jump(self, turn: _Turn, axis: Axis, values: Values) -> tuple[Axis, float] | None:
         """Just to one side of the next place where a ceiling or a floor changes."""
-        mark = self.random.choice(turn.jumps).near(values, self.random.randint(0, 1), self.random.random() < 0.4)
-        if mark is None:
+        critical = self.random.choice(turn.jumps).near(values, self.random.randint(0, 1), self.random.random() < 0.4)
+        if critical is None:
             return None
-        low, high = self.random.choice(((mark, None), (None, mark)))
-        on_it = (mark.attained or axis.integer) and self.random.random() < 0.6
+        low, high = self.random.choice(((critical, None), (None, critical)))
+        on_it = (critical.attained or axis.integer) and self.random.random() < 0.6
         return Axis(axis.name, axis.integer, low, high), -math.inf if on_it else -self.random.uniform(3, 30)
 
-    def _coordinate(self, axis: Axis, values: Values, boldness: int) -> float:
+    def _coordinate(self, axis: Axis, values: Values, spread: int) -> float:
         random = self.random
         bounded = axis.low is not None and axis.high is not None
         end = -1 if not bounded else random.choice((-1, 1))
-        mark = axis.high if end > 0 else axis.low or axis.high
-        if random.random() < 0.22 and mark and (mark.attained or axis.integer):
+        critical = axis.high if end > 0 else axis.low or axis.high
+        if random.random() < 0.22 and critical and (critical.attained or axis.integer):
             return end * math.inf
-        scale = boldness if random.random() < 0.6 else random.randint(min(boldness, 1), max(boldness, 1))
+        scale = spread if random.random() < 0.6 else random.randint(min(spread, 1), max(spread, 1))
         if axis.integer and scale <= 1:
             steps = int(random.expovariate(1 / random.choice((2, 2, 10, 60)))) + 1
-            return axis.coordinate_after(steps if boldness else min(steps, 3), values, end)
+            return axis.coordinate_after(steps if spread else min(steps, 3), values, end)
         if scale == 0:
             return random.choice(_ROUND_COORDINATES)
         if scale <= 3:
@@ -154,8 +160,8 @@ class Sampler:
 
 
 def _rough_value(axis: Axis, coordinate: float, values: Values) -> arb:
-    """No nearer to a landmark than the working precision can show. It meets the same conditions."""
-    towards_landmark = coordinate < 0 or None not in (axis.low, axis.high)
-    if towards_landmark and 60 < abs(coordinate) < math.inf and not axis.locate(coordinate, values)[1].is_zero():
+    """No nearer to a critical value than the working precision can show. It meets the same conditions."""
+    towards_end = coordinate < 0 or None not in (axis.low, axis.high)
+    if towards_end and 60 < abs(coordinate) < math.inf and not axis.locate(coordinate, values)[1].is_zero():
         coordinate = math.copysign(60, coordinate)
     return axis.value(coordinate, values)

@@ -57,7 +57,7 @@ def by_differences(context: Context, goal: Inequality, facts: Sequence[Form] | N
     atoms = variables(total(atom.value for form in (goal.form, *(facts or ())) for atom in variables(form)))
     prover = _Prover(context, atoms, goal.strict, min(work, MAX_WORK * 3 // 4))
     constraints = tuple(map(prover.polynomial, facts or ()))
-    cell = _Cell(prover.polynomial(goal.form), constraints, (*atoms, ""), frozenset())
+    cell = _Cell(prover.polynomial(goal.form), constraints, (*map(str, atoms), ""), frozenset())
     return prover.from_ranges(cell, 0, signs_only=facts is None)
 
 

@@ -56,7 +56,7 @@ class Goal:
         return self.scope.grid(self.variables[0]) if self.on_grid else self.scope.points
 
     @cached_property
-    def sight(self) -> int:
+    def known_points(self) -> int:
         """At how many points its value is known."""
         return int(self.points.of(self.form).known.sum())
 
@@ -86,7 +86,7 @@ class Goal:
     def difficulty(self) -> float:
         if not self.points.count:
             return 2 + len(self.scope.facts) / 4
-        own = difficulty(self.form) + 2 * (self.sight < 5)
+        own = difficulty(self.form) + 2 * (self.known_points < 5)
         if self.needs_facts:
             facts = [fact.form for fact in self.scope.facts if not fact.form.atoms.isdisjoint(self.variables)]
             hidden = frozenset[Atom]().union(*(form.atoms for form in facts)) - self.form.atoms
@@ -176,14 +176,14 @@ class Table:
         goal = Goal(scope, inequality, self)
         if not goal.on_grid and scope.points.count and (form.rational is not None or goal.points.of(form).sign < 1):
             raise Hopeless
-        if not goal.sight and scope.points.count and context.shows(Inequality(-form, not inequality.strict)):
+        if not goal.known_points and scope.points.count and context.shows(Inequality(-form, not inequality.strict)):
             raise Hopeless
         equivalent = context.sign_equivalent(form)
         # Clearing a sum from a denominator can hide the structure, so where the goal grows that is left to a move.
         simpler = equivalent != form and (len(equivalent) <= len(form) + 2 or not has_sum_below(form))
         simpler = simpler and not (goal.is_cyclic and is_separable(form) and goal.needs_facts)
         if simpler and equivalent.rational is None and context.sign_equivalent(equivalent) == equivalent:
-            overflows = goal.points.of(equivalent).known.sum() < goal.sight / 2
+            overflows = goal.points.of(equivalent).known.sum() < goal.known_points / 2
             if not overflows:
                 return proofs.Simplify(self.argument(scope, Inequality(equivalent, inequality.strict)))
         return cast(Argument, goal)

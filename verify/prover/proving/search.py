@@ -17,9 +17,9 @@ from verify.prover.proving.goals import Family, Goal, Hopeless, Move, open_goals
 
 T = TypeVar("T")
 
-WEARINESS = 0.04
+STEP_PENALTY = 0.04
 """An attempt looks worse by this times the root of the steps spent on it."""
-RIVALRY = 0.25
+ATTEMPT_PENALTY = 0.25
 """And by this for each attempt at the same goal that came before it."""
 SIDE_GOALS = 0.15
 """The weight of an attempt's other subgoals, beside the hardest."""
@@ -47,7 +47,7 @@ class Attempt:
         estimates = sorted((node.estimate for node in self.open), reverse=True)
         if not estimates:
             return -math.inf
-        return self.cost + estimates[0] + SIDE_GOALS * sum(estimates[1:]) + WEARINESS * math.sqrt(self.steps)
+        return self.cost + estimates[0] + SIDE_GOALS * sum(estimates[1:]) + STEP_PENALTY * math.sqrt(self.steps)
 
 
 @dataclass(eq=False)
@@ -62,7 +62,11 @@ class Node:
 
     @property
     def untried_estimate(self) -> float:
-        return self.goal.difficulty + self.untried[0][0] + RIVALRY * len(self.attempts) if self.untried else math.inf
+        return (
+            self.goal.difficulty + self.untried[0][0] + ATTEMPT_PENALTY * len(self.attempts)
+            if self.untried
+            else math.inf
+        )
 
 
 class Search:
@@ -141,7 +145,9 @@ class Search:
         subgoals = [self._node(goal) for goal in dict.fromkeys(open_goals(argument))]
         is_new = all(subgoals != attempt.subgoals for attempt in node.attempts)
         if is_new and not _reaches(subgoals, node, set()):
-            node.attempts.append(Attempt(max(cost, LEAST_COST) + RIVALRY * len(node.attempts), argument, subgoals))
+            node.attempts.append(
+                Attempt(max(cost, LEAST_COST) + ATTEMPT_PENALTY * len(node.attempts), argument, subgoals)
+            )
 
     def _resort(self, node: Node) -> bool:
         if self.last_resort and node.proof is None and not node.last_resort_tried:

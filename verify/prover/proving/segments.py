@@ -36,7 +36,7 @@ def _ordered(goal: Goal, atom: Atom, limit: Limit, strict: bool = False) -> Argu
     return goal.sub(number(limit.side) * (atom.value - limit.value), strict)
 
 
-def slide(goal: Goal, part: Form, atom: Atom, limit: Limit, divisor: Form, strict: bool = False) -> Argument:
+def to_limit(goal: Goal, part: Form, atom: Atom, limit: Limit, divisor: Form, strict: bool = False) -> Argument:
     """Move the atom to its limit in this part of the goal."""
     function, side = steps.quotient(goal.context, part, divisor), number(limit.side)
     if [power for power in function.powers if atom in power[0].atoms] == [(atom, 1)]:

@@ -1,4 +1,4 @@
-"""Moves that argue by a derivative: slide a variable to a limit or a turning point, or look at both ends."""
+"""Moves that argue by a derivative: move a variable to a limit or a turning point, or look at both ends."""
 
 from collections.abc import Iterable, Iterator
 from functools import partial
@@ -12,7 +12,7 @@ from verify.claims.errors import Rejected
 from verify.prover.proving.goals import Goal, Move
 from verify.prover.proving.points import Values
 from verify.prover.proving.rationals import shortened
-from verify.prover.proving.segments import both_ends, holds, moved, slide
+from verify.prover.proving.segments import both_ends, holds, moved, to_limit
 from verify.prover.proving.shapes import (
     Limit,
     atoms_of,
@@ -45,13 +45,13 @@ def to_limits_of(goal: Goal, atom: Atom, limits: Iterable[tuple[Limit, float]]) 
             continue
         rising = [divisor for divisor in rising if there.of(divisor).positive.sum() >= 0.5 * there.count]
         for rank, divisor in enumerate(rising[:3]):
-            yield Move(extra + 0.35 * rank, partial(slide, goal, goal.form, atom, limit, divisor))
+            yield Move(extra + 0.35 * rank, partial(to_limit, goal, goal.form, atom, limit, divisor))
             if goal.strict and goal.context.shows(Inequality(number(limit.side) * (atom.value - limit.value), True)):
-                yield Move(extra + 0.35 * rank, partial(slide, goal, goal.form, atom, limit, divisor, strict=True))
+                yield Move(extra + 0.35 * rank, partial(to_limit, goal, goal.form, atom, limit, divisor, strict=True))
 
 
 def turning_points(goal: Goal) -> Iterator[Move]:
-    """Split where the goal is tight or least. Each case can then slide there."""
+    """Split where the goal is tight or least. Each case can then move there."""
     for atom in goal.variables:
         slopes = divided_slopes(goal, atom)
         places = {ZERO: True, ONE: True} | {other.value: True for other in goal.variables if other != atom}

@@ -111,7 +111,9 @@ def _differences(goal: Goal, work: int) -> Argument:
         root = math.lcm(*(k.denominator for inner, k in _all_powers(state.goal.form) if inner == atom))
         if 1 < root <= MAX_ROOT:
             name = Scope(state.context).new_name("rstuvw")
-            state = state.after(partial(proofs.Rewrite, atom, f"{name}^{root}", name=name, value=f"{atom}^(1/{root})"))
+            state = state.after(
+                partial(proofs.Rewrite, str(atom), f"{name}^{root}", name=name, value=f"{atom}^(1/{root})")
+            )
     if not _is_polynomial(state.goal.form):
         state = state.after(proofs.Simplify)
     if not _is_polynomial(state.goal.form):
@@ -149,7 +151,7 @@ def _homogenise(goal: Goal, fact: Inequality) -> Argument:
     """Write the variables over a common denominator. The fact then fixes that denominator, or bounds it."""
     *news, unit = goal.scope.new_names("xyzwvut", len(goal.variables) + 1)
     state = Reduction(goal.context, goal.inequality, frozenset())
-    for step in over_denominator(goal.variables, news, unit):
+    for step in over_denominator(list(map(str, goal.variables)), news, unit):
         state = state.after(step)
     (denominator,) = variables(variable(unit))
     values = {old: variable(new) * single([(denominator, -1)]) for old, new in zip(goal.variables, news, strict=True)}

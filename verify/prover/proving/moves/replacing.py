@@ -9,7 +9,7 @@ from verify.checker.proofs.forms import ONE, Atom, Form, number, single, total, 
 from verify.checker.proofs.normalise import Reader
 from verify.prover.proving.goals import Goal, Move
 from verify.prover.proving.rationals import simplest_between
-from verify.prover.proving.segments import holds, moved, slide
+from verify.prover.proving.segments import holds, moved, to_limit
 from verify.prover.proving.shapes import (
     Limit,
     atoms_of,
@@ -80,7 +80,7 @@ def _in_some_terms(goal: Goal, atom: Atom, limit: Limit, cost: float) -> Iterato
         if part and _slopes_towards(goal, part, atom, limit.side):
             changed = moved(goal, atom, limit.value).of(part).minus(goal.points.of(part - goal.form))
             if holds(changed, goal):
-                yield Move(cost, partial(slide, goal, part, atom, limit, ONE))
+                yield Move(cost, partial(to_limit, goal, part, atom, limit, ONE))
 
 
 def _slopes_towards(goal: Goal, part: Form, atom: Atom, side: int) -> bool:
