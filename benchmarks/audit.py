@@ -9,6 +9,7 @@ from river.bandit import Exp3
 
 import verify
 from verify.trials.adversaries import stock_games
+from verify.trials.auditing.introduction import introduce
 
 ROUNDS = 40_000
 REPEATS = 5
@@ -32,12 +33,18 @@ def main() -> None:
     print("|---|---|---|---|---|")
     for arms, (pattern, delta) in product((2, 10, 100), CASES):
         claim = verify.learner_claim(
-            "river.bandit:Exp3", arms=arms, bound="T/2", delta=delta, adversary="adaptive", options={"gamma": GAMMA}
+            "river.bandit:Exp3",
+            arms=arms,
+            bound="T/2",
+            delta=delta,
+            adversary="adaptive",
+            probabilities="probabilities",
+            options={"gamma": GAMMA},
         )
         games = stock_games(claim.statement, verify.Arms(arms), ROUNDS)
         with ExitStack() as stack:
             harness, _ = claim.harnesses(stack)
-            harness.introduce(games[0], 0)
+            introduce(harness, games[0], 0)
             game = next(game for game in games if game.adversary.name.startswith(pattern))
             pairs = []
             for _ in range(REPEATS):

@@ -44,13 +44,13 @@ class AuditOptions(AboutOptions, total=False):
     regret: RegretKind | None
     reference: Factory | None
     options: Mapping[str, Any] | None
-    losses: bool
+    losses: bool | None
     range: tuple[Number, Number] | None
     gradient: Number | None
     feedback: Literal["bandit", "full"]
     first_arm: int
     owns_loop: bool
-    probabilities: str
+    probabilities: str | None
     python: str | Path | None
     timeout: float
 
@@ -58,20 +58,21 @@ class AuditOptions(AboutOptions, total=False):
 def learner_claim(factory: Factory, **options: Unpack[AuditOptions]) -> LearnerClaim:
     """The claim that a learner meets a regret bound, for `verify.run`, a claims file or a test.
 
-    `factory(arms, horizon, seed)` builds an object with `select()` and `update(action, gain)`, and perhaps
-    `probabilities`. It is any callable, "FILE.py:NAME" or "MODULE:NAME"; a class of river or SMPyBandits will do.
+    `factory(arms, horizon, seed)` builds an object with `select()` and `update(action, gain)`; where parameters have
+    names that say otherwise, those count. It is any callable, "FILE.py:NAME" or "MODULE:NAME"; a class of river or
+    SMPyBandits will do.
 
     - The actions: `arms` (by default 2 and 10), `points` (rows, or a CSV file) or `convex` (such as "ball:3").
-    - The claim: `bound` (typed maths in K, T, n, D, Delta and delta, or a catalogue id), `horizon` (by default all),
-      `delta`, `adversary`, `regret`; and `reference`, one of ours by name or a factory, whose probabilities it has.
+    - The claim: `bound` (typed maths in K, T, n, D, Delta, delta and the options, or a catalogue id), `horizon` (by
+      default all), `delta`, `adversary`, `regret`; `probabilities`, the method or attribute that it draws from; and
+      `reference`, one of ours by name or a factory, whose probabilities it has.
     - Its conventions: `losses`, `range`, `gradient` (a limit on the length of gain vectors), `feedback`, `first_arm`,
-      `owns_loop`, `probabilities` (their name, or "" to ignore them) and `options`, more keywords for the factory,
-      in which text that starts with "=" is typed maths.
+      `owns_loop` and `options`, more keywords for the factory, in which text that starts with "=" is typed maths.
     - Its process: `python`, another interpreter, and `timeout`, the seconds that one round may take.
     """
     if unknown := set(options) - set(AuditOptions.__annotations__):
         raise BadInput(f"an audit has no option {min(unknown)}; keywords for the factory go in options={{...}}")
-    reference, shown = options.get("reference"), options.get("probabilities", "probabilities")
+    reference, shown = options.get("reference"), options.get("probabilities") or ""
     if isinstance(reference, str) and reference not in OURS and not {":", "."} & set(reference):
         raise BadInput(f"a reference is FILE.py:FACTORY or one of {', '.join(OURS)}, not {reference!r:.60}")
     if options.get("feedback", "bandit") not in ("bandit", "full"):
@@ -83,7 +84,7 @@ def learner_claim(factory: Factory, **options: Unpack[AuditOptions]) -> LearnerC
     subject = Subject(
         name=name_of(factory),
         feedback=options.get("feedback", "bandit"),
-        losses=bool(options.get("losses")),
+        losses=None if options.get("losses") is None else bool(options["losses"]),
         first_arm=whole(options.get("first_arm", 0), "the first arm", 0, 1),
         owns_loop=bool(options.get("owns_loop")),
         probabilities=shown,
@@ -104,7 +105,10 @@ def learner_claim(factory: Factory, **options: Unpack[AuditOptions]) -> LearnerC
     )
     about: Any = {name: value for name, value in options.items() if name in AboutOptions.__annotations__}
     id = options.get("id") or f"audit/{subject.name}"[:200]
-    return LearnerClaim(id, statement, about, (factory, reference), interpreter(options.get("python")), timeout)
+    claim = LearnerClaim(id, statement, about, (factory, reference), interpreter(options.get("python")), timeout)
+    formulas = (f"{name}{value}" for name, value in subject.options.items() if str(value).startswith("="))
+    claim.typed = tuple(filter(None, (options.get("bound"), *formulas)))
+    return claim
 
 
 def audit(

@@ -1,5 +1,7 @@
 """The value of a typed regret bound in one game, beside what that game allows."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
@@ -8,14 +10,16 @@ from flint import arb, ctx
 
 from verify.checker.games import least_gap, regret_range, rounding_allowance, squared_diameter, trivial_bound
 from verify.claims.errors import BadInput
-from verify.claims.games import ConvexSet, Game, action_count, dimension_of
+from verify.claims.games import Arms, ConvexSet, Game, action_count, dimension_of
 from verify.claims.trials import TrialStatement
-from verify.maths.evaluation import Undefined, Unknown, evaluate, holds
+from verify.maths.evaluation import Undefined, evaluate, holds
+from verify.maths.grammar import parse_given, parse_term
+from verify.maths.operators import is_scalar_operation
 from verify.maths.printing import to_text
 from verify.maths.reals import ball
-from verify.maths.terms import Apply, Expression, Number, Relation, Variable
-from verify.maths.walking import check_size, substitute, substitute_in, variables_of
-from verify.syntax.parser import parse_clauses, parse_expression
+from verify.maths.terms import Apply, Definition, Expression, Number, Relation, Variable
+from verify.maths.values import Unknown
+from verify.maths.walking import check_size, children, parts, substitute, variables_of
 
 PRECISION = 128
 MAX_GIVEN = 50
@@ -30,8 +34,6 @@ class Formulas:
     bound: Expression
     failure: Expression | None
     conditions: tuple[Relation, ...]
-    names: tuple[str, ...]
-    """All that may be typed."""
 
 
 @dataclass(frozen=True)
@@ -49,42 +51,52 @@ class Terms:
     """Some learner's regret in this game could be above the bound."""
 
 
+def game_variables(statement: TrialStatement) -> tuple[str, ...]:
+    """The names that its games give values to."""
+    if statement.decisions == "arms" or isinstance(statement.decisions, Arms):
+        return "T", "K", "Delta"
+    is_convex = statement.decisions == "convex" or isinstance(statement.decisions, ConvexSet)
+    return ("T", "n", "d", "D") if is_convex else ("T", "K", "n", "d", "Delta")
+
+
 def read_formulas(statement: TrialStatement) -> Formulas:
-    failure = statement.failure if statement.regret == "high probability" else None
-    return _read(statement.bound, failure, statement.given, tuple(statement.parameters))
+    if taken := set(statement.parameters) & set(game_variables(statement)):
+        raise BadInput(f"{min(taken)} is set by the game, and cannot be a parameter")
+    failure = statement.failure if statement.is_high_probability else None
+    return _read(statement.bound or "0", failure, statement.given, (*game_variables(statement), *statement.parameters))
 
 
 @lru_cache(maxsize=64)
-def _read(bound: str, failure: str | None, given: tuple[str, ...], parameters: tuple[str, ...]) -> Formulas:
-    if len(given) + len(parameters) > MAX_GIVEN:
+def _read(bound: str, failure: str | None, given: tuple[str, ...], names: tuple[str, ...]) -> Formulas:
+    if len(given) + len(names) > MAX_GIVEN + len(GAME_VARIABLES):
         raise BadInput(f"a regret bound may have at most {MAX_GIVEN} conditions and parameters")
-    if taken := set(parameters) & set(GAME_VARIABLES):
-        raise BadInput(f"{min(taken)} is set by the game, and cannot be a parameter")
-    names = [*GAME_VARIABLES, *parameters]
     values: dict[str, Expression] = {}
+
+    def expanded(term: Expression) -> Expression:
+        if unknown := set(variables_of(term)) - {*names, *values}:
+            raise BadInput(f"in {to_text(term):.80}: {min(unknown)} has no value")
+        if not all(is_scalar_operation(part) or not children(part) for part in parts(term)):
+            raise BadInput(f"in {to_text(term):.80}: a regret bound may use only elementary functions of numbers")
+        check_size(term := substitute(term, values))
+        return term
+
     conditions = []
     for text in given:
-        clauses = parse_clauses(text, standing=names, declared=names)
-        for relation in clauses.relations:
-            new = to_text(relation.left) if isinstance(relation.left, Variable) else ""
-            defines = relation in clauses.definitions and new and new not in names
-            if unknown := set(variables_of(relation.right if defines else relation)) - set(names):
-                raise BadInput(f"in {text!r}: {min(unknown)} is not defined before it is used")
-            if defines:
-                names.append(new)
-                values[new] = substitute(relation.right, values)
-                check_size(values[new])
-            else:
-                conditions.append(substitute_in(relation, values))
-    limit = substitute(parse_expression(bound, names), values)
-    chance = None if failure is None else substitute(parse_expression(failure, names), values)
-    check_size(limit, chance or limit, *(side for each in conditions for side in (each.left, each.right)))
-    return Formulas(limit, chance, tuple(conditions), tuple(names))
+        match parse_given(text):
+            case Definition(Variable(name), body) if name not in (*names, *values):
+                values[name] = expanded(body)
+            case Relation(left, sign, right):
+                conditions.append(Relation(expanded(left), sign, expanded(right)))
+            case _:
+                raise BadInput(f"{text:.80} is neither a relation nor the definition of a new name")
+    chance = None if failure is None else expanded(parse_term(failure))
+    return Formulas(expanded(parse_term(bound)), chance, tuple(conditions))
 
 
 def variables_in(statement: TrialStatement, game: Game) -> dict[str, int | Fraction | Expression]:
-    size = dimension_of(game.decisions)
-    point: dict[str, int | Fraction | Expression] = {**statement.parameters, "T": game.horizon, "n": size, "d": size}
+    point: dict[str, int | Fraction | Expression] = {**statement.parameters, "T": game.horizon}
+    if not isinstance(game.decisions, Arms):
+        point["n"] = point["d"] = dimension_of(game.decisions)
     if isinstance(game.decisions, ConvexSet):
         point["D"] = Apply("sqrt", (Number(squared_diameter(game.decisions)),))
     else:
@@ -94,25 +106,38 @@ def variables_in(statement: TrialStatement, game: Game) -> dict[str, int | Fract
     return point
 
 
+def check_conditions(statement: TrialStatement, game: Game) -> None:
+    """Raises `BadInput` unless the game meets them."""
+    for condition in read_formulas(statement).conditions if statement.given else ():
+        with ctx.workprec(PRECISION), _valued(game):
+            if not holds(condition, _point_for(statement, game, condition)):
+                raise BadInput(f"the condition {to_text(condition)} is not met at T = {game.horizon:,}")
+
+
+def _point_for(statement: TrialStatement, game: Game, *terms: Expression) -> dict[str, int | Fraction | Expression]:
+    point = variables_in(statement, game)
+    if lacking := set(variables_of(*terms)) - set(point):
+        raise BadInput(f"{min(lacking)} has no value here: it needs a stochastic game with a gap")
+    return point
+
+
+@contextmanager
+def _valued(game: Game) -> Iterator[None]:
+    try:
+        yield
+    except (Undefined, Unknown) as error:
+        raise BadInput(f"the bound has no value at T = {game.horizon:,}: {error}") from None
+
+
 def terms_of(statement: TrialStatement, game: Game) -> Terms:
     """For a game that `check_game` has passed. Raises `BadInput` if the bound does not apply to it."""
-    formulas, point = read_formulas(statement), variables_in(statement, game)
-    where = f"at T = {game.horizon:,}"
-    if lacking := set(variables_of(formulas.bound, formulas.failure or formulas.bound, *formulas.conditions)) - set(
-        point
-    ):
-        raise BadInput(
-            f"{min(lacking)} has no value here: K needs a finite set, D a convex one, Delta a stochastic gap"
-        )
+    check_conditions(statement, game)
+    formulas, where = read_formulas(statement), f"at T = {game.horizon:,}"
+    point = _point_for(statement, game, formulas.bound, formulas.failure or formulas.bound)
     with ctx.workprec(PRECISION):
-        try:
-            for condition in formulas.conditions:
-                if not holds(condition, point):
-                    raise BadInput(f"the condition {to_text(condition)} is not met {where}")
+        with _valued(game):
             bound = ball(statement.scale) * arb(evaluate(formulas.bound, point, bits=80))
             failure = None if formulas.failure is None else arb(evaluate(formulas.failure, point, bits=80))
-        except (Undefined, Unknown) as error:
-            raise BadInput(f"the bound has no value {where}: {error}") from None
         if not (statement.scale > 0 and abs(bound) < MAX_BOUND and (failure is None or failure >= 0)):
             raise BadInput(f"{where} the bound is beyond {MAX_BOUND:.0e}, or its scale or probability is negative")
         least, most = regret_range(statement, game)

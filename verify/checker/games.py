@@ -3,12 +3,14 @@
 import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from typing import Any
 
-from flint import arb, ctx, fmpq, fmpq_mat
+from flint import arb, ctx, fmpq
 
+from verify.checker import environment as rules
 from verify.checker.ruling import insist
-from verify.claims.adversary import Adversary, AdversaryClass, Phase
-from verify.claims.games import Arms, Ball, Box, ConvexSet, Game, Points, Simplex, Vector, action_count, dimension_of
+from verify.claims.adversary import Adversary, AdversaryClass
+from verify.claims.games import Arms, Ball, Box, ConvexSet, DecisionSet, Game, Points, action_count, dimension_of
 from verify.claims.trials import TrialStatement
 from verify.maths.reals import ball, fraction, rational
 
@@ -25,7 +27,7 @@ Span = tuple[fmpq, fmpq]
 def adversary_class(adversary: Adversary) -> AdversaryClass:
     """The narrowest class that it belongs to."""
     varying = [phase for phase in adversary.phases if len(set(phase.gains)) > 1]
-    if any(phase.pick not in ("cycle", "random") for phase in varying):
+    if any(phase.pick in rules.ADAPTIVE_PICKS for phase in varying):
         return "adaptive"
     return "stochastic" if len(adversary.phases) == 1 and all(p.pick == "random" for p in varying) else "oblivious"
 
@@ -43,19 +45,20 @@ def check_game(statement: TrialStatement, game: Game) -> None:
     actual = adversary_class(game.adversary)
     insist(CLASSES.index(actual) <= CLASSES.index(statement.adversary), f"the adversary is {actual}")
     if game.against is None:
-        insist(statement.regret != "pseudo" or is_fixed(game.adversary), "pseudo-regret needs a fixed comparator")
+        insist(not statement.is_pseudo or is_fixed(game.adversary), "pseudo-regret needs a fixed comparator")
     else:
         insist(statement.regret != "high probability", "regret in mean gains says nothing of a probability")
     low, high = (end - game.offset for end in statement.gains)
     insist(low < high, "the range of gains is empty")
+    decisions = rules_of(game.decisions)
     for row in (row for phase in game.adversary.phases for row in phase.gains):
-        square = sum(entry**2 for entry in row)
+        square = rules.dot(row, row)
         insist(statement.gradient is None or square <= statement.gradient**2, "a gain vector is too long")
         if isinstance(game.decisions, Ball):
             legal = low <= 0 <= high and square * game.decisions.radius**2 <= min(-low, high) ** 2
         else:
-            gains = action_gains(game.decisions, [row])[0]
-            legal = rational(low) <= min(gains) and max(gains) <= rational(high)
+            least, most = gain_span(decisions, row)
+            legal = rational(low) <= least and most <= rational(high)
         insist(legal, f"a gain lies outside [{statement.gains[0]}, {statement.gains[1]}]")
 
 
@@ -79,7 +82,7 @@ def _check_shape(game: Game) -> None:
     for phase in phases:
         insist(phase.rounds is None or phase.rounds >= 1, "a phase has no rounds")
         insist(not phase.bernoulli or isinstance(decisions, Arms), "only arms have Bernoulli gains")
-        insist(phase.pick in ("cycle", "random") or 0 <= phase.watch < actions, "a phase watches no action")
+        insist(phase.pick not in rules.ADAPTIVE_PICKS or 0 <= phase.watch < actions, "a phase watches no action")
         insist(phase.pick not in ("frequency", "probability") or len(phase.gains) == 2, "a rule needs two rows")
 
 
@@ -98,50 +101,50 @@ def _check_decisions(statement: TrialStatement, game: Game) -> None:
     insist(allowed, "the statement does not speak of this decision set")
 
 
-def action_gains(decisions: Arms | Points | Box | Simplex, rows: Sequence[Vector]) -> list[list[fmpq]]:
-    """For each row, the gain of every action; on a box, of the worst corner and the best."""
-    exact = [[rational(entry) for entry in row] for row in rows]
-    if isinstance(decisions, Points):
-        points = fmpq_mat([[rational(x) for x in point] for point in decisions.points])
-        return list((fmpq_mat(exact) * points.transpose()).tolist())
-    if isinstance(decisions, Box):
-        ends = rational(decisions.low), rational(decisions.high)
-        return [[sum((pick(g * end for end in ends) for g in row), fmpq(0)) for pick in (min, max)] for row in exact]
-    return exact
+def rules_of(decisions: DecisionSet) -> Any:
+    """The decision set in exact numbers."""
+    match decisions:
+        case Arms(count):
+            return rules.ArmSet(count)
+        case Points(points):
+            return rules.PointSet([_exact(point) for point in points])
+        case Ball(dimension, radius):
+            return rules.BallSet(dimension, rational(radius), lambda square: ball(square).sqrt())
+        case Box(dimension, low, high):
+            return rules.BoxSet(dimension, rational(low), rational(high))
+    return rules.SimplexSet(decisions.dimension)
 
 
-def _phase_lengths(game: Game) -> Iterator[tuple[Phase, int, int]]:
-    """Each phase with a length, and how many times it is played at that length."""
-    lengths = [phase.rounds or game.horizon for phase in game.adversary.phases]
-    cycles, left = divmod(game.horizon, sum(lengths))
-    for phase, length in zip(game.adversary.phases, lengths, strict=True):
-        yield phase, length, cycles
-        yield phase, min(length, left), 1
-        left -= min(length, left)
+def _exact(row: rules.Row) -> list[fmpq]:
+    return [rational(entry) for entry in row]
 
 
-def stretches(game: Game) -> Iterator[tuple[int, Sequence[Vector], bool]]:
+def gain_span(decisions: Any, row: rules.Row) -> tuple[Any, Any]:
+    """The gains of the worst action and of the best, on a set from `rules_of`."""
+    exact = _exact(row)
+    return -decisions.best([-gain for gain in exact]), decisions.best(exact)
+
+
+def action_gains(decisions: Arms | Points, rows: Sequence[rules.Row]) -> list[list[fmpq]]:
+    """For each row, the gain of every action."""
+    gains = rules_of(decisions).gains
+    return [gains(_exact(row)) for row in rows]
+
+
+def stretches(game: Game) -> Iterator[tuple[int, Sequence[rules.Row], bool]]:
     """A number of rounds, the rows that are possible in them, and whether coins are then tossed."""
-    for phase, length, times in _phase_lengths(game):
-        rows, coins = phase.gains, phase.bernoulli and game.against is None
-        if phase.pick == "cycle":
-            for index, row in enumerate(rows):
-                yield times * len(range(index, length, len(rows))), [row], coins
-        elif phase.pick == "random" and game.against is not None:
-            yield times * length, [mean_row(rows)], coins
-        else:
-            yield times * length, list(set(rows)), coins
-
-
-def mean_row(rows: Sequence[Vector]) -> Vector:
-    return tuple(sum(column, Fraction(0)) / len(rows) for column in zip(*rows, strict=True))
+    in_means = game.against is not None
+    for passes, phases in rules.schedule(game.adversary.phases, game.horizon):
+        for phase, length in phases:
+            for rounds, rows in rules.possible_rows(phase, length, in_means):
+                yield passes * rounds, rows, phase.bernoulli and not in_means
 
 
 def least_gap(game: Game) -> Fraction | None:
     """Of a stochastic game: the least positive shortfall of an action's mean gain from the best."""
     if isinstance(game.decisions, ConvexSet) or adversary_class(game.adversary) != "stochastic":
         return None
-    means = sorted(set(action_gains(game.decisions, [mean_row(game.adversary.phases[0].gains)])[0]))
+    means = sorted(set(action_gains(game.decisions, [rules.mean_row(game.adversary.phases[0].gains)])[0]))
     return fraction(means[-1] - means[-2]) if len(means) > 1 else None
 
 
@@ -150,12 +153,12 @@ def regret_range(statement: TrialStatement, game: Game) -> tuple[Fraction, Fract
     if isinstance(game.decisions, ConvexSet):
         return _convex_range(game.decisions, game)
     count = action_count(game.decisions)
-    ends = rational(statement.gains[0]), rational(statement.gains[1])
+    noise, gains_of = rules.Bernoulli(*_exact(statement.gains)), rules_of(game.decisions).gains
     # The comparators are the actions and, last, their even mixture, which is never better than the best of them.
     least, most = [fmpq(0)] * (count + 1), [fmpq(0)] * (count + 1)
     for rounds, rows, coins in stretches(game):
         if rounds:
-            leads = [_leads(gains, ends if coins else None) for gains in action_gains(game.decisions, rows)]
+            leads = [_leads([noise.support(g) if coins else (g, g) for g in gains_of(_exact(row))]) for row in rows]
             for action, spans in enumerate(zip(*leads, strict=True)):
                 least[action] += rounds * min(low for low, _ in spans)
                 most[action] += rounds * max(high for _, high in spans)
@@ -164,10 +167,9 @@ def regret_range(statement: TrialStatement, game: Game) -> tuple[Fraction, Fract
     return fraction(least[game.against]), fraction(most[game.against])
 
 
-def _leads(gains: list[fmpq], coin: Span | None) -> list[Span]:
+def _leads(gains: list[Span]) -> list[Span]:
     """How much more than the learner each comparator can gain in one round, at least and at most."""
-    lows = [g if coin is None or g in coin else coin[0] for g in gains]
-    highs = [g if coin is None or g in coin else coin[1] for g in gains]
+    lows, highs = zip(*gains, strict=True)
     # A comparator's own coin is not tossed a second time for the learner, who does best or worst on another action.
     tops, bottoms = sorted(highs)[-2:], sorted(lows)[:2]
     even = fmpq(0)
@@ -176,16 +178,14 @@ def _leads(gains: list[fmpq], coin: Span | None) -> list[Span]:
             min(even, low - tops[0 if high == tops[-1] else -1]),
             max(even, high - bottoms[-1 if low == bottoms[0] else 0]),
         )
-        for low, high in zip(lows, highs, strict=True)
+        for low, high in gains
     ]
     return [*leads, (sum(lows, even) / len(lows) - tops[-1], even)]
 
 
 def _convex_range(decisions: ConvexSet, game: Game) -> tuple[Fraction, Fraction]:
-    def best(row: Sequence[Fraction]) -> arb:
-        if isinstance(decisions, Ball):
-            return ball(sum(g**2 for g in row) * decisions.radius**2).sqrt()
-        return arb(max(action_gains(decisions, [tuple(row)])[0]))
+    def best(row: rules.Row) -> arb:
+        return arb(rules_of(decisions).best(_exact(row)))
 
     with ctx.workprec(128):
         known = [Fraction(0)] * decisions.dimension

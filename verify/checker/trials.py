@@ -8,7 +8,7 @@ from itertools import pairwise
 from flint import arb, ctx, fmpq
 from msgspec.structs import astuple, replace
 
-from verify.checker.bounds import PRECISION, Terms, terms_of
+from verify.checker.bounds import PRECISION, Terms, check_conditions, terms_of
 from verify.checker.games import adversary_class, check_game
 from verify.checker.ruling import Oracles, Ruling, insist
 from verify.checker.statistics import LEVEL, MAX_EXPERIMENTS, betting_test, binomial_tail, count_test
@@ -168,14 +168,16 @@ def _check_fresh(search: Search, samples: list[tuple[int, int]]) -> None:
 
 def _judge_crash(statement: TrialStatement, crash: Crash) -> Verdict:
     check_game(statement, crash.game)
-    if statement.given:
-        terms_of(statement, crash.game)  # The game must meet the conditions.
+    check_conditions(statement, crash.game)
+    shown = statement.subject and (statement.subject.probabilities or statement.subject.reference)
+    insist(shown or crash.cause != "bad probabilities", "the statement says nothing of probabilities")
     insist(0 <= crash.round <= crash.game.horizon + 1, "the round of the crash is not in the game")
     return "crashed"
 
 
 def _judge_discrepancy(statement: TrialStatement, found: Discrepancy) -> Verdict:
     check_game(statement, found.game)
+    check_conditions(statement, found.game)
     insist(statement.subject and statement.subject.reference, "the statement names no reference")
     insist(1 <= found.round <= found.game.horizon and found.drift >= 0, "the round or the drift makes no sense")
     actions = 0 if isinstance(found.game.decisions, ConvexSet) else action_count(found.game.decisions)
@@ -187,7 +189,9 @@ def _judge_discrepancy(statement: TrialStatement, found: Discrepancy) -> Verdict
 
 def _judge_draws(statement: TrialStatement, draws: SkewedDraws) -> Verdict:
     check_game(statement, draws.game)
-    insist(statement.subject and not isinstance(draws.game.decisions, ConvexSet), "no probabilities can be shown")
+    check_conditions(statement, draws.game)
+    insist(statement.subject and statement.subject.probabilities, "the statement says nothing of its draws")
+    insist(not isinstance(draws.game.decisions, ConvexSet), "no probabilities can be shown")
     insist(1 <= len(draws.happened) == len(draws.expected) <= MAX_TRIALS, "the counts do not match the trials")
     _check_fresh(draws.search, [(draws.first_seed, len(draws.happened))])
     _check_decimals(draws.expected)

@@ -1,4 +1,4 @@
-"""An adversary as data, so that the compiled loop, a worker, a certificate and a script share one definition."""
+"""An adversary as data. `verify.checker.environment` has the rules by which it plays."""
 
 from fractions import Fraction
 from typing import Literal

@@ -7,7 +7,8 @@ from verify.claims.adversary import AdversaryClass
 from verify.claims.codec import Data, Tagged, usually
 from verify.claims.games import DecisionSet, Game
 
-RegretKind = Literal["expected", "pseudo", "high probability"]
+RegretKind = Literal["expected", "pseudo", "high probability", "high probability pseudo"]
+"""The last is about each trial's regret in mean gains, with every gain vector replaced by its mean given the past."""
 
 SetFamily = Literal["arms", "points", "points with basis", "convex"]
 """`points with basis` are the finite subsets of [-1, 1]^n that hold the standard basis."""
@@ -22,14 +23,17 @@ class Subject(Data, frozen=True):
 
     name: str
     feedback: Literal["bandit", "full"] = "bandit"
-    losses: bool = False
-    """It is told minus its gain, so the statement's range of gains is minus its range of losses."""
+    losses: bool | None = None
+    """If true it is told minus its gain, so the statement's range of gains is minus its range of losses.
+
+    If None, a parameter that is named as a loss is given the gain reflected in its range, which changes no regret.
+    """
     first_arm: int = 0
     owns_loop: bool = False
-    probabilities: str = "probabilities"
-    """The method or attribute that shows them, if it has one."""
-    options: dict[str, bool | int | float | str] = {}  # noqa: RUF012
-    """Further keywords for its factory. Text that starts with `=` is typed maths in K, T and delta."""
+    probabilities: str = ""
+    """The method or attribute that is claimed to hold the distribution of each round's action."""
+    options: dict[str, bool | int | float | str | None] = {}  # noqa: RUF012
+    """Further keywords for its factory. Text that starts with `=` is a term in the game's variables and parameters."""
     reference: str = ""
     """A learner that it is claimed to give the same probabilities as."""
 
@@ -37,18 +41,20 @@ class Subject(Data, frozen=True):
 class TrialStatement(Tagged, frozen=True, tag="trials"):
     """In every game that the fields allow, the learner plays legally and its regret is at most `scale * bound`.
 
-    If the learner shows probabilities, it also draws from them, and they are those of its reference.
+    Gains on points and convex sets are linear. A subject draws from the probabilities that it names, and has those of
+    its reference.
     """
 
     text: str
+    """Says who plays, if there is no subject. Nothing checks it."""
     bound: str
-    """Typed maths in the parameters and `T` (rounds), `K` (actions), `n` or `d` (dimension), `D` (the diameter of a
-    convex set) and `Delta` (the least positive gap in mean gain). Empty if no bound is claimed."""
+    """A term in the parameters and `T` (rounds), `K` (actions), `n` or `d` (dimension, except on arms), `D` (a convex
+    set's diameter) and `Delta` (the least positive gap in mean gain). Empty if no bound is claimed."""
     regret: RegretKind
     adversary: AdversaryClass
     decisions: SetFamily | DecisionSet
     failure: str = "delta"
-    """Typed maths: the probability with which a high-probability bound may fail."""
+    """A term: the probability with which a high-probability bound may fail."""
     parameters: dict[str, Fraction] = {}  # noqa: RUF012
     given: tuple[str, ...] = ()
     """Definitions `name = expr`, and conditions that a game must meet."""
@@ -59,9 +65,16 @@ class TrialStatement(Tagged, frozen=True, tag="trials"):
     horizon: int | None = None
     """None for every horizon."""
     scale: Fraction = usually(Fraction(1))
-    latex: str = ""
     faults: tuple[str, ...] = ()
     subject: Subject | None = None
+
+    @property
+    def is_high_probability(self) -> bool:
+        return self.regret in ("high probability", "high probability pseudo")
+
+    @property
+    def is_pseudo(self) -> bool:
+        return self.regret in ("pseudo", "high probability pseudo")
 
 
 class Statistic(Data, frozen=True):
@@ -109,6 +122,8 @@ class Crash(Tagged, frozen=True, tag="crash"):
     message: str
     traceback: str = ""
     seeding: Seeding | None = None
+    calls: tuple[str, ...] = ()
+    """How an audited learner was built and spoken to."""
 
 
 class Trials(Tagged, frozen=True, tag="experiments"):
@@ -121,6 +136,7 @@ class Trials(Tagged, frozen=True, tag="experiments"):
     informative_from: int | None = None
     """If no game's bound is below the trivial one: a horizon at which the first game's is."""
     seeding: Seeding | None = None
+    calls: tuple[str, ...] = ()
     compared_rounds: int = 0
     """Rounds in which the probabilities agreed with the reference's."""
 
@@ -136,6 +152,7 @@ class Discrepancy(Tagged, frozen=True, tag="discrepancy"):
     drift: Fraction
     """How far the reference's own probabilities had moved when its gains were nudged by far more than rounding."""
     seeding: Seeding | None = None
+    calls: tuple[str, ...] = ()
 
 
 class SkewedDraws(Tagged, frozen=True, tag="draws"):
@@ -150,6 +167,7 @@ class SkewedDraws(Tagged, frozen=True, tag="draws"):
     expected: tuple[Fraction, ...]
     """For each trial, the sum over its rounds of the event's probability."""
     seeding: Seeding | None = None
+    calls: tuple[str, ...] = ()
 
 
 TrialEvidence = Trials | Crash | Discrepancy | SkewedDraws

@@ -1,3 +1,4 @@
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -7,6 +8,8 @@ import verify
 from verify.claims.errors import BadInput
 from verify.cli import options
 from verify.cli.output import finish
+
+_MATHS = ("T", "K", "n", "d", "D", "Delta", "delta", "e", "pi")
 
 
 def _option(metavar: str, help: str, *names: str) -> Any:
@@ -23,9 +26,9 @@ def command(
         ),
     ],
     bound: Annotated[
-        str | None, _option("EXPR", "Typed maths in K, T and delta, or an id such as exp3/regret.")
+        str | None, _option("EXPR", "Typed maths in K, T, delta and the names of --with, or an id such as exp3/regret.")
     ] = None,
-    arms: Annotated[int | None, _option("K", "Default: 2 and 10.")] = None,
+    arms: Annotated[list[int] | None, _option("K", "Default: 2 and 10.")] = None,
     points: Annotated[Path | None, _option("D.csv", "A finite linear decision set, a point a row.")] = None,
     convex: Annotated[str | None, _option("SET", "ball:N[:RADIUS], box:N[:LOW:HIGH] or simplex:N.")] = None,
     horizon: Annotated[
@@ -43,7 +46,10 @@ def command(
     keywords: Annotated[
         list[str] | None, _option("NAME=VALUE", "A keyword for the factory; may be typed maths in K and T.", "--with")
     ] = None,
-    losses: Annotated[bool, typer.Option("--losses", help="The learner is told losses.")] = False,
+    losses: Annotated[
+        bool | None,
+        typer.Option("--losses/--gains", help="What it is told. Default: as update's names say.", show_default=False),
+    ] = None,
     ends: Annotated[
         tuple[str, str] | None, _option("LOW HIGH", "Of gains or losses. Default: 0 1.", "--range", "--gain-range")
     ] = None,
@@ -56,8 +62,8 @@ def command(
         bool, typer.Option("--owns-loop", help="FACTORY(arms, horizon, seed, pull) plays by calling pull(arm).")
     ] = False,
     probabilities: Annotated[
-        str, _option("NAME", "The method or attribute that shows them, or '' for none. Default: probabilities.")
-    ] = "probabilities",
+        str, _option("NAME", "Test that it draws from the distribution that this method or attribute holds.")
+    ] = "",
     python: Annotated[str | None, _option("EXE", "Run the learner under this interpreter (3.6 or later).")] = None,
     timeout: Annotated[float, typer.Option(metavar="SECONDS", help="A round that takes longer is a hang.")] = 10,
     profile: options.Profile = "standard",
@@ -68,10 +74,12 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Test a learner against a regret bound or a reference."""
+    if len(set(arms or ())) > 1:
+        raise BadInput("--arms is given more than once: run an audit for each, or leave it out to play 2 and 10")
     claim = verify.learner_claim(
         factory,
         bound=bound,
-        arms=arms,
+        arms=arms[0] if arms else None,
         points=points,
         convex=convex,
         horizon=horizon,
@@ -79,7 +87,7 @@ def command(
         adversary=adversary,
         regret=regret,
         reference=reference,
-        options=dict(map(_keyword, keywords or ())),
+        options=_keywords(keywords or []),
         losses=losses,
         range=ends,
         gradient=gradient,
@@ -93,17 +101,25 @@ def command(
     finish(verify.run(claim, profile=profile, seed=seed, jobs=jobs, budget=budget, out=out), as_json)
 
 
-def _keyword(text: str) -> tuple[str, bool | int | float | str]:
-    name, equals, value = (part.strip() for part in text.partition("="))
-    if not (equals and value):
-        raise BadInput(f"--with takes NAME=VALUE, not {text!r:.60}")
-    if value.lower() in ("true", "false"):
-        return name, value.lower() == "true"
+def _keywords(texts: list[str]) -> dict[str, Any]:
+    values: dict[str, str] = {}
+    for text in texts:
+        name, equals, value = (part.strip() for part in text.partition("="))
+        if not (equals and value):
+            raise BadInput(f"--with takes NAME=VALUE, not {text!r:.60}")
+        if values.setdefault(name, value) != value:
+            raise BadInput(f"--with gives {name} two values, {values[name]} and {value}: run an audit for each")
+    return {name: _value(value, {*_MATHS, *(values.keys() - {name})}) for name, value in values.items()}
+
+
+def _value(text: str, names: set[str]) -> bool | int | float | str | None:
+    """Words are text, unless they are names that maths may use. Whatever is in quotes is text."""
+    if text.lower() in ("true", "false") or text == "None":
+        return {"true": True, "false": False}.get(text.lower())
+    if len(text) > 1 and text[0] == text[-1] in "'\"":
+        return text[1:-1]
     for kind in (int, float):
-        try:
-            return name, kind(value)
-        except ValueError:
-            continue
-    # A single word is text, unless it is one of the game's variables.
-    is_word = value.replace("-", "_").isidentifier() and not {"K", "T", "n", "delta"} & set(value.split("-"))
-    return name, value if is_word else f"={value}"
+        with suppress(ValueError):
+            return kind(text)
+    is_word = text.replace("-", "_").isidentifier() and not all(w in names or w.isdigit() for w in text.split("-"))
+    return text if is_word else f"={text}"

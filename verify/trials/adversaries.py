@@ -7,12 +7,14 @@ from math import isqrt
 
 from msgspec.structs import replace
 
+from verify.checker.bounds import check_conditions
 from verify.checker.games import CLASSES, action_gains, adversary_class, is_fixed, stretches
 from verify.claims.adversary import Adversary, Phase
+from verify.claims.errors import BadInput
 from verify.claims.games import Arms, ConvexSet, DecisionSet, Game, Vector, action_count
 from verify.claims.trials import TrialStatement
 from verify.maths.reals import rational
-from verify.trials.gain_vectors import Palette, inner_arms, offset_for, palettes
+from verify.trials.gain_vectors import Rivalry, inner_arms, offset_for, rivalries
 
 Level = int | str | Fraction
 Pattern = tuple[str, list[Phase]]
@@ -25,20 +27,33 @@ def stock_games(statement: TrialStatement, decisions: DecisionSet, horizon: int,
     permuted, except the constant gap, which opens the list with the last arm best and then the first.
     """
     ranked: list[tuple[tuple[float, int], Game]] = []
-    choices = palettes(statement, decisions)
-    for shift, palette in enumerate(choices):
-        patterns = _Patterns(palette, decisions, horizon)
+    choices = rivalries(statement, decisions)
+    for shift, rivalry in enumerate(choices):
+        patterns = _Patterns(rivalry, decisions, horizon)
         for place, (pattern, phases) in enumerate(patterns.all()):
-            adversary = Adversary(tuple(phases), f"{pattern}, {palette.name}")
+            adversary = Adversary(tuple(phases), f"{pattern}, {rivalry.name}")
             if CLASSES.index(adversary_class(adversary)) <= CLASSES.index(statement.adversary):
                 turn = 0 if place == 0 and shift < 2 else (shift - place) % len(choices)
-                game = game_against(statement, decisions, horizon, adversary, name, palette.favourite)
+                game = game_against(statement, decisions, horizon, adversary, name, rivalry.favourite)
                 ranked.append(((turn, place), game))
     # A learner may be blind to any one arm.
-    for palette in inner_arms(statement, decisions):
-        adversary = Adversary((_Patterns(palette, decisions, horizon).steady(1, 0),), f"constant gap, {palette.name}")
+    for rivalry in inner_arms(statement, decisions):
+        adversary = Adversary((_Patterns(rivalry, decisions, horizon).steady(1, 0),), f"constant gap, {rivalry.name}")
         ranked.append(((0.5, 0), game_against(statement, decisions, horizon, adversary, name)))
     return [game for _, game in sorted(ranked, key=lambda pair: pair[0])]
+
+
+def meeting_conditions(statement: TrialStatement, games: list[Game]) -> list[Game]:
+    """Those that meet the statement's conditions; or all if none does, so that whoever plays them hears why not."""
+
+    def meets(game: Game) -> bool:
+        try:
+            check_conditions(statement, game)
+        except BadInput:
+            return False
+        return True
+
+    return list(filter(meets, games)) or games
 
 
 def game_against(
@@ -49,7 +64,7 @@ def game_against(
     if statement.regret == "high probability" or isinstance(decisions, ConvexSet) or is_fixed(adversary):
         return game
     if adversary_class(adversary) == "adaptive":
-        return replace(game, against=best) if statement.regret == "pseudo" else game
+        return replace(game, against=best) if statement.is_pseudo else game
     # Regret in mean gains has no noise of the adversary's in it, so its range is narrow.
     totals = [rational(0)] * action_count(decisions)
     for rounds, rows, _ in stretches(replace(game, against=0)):
@@ -62,12 +77,12 @@ def game_against(
 class _Patterns:
     """Levels are for the favourite, its rival and (as the rival's, unless given) the other arms."""
 
-    def __init__(self, palette: Palette, decisions: DecisionSet, horizon: int) -> None:
-        self.palette, self.decisions, self.horizon = palette, decisions, horizon
+    def __init__(self, rivalry: Rivalry, decisions: DecisionSet, horizon: int) -> None:
+        self.rivalry, self.decisions, self.horizon = rivalry, decisions, horizon
         self.actions = 2 if isinstance(decisions, ConvexSet) else action_count(decisions)
 
     def row(self, first: Level, second: Level, rest: Level | None = None) -> Vector:
-        return self.palette.paint(Fraction(first), Fraction(second), Fraction(second if rest is None else rest))
+        return self.rivalry.gains(Fraction(first), Fraction(second), Fraction(second if rest is None else rest))
 
     def steady(self, first: Level, second: Level, rest: Level | None = None, share: float | None = None) -> Phase:
         rounds = None if share is None else max(1, round(share * self.horizon))
@@ -126,7 +141,7 @@ class _Patterns:
     def _adaptive(self) -> Iterator[Pattern]:
         if isinstance(self.decisions, ConvexSet):
             return
-        row, watch = self.row, self.palette.favourite
+        row, watch = self.row, self.rivalry.favourite
         if self.actions <= 128:
             punishing = tuple(row(0, 1) if action == watch else row(1, 0) for action in range(self.actions))
             yield "shuns the last action", [Phase(punishing, pick="last action")]

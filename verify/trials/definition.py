@@ -10,7 +10,7 @@ import msgspec
 
 from verify.claims.adversary import Adversary, AdversaryClass
 from verify.claims.codec import from_plain, to_plain
-from verify.claims.errors import BadInput
+from verify.claims.errors import BadInput, located
 from verify.claims.exhibits import Exhibit
 from verify.claims.games import DecisionSet, Game
 from verify.claims.trials import Crash, Experiment, RegretKind, SetFamily, Trials, TrialStatement
@@ -18,6 +18,7 @@ from verify.support.claim import AboutOptions, Claim, Finding
 from verify.support.effort import Effort
 from verify.trials.adversaries import game_against, stock_games
 from verify.trials.findings import finding_of
+from verify.trials.formulas import with_strict_text
 from verify.trials.search import Failure, RegretSearch
 
 Player = Callable[[Game, range, Effort], Iterable[float]]
@@ -124,7 +125,6 @@ def regret_bound(
     gradient: Fraction | int | None = None,
     faults: Mapping[str, Player] | None = None,
     exhibits: Callable[[Effort], Sequence[Exhibit]] | None = None,
-    latex: str = "",
     **about: Unpack[AboutOptions],
 ) -> RegretClaim:
     """Declare that the player's regret is at most `bound`, against every adversary of a class.
@@ -159,7 +159,6 @@ def regret_bound(
         "given": [given] if isinstance(given, str) else given,
         "gains": gains,
         "gradient": gradient,
-        "latex": latex,
         "faults": list(faults or {}),
     }
     try:
@@ -169,4 +168,7 @@ def regret_bound(
     if not bound.strip() or batch < 1:
         raise BadInput(f"claim {id}: give a bound, and a batch of at least 1")
     plan = Plan(settings=settings, rounds=rounds, batch=batch, faults=faults or {}, exhibits=exhibits)
-    return RegretClaim(id, statement, about, player, plan)
+    with located(f"claim {id}"):
+        claim = RegretClaim(id, with_strict_text(statement), about, player, plan)
+    claim.typed = (bound, *statement.given)
+    return claim

@@ -53,7 +53,7 @@ def informative_from(statement: TrialStatement, game: Game, share: float = 1.0) 
 
 
 def exhibits_of(search: RegretSearch) -> Iterator[Exhibit]:
-    leaders = sorted(search.leaders(), key=lambda candidate: -candidate.pressure())
+    leaders = sorted(search.leaders(), key=lambda candidate: -candidate.share_of_bound())
     if not leaders:
         return
     rows = tuple(
@@ -64,11 +64,11 @@ def exhibits_of(search: RegretSearch) -> Iterator[Exhibit]:
             f"{leader.level():,.6g}",
             f"{max(leader.regrets):,.6g}",
             f"{float(leader.terms.bound):,.6g}",
-            f"{leader.pressure():.3g}",
+            f"{leader.share_of_bound():.3g}",
         )
         for leader in leaders[:_LEADERS_SHOWN]
     )
-    measure = "Quantile" if search.statement.regret == "high probability" else "Mean"
+    measure = "Quantile" if search.statement.is_high_probability else "Mean"
     yield Table("The hardest games found", ("Adversary", "T", "Trials", measure, "Worst", "Bound", "Share"), rows)
     points = [
         (float(leader.game.horizon), float(f"{regret / bound:.4g}"))

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from math import isqrt
 
-from verify.checker.games import action_gains, mean_row
+from verify.checker.environment import mean_row
+from verify.checker.games import action_gains, gain_span, rules_of
 from verify.claims.errors import BadInput
 from verify.claims.games import Arms, Ball, Box, ConvexSet, DecisionSet, Points, Simplex, Vector, dimension_of
 from verify.claims.trials import TrialStatement
@@ -16,11 +17,11 @@ _MAX_INNER = 16
 
 
 @dataclass(frozen=True)
-class Palette:
+class Rivalry:
     """Two actions to play off against each other."""
 
     name: str
-    paint: Callable[[Fraction, Fraction, Fraction], Vector]
+    gains: Callable[[Fraction, Fraction, Fraction], Vector]
     """A gain vector from levels in [0, 1]: for the favourite, for its rival, and for all other arms."""
     favourite: int = 0
 
@@ -34,7 +35,7 @@ def offset_for(statement: TrialStatement, decisions: DecisionSet) -> Fraction:
     return Fraction(0) if (low < 0 < high if around_origin else low <= 0 <= high) else (low + high) / 2
 
 
-def palettes(statement: TrialStatement, decisions: DecisionSet) -> list[Palette]:
+def rivalries(statement: TrialStatement, decisions: DecisionSet) -> list[Rivalry]:
     if isinstance(decisions, Arms):
         last = decisions.count - 1
         pairs = dict.fromkeys([(last, 0), (0, last), *([(last // 2, last // 2 + 1)] if last > 1 else [])])
@@ -49,37 +50,37 @@ def palettes(statement: TrialStatement, decisions: DecisionSet) -> list[Palette]
         rival = min(directions, key=lambda row: sum(a * b for a, b in zip(row, favoured, strict=True)))
         found += [_on_vectors(statement, decisions, favoured, rival)]
         found += [_on_vectors(statement, decisions, rival, favoured)]
-    return list({palette.name: palette for palette in found}.values())[:4]
+    return list({rivalry.name: rivalry for rivalry in found}.values())[:4]
 
 
-def inner_arms(statement: TrialStatement, decisions: DecisionSet) -> list[Palette]:
-    """For the arms that `palettes` never favours; of many, those near the ends."""
+def inner_arms(statement: TrialStatement, decisions: DecisionSet) -> list[Rivalry]:
+    """For the arms that `rivalries` never favours; of many, those near the ends."""
     count = decisions.count if isinstance(decisions, Arms) else 0
     arms = [arm for arm in range(1, count - 1) if min(arm, count - 1 - arm) <= _MAX_INNER and arm != (count - 1) // 2]
     return [replace(_on_arms(statement, count, arm, 0), name=f"arm {arm + 1} of {count}") for arm in arms]
 
 
-def _on_arms(statement: TrialStatement, count: int, favourite: int, rival: int) -> Palette:
+def _on_arms(statement: TrialStatement, count: int, favourite: int, rival: int) -> Rivalry:
     low, high = statement.gains
 
-    def paint(first: Fraction, second: Fraction, rest: Fraction) -> Vector:
+    def gains(first: Fraction, second: Fraction, rest: Fraction) -> Vector:
         row = [low + rest * (high - low)] * count
         row[rival], row[favourite] = low + second * (high - low), low + first * (high - low)
         return tuple(row)
 
     place = "last" if favourite == count - 1 else "first" if favourite == 0 else "middle"
-    return Palette(f"{place} arm", paint, favourite)
+    return Rivalry(f"{place} arm", gains, favourite)
 
 
-def _on_vectors(statement: TrialStatement, decisions: Points | ConvexSet, favoured: Vector, rival: Vector) -> Palette:
-    def paint(first: Fraction, second: Fraction, rest: Fraction) -> Vector:
+def _on_vectors(statement: TrialStatement, decisions: Points | ConvexSet, favoured: Vector, rival: Vector) -> Rivalry:
+    def gains(first: Fraction, second: Fraction, rest: Fraction) -> Vector:
         row = tuple(first * a + (second * b if rival != favoured else 0) for a, b in zip(favoured, rival, strict=True))
         shrink = min(Fraction(1), _room(statement, decisions, row))
         return tuple(shrink * entry for entry in row)
 
-    gains = action_gains(decisions, [favoured])[0] if isinstance(decisions, Points) else []
+    paid = action_gains(decisions, [favoured])[0] if isinstance(decisions, Points) else []
     name = ", ".join(f"{float(entry):.3g}" for entry in favoured[:6]) + (", …" if len(favoured) > 6 else "")
-    return Palette(f"towards ({name})", paint, gains.index(max(gains)) if gains else 0)
+    return Rivalry(f"towards ({name})", gains, paid.index(max(paid)) if paid else 0)
 
 
 def _directions(statement: TrialStatement, decisions: Points | ConvexSet) -> Iterator[Vector]:
@@ -99,23 +100,23 @@ def _directions(statement: TrialStatement, decisions: Points | ConvexSet) -> Ite
 def _most_favourable(statement: TrialStatement, points: Sequence[Vector]) -> Iterator[Vector]:
     """For points far from the centre, the legal gain vector that puts them furthest above the average point."""
     import numpy as np
-    from scipy.optimize import linprog
+
+    from bandit_algorithms.convex.linear_programs import FloatProgram
 
     matrix, centre = np.array(points, dtype=float), np.array(mean_row(points), dtype=float)
     low, high = map(float, statement.gains)
-    limits = np.repeat([high, -low], len(points))
+    program = FloatProgram(np.vstack([matrix, -matrix]), np.repeat([high, -low], len(points)))
     for index in np.argsort(-np.abs(matrix - centre).sum(axis=1), kind="stable")[:4]:
-        best = linprog(centre - matrix[index], A_ub=np.vstack([matrix, -matrix]), b_ub=limits, bounds=(None, None))
-        if best.status == 0:
-            yield tuple(Fraction(entry).limit_denominator(10**6) for entry in best.x)
+        if (best := program.minimise(centre - matrix[index])) is not None:
+            yield tuple(Fraction(entry).limit_denominator(10**6) for entry in best)
 
 
 def _extremes(decisions: Points | Ball | Box | Simplex, row: Vector) -> tuple[Fraction, Fraction]:
     if isinstance(decisions, Ball):
         reach = _norm(row) * decisions.radius
         return -reach, reach
-    gains = action_gains(decisions, [row])[0]
-    return fraction(min(gains)), fraction(max(gains))
+    least, most = gain_span(rules_of(decisions), row)
+    return fraction(least), fraction(most)
 
 
 def _spread(decisions: Points | ConvexSet, row: Vector) -> Fraction:

@@ -1,17 +1,18 @@
 """`verify check --rerun`: playing a certificate's trials again."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
-from verify.checker.games import rounding_allowance
 from verify.checker.ruling import insist
 from verify.claims.errors import Rejected
 from verify.claims.trials import Crash, Experiment, TrialEvidence, Trials, TrialStatement
 from verify.support.claim import Claim
 from verify.support.effort import Effort
 from verify.support.parallel import cores
+from verify.trials.auditing.replay import replay
 from verify.trials.definition import Player, RegretClaim
+from verify.trials.repeating import insist_same, seeds_of
 from verify.trials.search import Failure
 
 
@@ -24,8 +25,6 @@ def rerun(
 ) -> None:
     """Raise `Rejected` unless the stored values come out again. Code comes from `claim` or `files` alone."""
     if statement.subject is not None:
-        from verify.trials.auditing.replay import replay
-
         return replay(claim, statement, evidence, files, python)
     if not isinstance(claim, RegretClaim):
         raise Rejected("no known claim has this id and statement: name the file that defines it with --claims")
@@ -47,15 +46,3 @@ def _repeat(statement: TrialStatement, player: Player, stored: TrialEvidence | E
             insist(not all(map(math.isfinite, regrets)), f"with seed {stored.seed} the learner does not crash")
     except Failure:
         insist(isinstance(stored, Crash), "the learner crashes in trials that the certificate says it finished")
-
-
-def seeds_of(experiment: Experiment) -> range:
-    return range(experiment.first_seed, experiment.first_seed + len(experiment.regrets))
-
-
-def insist_same(statement: TrialStatement, experiment: Experiment, regrets: Iterable[float]) -> None:
-    allowance = rounding_allowance(statement, experiment.game)
-    for seed, stored, again in zip(seeds_of(experiment), experiment.regrets, regrets, strict=True):
-        # Half, so that a value moved by as much is still covered by the checker's allowance.
-        same = abs(float(stored) - again) <= allowance / 2
-        insist(same, f"with seed {seed} the regret is {again:.10g}, not {float(stored):.10g}")

@@ -57,8 +57,7 @@ class Candidate:
         above = min(len(self.regrets) - 1, int(float(self.terms.failure) * len(self.regrets)))
         return sorted(self.regrets, reverse=True)[above]
 
-    def pressure(self) -> float:
-        """The share of the bound that is used."""
+    def share_of_bound(self) -> float:
         bound = float(self.terms.bound)
         return 1 + (self.level() - bound) / (abs(bound) or 1)
 
@@ -135,7 +134,7 @@ class RegretSearch:
         def promise(candidate: Candidate) -> tuple[float, float]:
             # A slight violation in a short game may be cheap to confirm, but a plain one convinces more.
             slightness = 1 + candidate.trials_to_refute() / _PLAIN_TRIALS
-            return min(candidate.price() * slightness, 100 * self.allowance), -candidate.pressure()
+            return min(candidate.price() * slightness, 100 * self.allowance), -candidate.share_of_bound()
 
         return sorted(played, key=promise)
 
@@ -148,7 +147,7 @@ class RegretSearch:
             candidate = self.admit(game)
             if candidate and (harmless or candidate.terms.breakable):
                 self.sample(candidate, trials if candidate.terms.breakable else 1)
-                self._pounce(candidate)
+                self._test_if_cheap(candidate)
 
     def refine(self, allowance: float) -> None:
         """Successive halving among the leaders, while neighbours of the best join in."""
@@ -168,13 +167,15 @@ class RegretSearch:
             for leader in self.leaders()[:width]:
                 if not self.over and self.spent - start + self._batch * leader.cost <= share:
                     self.sample(leader, min(_ENOUGH_TRIALS, max(1, int(share / width / leader.cost))))
-                    self._pounce(leader)
+                    self._test_if_cheap(leader)
 
     def conclude(self, allowance: float, patience: float) -> None:
         """Test the leader on fresh seeds. While a game looks broken, up to `patience` more may be spent on it."""
         limit = self.spent + allowance + patience
         while not self.refuted and len(self.experiments) < MAX_EXPERIMENTS:
             leader = self._unsettled() or next(iter(self.leaders() or self.candidates.values()), None)
+            if leader is None and not self.objection and self._out_of_time():
+                return
             if leader is None:
                 raise BadInput(f"no game meets the claim's conditions: {self.objection}")
             if leader.terms.breakable and leader.regrets and not self._unsettled():
@@ -237,7 +238,7 @@ class RegretSearch:
             affordable = int((limit - self.spent) / suspect.cost)
             self.sample(suspect, min(affordable, max(2, len(suspect.regrets) // 2), MAX_TRIALS // 4))
 
-    def _pounce(self, candidate: Candidate) -> None:
+    def _test_if_cheap(self, candidate: Candidate) -> None:
         def cheap() -> bool:
             # A gross violation will hardly get cheaper elsewhere.
             needed = candidate.trials_to_refute() if candidate.regrets and candidate.terms.breakable else math.inf

@@ -2,17 +2,12 @@
 
 import math
 import random
-from fractions import Fraction
 from functools import partial
-from itertools import islice
 
 import pytest
 
 import verify
 from verify import BadInput
-from verify.claims.adversary import Adversary, Phase
-from verify.claims.games import Game
-from verify.trials.auditing.sources import adversary_source
 
 BRIEF = {"horizon": 500, "budget": 0.8}
 
@@ -124,7 +119,7 @@ def test_parameters_are_matched_by_name_where_positions_would_mislead(audited):
     [
         ("nowhere.py:make", {}, "no file nowhere.py"),
         ("no_such_module:make", {}, "No module named"),
-        ("Missing", {}, "cannot import name 'Missing'"),
+        ("Missing", {}, "no attribute 'Missing'"),
         ("math:pi", {}, "no class or function"),
         (lambda arms, horizon, seed: 3, {}, "lacks select"),
         (lambda arms, gamma: 3, {}, "--with gamma="),
@@ -157,7 +152,7 @@ def test_bad_input_names_its_cause(audited, factory, options, message):
 def test_a_class_of_this_test_reaches_a_run_and_its_script_is_saved(tmp_path):
     result = verify.audit(Exp3, arms=2, bound="3*sqrt(T)", horizon=500, out=tmp_path, jobs=1)
     [script] = tmp_path.glob("reproduce-*.py")
-    assert result.verdict == "refuted" and "class Exp3:" in script.read_text()
+    assert result.verdict == "refuted" and script == result.script
 
 
 def test_the_script_finds_a_module_that_is_not_installed(audited, reproduced, tmp_path, monkeypatch):
@@ -169,14 +164,3 @@ def test_the_script_finds_a_module_that_is_not_installed(audited, reproduced, tm
     import stubborn_learner
 
     assert "above the bound" in reproduced(audited(lambda arms, horizon, seed: stubborn_learner.First(), **BRIEF))
-
-
-def test_many_coins_have_their_chances():
-    statement = verify.learner_claim(Exp3, arms=40, bound="T/2", delta=0.1).statement
-    chances = (Fraction(0), Fraction(1), Fraction(1, 1000), Fraction(999, 1000), *[Fraction(3, 10)] * 36)
-    game = Game(verify.Arms(40), 20_000, Adversary((Phase((chances,), bernoulli=True),)))
-    space = {}
-    exec("\n".join(adversary_source(statement, game, pairs=False)), space)
-    rows = islice(space["adversary"](random.Random(0)), game.horizon)
-    for chance, column in zip(chances, zip(*rows, strict=True), strict=True):
-        assert abs(sum(column) - chance * game.horizon) <= 4 * math.sqrt(game.horizon * chance * (1 - chance))

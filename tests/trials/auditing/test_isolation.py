@@ -3,16 +3,18 @@
 import json
 import os
 import shutil
-import signal
 import subprocess
 import sys
 import time
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import psutil
 import pytest
 
 import verify
+from verify.trials.adversaries import stock_games
+from verify.trials.auditing.introduction import introduce
 
 ZOO = Path(__file__).with_name("zoo.py")
 OLD_PYTHONS = sorted(Path.home().glob(".pyenv/versions/3.[67].*/bin/python"))[:1]
@@ -62,8 +64,9 @@ def test_the_script_of_a_quiet_exit_fails(audited, reproduced, tmp_path):
     assert "ended its process" in reproduced(audited(misbehaving(tmp_path, "os._exit(0)")))
 
 
-def test_a_learner_that_sleeps_a_little_in_every_round_meets_the_backstop(audited, tmp_path):
-    assert audited(misbehaving(tmp_path, "self.t = 4; time.sleep(0.05)"), timeout=0.3).evidence.cause == "hang"
+def test_a_learner_that_sleeps_in_every_round_uses_its_budget_and_is_not_blamed(audited, tmp_path):
+    slow = misbehaving(tmp_path, "self.t = 4; time.sleep(0.02)")
+    assert audited(slow, timeout=0.3, budget=1, horizon=200).verdict == "undecided"
 
 
 def test_stray_output_and_modules_with_our_names(cli, tmp_path):
@@ -85,22 +88,58 @@ def test_another_interpreter_needs_none_of_our_dependencies(audited, reproduced,
     assert certificate.verdict == "refuted" and "above the bound" in reproduced(certificate, python)
 
 
-def test_the_worker_dies_with_its_parent(tmp_path):
-    marker = tmp_path / "pid"
-    subject = misbehaving(tmp_path, f"open({str(marker)!r}, 'w').write(str(os.getpid())); time.sleep(1000)")
+def has_ended(pid):
+    deadline = time.monotonic() + 30
+    with suppress(psutil.NoSuchProcess):
+        while psutil.Process(pid).status() != psutil.STATUS_ZOMBIE:
+            if time.monotonic() > deadline:
+                return False
+            time.sleep(0.05)
+    return True
+
+
+def starting_a_child(folder, then):
+    """A learner whose child has a session of its own, and the file in which it notes that child and itself."""
+    child = "subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(60)'], start_new_session=True)"
+    deed = f"import subprocess; print({child}.pid, os.getpid(), file=open({str(folder / 'pids')!r}, 'w'), flush=True)"
+    return misbehaving(folder, f"{deed}; {then}"), folder / "pids"
+
+
+ON_LINUX = pytest.mark.skipif(sys.platform != "linux", reason="elsewhere nothing adopts the orphans of a dead worker")
+
+
+@pytest.mark.parametrize("then", ["1 / 0", "time.sleep(1000)", pytest.param("os._exit(0)", marks=ON_LINUX)])
+def test_a_child_in_its_own_group_ends_with_the_audit(audited, tmp_path, then):
+    subject, pids = starting_a_child(tmp_path, then)
+    assert audited(subject, timeout=0.3).verdict == "crashed"
+    assert all(map(has_ended, map(int, pids.read_text().split())))
+
+
+@ON_LINUX
+def test_the_worker_and_its_children_die_with_a_killed_audit(tmp_path):
+    subject, pids = starting_a_child(tmp_path, "time.sleep(1000)")
     program = f"import verify; verify.certify(verify.learner_claim({subject!r}, arms=2, bound='T/2', timeout=100))"
     with subprocess.Popen([sys.executable, "-c", program], env=os.environ | {"TMPDIR": str(tmp_path)}) as parent:
-        while not (marker.exists() and marker.read_text()):
+        while not (pids.exists() and pids.read_text()):
             assert parent.poll() is None
             time.sleep(0.05)
-        worker = psutil.Process(int(marker.read_text()))
-        parent.send_signal(signal.SIGKILL)
-    deadline = time.monotonic() + 30
-    with pytest.raises(psutil.NoSuchProcess):
-        while time.monotonic() < deadline:
-            if worker.status() == psutil.STATUS_ZOMBIE:
-                raise psutil.ZombieProcess(worker.pid)
-            time.sleep(0.05)
+        parent.kill()
+    assert all(map(has_ended, map(int, pids.read_text().split())))
+
+
+@pytest.mark.skipif(os.name != "posix", reason="there, a virtual environment's python is itself such a launcher")
+def test_behind_a_launcher_it_is_the_learner_that_is_timed(audited, tmp_path):
+    launcher = tmp_path / "python"
+    launcher.write_text(f'#!/bin/sh\n"{sys.executable}" "$@"\nexit $?\n')
+    launcher.chmod(0o755)
+    crash = audited(misbehaving(tmp_path, "while True: pass"), python=launcher, timeout=0.3).evidence
+    assert "CPU seconds" in crash.message and "in select" in crash.traceback
+    with ExitStack() as stack:
+        harness, _ = verify.learner_claim(f"{ZOO}:Exp3", arms=2, bound="T/2", python=launcher).harnesses(stack)
+        game = stock_games(harness.statement, verify.Arms(2), 50_000)[0]
+        introduce(harness, game, 0)
+        harness.trials(game, [0])
+        assert harness.seconds_used >= harness.playing_seconds - 0.02 > 0
 
 
 def test_a_rerun_does_not_import_the_learner_here(tmp_path):

@@ -1,11 +1,13 @@
-"""A right learner is not blamed for when, or in what precision, it shows its probabilities."""
+"""Probabilities are tested only when asked, and a right learner is not blamed for their timing or precision."""
 
 import random
 
 import numpy as np
 import pytest
 
-BRIEF = {"horizon": 300, "budget": 0.4, "bound": "0.99*T"}
+from verify import BadInput
+
+BRIEF = {"horizon": 300, "budget": 0.4, "bound": "0.99*T", "probabilities": "probabilities"}
 
 
 class Rotating:
@@ -33,16 +35,28 @@ def showing(value):
     [
         property(lambda self: self.of_round(self.t - 1)),
         property(lambda self: self.of_round(self.t + 1)),
-        property(lambda self: [self.of_round(0)] * self.t),
-        [0.0, 0.0, 0.0],
-        Rotating.of_round,
     ],
-    ids=["late", "early", "a log", "unused", "needs an argument"],
+    ids=["late", "early"],
 )
 def test_probabilities_of_another_moment_are_no_fault(audited, value):
     certificate = audited(showing(value), arms=3, **BRIEF)
     assert certificate.verdict == "supported"
     assert "Its probabilities" in [exhibit.title for exhibit in certificate.exhibits]
+
+
+@pytest.mark.parametrize(
+    "value", [[0.0, 0.0, 0.0], [0.9, 0.05, 0.05], "text", Rotating.of_round, property(lambda _: 1 / 0)]
+)
+def test_probabilities_that_nobody_asked_about_are_not_read(audited, value):
+    assert audited(showing(value), arms=3, **BRIEF | {"probabilities": None}).verdict == "supported"
+
+
+@pytest.mark.parametrize(
+    ("learner", "message"), [(Rotating, "shows no probabilities"), (showing(Rotating.of_round), "needs arguments")]
+)
+def test_probabilities_that_are_asked_about_and_cannot_be_read_are_refused(audited, learner, message):
+    with pytest.raises(BadInput, match=message):
+        audited(learner, **BRIEF)
 
 
 def test_probabilities_that_select_first_sets_are_checked(audited):

@@ -68,7 +68,8 @@ def test_rare_catastrophes_refute_a_high_probability_bound_and_every_seed_is_plo
     ],
 )
 def test_a_crash_names_its_round(audited, reproduced, learner, cause, round, shown):
-    certificate = audited(learner, budget=8, horizon=200 if round < 200 else None)
+    shown_as = "probabilities" if cause == "bad probabilities" else ""
+    certificate = audited(learner, budget=8, horizon=200 if round < 200 else None, probabilities=shown_as)
     assert (certificate.verdict, certificate.evidence.cause, certificate.evidence.round) == ("crashed", cause, round)
     assert shown in reproduced(certificate)
 
@@ -88,7 +89,7 @@ def test_a_forged_crash_is_caught_by_rerun_and_no_file_is_loaded_unasked(audited
 
 
 def test_draws_must_match_the_probabilities(audited, reproduced):
-    certificate = audited("DrawsWithoutExploring", horizon=300)
+    certificate = audited("DrawsWithoutExploring", horizon=300, probabilities="probabilities")
     assert certificate.verdict == "refuted" and "draws do not match" in explain(certificate).summary
     assert "its draws are off" in reproduced(certificate)
     rerun(certificate, ZOO)

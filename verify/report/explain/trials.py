@@ -4,30 +4,15 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
-from verify.checker.bounds import read_formulas
 from verify.checker.statistics import LEVEL, count_test
 from verify.claims.codec import write_rational
-from verify.claims.errors import BadInput
 from verify.claims.exhibits import Exhibit, Listing, Note, Plot, Series, Table
 from verify.claims.games import Game
 from verify.claims.trials import Crash, Discrepancy, Experiment, SkewedDraws, TrialEvidence, Trials, TrialStatement
-from verify.maths.printing import number_text, to_text
-from verify.report.explain.explanation import Explanation, Wording, planted_faults
-from verify.report.explain.games import decisions_text, game_text, number
-from verify.syntax.latex import to_latex
-from verify.syntax.parser import parse_expression
+from verify.report.explain.explanation import Explanation, planted_faults
+from verify.report.explain.games import game_text, number
+from verify.report.explain.trial_statements import word as word
 
-_FAMILIES = {
-    "arms": "K arms",
-    "points": "K points in dimension n",
-    "points with basis": "K points of [−1, 1]ⁿ that include the basis",
-    "convex": "a convex set in dimension n",
-}
-_REGRETS = {
-    "expected": ("the expected regret", r"\mathbb{E}\,R_T"),
-    "pseudo": ("the pseudo-regret", r"\bar R_T"),
-    "high probability": ("the regret", "R_T"),
-}
 _SEEDING = {
     "global": (
         "it draws from a global generator, which its seed does not fix",
@@ -48,45 +33,8 @@ _SEEDING = {
 _NOT_ITS_PROBABILITIES = Note(
     "Are these its probabilities?",
     "If what was read is not meant to be the distribution of the round's action, such as an estimate of mean gains, "
-    "this is no fault of the learner: name the right one with --probabilities NAME, or none with --probabilities ''.",
+    "this is no fault of the learner: name the right one with --probabilities NAME.",
 )
-
-
-def word(statement: TrialStatement) -> Wording:
-    sentences = [statement.text] if statement.text else []
-    latex = [statement.latex] if statement.latex else []
-    subject, decisions = statement.subject, statement.decisions
-    low, high = (-end for end in reversed(statement.gains)) if subject and subject.losses else statement.gains
-    setting = [
-        f"On {_FAMILIES[decisions] if isinstance(decisions, str) else decisions_text(decisions)}",
-        f"with {'losses' if subject and subject.losses else 'gains'} in [{number_text(low)}, {number_text(high)}]",
-        *([f"gain vectors of length at most {number_text(statement.gradient)}"] if statement.gradient else []),
-        *([f"T = {statement.horizon:,}"] if statement.horizon else []),
-        *(f"{name} = {number_text(value)}" for name, value in statement.parameters.items()),
-        *statement.given,
-        f"against any {statement.adversary} adversary",
-    ]
-    if statement.bound:
-        bound, formula = _bound_wording(statement)
-        sentences.append(f"{', '.join(setting)}, {bound}.")
-        latex = latex or formula
-    else:
-        sentences.append(f"{', '.join(setting)}, it plays legally.")
-    if subject:
-        same = f", and they are those of {subject.reference}" if subject.reference else ""
-        sentences.append(f"If it shows probabilities, it draws from them{same}.")
-    return Wording(" ".join(sentences), latex)
-
-
-def _bound_wording(statement: TrialStatement) -> tuple[str, list[str]]:
-    name, symbol = _REGRETS[statement.regret]
-    scale = "" if statement.scale == 1 else f"{number_text(statement.scale)} times "
-    chance = f"with probability at least 1 − {statement.failure} " if statement.regret == "high probability" else ""
-    try:
-        bound = parse_expression(statement.bound, read_formulas(statement).names)
-    except BadInput:
-        return f"{chance}{name} is at most {scale}{statement.bound}", []
-    return f"{chance}{name} is at most {scale}{to_text(bound)}", [] if scale else [rf"{symbol} \le {to_latex(bound)}"]
 
 
 def explain(statement: TrialStatement, evidence: TrialEvidence) -> Explanation:
@@ -99,6 +47,9 @@ def explain(statement: TrialStatement, evidence: TrialEvidence) -> Explanation:
             told = _discrepancy(statement, evidence)
         case SkewedDraws():
             told = _draws(statement, evidence)
+    if evidence.calls:
+        calls = Listing("The calls that were made", "\n".join(evidence.calls))
+        told = Explanation(told.summary, [calls, *told.details], told.facts | {"calls": list(evidence.calls)})
     facts = told.facts | ({"seeding": evidence.seeding} if evidence.seeding else {})
     if evidence.seeding not in _SEEDING:
         return Explanation(told.summary, told.details, facts)
@@ -132,7 +83,7 @@ def _trials(statement: TrialStatement, trials: Trials) -> Explanation:
     caught = {fault: _exposure(statement, exposure) for fault, exposure in trials.caught.items()}
     table, power = planted_faults(statement.faults, caught)
     details += table
-    suspect = statistic.exceeding and (statement.regret == "high probability" or statistic.mean > statistic.bound)
+    suspect = statistic.exceeding and (statement.is_high_probability or statistic.mean > statistic.bound)
     opening = "No significant violation" if suspect else "No violation"
     return Explanation(
         f"{opening} in {search.games:,} games; at worst {_outcome(statement, decisive)}; {power}", details, facts
@@ -151,7 +102,7 @@ def _order(statement: TrialStatement, experiment: Experiment) -> tuple[bool, flo
 def _outcome(statement: TrialStatement, experiment: Experiment) -> str:
     statistic, game = experiment.statistic, experiment.game
     where = f"(T = {game.horizon:,}; {game.adversary.name or 'its adversary has no name'})"
-    if statement.regret != "high probability":
+    if not statement.is_high_probability:
         return f"mean regret {number(statistic.mean)} against the bound {number(statistic.bound)} {where}"
     above = f"{statistic.exceeding:,} of {len(experiment.regrets):,} trials above the bound {number(statistic.bound)}"
     return f"{above}, regret up to {number(max(experiment.regrets, default=Fraction(0)))} {where}"
@@ -163,7 +114,7 @@ def _exposure(statement: TrialStatement, exposure: Experiment | Crash) -> str:
 
 def _test_text(statement: TrialStatement, experiment: Experiment) -> str:
     statistic, regrets = experiment.statistic, experiment.regrets or (Fraction(0),)
-    test = "binomial" if statement.regret == "high probability" else "betting"
+    test = "binomial" if statement.is_high_probability else "betting"
     return (
         f"{len(regrets):,} trials on fresh seeds, from {experiment.first_seed:,}, had regrets from "
         f"{number(min(regrets))} to {number(max(regrets))}; this {statistic.adversary} game allows "

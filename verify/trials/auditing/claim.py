@@ -1,10 +1,12 @@
 """An audit of a learner, as a claim."""
 
 import sys
+from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
+from verify.claims.certificate import Inconclusive
 from verify.claims.exhibits import Exhibit, Listing, Note
 from verify.claims.trials import TrialStatement
 from verify.support.claim import AboutOptions, Claim, Finding
@@ -47,17 +49,24 @@ class LearnerClaim(Claim):
             return harness, None
         return harness, stack.enter_context(Reference(self.statement, reference, timeout=self._timeout))
 
+    def code_files(self) -> Sequence[Path]:
+        """Those that define the learner and its reference; none if one of them cannot be found."""
+        files = [loader.file for loader in map(self._loader, self._factories) if loader]
+        found = [file for file in files if file and file.is_file()]
+        return found if len(found) == len(files) else ()
+
     def search(self, effort: Effort) -> Finding:
         decisions = self.statement.decisions
         with ExitStack() as stack:
             harness, reference = self.harnesses(stack, effort.jobs)
-            finding = Auditor(
-                harness, reference, USUAL_SETS if isinstance(decisions, str) else [decisions], effort
-            ).run()
-            used = f"{harness.cpu_seconds:.1f} CPU seconds, beside those that the certificate gives."
+            auditor = Auditor(harness, reference, USUAL_SETS if isinstance(decisions, str) else [decisions], effort)
+            finding = auditor.run()
+            used = f"{harness.seconds_used:.1f} seconds of computing or waiting, beside the certificate's CPU seconds."
         exhibits: list[Exhibit] = [*finding.exhibits, Note("The learner's process", used)]
-        if harness.conventions.remark:
-            exhibits.append(Note("Its probabilities", harness.conventions.remark))
+        if isinstance(finding.evidence, Inconclusive):
+            exhibits.insert(0, Listing("The calls that were made", "\n".join(harness.call_texts())))
+        if auditor.draws.shown_out_of_step:
+            exhibits.append(Note("Its probabilities", "They are shown a round late or early, and so fit its draws."))
         if script := script_for(harness, finding.evidence):
             exhibits.insert(0, Listing("A script that reproduces it", script, ".py"))
         return Finding(finding.evidence, exhibits)

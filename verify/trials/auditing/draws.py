@@ -31,9 +31,11 @@ class DrawWatch:
         self._harness = harness
         self._tallies: dict[Game | DecisionSet, Tally] = {}
         self._tested = False
+        self.shown_out_of_step = False
+        """The probabilities fit the draws if they are taken a round late or early."""
 
     def watch(self, game: Game, trials: Sequence[Message], search: RegretSearch) -> None:
-        if self._tested or not trials or not self._harness.conventions.dialect.show:
+        if self._tested or not trials or not self._harness.subject.probabilities:
             return
         fresh = np.sum([[trial["happened"], trial["expected"]] for trial in trials], axis=0)
         for scope in (game, game.decisions):
@@ -52,13 +54,13 @@ class DrawWatch:
         return max(games, key=lambda game: sign * _surprises(self._tallies[game])[event])
 
     def _test(self, game: Game, action: int | None, search: RegretSearch) -> None:
-        first, limit = search.first_seed + _FRESH_BLOCK * SEED_BLOCK, self._harness.cpu_seconds + search.allowance
+        first, limit = search.first_seed + _FRESH_BLOCK * SEED_BLOCK, self._harness.seconds_used + search.allowance
         happened: list[int] = []
         expected: list[Fraction] = []
         total = Fraction(0)
         for seed in range(first, first + MAX_TRIALS):
             trials = self._harness.trials(game, [seed])
-            if not trials or trials[0]["cut"] or self._harness.cpu_seconds > limit:
+            if not trials or trials[0]["cut"] or self._harness.seconds_used > limit:
                 return
             times, chance = tally_of(trials[0], action)
             happened.append(times)
@@ -66,7 +68,7 @@ class DrawWatch:
             total += chance
             if count_test(sum(happened), total) < ball(LEVEL / 2):
                 if any(self._fits(game, range(first, seed + 1), action, lag) for lag in (1, -1)):
-                    self._harness.conventions.remark = "They are shown a round late or early, and so fit its draws."
+                    self.shown_out_of_step = True
                     return
                 raise Failure(SkewedDraws(game, search.record(), first, action, tuple(happened), tuple(expected)))
 

@@ -1,18 +1,20 @@
 """Playing games with one learner, in worker processes."""
 
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from fractions import Fraction
 from typing import Any, Self
 
-from verify.checker.bounds import GAME_VARIABLES, variables_in
+from msgspec.structs import asdict
+
+from verify.checker.bounds import variables_in
 from verify.claims.errors import BadInput
-from verify.claims.games import ConvexSet, Game, action_count, dimension_of
+from verify.claims.games import Game
 from verify.claims.trials import Crash, Subject, TrialStatement
-from verify.maths.evaluation import Undefined, Unknown, evaluate
-from verify.syntax.parser import parse_expression
-from verify.trials.auditing import adapters, sources
-from verify.trials.auditing.adapters import Dialect, Facts
+from verify.maths.evaluation import Undefined, evaluate
+from verify.maths.grammar import parse_term
+from verify.maths.values import Unknown
+from verify.maths.walking import variables_of
+from verify.trials.auditing.calls import Calls
 from verify.trials.auditing.process import Died, Message, Overran, WorkerProcess
 from verify.trials.auditing.subjects import Loader
 from verify.trials.search import Failure
@@ -21,34 +23,22 @@ TIMEOUT = 10.0
 """Seconds that one round may take by default."""
 
 _WORTH_A_WORKER = 2.0
-"""CPU seconds of work for which starting another interpreter pays."""
-
-
-@dataclass
-class Conventions:
-    """What was found out about a learner, by loading and building it."""
-
-    factory: Facts = field(default_factory=dict)
-    options: dict[str, Any] = field(default_factory=dict)
-    arguments: list[tuple[str, str]] = field(default_factory=list)
-    dialect: Dialect = field(default_factory=Dialect)
-    owns_loop: bool = False
-    uses_numpy: bool = False
-    remark: str = ""
-    """On probabilities that are not shown in the usual way."""
+"""Seconds of work for which starting another interpreter pays."""
+_USUAL_PLAY = {"do": "play", "seed_globals": True, "adversary_seed": None, "digest": False, "record": False, "lag": 0}
 
 
 class Harness:
-    """Use it in a `with` block, and call `introduce` first. A learner that fails raises `Failure`."""
+    """Use it in a `with` block, and `introduce` its learner first. A learner that fails raises `Failure`."""
 
     def __init__(self, statement: TrialStatement, loader: Loader, *, timeout: float = TIMEOUT, jobs: int = 1) -> None:
         self.statement, self.loader, self.timeout, self.jobs = statement, loader, timeout, jobs
         self.subject = statement.subject or Subject("")
-        self.conventions = Conventions()
+        self.calls = Calls()
         self.deadline = float("inf")
-        """In the workers' CPU seconds. A trial that is not over by then is cut short."""
+        """In terms of `seconds_used`. A trial that is not over by then is cut short."""
         self.playing_seconds = 0.0
         """What the last request took, without the time to pass it on."""
+        self._factory: Message = {}
         self._workers: list[WorkerProcess] = []
 
     def __enter__(self) -> Self:
@@ -62,41 +52,37 @@ class Harness:
             worker.close()
 
     @property
-    def cpu_seconds(self) -> float:
-        return sum(worker.cpu_seconds for worker in self._workers)
+    def seconds_used(self) -> float:
+        """In which the learner computed, slept or waited."""
+        return sum(worker.seconds_used for worker in self._workers)
 
-    def introduce(self, game: Game, seed: int, *, as_reference: bool = False) -> None:
-        """Find out how the learner is called. A reference takes those of the options that it knows."""
-        worker = self._live_workers(1)[0]
-        known, subject, factory = self.conventions, self.subject, self.conventions.factory
-        likely = self.statement.regret == "high probability" and "delta" in self.statement.parameters
-        delta = float(self.statement.parameters["delta"]) if likely else None
-        given = {k: v for k, v in subject.options.items() if not as_reference or adapters.takes(factory, k)}
-        known.options = adapters.default_options(factory, *sources.told_range(self.statement), delta) | given
-        known.owns_loop = subject.owns_loop or adapters.owns_loop(factory)
-        known.arguments = adapters.arguments(factory, known.options, known.owns_loop)
-        if known.owns_loop:
-            return
-        names = {"names": [*adapters.METHODS, subject.probabilities], "probabilities": subject.probabilities}
-        answer = self._ask(worker, game, self._request(game) | names | {"do": "inspect", "seed": seed})
-        finite = not isinstance(game.decisions, ConvexSet)
-        known.dialect = adapters.dialect_of(answer, subject, finite, must_select=not as_reference)
-        known.uses_numpy = answer["numpy"]
-        if answer["showing"] == "else":
-            known.remark = f"Its `{subject.probabilities}` did not hold a number for each action, and was not checked."
+    @property
+    def factory(self) -> Message:
+        """What a worker saw of it."""
+        self._live_workers(0 if self._factory else 1)
+        return self._factory
+
+    @property
+    def told_range(self) -> tuple[float, float]:
+        low, high = sorted(map(self._told, self.statement.gains))
+        return low, high
+
+    def call_texts(self) -> tuple[str, ...]:
+        return self.calls.texts(self.subject, *self.told_range)
 
     def trials(self, game: Game, seeds: Sequence[int], *, cost: float = 0.0, **choices: Any) -> list[Message]:
-        """In the order of the seeds, ending with the first that was cut short. `cost` is the CPU time of one."""
+        """In the order of the seeds, ending with the first that was cut short. `cost` is the time of one."""
         count = min(self.jobs, len(seeds), 1 + int(cost * len(seeds) / _WORTH_A_WORKER))
-        workers, request = self._live_workers(count), self._request(game) | choices
-        seconds = request["seconds"] = max(0.0, min(self.deadline - self.cpu_seconds, 1e9)) / count
+        workers, request = self._live_workers(count), _USUAL_PLAY | self.setup(game) | {"rounds": game.horizon}
+        seconds = max(0.0, min(self.deadline - self.seconds_used, 1e9)) / count
         for index, worker in enumerate(workers):
-            worker.send(request | {"seeds": list(seeds[index::count])})
+            worker.send(request | choices | {"seeds": list(seeds[index::count]), "seconds": seconds})
         played: dict[int, Message] = {}
         for worker in workers:
             try:
                 answer = self._answer(worker, game, seconds)
             except Overran:
+                self.playing_seconds = seconds
                 continue
             except Failure:
                 self.close()
@@ -109,66 +95,50 @@ class Harness:
         end = next((at for at, seed in enumerate(seeds) if seed not in played or played[seed]["cut"]), len(seeds))
         return [played[seed] for seed in seeds[: end + 1] if seed in played]
 
-    def follow(self, game: Game, seed: int, history: Sequence[tuple[int, Any]]) -> list[list[float] | None]:
-        """The learner's probabilities in each round, had it played these actions and been told these gains."""
-        request = self._request(game) | {"do": "follow", "seed": seed, "history": history}
-        shown: list[list[float] | None] = self._ask(self._live_workers(1)[0], game, request)["shown"]
-        return shown
+    def ask(self, game: Game, seed: int, do: str, **more: Any) -> Message:
+        """`do` is a method of the worker's server."""
+        [worker] = self._live_workers(1)
+        worker.send(self.setup(game) | {"do": do, "seed": seed} | more)
+        return self._answer(worker, game, float("inf"), seed)
 
-    def call(self, game: Game) -> str:
-        """The factory's call, in terms of `seed` and `pull`."""
-        values = {"arms": sources.first_argument(game.decisions), "horizon": str(game.horizon)}
-        known = self.conventions
-        words = [f"{name}{'=' * bool(name)}{values.get(role, role)}" for name, role in known.arguments]
-        words += [f"{name}={self._value(name, value, game)!r}" for name, value in known.options.items()]
-        return f"factory({', '.join(words)})"
+    def setup(self, game: Game) -> Message:
+        """The game and the calls as plain data, in the learner's own units."""
+        decisions, (low, high) = game.decisions, self.told_range
+        phases = [
+            asdict(phase) | {"gains": [list(map(self._told, row)) for row in phase.gains], "level": str(phase.level)}
+            for phase in game.adversary.phases
+        ]
+        sizes = {name: _in_floats(size) for name, size in asdict(decisions).items() if name != "copies"}
+        rules = {
+            "decisions": {"kind": decisions.__struct_config__.tag, **sizes},
+            "horizon": game.horizon,
+            "phases": phases,
+            "against": game.against,
+            "offset": self._told(game.offset),
+            "low": low,
+            "high": high,
+            "losses": bool(self.subject.losses),
+            "full": self.subject.feedback == "full",
+            "first_arm": self.subject.first_arm,
+        }
+        options = [(name, self._value(name, value, game)) for name, value in self.calls.options.items()]
+        calls = vars(self.calls) | {"options": options}
+        return {"game": rules, "calls": {name: value for name, value in calls.items() if name != "guesses"}}
+
+    def _told(self, gain: Fraction) -> float:
+        return float(-gain if self.subject.losses else gain)
 
     def _value(self, name: str, value: Any, game: Game) -> Any:
         if not (isinstance(value, str) and value.startswith("=")):
             return value
+        term, point = parse_term(value[1:]), variables_in(self.statement, game)
+        if lacking := set(variables_of(term)) - set(point):
+            raise BadInput(f"the option {name} needs {min(lacking)}, which has no value in this game")
         try:
-            expression = parse_expression(value[1:], [*GAME_VARIABLES, *self.statement.parameters])
-            number = float(evaluate(expression, variables_in(self.statement, game)))
-        except (Undefined, Unknown, KeyError, OverflowError, BadInput) as error:
+            number = float(evaluate(term, point))
+        except (Undefined, Unknown, OverflowError) as error:
             raise BadInput(f"the option {name} has no value at T = {game.horizon:,}: {error}") from None
         return int(number) if number.is_integer() else number
-
-    def _building(self, game: Game) -> str:
-        lines = [*sources.decisions_source(game.decisions, self.subject.first_arm), "def build(seed, pull=None):"]
-        lines += [f"    learner = {self.call(game)}", f"    {self.conventions.dialect.start}", "    return learner\n"]
-        return "\n".join(lines)
-
-    def _request(self, game: Game) -> Message:
-        statement, decisions, dialect = self.statement, game.decisions, self.conventions.dialect
-        calls = [_function("", dialect.select), _function("action, gain", dialect.update), _function("", dialect.show)]
-        lines = [
-            self._building(game),
-            f"connect = lambda learner: ({', '.join(calls)})",
-            f"payoff = {_function('row, played', sources.payoff_source(statement, game))}",
-            f"regret = lambda totals, earned: {sources.regret_source(statement, game)}",
-            *sources.adversary_source(statement, game, pairs=True),
-        ]
-        if isinstance(decisions, ConvexSet):
-            lines.append(f"nearest = lambda point: {sources.nearest_source(decisions)}")
-        return {
-            "do": "play",
-            "source": "\n".join(lines),
-            "rounds": game.horizon,
-            "actions": 0 if isinstance(decisions, ConvexSet) else action_count(decisions),
-            "dimension": dimension_of(decisions),
-            "first_arm": self.subject.first_arm,
-            "full": self.subject.feedback == "full",
-            "owns_loop": self.conventions.owns_loop,
-            "seed_globals": True,
-            "adversary_seed": None,
-            "digest": False,
-            "record": False,
-            "lag": 0,
-        }
-
-    def _ask(self, worker: WorkerProcess, game: Game, request: Message) -> Message:
-        worker.send(request)
-        return self._answer(worker, game, float("inf"), request["seed"])
 
     def _answer(self, worker: WorkerProcess, game: Game, seconds: float, seed: int = 0) -> Message:
         try:
@@ -183,7 +153,8 @@ class Harness:
         while len(live := [worker for worker in self._workers if worker.alive]) < count:
             self._workers.append(worker := WorkerProcess(self.loader.python, self.timeout))
             try:
-                answer = worker.ask({"do": "load", "source": self.loader.source})
+                worker.send({"do": "load", "source": self.loader.source})
+                answer = worker.receive(float("inf"))
             except Died as death:
                 too_old = "; it must be Python 3.6 or later" * ("SyntaxError" in death.failure["traceback"])
                 answer = {"failure": death.failure | {"message": f"{death}{too_old}"}}
@@ -194,15 +165,11 @@ class Harness:
                 )
             if not answer["callable"]:
                 raise BadInput(f"{self.subject.name} is no class or function that builds a fresh learner")
-            self.conventions.factory = answer
-            self.conventions.uses_numpy |= answer["numpy"]
+            self._factory = answer
         return live[:count]
 
 
-def _function(parameters: str, body: str) -> str:
-    """Source for it. These run in every round, so one that only passes on its arguments is left out."""
-    if method := re.fullmatch(rf"(learner\.\w+)\({parameters}\)", body):
-        return method[1]
-    if body == "row[played]":
-        return "__import__('operator').getitem"
-    return f"lambda {parameters}: {body}" if body else "None"
+def _in_floats(size: Any) -> Any:
+    if isinstance(size, tuple):
+        return list(map(_in_floats, size))
+    return float(size) if isinstance(size, Fraction) else size

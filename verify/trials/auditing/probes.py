@@ -8,10 +8,12 @@ from verify.checker.games import MAX_HORIZON
 from verify.claims.games import Game
 from verify.claims.trials import Seeding
 from verify.trials.auditing.harness import Harness
+from verify.trials.auditing.libraries import library_of
 from verify.trials.search import Failure
 
 _MEASURABLE_SECONDS = 0.05
 _LONGEST_SEED_PROBE = 4096
+_SEED_PROBE_SECONDS = 0.25
 _REQUEST_SECONDS = 6e-4
 _OTHER_SEEDS = 4
 _QUICKEST_CLASS = 6e-6
@@ -19,7 +21,7 @@ _QUICKEST_CLASS = 6e-6
 
 @dataclass
 class Speed:
-    """In CPU seconds."""
+    """In seconds."""
 
     build: float
     round: float
@@ -56,7 +58,6 @@ def measure(harness: Harness, game: Game, seed: int) -> Speed:
         return harness.playing_seconds
 
     rounds = min(16, game.horizon)
-    seconds(rounds)  # Whatever compiles on first use does so now.
     build = seconds(1)
     while (taken := seconds(rounds)) < _MEASURABLE_SECONDS + 2 * build and rounds < game.horizon:
         rounds = min(game.horizon, 4 * rounds)
@@ -69,7 +70,11 @@ def seeding_of(harness: Harness, game: Game, seed: int, speed: Speed) -> Seeding
     """Seeds 1, 1, 2 should play the same, the same and differently, against the very same gains."""
 
     def play(seed: int, seed_globals: bool) -> object:
-        rounds = min(game.horizon, max(speed.probed_rounds, 64), _LONGEST_SEED_PROBE)
+        rounds = min(
+            game.horizon,
+            max(speed.probed_rounds, min(64, speed.horizon_within(_SEED_PROBE_SECONDS))),
+            _LONGEST_SEED_PROBE,
+        )
         try:
             trials = harness.trials(
                 game, [seed], rounds=rounds, seed_globals=seed_globals, adversary_seed=1, digest=True
@@ -81,7 +86,7 @@ def seeding_of(harness: Harness, game: Game, seed: int, speed: Speed) -> Seeding
             return object()
         return [trial["digest"] for trial in trials]
 
-    by_library = harness.conventions.dialect.seeds_globally
+    by_library = library_of(harness.factory["classes"]) == "SMPyBandits"  # It has no other way to be seeded.
     first = play(seed, by_library)
     if any(play(seed, by_library) != first for _ in range(2)):
         return "global" if play(seed, True) == play(seed, True) == play(seed, True) else "unfixed"

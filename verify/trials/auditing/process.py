@@ -20,14 +20,16 @@ from verify.claims.errors import BadInput
 
 Message = dict[str, Any]
 
-WORKER = Path(__file__).with_name("worker.py")
+WORKER = Path(__file__).with_name("worker") / "__main__.py"
 
 _POLL_SECONDS = 0.25
-_IDLE_SHARE = 0.05
+_IDLE_SHARE = 0.1
 _START_UP_FACTOR = 4
 """Imports and compilation come before a learner's first round is over, so until then it gets this much longer."""
 _OVERRUN_SECONDS = 5
-_PROGRESS = struct.Struct("qq")
+"""A worker that computes minds its own time, and gets this long to stop."""
+_PROGRESS = struct.Struct("qqq")
+"""The seed, the round, and the id of the process that plays: the one that we start may be only its launcher."""
 _SETTINGS = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "PYTHONDONTWRITEBYTECODE"), "1"
 )
@@ -65,22 +67,18 @@ class WorkerProcess:
         except OSError as error:
             self._status.close()
             raise BadInput(f"cannot run the interpreter {python}: {error.strerror}") from None
-        self._watched = psutil.Process(self._process.pid)
+        self._family = [psutil.Process(self._process.pid)]
         self._answers: queue.Queue[Message | None] = queue.Queue()
         threading.Thread(target=self._read, args=(self._process.stdout,), daemon=True).start()
-        self._cpu = self._asleep = 0.0
-        self._warm = False
+        self._cpu = self._waited = 0.0
+        self._loaded = self._warm = False
+        self._waits = False
+        """The learner has been seen asleep or waiting, so its time is taken from the clock."""
         self.alive = True
 
     @property
-    def cpu_seconds(self) -> float:
-        with suppress(psutil.Error):
-            self._cpu = max(self._cpu, sum(self._watched.cpu_times()[:4]) if self.alive else 0)
-        return self._cpu
-
-    def ask(self, request: Message) -> Message:
-        self.send(request)
-        return self.receive(request.get("seconds", float("inf")))
+    def seconds_used(self) -> float:
+        return self._cpu_seconds() + self._waited
 
     def send(self, request: Message) -> None:
         assert self._process.stdin
@@ -89,14 +87,24 @@ class WorkerProcess:
             self._process.stdin.flush()
 
     def receive(self, seconds: float) -> Message:
-        """Raises `Died`, or `Overran` well after so many CPU seconds."""
-        start = cpu = stalled_since = self.cpu_seconds
-        place, clock, asleep_here = self._place(), time.monotonic(), 0.0
+        """Raises `Died`, or `Overran` well after so many seconds."""
+        cpu, start = self._cpu_seconds(), time.monotonic()
+        try:
+            answer = self._await(seconds)
+        finally:
+            if self._waits:
+                self._waited += max(0.0, time.monotonic() - start - (self._cpu_seconds() - cpu))
+        if not self._loaded:
+            self._find_family()
+        self._loaded, self._warm = True, self._warm or "trials" in answer or "shown" in answer
+        return answer | {"seconds": time.monotonic() - start} if self._waits else answer
+
+    def _await(self, seconds: float) -> Message:
+        start = cpu = stalled_since = self._cpu_seconds()
+        place, clock, asleep, asleep_here = self._progress()[:2], time.monotonic(), 0.0, 0.0
         while True:
             with suppress(queue.Empty):
-                answer = self._answers.get(timeout=_POLL_SECONDS)
-                if answer is not None:
-                    self._warm = self._warm or "trials" in answer or "shown" in answer
+                if (answer := self._answers.get(timeout=_POLL_SECONDS)) is not None:
                     return answer
             if self._process.poll() is not None:
                 if not self._answers.empty():
@@ -106,27 +114,33 @@ class WorkerProcess:
                 raise self._death("exit", f"its process {how}")
             # A machine that was suspended has not been waiting for the learner.
             waited, clock = min(time.monotonic() - clock, 1.0), time.monotonic()
-            used, running = self._activity()
+            self._find_family()
+            used, running = self._cpu_seconds(), self._running()
             idle = waited if not running and used - cpu < _IDLE_SHARE * waited else 0.0
-            cpu, asleep_here, self._asleep = used, asleep_here + idle, self._asleep + idle
-            if place != (now := self._place()):
+            self._waits |= self._loaded and bool(idle or (running and self._progress()[2] not in running))
+            cpu, asleep, asleep_here = used, asleep + idle, asleep_here + idle
+            if place != (now := self._progress()[:2]):
                 place, stalled_since, asleep_here = now, cpu, 0.0
-                if cpu - start > seconds + _OVERRUN_SECONDS:
+                if cpu - start + asleep > seconds + (0 if self._waits else _OVERRUN_SECONDS):
                     self.close()
                     raise Overran
             limit = self.timeout * (1 if self._warm or place[1] > 1 else _START_UP_FACTOR)
             if cpu - stalled_since > limit:
                 raise self._death("hang", f"it hung: one step took over {limit:g} CPU seconds (see --timeout)")
-            if asleep_here > self.timeout or self._asleep > 2 * self.timeout:
-                raise self._death("hang", f"it hung: asleep or blocked for {self._asleep:.0f} seconds (see --timeout)")
+            if asleep_here > limit:
+                raise self._death("hang", f"it hung: asleep or blocked for over {limit:g} seconds (see --timeout)")
 
     def close(self) -> None:
         if not self.alive:
             return
-        self._cpu, self.alive = self.cpu_seconds, False
+        self._find_family()
+        self._cpu, self.alive = self._cpu_seconds(), False
         with suppress(OSError):
             # The group is the worker's own, so it holds only what the learner started.
             os.killpg(self._process.pid, signal.SIGKILL) if hasattr(os, "killpg") else self._process.kill()
+        for process in self._family:
+            with suppress(psutil.Error):
+                process.kill()
         self._process.wait()
         assert self._process.stdin
         with suppress(OSError):
@@ -141,33 +155,46 @@ class WorkerProcess:
                     if isinstance(answer := json.loads(line), dict):
                         self._answers.put(answer)
 
-    def _place(self) -> tuple[int, int]:
-        """The seed and the round."""
-        seed, round = _PROGRESS.unpack(self._read_status(_PROGRESS.size))
-        return seed, round
+    def _progress(self) -> tuple[int, ...]:
+        return _PROGRESS.unpack(self._read_status(_PROGRESS.size))
 
     def _read_status(self, size: int = 0) -> bytes:
         """Without moving the file's position, which the worker shares."""
         with mmap.mmap(self._status.fileno(), size, access=mmap.ACCESS_READ) as status:
             return status[:]
 
-    def _activity(self) -> tuple[float, bool]:
-        """The CPU time of the worker and its children, and whether any is only waiting for a core or a disk."""
+    def _find_family(self) -> None:
+        """The process that we started, and all its descendants that we have seen and that still run."""
         with suppress(psutil.Error):
-            children = self._watched.children(recursive=True)
-            busy = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
-            running = psutil.LINUX and any(process.status() in busy for process in (self._watched, *children))
-            return self.cpu_seconds + sum(sum(child.cpu_times()[:4]) for child in children), running
-        return self.cpu_seconds, False
+            self._family += self._family[0].children(recursive=True)
+        self._family[1:] = [process for process in dict.fromkeys(self._family[1:]) if process.is_running()]
+
+    def _cpu_seconds(self) -> float:
+        total = 0.0
+        for process in self._family if self.alive else ():
+            with suppress(psutil.Error):
+                total += sum(process.cpu_times()[:4])
+        self._cpu = max(self._cpu, total)
+        return self._cpu
+
+    def _running(self) -> set[int]:
+        """Those of the family that compute, or wait only for a core or a disk. Only Linux tells."""
+        running = set()
+        for process in self._family if psutil.LINUX else ():
+            with suppress(psutil.Error):
+                if process.status() in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP):
+                    running.add(process.pid)
+        return running
 
     def _death(self, cause: str, message: str) -> Died:
+        seed, round, player = self._progress()
         if cause == "hang" and hasattr(signal, "SIGUSR1"):
-            # The worker answers this signal with its stack.
-            self._process.send_signal(signal.SIGUSR1)
+            with suppress(psutil.Error):
+                for process in (process for process in self._family if process.pid == player):
+                    process.send_signal(signal.SIGUSR1)  # The worker answers with its stack.
             time.sleep(_POLL_SECONDS)
         lines = self._read_status()[_PROGRESS.size :].decode(errors="replace").splitlines()
-        ours = (f'File "{WORKER}"', 'File "<audit>"', "threading.py", "Thread 0x")
+        ours = (f'File "{WORKER.parent}', "threading.py", "Thread 0x")
         stack = "\n".join(line for line in lines if line and not any(mark in line for mark in ours))
-        seed, round = self._place()
         self.close()
         return Died({"cause": cause, "seed": seed, "round": round, "message": message, "traceback": stack[-4000:]})

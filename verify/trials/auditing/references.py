@@ -11,20 +11,17 @@ from verify.checker.trials import DRIFT_FACTOR, TOLERANCE
 from verify.claims.errors import BadInput
 from verify.claims.games import Game
 from verify.claims.trials import Crash, Discrepancy, TrialStatement
-from verify.trials.auditing import sources
 from verify.trials.auditing.harness import Harness
+from verify.trials.auditing.introduction import introduce
 from verify.trials.auditing.subjects import Loader
 from verify.trials.search import Failure, stored
 
 OURS = {
-    name: f"bandit_algorithms.learners:{learner}"
-    for name, learner in {
-        "exp3": "Exp3",
-        "exp3p": "Exp3P",
-        "hedge": "Hedge",
-        "ghp": "GHP",
-        "geometric-hedge": "GeometricHedge",
-    }.items()
+    "exp3": "bandit_algorithms.reference.arms:Exp3",
+    "exp3p": "bandit_algorithms.reference.arms:Exp3P",
+    "hedge": "bandit_algorithms.reference.arms:Hedge",
+    "ghp": "bandit_algorithms.reference.linear:GHP",
+    "geometric-hedge": "bandit_algorithms.reference.linear:GeometricHedge",
 }
 
 _NUDGE = 1e-7
@@ -40,7 +37,7 @@ class Reference(Harness):
     def __init__(self, statement: TrialStatement, loader: Loader, *, timeout: float) -> None:
         assert statement.subject
         subject = replace(statement.subject, name=statement.subject.reference, probabilities="probabilities")
-        self._audited, self._ours = statement, subject.name in OURS
+        self._ours = subject.name in OURS
         if self._ours:
             statement = replace(statement, gains=(Fraction(0), Fraction(1)))
             subject = replace(subject, losses=False, first_arm=0)
@@ -50,13 +47,13 @@ class Reference(Harness):
         """How many rounds agreed. Raises `Failure` at the first that does not."""
         log = [entry for trial in learner.trials(game, [seed], rounds=rounds, record=True) for entry in trial["log"]]
         try:
-            if not self.conventions.arguments:
-                self.introduce(game, seed, as_reference=True)
-            if not self.conventions.dialect.show:
-                raise BadInput(f"the reference {self.subject.name} has no probabilities to compare with")
+            if not self.calls.update:
+                introduce(self, game, seed, as_reference=True)
             # Rounding errors grow along a history, quickly so under losses. A twin with nudged gains shows how much.
             exact, nudged = (
-                self.follow(game, seed, [(action, self._told(gain, nudge)) for action, gain, _, _ in log])
+                self.ask(game, seed, "follow", history=[(a, self._retold(learner, g, nudge)) for a, g, _, _ in log])[
+                    "shown"
+                ]
                 for nudge in (0, _NUDGE)
             )
         except Failure as failure:
@@ -65,6 +62,8 @@ class Reference(Harness):
             raise BadInput(
                 f"the reference {self.subject.name} failed at round {crash.round:,}: {crash.message}"
             ) from None
+        if log and self.calls.shown_by == "later attribute" and not any(exact):
+            raise BadInput(f"the reference {self.subject.name} has no probabilities to compare with")
         drift, agreed = 0.0, 0
         creep = _SINGLE_PRECISION * _is_single([shown for *_, shown in log if shown])
         for round, ((_, _, before, shown), expected, twin) in enumerate(zip(log, exact, nudged, strict=True), 1):
@@ -85,14 +84,14 @@ class Reference(Harness):
             agreed += 1
         return agreed
 
-    def _told(self, gain: Any, nudge: float) -> Any:
+    def _retold(self, learner: Harness, gain: Any, nudge: float) -> Any:
         if isinstance(gain, list):
-            return [self._told(entry, nudge) for entry in gain]
-        low, high = sources.told_range(self._audited)
+            return [self._retold(learner, entry, nudge) for entry in gain]
+        low, high = learner.told_range
         gain += nudge * (0.37 * low + 0.63 * high - gain)
         if not self._ours:
             return gain
-        return (gain - low if sources.sign_of(self._audited) > 0 else high - gain) / (high - low)
+        return (high - gain if learner.subject.losses else gain - low) / (high - low)
 
 
 def _is_single(shown: list[list[float]]) -> bool:

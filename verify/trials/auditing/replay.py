@@ -10,14 +10,17 @@ from verify.claims.errors import BadInput, Rejected
 from verify.claims.trials import Crash, Discrepancy, SkewedDraws, Subject, TrialEvidence, Trials, TrialStatement
 from verify.support.claim import Claim
 from verify.support.files import read_text
-from verify.trials.adversaries import stock_games
+from verify.trials.adversaries import meeting_conditions, stock_games
 from verify.trials.auditing.claim import LearnerClaim
 from verify.trials.auditing.draws import tally_of
+from verify.trials.auditing.factories import COUNT, SET
 from verify.trials.auditing.harness import Harness
+from verify.trials.auditing.introduction import introduce
 from verify.trials.auditing.references import OURS, Reference
+from verify.trials.auditing.signatures import Parameter
 from verify.trials.auditing.statements import USUAL_SETS, checked_options
 from verify.trials.auditing.subjects import interpreter
-from verify.trials.rerun import insist_same, seeds_of
+from verify.trials.repeating import insist_same, seeds_of
 from verify.trials.search import Failure
 
 _COMPARED_GAMES, _COMPARED_ROUNDS = 4, 2000
@@ -40,20 +43,22 @@ def replay(
             _insist_same_failure(evidence, again)
         except BadInput as error:
             raise Rejected(f"{error}\nIf the learner needs another interpreter, name it with --python.") from None
+        calls = harness.call_texts()
+        insist(evidence.calls in ((), calls), f"played again, the learner is called otherwise: {'; '.join(calls)}")
 
 
 def _repeat(harness: Harness, reference: Reference | None, evidence: TrialEvidence) -> None:
     if isinstance(evidence, Trials):
         for index, experiment in enumerate(evidence.experiments):
             if not index:
-                harness.introduce(experiment.game, experiment.first_seed)
+                introduce(harness, experiment.game, experiment.first_seed)
             trials = harness.trials(experiment.game, seeds_of(experiment))
             insist_same(harness.statement, experiment, [trial["regret"] for trial in trials])
         if reference and evidence.compared_rounds:
             _compare_again(harness, reference, evidence.search.seeds[0])
         return
     seed = evidence.first_seed if isinstance(evidence, SkewedDraws) else evidence.seed
-    harness.introduce(evidence.game, seed)
+    introduce(harness, evidence.game, seed)
     if isinstance(evidence, SkewedDraws):
         trials = harness.trials(evidence.game, range(seed, seed + len(evidence.happened)))
         for trial, happened, expected in zip(trials, evidence.happened, evidence.expected, strict=True):
@@ -74,8 +79,9 @@ def _compare_again(harness: Harness, reference: Reference, first_seed: int) -> N
     """The games that were compared are not stored, so this is a spot check on the first few."""
     statement = harness.statement
     for decisions in USUAL_SETS if isinstance(statement.decisions, str) else [statement.decisions]:
-        games = stock_games(statement, decisions, statement.horizon or _COMPARED_ROUNDS)[:_COMPARED_GAMES]
-        harness.introduce(games[0], first_seed)
+        stock = stock_games(statement, decisions, statement.horizon or _COMPARED_ROUNDS)
+        games = meeting_conditions(statement, stock)[:_COMPARED_GAMES]
+        introduce(harness, games[0], first_seed)
         for seed, game in enumerate(games, first_seed):
             reference.compare(harness, game, seed, min(game.horizon, _COMPARED_ROUNDS))
 
@@ -108,13 +114,16 @@ def _factories_in(files: Sequence[Path], statement: TrialStatement) -> tuple[str
 
 
 def _factory_in(files: Sequence[Path], name: str) -> str:
-    """A class or function at the top of one of the user's files, with the parameters of a factory."""
+    """A class at the top of one of the user's files, or a function there with the parameters of a factory."""
     file_name, _, factory = name.rpartition(":")
     for file in (file for file in files if file_name in ("", file.name)):
         for node in ast.parse(read_text(file)).body:
-            if isinstance(node, ast.FunctionDef | ast.ClassDef) and node.name == factory:
-                inits = [n for n in node.body if isinstance(n, ast.FunctionDef) and n.name == "__init__"]
-                functions = inits if isinstance(node, ast.ClassDef) else [node]
-                if all(len(function.args.args) >= 3 or function.args.vararg for function in functions):
-                    return f"{file.resolve()}:{factory}"
+            if isinstance(node, ast.ClassDef | ast.FunctionDef) and node.name == factory and _may_build(node):
+                return f"{file.resolve()}:{factory}"
     raise Rejected(f"to play {name} again, {_ADVICE}")
+
+
+def _may_build(node: ast.ClassDef | ast.FunctionDef) -> bool:
+    if isinstance(node, ast.ClassDef) or len(node.args.args) >= 3 or node.args.vararg:
+        return True
+    return any(Parameter(each.arg).is_named(f"k|{COUNT}|{SET}") for each in (*node.args.args, *node.args.kwonlyargs))

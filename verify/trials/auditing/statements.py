@@ -11,19 +11,17 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from verify.checker.bounds import read_formulas
 from verify.checker.games import MAX_HORIZON, check_game
 from verify.claims.adversary import Adversary, Phase
 from verify.claims.errors import BadInput, Rejected
 from verify.claims.games import Arms, Ball, Box, ConvexSet, DecisionSet, Game, Points, Simplex, dimension_of
 from verify.claims.trials import Subject, TrialStatement
-from verify.maths.walking import variables_of
+from verify.trials.auditing.formulas import with_formulas
 
 Number = int | float | Fraction | str
 
 MAX_ARMS = 2000
 MAX_COORDINATES = 50_000
-USUAL_DELTA = Fraction(1, 20)
 USUAL_SETS = (Arms(2), Arms(10))
 """Played when the statement is about any number of arms."""
 
@@ -83,12 +81,16 @@ def _convex_set(convex: str | ConvexSet) -> ConvexSet:
     return chosen
 
 
-def checked_options(options: Mapping[str, Any]) -> dict[str, bool | int | float | str]:
+def checked_options(options: Mapping[str, Any]) -> dict[str, bool | int | float | str | None]:
     for name, value in options.items():
         if not (isinstance(name, str) and name.isidentifier()) or keyword.iskeyword(name):
             raise BadInput(f"{name!r:.60} is not the name of a keyword")
-        if not isinstance(value, bool | int | float | str) or (isinstance(value, float) and not math.isfinite(value)):
-            raise BadInput(f"the option {name} is a finite number, text or a truth value: for more, wrap the factory")
+        if not isinstance(value, bool | int | float | str | None) or (
+            isinstance(value, float) and not math.isfinite(value)
+        ):
+            raise BadInput(
+                f"the option {name} is a finite number, text, a truth value or None: for more, wrap the factory"
+            )
     return {name: float(value) if isinstance(value, float) else value for name, value in options.items()}
 
 
@@ -119,7 +121,7 @@ def statement_of(
     gains = _gains(subject, ends, base.gains if named else _usual_range(decisions))
     statement = replace(
         base,
-        text=f"The learner {subject.name}" + (f", held to the bound of {bound}." if named else "."),
+        text="",
         adversary=adversary or base.adversary,
         decisions=decisions or "arms",
         gains=gains,
@@ -128,12 +130,15 @@ def statement_of(
         faults=(),
         subject=subject,
     )
-    statement = _with_delta(statement, delta, regret, typed=not named)
+    chance = None if delta is None else exact(delta, "delta")
+    if chance is not None and not 0 < chance < 1:
+        raise BadInput(f"delta is a probability between 0 and 1, not {delta}")
     _check_fit(statement, named, bound or "")
+    statement = with_formulas(statement, chance, regret, typed=not named)
     if named and named.gradient and statement.gradient:
-        return replace(statement, scale=statement.gradient / named.gradient, latex="")
+        return replace(statement, scale=statement.gradient / named.gradient)
     if named and (scale := operator.sub(*gains) / operator.sub(*named.gains)) != 1:
-        return replace(statement, scale=scale, latex="")
+        return replace(statement, scale=scale)
     return statement
 
 
@@ -152,17 +157,6 @@ def _gains(
     if not low < high:
         raise BadInput(f"a range is two numbers, the smaller first, not {float(low):g} and {float(high):g}")
     return (-high, -low) if subject.losses else (low, high)
-
-
-def _with_delta(statement: TrialStatement, delta: Number | None, regret: Any, *, typed: bool) -> TrialStatement:
-    """A typed bound is one of high probability if δ is given or occurs in it."""
-    chance = statement.parameters.get("delta", USUAL_DELTA) if delta is None else exact(delta, "delta")
-    if not 0 < chance < 1:
-        raise BadInput(f"delta is a probability between 0 and 1, not {delta}")
-    with_delta = replace(statement, parameters=statement.parameters | {"delta": chance})
-    used = delta is not None or (statement.bound and "delta" in variables_of(read_formulas(with_delta).bound))
-    kind = regret or ("high probability" if typed and used else statement.regret)
-    return replace(with_delta if used or kind == "high probability" else statement, regret=kind)
 
 
 def _check_fit(statement: TrialStatement, named: TrialStatement | None, bound: str) -> None:

@@ -1,17 +1,18 @@
-"""From what the user named to Python source that defines `factory`."""
+"""From what the user named to the data from which a worker or a script loads the factory."""
 
 import base64
 import importlib.machinery
+import inspect
 import shutil
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from verify.claims.errors import BadInput
-from verify.trials.auditing.inlining import inlined
 
 Factory = Callable[..., Any] | str | Path
 
@@ -19,10 +20,10 @@ Factory = Callable[..., Any] | str | Path
 @dataclass(frozen=True)
 class Loader:
     python: str
-    source: str
-    """For the worker."""
-    script: str
-    """For a reproduction script, which someone else must be able to read and run."""
+    source: dict[str, Any]
+    """For `worker.learner.load_factory`."""
+    file: Path | None = None
+    """Where the factory is written, if that is known without loading it."""
 
 
 def name_of(factory: Factory) -> str:
@@ -48,16 +49,28 @@ def interpreter(python: str | Path | None) -> str:
 def loader_of(factory: Factory, python: str, folder: Path) -> Loader:
     """`folder` is the user's working directory."""
     if isinstance(factory, str | Path):
-        source = _importing(*_split(str(factory)), folder)
-        return Loader(python, source, source)
-    script = inlined(factory, _is_importable)
+        return _importing(*_split(str(factory)), python, folder)
+    installed = (sys.prefix, sys.base_prefix)
+    folders = [str(folder / entry) for entry in sys.path if not entry.startswith(installed)]
+    home, name = sys.modules.get(getattr(factory, "__module__", "")), getattr(factory, "__name__", "")
+    if home and _is_importable(home) and getattr(home, name, None) is factory:
+        return Loader(python, _source(folders, module=home.__name__, name=name), _file_of(factory))
     if python != sys.executable:
-        if script is None:
-            raise BadInput("for another interpreter, put the factory in a file and name it as FILE.py:FACTORY")
-        return Loader(python, script, script)
-    unpickling = f"import base64, pickle\nfactory = pickle.loads(base64.b64decode({_pickled(factory)!r}))\n"
-    source = f"import sys\nsys.path[:] = {[str(folder / entry) for entry in sys.path]!r}\n{unpickling}"
-    return Loader(python, source, script or f"# This needs cloudpickle, and the same version of Python.\n{unpickling}")
+        raise BadInput("for another interpreter, put the factory in a file of its own, and name it as FILE.py:FACTORY")
+    return Loader(python, _source(folders, pickled=_pickled(factory)), _file_of(factory))
+
+
+def _source(
+    folders: Sequence[str | Path], module: str = "", name: str = "", file: str = "", pickled: str = ""
+) -> dict[str, Any]:
+    unique = list(dict.fromkeys(map(str, folders)))
+    return {"folders": unique, "module": module, "name": name, "file": file, "pickled": pickled}
+
+
+def _file_of(factory: Callable[..., Any]) -> Path | None:
+    with suppress(TypeError, OSError):
+        return Path(inspect.getfile(getattr(factory, "func", factory))).absolute()
+    return None
 
 
 def _split(target: str) -> tuple[str, str]:
@@ -68,28 +81,30 @@ def _split(target: str) -> tuple[str, str]:
     return place, name
 
 
-def _importing(place: str, name: str, folder: Path) -> str:
-    roots = [folder]
-    if place.endswith(".py"):
-        file = (folder / Path(place).expanduser()).resolve()
-        if not file.is_file():
-            raise BadInput(f"there is no file {place}")
-        root, parts = file.parent, [file.stem]
-        while (root / "__init__.py").is_file() and root.name.isidentifier():
-            root, parts = root.parent, [root.name, *parts]
-        place, roots = ".".join(parts).removesuffix(".__init__"), [root, *([file.parent] if parts[1:] else []), folder]
-        if not file.stem.isidentifier() or parts[0] in sys.stdlib_module_names:
-            return (
-                f"import importlib.util, sys\nsys.path[:0] = {list(map(str, dict.fromkeys(roots)))!r}\n"
-                f"spec = importlib.util.spec_from_file_location('subject', {str(file)!r})\n"
-                "subject = sys.modules['subject'] = importlib.util.module_from_spec(spec)\n"
-                f"spec.loader.exec_module(subject)\nfactory = subject.{name}\n"
-            )
-    elif not importlib.machinery.PathFinder.find_spec(place.partition(".")[0], [str(folder)]):
-        roots = []
-    path = f"import sys\nsys.path[:0] = {list(map(str, dict.fromkeys(roots)))!r}\n" if roots else ""
-    first, dot, rest = name.partition(".")
-    return f"{path}from {place} import {first} as factory\n" + (f"factory = factory.{rest}\n" if dot else "")
+def _module_file(module: str, path: Sequence[str]) -> Path | None:
+    """Found without importing anything."""
+    first, _, rest = module.partition(".")
+    spec = importlib.machinery.PathFinder.find_spec(first, list(path))
+    if spec and rest:
+        return _module_file(rest, spec.submodule_search_locations or ())
+    return Path(spec.origin) if spec and spec.origin else None
+
+
+def _importing(place: str, name: str, python: str, folder: Path) -> Loader:
+    if not place.endswith(".py"):
+        is_here = importlib.machinery.PathFinder.find_spec(place.partition(".")[0], [str(folder)])
+        path = [str(folder), *(sys.path if python == sys.executable else ())]
+        return Loader(python, _source([folder] if is_here else [], place, name), _module_file(place, path))
+    file = (folder / Path(place).expanduser()).resolve()
+    if not file.is_file():
+        raise BadInput(f"there is no file {place}")
+    root, parts = file.parent, [file.stem]
+    while (root / "__init__.py").is_file() and root.name.isidentifier():
+        root, parts = root.parent, [root.name, *parts]
+    roots = [root, file.parent, folder]
+    if not file.stem.isidentifier() or parts[0] in sys.stdlib_module_names:
+        return Loader(python, _source(roots, "subject", name, file=str(file)), file)
+    return Loader(python, _source(roots, ".".join(parts).removesuffix(".__init__"), name), file)
 
 
 def _is_importable(module: ModuleType) -> bool:

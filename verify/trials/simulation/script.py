@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from bandit_algorithms.learners.learner import Floats, Learner
 from bandit_algorithms.learners.weights import ExponentialWeights
+from verify.checker.environment import ADAPTIVE_PICKS, mean_row
 from verify.claims.adversary import Adversary, Phase
 from verify.claims.errors import BadInput
 
@@ -45,7 +46,7 @@ def script_for(adversary: Adversary, learner: Learner) -> Script:
         phases.append((PICKS.index(phase.pick), len(vectors), len(phase.gains), phase.rounds or FOREVER, *rule))
         vectors += phase.gains
         if phase.pick == "random":
-            vectors.append([sum(column) / len(phase.gains) for column in zip(*phase.gains, strict=True)])
+            vectors.append(mean_row(phase.gains))
     draws = max(1 + learner.dimension if phase.bernoulli else int(phase.pick == "random") for phase in adversary.phases)
     return Script(np.array(phases, _PHASE), np.array(vectors, dtype=float), draws)
 
@@ -57,7 +58,7 @@ def _fault_in(phase: Phase, learner: Learner) -> str:
         return f"cannot last {phase.rounds} rounds"
     if phase.bernoulli and (learner.points is not None or not learner.actions):
         return "has Bernoulli gains, which only arms can have"
-    if phase.pick in ("cycle", "random"):
+    if phase.pick not in ADAPTIVE_PICKS:
         return ""
     if not 0 <= phase.watch < learner.actions:
         return f"watches action {phase.watch}, which the learner does not have"

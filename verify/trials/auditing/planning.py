@@ -9,9 +9,9 @@ from verify.claims.games import DecisionSet, Game
 from verify.trials.auditing.probes import Speed
 from verify.trials.search import Candidate
 
-RUNGS = 4
+HORIZONS = 4
 
-_GAMES_ON_THE_TOP_RUNG = 8
+_GAMES_AT_THE_LONGEST = 8
 _ROUND_NUMBERS = (1, 1.5, 2, 3, 4, 5, 7, 10)
 _EARLY_PLACE = 6
 
@@ -22,10 +22,10 @@ def round_number(horizon: float, *, up: bool = False) -> int:
     return min(c for c in choices if c >= horizon) if up else max(c for c in choices if c <= horizon * 1.001)
 
 
-def rung_horizon(rung: int, start: int, speed: Speed, seconds: float, longest: int) -> int:
-    """Horizons rise geometrically from `start`, to where a rung's seconds pay for a few games."""
-    bottom, top = min(start, longest), min(speed.horizon_within(seconds / _GAMES_ON_THE_TOP_RUNG), longest)
-    return round_number(bottom * max(top / bottom, 1) ** (rung / (RUNGS - 1)))
+def nth_horizon(step: int, start: int, speed: Speed, seconds: float, longest: int) -> int:
+    """Horizons rise geometrically from `start`, to where these seconds pay for a few games."""
+    bottom, top = min(start, longest), min(speed.horizon_within(seconds / _GAMES_AT_THE_LONGEST), longest)
+    return round_number(bottom * max(top / bottom, 1) ** (step / (HORIZONS - 1)))
 
 
 def pattern_of(game: Game) -> str:
@@ -60,7 +60,7 @@ def by_promise(games: list[Game], leaders: Sequence[Candidate]) -> list[Game]:
     def promise(game: Game) -> float:
         history = histories.get(game.adversary.name)
         # An adversary that traps the learner only now and then keeps the place that it has once earned.
-        return 0 if not history else max(c.pressure() for c in (history if _traps(history) else history[-1:]))
+        return 0 if not history else max(c.share_of_bound() for c in (history if _traps(history) else history[-1:]))
 
     def turn(game: Game) -> tuple[bool, int]:
         turns[pattern_of(game)] += 1
@@ -76,9 +76,9 @@ def rising(leaders: Sequence[Candidate]) -> list[Candidate]:
     for *earlier, last in _histories(leaders).values():
         # Linear regret gains on a bound of √T by the root of the ratio of horizons. Half of that will do.
         growth = max(1.3, (last.game.horizon / earlier[-1].game.horizon) ** 0.25) if earlier else math.inf
-        if earlier and last.pressure() > max(0.4, growth * earlier[-1].pressure()):
+        if earlier and last.share_of_bound() > max(0.4, growth * earlier[-1].share_of_bound()):
             found.append(last)
-    return sorted(found, key=lambda leader: -leader.pressure())
+    return sorted(found, key=lambda leader: -leader.share_of_bound())
 
 
 def traps(leaders: Sequence[Candidate]) -> list[Candidate]:

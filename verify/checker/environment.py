@@ -1,0 +1,305 @@
+"""The rules of a game: decision sets, the adversary's moves, noise, feedback and regret.
+
+The checker reasons from these rules in exact numbers, and audits and their scripts play by them in floats. So this file
+needs only the standard library of Python 3.6.
+"""
+
+# ruff: noqa: B905, UP006, UP035, UP045
+import math
+import operator
+import re
+from collections import Counter
+from contextlib import suppress
+from fractions import Fraction
+from itertools import chain, cycle, islice, repeat
+from typing import TYPE_CHECKING, Any, Callable, Dict, Iterator, List, Optional, Sequence, Tuple
+
+if TYPE_CHECKING:
+    from random import Random
+
+    from verify.claims.adversary import Phase
+
+Row = Sequence[Any]
+"""A gain vector: the adversary's move in one round."""
+
+SLACK = 1e-6
+"""For single precision: how far outside a convex set a point may be."""
+
+
+class IllegalAction(Exception):
+    """The message says what a legal action is."""
+
+
+def dot(row: Row, point: Row) -> Any:
+    return sum(map(operator.mul, row, point))
+
+
+def mean_row(rows: Sequence[Row]) -> Row:
+    return tuple(sum(column, Fraction(0)) / len(rows) for column in zip(*rows))
+
+
+class ArmSet:
+    """Each decision set says which actions are legal, what an action gains from a row, and what the best one gains."""
+
+    gain = staticmethod(operator.getitem)
+
+    def __init__(self, count: int) -> None:
+        self.count = self.dimension = count
+
+    def gains(self, row: Row) -> Row:
+        return row
+
+    def best(self, row: Row) -> Any:
+        return max(self.gains(row))
+
+    def read(self, action: Any, first: int) -> int:
+        with suppress(TypeError):
+            number = action[0] if getattr(action, "shape", None) == (1,) else action
+            if "bool" not in type(number).__name__ and 0 <= operator.index(number) - first < self.count:
+                return int(operator.index(number) - first)
+        raise IllegalAction(f"an integer from {first} to {first + self.count - 1}")
+
+
+class PointSet(ArmSet):
+    def __init__(self, points: Sequence[Row]) -> None:
+        self.points, self.count, self.dimension = points, len(points), len(points[0])
+        self._indices: Dict[Row, int] = {}
+
+    def gain(self, row: Row, index: int) -> Any:  # type: ignore[override]
+        return dot(row, self.points[index])
+
+    def gains(self, row: Row) -> Row:
+        return [dot(row, point) for point in self.points]
+
+    def read(self, action: Any, first: int) -> int:
+        self._indices = self._indices or {tuple(point): index for index, point in enumerate(self.points)}
+        with suppress(TypeError, ValueError, KeyError):
+            return self._indices[tuple(map(float, action))]
+        return super().read(action, first)
+
+
+class ConvexBody:
+    count, dimension = 0, 0
+    gain = staticmethod(dot)
+
+    def nearest(self, point: Row) -> Row:
+        """A point of the set near this one, which is itself if it is inside."""
+        raise NotImplementedError
+
+    def read(self, action: Any, first: int) -> Row:
+        with suppress(TypeError, ValueError):
+            point = [float(x) for x in action] if hasattr(action, "__len__") else [float(action)]
+            if len(point) == self.dimension and all(map(math.isfinite, point)):
+                inside = self.nearest(point)
+                if max(map(abs, map(operator.sub, point, inside))) <= SLACK * max(1, *map(abs, inside)):
+                    return inside
+        raise IllegalAction("a point of the set")
+
+
+class BallSet(ConvexBody):
+    def __init__(self, dimension: int, radius: Any, sqrt: Callable[[Any], Any] = math.sqrt) -> None:
+        self.dimension, self.radius, self._sqrt = dimension, radius, sqrt
+
+    def best(self, row: Row) -> Any:
+        return self._sqrt(dot(row, row) * self.radius**2)
+
+    def nearest(self, point: Row) -> Row:
+        excess = max(1, dot(point, point) ** 0.5 / self.radius)
+        return [x / excess for x in point]
+
+
+class BoxSet(ConvexBody):
+    def __init__(self, dimension: int, low: Any, high: Any) -> None:
+        self.dimension, self.low, self.high = dimension, low, high
+
+    def best(self, row: Row) -> Any:
+        return sum(max(g * self.low, g * self.high) for g in row)
+
+    def nearest(self, point: Row) -> Row:
+        return [min(max(x, self.low), self.high) for x in point]
+
+
+class SimplexSet(ConvexBody):
+    def __init__(self, dimension: int) -> None:
+        self.dimension = dimension
+
+    def best(self, row: Row) -> Any:
+        return max(row)
+
+    def nearest(self, point: Row) -> Row:
+        positive = [max(x, 1e-300) for x in point]
+        total = sum(positive)
+        return [x / total for x in positive]
+
+
+DECISION_SETS: Dict[str, Any] = {
+    "arms": ArmSet,
+    "points": PointSet,
+    "ball": BallSet,
+    "box": BoxSet,
+    "simplex": SimplexSet,
+}
+
+
+def schedule(phases: Sequence["Phase"], horizon: int) -> List[Tuple[int, List[Tuple["Phase", int]]]]:
+    """The passes through the phases, whole and then cut short: how many there are, and each phase's rounds in one."""
+    whole = [(phase, phase.rounds or horizon) for phase in phases]
+    passes, left = divmod(horizon, sum(rounds for _, rounds in whole))
+    last = []
+    for phase, rounds in whole:
+        last.append((phase, min(rounds, left)))
+        left -= min(rounds, left)
+    return [(passes, whole), (1, last)]
+
+
+def _by_last_action(phase: "Phase", past: "Environment") -> Iterator[int]:
+    while True:
+        yield past.last_action % len(phase.gains)
+
+
+def _by_frequency(phase: "Phase", past: "Environment") -> Iterator[int]:
+    share, plays = Fraction(phase.level), past.plays
+    numerator, denominator = share.numerator, share.denominator
+    while True:
+        yield denominator * plays[phase.watch] >= numerator * sum(plays)
+
+
+def _by_probability(phase: "Phase", past: "Environment") -> Iterator[int]:
+    level = float(Fraction(phase.level))
+    while True:
+        yield (past.probabilities[phase.watch] if past.probabilities else 1 / len(past.plays)) >= level
+
+
+ADAPTIVE_PICKS = {"last action": _by_last_action, "frequency": _by_frequency, "probability": _by_probability}
+"""The rules that watch the learner. Each yields the index of a row, round after round."""
+
+
+def scored_rows(phase: "Phase", in_means: bool) -> Sequence[Row]:
+    """For each row, the one in which regret is measured: itself, or the mean of the round's gains given the past."""
+    return [mean_row(phase.gains)] * len(phase.gains) if in_means and phase.pick == "random" else phase.gains
+
+
+def possible_rows(phase: "Phase", rounds: int, in_means: bool) -> List[Tuple[int, Sequence[Row]]]:
+    """The rounds of a phase in groups: how many, and the scored rows that can come up in them."""
+    rows = scored_rows(phase, in_means)
+    if phase.pick == "cycle":
+        return [(len(range(index, rounds, len(rows))), [row]) for index, row in enumerate(rows)]
+    return [(rounds, list(set(rows)))]
+
+
+class Bernoulli:
+    """A family of rewards: each arm pays an end of the range, with its entry of the row as the mean."""
+
+    def __init__(self, low: Any, high: Any) -> None:
+        self.low, self.high = low, high
+
+    def support(self, mean: Any) -> Tuple[Any, Any]:
+        return (mean, mean) if mean in (self.low, self.high) else (self.low, self.high)
+
+    def draw(self, rows: Iterator[Tuple[Row, Row]], rng: "Random", in_means: bool, full: bool) -> Iterator[Any]:
+        low, high, width, uniform = self.low, self.high, self.high - self.low, rng.random
+        for means, scored in rows:
+            if in_means and not full:
+                toss = low + width * uniform()  # Only the played arm's coin is ever seen, so one does for all.
+                paid = [high if toss < mean else low for mean in means]
+            else:
+                paid = [high if low + width * uniform() < mean else low for mean in means]
+            yield paid, scored if in_means else paid
+
+    def draw_in_bulk(self, means: Row, rng: "Random") -> Iterator[Any]:
+        """Blocks of rounds on [0, 1]. A random byte decides each toss, but for one value in 256, which needs more."""
+        tables = [(b"\1" * int(256 * mean) + b"\2" + bytes(255))[:256] for mean in means]
+        while True:
+            tosses = bytearray().join(rng.getrandbits(4096).to_bytes(512, "big").translate(each) for each in tables)
+            for tie in re.finditer(b"\2", bytes(tosses)):
+                tosses[tie.start()] = rng.random() < 256 * means[tie.start() // 512] % 1
+            rows = [tosses[t::512] for t in range(512)]
+            yield zip(rows, rows)
+
+
+class Environment:
+    """One play of a game. Call `step` in each round, and `settle` now and then so that memory stays small.
+
+    `game` has the attributes of `verify.claims.games.Game` in floats, with the adversary's `phases`; the range `low`
+    and `high`; `first_arm`; `full` for full feedback; and `losses` if all its numbers are losses.
+    """
+
+    def __init__(self, game: Any, rng: "Random") -> None:
+        self.game, self._rng = game, rng
+        sizes = dict(vars(game.decisions))
+        self.decisions = DECISION_SETS[sizes.pop("kind")](**sizes)
+        self.last_action, self.plays = 0, [0] * self.decisions.count
+        self.probabilities: Optional[Row] = None
+        """The latest that the learner has shown."""
+        self.played: List[Any] = []
+        """Since the last `settle`: indices from 0, or points."""
+        self._scored: List[Row] = []
+        self._totals, self._earned = [0.0] * self.decisions.dimension, 0.0
+        self._count, self._first, self._full = self.decisions.count, game.first_arm, game.full
+        self._gain: Any = self.decisions.gain if type(self.decisions) is ArmSet else self._gain_in_range
+        self._rounds = chain.from_iterable(self._stretches())
+
+    def step(self, action: Any) -> Any:
+        """What the learner is told. The adversary moves before the action is written down, and so cannot see it."""
+        paid, scored = next(self._rounds)
+        if type(action) is int and 0 <= action - self._first < self._count:
+            played = action - self._first
+        else:
+            played = self.decisions.read(action, self._first)
+        if self._count:
+            self.plays[played] += 1
+            self.last_action = played
+        self.played.append(played)
+        self._scored.append(scored)
+        return list(paid) if self._full else self._gain(paid, played) + 0.0
+
+    def settle(self) -> None:
+        """Adds up the latest rounds, which is far cheaper than doing so one by one."""
+        if self.played:
+            self._totals = list(map(operator.add, self._totals, column_sums(self._scored)))
+            self._earned += sum(map(self._gain, self._scored, self.played))
+        del self.played[:], self._scored[:]
+
+    def regret(self) -> float:
+        """At the end of the game."""
+        self.settle()
+        game, sign = self.game, -1 if self.game.losses else 1
+        totals = [sign * total for total in self._totals]
+        best = self.decisions.best(totals) if game.against is None else self.decisions.gain(totals, game.against)
+        return float(best + sign * (game.offset * game.horizon - self._earned))
+
+    def _gain_in_range(self, row: Row, played: Any) -> Any:
+        """Which rounding might otherwise leave."""
+        return min(max(self.game.offset + self.decisions.gain(row, played), self.game.low), self.game.high)
+
+    def _stretches(self) -> Iterator[Iterator[Tuple[Row, Row]]]:
+        """Runs of rounds, each of which is the row that is paid and the row that is scored."""
+        game, rng, in_means = self.game, self._rng, self.game.against is not None
+        coins, first = Bernoulli(game.low, game.high), game.phases[0]
+        steady = len(game.phases) == len(first.gains) == 1
+        if steady and first.bernoulli and not (in_means or game.full) and (game.low, game.high) == (0, 1):
+            yield from coins.draw_in_bulk(first.gains[0], rng)
+        for passes, phases in schedule(game.phases, game.horizon):
+            paired = [(phase, rounds, list(zip(phase.gains, scored_rows(phase, in_means)))) for phase, rounds in phases]
+            for phase, rounds, pairs in chain.from_iterable(repeat(paired, passes)):
+                rows = islice(self._picked(phase, pairs), rounds)
+                yield coins.draw(rows, rng, in_means, game.full) if phase.bernoulli else rows
+
+    def _picked(self, phase: "Phase", rows: List[Any]) -> Iterator[Any]:
+        if phase.pick == "cycle" or len(rows) == 1:
+            return cycle(rows)
+        if phase.pick == "random":
+            return (rows[int(uniform * len(rows))] for uniform in iter(self._rng.random, None))
+        return map(rows.__getitem__, ADAPTIVE_PICKS[phase.pick](phase, self))
+
+
+def column_sums(rows: List[Any]) -> List[float]:
+    """Most adversaries repeat a few rows, which are then added up once each."""
+    if type(rows[0]) is bytearray:
+        tosses, arms = b"".join(rows), len(rows[0])
+        return [tosses[arm::arms].count(1) for arm in range(arms)]
+    repeats = Counter(map(id, rows))
+    if 4 * len(repeats) > len(rows):
+        return list(map(sum, zip(*rows)))
+    distinct = dict(zip(map(id, rows), rows)) if len(repeats) > 1 else {id(rows[0]): rows[0]}
+    return column_sums([[repeats[key] * entry for entry in row] for key, row in distinct.items()])

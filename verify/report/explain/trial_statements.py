@@ -1,0 +1,88 @@
+"""A statement about regret in plain words, printed from the fields that the checker reads."""
+
+from collections.abc import Iterator
+
+from verify.claims.errors import BadInput
+from verify.claims.games import Arms, ConvexSet
+from verify.claims.trials import Subject, TrialStatement
+from verify.maths.grammar import parse_term
+from verify.maths.printing import number_text
+from verify.report.explain.explanation import Wording
+from verify.report.explain.games import decisions_text
+from verify.syntax.latex import to_latex
+
+_FAMILIES = {
+    "arms": "K arms",
+    "points": "K points in dimension n",
+    "points with basis": "K points of [−1, 1]ⁿ that include the basis",
+    "convex": "a convex set in dimension n",
+}
+_REGRETS = {
+    "expected": ("the expected regret", r"\mathbb{E}\,R_T"),
+    "pseudo": ("the pseudo-regret", r"\bar R_T"),
+    "high probability": ("the regret", "R_T"),
+    "high probability pseudo": ("the pseudo-regret (the regret in mean gains)", r"\hat R_T"),
+}
+
+
+def word(statement: TrialStatement) -> Wording:
+    subject, setting = statement.subject, ", ".join(_setting(statement))
+    sentences = [_learner(subject)] if subject else []
+    sentences.append(f"{setting}, {_bound(statement) if statement.bound else 'it plays legally'}.")
+    if subject and subject.probabilities:
+        sentences.append(f"It draws its actions from its {subject.probabilities}.")
+    if subject and subject.reference:
+        sentences.append(f"Its probabilities are those of {subject.reference}.")
+    if statement.text:
+        sentences.append(f"Who plays, in the author's own words, which are not checked: {statement.text}")
+    return Wording(" ".join(sentences), _formula(statement))
+
+
+def _learner(subject: Subject) -> str:
+    options = (
+        f"{name} = {value[1:] if isinstance(value, str) and value.startswith('=') else repr(value)}"
+        for name, value in subject.options.items()
+    )
+    traits = [
+        *options,
+        *(["arms numbered from 1"] if subject.first_arm else []),
+        *(["a loop of its own"] if subject.owns_loop else []),
+        f"{subject.feedback} feedback",
+    ]
+    return f"The learner {subject.name}, with {', '.join(traits[:-1])}{' and ' * (len(traits) > 1)}{traits[-1]}."
+
+
+def _setting(statement: TrialStatement) -> Iterator[str]:
+    decisions, losses = statement.decisions, statement.subject and statement.subject.losses
+    low, high = (-end for end in reversed(statement.gains)) if losses else statement.gains
+    told, ends = "loss" if losses else "gain", f"[{number_text(low)}, {number_text(high)}]"
+    payoffs = "losses" if losses else "gains"
+    yield f"On {_FAMILIES[decisions] if isinstance(decisions, str) else decisions_text(decisions)}"
+    if decisions == "arms" or isinstance(decisions, Arms):
+        yield f"with {payoffs} in {ends}"
+    else:
+        constant = " (plus a constant)" if decisions == "convex" or isinstance(decisions, ConvexSet) else ""
+        yield f"with linear {payoffs}{constant} in {ends}"
+    if statement.gradient:
+        yield f"{told} vectors of length at most {number_text(statement.gradient)}"
+    yield f"T = {statement.horizon:,}" if statement.horizon else "every horizon T"
+    yield from (f"{name} = {number_text(value)}" for name, value in statement.parameters.items())
+    yield from statement.given
+    yield f"against any {statement.adversary} adversary"
+
+
+def _bound(statement: TrialStatement) -> str:
+    scale = "" if statement.scale == 1 else f"{number_text(statement.scale)} times "
+    failure = f"({statement.failure})" if " " in statement.failure else statement.failure
+    chance = f"with probability at least 1 − {failure} " if statement.is_high_probability else ""
+    bound = f"({statement.bound})" if scale else statement.bound
+    return f"{chance}{_REGRETS[statement.regret][0]} is at most {scale}{bound}"
+
+
+def _formula(statement: TrialStatement) -> list[str]:
+    if not statement.bound or statement.scale != 1:
+        return []
+    try:
+        return [rf"{_REGRETS[statement.regret][1]} \le {to_latex(parse_term(statement.bound))}"]
+    except BadInput:
+        return []

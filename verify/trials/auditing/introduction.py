@@ -1,0 +1,192 @@
+"""Finding out how a learner is called, from its signatures and a few rounds of play."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import product
+from typing import Any
+
+from verify.claims.errors import BadInput
+from verify.claims.games import ConvexSet, Game, dimension_of
+from verify.claims.trials import Crash
+from verify.trials.auditing import factories, libraries, methods
+from verify.trials.auditing.calls import Calls
+from verify.trials.auditing.harness import Harness
+from verify.trials.auditing.process import Message
+from verify.trials.auditing.signatures import Parameter, names_of, read_parameters, ways_to_call
+from verify.trials.search import Failure
+
+_ROUNDS = 8
+_UNANNOTATED = "has no annotation of its type"
+_SETS = {"K", "n", "list of actions", "list of points", "array of points"}
+
+
+def introduce(harness: Harness, game: Game, seed: int, *, as_reference: bool = False) -> None:
+    """Sets `harness.calls`. Where a parameter may expect one of several types, the first that it accepts is kept."""
+    failures: list[tuple[Calls, Crash]] = []
+    for building, unset in _ways_to_build(harness, game, as_reference):
+        harness.calls = building
+        guesses_generator = any(_UNANNOTATED in guess for guess in building.guesses)
+        first = seed or int(guesses_generator)  # `rng or Random()` would take the seed 0 for none.
+        try:
+            ways = [building] if building.owns_loop else _ways_to_play(harness, game, first, unset, as_reference)
+        except Failure as failure:
+            assert isinstance(failure.evidence, Crash)
+            ways, failures = [], [*failures, (building, failure.evidence)]
+        for calls in ways:
+            if not (crash := _short_game(harness, calls, game, first, as_reference)):
+                if guesses_generator:
+                    _check_generator(harness, calls, game, first, as_reference)
+                harness.calls = calls
+                return None if as_reference else _check_shown(harness, game, seed)
+            failures.append((calls, crash))
+            if not _is_of_wrong_type(crash):
+                break
+        if not (_is_of_wrong_type(failures[-1][1]) or guesses_generator):
+            break
+    # The way that got furthest, and of those the documented one.
+    harness.calls, crash = max(failures, key=lambda failure: (not _is_of_wrong_type(failure[1]), failure[1].round))
+    raise Failure(crash)
+
+
+def refuse_if_miscalled(harness: Harness, crash: Crash) -> None:
+    """A learner is not blamed for a failure that a wrong guess of ours would explain."""
+    at_once = (crash.cause, crash.round) in (("exception", 0), ("illegal action", 1))
+    if harness.calls.guesses and (at_once or _is_of_wrong_type(crash)):
+        raise BadInput(
+            f"called as {'; '.join(harness.call_texts())}, the learner failed: {crash.message}\n"
+            f"The call may be at fault, since {' and '.join(harness.calls.guesses)}. "
+            "Make that plain, or wrap the learner as FACTORY(arms, horizon, seed) with select() and update(arm, gain)."
+        )
+
+
+def _is_of_wrong_type(crash: Crash) -> bool:
+    return crash.cause == "exception" and crash.message.startswith(("TypeError", "AttributeError"))
+
+
+def _short_game(harness: Harness, calls: Calls, game: Game, seed: int, as_reference: bool) -> Crash | None:
+    """Without reading probabilities."""
+    harness.calls = replace(calls, shown_by="")
+    try:
+        if as_reference:
+            gain = harness.told_range[1]
+            told = [gain] * dimension_of(game.decisions) if harness.subject.feedback == "full" else gain
+            harness.ask(game, seed, "follow", history=[(0, told)])
+        else:
+            harness.trials(game, [seed], rounds=min(_ROUNDS, game.horizon))
+    except Failure as failure:
+        assert isinstance(failure.evidence, Crash)
+        return failure.evidence
+    return None
+
+
+def _check_generator(harness: Harness, calls: Calls, game: Game, seed: int, as_reference: bool) -> None:
+    """Both these kinds have a `randint`, and only one includes its upper end."""
+    for each in (each for each in calls.factory if each.given == "random.Random"):
+        other = tuple(a._replace(given="NumPy RandomState") if a is each else a for a in calls.factory)
+        if not _short_game(harness, replace(calls, factory=other), game, seed, as_reference):
+            raise BadInput(f"{each.name} may be a random.Random or a NumPy RandomState: annotate it with its type")
+
+
+def _check_shown(harness: Harness, game: Game, seed: int) -> None:
+    if harness.calls.shown_by == "later attribute":
+        rounds = min(game.horizon, 64 + 4 * dimension_of(game.decisions))
+        if not any(any(trial["happened"]) for trial in harness.trials(game, [seed], rounds=rounds)):
+            name = harness.calls.probabilities
+            raise BadInput(f"the learner shows no probabilities: it has no {name} (see --probabilities)")
+
+
+def _ways_to_build(harness: Harness, game: Game, as_reference: bool) -> Iterator[tuple[Calls, list[Parameter]]]:
+    """Each with the parameters that might be the number of arms, if none is given it."""
+    facts, subject = harness.factory, harness.subject
+    own = [Parameter(**each) for each in facts["parameters"] or ()]
+    passes_on = any(p.is_variadic for p in own) and not any(p.required for p in own)
+    parameters = read_parameters(facts["parameters"], factories.DOCUMENTED[: 3 + subject.owns_loop])
+    guesses = []
+    if passes_on and facts["forwarded"] and facts["forwarded"] != facts["parameters"]:
+        parameters = _with_base(own, read_parameters(facts["forwarded"], ()))
+        guesses.append("its arguments were taken to go to its base class")
+    statement, takes = harness.statement, {p.name for p in parameters}
+    delta = statement.parameters.get("delta") if statement.is_high_probability else None
+    defaults = libraries.default_options(facts["classes"], *harness.told_range, float(delta) if delta else None)
+    options = {name: value for name, value in defaults.items() if name in takes}
+    # A reference takes those of the learner's options that it knows.
+    options |= {name: value for name, value in subject.options.items() if name in takes or not as_reference}
+    owns_loop = subject.owns_loop or factories.takes_an_environment(parameters)
+    if owns_loop and (subject.probabilities or subject.reference):
+        raise BadInput("a learner that owns its loop has no way to show probabilities")
+    choices = factories.choices_for(parameters, options, game.decisions, owns_loop)
+    guesses += [f"{p.name} {_UNANNOTATED}" for p, forms in choices.items() if forms[0] == "seed" and forms[1:]]
+    guesses += [
+        f"{name} was given as text" for name, text in options.items() if isinstance(text, str) and text[:1] != "="
+    ]
+    unset = []
+    if not subject.options and not any(_SETS & set(forms) for forms in choices.values()):
+        unset = [p for p in parameters if not (p in choices or p.is_variadic or factories.is_constant(p))]
+    for arguments in ways_to_call(parameters, choices):
+        yield Calls(arguments, options, owns_loop, uses_numpy=facts["numpy"], guesses=tuple(guesses)), unset
+
+
+def _with_base(own: list[Parameter], inherited: list[Parameter]) -> list[Parameter]:
+    """A class's own parameters, and those of its base that `*args` or `**kwargs` can reach."""
+    named, kinds = [p for p in own if not p.is_variadic], {p.kind for p in own}
+    rest = [p for p in inherited if all(p.name != each.name for each in named)]
+    if "VAR_KEYWORD" not in kinds:
+        rest = [replace(p, kind="POSITIONAL_ONLY") for p in rest if p.is_positional]
+    elif "VAR_POSITIONAL" not in kinds or any(p.is_positional for p in named):
+        rest = [replace(p, kind="KEYWORD_ONLY") if p.is_positional else p for p in rest]
+    return sorted([*named, *rest], key=lambda p: not p.is_positional)
+
+
+def _ways_to_play(harness: Harness, game: Game, seed: int, unset: list[Parameter], as_reference: bool) -> list[Calls]:
+    subject, building = harness.subject, harness.calls
+    asked = subject.probabilities or ("probabilities" if subject.reference else "")
+    facts = harness.ask(game, seed, "inspect", names=["select", "update", *filter(None, [asked])])
+    found, classes = facts["methods"], facts["classes"]
+    select, update = ("", "") if "select" in found else libraries.methods_of(classes)
+    guessed = not select
+    select = select or methods.method_named(found, methods.SELECT)
+    update = update or methods.method_named(found, methods.UPDATE)
+    if not (update and (select or as_reference)):
+        raise BadInput(
+            f"the factory returned a {classes[0].rpartition('.')[2]}, which lacks select() and update(action, gain); "
+            "for a learner that calls an environment itself, see --owns-loop"
+        )
+    selecting = read_parameters(found[select], ()) if select else []
+    updating = read_parameters(found[update], ("gains",) if subject.feedback == "full" else ("action", "gain"))
+    offers = methods.select_choices(select, selecting, game.decisions)
+    told = methods.update_choices(update, updating, harness.statement, game.decisions)
+    if unset and not offers:
+        raise BadInput(
+            f"which of the factory's parameters ({names_of(unset)}) is the number of arms? "
+            f"Say, for one, --with {unset[0].name}=K"
+        )
+    pairs = ((select, "select"), (update, "update"))
+    guesses = [f"{name} was taken for {usual}" for name, usual in pairs if guessed and name not in ("", usual)]
+    if subject.feedback != "full" and len(told) == 1:
+        guesses.append(f"{update} was told of the played action alone (see --feedback)")
+    playing = replace(
+        building,
+        start="startGame" if libraries.library_of(classes) == "SMPyBandits" else "",
+        select_method=select,
+        update_method=update,
+        uses_numpy=facts["numpy"],
+        guesses=(*building.guesses, *guesses),
+        **_showing(asked, facts, game),
+    )
+    ways = product(ways_to_call(selecting, offers), ways_to_call(updating, told))
+    return [replace(playing, select=selected, update=updated) for selected, updated in ways]
+
+
+def _showing(name: str, facts: Message, game: Game) -> dict[str, Any]:
+    if not name:
+        return {}
+    if isinstance(game.decisions, ConvexSet):
+        raise BadInput("on a convex set there are no probabilities to read")
+    if name in facts["methods"]:
+        if any(p.required for p in read_parameters(facts["methods"][name], ())):
+            raise BadInput(f"the learner's {name} needs arguments, and so cannot be read as its probabilities")
+        return {"shown_by": "method", "probabilities": name}
+    own = name != "probabilities" or name in facts["attributes"]
+    if not own and libraries.hides_probabilities(facts["classes"], facts["attributes"]):
+        return {"shown_by": libraries.library_of(facts["classes"])}
+    return {"shown_by": "attribute" if name in facts["attributes"] else "later attribute", "probabilities": name}

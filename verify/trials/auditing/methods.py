@@ -1,0 +1,95 @@
+"""Which of a learner's methods are called in each round, and what their parameters are given."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from verify.claims.errors import BadInput
+from verify.claims.games import Arms, ConvexSet, DecisionSet, Simplex
+from verify.claims.trials import Subject, TrialStatement
+from verify.trials.auditing.factories import ACTIONS, COUNT, SET, is_constant
+from verify.trials.auditing.signatures import ARRAYS, Parameter, names_of
+
+SELECT = "select|(select|choose|pick|get|next|pull)(arm|action)|choose|choice|act|pull|decide"
+UPDATE = "update|observe|learn|(get|give|receive|observe|record)reward|update(arm|reward)"
+
+_GAINS = "reward|rew|gain|payoff|payout|profit|utility|success|win|click|r"
+_LOSSES = "loss|losse|cost|penalty|penaltie"
+_GRADIENTS = "gradient|grad|subgradient"
+_SOMETHING_ELSE = "t|time|step|round|timestep|context|state|prob|probability|propensity|weight|regret"
+
+
+def method_named(methods: Mapping[str, Any], pattern: str) -> str:
+    """The documented name, which is the pattern's first, or else the only other one. Empty if there is none."""
+    documented = pattern.partition("|")[0]
+    found = [name for name in methods if not name.startswith("_") and Parameter(name).is_named(pattern)]
+    if len(found) > 1 and documented not in found:
+        raise BadInput(f"the learner has {' and '.join(found)}: give it a method {documented}, to say which is meant")
+    return documented if documented in found else "".join(found)
+
+
+def select_choices(method: str, parameters: Sequence[Parameter], decisions: DecisionSet) -> dict[Parameter, list[str]]:
+    choices = {}
+    for p in (p for p in parameters if p.required):
+        if isinstance(decisions, ConvexSet) or not (p.is_named(SET) or p.is_named(COUNT)):
+            raise BadInput(
+                f"the learner has {method}({names_of(parameters)}), and nothing says what {p.name} is: "
+                "wrap it in a class whose select() takes nothing"
+            )
+        choices[p] = ["K"] if p.is_named(COUNT) else ["list of actions"]
+    return choices
+
+
+def update_choices(
+    method: str, parameters: Sequence[Parameter], statement: TrialStatement, decisions: DecisionSet
+) -> dict[Parameter, list[str]]:
+    full = (statement.subject or Subject("")).feedback == "full"
+    call = f"the learner has {method}({names_of(parameters)})"
+    wanted = ("action", "feedback")
+    roles: dict[str, Parameter] = {}
+    for p in sorted((p for p in parameters if not p.is_variadic), key=lambda p: not p.required):
+        if (role := _role(p)) in wanted and (p.required or type(p.default) is not bool):
+            roles.setdefault(role, p)
+    unnamed = [p for p in parameters if p.is_positional and not _role(p) and not is_constant(p)]
+    unnamed = [p for p in unnamed if p.required] or [p for p in unnamed if p in parameters[: 2 - full]]
+    missing = [role for role in wanted if role not in roles]
+    if len(unnamed) < len(missing):
+        missing = missing[-1:]
+    roles |= dict(zip(missing, (p for p in unnamed if p.required or "feedback" in missing), strict=False))
+    if lacking := [p for p in parameters if p.required and p not in roles.values()]:
+        raise BadInput(f"{call}, and nothing says what {lacking[0].name} is: wrap it, as update(action, gain)")
+    if "feedback" not in roles:
+        raise BadInput(f"{call}, which takes no gain")
+    told = roles["feedback"]
+    if not full and "action" not in roles and not told.is_named(f"(observed)?({_GAINS}|{_LOSSES})"):
+        raise BadInput(
+            f"{call}, not update(action, gain); if it learns from the whole gain vector, say --feedback full"
+        )
+    form = _gain_or_loss(told, call, statement, decisions)
+    forms = [form] if not full else [f"array of {form}"] if told.is_annotated(ARRAYS) else [form, f"array of {form}"]
+    return {p: forms if role == "feedback" else ["action"] for role, p in roles.items()}
+
+
+def _has_word(p: Parameter, words: str) -> bool:
+    return any(Parameter(word).is_named(f"({words})s?") for word in p.words)
+
+
+def _role(p: Parameter) -> str:
+    if _has_word(p, f"{_GAINS}|{_LOSSES}|{_GRADIENTS}"):
+        return "feedback"
+    if p.is_named(_SOMETHING_ELSE) or _has_word(p, "prob|probability|context"):
+        return "something else"
+    return "action" if _has_word(p, f"{ACTIONS}|decision|point|index|idx") else ""
+
+
+def _gain_or_loss(told: Parameter, call: str, statement: TrialStatement, decisions: DecisionSet) -> str:
+    """`gain` is the environment's own feedback, and `loss` its reflection in the range."""
+    if (statement.subject or Subject("")).losses is not None or _has_word(told, _GAINS):
+        return "gain"
+    if _has_word(told, _LOSSES):
+        # Elsewhere the reflection of a linear gain is not linear.
+        if isinstance(decisions, Arms | Simplex) or sum(statement.gains) == 0:
+            return "loss"
+        raise BadInput(f"{call}, but the game has gains: say --losses")
+    if _has_word(told, _GRADIENTS) or told.name == "l" or (told.name == "g" and isinstance(decisions, ConvexSet)):
+        raise BadInput(f"{call}: say --losses if {told.name} belongs to a loss, or --gains if to a gain")
+    return "gain"

@@ -1,0 +1,67 @@
+"""What the audit needs to know of a factory or a learner, in order to call it."""
+
+# ruff: noqa: UP006, UP035, UP045
+import inspect
+import sys
+from contextlib import suppress
+from typing import Any, Dict, List, Optional
+
+Facts = Dict[str, Any]
+
+
+def factory_facts(factory: Any) -> Facts:
+    return {
+        "callable": callable(factory),
+        "parameters": parameters_of(factory),
+        "forwarded": _forwarded_parameters(factory),
+        "classes": _classes_of(factory),
+        "numpy": "numpy" in sys.modules,
+    }
+
+
+def learner_facts(learner: Any) -> Facts:
+    methods, attributes = {}, []
+    for name in dir(learner):
+        # Looked up without running a property, which may not work before the first round.
+        member = inspect.getattr_static(learner, name, None)
+        if not (callable(member) or isinstance(member, (staticmethod, classmethod))):
+            attributes.append(name)
+        elif not name.startswith("__"):
+            methods[name] = parameters_of(getattr(learner, name))
+    return {"methods": methods, "attributes": attributes, "classes": _classes_of(type(learner))}
+
+
+def delegated_methods(learner: Any, names: List[str]) -> Facts:
+    """Those that a wrapper passes on through `__getattr__`, which `dir` does not list."""
+    hidden = [name for name in names if name not in dir(learner)]
+    return {name: parameters_of(getattr(learner, name)) for name in hidden if callable(getattr(learner, name, None))}
+
+
+def parameters_of(function: Any) -> Optional[List[Facts]]:
+    with suppress(TypeError, ValueError):
+        return [
+            {
+                "name": p.name,
+                "kind": p.kind.name,
+                "required": p.default is p.empty and not p.kind.name.startswith("VAR_"),
+                "default": p.default if p.default is None or type(p.default) in (bool, int, float) else "other",
+                "annotation": "" if p.annotation is p.empty else inspect.formatannotation(p.annotation),
+            }
+            for p in inspect.signature(function).parameters.values()
+        ]
+    return None
+
+
+def _forwarded_parameters(factory: Any) -> Optional[List[Facts]]:
+    """Of a class that only passes on `*args` or `**kwargs`: those of the first base that names any."""
+    for base in getattr(factory, "__mro__", (object,))[:-1]:
+        parameters = (parameters_of(vars(base)["__init__"]) or [])[1:] if "__init__" in vars(base) else None
+        if parameters is not None and not any(p["kind"].startswith("VAR_") for p in parameters):
+            return parameters
+        if parameters and any(p["required"] for p in parameters):
+            return parameters
+    return None
+
+
+def _classes_of(kind: Any) -> List[str]:
+    return [f"{base.__module__}.{base.__name__}" for base in getattr(kind, "__mro__", ())]

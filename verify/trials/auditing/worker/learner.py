@@ -1,0 +1,136 @@
+"""Loading, building and calling a learner, as plain data says. Reproduction scripts embed this file."""
+
+# ruff: noqa: UP006, UP035, UP045
+import base64
+import hashlib
+import importlib
+import importlib.util
+import pickle
+import random
+import sys
+from functools import partial, reduce
+from types import SimpleNamespace
+from typing import Any, Callable, Dict, List, Optional, Sequence
+
+
+def as_attributes(plain: Any) -> Any:
+    if isinstance(plain, dict):
+        return SimpleNamespace(**{key: as_attributes(value) for key, value in plain.items()})
+    return [as_attributes(each) for each in plain] if isinstance(plain, (list, tuple)) else plain
+
+
+def load_factory(source: Any) -> Any:
+    sys.path[:0] = source.folders
+    if source.pickled:
+        return pickle.loads(base64.b64decode(source.pickled))
+    if source.file:
+        spec: Any = importlib.util.spec_from_file_location(source.module, source.file)
+        sys.modules[source.module] = importlib.util.module_from_spec(spec)
+        spec.loader.exec_module(sys.modules[source.module])
+    return reduce(getattr, source.name.split("."), importlib.import_module(source.module))
+
+
+def adversary_generator(seed: int) -> random.Random:
+    return random.Random(f"adversary {seed}")
+
+
+def derived_seed(purpose: str, seed: int) -> List[int]:
+    """Words whose stream has nothing to do with any that the learner makes from the seed itself."""
+    digest = hashlib.sha256(f"{purpose} {seed}".encode()).digest()
+    return [int.from_bytes(digest[at : at + 4], "big") for at in range(0, 16, 4)]
+
+
+def numpy() -> Any:
+    return importlib.import_module("numpy")
+
+
+def seed_globals(seed: int, uses_numpy: bool) -> None:
+    random.seed(f"global {seed}")
+    if uses_numpy or "numpy" in sys.modules:
+        numpy().random.seed(derived_seed("global", seed))
+
+
+def listed_probabilities(shown: Any, actions: Sequence[int]) -> Optional[List[float]]:
+    if shown is None or type(shown) is list:
+        return shown and shown[:]
+    if isinstance(shown, dict):
+        return [float(shown.get(action, 0)) for action in actions]
+    return list(shown.tolist()) if hasattr(shown, "tolist") else list(map(float, shown))
+
+
+def _smpybandits_probabilities(learner: Any) -> Any:
+    # Its first rounds visit each arm in turn, and some policies later drop arms; then `trusts` is not used as is.
+    whole = len(getattr(learner, "availableArms", range(learner.nbArms))) == learner.nbArms
+    return learner.trusts if whole and learner.t >= learner.nbArms else None
+
+
+class Caller:
+    """An argument is a triple: its parameter's name, what it is given, and whether it is passed by position."""
+
+    def __init__(self, factory: Any, calls: Any, game: Any) -> None:
+        self.factory, self.calls, self.game = factory, calls, game
+        self.points = [tuple(point) for point in getattr(game.decisions, "points", ())]
+        count = getattr(game.decisions, "count", len(self.points))
+        self.dimension = len(game.phases[0].gains[0])
+        self.actions = list(range(game.first_arm, game.first_arm + count))
+
+    def build(self, seed: int, pull: Any = None) -> Any:
+        makers: Dict[str, Callable[[], Any]] = {
+            "K": lambda: len(self.actions),
+            "n": lambda: self.dimension,
+            "list of actions": lambda: list(self.actions),
+            "list of points": lambda: list(self.points),
+            "array of points": lambda: numpy().array(self.points),
+            "T": lambda: self.game.horizon,
+            "seed": lambda: seed,
+            "random.Random": lambda: random.Random(f"learner {seed}"),
+            "NumPy Generator": lambda: numpy().random.default_rng(derived_seed("learner", seed)),
+            "NumPy RandomState": lambda: numpy().random.RandomState(derived_seed("learner", seed)),
+            "pull": lambda: pull,
+        }
+        return _call(self.factory, self.calls.factory, lambda given: makers[given](), self.calls.options)
+
+    def connect(self, learner: Any) -> Any:
+        """Functions `select()`, `update(action, gain)` and, if probabilities are asked for, `show()`."""
+        calls = self.calls
+        if calls.start:
+            getattr(learner, calls.start)()
+        select = getattr(learner, calls.select_method) if calls.select_method else lambda: None
+        if calls.select:
+            offers = {"K": len(self.actions), "list of actions": list(self.actions)}
+            select = _call(partial(partial, select), calls.select, offers.__getitem__)
+        shows = {
+            "": None,
+            "method": lambda: getattr(learner, calls.probabilities)(),
+            "attribute": partial(getattr, learner, calls.probabilities),
+            "later attribute": partial(getattr, learner, calls.probabilities, None),
+            # River has none during its burn-in.
+            "river": lambda: list(learner._probabilities.values()) or None,
+            "SMPyBandits": lambda: _smpybandits_probabilities(learner),
+        }
+        return select, self._updater(getattr(learner, calls.update_method)), shows[calls.shown_by]
+
+    def _updater(self, method: Any) -> Any:
+        arguments, full, ends = self.calls.update, self.game.full, self.game.low + self.game.high
+        if [argument[1:] for argument in arguments] == [["action", True], ["gain", True]]:
+            return method
+        array = numpy().array if any(given.startswith("array") for _, given, _ in arguments) else None
+        reflected = any(given.endswith("loss") for _, given, _ in arguments)
+
+        def update(action: Any, told: Any) -> None:
+            if reflected:
+                told = [ends - gain for gain in told] if full else ends - told
+            told = array(told) if array else told
+            _call(method, arguments, lambda given: action if given == "action" else told)
+
+        return update
+
+
+def _call(function: Any, arguments: Any, value: Callable[[str], Any], options: Any = ()) -> Any:
+    positional, keywords = [], dict(options)
+    for name, given, by_position in arguments:
+        if by_position:
+            positional.append(value(given))
+        else:
+            keywords[name] = value(given)
+    return function(*positional, **keywords)

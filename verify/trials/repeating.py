@@ -1,0 +1,19 @@
+"""Comparing trials that were played again with those that a certificate stores."""
+
+from collections.abc import Iterable
+
+from verify.checker.games import rounding_allowance
+from verify.checker.ruling import insist
+from verify.claims.trials import Experiment, TrialStatement
+
+
+def seeds_of(experiment: Experiment) -> range:
+    return range(experiment.first_seed, experiment.first_seed + len(experiment.regrets))
+
+
+def insist_same(statement: TrialStatement, experiment: Experiment, regrets: Iterable[float]) -> None:
+    allowance = rounding_allowance(statement, experiment.game)
+    for seed, stored, again in zip(seeds_of(experiment), experiment.regrets, regrets, strict=True):
+        # Half, so that a value moved by as much is still covered by the checker's allowance.
+        same = abs(float(stored) - again) <= allowance / 2
+        insist(same, f"with seed {seed} the regret is {again:.10g}, not {float(stored):.10g}")
