@@ -11,7 +11,7 @@ from bandit_algorithms.bayesian.minimiser import by_cones, float_minimiser
 from bandit_algorithms.bayesian.priors import Prior
 from bandit_algorithms.convex.bodies import Box
 from verify.convex.bayesian import hard_priors
-from verify.convex.bayesian.playing import Arena
+from verify.convex.bayesian.playing import Simulator
 
 HORIZON, TRIALS, SOLVES = 2000, 2, 100
 
@@ -20,7 +20,7 @@ def noisy_cones(body: Box, members: int) -> Prior:
     rng = Random(0)
     apexes = [tuple(side * Fraction(rng.randrange(1000), 1000) for side in body.high) for _ in range(members)]
     cones = hard_priors.steady(body, list(map(hard_priors.cone, apexes)), [1] * members)
-    return hard_priors.blurred(cones, noise=Fraction(1, 4))
+    return hard_priors.with_noise(cones, noise=Fraction(1, 4))
 
 
 def microseconds_a_solve(make, prior: Prior) -> float:
@@ -33,11 +33,11 @@ def microseconds_a_solve(make, prior: Prior) -> float:
     return 1e6 * (time.process_time() - start) / SOLVES
 
 
-def microseconds_a_round(arena: Arena, name: str) -> float:
-    arena.play(STRATEGIES["thompson"], 0, [1])
+def microseconds_a_round(simulator: Simulator, name: str) -> float:
+    simulator.play(STRATEGIES["thompson"], 0, [1])
     start = time.process_time()
     for seed in range(TRIALS):
-        arena.play(STRATEGIES[name], seed, [HORIZON])
+        simulator.play(STRATEGIES[name], seed, [HORIZON])
     return 1e6 * (time.process_time() - start) / (TRIALS * HORIZON)
 
 
@@ -47,9 +47,9 @@ def main() -> None:
     for body in hard_priors.BOXES[:3]:
         for members in (10, 200):
             prior = noisy_cones(body, members)
-            arena = Arena(prior, HORIZON)
+            simulator = Simulator(prior, HORIZON)
             times = [microseconds_a_solve(make, prior) for make in (float_minimiser, by_cones)]
-            times += [microseconds_a_round(arena, name) for name in STRATEGIES]
+            times += [microseconds_a_round(simulator, name) for name in STRATEGIES]
             print(f"| {body.dimension} | {members} | " + " | ".join(f"{value:,.0f}" for value in times) + " |")
 
 

@@ -1,7 +1,7 @@
-"""Exact masses of our measure, checked against lrs and Normaliz and timed beside calling them rung by rung.
+"""Exact masses of our measure, checked against lrs and Normaliz and timed beside calling them level by level.
 
 The baselines are timed on the uniform half of the measure alone, and are told beforehand which cells are empty. Our
-time is for the whole measure. lrs also checks the boundary half, on every eighth rung.
+time is for the whole measure. lrs also checks the boundary half, on every eighth level.
 """
 
 import re
@@ -20,16 +20,16 @@ import numpy as np
 from flint import fmpq_mat
 from msgspec.structs import replace
 from scipy.spatial import Delaunay
+from verify.convex.worst_case_g.cuts import CornerCut, corner_simplex, cube
 
 from bandit_algorithms.convex.bodies import Polyhedral, Polytope
 from bandit_algorithms.convex.functions import Affine, MaxAffine
 from bandit_algorithms.rationals import Point, mean, minus, plus, scale
 from verify.convex.geometry import cells
 from verify.convex.instance import Instance
-from verify.convex.masses.exact import rung_masses
+from verify.convex.masses.exact import level_masses
 from verify.convex.masses.gap_mass import our_threshold, sampled_mass
-from verify.convex.worst_case_g.envelope import Cover
-from verify.convex.worst_case_g.walls import Wall, corner_simplex, cube
+from verify.convex.worst_case_g.envelope import Envelope
 from verify.maths.reals import fraction, rational
 
 Rows = list[Affine]
@@ -87,16 +87,16 @@ def gap_cells(case: Instance, f: MaxAffine, threshold: Fraction) -> Iterator[Row
             yield from ([*cell, piece + room - top, *(other - top for other in g)] for top in g)
 
 
-def boundary_mass(rung: Rows, gap: list[Rows]) -> Fraction:
+def boundary_mass(sublevel: Rows, gap: list[Rows]) -> Fraction:
     """The cone over a facet's part of a cell is itself a polytope."""
-    vertices, total = lrs_vertices(rung), lrs_volume(rung)
+    vertices, total = lrs_vertices(sublevel), lrs_volume(sublevel)
     points = np.array([minus(vertex, vertices[0]) for vertex in vertices], float)
     centre = scale(0, vertices[0])
     for indices in Delaunay(np.linalg.qr(points)[0]).simplices:
         first, *others = simplex = [vertices[i] for i in indices]
         volume = abs(fraction(exact_matrix([minus(other, first) for other in others]).det())) / factorial(len(first))
         centre = plus(centre, mean(simplex), volume / total)
-    gauges = list(dict.fromkeys(row.transformed(-1 / row(centre), 1) for row in rung if any(row.slope)))
+    gauges = list(dict.fromkeys(row.transformed(-1 / row(centre), 1) for row in sublevel if any(row.slope)))
     mass = Fraction(0)
     for gauge in gauges:
         pyramid = [gauge.transformed(1, -1), *(other - gauge for other in gauges)]
@@ -111,17 +111,17 @@ def random_case(body: Polyhedral, pieces: int, eps: Fraction, rng: Random) -> In
     slopes = [tuple(Fraction(rng.randint(-50, 50), 101) for _ in range(n)) for _ in range(pieces - 1)]
     f = MaxAffine(tuple(Affine.through(x0, 0, slope) for slope in (*slopes, scale(-1, mean(slopes)))))
     alpha = rng.choice(cells.whole(body).vertices)
-    return Instance(body, f, Cover(body, f, eps, x0, our_threshold(n, eps)).dip(alpha), eps, x0, alpha)
+    return Instance(body, f, Envelope(body, f, eps, x0, our_threshold(n, eps)).dip(alpha), eps, x0, alpha)
 
 
 def cases() -> dict[str, Instance]:
     rng, eps = Random(0), Fraction(1, 10**4)
     hull = Polytope(tuple(tuple(Fraction(rng.randint(0, 57), 100) for _ in range(3)) for _ in range(12)))
-    wall = Wall(gentle=8, skew=10, ridge=True, lift=5)
+    cut = CornerCut(gentle=8, skew=10, ridge=True, lift=5)
     return {
-        "triangle, wall": wall.build(corner_simplex(2), eps**2, our_threshold(2, eps)),
+        "triangle, corner cut": cut.build(corner_simplex(2), eps**2, our_threshold(2, eps)),
         "square, 6 pieces": random_case(cube(2), 6, eps, rng),
-        "tetrahedron, wall": wall.build(corner_simplex(3), eps**2, our_threshold(3, eps)),
+        "tetrahedron, corner cut": cut.build(corner_simplex(3), eps**2, our_threshold(3, eps)),
         "hull of 12 points, 5 pieces": random_case(hull, 5, eps, rng),
     }
 
@@ -129,48 +129,50 @@ def cases() -> dict[str, Instance]:
 def compare(name: str, case: Instance) -> None:
     body, f, threshold = case.body, case.f, our_threshold(case.dimension, case.eps)
     assert isinstance(body, Polyhedral) and isinstance(f, MaxAffine)
-    ladder, gap = case.ladder(), case.gap(threshold)
+    measure, gap = case.measure(), case.gap(threshold)
     cells.whole.cache_clear()
     cells.cells_of.cache_clear()
     start = cpu_seconds()
-    masses = rung_masses(ladder, gap)
+    masses = level_masses(measure, gap)
     ours = cpu_seconds() - start
 
-    uniform = list(map(fraction, rung_masses(replace(ladder, boundary=Fraction(0)), gap)))
-    rungs = [[*body.facets, *f.transformed(1, -level).pieces] for level in ladder.levels]
+    uniform = list(map(fraction, level_masses(replace(measure, boundary=Fraction(0)), gap)))
+    sublevels = [[*body.facets, *f.transformed(1, -level).pieces] for level in measure.levels]
     parts = [cell for cell in gap_cells(case, f, threshold) if lrs_volume([*body.facets, *cell])]
-    for index in range(0, len(rungs), 8):
-        assert (uniform[index] + boundary_mass(rungs[index], parts)) / 2 == fraction(masses[index]), (name, index)
+    for index in range(0, len(sublevels), 8):
+        assert (uniform[index] + boundary_mass(sublevels[index], parts)) / 2 == fraction(masses[index]), (name, index)
 
     def baseline(program: str, volume: Callable[[Rows], Fraction]) -> str:
         if not shutil.which(program):
             return "not installed"
         start = cpu_seconds()
-        theirs = [sum(volume(rung + part) for part in parts) / volume(rung) for rung in rungs]
+        theirs = [sum(volume(sublevel + part) for part in parts) / volume(sublevel) for sublevel in sublevels]
         seconds = cpu_seconds() - start
         assert theirs == uniform, (name, program)
         return f"{seconds:.2f} s ({seconds / ours:.0f}×), equal"
 
     columns = baseline("lrs", lrs_volume), baseline("normaliz", normaliz_volume)
-    print(f"| {name} | {case.dimension} | {len(rungs)} | {1000 * ours:.1f} ms | {' | '.join(columns)} |", flush=True)
+    print(
+        f"| {name} | {case.dimension} | {len(sublevels)} | {1000 * ours:.1f} ms | {' | '.join(columns)} |", flush=True
+    )
 
 
 def sampling() -> None:
-    print("\n| n | Rungs | Exact mass | Exact time | Sampled mass | Sampling time |\n|---|---|---|---|---|---|")
+    print("\n| n | Levels | Exact mass | Exact time | Sampled mass | Sampling time |\n|---|---|---|---|---|---|")
     eps = Fraction(1, 10**6)
     for warm, n in ((False, 2), (True, 2), (True, 3), (True, 5), (True, 10)):
-        case = Wall(skew=10, ridge=True).build(corner_simplex(n), eps, our_threshold(n, eps))
-        ladder, gap, start = case.ladder(), case.gap(our_threshold(n, eps)), cpu_seconds()
-        exact = (sum(map(float, rung_masses(ladder, gap))) + gap.contains(case.x0)) * ladder.weight
-        middle, estimate = cpu_seconds(), sampled_mass(ladder, gap)
+        case = CornerCut(skew=10, ridge=True).build(corner_simplex(n), eps, our_threshold(n, eps))
+        measure, gap, start = case.measure(), case.gap(our_threshold(n, eps)), cpu_seconds()
+        exact = (sum(map(float, level_masses(measure, gap))) + gap.contains(case.x0)) * measure.weight
+        middle, estimate = cpu_seconds(), sampled_mass(measure, gap)
         if warm:
             sampled = f"{estimate.value:.5f} ± {estimate.error:.5f} | {cpu_seconds() - middle:.2f} s"
-            print(f"| {n} | {len(ladder.levels)} | {exact:.5f} | {1000 * (middle - start):.1f} ms | {sampled} |")
+            print(f"| {n} | {len(measure.levels)} | {exact:.5f} | {1000 * (middle - start):.1f} ms | {sampled} |")
 
 
 if __name__ == "__main__":
     if shutil.which("lrs"):
-        print("| Case | n | Rungs | Ours | lrs | Normaliz |\n|---|---|---|---|---|---|")
+        print("| Case | n | Levels | Ours | lrs | Normaliz |\n|---|---|---|---|---|---|")
         for title, instance in cases().items():
             compare(title, instance)
     else:

@@ -188,7 +188,7 @@ def test_a_seed_repeats_whatever_else_is_imported(tmp_path):
         (_family, "evidence.members", []),
         (_family, "evidence.argument", "Trust me."),
         (_family, "evidence.inequality.claim", "c/3 < c"),
-        (_family, "format", 2),
+        (_family, "format", 99),
     ],
     ids=str,
 )

@@ -19,7 +19,7 @@ from verify.convex.line.strategies import hard_pairs, smallest_mass
 from verify.convex.line.worst_case_g import hardest_g
 from verify.maths.comparison import OutsideHypotheses
 from verify.maths.reals import fraction, rational
-from verify.papers.bubeck_eldan.exploration.single_scale import setting_recipe
+from verify.papers.bubeck_eldan.exploration.single_scale import single_scale_family
 
 quickly = settings(max_examples=60, deadline=None, database=None)
 
@@ -114,7 +114,7 @@ def test_pairs_are_valid_can_be_stored_and_can_be_drawn(pair):
 def test_settings_of_the_lemma_are_valid(kind):
     @seed(0)
     @quickly
-    @given(setting_recipe(kind).cases())
+    @given(single_scale_family(kind).cases())
     def check(setting):
         setting.require_hypotheses()
         if kind != "any":

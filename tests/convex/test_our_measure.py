@@ -10,19 +10,19 @@ from msgspec.structs import replace
 
 from bandit_algorithms.convex.bodies import Box, Ellipsoid, Polytope
 from bandit_algorithms.convex.functions import Affine, MaxAffine, Maximum
-from bandit_algorithms.exploration.ladder import Ladder, explore, levels_for
+from bandit_algorithms.exploration.ladder import SublevelMeasure, explore, levels_for
 from bandit_algorithms.rationals import mean, minus, plus, point, scale
 from verify.convex import strategies as convex
 from verify.convex.geometry.cells import whole
 from verify.convex.instance import Instance
-from verify.convex.masses.exact import exact_mass, rung_masses
+from verify.convex.masses.exact import exact_mass, level_masses
 from verify.convex.masses.gap import Gap
 from verify.convex.masses.gap_mass import mass_of, our_threshold, sampled_mass
-from verify.convex.worst_case_g.envelope import Cover
-from verify.convex.worst_case_g.walls import STARTS, Wall, corner_simplex, cube
+from verify.convex.worst_case_g.corner_cuts import STARTS, CornerCut, corner_simplex, cube
+from verify.convex.worst_case_g.envelope import Envelope
 from verify.maths.comparison import Estimate, OutsideHypotheses
 from verify.maths.reals import Bracket, fraction
-from verify.papers.bubeck_eldan.exploration.scaling import Setting, our_mass
+from verify.papers.bubeck_eldan.exploration.scaling import Regime, our_mass
 from verify.papers.bubeck_eldan.exploration.wrong_measures import WRONG_MEASURES
 
 F = Fraction
@@ -50,24 +50,24 @@ def area(polygon):
     return abs(sum(a[0] * b[1] - a[1] * b[0] for a, b in edges(polygon))) / F(2)
 
 
-def plain_rung_mass(body, gap, level):
-    """Chop the rung along every line that could matter, and ask each bit and each edge at its middle."""
-    rung = sorted(whole(body).vertices, key=lambda v: np.arctan2(*map(float, minus(v, body.centre))))
+def plain_level_mass(body, gap, level):
+    """Chop the sublevel set along every line that could matter, and ask each bit and each edge at its middle."""
+    sublevel = sorted(whole(body).vertices, key=lambda v: np.arctan2(*map(float, minus(v, body.centre))))
     for piece in gap.f.pieces:
-        rung = clip(rung, piece.transformed(1, -level))
-    fans = [(rung[0], a, b) for a, b in pairwise(rung[1:])]
-    centroid = scale(len(fans) / area(rung), mean([scale(area(fan), mean(fan)) for fan in fans]))
+        sublevel = clip(sublevel, piece.transformed(1, -level))
+    fans = [(sublevel[0], a, b) for a, b in pairwise(sublevel[1:])]
+    centroid = scale(len(fans) / area(sublevel), mean([scale(area(fan), mean(fan)) for fan in fans]))
     eps, f, g = Affine.constant(gap.eps, 2), gap.f.pieces, gap.g.pieces
     lines = [a - b for group in ((*f, eps), g) for a in group for b in group]
     lines += [a - b + m.transformed(s * gap.threshold) for a in f for b in g for m in (a, eps) for s in (1, -1)]
-    bits, rim = [rung], list(edges(rung))
+    bits, outer = [sublevel], list(edges(sublevel))
     for line in lines:
-        if min(map(line, rung)) < 0 < max(map(line, rung)):
+        if min(map(line, sublevel)) < 0 < max(map(line, sublevel)):
             bits = [part for bit in bits for s in (1, -1) if area(part := clip(bit, line.transformed(s)))]
-            rim = [cut for a, b in rim for cut in split(a, b, line)]
+            outer = [cut for a, b in outer for cut in split(a, b, line)]
     inside = sum(area(bit) for bit in bits if gap.contains(mean(bit)))
-    cones = sum(area((centroid, a, b)) for a, b in rim if gap.contains(mean((a, b))))
-    return (inside + cones) / (2 * area(rung))
+    cones = sum(area((centroid, a, b)) for a, b in outer if gap.contains(mean((a, b))))
+    return (inside + cones) / (2 * area(sublevel))
 
 
 def split(a, b, line):
@@ -87,9 +87,9 @@ def test_exact_mass_is_that_of_plain_polygon_clipping(body, data):
     x0 = data.draw(st.sampled_from([*body.vertices, body.centre]))
     f = MaxAffine((Affine.constant(0, 2), *(Affine.through(x0, 0, each.slope) for each in data.draw(pieces))))
     gap = Gap(f, MaxAffine(data.draw(pieces)), F(1, 8), data.draw(st.sampled_from((F(1), F(1, 2)))))
-    ladder = replace(explore(body, f, gap.eps, x0), levels=(F(1, 4), F(1, 8), F(1, 16)))
-    expected = [plain_rung_mass(body, gap, level) for level in ladder.levels]
-    assert list(map(fraction, rung_masses(ladder, gap))) == expected
+    measure = replace(explore(body, f, gap.eps, x0), levels=(F(1, 4), F(1, 8), F(1, 16)))
+    expected = [plain_level_mass(body, gap, level) for level in measure.levels]
+    assert list(map(fraction, level_masses(measure, gap))) == expected
 
 
 @pytest.mark.parametrize(
@@ -103,8 +103,8 @@ def test_exact_mass_is_that_of_plain_polygon_clipping(body, data):
     ],
 )
 def test_ties_on_the_boundary(g, level, expected):
-    ladder = Ladder(SQUARE, plane(1, 0, 0), point(0, 0), (level,), (), F(1, 2))
-    assert exact_mass(ladder, Gap(ladder.height, g, F(1), F(1, 8))) == Bracket(expected, expected)
+    measure = SublevelMeasure(SQUARE, plane(1, 0, 0), point(0, 0), (level,), (), F(1, 2))
+    assert exact_mass(measure, Gap(measure.height, g, F(1), F(1, 8))) == Bracket(expected, expected)
 
 
 @pytest.mark.parametrize("n", [1, 2, 3, 5, 10])
@@ -114,16 +114,16 @@ def test_sampling_agrees_with_the_exact_mass(n, squeeze):
     body = Polytope(tuple((v[0], *(v[0] / 8 + entry / squeeze for entry in v[1:])) for v in vertices))
     ramp = Affine.through(body.centre, 0, point(1, *[0] * (n - 1)))
     f = MaxAffine((ramp.transformed(-1), ramp.transformed(F(1, 16))))
-    ladder, gap = explore(body, f, F(1, 1000), body.centre), Gap(f, MaxAffine(f.pieces[1:]), F(1, 1000), F(1, 8 * n))
-    exact, sampled = exact_mass(ladder, gap), sampled_mass(ladder, gap)
+    measure, gap = explore(body, f, F(1, 1000), body.centre), Gap(f, MaxAffine(f.pieces[1:]), F(1, 1000), F(1, 8 * n))
+    exact, sampled = exact_mass(measure, gap), sampled_mass(measure, gap)
     assert exact.high - exact.low < F(1, 10**29)
     assert abs(sampled.value - exact.low) < sampled.error < exact.low / 5
 
 
-def test_sampling_keeps_up_with_rungs_that_change_their_shape():
-    case = Wall(gentle=6, skew=10, ridge=True).build(corner_simplex(10), F(1, 10**4), F(1, 80))
-    ladder, gap = case.ladder(), case.gap(F(1, 80))
-    exact, sampled = exact_mass(ladder, gap), sampled_mass(ladder, gap)
+def test_sampling_keeps_up_with_sets_that_change_their_shape():
+    case = CornerCut(gentle=6, skew=10, ridge=True).build(corner_simplex(10), F(1, 10**4), F(1, 80))
+    measure, gap = case.measure(), case.gap(F(1, 80))
+    exact, sampled = exact_mass(measure, gap), sampled_mass(measure, gap)
     assert abs(sampled.value - exact.low) < sampled.error < exact.low / 3
 
 
@@ -131,22 +131,22 @@ def test_sampling_keeps_up_with_rungs_that_change_their_shape():
 def test_sampling_a_ball(n):
     body, zero = Ellipsoid.ball(point(*[3] * n), F(1, 2)), MaxAffine((Affine.constant(0, n),))
     distance = body.gauge.transformed(F(1, 2), F(1, 2))
-    ladder = Ladder(body, distance, body.centre, (F(1), F(9, 20)), (), F(1, 2))
-    mass = mass_of(ladder, Gap(zero, distance, F(1), F(2, 5)))
+    measure = SublevelMeasure(body, distance, body.centre, (F(1), F(9, 20)), (), F(1, 2))
+    mass = mass_of(measure, Gap(zero, distance, F(1), F(2, 5)))
     assert isinstance(mass, Estimate)
     assert abs(mass.value - (1 - (0.8**n + (8 / 9) ** n) / 4)) < mass.error < 0.06
 
 
 def test_draws_lie_in_the_body_and_repeat_with_their_seed():
-    ladder = explore(SQUARE, plane("1/2", "1/2", 0), F(1, 100), point(0, 0))
-    draws = ladder.sample(4000, seed=3)
+    measure = explore(SQUARE, plane("1/2", "1/2", 0), F(1, 100), point(0, 0))
+    draws = measure.sample(4000, seed=3)
     assert draws.shape == (4000, 2) and draws.min() > -1e-12 and draws.max() < 0.5 + 1e-12
-    assert (draws == ladder.sample(4000, seed=3)).all() and (draws != ladder.sample(4000, seed=4)).any()
-    assert (~draws.any(axis=1)).mean() == pytest.approx(float(ladder.weight), abs=0.015)
+    assert (draws == measure.sample(4000, seed=3)).all() and (draws != measure.sample(4000, seed=4)).any()
+    assert (~draws.any(axis=1)).mean() == pytest.approx(float(measure.weight), abs=0.015)
 
 
 @pytest.mark.parametrize("n", [2, 3, 10])
-def test_no_rung_loses_much_volume(n):
+def test_no_sublevel_set_loses_much_volume(n):
     levels = levels_for(F(1, 100), n)
     assert levels[0] == 1 and levels[-1] <= F(1, 1600 * n) < levels[-2]
     assert all(1 / np.e < (low / high) ** n < 1 for high, low in pairwise(levels))
@@ -154,17 +154,17 @@ def test_no_rung_loses_much_volume(n):
 
 def test_the_envelope_is_the_highest_g_under_the_ceiling():
     f, eps, alpha = MaxAffine((*plane(0, 0, 0).pieces, *plane("1/2", 0, "-1/8").pieces)), F(1, 100), point(0, 0)
-    cover = Cover(SQUARE, f, eps, point("1/8", 0), F(1, 8))
-    g = cover.dip(alpha)
+    envelope = Envelope(SQUARE, f, eps, point("1/8", 0), F(1, 8))
+    g = envelope.dip(alpha)
     grid = [point(F(i, 16), F(j, 16)) for i in range(9) for j in range(9)]
-    assert -eps * F(101, 100) < g(alpha) < -eps and all(g(x) <= cover.ceiling(x) for x in grid)
-    assert all(g(x) == cover.ceiling(x) for x in grid if x[0] >= F(1, 4) and x[1] == F(1, 2))
+    assert -eps * F(101, 100) < g(alpha) < -eps and all(g(x) <= envelope.ceiling(x) for x in grid)
+    assert all(g(x) == envelope.ceiling(x) for x in grid if x[0] >= F(1, 4) and x[1] == F(1, 2))
 
 
 def test_tangent_planes_hide_about_as_well_as_the_exact_envelope():
-    case = Wall(gentle=3).build(cube(3), F(1, 100), F(1, 24))
+    case = CornerCut(gentle=3).build(cube(3), F(1, 100), F(1, 24))
     disguised = Maximum((case.f,))
-    g = Cover(case.body, disguised, case.eps, case.x0, F(1, 24)).dip(case.alpha)
+    g = Envelope(case.body, disguised, case.eps, case.x0, F(1, 24)).dip(case.alpha)
     approximate = replace(case, g=g)
     approximate.require_hypotheses()
     assert our_mass(approximate, F(1, 24)).high < F(11, 10) * our_mass(case, F(1, 24)).high
@@ -172,7 +172,7 @@ def test_tangent_planes_hide_about_as_well_as_the_exact_envelope():
 
 def surviving(n, weigh):
     starts = STARTS if n < 5 else STARTS[:3]
-    return [Setting(n, F(1, 10**k), weigh).surviving_c(Random(0), 3, starts)[0] for k in (2, 8)]
+    return [Regime(n, F(1, 10**k), weigh).surviving_c(Random(0), 3, starts)[0] for k in (2, 8)]
 
 
 @pytest.mark.parametrize("n", [2, 3, 5, 10])
@@ -202,7 +202,7 @@ def test_c_decays_for_every_wrong_measure(name):
     ],
 )
 def test_a_case_outside_the_hypotheses_is_no_witness(change):
-    case = Wall(gentle=3).build(corner_simplex(2), F(1, 100), our_threshold(2, F(1, 100)))
+    case = CornerCut(gentle=3).build(corner_simplex(2), F(1, 100), our_threshold(2, F(1, 100)))
     case.require_hypotheses()
     with pytest.raises(OutsideHypotheses):
         replace(case, **change).require_hypotheses()

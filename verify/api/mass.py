@@ -26,7 +26,7 @@ def mass(
     budget: float | None = None,
     out: str | Path | None = None,
 ) -> Run:
-    """Weigh the set where g differs from f by a threshold times max(ε, f), and compare that with the claimed bound.
+    """Compare the mass of the set where g differs from f by a threshold times max(ε, f) with the claimed bound.
 
     In one dimension the measure and the bound are Bubeck and Eldan's; above, they are ours. Without g, search for the
     hardest. Raises `BadInput`, with a point, if a hypothesis of their Theorem 1 fails.

@@ -16,7 +16,7 @@ from verify.support.progress import say
 from verify.trials.simulation.algorithms import ALGORITHMS, BAYESIAN, standard_name
 from verify.trials.simulation.game import Match
 from verify.trials.simulation.outcomes import Outcome, Simulation, exhibits_of, summary
-from verify.trials.simulation.scaled_gains import Setting, read_setting
+from verify.trials.simulation.scaled_gains import ScaledGains, read_gains
 from verify.trials.simulation.script import repeating
 from verify.trials.simulation.tables import Source
 from verify.trials.simulation.trials import play_trials
@@ -73,8 +73,8 @@ def simulate(
     else:
         if gains is None:
             raise BadInput("give the gains: a file or a table with one gain vector in each row")
-        setting = read_setting(points, arms, gains, gain_range)
-        entries = [_enter(name, setting, horizon, delta, parameters, gain_range[1] - gain_range[0]) for name in names]
+        scaled = read_gains(points, arms, gains, gain_range)
+        entries = [_enter(name, scaled, horizon, delta, parameters, gain_range[1] - gain_range[0]) for name in names]
         folder = new_folder(out) if report else None
         seeds = range(seed * SEEDS_APART, seed * SEEDS_APART + trials)
         outcomes = [entry.play(seeds, jobs, scheduler) for entry in entries]
@@ -106,11 +106,11 @@ class _Entry:
         return replace(self.outcome, regrets=regrets)
 
 
-def _enter(name: str, setting: Setting, horizon: int, delta: float, given: dict[str, float], unit: float) -> _Entry:
+def _enter(name: str, scaled: ScaledGains, horizon: int, delta: float, given: dict[str, float], unit: float) -> _Entry:
     algorithm = ALGORITHMS[name]
     own = {key: value for key, value in given.items() if key in algorithm.parameters}
     with located(name, Refused):
-        learner, vectors = algorithm.fit(setting, horizon, **own, **({"delta": delta} if algorithm.failure else {}))
+        learner, vectors = algorithm.fit(scaled, horizon, **own, **({"delta": delta} if algorithm.failure else {}))
     bound, chance = learner.tuned_bound or 0.0, 1 - algorithm.failure * delta
     if own:
         promise = "The bound is for the theorem's parameters, and does not cover these."

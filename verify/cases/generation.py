@@ -54,7 +54,7 @@ def generate(strategy: SearchStrategy[Any], tally: Tally, examples: int, random_
         if shrinks_left < 0:
             raise Enough
         try:
-            weighing = tally.weigh(case)
+            weighing = tally.evaluate(case)
         except Exception as error:
             errors.append(error)
             raise Enough from None

@@ -29,7 +29,7 @@ def explore(claim: CaseClaim, effort: Effort, fault: str | None = None) -> Tally
     with suppress(Enough):
         if plan.every:
             for case in plan.every():
-                tally.weigh(case)
+                tally.evaluate(case)
             return tally
         if plan.over is not None:
             from verify.cases.generation import generate
@@ -41,7 +41,7 @@ def explore(claim: CaseClaim, effort: Effort, fault: str | None = None) -> Tally
             plan.improve(start.case, tally.score, effort)
         if tally.worst is None:
             for case in plan.examples:
-                tally.weigh(case, explicit=True)
+                tally.evaluate(case, explicit=True)
     return tally
 
 
@@ -76,7 +76,7 @@ def _refute_every_constant(claim: CaseClaim, family: Family, effort: Effort) -> 
     for constant in family.constants:
         tally = Tally(claim, effort)
         with suppress(Enough):
-            tally.weigh(family.member(constant), explicit=True)
+            tally.evaluate(family.member(constant), explicit=True)
         if tally.worst is None:
             return Finding(Inconclusive(f"the family's member for {constant} was not shown to break the claim"))
         members.append(Member(constant, tally.worst.outcome()))

@@ -44,7 +44,7 @@ class Tally:
         self.worst: Seen | None = None
         self.simplest: Seen | None = None
 
-    def weigh(self, case: Any, *, explicit: bool = False) -> Weighing | None:
+    def evaluate(self, case: Any, *, explicit: bool = False) -> Weighing | None:
         """Try a case. None if it is outside the hypotheses."""
         if self._effort.seconds_left() <= 0:
             self.out_of_time = True
@@ -68,7 +68,7 @@ class Tally:
         return weighing
 
     def score(self, case: Any) -> float:
-        weighing = self.weigh(case)
+        weighing = self.evaluate(case)
         return math.inf if weighing is None else weighing.margin
 
     def _note(self, seen: Seen) -> None:

@@ -28,7 +28,7 @@ def command(
     budget: options.Budget = None,
     as_json: options.Json = False,
 ) -> None:
-    """Weigh the set where two convex functions differ, under the exploration measure."""
+    """Find the mass of the set where two convex functions differ, under the exploration measure."""
     run = verify.mass(
         body, f, g, eps=eps, threshold=threshold, x0=x0, profile=profile, seed=seed, jobs=jobs, budget=budget, out=out
     )

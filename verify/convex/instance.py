@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from bandit_algorithms.convex.bodies import MAX_VERTICES, Body, Box, Polyhedral, Polytope
 from bandit_algorithms.convex.functions import Function, MaxAffine, Maximum, Sum
-from bandit_algorithms.exploration.ladder import Ladder, explore
+from bandit_algorithms.exploration.ladder import SublevelMeasure, explore
 from bandit_algorithms.rationals import Point, squared_length
 from verify.convex.geometry.cells import ALWAYS_EXACT, minimisers
 from verify.convex.limits import MAX_DIMENSION, SMALLEST_EPS, require_few_cells, require_modest
@@ -31,7 +31,7 @@ class Instance(Struct, frozen=True):
     def dimension(self) -> int:
         return self.body.dimension
 
-    def ladder(self) -> Ladder:
+    def measure(self) -> SublevelMeasure:
         return explore(self.body, self.f, self.eps, self.x0)
 
     def gap(self, threshold: Fraction) -> Gap:

@@ -30,7 +30,7 @@ def require_few_cells(body: Polyhedral, f: MaxAffine, g: MaxAffine) -> None:
     rows = (*body.facets, *f.pieces, *g.pieces)
     common = math.lcm(*(number.denominator for row in rows for number in (*row.slope, row.offset)))
     work = (len(body.facets) + len(f.pieces)) * len(g.pieces) * (1000 + common.bit_length()) ** 2
-    require(work <= MAX_WORK, "the case has few enough faces to weigh quickly")
+    require(work <= MAX_WORK, "the case has few enough faces for a quick exact mass")
 
 
 def _bits(number: Fraction) -> int:

@@ -8,7 +8,7 @@ import msgspec
 
 from bandit_algorithms.convex.bodies import Box
 from bandit_algorithms.convex.functions import Function, MaxAffine
-from bandit_algorithms.exploration.ladder import Ladder, explore
+from bandit_algorithms.exploration.ladder import SublevelMeasure, explore
 from bandit_algorithms.rationals import Point
 from verify.cases.definition import CaseClaim, Score, claim
 from verify.claims.codec import Data, from_plain
@@ -23,8 +23,8 @@ from verify.convex.masses.gap import Gap
 from verify.convex.masses.gap_mass import mass_of, our_bound, sampled_mass
 from verify.convex.typed.forms import show_number
 from verify.convex.typed.problem import Inputs, Problem, read_problem
-from verify.convex.worst_case_g.envelope import Cover
-from verify.convex.worst_case_g.hardest import hardest_dip, rim_points
+from verify.convex.worst_case_g.envelope import Envelope
+from verify.convex.worst_case_g.hardest import extreme_points, hardest_dip
 from verify.maths.comparison import Comparison, Estimate, at_least, require
 from verify.maths.reals import Real
 from verify.support.effort import Effort
@@ -69,7 +69,7 @@ def mass_claim(inputs: Inputs) -> CaseClaim:
 class _Audit:
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
-        self.cover = Cover(problem.body, problem.f, problem.eps, problem.x0, problem.threshold)
+        self.envelope = Envelope(problem.body, problem.f, problem.eps, problem.x0, problem.threshold)
 
     def statement(self) -> str:
         problem, n = self.problem, self.problem.body.dimension
@@ -95,16 +95,18 @@ class _Audit:
         if pair := self._pair(case):
             if self.problem.exact:
                 return pair.mass(threshold=self.problem.threshold)
-            low, high = (pair.mass(threshold=self.problem.threshold * (1 + s * self.problem.blur)) for s in (1, -1))
+            low, high = (
+                pair.mass(threshold=self.problem.threshold * (1 + s * self.problem.chord_error)) for s in (1, -1)
+            )
             return Estimate(float(low + high) / 2, float(high - low) / 2 + float(SOLVER_ERROR))
-        return (mass_of if self.problem.exact else sampled_mass)(self._ladder(case), self._gap(case))
+        return (mass_of if self.problem.exact else sampled_mass)(self._measure(case), self._gap(case))
 
     def first_dip(self) -> Dip:
         problem = self.problem
         if (line := self._line()) is None:
-            (alpha,) = rim_points(problem.body, 1, Random(0))
-            return Dip(self.cover.dip(alpha), alpha, problem.x0)
-        found = hardest_g(*line, problem.eps, x0=problem.x0[0], threshold=problem.threshold * (1 - problem.blur))
+            (alpha,) = extreme_points(problem.body, 1, Random(0))
+            return Dip(self.envelope.dip(alpha), alpha, problem.x0)
+        found = hardest_g(*line, problem.eps, x0=problem.x0[0], threshold=problem.threshold * (1 - problem.chord_error))
         return Dip(found.g, (found.alpha,), problem.x0)
 
     def search(self, start: Dip, score: Score, effort: Effort) -> None:
@@ -113,7 +115,7 @@ class _Audit:
             tries = effort.pick(16, 80, 800) * 3 // max(3, 2 * n - 3)
             say(f"Looking for the hardest g: {tries} tries")
             rng = Random(effort.seed_for("dips"))
-            hardest_dip(self.cover, lambda g, alpha: score(Dip(g, alpha, start.x0)), tries, rng)
+            hardest_dip(self.envelope, lambda g, alpha: score(Dip(g, alpha, start.x0)), tries, rng)
 
     def exhibits(self, case: Dip, effort: Effort) -> list[Exhibit]:
         space, pair = self.problem.space, self._pair(case)
@@ -123,7 +125,7 @@ class _Audit:
             notes.append(Note("Not exact", f"{cause}, so the mass is estimated and the hypotheses were only searched."))
         if pair:
             return [*notes, *picture(pair, threshold=self.problem.threshold)]
-        return [*notes, *draw(self._ladder(case), self._gap(case), case.alpha)]
+        return [*notes, *draw(self._measure(case), self._gap(case), case.alpha)]
 
     def _line(self) -> tuple[MaxAffine, Fraction, Fraction] | None:
         """f and the ends of K, if the problem is on the line."""
@@ -141,5 +143,5 @@ class _Audit:
     def _gap(self, case: Dip) -> Gap:
         return Gap(self.problem.f, case.g, self.problem.eps, self.problem.threshold)
 
-    def _ladder(self, case: Dip) -> Ladder:
+    def _measure(self, case: Dip) -> SublevelMeasure:
         return explore(self.problem.body, self.problem.f, self.problem.eps, case.x0)

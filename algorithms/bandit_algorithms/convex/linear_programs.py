@@ -47,4 +47,4 @@ class FloatProgram:
 
     def multipliers(self) -> Floats:
         """Of the rows, at the last minimum."""
-        return np.maximum(-np.array(self._solver.getSolution().row_dual), 0)
+        return (-np.array(self._solver.getSolution().row_dual, float)).clip(min=0)

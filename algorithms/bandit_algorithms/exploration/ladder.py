@@ -1,9 +1,9 @@
 """An exploration measure in any dimension. It is ours: Bubeck and Eldan's abstract gives one only for n = 1.
 
-Its rungs are the sublevel sets of f, from the whole body down to ε/(16n) above the minimum, n of them to each halving
-of the level. So no rung has less than 1/e of the volume of the one before. To draw from it, pick a rung or the
-minimiser, all equally likely. In a rung take a uniform point or, half of the time, the point where the ray from one
-uniform point through another leaves the rung: that is the cone measure of its boundary, seen from its centroid.
+It is a mixture over sublevel sets of f, from the whole body down to ε/(16n) above the minimum, n of them
+to each halving of the level. So no set has less than 1/e of the volume of the one before. To draw from it, pick a set
+or the minimiser, all equally likely. In a set take a uniform point or, half of the time, the point where the ray from
+one uniform point through another leaves it: that is the cone measure of its boundary, seen from its centroid.
 """
 
 from fractions import Fraction
@@ -19,22 +19,22 @@ if TYPE_CHECKING:
     from bandit_algorithms.convex.programs import Floats
 
 
-class Ladder(Struct, frozen=True):
-    """An even mixture of atoms and of rungs {x in body : height(x) ≤ level}. The body has diameter at most 1."""
+class SublevelMeasure(Struct, frozen=True):
+    """An even mixture of atoms and of sets {x in body : height(x) ≤ level}. The body has diameter at most 1."""
 
     body: Region
     height: Function
-    foot: Point
+    minimiser: Point
     """A point of the body where the height is 0, its least value."""
     levels: tuple[Fraction, ...]
     """Positive and falling."""
     atoms: tuple[Point, ...]
     boundary: Fraction = Fraction(0)
-    """The share of each rung's mass that lies on its boundary."""
+    """The share of each set's mass that lies on its boundary."""
 
     @property
     def weight(self) -> Fraction:
-        """Of each rung and each atom."""
+        """Of each set and each atom."""
         return Fraction(1, len(self.levels) + len(self.atoms))
 
     def sample(self, count: int, seed: int = 0) -> "Floats":
@@ -44,18 +44,18 @@ class Ladder(Struct, frozen=True):
         from bandit_algorithms.exploration.walk import clouds
 
         rng = np.random.default_rng(seed)
-        draws: list[Floats] = [np.empty((0, len(self.foot)))]
+        draws: list[Floats] = [np.empty((0, len(self.minimiser)))]
         source = clouds(self, rng)
         while (missing := count - sum(map(len, draws))) > 0:
             offsets, weights = next(source)
             draws.append(rng.choice(offsets, min(missing, len(offsets) // 4 + 1), p=weights))
-        return np.asarray(np.concatenate(draws) + np.array(self.foot, float))
+        return np.asarray(np.concatenate(draws) + np.array(self.minimiser, float))
 
 
-def explore(body: Region, f: Function, eps: Fraction, x0: Point) -> Ladder:
+def explore(body: Region, f: Function, eps: Fraction, x0: Point) -> SublevelMeasure:
     """Our measure for a 1-Lipschitz f with the minimiser x0."""
     height = f.transformed(1, -f.bounds(x0)[1])
-    return Ladder(body, height, x0, levels_for(eps, body.dimension), (x0,), Fraction(1, 2))
+    return SublevelMeasure(body, height, x0, levels_for(eps, body.dimension), (x0,), Fraction(1, 2))
 
 
 def levels_for(eps: Fraction, n: int) -> tuple[Fraction, ...]:

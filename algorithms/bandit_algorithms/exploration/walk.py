@@ -1,7 +1,7 @@
-"""Samples a ladder with a population of hit-and-run walkers. Importing this imports numba.
+"""Samples a `SublevelMeasure` with a population of hit-and-run walkers. Importing this imports numba.
 
-The population goes down the ladder, and those who fall outside the next rung restart from those inside it. Walkers move
-parallel to the line through two others, so a thin or skewed rung is no harder than a round one.
+The population goes down the levels, and those who fall outside the next sublevel set restart from those inside it.
+Walkers move parallel to the line through two others, so a thin or skewed set is no harder than a round one.
 """
 
 from collections.abc import Iterator
@@ -14,30 +14,30 @@ from bandit_algorithms.convex.functions import Affine, MaxAffine, Maximum, Sum
 from bandit_algorithms.convex.programs import Floats, Integers, Program, flatten, offset_from, on_line
 
 if TYPE_CHECKING:
-    from bandit_algorithms.exploration.ladder import Ladder
+    from bandit_algorithms.exploration.ladder import SublevelMeasure
 
 REACH = 2.0
 """No chord of the body is this long."""
 NEWTON_STEPS = 200
 
 
-def clouds(ladder: "Ladder", rng: np.random.Generator) -> Iterator[tuple[Floats, Floats]]:
-    """Independent runs down the ladder. Each gives points, as offsets from its foot, and weights that add up to 1."""
-    n = ladder.body.dimension
-    # The first row is a constant, which is set to minus the level of each rung in turn.
-    rung = Maximum((Sum((MaxAffine((Affine.constant(0, n),)), ladder.height)), ladder.body.gauge))
-    program = flatten(rung, ladder.foot)
-    atoms = np.array([offset_from(ladder.foot, atom) for atom in ladder.atoms]).reshape(-1, n)
-    centre, size = offset_from(ladder.foot, ladder.body.centre), max(64, 12 * n)
-    shares = np.repeat([float(1 - ladder.boundary), float(ladder.boundary)], size) / size
-    weights = np.concatenate([np.ones(len(atoms)), np.tile(shares, len(ladder.levels))]) * float(ladder.weight)
+def clouds(measure: "SublevelMeasure", rng: np.random.Generator) -> Iterator[tuple[Floats, Floats]]:
+    """Independent runs down the levels. Each gives points, as offsets from the minimiser, and their weights."""
+    n = measure.body.dimension
+    # The first row is a constant, which is set to minus each level in turn.
+    sublevel = Maximum((Sum((MaxAffine((Affine.constant(0, n),)), measure.height)), measure.body.gauge))
+    program = flatten(sublevel, measure.minimiser)
+    atoms = np.array([offset_from(measure.minimiser, atom) for atom in measure.atoms]).reshape(-1, n)
+    centre, size = offset_from(measure.minimiser, measure.body.centre), max(64, 12 * n)
+    shares = np.repeat([float(1 - measure.boundary), float(measure.boundary)], size) / size
+    weights = np.concatenate([np.ones(len(atoms)), np.tile(shares, len(measure.levels))]) * float(measure.weight)
     while True:
-        rungs = _descend(program, [float(level) for level in ladder.levels], np.tile(centre, (size, 1)), rng)
-        yield np.concatenate([atoms, *rungs]), weights
+        by_level = _descend(program, [float(level) for level in measure.levels], np.tile(centre, (size, 1)), rng)
+        yield np.concatenate([atoms, *by_level]), weights
 
 
 def _descend(program: Program, levels: list[float], walkers: Floats, rng: np.random.Generator) -> Iterator[Floats]:
-    """For each rung, points inside it and then as many on its boundary."""
+    """For each level, points inside its sublevel set and then as many on the boundary."""
     size, n = walkers.shape
     settled = False
     for level in levels:
@@ -46,7 +46,7 @@ def _descend(program: Program, levels: list[float], walkers: Floats, rng: np.ran
         if settled and inside.sum() > 2 * n:
             lost = size - int(inside.sum())
             walkers[~inside] = walkers[inside][rng.integers(size - lost, size=lost)]
-            # With only about n sweeps, the population lags behind a rung that is changing its shape.
+            # With only about n sweeps, the population lags behind a set that is changing its shape.
             walkers = _move(program, walkers, 1 + n * (n + 2) * lost // size, rng)
         else:
             walkers, settled = _settle(program, walkers, rng), True
@@ -58,7 +58,7 @@ def _descend(program: Program, levels: list[float], walkers: Floats, rng: np.ran
 
 
 def _settle(program: Program, walkers: Floats, rng: np.random.Generator) -> Floats:
-    """Spread a population that knows nothing yet of the rung's shape."""
+    """Spread a population that knows nothing yet of the set's shape."""
     size, n = walkers.shape
     for _ in range(NEWTON_STEPS):
         outside = program(walkers) > 0

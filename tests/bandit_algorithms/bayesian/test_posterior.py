@@ -15,10 +15,10 @@ from bandit_algorithms.rationals import point
 from verify.convex.bayesian import hard_priors
 from verify.convex.bayesian.certified import exact_game
 from verify.convex.bayesian.hard_priors import BOXES, UNIT_INTERVAL, coin, cone
-from verify.convex.bayesian.playing import Arena
+from verify.convex.bayesian.playing import Simulator
 from verify.convex.bayesian.tree import TooLarge, Tree
 from verify.papers.bubeck_eldan.bayesian.players import curious
-from verify.papers.bubeck_eldan.bayesian.searches import noisy_dents
+from verify.papers.bubeck_eldan.bayesian.searches import noisy_cones
 
 HORIZON, NET = 5, (point("1/4"), point("3/4"))
 
@@ -77,15 +77,15 @@ def test_the_tree_agrees_with_listing_every_sequence():
 
 
 def test_simulation_agrees_with_the_tree():
-    tree, arena = Tree(exact_game(PRIOR, HORIZON), thompson), Arena(PRIOR, HORIZON)
-    traces = [arena.play(thompson, seed, [2, HORIZON]) for seed in range(400)]
+    tree, simulator = Tree(exact_game(PRIOR, HORIZON), thompson), Simulator(PRIOR, HORIZON)
+    traces = [simulator.play(thompson, seed, [2, HORIZON]) for seed in range(400)]
     for name, exact in (("regret", tree.bayesian_regret()), ("information", tree.total_information())):
         values = [getattr(trace, name).sum() for trace in traces]
         assert np.mean(values) == pytest.approx(float(exact), abs=4 * np.std(values) / 20)
 
 
 def test_the_known_slow_leak_reaches_0_917_of_lemma_3():
-    prior = hard_priors.slow_leak(UNIT_INTERVAL, point("1/4", "3/4"), UNIT_INTERVAL.vertices, point(1, 1))
+    prior = hard_priors.biased_coins(UNIT_INTERVAL, point("1/4", "3/4"), UNIT_INTERVAL.vertices, point(1, 1))
     information = Tree(exact_game(prior, 16), curious).total_information()
     assert float(information) / (math.log(2) / 2) == pytest.approx(0.917, abs=5e-4)
     with pytest.raises(TooLarge):
@@ -94,7 +94,7 @@ def test_the_known_slow_leak_reaches_0_917_of_lemma_3():
 
 @pytest.mark.parametrize("make", [exact_game, Game])
 def test_noise_weighs_members_by_the_triangular_density(make):
-    game = make(hard_priors.blurred(hard_priors.two_slopes(), noise=Fraction(1, 4)), 100)
+    game = make(hard_priors.with_noise(hard_priors.two_slopes(), noise=Fraction(1, 4)), 100)
     # At 5/8 the members' losses are 9/16 and 7/16, so 9/16 is at the peak for one and halfway down for the other.
     after = Posterior(game).after(game.array([Fraction(5, 8)]), game.array([Fraction(9, 16)])[0])
     assert list(map(float, after.weights)) == pytest.approx([2 / 3, 1 / 3])
@@ -121,7 +121,7 @@ def test_phases_repeat_unless_one_takes_the_rounds_that_are_left():
 
 @pytest.mark.parametrize("body", BOXES[:3])
 def test_the_fast_minimiser_agrees_with_the_certified_one(body):
-    prior, rng = noisy_dents(body), np.random.default_rng(0)
+    prior, rng = noisy_cones(body), np.random.default_rng(0)
     fast, exact = Game(prior, 50), exact_game(prior, 50)
     for _ in range(5):
         weights = rng.dirichlet(np.full(len(prior.members), 0.3))

@@ -16,8 +16,8 @@ from bandit_algorithms.rationals import point
 from verify.convex.bayesian import hard_priors
 from verify.convex.bayesian.certified import exact_game
 from verify.convex.bayesian.hard_priors import BOXES
-from verify.papers.bubeck_eldan.bayesian.searches import noisy_dents
-from verify.papers.bubeck_eldan.bayesian.strategies import moments
+from verify.papers.bubeck_eldan.bayesian.searches import noisy_cones
+from verify.papers.bubeck_eldan.bayesian.strategies import positions
 
 seeded = settings(max_examples=40, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 
@@ -41,9 +41,9 @@ def assert_steps_1_and_2(outlook, rays=True):
 
 
 @seeded
-@given(moments())
-def test_each_strategy_keeps_its_promise(moment):
-    posterior = moment.posterior()
+@given(positions())
+def test_each_strategy_keeps_its_promise(position):
+    posterior = position.posterior()
     plays = {name: strategy(posterior) for name, strategy in STRATEGIES.items()}
     for play in plays.values():
         assert sum(play.probabilities) == 1
@@ -66,12 +66,12 @@ def test_each_strategy_keeps_its_promise(moment):
 
 @pytest.mark.parametrize("body", BOXES[:3])
 def test_step_2_succeeds_with_draws_from_the_exploration_measure(body):
-    assert_steps_1_and_2(Outlook.of(Posterior(exact_game(noisy_dents(body), 900))), rays=False)
+    assert_steps_1_and_2(Outlook.of(Posterior(exact_game(noisy_cones(body), 900))), rays=False)
 
 
 def test_two_opposite_dents_by_hand():
     # The losses are 1/2 + |x − 1/2|/4 ± (x − 1/2)/2. The best points of the net are 1/20 and 19/20.
-    losses = [hard_priors.dent(BOXES[0], point(tilt), Fraction(1, 4), Fraction(1)) for tilt in ("1/2", "-1/2")]
+    losses = [hard_priors.tilted_cone(BOXES[0], point(tilt), Fraction(1, 4), Fraction(1)) for tilt in ("1/2", "-1/2")]
     posterior = Posterior(exact_game(hard_priors.steady(BOXES[0], losses, [1, 1]), 400))
     outlook = Outlook.of(posterior)
     assert as_point(posterior.minimiser) == point("1/2")
@@ -85,7 +85,7 @@ def test_two_opposite_dents_by_hand():
 @pytest.mark.parametrize("name", STRATEGIES)
 @pytest.mark.parametrize("body", BOXES[:3])
 def test_a_learner_finds_the_optimum_under_noise(name, body):
-    prior, rng = noisy_dents(body), np.random.default_rng(1)
+    prior, rng = noisy_cones(body), np.random.default_rng(1)
     loss = prior.members[0].phases[0].loss
     learner = BayesianLearner(Game(prior, 2500), STRATEGIES[name], seed=1)
     for _ in range(150):

@@ -10,7 +10,7 @@ from verify.convex.bayesian import hard_priors
 from verify.convex.bayesian.hard_priors import UNIT_INTERVAL, cone, steady
 from verify.maths.comparison import OutsideHypotheses
 from verify.papers.bubeck_eldan import information, step_3, theorem_2, two_point
-from verify.papers.bubeck_eldan.bayesian.cases import Match, Moment
+from verify.papers.bubeck_eldan.bayesian.cases import BayesianMatch, Position
 from verify.papers.bubeck_eldan.bayesian.vacuity import informative_from
 
 
@@ -48,15 +48,15 @@ TWO_SLOPES = hard_priors.two_slopes()
 @pytest.mark.parametrize(
     ("moment", "hypothesis"),
     [
-        (Moment(only(cone(point("1/2")).transformed(2)), 9), "1-Lipschitz"),
-        (Moment(only(cone(point(0)).transformed(1, Fraction(1, 9))), 9), r"in \[0, 1\]"),
-        (Moment(only(cone(point(0)).transformed(1, Fraction(-1, 9))), 9), r"in \[0, 1\]"),
-        (Moment(only(cone(point(0, 0))), 9), "functions on the body"),
-        (Moment(Prior(Box(point(0), point(2)), TWO_SLOPES.members), 9), "diameter"),
-        (Moment(TWO_SLOPES, 0), "horizon"),
-        (Moment(TWO_SLOPES, 10**500), "small enough"),
-        (Moment(TWO_SLOPES, 9, ((point(2), Fraction(2)),)), "in the body"),
-        (Moment(TWO_SLOPES, 9, ((point(0), Fraction(1, 3)),)), "can give this history"),
+        (Position(only(cone(point("1/2")).transformed(2)), 9), "1-Lipschitz"),
+        (Position(only(cone(point(0)).transformed(1, Fraction(1, 9))), 9), r"in \[0, 1\]"),
+        (Position(only(cone(point(0)).transformed(1, Fraction(-1, 9))), 9), r"in \[0, 1\]"),
+        (Position(only(cone(point(0, 0))), 9), "functions on the body"),
+        (Position(Prior(Box(point(0), point(2)), TWO_SLOPES.members), 9), "diameter"),
+        (Position(TWO_SLOPES, 0), "horizon"),
+        (Position(TWO_SLOPES, 10**500), "small enough"),
+        (Position(TWO_SLOPES, 9, ((point(2), Fraction(2)),)), "in the body"),
+        (Position(TWO_SLOPES, 9, ((point(0), Fraction(1, 3)),)), "can give this history"),
     ],
 )
 def test_a_case_outside_the_hypotheses_is_no_witness(moment, hypothesis):
@@ -64,7 +64,9 @@ def test_a_case_outside_the_hypotheses_is_no_witness(moment, hypothesis):
         moment.posterior()
 
 
-@pytest.mark.parametrize("match", [Match(TWO_SLOPES, 10**12, "thompson"), Match(TWO_SLOPES, 100, "ids", trials=10**9)])
+@pytest.mark.parametrize(
+    "match", [BayesianMatch(TWO_SLOPES, 10**12, "thompson"), BayesianMatch(TWO_SLOPES, 100, "ids", trials=10**9)]
+)
 def test_a_match_of_absurd_size_is_refused(match):
     with pytest.raises(OutsideHypotheses):
         match.expectations()

@@ -10,7 +10,7 @@ from bandit_algorithms.convex.functions import Affine, MaxAffine
 from verify.convex.line.pairs import Pair
 from verify.maths.comparison import OutsideHypotheses
 from verify.papers.bubeck_eldan import lemma_4, lemma_4_proof, n1_atom, n1_mass, n1_scale
-from verify.papers.bubeck_eldan.exploration.single_scale import Setting
+from verify.papers.bubeck_eldan.exploration.single_scale import SingleScale
 
 
 def lines(*pieces):
@@ -18,7 +18,7 @@ def lines(*pieces):
 
 
 ZERO = lines((0, 0))
-STRAIGHT = Setting(F(1), F(2), ZERO, F(0), lines((-4, 0)), F(1, 2))
+STRAIGHT = SingleScale(F(1), F(2), ZERO, F(0), lines((-4, 0)), F(1, 2))
 
 
 def constant(eps, g, alpha):

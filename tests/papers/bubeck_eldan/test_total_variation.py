@@ -13,7 +13,7 @@ from bandit_algorithms.rationals import point
 from verify.convex.instance import Instance
 from verify.convex.line.polyline import Polyline
 from verify.maths.comparison import OutsideHypotheses
-from verify.papers.bubeck_eldan.exploration.nonconvex_g import Block, Probe, hidden_dent, probes
+from verify.papers.bubeck_eldan.exploration.nonconvex_g import Block, QueryMeasure, query_measures, unlikely_dip
 from verify.papers.bubeck_eldan.exploration.total_variation import (
     normal_distance,
     total_variation,
@@ -59,26 +59,26 @@ def test_the_bounds_in_the_plane_hold_the_best_tests_advantage():
     case.require_hypotheses()
     low, high = map(float, total_variation_bounds(case, [F(k, 32) for k in range(1, 32)]))
     assert high - low < 0.013
-    played = advantage(f, g, np.tile(case.ladder().sample(20_000), (10, 1)), np.random.default_rng(0))
+    played = advantage(f, g, np.tile(case.measure().sample(20_000), (10, 1)), np.random.default_rng(0))
     assert low - 0.004 < played < high + 0.004
 
 
 @seed(0)
 @settings(max_examples=40, deadline=None, database=None)
-@given(probes())
-def test_a_dent_lies_in_the_cube_and_holds_at_most_its_share(probe):
-    probe.require_hypotheses()
-    dent = hidden_dent(probe)
-    assert all(map(probe.cube.contains, dent.corners()))
-    assert probe.mass_inside(*dent.corners()) <= (2 * dent.radius * probe.n) ** probe.n
-    if probe.top == 0 and probe.eps <= F(1, 4 * probe.n):
-        assert dent.depth <= dent.radius
+@given(query_measures())
+def test_a_dent_lies_in_the_cube_and_holds_at_most_its_share(query):
+    query.require_hypotheses()
+    dip = unlikely_dip(query)
+    assert all(map(query.cube.contains, dip.corners()))
+    assert query.mass_inside(*dip.corners()) <= (2 * dip.radius * query.n) ** query.n
+    if query.top == 0 and query.eps <= F(1, 4 * query.n):
+        assert dip.depth <= dip.radius
 
 
 def test_a_dent_in_the_uniform_measure_has_the_distance_of_its_volume():
-    probe = Probe(1, F(1, 1024), function((0, 0)), (Block(point(0), point(1), F(1)),))
-    dent = hidden_dent(probe)
-    triangle = dent.radius * dent.depth / math.sqrt(2 * math.pi)
-    assert dent.total_variation(probe).contains(triangle)
+    query = QueryMeasure(1, F(1, 1024), function((0, 0)), (Block(point(0), point(1), F(1)),))
+    dip = unlikely_dip(query)
+    triangle = dip.radius * dip.depth / math.sqrt(2 * math.pi)
+    assert dip.total_variation(query).contains(triangle)
     with pytest.raises(OutsideHypotheses, match="add up to 1"):
-        replace(probe, blocks=probe.blocks * 2).require_hypotheses()
+        replace(query, blocks=query.blocks * 2).require_hypotheses()

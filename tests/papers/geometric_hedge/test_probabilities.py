@@ -14,12 +14,12 @@ from verify.maths.comparison import OutsideHypotheses
 from verify.papers.geometric_hedge.support.martingales import Step, Walk
 from verify.papers.geometric_hedge.support.sampling import outcomes_of
 from verify.papers.geometric_hedge.support.trees import Tree
-from verify.trials.rounds.games import Cluster, DecisionSet, Game, History, Match, Sample, Turn
+from verify.trials.rounds.games import Cluster, DecisionSet, History, Match, Sample, TunedGame, Turn
 from verify.trials.rounds.long_games import vector
 from verify.trials.rounds.replay import rounds_of
 
 E1, E2 = vector(1, 0), vector(0, 1)
-GAME = Game(DecisionSet(2, (vector("1/2", "1/2"),)), 3, Fraction(1, 2), Fraction(1))
+GAME = TunedGame(DecisionSet(2, (vector("1/2", "1/2"),)), 3, Fraction(1, 2), Fraction(1))
 
 
 def underestimates_by_little(last):

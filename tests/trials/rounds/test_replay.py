@@ -19,14 +19,14 @@ from verify.papers.geometric_hedge.support.strategies import (
     lopsided_matches,
     small_matches,
 )
-from verify.trials.rounds.games import Cluster, DecisionSet, Game, History, Turn
+from verify.trials.rounds.games import Cluster, DecisionSet, History, TunedGame, Turn
 from verify.trials.rounds.long_games import vector
 from verify.trials.rounds.replay import last_round, rounds_of
 from verify.trials.rounds.strategies import histories
 
 SEEDED = settings(max_examples=40, derandomize=True, deadline=None, database=None)
 Z, E1 = vector("1/2", -1), vector(1, 0)
-GAME = Game(DecisionSet(2, (Z,)), 100, Fraction(1, 2), Fraction(3))
+GAME = TunedGame(DecisionSet(2, (Z,)), 100, Fraction(1, 2), Fraction(3))
 
 
 @SEEDED
@@ -41,7 +41,7 @@ def test_replay_agrees_with_the_reference(history):
         reference.update(points.index(turn.draw), float(np.dot(turn.gain, turn.draw)))
         assert played.estimate.astype(float) == pytest.approx(reference.G_hat, rel=1e-6, abs=1e-9)
         growth = np.logaddexp.reduce(reference.log_weights) - first
-        assert float(played.totals.log_growth(played.state.setting)) == pytest.approx(growth, abs=1e-9)
+        assert float(played.totals.log_growth(played.state.constants)) == pytest.approx(growth, abs=1e-9)
 
 
 def test_the_first_round_is_rational():
@@ -61,7 +61,7 @@ def test_the_cells_of_a_cluster_enclose_its_points(step):
         for wide, sharp in zip(coarse.state.inverse.flat, fine.state.inverse.flat, strict=True):
             assert wide.contains(sharp)
             assert wide.rad() < 0.1
-        assert coarse.totals.log_growth(coarse.state.setting).contains(fine.totals.log_growth(fine.state.setting))
+        assert coarse.totals.log_growth(coarse.state.constants).contains(fine.totals.log_growth(fine.state.constants))
 
 
 @SEEDED

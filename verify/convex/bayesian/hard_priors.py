@@ -35,15 +35,15 @@ def coin(heads: Fraction, size: Fraction = Fraction(1)) -> tuple[Shock, ...]:
     return Shock(Fraction(0), 1 - heads), Shock(size, heads)
 
 
-def dent(body: Box, tilt: Point, steepness: Fraction, radius: Fraction) -> MaxAffine:
+def tilted_cone(body: Box, tilt: Point, steepness: Fraction, radius: Fraction) -> MaxAffine:
     """A common V around the body's centre, whose bottom is filled in up to the radius, tilted and creased.
 
-    All dents agree at the centre, and outside their radii. It is 1-Lipschitz if |tilt| + steepness ≤ 1.
+    All of them agree at the centre, and outside their radii. It is 1-Lipschitz if |tilt| + steepness ≤ 1.
     """
     directions = _both_ways(body.dimension)
     bottom = [Affine.through(body.centre, HALF, plus(tilt, axis, steepness)) for axis in directions]
-    walls = [Affine.through(body.centre, HALF - radius, axis) for axis in directions] if radius < 1 else []
-    return _above_zero(list(dict.fromkeys(bottom + walls)))
+    sides = [Affine.through(body.centre, HALF - radius, axis) for axis in directions] if radius < 1 else []
+    return _above_zero(list(dict.fromkeys(bottom + sides)))
 
 
 def kink(body: Box, slope: Fraction, share: Fraction) -> MaxAffine:
@@ -72,7 +72,7 @@ def nested_kinks(body: Box, slope: Fraction, count: int, growth: int) -> Prior:
 
 def opposite_dents() -> Prior:
     """The losses 1/2 + |x − 1/2|/8 ± 7(x − 1/2)/8. Their mean is least where they agree."""
-    losses = [dent(UNIT_INTERVAL, point(tilt), Fraction(1, 8), Fraction(1)) for tilt in ("7/8", "-7/8")]
+    losses = [tilted_cone(UNIT_INTERVAL, point(tilt), Fraction(1, 8), Fraction(1)) for tilt in ("7/8", "-7/8")]
     return steady(UNIT_INTERVAL, losses, [1, 1])
 
 
@@ -82,7 +82,7 @@ def two_slopes(odds: int = 1) -> Prior:
     return steady(UNIT_INTERVAL, [MaxAffine((slope,)) for slope in slopes], [odds, 1])
 
 
-def slow_leak(body: Box, heads: Sequence[Fraction], apexes: Sequence[Point], weights: Sequence[Fraction]) -> Prior:
+def biased_coins(body: Box, heads: Sequence[Fraction], apexes: Sequence[Point], weights: Sequence[Fraction]) -> Prior:
     """Each loss is 0 or 1 everywhere, by a coin whose bias hints at the optimum. Only the last round has one."""
     flat = MaxAffine((Affine.constant(0, body.dimension),))
     members = (
@@ -92,7 +92,7 @@ def slow_leak(body: Box, heads: Sequence[Fraction], apexes: Sequence[Point], wei
     return Prior(body, tuple(members))
 
 
-def blurred(prior: Prior, heads: Sequence[Fraction] = (), noise: Fraction = Fraction(0)) -> Prior:
+def with_noise(prior: Prior, heads: Sequence[Fraction] = (), noise: Fraction = Fraction(0)) -> Prior:
     """Halve the losses, and fill the room with noise of at most 1/4, or else with each member's own biased coin."""
     members = []
     for j, member in enumerate(prior.members):

@@ -35,7 +35,7 @@ class Trace:
     """That C."""
 
 
-class Arena:
+class Simulator:
     """A game in floats, with each member's certified comparator."""
 
     def __init__(self, prior: Prior, horizon: int) -> None:

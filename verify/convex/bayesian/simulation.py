@@ -14,7 +14,7 @@ from bandit_algorithms.bayesian.priors import Prior
 from verify.claims.errors import BadInput
 from verify.claims.exhibits import Exhibit, Note, Plot, Series, Table
 from verify.convex.bayesian.hypotheses import flaw_of_prior
-from verify.convex.bayesian.playing import Arena, Trace
+from verify.convex.bayesian.playing import Simulator, Trace
 from verify.convex.bayesian.prior_files import read_prior
 from verify.support.progress import say
 
@@ -55,7 +55,7 @@ def simulate_bayesian(
     elif flaw := flaw_of_prior(prior):
         raise BadInput(flaw)
     try:
-        arena = Arena(prior, horizon)
+        simulator = Simulator(prior, horizon)
     except ValueError as error:
         raise BadInput(str(error)) from None
 
@@ -64,9 +64,9 @@ def simulate_bayesian(
     totals = {}
     with Parallel(jobs if horizon * trials >= _FEWEST_ROUNDS_TO_SHARE else 1, return_as="generator") as parallel:
         for name in algorithms:
-            traces = parallel(delayed(arena.play)(STRATEGIES[name], each, ends) for each in seeds)
+            traces = parallel(delayed(simulator.play)(STRATEGIES[name], each, ends) for each in seeds)
             totals[name] = Totals(_with_progress(traces, name, trials), ends)
-    return {name: total.regrets for name, total in totals.items()}, _exhibits(totals, ends, arena.game.net.size)
+    return {name: total.regrets for name, total in totals.items()}, _exhibits(totals, ends, simulator.game.net.size)
 
 
 def _with_progress(traces: Iterable[Trace], name: str, trials: int) -> Iterator[Trace]:

@@ -30,11 +30,11 @@ def gap_set(
 
 def mass_of(measure: LineMeasure, intervals: Sequence[Interval]) -> Fraction:
     """The measure of the union of disjoint intervals."""
-    return fraction(Scale(measure).weigh(intervals))
+    return fraction(Distribution(measure).mass(intervals))
 
 
-class Scale:
-    """A measure made ready to weigh many sets."""
+class Distribution:
+    """A measure on the line as its distribution function, which gives the mass of a set quickly."""
 
     def __init__(self, measure: LineMeasure) -> None:
         parts = [(rational(part.low), rational(part.high), rational(part.weight)) for part in measure.parts]
@@ -48,7 +48,7 @@ class Scale:
         gains = (slope * (b - a) for slope, (a, b) in zip(self._slopes, pairwise(self._knots), strict=False))
         self._totals = list(accumulate(gains, initial=fmpq(0)))
 
-    def weigh(self, intervals: Sequence[Interval]) -> fmpq:
+    def mass(self, intervals: Sequence[Interval]) -> fmpq:
         atoms = (weight for x, weight in self.atoms for interval in intervals if interval.holds(x))
         return sum(
             (self._up_to(interval.high) - self._up_to(interval.low) for interval in intervals), sum(atoms, fmpq(0))

@@ -9,7 +9,7 @@ from flint import fmpq
 
 from bandit_algorithms.exploration.multi_scale import LineMeasure
 from verify.claims.exhibits import Plot, Series
-from verify.convex.line.mass import THRESHOLD, Scale
+from verify.convex.line.mass import THRESHOLD, Distribution
 from verify.convex.line.pairs import Pair
 from verify.convex.line.polyline import Interval, Polyline, distinct
 from verify.maths.reals import rational
@@ -23,7 +23,7 @@ def picture(
 ) -> list[Plot]:
     """f, g and A; a close-up if the dip would not show; and the measure with A."""
     f, g = pair.graphs
-    gap, scale = pair.gap(threshold, strict=strict), Scale(measure or pair.measure())
+    gap, distribution = pair.gap(threshold, strict=strict), Distribution(measure or pair.measure())
     marks = {"x₀": (rational(pair.x0), f), "α": (rational(pair.alpha), g)}
     points = [_series(label, [x], [graph(x)], "points") for label, (x, graph) in marks.items()]
     plots = [graphs_plot("f, g and the set A on which they differ", {"f": f, "g": g}, gap, points)]
@@ -37,7 +37,7 @@ def picture(
             windows = {"f": f.between(low, high), "g": g.between(low, high)}
             shown = [point for point in points if low <= rational(Fraction(point.x[0])) <= high]
             plots.append(graphs_plot("The same, near the bottom", windows, gap, shown))
-    return [*plots, _measure_plot(scale, gap, f.knots[0], f.knots[-1])]
+    return [*plots, _measure_plot(distribution, gap, f.knots[0], f.knots[-1])]
 
 
 def graphs_plot(
@@ -56,16 +56,16 @@ def graphs_plot(
     )
 
 
-def _measure_plot(scale: Scale, gap: Sequence[Interval], low: fmpq, high: fmpq) -> Plot:
+def _measure_plot(distribution: Distribution, gap: Sequence[Interval], low: fmpq, high: fmpq) -> Plot:
     """The distribution function, since it shows atoms and densities of any size on one axis."""
-    ends = [end for *part, _ in (*scale.atoms, *scale.densities) for end in part]
+    ends = [end for *part, _ in (*distribution.atoms, *distribution.densities) for end in part]
     knots = distinct([low, high, *ends])
-    xs, ys = [low, low], [fmpq(0), scale.weigh([Interval(low, low)])]
+    xs, ys = [low, low], [fmpq(0), distribution.mass([Interval(low, low)])]
     for a, b in pairwise(knots):
         xs += [b, b]
-        ys += [ys[-1] + scale.weigh([Interval(a, b, False, closed)]) for closed in (False, True)]
+        ys += [ys[-1] + distribution.mass([Interval(a, b, False, closed)]) for closed in (False, True)]
     series = (*_bands(gap, low, high, fmpq(0), fmpq(1)), _series("μ", xs, ys))
-    return Plot(f"The measure: μ(A) = {float(scale.weigh(gap)):.6g}", "x", "mass up to x", series)
+    return Plot(f"The measure: μ(A) = {float(distribution.mass(gap)):.6g}", "x", "mass up to x", series)
 
 
 def _bands(

@@ -1,9 +1,9 @@
-"""The g that hides best behind a given f.
+"""The g that is hardest to tell from a given f.
 
-Let U = f + threshold·max(ε, f), less a hair. Of all convex 1-Lipschitz g ≤ U that dip below −ε at α, one is largest,
-the envelope, and so it is closest to f everywhere. To do better g must rise above U somewhere. By convexity it rises
-least if it leaves α in a straight line, and follows U again once U has caught up. So only three numbers are left to
-choose: α, and on each side the point at which that line crosses U.
+Let U = f + threshold·max(ε, f), less a small margin. Of all convex 1-Lipschitz g ≤ U that dip below −ε at α, one is
+largest, the envelope, and so it is closest to f everywhere. To do better g must rise above U somewhere. By convexity it
+rises least if it leaves α in a straight line, and follows U again once U has caught up. So only three numbers are left
+to choose: α, and on each side the point at which that line crosses U.
 """
 
 from collections.abc import Iterable, Sequence
@@ -15,13 +15,13 @@ from flint import fmpq
 
 from bandit_algorithms.convex.functions import MaxAffine
 from bandit_algorithms.exploration.multi_scale import LineMeasure, multi_scale
-from verify.convex.line.mass import THRESHOLD, Scale, allowance, gap_set
+from verify.convex.line.mass import THRESHOLD, Distribution, allowance, gap_set
 from verify.convex.line.pairs import Pair
 from verify.convex.line.polyline import Line, Polyline, distinct, max_affine, minimisers
 from verify.maths.reals import Rational, fraction, rational
 from verify.support.local_search import LocalSearch
 
-HAIR = fmpq(1, 10_000)
+MARGIN = fmpq(1, 10_000)
 """The smallest masses are infima: at the limit itself, ties put whole intervals into A."""
 
 _STARTS = 3
@@ -30,18 +30,18 @@ _MOST_CANDIDATES = 60
 _REFINEMENTS = 14
 
 
-class LineCover:
-    """What f offers to hide behind."""
+class LineEnvelope:
+    """The functions g that stay under U, or rise above it as little as they can."""
 
     def __init__(self, f: Polyline, eps: Rational, threshold: Rational = THRESHOLD) -> None:
-        self.ceiling = f.combine(allowance(f, eps, rational(threshold) * (1 - HAIR)), lambda a, b: a + b)
-        self.depth = -rational(eps) * (1 + HAIR)
+        self.ceiling = f.combine(allowance(f, eps, rational(threshold) * (1 - MARGIN)), lambda a, b: a + b)
+        self.depth = -rational(eps) * (1 + MARGIN)
         # Where U is too steep to follow, g leaves it along a tangent of slope ±1.
         corners = list(zip(self.ceiling.knots, self.ceiling.values, strict=True))
         self._gentle = [line for line in self.ceiling.lines() if abs(line.slope) < 1]
         self._gentle += (min(Line.through(x, y, slope) for x, y in corners) for slope in (-1, 1))
 
-    def hide(self, alpha: fmpq, crossings: Iterable[fmpq] = ()) -> Polyline:
+    def dip(self, alpha: fmpq, crossings: Iterable[fmpq] = ()) -> Polyline:
         """The envelope with its dip at α, raised to meet U at the crossings, as far as a slope of 1 allows."""
         knots = self.ceiling.knots
         chords = [(y - self.depth) / (x - alpha) for x, y in zip(knots, self.ceiling.values, strict=True) if x != alpha]
@@ -78,7 +78,7 @@ def hardest_g(
         rough = _Search(_outline(graph, rational(eps), rational(threshold)), eps, threshold, strict, measure).run()
         best = search.refine(search.add_crossings(search.attempt(rough.choice)))
     alpha, *crossings = best.choice
-    return Pair(low, high, eps, f, x0, max_affine(search.cover.hide(alpha, crossings).lines()), fraction(alpha))
+    return Pair(low, high, eps, f, x0, max_affine(search.envelope.dip(alpha, crossings).lines()), fraction(alpha))
 
 
 class _Attempt(NamedTuple):
@@ -90,24 +90,26 @@ class _Attempt(NamedTuple):
 class _Search:
     def __init__(self, f: Polyline, eps: Fraction, threshold: Fraction, strict: bool, measure: LineMeasure) -> None:
         self.f, self.eps, self.threshold, self.strict = f, rational(eps), rational(threshold), strict
-        self.cover, self.scale = LineCover(f, eps, threshold), Scale(measure)
+        self.envelope, self.distribution = LineEnvelope(f, eps, threshold), Distribution(measure)
         self.low, self.high = f.knots[0], f.knots[-1]
         ends = [rational(end) for part in measure.parts for end in (part.low, part.high)]
-        beside_kinks = [x + side * self.eps for x in self.cover.ceiling.knots for side in (-1, 0, 1)]
+        beside_kinks = [x + side * self.eps for x in self.envelope.ceiling.knots for side in (-1, 0, 1)]
         events = distinct(x for x in _thinned(distinct(ends)) + _thinned(beside_kinks) if self.low <= x <= self.high)
         self.candidates = distinct(events + [(a + b) / 2 for a, b in pairwise(events)])
 
     def run(self) -> _Attempt:
         starts: list[_Attempt] = []
-        for crossings in [(), *((x,) for x, _ in self.scale.atoms[:_STARTS])]:
+        for crossings in [(), *((x,) for x, _ in self.distribution.atoms[:_STARTS])]:
             scan = [self.attempt((alpha, *crossings)) for alpha in self.candidates]
             dips = [now for i, now in enumerate(scan) if now.mass == min(a.mass for a in scan[max(i - 1, 0) : i + 2])]
             starts += sorted(dips)[:_STARTS]
         return min(self.refine(self.add_crossings(start)) for start in starts)
 
     def attempt(self, choice: tuple[fmpq, ...]) -> _Attempt:
-        g = self.cover.hide(choice[0], choice[1:])
-        return _Attempt(self.scale.weigh(gap_set(self.f, g, self.eps, self.threshold, strict=self.strict)), choice)
+        g = self.envelope.dip(choice[0], choice[1:])
+        return _Attempt(
+            self.distribution.mass(gap_set(self.f, g, self.eps, self.threshold, strict=self.strict)), choice
+        )
 
     def add_crossings(self, best: _Attempt) -> _Attempt:
         """The two sides of α do not affect each other, so each gets its best crossing in turn."""

@@ -1,4 +1,4 @@
-"""Plots of K, f, g, a ladder and the set A, in two dimensions. Floating point suffices for these."""
+"""Plots of K, f, g, a measure and the set A, in two dimensions. Floating point suffices for these."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Literal
 
 from bandit_algorithms.convex.bodies import Polyhedral, Region
 from bandit_algorithms.convex.functions import Function
-from bandit_algorithms.exploration.ladder import Ladder
+from bandit_algorithms.exploration.ladder import SublevelMeasure
 from bandit_algorithms.rationals import Point, mean, minus
 from verify.claims.exhibits import Plot, Series
 from verify.convex.geometry.cells import whole
@@ -23,28 +23,28 @@ GRID = 161
 CONTOURS = 4
 
 
-def draw(ladder: Ladder, gap: Gap, alpha: Point, prefix: str = "") -> list[Plot]:
+def draw(measure: SublevelMeasure, gap: Gap, alpha: Point, prefix: str = "") -> list[Plot]:
     """Nothing in other dimensions: the line has its own, exact pictures."""
     if len(alpha) != 2:
         return []
     import numpy as np
 
-    origin = np.array(ladder.foot, float)
-    draws = ladder.sample(DRAWS)
-    hits = gap.holds_at(ladder.foot, draws - origin)
-    outline = _outline(ladder.body)
+    origin = np.array(measure.minimiser, float)
+    draws = measure.sample(DRAWS)
+    hits = gap.holds_at(measure.minimiser, draws - origin)
+    outline = _outline(measure.body)
     body = _series("K", outline)
     marks = (_series("x₀", origin[None], "points"), _series("α", np.array([alpha], float), "points"))
-    grid = _Grid(outline, ladder, gap)
-    measure = (_series("draws in A", draws[hits], "points"), _series("other draws", draws[~hits], "points"))
+    grid = _Grid(outline, measure, gap)
+    drawn = (_series("draws in A", draws[hits], "points"), _series("other draws", draws[~hits], "points"))
     sets = (*grid.gap(), body, *grid.levels(), *marks)
     plots = [
         Plot(f"{prefix}K, level sets of f and g, and the set A", "x₁", "x₂", sets),
-        Plot(f"{prefix}{DRAWS} draws from the measure", "x₁", "x₂", (body, *(s for s in measure if s.x), *marks)),
+        Plot(f"{prefix}{DRAWS} draws from the measure", "x₁", "x₂", (body, *(s for s in drawn if s.x), *marks)),
     ]
-    if alpha != ladder.foot:
-        direction = np.array(minus(alpha, ladder.foot), float)
-        graphs = _graphs(ladder.body, gap, mean((ladder.foot, alpha)), direction)
+    if alpha != measure.minimiser:
+        direction = np.array(minus(alpha, measure.minimiser), float)
+        graphs = _graphs(measure.body, gap, mean((measure.minimiser, alpha)), direction)
         plots.append(Plot(f"{prefix}f and g on the line through x₀ and α", "0 at x₀, 1 at α", "value", graphs))
     return plots
 
@@ -73,13 +73,13 @@ def _runs(flags: "NDArray[np.bool_]") -> "NDArray[np.intp]":
 
 
 class _Grid:
-    def __init__(self, outline: "Floats", ladder: Ladder, gap: Gap) -> None:
+    def __init__(self, outline: "Floats", measure: SublevelMeasure, gap: Gap) -> None:
         import numpy as np
 
         self.x, self.y = np.meshgrid(*np.linspace(outline.min(axis=0), outline.max(axis=0), GRID).T)
-        self.origin, self.of = ladder.foot, gap
+        self.origin, self.of = measure.minimiser, gap
         self.offsets = np.column_stack([self.x.ravel(), self.y.ravel()]) - np.array(self.origin, float)
-        self.outside = self.values(ladder.body.gauge) > 0
+        self.outside = self.values(measure.body.gauge) > 0
 
     def values(self, function: Function) -> "Floats":
         from bandit_algorithms.convex.programs import flatten

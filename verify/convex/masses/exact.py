@@ -1,7 +1,7 @@
-"""The exact mass that a ladder on a polytope gives to the set where two max-affine functions differ.
+"""The exact mass that a `SublevelMeasure` on a polytope gives to the set where two max-affine functions differ.
 
 The body and that set are triangulated once. Every volume, area and moment below a level is then a piecewise polynomial
-in the level, so each further rung costs only two values of a polynomial.
+in the level, so each further level costs only two values of a polynomial.
 """
 
 from collections import defaultdict
@@ -15,14 +15,14 @@ from flint import fmpq, fmpq_poly, fmpz_mat
 from bandit_algorithms.convex.bodies import Polyhedral
 from bandit_algorithms.convex.cones import TooComplex, inner
 from bandit_algorithms.convex.functions import Affine, MaxAffine
-from bandit_algorithms.exploration.ladder import Ladder
+from bandit_algorithms.exploration.ladder import SublevelMeasure
 from verify.convex.geometry.cells import ALWAYS_EXACT, Cell, cells_of, common_rows, differences, row_of
 from verify.convex.geometry.splines import SplineSums
 from verify.convex.masses.gap import Gap
 from verify.maths.reals import Bracket, fraction, rational
 
 GRID = 10**30
-"""Each rung's mass is exact, but their sum would have thousands of digits: it is rounded outwards to this grid."""
+"""The mass at each level is exact, but the sum would have thousands of digits: it is rounded outwards to this grid."""
 MOST_WORK = 100_000
 """Above three dimensions, splines times n³. Beyond it sampling is quicker."""
 
@@ -31,30 +31,30 @@ class NotPolyhedral(TooComplex):
     """A body or function is curved."""
 
 
-def exact_mass(ladder: Ladder, gap: Gap) -> Bracket:
+def exact_mass(measure: SublevelMeasure, gap: Gap) -> Bracket:
     """Raises `TooComplex` if something is curved or, above three dimensions, has too many faces."""
-    masses = [*rung_masses(ladder, gap), *(fmpq(int(gap.contains(atom))) for atom in ladder.atoms)]
+    masses = [*level_masses(measure, gap), *(fmpq(int(gap.contains(atom))) for atom in measure.atoms)]
     if all(mass.q < GRID for mass in masses) and (total := sum(masses, fmpq(0))).q < GRID:
-        return Bracket(fraction(total) * ladder.weight, fraction(total) * ladder.weight)
-    low = sum(int((mass * GRID).floor()) for mass in masses) * ladder.weight
-    high = sum(int((mass * GRID).ceil()) for mass in masses) * ladder.weight
+        return Bracket(fraction(total) * measure.weight, fraction(total) * measure.weight)
+    low = sum(int((mass * GRID).floor()) for mass in masses) * measure.weight
+    high = sum(int((mass * GRID).ceil()) for mass in masses) * measure.weight
     return Bracket(Fraction(floor(low), GRID), Fraction(ceil(high), GRID))
 
 
-def rung_masses(ladder: Ladder, gap: Gap) -> list[fmpq]:
-    """The mass of the gap under each rung's own measure, from the top rung down."""
-    body, height = ladder.body, ladder.height
+def level_masses(measure: SublevelMeasure, gap: Gap) -> list[fmpq]:
+    """The mass of the gap under each sublevel set's own measure, from the top level down."""
+    body, height = measure.body, measure.height
     if not (isinstance(body, Polyhedral) and isinstance(height, MaxAffine)):
         raise NotPolyhedral
     cells = cells_of(height, body)
-    shapes = _Shapes(body, [piece for piece, _ in cells], ladder.boundary)
+    shapes = _Shapes(body, [piece for piece, _ in cells], measure.boundary)
     for index, (_, cell) in enumerate(cells):
         for part in gap_cells(gap, cell):
             shapes.add_gap(index, part)
         shapes.add_body(index, cell)
         if body.dimension > ALWAYS_EXACT and len(shapes.sums) * body.dimension**3 > MOST_WORK:
             raise TooComplex("too many simplices of different shapes")
-    return list(shapes.masses([rational(level) for level in reversed(ladder.levels)]))[::-1]
+    return list(shapes.masses([rational(level) for level in reversed(measure.levels)]))[::-1]
 
 
 def gap_cells(gap: Gap, within: Cell) -> Iterator[Cell]:
@@ -75,14 +75,14 @@ def gap_cells(gap: Gap, within: Cell) -> Iterator[Cell]:
 
 
 class _Shapes:
-    """Volumes are times n!. A boundary is measured by the cones that it spans with the rung's centroid."""
+    """Volumes are times n!. A boundary is measured by the cones that it spans with the sublevel set's centroid."""
 
     def __init__(self, body: Polyhedral, pieces: list[Affine], boundary: Fraction) -> None:
         self.n, self.boundary = body.dimension, rational(boundary)
         self.facets = [row_of(facet) for facet in body.facets]
         self.pieces = [[rational(entry) for entry in (*piece.slope, piece.offset)] for piece in pieces]
         self.sums = SplineSums()
-        self.open_lids: dict[tuple[int, int], fmpq] = defaultdict(fmpq)
+        self.open_tops: dict[tuple[int, int], fmpq] = defaultdict(fmpq)
         """By piece and knot: areas that lie flat at the top of a cell of the gap, but are not in it."""
 
     def add_body(self, piece: int, cell: Cell) -> None:
@@ -117,7 +117,7 @@ class _Shapes:
                 top, *others = {knots[i] for i in members if side >> i & 1}
                 rise = self.sums.heights[top] - self.sums.heights[knots[(simplex ^ side).bit_length() - 1]]
                 if not others and rise > 0:
-                    self.open_lids[piece, top] += volume / rise
+                    self.open_tops[piece, top] += volume / rise
 
     def masses(self, levels: list[fmpq]) -> Iterator[fmpq]:
         for sums, run in self.sums.pieces(levels):
@@ -127,19 +127,19 @@ class _Shapes:
                 yield from (inside(level) / volume(level) for level in run)
                 continue
             moments = [*(sums["moment", axis] for axis in range(self.n)), volume]
-            # How far the lid is above each piece at the centroid, times the volume.
+            # How far the level is above each piece at the centroid, times the volume.
             lifts = [fmpq_poly([0, 1]) * volume - _combine(piece, moments) for piece in self.pieces]
             cones = self._cones(sums, moments, lifts)
             weighted = (1 - self.boundary) * inside * volume + self.boundary * cones
             for level in run:
-                lids = (
-                    (piece, area) for (piece, top), area in self.open_lids.items() if self.sums.heights[top] == level
+                tops = (
+                    (piece, area) for (piece, top), area in self.open_tops.items() if self.sums.heights[top] == level
                 )
-                excess = sum((area * lifts[piece](level) for piece, area in lids), fmpq(0))
+                excess = sum((area * lifts[piece](level) for piece, area in tops), fmpq(0))
                 yield (weighted(level) - self.boundary * excess) / volume(level) ** 2
 
     def _cones(self, sums: Mapping[Hashable, fmpq_poly], moments: list[fmpq_poly], lifts: list[fmpq_poly]) -> fmpq_poly:
-        """The volume of the cones over the gap's part of the rung's boundary, times the rung's volume."""
+        """The volume of the cones over the gap's part of the sublevel set's boundary, times that set's volume."""
         cones = fmpq_poly()
         for piece, lift in enumerate(lifts):
             cones += lift * sums["gap", piece].derivative() / self.n

@@ -1,4 +1,4 @@
-"""The mass that a ladder gives to a gap: exact where that is affordable, and otherwise sampled."""
+"""The mass that a `SublevelMeasure` gives to a gap: exact where that is affordable, and otherwise sampled."""
 
 from fractions import Fraction
 from functools import lru_cache
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from flint import arb
 
 from bandit_algorithms.convex.cones import TooComplex
-from bandit_algorithms.exploration.ladder import Ladder
+from bandit_algorithms.exploration.ladder import SublevelMeasure
 from verify.convex.masses.exact import exact_mass
 from verify.convex.masses.gap import Gap
 from verify.maths.comparison import Estimate
@@ -29,34 +29,34 @@ def our_threshold(n: int, eps: Fraction) -> Fraction:
 def our_bound(n: int, eps: Fraction) -> arb:
     """The mass that our measure is claimed to give. For n = 1 it is the paper's bound for its own.
 
-    Up to n = 10 one factor of n is spare. But a skewed wall shows in only a few of the n·log(n/ε) rungs, on a facet
+    Up to n = 10 one factor of n is spare. But a skewed cut shows at only a few of the n·log(n/ε) levels, on a facet
     that has about 1/n of their mass, so the second is to be expected for large n.
     """
     return 1 / (8 * n**2 * log(1 + n / eps))
 
 
-def mass_of(ladder: Ladder, gap: Gap, runs: int = RUNS) -> Bracket | Estimate:
+def mass_of(measure: SublevelMeasure, gap: Gap, runs: int = RUNS) -> Bracket | Estimate:
     try:
-        return exact_mass(ladder, gap)
+        return exact_mass(measure, gap)
     except TooComplex:
-        return sampled_mass(ladder, gap, runs)
+        return sampled_mass(measure, gap, runs)
 
 
-def sampled_mass(ladder: Ladder, gap: Gap, runs: int = RUNS, seed: int = 0) -> Estimate:
-    """The mean of independent runs down the ladder. The error bar also allows for a set too small to be hit."""
+def sampled_mass(measure: SublevelMeasure, gap: Gap, runs: int = RUNS, seed: int = 0) -> Estimate:
+    """The mean of independent runs down the levels. The error bar also allows for a set too small to be hit."""
     import numpy as np
 
-    drawn = _clouds(ladder, runs, seed)
-    masses = [weights @ gap.holds_at(ladder.foot, offsets) for offsets, weights in drawn]
+    drawn = _clouds(measure, runs, seed)
+    masses = [weights @ gap.holds_at(measure.minimiser, offsets) for offsets, weights in drawn]
     error = STANDARD_ERRORS * (np.std(masses, ddof=1) / runs**0.5 + 2 / (runs * len(drawn[0][1])))
     return Estimate(float(np.mean(masses)), float(error))
 
 
 @lru_cache(maxsize=1)
-def _clouds(ladder: Ladder, runs: int, seed: int) -> "list[tuple[Floats, Floats]]":
-    """The search for g weighs many gaps on one ladder."""
+def _clouds(measure: SublevelMeasure, runs: int, seed: int) -> "list[tuple[Floats, Floats]]":
+    """The search for g takes the mass of many gaps under one measure."""
     import numpy as np
 
     from bandit_algorithms.exploration.walk import clouds
 
-    return list(islice(clouds(ladder, np.random.default_rng(seed)), runs))
+    return list(islice(clouds(measure, np.random.default_rng(seed)), runs))

@@ -107,8 +107,8 @@ def bodies(dimension: Dimension = SMALL) -> st.SearchStrategy[Body]:
 def points_in(draw: st.DrawFn, body: Body) -> Point:
     """The centre, extreme points, and points between them, also very close to the edge."""
     first, second = (farthest(body, draw(vectors(body.dimension))) for _ in range(2))
-    rim = plus(first, minus(second, first), Fraction(draw(st.integers(0, 4)), 4))
-    return plus(rim, minus(body.centre, rim), draw(st.one_of(halved(THINNEST), st.just(Fraction(0)))))
+    outer = plus(first, minus(second, first), Fraction(draw(st.integers(0, 4)), 4))
+    return plus(outer, minus(body.centre, outer), draw(st.one_of(halved(THINNEST), st.just(Fraction(0)))))
 
 
 def _shear(draw: st.DrawFn, n: int) -> Matrix:

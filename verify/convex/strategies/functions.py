@@ -35,8 +35,8 @@ def flat_bottoms(draw: st.DrawFn, body: Body, minimiser: Point | None = None) ->
 def steep_walls(draw: st.DrawFn, body: Body, minimiser: Point | None = None) -> MaxAffine:
     """A valley through the minimiser, with one side far steeper than the other."""
     x0 = _minimiser(draw, body, minimiser)
-    wall = Affine.through(x0, 0, _shortened(draw(_directions(body.dimension))))
-    return _above_zero([wall, wall.transformed(-draw(halved(THINNEST, 3)))])
+    steep = Affine.through(x0, 0, _shortened(draw(_directions(body.dimension))))
+    return _above_zero([steep, steep.transformed(-draw(halved(THINNEST, 3)))])
 
 
 @st.composite

@@ -1,4 +1,4 @@
-"""Whole cases of Theorem 1. Independent f and g differ almost everywhere and test nothing, so g hides behind f."""
+"""Whole cases of Theorem 1. Independent f and g differ almost everywhere and test nothing, so g stays close to f."""
 
 from collections.abc import Callable
 from fractions import Fraction
@@ -23,11 +23,11 @@ from verify.convex.strategies.bodies import (
     vectors,
 )
 from verify.convex.strategies.functions import convex_functions, flat_bottoms, max_affine_functions, steep_walls
-from verify.convex.worst_case_g.envelope import Cover
-from verify.convex.worst_case_g.walls import RANGES, RISES, Wall
+from verify.convex.worst_case_g.corner_cuts import RANGES, RISES, CornerCut
+from verify.convex.worst_case_g.envelope import Envelope
 
 Threshold = Callable[[int, Fraction], Fraction]
-"""The share of max(ε, f) within which g hides, for a dimension and ε."""
+"""The share of max(ε, f) within which g stays, for a dimension and ε."""
 
 _DIMENSIONS = st.sampled_from((2, 2, 2, 3, 3, 5, 10))
 
@@ -41,13 +41,13 @@ def hard_instances(
     Most are piecewise linear, so that their mass is exact. In many, g also rises above f somewhere.
     """
     n = draw_dimension(draw, dimension)
-    kind = draw(st.sampled_from(("wall", "wall", "wall", "faceted", "faceted", "any")))
+    kind = draw(st.sampled_from(("corner", "corner", "corner", "faceted", "faceted", "any")))
     sampled = kind == "any" or (kind == "faceted" and n > 3)
     eps = Fraction(1, 10 ** draw(st.integers(0, 12 if not sampled else 6 if n <= 3 else 2)))
-    if kind == "wall":
+    if kind == "corner":
         polytope = draw(polyhedral_bodies(n) if n <= 3 else simplices(n))
         corner = draw(st.sampled_from(whole(polytope).vertices))
-        return draw(_walls(n)).build(polytope, eps, threshold(n, eps), corner)
+        return draw(_corner_cuts(n)).build(polytope, eps, threshold(n, eps), corner)
 
     body: Body = draw(bodies(n) if kind == "any" else polyhedral_bodies(n))
     x0 = draw(points_in(body))
@@ -55,20 +55,20 @@ def hard_instances(
     f: Function = draw(st.one_of([shape(body, x0) for shape in shapes]))
     f = f.transformed(1, eps * draw(st.sampled_from((0, 0, 0, 1, 10))))
     alpha = draw(st.one_of(vectors(n).map(lambda direction: farthest(body, direction)), points_in(body)))
-    cover = Cover(body, f, eps, x0, threshold(n, eps), draw(st.none() | _rises(body, eps)))
-    return Instance(body, f, cover.dip(alpha), eps, x0, alpha)
+    envelope = Envelope(body, f, eps, x0, threshold(n, eps), draw(st.none() | _rises(body, eps)))
+    return Instance(body, f, envelope.dip(alpha), eps, x0, alpha)
 
 
 @st.composite
-def _walls(draw: st.DrawFn, n: int) -> Wall:
-    """Each dial is often left where it is usually hardest. g may also rise above f, in one way."""
+def _corner_cuts(draw: st.DrawFn, n: int) -> CornerCut:
+    """Each parameter is often left where it is usually hardest. g may also rise above f, in one way."""
     turned = RANGES | draw(st.just({}) | st.sampled_from([{name: ends} for name, ends in RISES.items()]))
-    dials = {name: draw(st.none() | st.integers(*ends)) for name, ends in turned.items()}
-    chosen: dict[str, Any] = {name: value for name, value in dials.items() if value is not None}
-    return Wall(**chosen, ridge=draw(st.booleans()), pointed=n <= 5 and draw(st.booleans()))
+    parameters = {name: draw(st.none() | st.integers(*ends)) for name, ends in turned.items()}
+    chosen: dict[str, Any] = {name: value for name, value in parameters.items() if value is not None}
+    return CornerCut(**chosen, ridge=draw(st.booleans()), pointed=n <= 5 and draw(st.booleans()))
 
 
 def _rises(body: Body, eps: Fraction) -> st.SearchStrategy[Affine]:
-    """Above f on a small set: a puddle around x0, or a ramp on a cap of the body."""
-    puddles = halved(10).map(lambda share: Affine.constant(eps * share, body.dimension))
-    return puddles | st.builds(ramp, st.just(body), vectors(body.dimension), halved(10))
+    """Above f on a small set: a constant around x0, or a ramp on a cap of the body."""
+    constants = halved(10).map(lambda share: Affine.constant(eps * share, body.dimension))
+    return constants | st.builds(ramp, st.just(body), vectors(body.dimension), halved(10))

@@ -17,7 +17,7 @@ from verify.convex.geometry.cells import row_of
 from verify.convex.geometry.regions import farthest
 from verify.convex.optima.conic import propose
 from verify.convex.typed.forms import Space, Unreadable, show_number
-from verify.convex.worst_case_g.hardest import rim_points
+from verify.convex.worst_case_g.hardest import extreme_points
 from verify.maths.evaluation import Undefined, holds
 from verify.maths.printing import to_text
 from verify.maths.terms import Apply, Relation
@@ -51,24 +51,29 @@ def _natural_order(name: str) -> list[str]:
 
 def read_body(conditions: Sequence[Relation], space: Space) -> Region:
     """A strict condition stands for its closure."""
-    walls = [_wall(condition, conditions, space) for condition in conditions]
-    rounds = [_ellipsoid(wall, space) for wall in walls]
+    constraints = [_constraint(condition, conditions, space) for condition in conditions]
+    rounds = [_ellipsoid(constraint, space) for constraint in constraints]
     if space.dimension == 1:
-        walls = [_interval(ball) or wall if ball else wall for wall, ball in zip(walls, rounds, strict=True)]
-    if (sides := _sides(Maximum(tuple(walls)))) is not None:
+        constraints = [
+            _interval(ball) or constraint if ball else constraint
+            for constraint, ball in zip(constraints, rounds, strict=True)
+        ]
+    if (sides := _sides(Maximum(tuple(constraints)))) is not None:
         return _polytope(sides, space)
-    if len(walls) == 1 and rounds[0]:
+    if len(constraints) == 1 and rounds[0]:
         _check_ellipsoid(rounds[0], space)
         return rounds[0]
     # An ellipsoid's own gauge is written around its centre, where floats are accurate.
-    gauge = Maximum(tuple(ball.gauge if ball else wall for wall, ball in zip(walls, rounds, strict=True)))
+    gauge = Maximum(
+        tuple(ball.gauge if ball else constraint for constraint, ball in zip(constraints, rounds, strict=True))
+    )
     body = Sublevel(gauge, _interior_point(gauge, space))
     if not any(ball and ball.has_diameter_at_most(1) for ball in rounds):
         _search_diameter(body, space)
     return body
 
 
-def _wall(condition: Relation, conditions: Sequence[Relation], space: Space) -> Function:
+def _constraint(condition: Relation, conditions: Sequence[Relation], space: Space) -> Function:
     """A convex function that is at most 0 where the condition holds."""
     if condition.sign in ("==", "!="):
         fault = "leaves the body no interior" if condition.sign == "==" else "makes a hole in the body"
@@ -77,13 +82,13 @@ def _wall(condition: Relation, conditions: Sequence[Relation], space: Space) -> 
     try:
         return space.convex(Apply("sub", sides))
     except Unreadable:
-        _search_dent(conditions, space)
+        _search_nonconvex_pair(conditions, space)
         raise BadInput(
             f"cannot read {to_text(condition):.200} as a convex condition: use linear conditions, balls and ellipsoids"
         ) from None
 
 
-def _search_dent(conditions: Sequence[Relation], space: Space) -> None:
+def _search_nonconvex_pair(conditions: Sequence[Relation], space: Space) -> None:
     def meets(x: Point) -> bool | None:
         with suppress(Undefined):
             answers = [holds(condition, dict(zip(space.names, x, strict=True))) for condition in conditions]
@@ -99,16 +104,19 @@ def _search_dent(conditions: Sequence[Relation], space: Space) -> None:
             )
 
 
-def _sides(wall: Function) -> list[Affine] | None:
+def _sides(constraint: Function) -> list[Affine] | None:
     """The pieces of a piecewise linear function; None if it is curved or has too many."""
-    if isinstance(wall, MaxAffine):
-        return list(wall.pieces)
-    if not isinstance(wall, Sum | Maximum):
+    if isinstance(constraint, MaxAffine):
+        return list(constraint.pieces)
+    if not isinstance(constraint, Sum | Maximum):
         return None
-    terms = [sides for term in wall.terms if (sides := _sides(term)) is not None]
-    if len(terms) < len(wall.terms) or (sum if isinstance(wall, Maximum) else prod)(map(len, terms)) > MAX_RAYS:
+    terms = [sides for term in constraint.terms if (sides := _sides(term)) is not None]
+    if (
+        len(terms) < len(constraint.terms)
+        or (sum if isinstance(constraint, Maximum) else prod)(map(len, terms)) > MAX_RAYS
+    ):
         return None
-    if isinstance(wall, Maximum):
+    if isinstance(constraint, Maximum):
         return [side for sides in terms for side in sides]
     return [sum(others, first) for first, *others in product(*terms)]
 
@@ -156,18 +164,18 @@ def _check_distance(a: Point, b: Point, space: Space, fault: str = "the body's d
         raise BadInput(f"{fault}: the points {space.show(a)} and {space.show(b)} are {distance} apart")
 
 
-def _ellipsoid(wall: Function, space: Space) -> Ellipsoid | None:
-    if isinstance(wall, Norm) and not any(wall.linear.slope):
-        radius = -wall.linear.offset
-        wall = Quadratic(wall.squares, Affine.constant(-radius * abs(radius), space.dimension))
-    if not isinstance(wall, Quadratic):
+def _ellipsoid(constraint: Function, space: Space) -> Ellipsoid | None:
+    if isinstance(constraint, Norm) and not any(constraint.linear.slope):
+        radius = -constraint.linear.offset
+        constraint = Quadratic(constraint.squares, Affine.constant(-radius * abs(radius), space.dimension))
+    if not isinstance(constraint, Quadratic):
         return None
-    gram = gram_matrix(wall.squares, space.dimension)
+    gram = gram_matrix(constraint.squares, space.dimension)
     try:
-        centre = solve(gram, tuple(-partial.offset / 2 for partial in wall.gradient()))
+        centre = solve(gram, tuple(-partial.offset / 2 for partial in constraint.gradient()))
     except ZeroDivisionError:
         return None
-    if (room := -wall(centre)) <= 0:
+    if (room := -constraint(centre)) <= 0:
         raise BadInput(_EMPTY if room else f"the body has no interior: it is at most the point {space.show(centre)}")
     return Ellipsoid(centre, tuple(scale(1 / room, row) for row in gram))
 
@@ -202,7 +210,7 @@ def _interior_point(gauge: Function, space: Space) -> Point:
 
 def _search_diameter(body: Sublevel, space: Space) -> None:
     """From each of several extreme points, go back and forth to the farthest one in the opposite direction."""
-    for a in rim_points(body, 4 * space.dimension + 4, Random(0)):
+    for a in extreme_points(body, 4 * space.dimension + 4, Random(0)):
         b = body.centre
         for _ in range(4):
             a, b = farthest(body, minus(b, a)), a

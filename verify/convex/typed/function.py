@@ -15,14 +15,14 @@ from flint import arb
 from bandit_algorithms.convex.bodies import Polyhedral, Region, Sublevel, pull_inside
 from bandit_algorithms.convex.cones import TooComplex, inner
 from bandit_algorithms.convex.functions import Affine, Function, MaxAffine
-from bandit_algorithms.exploration.ladder import Ladder
+from bandit_algorithms.exploration.ladder import SublevelMeasure
 from bandit_algorithms.rationals import Point, mean, minus, plus, root_bounds, squared_length
 from verify.claims.errors import BadInput
 from verify.convex.geometry.cells import common_rows, minimisers, whole
 from verify.convex.geometry.regions import farthest, near_minimiser
 from verify.convex.typed.forms import Space, Unreadable, show_number
 from verify.convex.typed.pieces import Piece, pieces_of
-from verify.convex.worst_case_g.hardest import rim_points
+from verify.convex.worst_case_g.hardest import extreme_points
 from verify.maths.evaluation import Undefined, Unknown, Value, evaluate
 from verify.maths.printing import to_text
 from verify.maths.reals import ball
@@ -56,7 +56,7 @@ def read_function(name: str, node: Expression, body: Region, space: Space) -> Ch
     try:
         function = space.convex(node)
     except Unreadable as unreadable:
-        _search_bump(name, node, body, space)
+        _search_above_chord(name, node, body, space)
         raise BadInput(f"cannot tell that {to_text(unreadable.part):.200} in {name} is convex: use {_FORMS}") from None
     if isinstance(body, Sublevel) or function.lipschitz_bound(body) > 1 + space.slack:
         _search_slope(name, function, body, space)
@@ -80,14 +80,14 @@ def _piecewise_linear(name: str, pieces: list[Piece], space: Space) -> MaxAffine
     return MaxAffine(tuple(cells))
 
 
-def _search_bump(name: str, node: Expression, body: Region, space: Space) -> None:
+def _search_above_chord(name: str, node: Expression, body: Region, space: Space) -> None:
     """Look for a point at which it is undefined, or above the chord between two others."""
 
     def value(x: Point) -> arb:
         return ball(value_at(name, node, x, space))
 
-    rim = rim_points(body, 8, Random(0))
-    between = (plus(x, minus(body.centre, x), Fraction(k, 4)) for k in (0, 2, 1, 3) for x in rim)
+    outer = extreme_points(body, 8, Random(0))
+    between = (plus(x, minus(body.centre, x), Fraction(k, 4)) for k in (0, 2, 1, 3) for x in outer)
     with suppress(Unknown):
         values = {x: value(x) for x in (*between, body.centre)}
         for a, b in combinations(values, 2):
@@ -96,16 +96,18 @@ def _search_bump(name: str, node: Expression, body: Region, space: Space) -> Non
 
 
 def _search_slope(name: str, function: Function, body: Region, space: Space) -> None:
-    """A convex function is steepest at the edge. Sample it, and climb from the steepest point."""
+    """A convex function is steepest at the edge. Sample it, and ascend from the steepest point."""
     import numpy as np
 
     from bandit_algorithms.convex.programs import flatten, offset_from, point_at
 
     centre, level = body.centre, MaxAffine((Affine.constant(0, space.dimension),))
     program = flatten(function, centre)
-    edge = Ladder(body, level, centre, (Fraction(1),) * 50, (), Fraction(1)).sample(2000) - np.array(centre, float)
-    rim = [offset_from(centre, x) for x in rim_points(body, 8 if isinstance(body, Sublevel) else 1024, Random(0))]
-    offsets = np.vstack([edge, rim]) * (1 - 1e-8)
+    edge = SublevelMeasure(body, level, centre, (Fraction(1),) * 50, (), Fraction(1)).sample(2000) - np.array(
+        centre, float
+    )
+    outer = [offset_from(centre, x) for x in extreme_points(body, 8 if isinstance(body, Sublevel) else 1024, Random(0))]
+    offsets = np.vstack([edge, outer]) * (1 - 1e-8)
     best = offsets[np.linalg.norm(program.gradients(offsets), axis=1).argmax()]
     for _ in range(20):
         gradient = program.gradients(best[None])[0]

@@ -22,7 +22,7 @@ from verify.syntax.parser import parse_clauses, parse_expression
 FINEST_SAMPLED = Fraction(1, 10**13)
 """Floating point cannot see a gap of threshold·ε that is smaller."""
 CHORD_ACCURACY = Fraction(1, 1024)
-"""A search for g weighs hundreds of sets, and takes fewer chords."""
+"""A search for g takes the mass of hundreds of sets, and takes fewer chords."""
 
 
 class Inputs(Data, frozen=True):
@@ -47,7 +47,7 @@ class Problem:
     x0: Point
     exact: bool
     """All is piecewise linear and rational, and every hypothesis is certain."""
-    blur: Fraction
+    chord_error: Fraction
     """On the line: the errors in f and g matter no more than this relative change of the threshold."""
     echo: str
     """The body and the functions, as they were read."""

@@ -1,4 +1,4 @@
-"""The g that hides best: the convex envelope of f + θ·max(ε, f), pulled just below −ε at α and kept 1-Lipschitz."""
+"""The hardest g: the convex envelope of f + θ·max(ε, f), pulled just below −ε at α and kept 1-Lipschitz."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -16,7 +16,8 @@ from verify.convex.geometry.cells import ALWAYS_EXACT, cells_of
 if TYPE_CHECKING:
     from bandit_algorithms.convex.programs import Floats
 
-HAIR = Fraction(1, 1024)
+MARGIN = Fraction(1, 1024)
+"""The share by which g keeps clear of the threshold and of −ε."""
 MOST_KINKS = 80
 """Above three dimensions, an envelope of more points than this is approximated by some of its tangent planes."""
 PLANES_PER_DIMENSION = 30
@@ -24,8 +25,8 @@ TARGETS = 500
 
 
 @dataclass(frozen=True)
-class Cover:
-    """A function to hide behind. With `rise`, g may also climb above f as far as that affine function."""
+class Envelope:
+    """The functions g that stay close to f. With `rise`, g may also rise above f as far as that affine function."""
 
     body: Region
     f: Function
@@ -36,7 +37,7 @@ class Cover:
 
     @cached_property
     def ceiling(self) -> Function:
-        share = self.threshold * (1 - HAIR)
+        share = self.threshold * (1 - MARGIN)
         parts = [self.f.transformed(1, share * self.eps), self.f.transformed(1 + share)]
         parts += [MaxAffine((self.rise,))] if self.rise else []
         flat = [part for part in parts if isinstance(part, MaxAffine)]
@@ -46,7 +47,7 @@ class Cover:
 
     @property
     def depth(self) -> Fraction:
-        return self.eps * (1 + HAIR)
+        return self.eps * (1 + MARGIN)
 
     def dip(self, alpha: Point) -> MaxAffine:
         """A convex, 1-Lipschitz g with g(α) < −ε, which keeps as close under the ceiling as it can."""
@@ -84,7 +85,7 @@ class Cover:
         return plane.transformed(1, min(Fraction(0), -self.depth - plane(alpha)))
 
     def _tangents(self, alpha: Point) -> list[Affine]:
-        """The ceiling's own pieces that pass under the dip, and the envelope's tangent planes that hide most."""
+        """The ceiling's own pieces that pass under the dip, and the tangent planes that keep most out of A."""
         from bandit_algorithms.convex.programs import flatten, offset_from
         from verify.convex.worst_case_g.tangents import cover_greedily, envelope_planes
 
@@ -102,7 +103,7 @@ class Cover:
 
     @cached_property
     def _targets(self) -> "tuple[Floats, Floats]":
-        """Points drawn from our measure, and the least value that g must have at each to hide there."""
+        """Points drawn from our measure, and the least value that g must have to keep each out of A."""
         import numpy as np
 
         from bandit_algorithms.convex.programs import flatten

@@ -9,19 +9,19 @@ from bandit_algorithms.convex.bodies import Polyhedral, Region
 from bandit_algorithms.convex.functions import Affine, MaxAffine
 from bandit_algorithms.rationals import Point, identity, minus, plus
 from verify.convex.geometry.regions import farthest, ramp
-from verify.convex.worst_case_g.envelope import Cover
+from verify.convex.worst_case_g.envelope import Envelope
 from verify.support.local_search import LocalSearch
 
 
-def hardest_dip(cover: Cover, score: Callable[[MaxAffine, Point], float], tries: int, rng: Random) -> None:
+def hardest_dip(envelope: Envelope, score: Callable[[MaxAffine, Point], float], tries: int, rng: Random) -> None:
     """Calls `score` on each g, with its α. Half of the tries go to extreme points, the rest to variations."""
-    starts = rim_points(cover.body, max(1, tries // 2), rng)
-    search = LocalSearch(lambda choice: score(choice[0].dip(choice[1]), choice[1]), [(cover, x) for x in starts])
+    starts = extreme_points(envelope.body, max(1, tries // 2), rng)
+    search = LocalSearch(lambda choice: score(choice[0].dip(choice[1]), choice[1]), [(envelope, x) for x in starts])
     for _ in range(tries - len(starts)):
-        search.offer(_vary(*search.best, cover, starts, rng))
+        search.offer(_vary(*search.best, envelope, starts, rng))
 
 
-def rim_points(body: Region, most: int, rng: Random) -> list[Point]:
+def extreme_points(body: Region, most: int, rng: Random) -> list[Point]:
     """The vertices; or the extreme points along the axes, and then in random directions."""
     if isinstance(body, Polyhedral):
         return rng.sample(body.vertices, min(most, len(body.vertices)))
@@ -30,14 +30,14 @@ def rim_points(body: Region, most: int, rng: Random) -> list[Point]:
     return list(dict.fromkeys(farthest(body, direction) for direction in directions))
 
 
-def _vary(best: Cover, alpha: Point, plain: Cover, starts: list[Point], rng: Random) -> tuple[Cover, Point]:
+def _vary(best: Envelope, alpha: Point, plain: Envelope, starts: list[Point], rng: Random) -> tuple[Envelope, Point]:
     body, small = plain.body, Fraction(1, 2 ** rng.randint(1, 8))
-    match rng.choice(("slide", "slide", "rim", "puddle", "ramp", "overshoot")):
+    match rng.choice(("slide", "slide", "extreme", "constant", "ramp", "overshoot")):
         case "slide":
             return best, plus(alpha, minus(rng.choice([*starts, plain.x0]), alpha), small)
-        case "rim":
+        case "extreme":
             return best, farthest(body, plus(minus(alpha, body.centre), _direction(body, rng), small / 8))
-        case "puddle":
+        case "constant":
             level = plain.f.bounds(plain.x0)[1] + 2 * small * plain.eps
             return replace(best, rise=Affine.constant(level, body.dimension)), alpha
         case "ramp":

@@ -14,18 +14,18 @@ from bandit_algorithms.convex.bodies import Box
 from bandit_algorithms.rationals import Point
 from verify import Comparison, Comparisons, Effort, Score, at_most, ball, claim, equal, log, require, sqrt
 from verify.papers.bubeck_eldan import PAPER
-from verify.papers.bubeck_eldan.bayesian.cases import Match, Moment
-from verify.papers.bubeck_eldan.bayesian.searches import HARD_MATCHES, climb_slow_leaks, simulating, simulations_of
-from verify.papers.bubeck_eldan.bayesian.strategies import leaking_matches, matches, moments, points_in
+from verify.papers.bubeck_eldan.bayesian.cases import BayesianMatch, Position
+from verify.papers.bubeck_eldan.bayesian.searches import HARD_MATCHES, simulating, simulations_of, tighten_coins
+from verify.papers.bubeck_eldan.bayesian.strategies import coin_matches, matches, points_in, positions
 
 
 @dataclass(frozen=True)
 class Query:
-    moment: Moment
+    moment: Position
     x: Point
 
 
-def _queries(moment: Moment) -> st.SearchStrategy[Query]:
+def _queries(moment: Position) -> st.SearchStrategy[Query]:
     assert isinstance(moment.prior.body, Box)
     return st.builds(Query, st.just(moment), points_in(moment.prior.body))
 
@@ -53,7 +53,7 @@ def _by_definition(posterior: Posterior, x: Point) -> tuple[Fraction, Fraction]:
     latex=r"r_t(x) = f_t(x) - \sum_i \alpha_{i,t} f_{i,t}(\bar x_i), \quad"
     r" v_t(x) = \sum_i \alpha_{i,t} (f_t(x) - f_{i,t}(x))^2",
     expect="supported",
-    over=moments().flatmap(_queries),
+    over=positions().flatmap(_queries),
     weight=0.5,
     faults={
         "f in place of f_i": {"at_optima": lambda posterior: posterior.mean_loss(posterior.optima)},
@@ -72,8 +72,8 @@ def two_forms(
     return equal(regret, f - alpha @ at_optima(posterior), "r"), equal(information, alpha**power @ (f - f_i) ** 2, "v")
 
 
-def _leaks_then_large_games(case: Match, score: Score, effort: Effort) -> None:
-    climb_slow_leaks(case, score, effort)
+def _coins_then_large_games(case: BayesianMatch, score: Score, effort: Effort) -> None:
+    tighten_coins(case, score, effort)
     simulating("curious")(case, score, effort)
 
 
@@ -83,13 +83,13 @@ def _leaks_then_large_games(case: Match, score: Score, effort: Effort) -> None:
     source=PAPER.at("Lemma 3"),
     latex=r"\mathbb{E} \sum_{t=1}^T v_t(x_t) \le \tfrac12 \log K",
     expect="supported",
-    over=leaking_matches("curious", "thompson") | matches("curious", "thompson", "ids", horizons=(64, 36, 25)),
+    over=coin_matches("curious", "thompson") | matches("curious", "thompson", "ids", horizons=(64, 36, 25)),
     weight=0.4,
-    improve=_leaks_then_large_games,
+    improve=_coins_then_large_games,
     faults={"0.45 in place of ½": {"factor": Fraction(9, 20)}, "¼ in place of ½": {"factor": Fraction(1, 4)}},
     exhibits=simulations_of("curious"),
 )
-def accumulated_information(case: Match, factor: Fraction = Fraction(1, 2)) -> Comparison:
+def accumulated_information(case: BayesianMatch, factor: Fraction = Fraction(1, 2)) -> Comparison:
     """Whatever the prior and the strategy, the expected sum of v_t(x_t) is at most half the logarithm of the
     number of points in the net.
     """
@@ -123,7 +123,7 @@ _CONCLUSION = r" \Rightarrow \mathbb{E} R_T \le 2\sqrt{T} + C \sqrt{\tfrac{T}{2}
     faults=_BOUND_FAULTS,
     exhibits=simulations_of("thompson"),
 )
-def regret_from_total(case: Match, roots: int = 2, power: Fraction = Fraction(1, 2)) -> Comparison:
+def regret_from_total(case: BayesianMatch, roots: int = 2, power: Fraction = Fraction(1, 2)) -> Comparison:
     """If the expected sum of r_t(x_t) is at most √T + C Σ √(E v_t(x_t)), the expected regret is at most
     2√T + C√((T/2) log K). Each game is tested with the least C ≥ 0 for which the premise holds.
     """
@@ -150,7 +150,7 @@ def regret_from_total(case: Match, roots: int = 2, power: Fraction = Fraction(1,
     faults=_BOUND_FAULTS,
     exhibits=simulations_of("two-point"),
 )
-def regret_from_rounds(case: Match, roots: int = 2, power: Fraction = Fraction(1, 2)) -> Comparison:
+def regret_from_rounds(case: BayesianMatch, roots: int = 2, power: Fraction = Fraction(1, 2)) -> Comparison:
     """If after every history E_t r_t(x_t) is at most 1/√T + C√(E_t v_t(x_t)), the expected regret is at most
     2√T + C√((T/2) log K). Each game is tested with the least C ≥ 0 for which the premise holds.
     """

@@ -6,12 +6,12 @@ from verify import Comparison, Effort, Plot, at_least, claim, inequality
 from verify.convex.line.picture import graphs_plot
 from verify.maths.reals import fraction
 from verify.papers.bubeck_eldan import PAPER
-from verify.papers.bubeck_eldan.exploration.single_scale import Setting, setting_recipe
+from verify.papers.bubeck_eldan.exploration.single_scale import SingleScale, single_scale_family
 
-SETTINGS = setting_recipe()
+CASES = single_scale_family()
 
 
-def _graphs(case: Setting, effort: Effort) -> list[Plot]:
+def _graphs(case: SingleScale, effort: Effort) -> list[Plot]:
     f, g = case.graphs
     close = case.close(1 / (4 * case.beta))
     return [graphs_plot("f and g from x₀ to α", {"f": f, "g": g}, close, shaded="f and g are close")]
@@ -24,12 +24,12 @@ def _graphs(case: Setting, effort: Effort) -> list[Plot]:
     latex=r"\mu\left(\left\{x : |f(x)-g(x)| > \frac{\max(\varepsilon, f(x))}{4\beta}\right\}\right) \ge \frac{1}{2}",
     rests_on=["be/lemma-4-interval", "be/lemma-4-tilde"],
     expect="supported",
-    over=SETTINGS.cases(),
-    improve=SETTINGS.improve,
+    over=CASES.cases(),
+    improve=CASES.improve,
     exhibits=_graphs,
     faults={"threshold 1/(3β)": {"divisor": 3}, "mass 3/5": {"bound": Fraction(3, 5)}},
 )
-def single_scale(case: Setting, divisor: int = 4, bound: Fraction = Fraction(1, 2)) -> Comparison:
+def single_scale(case: SingleScale, divisor: int = 4, bound: Fraction = Fraction(1, 2)) -> Comparison:
     """Let f ≥ 0 and g be convex, α − 1 < x₀ < α, g(α) < −ε, and let f not fall after x₀. Every probability measure on
     [x₀, α] with density at most β > 1 gives mass at least 1/2 to the points where |f − g| > max(ε, f)/(4β)."""
     case.require_hypotheses()

@@ -12,20 +12,20 @@ from verify.convex.line.picture import graphs_plot
 from verify.convex.line.polyline import Polyline, distinct
 from verify.maths.reals import rational
 from verify.papers.bubeck_eldan import PAPER
-from verify.papers.bubeck_eldan.exploration.single_scale import Setting, setting_recipe
+from verify.papers.bubeck_eldan.exploration.single_scale import SingleScale, single_scale_family
 
 PROOF = PAPER.at("§3, proof of Lemma 4")
-CROSSING, BELOW = setting_recipe("crossing"), setting_recipe("below")
+CROSSING, BELOW = single_scale_family("crossing"), single_scale_family("below")
 
 
-def _chord(case: Setting, x1: fmpq, lowered: Fraction | int = 0) -> Polyline:
+def _chord(case: SingleScale, x1: fmpq, lowered: Fraction | int = 0) -> Polyline:
     """h, through (x₁, f(x₁)) and (α, g(α))."""
     f, g = case.graphs
     chord = Polyline([x1, g.knots[-1]], [f(x1), g.values[-1] - rational(lowered)])
     return chord.between(g.knots[0], g.knots[-1])
 
 
-def _with_chord(case: Setting, effort: Effort) -> list[Plot]:
+def _with_chord(case: SingleScale, effort: Effort) -> list[Plot]:
     f, g = case.graphs
     return [graphs_plot("f, g and the chord h", {"f": f, "g": g, "h": _chord(case, case.require_crossing())})]
 
@@ -45,7 +45,7 @@ def _everywhere_at_least(large: Polyline, small: Polyline, name: str) -> list[Co
     exhibits=_with_chord,
     faults={"chord ends ε/10 too low": {"lowered": Fraction(1, 10)}, "slope below −(2ε + f(x₀))": {"times": 2}},
 )
-def chord_dominates(case: Setting, lowered: Fraction | int = 0, times: int = 1) -> list[Comparison]:
+def chord_dominates(case: SingleScale, lowered: Fraction | int = 0, times: int = 1) -> list[Comparison]:
     """If f and g meet at some x₁ in [x₀, α], they meet nowhere else there. The line h through (x₁, f(x₁)) and
     (α, g(α)) has |g − f| ≥ |h − f| on [x₀, α], and its slope is below −(ε + f(x₀))."""
     x1, (f, g) = case.require_crossing(), case.graphs
@@ -57,7 +57,7 @@ def chord_dominates(case: Setting, lowered: Fraction | int = 0, times: int = 1) 
     ]
 
 
-def _chain(case: Setting, *, printed: bool, times: int = 1, distance_power: int = 1) -> list[Comparison]:
+def _chain(case: SingleScale, *, printed: bool, times: int = 1, distance_power: int = 1) -> list[Comparison]:
     x1, (f, g), eps = case.require_crossing(), case.graphs, rational(case.eps)
     h, comparisons = _chord(case, x1), []
     for x in distinct([x1, *(f - g).knots, *f.bend(eps, abs).knots]):
@@ -94,7 +94,7 @@ def _chain_latex(third: str) -> str:
     improve=CROSSING.improve,
     exhibits=_with_chord,
 )
-def chain(case: Setting) -> list[Comparison]:
+def chain(case: SingleScale) -> list[Comparison]:
     """For x in [x₀, α]: |g − f| ≥ |h − f| = |h − f(x₁)| + |f − f(x₁)| = (ε + f(x₁))·|x − x₁| + |f − f(x₁)| ≥
     max(ε, f)·|x − x₁|."""
     return _chain(case, printed=True)
@@ -110,7 +110,7 @@ def chain(case: Setting) -> list[Comparison]:
     improve=CROSSING.improve,
     faults={"slope doubled": {"times": 2}, "no factor |x − x₁| in the last line": {"distance_power": 0}},
 )
-def chain_repaired(case: Setting, times: int = 1, distance_power: int = 1) -> list[Comparison]:
+def chain_repaired(case: SingleScale, times: int = 1, distance_power: int = 1) -> list[Comparison]:
     """For x in [x₀, α]: |g − f| ≥ |h − f| = |h − f(x₁)| + |f − f(x₁)| ≥ (ε + f(x₁))·|x − x₁| + |f − f(x₁)| ≥
     max(ε, f)·|x − x₁|."""
     return _chain(case, printed=False, times=times, distance_power=distance_power)
@@ -127,13 +127,13 @@ LAST_LINE = inequality(
 )
 
 
-def _within_interval(case: Setting, *, printed: bool, divisor: int = 4) -> Comparison:
+def _within_interval(case: SingleScale, *, printed: bool, divisor: int = 4) -> Comparison:
     x1, close = case.require_crossing(), case.close(1 / (4 * case.beta), strict=printed, wide=printed)
     farthest = max(x1 - close[0].low, close[-1].high - x1)
     return at_most(farthest, 1 / (divisor * case.beta), "how far the set reaches from x₁")
 
 
-def _beyond_alpha(case: Setting, effort: Effort) -> list[Plot]:
+def _beyond_alpha(case: SingleScale, effort: Effort) -> list[Plot]:
     (f, g), close = case.wide_graphs, case.close(1 / (4 * case.beta), strict=True, wide=True)
     return [graphs_plot("f and g from x₀ − 1 to α + 1", {"f": f, "g": g}, close, shaded="f and g are close")]
 
@@ -154,7 +154,7 @@ def _beyond_alpha(case: Setting, effort: Effort) -> list[Plot]:
     improve=CROSSING.improve,
     exhibits=_beyond_alpha,
 )
-def interval(case: Setting) -> Comparison:
+def interval(case: SingleScale) -> Comparison:
     """Every x with |f(x) − g(x)| < max(ε, f(x))/(4β) lies within 1/(4β) of x₁."""
     return _within_interval(case, printed=True)
 
@@ -170,7 +170,7 @@ def interval(case: Setting) -> Comparison:
     improve=CROSSING.improve,
     faults={"radius 1/(5β)": {"divisor": 5}},
 )
-def interval_repaired(case: Setting, divisor: int = 4) -> Comparison:
+def interval_repaired(case: SingleScale, divisor: int = 4) -> Comparison:
     """Every x in [x₀, α] with |f(x) − g(x)| ≤ max(ε, f(x))/(4β) lies within 1/(4β) of x₁."""
     return _within_interval(case, printed=False, divisor=divisor)
 
@@ -186,7 +186,7 @@ def interval_repaired(case: Setting, divisor: int = 4) -> Comparison:
     improve=BELOW.improve,
     faults={"tilted three times as far": {"times": 3}, "shifted, not tilted": {"shifted": True}},
 )
-def tilde(case: Setting, times: int = 1, shifted: bool = False) -> list[Comparison]:
+def tilde(case: SingleScale, times: int = 1, shifted: bool = False) -> list[Comparison]:
     """If g < f on [x₀, α], add to g the linear function that vanishes at α and makes it meet f at x₀. The result g̃
     has g̃ ≥ g and |g − f| ≥ |g̃ − f| on [x₀, α], and still g̃(α) < −ε."""
     case.require_minimum_at_x0()

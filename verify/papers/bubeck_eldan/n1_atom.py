@@ -6,7 +6,7 @@ from verify import Comparison, Comparisons, at_least, at_most, below, claim, equ
 from verify.convex.line.mass import mass_of
 from verify.convex.line.pairs import Pair
 from verify.convex.line.polyline import Interval
-from verify.convex.line.strategies import pair_recipe
+from verify.convex.line.strategies import pair_family
 from verify.maths.reals import rational
 from verify.papers.bubeck_eldan.n1_setting import (
     LOG_HOLDS_UP_TO,
@@ -22,7 +22,7 @@ LATEX = (
     r"k > N \Rightarrow |\alpha-x_0| < 2^{-N} < \frac{\varepsilon}{4}, \quad g(x_0) \le -\frac{\varepsilon}{2}, \quad "
     r"x_0 \in A, \quad \mu(A) \ge \mu(\{x_0\}) = \frac{1}{N+2} \ge \frac{1}{8\log(1+1/\varepsilon)}"
 )
-NEARBY, NEARBY_SMALL_EPS = (pair_recipe(largest_eps=largest, nearby=True) for largest in (1, LOG_HOLDS_UP_TO))
+NEARBY, NEARBY_SMALL_EPS = (pair_family(largest_eps=largest, nearby=True) for largest in (1, LOG_HOLDS_UP_TO))
 
 
 @claim(

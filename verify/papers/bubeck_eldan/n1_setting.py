@@ -7,15 +7,15 @@ from bandit_algorithms.exploration.multi_scale import LineMeasure, Uniform, fine
 from verify import Effort, Plot, require
 from verify.convex.line.pairs import Pair
 from verify.convex.line.picture import picture
-from verify.convex.line.strategies import pair_recipe
+from verify.convex.line.strategies import pair_family
 from verify.maths.reals import rational
 from verify.papers.bubeck_eldan import PAPER
 
 PROOF = PAPER.at("§3, proof of Theorem 1 for n = 1")
 
-ANY_EPS = pair_recipe(largest_eps=16)
+ANY_EPS = pair_family(largest_eps=16)
 """Beyond this the measure has no scales left."""
-SMALL_EPS = pair_recipe()
+SMALL_EPS = pair_family()
 
 LOG_HOLDS_UP_TO = Fraction(5, 7)
 """The ε up to which N + 2 ≤ 8 log(1 + 1/ε)."""

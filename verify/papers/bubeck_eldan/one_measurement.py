@@ -9,7 +9,7 @@ from verify import Comparison, Effort, Exhibit, Family, Score, Table, at_least, 
 from verify.convex.instance import Instance
 from verify.convex.line.pairs import Pair
 from verify.convex.line.picture import picture
-from verify.convex.line.strategies import pair_recipe, snug
+from verify.convex.line.strategies import for_narrow_dips, pair_family
 from verify.convex.strategies import hard_instances
 from verify.papers.bubeck_eldan import PAPER
 from verify.papers.bubeck_eldan.exploration.total_variation import total_variation, total_variation_bounds
@@ -19,7 +19,7 @@ DIVISOR = 161
 
 
 def _improve(start: Instance, score: Score, effort: Effort) -> None:
-    snug(SMALL_EPS).improve(start, lambda pair: score(Instance.of_pair(pair)), effort)
+    for_narrow_dips(SMALL_EPS).improve(start, lambda pair: score(Instance.of_pair(pair)), effort)
 
 
 def _distance(pair: Pair) -> float:
@@ -30,8 +30,8 @@ def _smallest_distances(case: Instance, effort: Effort) -> list[Exhibit]:
     rows = []
     for text in effort.pick(("1e-1", "1e-4"), ("1e-1", "1e-2", "1e-4", "1e-8"), ("1e-1", "1e-2", "1e-4", "1e-8")):
         eps = Fraction(text)
-        recipe = snug(pair_recipe(eps=eps, interval=(Fraction(0), Fraction(1))))
-        distance = _distance(recipe.descend(_distance, effort.seed_for(text), effort.pick(120, 300, 10_000)))
+        family = for_narrow_dips(pair_family(eps=eps, interval=(Fraction(0), Fraction(1))))
+        distance = _distance(family.descend(_distance, effort.seed_for(text), effort.pick(120, 300, 10_000)))
         rows.append((text, f"{distance:.4g}", f"{distance * float(log(1 + 1 / eps)) / eps:.3g}"))
     table = Table("The smallest distances found on [0, 1]", ("ε", "distance", "distance·log(1 + 1/ε)/ε"), tuple(rows))
     return [*(picture(case.pair()) if case.dimension == 1 else ()), table]

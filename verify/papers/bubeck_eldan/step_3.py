@@ -12,9 +12,9 @@ from verify.convex.bayesian.certified import exact_game
 from verify.convex.bayesian.hard_priors import rare_windfall
 from verify.maths.reals import rational
 from verify.papers.bubeck_eldan import PAPER
-from verify.papers.bubeck_eldan.bayesian.cases import Moment
-from verify.papers.bubeck_eldan.bayesian.searches import HARD_MOMENTS, into_large_games
-from verify.papers.bubeck_eldan.bayesian.strategies import moments
+from verify.papers.bubeck_eldan.bayesian.cases import Position
+from verify.papers.bubeck_eldan.bayesian.searches import HARD_POSITIONS, into_large_games
+from verify.papers.bubeck_eldan.bayesian.strategies import positions
 from verify.papers.bubeck_eldan.two_point import exploring, least_mass
 
 STEP_3 = PAPER.at("§2.2, Step 3")
@@ -32,12 +32,12 @@ def _half_as_often(outlook: Outlook, probe: Probe) -> Play:
     latex=r"\mathbb{E}\, r(X) = |L| + \alpha(J) f(\bar x)",
     rests_on=["be/eq-3"],
     expect="supported",
-    over=moments(),
-    examples=HARD_MOMENTS,
+    over=positions(),
+    examples=HARD_POSITIONS,
     weight=0.4,
     faults={"x̄ is played half as often": {"mix": _half_as_often}, "L in place of |L|": {"sign": -1}},
 )
-def regret_of_two_points(case: Moment, mix: Mixing = step_3, sign: int = 1) -> Comparison:
+def regret_of_two_points(case: Position, mix: Mixing = step_3, sign: int = 1) -> Comparison:
     """Playing x̄ with probability α(J), and otherwise x*, has expected regret |L| + α(J) f(x̄)."""
     outlook = exploring(case)
     posterior, probe = outlook.posterior, find_probe(outlook, step_1(outlook))
@@ -55,13 +55,13 @@ def regret_of_two_points(case: Moment, mix: Mixing = step_3, sign: int = 1) -> C
     r"{n^{7.5} \log(1 + n/\varepsilon)}",
     rests_on=["be/eq-3", "be/eq-8"],
     expect="supported",
-    over=moments(),
-    examples=HARD_MOMENTS,
+    over=positions(),
+    examples=HARD_POSITIONS,
     weight=0.4,
     improve=into_large_games,
     faults={"x̄ is played half as often": {"mix": _half_as_often}, "√α(J) in the last term": {"power": 1}},
 )
-def information_of_two_points(case: Moment, mix: Mixing = step_3, power: int = 2) -> Comparisons:
+def information_of_two_points(case: Position, mix: Mixing = step_3, power: int = 2) -> Comparisons:
     """The root of the expected information is at least α(J) max(ε, f(x̄)) times the threshold of (8), by way of the
     two middle terms of the display. The test compares their squares, with the largest c for which (8) holds.
     """

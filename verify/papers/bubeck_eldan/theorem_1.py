@@ -12,17 +12,17 @@ from bandit_algorithms.convex.bodies import Polyhedral
 from bandit_algorithms.convex.functions import Affine, MaxAffine
 from verify import Bracket, Comparison, Effort, Family, Score, above, at_least, ball, claim, inequality, log, require
 from verify.convex.instance import Instance
-from verify.convex.line.strategies import hard_pairs, pair_recipe
+from verify.convex.line.strategies import hard_pairs, pair_family
 from verify.convex.masses.gap_mass import our_bound, our_threshold
 from verify.convex.strategies.instances import Threshold, hard_instances
-from verify.convex.worst_case_g.walls import Wall, corner_simplex, cube, hardest_wall
+from verify.convex.worst_case_g.corner_cuts import CornerCut, corner_simplex, cube, hardest_cut
 from verify.papers.bubeck_eldan import PAPER
-from verify.papers.bubeck_eldan.exploration.scaling import Weigh, our_mass
+from verify.papers.bubeck_eldan.exploration.scaling import MassOf, our_mass
 from verify.papers.bubeck_eldan.exploration.wrong_measures import WRONG_MEASURES
 from verify.papers.bubeck_eldan.theorem_1_figures import constants, picture_and_exponents
 
 C = Fraction(1, 12)
-FAULTS: dict[str, dict[str, Any]] = {name: {"weigh": weigh} for name, weigh in WRONG_MEASURES.items()}
+FAULTS: dict[str, dict[str, Any]] = {name: {"mass_of": mass_of} for name, mass_of in WRONG_MEASURES.items()}
 LATEX = (
     r"\mu\left(\left\{x \in K : |f(x)-g(x)| > \frac{c}{n^{7.5}\log(1+n/\varepsilon)}\max(\varepsilon, f(x))"
     r"\right\}\right) > \frac{c}{n^3\log(1+n/\varepsilon)}"
@@ -42,26 +42,26 @@ def thresholds(n: int, eps: Fraction) -> tuple[Fraction, Fraction]:
     return low, high
 
 
-def hiding_threshold(n: int, eps: Fraction) -> Fraction:
+def lower_threshold(n: int, eps: Fraction) -> Fraction:
     return thresholds(n, eps)[0]
 
 
-def climb_walls(threshold: Threshold, start: Instance, score: Score, effort: Effort) -> None:
-    """Search the walls in each dimension: at a tiny ε, where wrong measures lose most, and at the largest."""
-    rng, steps = Random(effort.seed_for("walls")), effort.pick(12, 120, 3000)
+def search_corners(threshold: Threshold, start: Instance, score: Score, effort: Effort) -> None:
+    """Search the corner cuts in each dimension: at a tiny ε, where wrong measures lose most, and at the largest."""
+    rng, steps = Random(effort.seed_for("corner cuts")), effort.pick(12, 120, 3000)
 
-    def weigh(body: Polyhedral, eps: Fraction, wall: Wall) -> float:
-        return score(wall.build(body, eps, threshold(body.dimension, eps)))
+    def margin(body: Polyhedral, eps: Fraction, cut: CornerCut) -> float:
+        return score(cut.build(body, eps, threshold(body.dimension, eps)))
 
     for n in effort.pick((2, 3, 5), (2, 3, 5, 10), (2, 3, 4, 5, 7, 10)):
         for eps in (Fraction(1, 10**12), Fraction(1)):
-            hardest_wall(partial(weigh, cube(n) if n == 3 else corner_simplex(n), eps), steps * 4 // n**2, rng)
+            hardest_cut(partial(margin, cube(n) if n == 3 else corner_simplex(n), eps), steps * 4 // n**2, rng)
 
 
-def climb_walls_and_line(start: Instance, score: Score, effort: Effort) -> None:
-    climb_walls(hiding_threshold, start, score, effort)
+def search_corners_and_line(start: Instance, score: Score, effort: Effort) -> None:
+    search_corners(lower_threshold, start, score, effort)
     evaluations = effort.pick(100, 600, 10_000)
-    pair_recipe().descend(lambda pair: score(Instance.of_pair(pair)), effort.seed_for("line"), evaluations)
+    pair_family().descend(lambda pair: score(Instance.of_pair(pair)), effort.seed_for("line"), evaluations)
 
 
 @dataclass(frozen=True)
@@ -107,7 +107,7 @@ def theorem_1(attempt: Attempt) -> Comparison:
 @claim(
     "be/our-measure",
     over=hard_instances(),
-    improve=partial(climb_walls, our_threshold),
+    improve=partial(search_corners, our_threshold),
     faults=FAULTS,
     exhibits=picture_and_exponents,
     weight=0.7,
@@ -118,7 +118,7 @@ def theorem_1(attempt: Attempt) -> Comparison:
     ours=True,
     expect="supported",
 )
-def our_measure(case: Instance, weigh: Weigh = our_mass) -> Comparison:
+def our_measure(case: Instance, mass_of: MassOf = our_mass) -> Comparison:
     """This measure and this bound are ours, not the paper's. Let n ≥ 2 and ε ≤ 1. Spread mass evenly over a minimiser
     of f and its sublevel sets, from 1 down to ε/(16n) above the minimum and n to each halving; make each set's share
     half uniform and half cone measure on its boundary. Then for every g of Theorem 1, the set where |f − g| exceeds
@@ -126,7 +126,7 @@ def our_measure(case: Instance, weigh: Weigh = our_mass) -> Comparison:
     case.require_hypotheses()
     n, eps = case.dimension, case.eps
     require(n >= 2 and eps <= 1, "n ≥ 2 and ε ≤ 1")
-    return at_least(weigh(case, our_threshold(n, eps)), our_bound(n, eps), "μ(A) ≥ 1/(8n² log(1 + n/ε))")
+    return at_least(mass_of(case, our_threshold(n, eps)), our_bound(n, eps), "μ(A) ≥ 1/(8n² log(1 + n/ε))")
 
 
 our_constant = inequality(
@@ -142,8 +142,8 @@ our_constant = inequality(
 
 @claim(
     "be/theorem-1/repaired",
-    over=hard_pairs().map(Instance.of_pair) | hard_instances(threshold=hiding_threshold),
-    improve=climb_walls_and_line,
+    over=hard_pairs().map(Instance.of_pair) | hard_instances(threshold=lower_threshold),
+    improve=search_corners_and_line,
     faults=FAULTS,
     exhibits=constants,
     weight=0.5,
@@ -158,16 +158,16 @@ our_constant = inequality(
     discharges=["be/n1-mass/repaired"],
     expect="supported",
 )
-def repaired(case: Instance, weigh: Weigh | None = None) -> Comparison:
+def repaired(case: Instance, mass_of: MassOf | None = None) -> Comparison:
     """Theorem 1 holds for ε ≤ 1. We test it with c = 1/12, the paper's measure for n = 1, and ours for n ≥ 2."""
     case.require_hypotheses()
     n, eps = case.dimension, case.eps
     require(eps <= 1, "ε ≤ 1")
-    weigh = weigh or (_paper_mass if n == 1 else our_mass)
+    mass_of = mass_of or (_paper_mass if n == 1 else our_mass)
     low, high = thresholds(n, eps)
-    mass = weigh(case, high)
+    mass = mass_of(case, high)
     if isinstance(mass, Bracket):
-        more = weigh(case, low)
+        more = mass_of(case, low)
         mass = Bracket(mass.low, more.high if isinstance(more, Bracket) else Fraction(1))
     return above(mass, mass_bound(C, n, eps), "μ(A) > c/(n³ log(1 + n/ε))")
 

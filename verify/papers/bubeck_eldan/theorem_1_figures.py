@@ -8,11 +8,11 @@ from verify import Effort, Exhibit, Plot, Series, Table
 from verify.convex.instance import Instance
 from verify.convex.masses.drawing import draw
 from verify.convex.masses.gap_mass import our_threshold
-from verify.convex.worst_case_g.walls import STARTS, Wall, corner_simplex, hardest_wall
+from verify.convex.worst_case_g.corner_cuts import STARTS, CornerCut, corner_simplex, hardest_cut
 from verify.papers.bubeck_eldan.exploration.scaling import (
     MASS_EXPONENT,
     THRESHOLD_EXPONENT,
-    Setting,
+    Regime,
     falling_exponent,
     surviving_c_on_the_line,
 )
@@ -20,7 +20,7 @@ from verify.papers.bubeck_eldan.exploration.wrong_measures import WRONG_MEASURES
 
 DIMENSIONS = (2, 3, 5, 10)
 DECADES = range(1, 9)
-SHORT_WALLS = (Wall(gentle=4), Wall(gentle=8))
+SHORT_CUTS = (CornerCut(gentle=4), CornerCut(gentle=8))
 """For a large ε, at which the body is too short for a gentler slope to reach −ε."""
 KEEP = 0.1
 """The least share of its value at ε = 1e-2 that c must keep at 1e-8."""
@@ -30,10 +30,10 @@ def constants(case: Instance, effort: Effort) -> list[Exhibit]:
     rng, epsilons = Random(effort.seed_for("constants")), [Fraction(1, 10**k) for k in DECADES]
     table = {1: [surviving_c_on_the_line(eps, effort.seed, effort.pick(100, 500, 5000)) for eps in epsilons]}
     for n in DIMENSIONS:
-        # A wall is equally hard at every ε, so one long search serves as the start of all the short ones.
-        _, wall = Setting(n, epsilons[5]).surviving_c(rng, effort.pick(20, 200, 3000) // n, STARTS[:-1])
+        # A cut is equally hard at every ε, so one long search serves as the start of all the short ones.
+        _, cut = Regime(n, epsilons[5]).surviving_c(rng, effort.pick(20, 200, 3000) // n, STARTS[:-1])
         steps = effort.pick(0, 30, 500) // n
-        table[n] = [Setting(n, eps).surviving_c(rng, steps, (wall, *SHORT_WALLS))[0] for eps in epsilons]
+        table[n] = [Regime(n, eps).surviving_c(rng, steps, (cut, *SHORT_CUTS))[0] for eps in epsilons]
 
     rows = tuple((str(n), *(f"{c:.3g}" for c in row)) for n, row in table.items())
     by_eps = (Series(f"n = {n}", tuple(map(float, epsilons)), tuple(row)) for n, row in table.items())
@@ -50,9 +50,9 @@ def constants(case: Instance, effort: Effort) -> list[Exhibit]:
 
 def _decay(table: dict[int, list[float]], rng: Random, effort: Effort) -> Table:
     ends = {f"{'ours' if n > 1 else 'the paper’s'}, n = {n}": (row[1], row[7]) for n, row in table.items()}
-    for name, weigh in WRONG_MEASURES.items():
-        settings = (Setting(2, Fraction(1, 10**k), weigh) for k in (2, 8))
-        first, last = (setting.surviving_c(rng, effort.pick(5, 40, 500))[0] for setting in settings)
+    for name, mass_of in WRONG_MEASURES.items():
+        regimes = (Regime(2, Fraction(1, 10**k), mass_of) for k in (2, 8))
+        first, last = (regime.surviving_c(rng, effort.pick(5, 40, 500))[0] for regime in regimes)
         ends[f"{name}, n = 2"] = first, last
     rows = tuple(
         (name, f"{first:.3g}", f"{last:.3g}", "passes" if first > 0 and last >= KEEP * first else "fails")
@@ -65,13 +65,13 @@ def picture_and_exponents(case: Instance, effort: Effort) -> list[Exhibit]:
     rng, eps = Random(effort.seed_for("exponents")), Fraction(1, 10**6)
     masses, scaled, thresholds = {}, {}, {}
     for n in DIMENSIONS:
-        setting = Setting(n, eps)
-        score = partial(setting.mass, our_threshold(n, eps))
-        wall, masses[n] = hardest_wall(
+        regime = Regime(n, eps)
+        score = partial(regime.mass, our_threshold(n, eps))
+        cut, masses[n] = hardest_cut(
             score, effort.pick(20, 200, 3000) // n, rng, effort.pick(STARTS[:-1], STARTS, STARTS)
         )
-        scaled[n] = masses[n] * setting.logarithm
-        thresholds[n] = setting.halving_threshold((wall, *effort.pick(STARTS[1:2], STARTS[:2], STARTS)))
+        scaled[n] = masses[n] * regime.logarithm
+        thresholds[n] = regime.halving_threshold((cut, *effort.pick(STARTS[1:2], STARTS[:2], STARTS)))
     measured = tuple((str(n), f"{masses[n]:.3g}", f"{thresholds[n]:.3g}") for n in DIMENSIONS)
     exponents = (
         ("threshold", f"{THRESHOLD_EXPONENT}", f"{falling_exponent(thresholds):.2f}"),
@@ -79,9 +79,9 @@ def picture_and_exponents(case: Instance, effort: Effort) -> list[Exhibit]:
     )
     # The tightest case has too many dimensions to draw, or is too small to see.
     visible, share = Fraction(1, 50), our_threshold(2, eps)
-    example = Wall(gentle=3).build(corner_simplex(2), visible, share)
+    example = CornerCut(gentle=3).build(corner_simplex(2), visible, share)
     return [
         Table("Our measure at ε = 1e-6", ("n", "Least mass at threshold 1/(8n)", "Threshold that halves it"), measured),
         Table("Exponents of 1/n, fitted from n = 2 to 10", ("Of the", "Theorem 1", "Measured"), exponents),
-        *draw(example.ladder(), example.gap(share), example.alpha, "An example: "),
+        *draw(example.measure(), example.gap(share), example.alpha, "An example: "),
     ]

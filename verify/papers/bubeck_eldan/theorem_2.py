@@ -28,7 +28,7 @@ from verify.convex.bayesian.certified import comparator
 from verify.convex.bayesian.hard_priors import opposite_dents, two_slopes
 from verify.maths.reals import rational
 from verify.papers.bubeck_eldan import PAPER
-from verify.papers.bubeck_eldan.bayesian.cases import Match, Moment
+from verify.papers.bubeck_eldan.bayesian.cases import BayesianMatch, Position
 from verify.papers.bubeck_eldan.bayesian.strategies import matches
 from verify.papers.bubeck_eldan.bayesian.vacuity import where_informative
 from verify.papers.bubeck_eldan.information import regret_bound
@@ -125,7 +125,7 @@ class OneRound:
 def theorem_2(case: OneRound) -> Comparison:
     """Some strategy has expected regret at most c n¹¹ log⁴(T) √T on every sequence of convex, 1-Lipschitz losses."""
     require(case.c > 0 and case.horizon == 1, "c is positive, and the game has one round")
-    posterior: Posterior = Moment(case.prior, case.horizon).posterior()
+    posterior: Posterior = Position(case.prior, case.horizon).posterior()
     game, weights = posterior.game, posterior.weights
     least_loss = weights @ posterior.stage.losses(posterior.minimiser[None])[:, 0]
     regret = least_loss - sum(weight * rational(comparator(game, j).high) for j, weight in enumerate(weights))
@@ -144,12 +144,12 @@ def theorem_2(case: OneRound) -> Comparison:
     rests_on=["be/minimax", exponents.id, many_dimensions.id],
     expect="supported",
     over=matches("two-point", horizons=(100, 64, 2)),
-    examples=[Match(opposite_dents(), 100, "two-point"), Match(two_slopes(), 2, "two-point")],
+    examples=[BayesianMatch(opposite_dents(), 100, "two-point"), BayesianMatch(two_slopes(), 2, "two-point")],
     weight=0.25,
     faults={"a greedy player": {"player": "greedy"}, "c = 1": {"c": Fraction(1)}},
     exhibits=_horizons,
 )
-def theorem_2_repaired(case: Match, player: str = "two-point", c: Fraction = DERIVED_CONSTANT) -> Comparisons:
+def theorem_2_repaired(case: BayesianMatch, player: str = "two-point", c: Fraction = DERIVED_CONSTANT) -> Comparisons:
     """For T ≥ 2, the two-point strategy has Bayesian regret at most c n¹¹ log⁴(T) √T, so by the minimax theorem some
     strategy has that on every sequence. With the c that our steps give, 133·8², the bound exceeds T in every game
     that can be played, and no run can test it. The support is for the links of its proof, on whole game trees:
@@ -157,7 +157,11 @@ def theorem_2_repaired(case: Match, player: str = "two-point", c: Fraction = DER
     """
     require(case.horizon >= 2, "T ≥ 2")
     require(case.player == "two-point" and not case.trials, "the two-point strategy plays, and the tree is exact")
-    tree, horizon, n = Match(case.prior, case.horizon, player).expectations(), case.horizon, case.prior.body.dimension
+    tree, horizon, n = (
+        BayesianMatch(case.prior, case.horizon, player).expectations(),
+        case.horizon,
+        case.prior.body.dimension,
+    )
     constant, regret = ratio_bound(n, horizon), tree.bayesian_regret()
     costly = [node for node in tree.nodes if node.regret > 0 and node.regret**2 * horizon > 1]
     return (

@@ -29,13 +29,13 @@ from verify.convex.bayesian.hard_priors import BOXES, nested_kinks
 from verify.maths.reals import Real
 from verify.papers.bubeck_eldan import PAPER
 from verify.papers.bubeck_eldan.bayesian.averaging import average_good_mass
-from verify.papers.bubeck_eldan.bayesian.cases import Moment
+from verify.papers.bubeck_eldan.bayesian.cases import Position
 from verify.papers.bubeck_eldan.bayesian.players import greedy
-from verify.papers.bubeck_eldan.bayesian.searches import HARD_MOMENTS, into_large_games, noisy_dents
-from verify.papers.bubeck_eldan.bayesian.strategies import moments
+from verify.papers.bubeck_eldan.bayesian.searches import HARD_POSITIONS, into_large_games, noisy_cones
+from verify.papers.bubeck_eldan.bayesian.strategies import positions
 
 
-def exploring(case: Moment) -> Outlook:
+def exploring(case: Position) -> Outlook:
     """The standing case of §2.2."""
     outlook = Outlook.of(case.posterior())
     require(outlook.shortfall > 0 and outlook.shortfall**2 * case.horizon >= 1, "L ≤ −1/√T")
@@ -61,8 +61,8 @@ def ratio_bound(n: int, horizon: int, c: Fraction = CONSTANT) -> arb:
     r" \ge \frac{|L|}{2 \log(2/|L|)\, \varepsilon}",
     discharges=["be/theorem-1/repaired"],
     expect="supported",
-    over=moments(),
-    examples=HARD_MOMENTS,
+    over=positions(),
+    examples=HARD_POSITIONS,
     weight=0.5,
     improve=into_large_games,
     faults={
@@ -71,7 +71,7 @@ def ratio_bound(n: int, horizon: int, c: Fraction = CONSTANT) -> arb:
     },
 )
 def depth_with_mass(
-    case: Moment, choose: Callable[[Outlook], Number] = step_1, needed: Callable[[Real, Real], Real] = least_mass
+    case: Position, choose: Callable[[Outlook], Number] = step_1, needed: Callable[[Real, Real], Real] = least_mass
 ) -> Comparison:
     """If L ≤ −1/√T, there is an ε between |L|/2 and 1 such that the i with f_i(x̄_i) ≤ −ε have posterior mass at
     least |L| / (2 log(2/|L|) ε). The test takes the best such ε.
@@ -93,8 +93,8 @@ def largest_constant(outlook: Outlook, eps: Real, points: Array) -> arb:
     return sqrt(best) * log(1 + n / ball(eps))
 
 
-def _constants(tightest: Moment, _: Effort) -> list[Exhibit]:
-    def row(name: str, case: Moment) -> tuple[str, ...]:
+def _constants(tightest: Position, _: Effort) -> list[Exhibit]:
+    def row(name: str, case: Position) -> tuple[str, ...]:
         outlook = exploring(case)
         eps = step_1(outlook)
         c = largest_constant(outlook, eps, along_rays(outlook.posterior))
@@ -102,11 +102,11 @@ def _constants(tightest: Moment, _: Effort) -> list[Exhibit]:
         least = (ball(regret) - 1 / sqrt(case.horizon)) / sqrt(information) if information else arb(0)
         return name, str(case.prior.body.dimension), *(f"{float(value):.3g}" for value in (eps, c, least))
 
-    shallow = [Moment(nested_kinks(BOXES[0], Fraction(1, 2 * 10**k), 4, 2), 10**12) for k in (0, 2, 4)]
+    shallow = [Position(nested_kinks(BOXES[0], Fraction(1, 2 * 10**k), 4, 2), 10**12) for k in (0, 2, 4)]
     rows = (
         row("the tightest case", tightest),
         *(row("nested kinks", case) for case in shallow),
-        *(row("dents", Moment(noisy_dents(body), 1600)) for body in BOXES[:3]),
+        *(row("tilted cones", Position(noisy_cones(body), 1600)) for body in BOXES[:3]),
     )
     return [Table("The constants that survive", ("Prior", "n", "ε", "Largest c in Step 2", "Least C in (6)"), rows)]
 
@@ -120,14 +120,16 @@ def _constants(tightest: Moment, _: Effort) -> list[Exhibit]:
     exists="a constant c",
     rests_on=["be/theorem-1", depth_with_mass.id],
     expect="supported",
-    over=moments(),
-    examples=HARD_MOMENTS,
+    over=positions(),
+    examples=HARD_POSITIONS,
     weight=0.5,
     improve=into_large_games,
     faults={"only x* is tried": {"probes": lambda posterior: posterior.minimiser[None]}, "c = 4": {"c": Fraction(4)}},
     exhibits=_constants,
 )
-def good_point(case: Moment, probes: Callable[[Posterior], Array] = along_rays, c: Fraction = CONSTANT) -> Comparisons:
+def good_point(
+    case: Position, probes: Callable[[Posterior], Array] = along_rays, c: Fraction = CONSTANT
+) -> Comparisons:
     """Some point x̄ separates f from f_i as in (8) for all i in a set J that has a share c / (n³ log(1 + n/ε)) of
     the mass of I. It is tested with c = 1/8. For n = 1 so is the reason given: a point drawn from the paper's
     measure is good for that share on average.
@@ -162,15 +164,15 @@ two_displays = inequality(
     exists="a polylogarithmic C",
     rests_on=[two_displays.id],
     expect="supported",
-    over=moments(),
-    examples=HARD_MOMENTS,
+    over=positions(),
+    examples=HARD_POSITIONS,
     weight=0.5,
     improve=into_large_games,
     faults={"a greedy player": {"strategy": greedy}, "C = 1/2": {"constant": lambda n, horizon: ball(Fraction(1, 2))}},
     exhibits=_constants,
 )
 def guarantee(
-    case: Moment, strategy: Strategy = two_point, constant: Callable[[int, int], arb] = ratio_bound
+    case: Position, strategy: Strategy = two_point, constant: Callable[[int, int], arb] = ratio_bound
 ) -> Comparison:
     """If L < −1/√T, the two-point strategy's expected regret is at most 1/√T plus C times the root of its expected
     information. C is tested at the value that Steps 1 to 3 give with c = 1/8, which is polylogarithmic in the

@@ -2,10 +2,10 @@
 
 from verify import Comparison, Effort, Note, at_most, claim
 from verify.papers.bubeck_eldan import PAPER
-from verify.papers.bubeck_eldan.exploration.nonconvex_g import Probe, hidden_dent, probes
+from verify.papers.bubeck_eldan.exploration.nonconvex_g import QueryMeasure, query_measures, unlikely_dip
 
 
-def _reading(case: Probe, effort: Effort) -> list[Note]:
+def _reading(case: QueryMeasure, effort: Effort) -> list[Note]:
     text = (
         "This passage does not ask g to be Lipschitz, and we do not either. If f = 0 and ε is small, our g is "
         "1-Lipschitz all the same, and that is where the exponent n + 1 comes from. For other f it may have to be "
@@ -22,14 +22,14 @@ def _reading(case: Probe, effort: Effort) -> list[Note]:
     latex=r"\inf_g \mathrm{TV} \le (8n)^n \varepsilon^{n+1}",
     exists="a function g that hides so well",
     expect="supported",
-    over=probes(),
+    over=query_measures(),
     exhibits=_reading,
     faults={"exponent n + 2": {"extra": 1}, "the dent put where x is likeliest": {"lighter": False}},
 )
-def without_convexity(case: Probe, extra: int = 0, lighter: bool = True) -> Comparison:
+def without_convexity(case: QueryMeasure, extra: int = 0, lighter: bool = True) -> Comparison:
     """However x is chosen, some g that need not be convex dips below −ε, and yet x and g(x) + ξ are within total
     variation distance O(ε^(n+1)) of x and f(x) + ξ, for a standard normal ξ. We take K = [0, 1/n]ⁿ, where the constant
     can be (8n)ⁿ."""
     case.require_hypotheses()
-    distance = hidden_dent(case, lighter=lighter).total_variation(case)
+    distance = unlikely_dip(case, lighter=lighter).total_variation(case)
     return at_most(distance, (8 * case.n) ** case.n * case.eps ** (case.n + 1 + extra), "the distance")

@@ -17,7 +17,7 @@ from verify.trials.rounds.games import DecisionSet, History
 from verify.trials.rounds.long_games import long_matches
 from verify.trials.rounds.replay import mix, rounds_of
 from verify.trials.rounds.strategies import DIMENSIONS, HORIZONS, decision_sets, gain_menus, histories
-from verify.trials.rounds.watching import UNTOUCHED, Tampering, play, trace_of
+from verify.trials.rounds.watching import NO_FAULT, LearnerFault, play, trace_of
 
 
 @dataclass(frozen=True)
@@ -105,24 +105,24 @@ def _follow_long_runs(_tightest: History, score: Score, effort: Effort) -> None:
     examples=EXAMPLES,
     improve=_follow_long_runs,
     faults={
-        "no confidence bonus": {"tampering": Tampering(alpha=0)},
-        "the bonus's sign flipped": {"tampering": Tampering(alpha=-1)},
-        "the identity for C⁻¹": {"tampering": Tampering(identity_for_inverse=True)},
-        "η/100": {"tampering": Tampering(eta=0.01)},
-        "η×100": {"tampering": Tampering(eta=100)},
-        "γ = 0": {"tampering": Tampering(gamma=0)},
-        "uniform play": {"tampering": Tampering(gamma=0, eta=0)},
+        "no confidence bonus": {"fault": LearnerFault(alpha=0)},
+        "the bonus's sign flipped": {"fault": LearnerFault(alpha=-1)},
+        "the identity for C⁻¹": {"fault": LearnerFault(identity_for_inverse=True)},
+        "η/100": {"fault": LearnerFault(eta=0.01)},
+        "η×100": {"fault": LearnerFault(eta=100)},
+        "γ = 0": {"fault": LearnerFault(gamma=0)},
+        "uniform play": {"fault": LearnerFault(gamma=0, eta=0)},
     },
     weight=0.3,
 )
-def algorithm(history: History, tampering: Tampering = UNTOUCHED) -> Comparisons:
+def algorithm(history: History, fault: LearnerFault = NO_FAULT) -> Comparisons:
     """Along any history with T ≤ 10⁶, the learner that we simulate agrees to 1e-7 with a replay of Algorithm 1 in ball
     arithmetic: its weights are the sums of the optimistic estimates, its p is line 4's mixture, its bonuses have
     Lemma 3.1's mean, and its exponents are at most 1."""
     require(history.game.horizon <= 10**6, "T ≤ 10⁶, so that a float holds ln w₁ = ηα√T to within the tolerance")
-    trace = trace_of(history, tampering)
+    trace = trace_of(history, fault)
     rounds = list(rounds_of(History(history.game.spelt_out(), history.turns)))
-    game = rounds[0].state.setting
+    game = rounds[0].state.constants
     sums = np.array([game.exponents(played.totals.estimates, played.totals.variances) for played in rounds])
     mean_estimates = np.array([played.state.mean(played.estimates) for played in rounds])
 

@@ -9,14 +9,14 @@ from fractions import Fraction
 from verify import Comparisons, ball, claim, inequality, sqrt
 from verify.papers.geometric_hedge import PAPER
 from verify.papers.geometric_hedge.confidence import ONE_RARE_DRAW, rarely_pessimistic
-from verify.papers.geometric_hedge.support.confidence_levels import Wager
-from verify.papers.geometric_hedge.support.sampling import outcomes_of, sample_long_wagers
-from verify.papers.geometric_hedge.support.strategies import lopsided_matches, small_matches, wagers
+from verify.papers.geometric_hedge.support.confidence_levels import MatchWithDelta
+from verify.papers.geometric_hedge.support.sampling import outcomes_of, sample_long_games_with_delta
+from verify.papers.geometric_hedge.support.strategies import lopsided_matches, small_matches, with_deltas
 from verify.trials.rounds.games import Match
 
 
-def _one_in_a_million(match: Match) -> Wager:
-    return Wager(match, Fraction(1, 10**6))
+def _one_in_a_million(match: Match) -> MatchWithDelta:
+    return MatchWithDelta(match, Fraction(1, 10**6))
 
 
 @claim(
@@ -29,21 +29,21 @@ def _one_in_a_million(match: Match) -> Wager:
     rests_on=["ghp/unbiased", "ghp/eq-3", "ghp/wide-rate", "ghp/rate-mean"],
     ours=True,
     expect="supported",
-    over=wagers(small_matches(nodes=40)) | lopsided_matches().map(_one_in_a_million),
-    improve=sample_long_wagers,
+    over=with_deltas(small_matches(nodes=40)) | lopsided_matches().map(_one_in_a_million),
+    improve=sample_long_games_with_delta,
     examples=[_one_in_a_million(ONE_RARE_DRAW)],
     faults={"the rate α/(4√T) for every γ": {"capped": False}},
     weight=0.4,
 )
-def wide_interval(wager: Wager, capped: bool = True) -> Comparisons:
+def wide_interval(case: MatchWithDelta, capped: bool = True) -> Comparisons:
     """Let λ = min(α/(4√T), 4.4γ/n²). For any x in D, the probability that the total gain of x reaches its total
     estimate plus α·Σ xᵀC⁻¹x/√T + ln(δ⁻¹)/λ is at most δ."""
-    outcomes, game = outcomes_of(wager.match), wager.match.game
+    outcomes, game = outcomes_of(case.match), case.match.game
     scale = 4 * sqrt(game.horizon) / ball(game.alpha)
     if capped:
         scale = scale.max(ball(game.decisions.dimension**2 / (Fraction("4.4") * game.gamma)))
-    width = outcomes.setting.number(scale * wager.log_odds)
-    return rarely_pessimistic(outcomes, lambda variances: outcomes.setting.bonus * variances + width, wager.delta)
+    width = outcomes.constants.number(scale * case.log_odds)
+    return rarely_pessimistic(outcomes, lambda variances: outcomes.constants.bonus * variances + width, case.delta)
 
 
 wide_rate = inequality(

@@ -11,11 +11,11 @@ from verify.papers.geometric_hedge import PAPER
 from verify.papers.geometric_hedge.confidence import RATE_CONDITION, require_rate
 from verify.papers.geometric_hedge.first_term import ONE_POINT, deviation
 from verify.papers.geometric_hedge.other_terms import third_bound
-from verify.papers.geometric_hedge.support.confidence_levels import Wager
-from verify.papers.geometric_hedge.support.sampling import outcomes_of, sample_long_games, sample_long_wagers
-from verify.papers.geometric_hedge.support.strategies import lopsided_matches, small_matches, wagers
+from verify.papers.geometric_hedge.support.confidence_levels import MatchWithDelta
+from verify.papers.geometric_hedge.support.sampling import outcomes_of, sample_long_games, sample_long_games_with_delta
+from verify.papers.geometric_hedge.support.strategies import lopsided_matches, small_matches, with_deltas
 from verify.trials.rounds import Round
-from verify.trials.rounds.games import Cluster, DecisionSet, Game, Match
+from verify.trials.rounds.games import Cluster, DecisionSet, Match, TunedGame
 from verify.trials.rounds.long_games import vector
 from verify.trials.rounds.strategies import largest_alpha
 
@@ -29,17 +29,17 @@ from verify.trials.rounds.strategies import largest_alpha
     r" + \frac{2\alpha^2\eta n^3}{\gamma}\Big]\Big) \ge 1 - 3\delta, \quad \ell = \ln\delta^{-1}",
     rests_on=["ghp/eq-7", "ghp/lemma-3.3", "ghp/term-2", "ghp/term-3", "ghp/term-4"],
     expect="supported",
-    over=wagers(small_matches(), events=3),
-    improve=sample_long_wagers,
+    over=with_deltas(small_matches(), events=3),
+    improve=sample_long_games_with_delta,
     examples=[ONE_POINT, replace(ONE_POINT, match=replace(ONE_POINT.match, gains=(vector(0),)))],
     faults={"the algorithm's gain left out": {"gain": 0}, "the algorithm's gain alone": {"rest": 0}},
     weight=0.7,
 )
-def upper(wager: Wager, gain: int = 1, rest: int = 1) -> Comparisons:
+def upper(case: MatchWithDelta, gain: int = 1, rest: int = 1) -> Comparisons:
     """With probability at least 1 − 3δ, ln(W_T/W₁) is at most η/(1 − γ) times the algorithm's gain plus the bounds of
     §3.2.1 to §3.2.4."""
-    outcomes, odds = outcomes_of(wager.match), wager.log_odds
-    game = outcomes.setting
+    outcomes, odds = outcomes_of(case.match), case.log_odds
+    game = outcomes.constants
     second, fourth = game.alpha * game.n * game.root_horizon, 2 * game.alpha**2 * game.eta * game.n**3 / game.gamma
     terms = deviation(game, odds) + second + 2 * game.eta * third_bound(game, odds) + fourth
 
@@ -47,27 +47,27 @@ def upper(wager: Wager, gain: int = 1, rest: int = 1) -> Comparisons:
         bound = game.eta / (1 - game.gamma) * (gain * last.totals.paid + rest * game.number(terms))
         return [at_most(last.state.past.log_growth(game), bound, "ln(W_T/W₁)")]
 
-    return outcomes.rarely_fails(bounded, 3 * wager.delta)
+    return outcomes.rarely_fails(bounded, 3 * case.delta)
 
 
-def _with_least_delta(match: Match) -> Wager:
+def _with_least_delta(match: Match) -> MatchWithDelta:
     """The least δ that (16) allows at this α, rounded up to two digits."""
     game = match.game
     least = game.decisions.size * game.horizon * math.exp(-(game.alpha**2) / 4)
     unit = Fraction(10) ** max(math.floor(math.log10(least)) - 1, -29)
-    return Wager(match, math.ceil(Fraction(least) / unit) * unit)
+    return MatchWithDelta(match, math.ceil(Fraction(least) / unit) * unit)
 
 
-def _at_largest_alpha(match: Match) -> Wager:
+def _at_largest_alpha(match: Match) -> MatchWithDelta:
     return _with_least_delta(replace(match, game=replace(match.game, alpha=largest_alpha(match.game.horizon))))
 
 
-def _bounded_below(wager: Wager, last_weights: bool) -> Comparisons:
-    size, horizon, alpha = wager.match.game.decisions.size, wager.match.game.horizon, wager.match.game.alpha
-    wager.match.require_valid()
-    require(at_most(log(size * horizon) + wager.log_odds, alpha**2 / 4), "T·exp(−α²/4) ≤ δ/|D|")
-    outcomes = outcomes_of(wager.match)
-    game = outcomes.setting
+def _bounded_below(case: MatchWithDelta, last_weights: bool) -> Comparisons:
+    size, horizon, alpha = case.match.game.decisions.size, case.match.game.horizon, case.match.game.alpha
+    case.match.require_valid()
+    require(at_most(log(size * horizon) + case.log_odds, alpha**2 / 4), "T·exp(−α²/4) ≤ δ/|D|")
+    outcomes = outcomes_of(case.match)
+    game = outcomes.constants
     start = game.eta * game.alpha * game.root_horizon + game.number(log(size))
 
     def bounded(last: Round) -> list[Comparison]:
@@ -84,7 +84,7 @@ def _bounded_below(wager: Wager, last_weights: bool) -> Comparisons:
             )
         ]
 
-    return outcomes.rarely_fails(bounded, wager.delta)
+    return outcomes.rarely_fails(bounded, case.delta)
 
 
 def _latex(index: str) -> str:
@@ -106,20 +106,20 @@ def _latex(index: str) -> str:
     f"needs its condition {RATE_CONDITION}.",
     over=small_matches(nodes=40).map(_at_largest_alpha),
 )
-def lower(wager: Wager) -> Comparisons:
+def lower(case: MatchWithDelta) -> Comparisons:
     """If T·exp(−α²/4) ≤ δ/|D|, then with probability at least 1 − δ, for all x in D, ln(W_T/W₁) is at least η times the
     optimistic estimate of x, less ηα√T + ln|D|; and that is at least the same with the total gain of x."""
-    return _bounded_below(wager, last_weights=False)
+    return _bounded_below(case, last_weights=False)
 
 
-def _at_informative_alpha(match: Match) -> Wager:
+def _at_informative_alpha(match: Match) -> MatchWithDelta:
     game = replace(match.game, alpha=Fraction(7), gamma=max(match.game.gamma, Fraction(1, 5)))
     return _with_least_delta(replace(match, game=game))
 
 
-_ALONE = Match(Game(DecisionSet(1), 1, Fraction(1, 2), Fraction(2)), (vector(1),))
+_ALONE = Match(TunedGame(DecisionSet(1), 1, Fraction(1, 2), Fraction(2)), (vector(1),))
 _RARE_DRAW = Match(
-    Game(
+    TunedGame(
         DecisionSet(4, (vector("1/200", "-1/200", 0, 0),), Cluster(vector(0, 0, 0, 0), vector("1e-9", 0, 0, 0), 10**5)),
         horizon=30,
         gamma=Fraction(1, 10**8),
@@ -143,11 +143,11 @@ _RARE_DRAW = Match(
     faults={"W_T for W_{T+1}": {"last_weights": False}, "no condition on γ": {"conditional": False}},
     weight=0.7,
 )
-def lower_repaired(wager: Wager, last_weights: bool = True, conditional: bool = True) -> Comparisons:
+def lower_repaired(case: MatchWithDelta, last_weights: bool = True, conditional: bool = True) -> Comparisons:
     """(16) holds with W_{T+1} for W_T, if also αn²/(γ√T) ≤ 17.6."""
     if conditional:
-        require_rate(wager.match.game)
-    return _bounded_below(wager, last_weights)
+        require_rate(case.match.game)
+    return _bounded_below(case, last_weights)
 
 
 spanner_term = inequality(

@@ -13,7 +13,7 @@ from verify.papers.geometric_hedge import PAPER
 from verify.papers.geometric_hedge.support.sampling import Outcomes, outcomes_of, sample_long_games
 from verify.papers.geometric_hedge.support.strategies import lopsided_matches, small_matches
 from verify.trials.rounds import Round
-from verify.trials.rounds.games import Cluster, DecisionSet, Game, Match
+from verify.trials.rounds.games import Cluster, DecisionSet, Match, TunedGame
 from verify.trials.rounds.long_games import vector
 from verify.trials.rounds.simplifying import simplify
 
@@ -24,7 +24,7 @@ LATEX = (
 RATE_CONDITION = "αn²/(γ√T) ≤ 17.6"
 
 ONE_RARE_DRAW = Match(
-    Game(
+    TunedGame(
         DecisionSet(3, (vector("1/190", "-1/190", 0),), Cluster(vector(0, 0, 0), vector("1/36000", 0, 0), 35_999)),
         horizon=100,
         gamma=Fraction(1, 10**8),
@@ -35,7 +35,7 @@ ONE_RARE_DRAW = Match(
 )
 
 
-def require_rate(game: Game) -> None:
+def require_rate(game: TunedGame) -> None:
     game.require_valid()
     ratio_squared = (game.alpha * game.decisions.dimension**2 / game.gamma) ** 2 / game.horizon
     require(ratio_squared <= Fraction("17.6") ** 2, RATE_CONDITION)
@@ -43,7 +43,7 @@ def require_rate(game: Game) -> None:
 
 def rarely_pessimistic(outcomes: Outcomes, width: Callable[[Number], Number], allowed: Number) -> Comparisons:
     """For each x, the total gain rarely reaches the total estimate plus `width(Σ xᵀC⁻¹x)`."""
-    cells = outcomes.setting.cells
+    cells = outcomes.constants.cells
 
     def optimistic(x: int, last: Round) -> list[Comparison]:
         bound = last.totals.estimates.T[x] + width(last.totals.variances.T[x])
@@ -58,7 +58,7 @@ def rarely_pessimistic(outcomes: Outcomes, width: Callable[[Number], Number], al
 
 def _as_printed(match: Match, shrink: int = 1) -> Comparisons:
     outcomes = outcomes_of(match)
-    game, allowed = outcomes.setting, match.game.horizon * exp(-(match.game.alpha**2) / 4)
+    game, allowed = outcomes.constants, match.game.horizon * exp(-(match.game.alpha**2) / 4)
     return rarely_pessimistic(outcomes, lambda variances: game.alpha * game.sigma(variances) / shrink, allowed)
 
 
@@ -95,7 +95,7 @@ def _with_informative_alpha(match: Match) -> Match:
     expect="supported",
     over=st.one_of(small_matches(nodes=40), lopsided_matches()),
     improve=sample_long_games(_with_informative_alpha),
-    examples=[ONE_RARE_DRAW, Match(Game(DecisionSet(2), 1, Fraction(1, 2), Fraction(2)), (vector(1, 1),))],
+    examples=[ONE_RARE_DRAW, Match(TunedGame(DecisionSet(2), 1, Fraction(1, 2), Fraction(2)), (vector(1, 1),))],
     faults={"no condition on γ": {"conditional": False}, "a tenth of the width": {"shrink": 10}},
     weight=1,
 )

@@ -13,7 +13,7 @@ from verify.papers.geometric_hedge.estimates import DOUBLED, EXAMPLES, NO_INVERS
 from verify.papers.geometric_hedge.support.strategies import lopsided_histories, small_matches
 from verify.papers.geometric_hedge.support.trees import Tree
 from verify.trials.rounds import Round, round_claim
-from verify.trials.rounds.games import Cluster, DecisionSet, Game, History, Match, Turn
+from verify.trials.rounds.games import Cluster, DecisionSet, History, Match, TunedGame, Turn
 from verify.trials.rounds.long_games import vector
 from verify.trials.rounds.simplifying import simplify
 from verify.trials.rounds.strategies import histories
@@ -21,7 +21,7 @@ from verify.trials.rounds.strategies import histories
 
 def _rates(played: Round) -> Number:
     """sₜ for each x."""
-    game = played.state.setting
+    game = played.state.constants
     return game.alpha / (2 * game.sigma(played.totals.variances))
 
 
@@ -32,7 +32,7 @@ def _errors(played: Round) -> Array:
 
 def _at_most(played: Round, left: Array, right: Array, name: str) -> list[Comparison]:
     """One relation for each x that is a cell of its own."""
-    cells = played.state.setting.cells
+    cells = played.state.constants.cells
     return [at_most(left[x], right[x], f"{name} at x = {cells.names[x]}") for x in range(cells.singles)]
 
 
@@ -55,7 +55,7 @@ def markov(match: Match) -> Comparisons:
     probability that ln Z = s·Σ ((G − Ĝ)·x − α xᵀC⁻¹x/√T) is at least α²/4, which is at most exp(−α²/4)·E Z."""
     require(len(match.gains) == 1 and match.depth is None and not match.sample, "one adversary, on the whole tree")
     tree, relations = Tree(match), []
-    game, level = tree.setting, tree.setting.alpha**2 / 4
+    game, level = tree.constants, tree.constants.alpha**2 / 4
     for x, name in enumerate(game.cells.names):
         first, logs = [], []
         for last in tree.leaves:
@@ -91,7 +91,7 @@ markov_repaired = inequality(
 
 _E1 = vector(1, 0, 0, 0, 0)
 CROWDED_AXIS = History(
-    Game(
+    TunedGame(
         DecisionSet(
             5,
             (vector(0, -1, -1, -1, -1), vector(1, 1, 1, 1, 1)),
@@ -240,7 +240,7 @@ def _require_first(played: Round) -> None:
 def start(played: Round) -> list[Comparison]:
     """For any x, Z₁ = exp(s₁((G − Ĝ)·x − α xᵀC⁻¹x/√T)) is at most 1."""
     _require_first(played)
-    z = exp(_rates(played) * (played.gains - played.estimates - played.state.setting.bonus * played.state.variances))
+    z = exp(_rates(played) * (played.gains - played.estimates - played.state.constants.bonus * played.state.variances))
     return _at_most(played, z, np.ones(len(z), object), "Z₁")
 
 
@@ -263,7 +263,7 @@ def start_repaired(played: Round, conditional: bool = True, shrink: int = 1) -> 
     _require_first(played)
     state, rates = played.state, _rates(played)
     a = rates[:, None] * _errors(played)
-    means = state.mean(exp(a)) * exp(-rates * state.setting.bonus * state.variances / (2 * shrink))
+    means = state.mean(exp(a)) * exp(-rates * state.constants.bonus * state.variances / (2 * shrink))
     relations = _at_most(played, means, np.ones(len(means), object), "E Z₁")
     covered = [each for each, row in zip(relations, a, strict=False) if not conditional or largest(row) <= 1]
     require(bool(covered), BOUNDED_ERROR)

@@ -7,7 +7,7 @@ from verify import Comparison, at_most, equal
 from verify.papers.geometric_hedge import PAPER
 from verify.papers.geometric_hedge.support.strategies import lopsided_histories
 from verify.trials.rounds import Round, round_claim
-from verify.trials.rounds.games import Cluster, DecisionSet, Game, History, Turn, Vector
+from verify.trials.rounds.games import Cluster, DecisionSet, History, TunedGame, Turn, Vector
 from verify.trials.rounds.long_games import vector
 from verify.trials.rounds.replay import Rules
 from verify.trials.rounds.strategies import histories
@@ -21,7 +21,7 @@ BARELY_EXPLORED = histories(largest=10**6) | lopsided_histories(gammas="1/2 9/10
 
 
 def _one_round(decisions: DecisionSet, gain: Vector, draw: Vector) -> History:
-    return History(Game(decisions, 1, Fraction(9, 10), Fraction(1)), (Turn(gain, draw),))
+    return History(TunedGame(decisions, 1, Fraction(9, 10), Fraction(1)), (Turn(gain, draw),))
 
 
 EXAMPLES = [
@@ -65,7 +65,7 @@ def unbiased(played: Round) -> list[Comparison]:
 )
 def bounds(played: Round, power: int = 2) -> list[Comparison]:
     """In every round and for every x in D, |Ĝ·x| and xᵀC⁻¹x are at most n²/γ; and the mean of xᵀC⁻¹x under p is n."""
-    state, game = played.state, played.state.setting
+    state, game = played.state, played.state.constants
     return [
         at_most(largest(abs(played.estimates)), game.n**power / game.gamma, "the largest |Ĝ·x|"),
         at_most(largest(state.variances), game.n**power / game.gamma, "the largest xᵀC⁻¹x"),

@@ -14,23 +14,25 @@ from verify.papers.geometric_hedge.estimates import (
     NO_EXPLORATION,
     NO_INVERSE,
 )
-from verify.papers.geometric_hedge.support.confidence_levels import Wager
-from verify.papers.geometric_hedge.support.sampling import outcomes_of, sample_long_wagers
+from verify.papers.geometric_hedge.support.confidence_levels import MatchWithDelta
+from verify.papers.geometric_hedge.support.sampling import outcomes_of, sample_long_games_with_delta
 from verify.papers.geometric_hedge.support.spectrum import spectrum
-from verify.papers.geometric_hedge.support.strategies import small_matches, wagers
+from verify.papers.geometric_hedge.support.strategies import small_matches, with_deltas
 from verify.trials.rounds import Round, round_claim
-from verify.trials.rounds.games import DecisionSet, Game, Match
+from verify.trials.rounds.games import DecisionSet, Match, TunedGame
 from verify.trials.rounds.long_games import vector
-from verify.trials.rounds.replay import AS_PRINTED, Rules, Setting
+from verify.trials.rounds.replay import AS_PRINTED, GameConstants, Rules
 
-ONE_POINT = Wager(Match(Game(DecisionSet(1), 80, Fraction(1, 10), Fraction(1, 100)), (vector(1),)), Fraction(3, 10))
+ONE_POINT = MatchWithDelta(
+    Match(TunedGame(DecisionSet(1), 80, Fraction(1, 10), Fraction(1, 100)), (vector(1),)), Fraction(3, 10)
+)
 """Nothing is random here, so the sums stand out from the deviations within a horizon that can be enumerated."""
-ONE_ROUND = Wager(
-    Match(Game(DecisionSet(2, (vector(1, 1),)), 1, Fraction(1, 10), Fraction(1)), (vector(1, 0),)), Fraction(1, 20)
+ONE_ROUND = MatchWithDelta(
+    Match(TunedGame(DecisionSet(2, (vector(1, 1),)), 1, Fraction(1, 10), Fraction(1)), (vector(1, 0),)), Fraction(1, 20)
 )
 
 
-def deviation(game: Setting, log_odds: Number) -> Number:
+def deviation(game: GameConstants, log_odds: Number) -> Number:
     """The right side of Lemma 3.3."""
     return (game.n + 1) * sqrt(2 * game.horizon * log_odds) + 8 * log_odds * game.n**2 / (3 * sqrt(game.gamma))
 
@@ -43,19 +45,19 @@ def deviation(game: Setting, log_odds: Number) -> Number:
     r"(n+1)\sqrt{2T\ln\delta^{-1}} + \frac{8}{3} \ln(\delta^{-1})\, n^2 \gamma^{-1/2}\Big) \ge 1 - 2\delta",
     rests_on=[*(f"ghp/eq-{i}" for i in range(8, 14)), "ghp/y-range", "ghp/unbiased", "ghp/first-term-constants"],
     expect="supported",
-    over=wagers(small_matches(), events=2),
-    improve=sample_long_wagers,
+    over=with_deltas(small_matches(), events=2),
+    improve=sample_long_games_with_delta,
     examples=[ONE_POINT, ONE_ROUND],
     faults={**DOUBLED, "no allowance for deviations": {"allowance": 0}},
     weight=0.7,
 )
-def first_term(wager: Wager, rules: Rules = AS_PRINTED, allowance: int = 1) -> Comparisons:
+def first_term(case: MatchWithDelta, rules: Rules = AS_PRINTED, allowance: int = 1) -> Comparisons:
     """With probability at least 1 − 2δ, the sum over the rounds of the mean of Ĝ·x under p exceeds the algorithm's gain
     by at most (n + 1)√(2T ln δ⁻¹) + (8/3)·ln(δ⁻¹)·n²/√γ."""
-    outcomes = outcomes_of(wager.match, rules)
-    bound = allowance * deviation(outcomes.setting, wager.log_odds)
+    outcomes = outcomes_of(case.match, rules)
+    bound = allowance * deviation(outcomes.constants, case.log_odds)
     return outcomes.rarely_fails(
-        lambda last: [at_most(last.totals.terms.T[0] - last.totals.paid, bound, "the excess")], 2 * wager.delta
+        lambda last: [at_most(last.totals.terms.T[0] - last.totals.paid, bound, "the excess")], 2 * case.delta
     )
 
 
@@ -87,7 +89,7 @@ class Eigenbasis:
     @classmethod
     def of(cls, played: Round) -> "Eigenbasis":
         values, vectors = spectrum(played.state.covariance)
-        betas = (played.state.setting.cells.points @ vectors).T
+        betas = (played.state.constants.cells.points @ vectors).T
         means, second_moments = played.state.mean(betas), played.state.mean(betas * betas)
         return cls(values, vectors, betas, means, second_moments, (means / values)[:, None] * betas)
 
@@ -185,7 +187,7 @@ def _moment_sum(basis: Eigenbasis) -> Number:
 )
 def law_of_draw(played: Round, uniform: bool = False) -> list[Comparison]:
     """With aᵢ = βᵢ(xₜ)·E βᵢ(x)/λᵢ, and given the earlier rounds, n·E Σ aᵢ² equals n·Σ E βᵢ(x)²·(E βᵢ(x))²/λᵢ²."""
-    game, basis = played.state.setting, Eigenbasis.of(played)
+    game, basis = played.state.constants, Eigenbasis.of(played)
     law = game.cells.counts / game.size if uniform else played.state.p
     return [equal(game.n * (law @ _square(basis.summands).sum(axis=0)), game.n * _moment_sum(basis))]
 
@@ -203,7 +205,7 @@ def law_of_draw(played: Round, uniform: bool = False) -> list[Comparison]:
 )
 def variance_bound(played: Round, shrink: int = 1) -> list[Comparison]:
     """In every round, n·Σ E βᵢ(x)²·(E βᵢ(x))²/λᵢ² is at most n·Σ λᵢ²/λᵢ², which is n²."""
-    n = played.state.setting.n
+    n = played.state.constants.n
     return [at_most(shrink * n * _moment_sum(Eigenbasis.of(played)), n * n)]
 
 
@@ -222,7 +224,7 @@ def variance_bound(played: Round, shrink: int = 1) -> list[Comparison]:
 def y_range(played: Round, power: int = 2) -> list[Comparison]:
     """In every round, with Y the mean of Ĝ·x under p and aᵢ = βᵢ(xₜ)·E βᵢ(x)/λᵢ: |Y| = |g Σ aᵢ| ≤ Σ √(n/λᵢ) ≤
     n·√(n/min λᵢ) ≤ n²/√γ, and so |Y − E Y| ≤ 2n²/√γ."""
-    game, mean, basis = played.state.setting, played.state.mean, Eigenbasis.of(played)
+    game, mean, basis = played.state.constants, played.state.mean, Eigenbasis.of(played)
     y, bound = mean(played.estimates), game.n**power / sqrt(game.gamma)
     in_basis = abs(played.paid * (played.draw @ basis.vectors @ (basis.means / basis.values)))
     roots, largest_root = sqrt(game.n / basis.values).sum(), game.n * sqrt(game.n / smallest(basis.values))

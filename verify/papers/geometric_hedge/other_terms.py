@@ -5,11 +5,11 @@ from verify import Comparison, Comparisons, at_most, claim, equal, inequality
 from verify.papers.geometric_hedge import PAPER
 from verify.papers.geometric_hedge.estimates import CROWDED, DOUBLED, EXAMPLES, NO_EXPLORATION, NO_INVERSE
 from verify.papers.geometric_hedge.first_term import ONE_POINT, ONE_ROUND
-from verify.papers.geometric_hedge.support.confidence_levels import Wager
-from verify.papers.geometric_hedge.support.sampling import outcomes_of, sample_long_wagers
-from verify.papers.geometric_hedge.support.strategies import small_matches, wagers
+from verify.papers.geometric_hedge.support.confidence_levels import MatchWithDelta
+from verify.papers.geometric_hedge.support.sampling import outcomes_of, sample_long_games_with_delta
+from verify.papers.geometric_hedge.support.strategies import small_matches, with_deltas
 from verify.trials.rounds import Round, round_claim
-from verify.trials.rounds.replay import AS_PRINTED, Rules, Setting
+from verify.trials.rounds.replay import AS_PRINTED, GameConstants, Rules
 from verify.trials.rounds.strategies import histories
 
 second_term = inequality(
@@ -43,7 +43,7 @@ def mean_square(played: Round) -> list[Comparison]:
     ]
 
 
-def third_bound(game: Setting, log_odds: Number) -> Number:
+def third_bound(game: GameConstants, log_odds: Number) -> Number:
     """The bound on Σ xₜᵀC⁻¹xₜ."""
     return game.n * game.horizon + sqrt(2 * log_odds) * game.root_horizon * game.n**2 / game.gamma
 
@@ -56,23 +56,23 @@ def third_bound(game: Setting, log_odds: Number) -> Number:
     r" \le 2\eta nT + 2\eta \sqrt{2\ln\delta^{-1}} \sqrt{T}\, \frac{n^2}{\gamma}\Big) \ge 1 - \delta",
     rests_on=["ghp/eq-14", "ghp/lemma-3.1", "ghp/term-3-range", "ghp/lemma-a.2"],
     expect="supported",
-    over=wagers(small_matches()),
-    improve=sample_long_wagers,
+    over=with_deltas(small_matches()),
+    improve=sample_long_games_with_delta,
     examples=[ONE_POINT, ONE_ROUND],
     faults={**DOUBLED, "no allowance for deviations": {"allowance": 0}},
     weight=0.7,
 )
-def third_term(wager: Wager, rules: Rules = AS_PRINTED, allowance: int = 1) -> Comparisons:
+def third_term(case: MatchWithDelta, rules: Rules = AS_PRINTED, allowance: int = 1) -> Comparisons:
     """With probability at least 1 − δ, Σ xₜᵀC⁻¹xₜ is at most nT + √(2T ln δ⁻¹)·n²/γ, and so is the sum over the rounds
     of the mean of (Ĝ·x)² under p."""
-    outcomes = outcomes_of(wager.match, rules)
-    bound = third_bound(outcomes.setting, allowance * wager.log_odds)
+    outcomes = outcomes_of(case.match, rules)
+    bound = third_bound(outcomes.constants, allowance * case.log_odds)
 
     def bounded(last: Round) -> list[Comparison]:
         sums = {"Σ xₜᵀC⁻¹xₜ": last.totals.drawn_variances, "the sum of mean squares": last.totals.terms.T[2]}
         return [at_most(value, bound, name) for name, value in sums.items()]
 
-    return outcomes.rarely_fails(bounded, wager.delta)
+    return outcomes.rarely_fails(bounded, case.delta)
 
 
 third_range = inequality(
@@ -103,7 +103,7 @@ third_range = inequality(
 def fourth_term(last: Round, power: int = 2) -> list[Comparison]:
     """After T rounds, the fourth term of (7) is at most what it becomes with n²/γ for one factor xᵀC⁻¹x; and by
     Lemma 3.1's trace, that is 2α²ηn³/γ."""
-    game, (_, variances, _, squares) = last.state.setting, last.totals.terms
+    game, (_, variances, _, squares) = last.state.constants, last.totals.terms
     factor, limit = 2 * game.alpha * game.alpha * game.eta / game.horizon, game.n**power / game.gamma
     return [
         at_most(factor * squares, factor * limit * variances, "the first inequality"),

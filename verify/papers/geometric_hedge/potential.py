@@ -10,9 +10,9 @@ from verify.papers.geometric_hedge import PAPER
 from verify.papers.geometric_hedge.estimates import EXAMPLES
 from verify.papers.geometric_hedge.support.strategies import contrary_histories
 from verify.trials.rounds import Round, round_claim
-from verify.trials.rounds.games import DecisionSet, Game, History, Turn
+from verify.trials.rounds.games import DecisionSet, History, TunedGame, Turn
 from verify.trials.rounds.long_games import float_sides, vector
-from verify.trials.rounds.replay import Setting, Totals, last_round
+from verify.trials.rounds.replay import GameConstants, Totals, last_round
 from verify.trials.rounds.strategies import histories
 
 exponent = inequality(
@@ -47,27 +47,27 @@ expansion = inequality(
 
 def _against_the_basis(horizon: int, gamma: str, alpha: str) -> History:
     z = vector("1/2", -1)
-    return History(Game(DecisionSet(2, (z,)), horizon, Fraction(gamma), Fraction(alpha)), (Turn(vector(1, 0), z),))
+    return History(TunedGame(DecisionSet(2, (z,)), horizon, Fraction(gamma), Fraction(alpha)), (Turn(vector(1, 0), z),))
 
 
 WITH_THEOREM_PARAMETERS = _against_the_basis(10**5, "0.04946333", "10.60206")
 IN_ONE_ROUND = _against_the_basis(1, "1/10", "1/100")
 
 
-def _bracket(game: Setting, sums: Totals, squares: int = 1) -> Number:
+def _bracket(game: GameConstants, sums: Totals, squares: int = 1) -> Number:
     """The square bracket of (7), or one round's part of it."""
     first, second, third, fourth = sums.terms
     return first + game.bonus * second + squares * 2 * game.eta * (third + game.bonus * game.bonus * fourth)
 
 
-def _spanner_term(game: Setting, sums: Totals) -> Number:
+def _spanner_term(game: GameConstants, sums: Totals) -> Number:
     """What the paper drops from that bracket."""
     return -game.gamma / game.n * (sums.estimates + game.bonus * sums.variances)[: game.n].sum()
 
 
 def _growth(played: Round) -> tuple[Number, Number]:
     """Wₜ₊₁/Wₜ, and the display's expansion of it."""
-    state, game = played.state, played.state.setting
+    state, game = played.state, played.state.constants
     weights, _ = state.past.weights(game)
     shares = state.p.copy()
     shares[: game.n] -= game.gamma / game.n
@@ -76,7 +76,7 @@ def _growth(played: Round) -> tuple[Number, Number]:
 
 
 def _printed_display(played: Round) -> list[Comparison]:
-    game, (ratio, expanded) = played.state.setting, _growth(played)
+    game, (ratio, expanded) = played.state.constants, _growth(played)
     bound = 1 + game.eta / (1 - game.gamma) * _bracket(game, played.summands)
     return [
         equal(ratio, expanded, "the second ="),
@@ -144,7 +144,7 @@ def potential(played: Round) -> list[Comparison]:
 def potential_repaired(played: Round, spanner: int = 1, squares: int = 1) -> list[Comparison]:
     """In every round, Wₜ₊₁/Wₜ is at most its second-order expansion, which is at most the printed bound once γ/n times
     the sum over the spanner of Ĝ·x + α xᵀC⁻¹x/√T is taken from its bracket."""
-    game, (ratio, expanded) = played.state.setting, _growth(played)
+    game, (ratio, expanded) = played.state.constants, _growth(played)
     bracket = _bracket(game, played.summands, squares) + spanner * _spanner_term(game, played.summands)
     return [
         at_most(ratio - 1, expanded - 1, "the expansion, less 1"),
@@ -168,7 +168,7 @@ def potential_repaired(played: Round, spanner: int = 1, squares: int = 1) -> lis
 def summed(last: Round) -> list[Comparison]:
     """After T rounds, ln(W_{T+1}/W₁) is at most η/(1 − γ) times the sum over the rounds of the mean under p of
     Ĝ·x + α xᵀC⁻¹x/√T + 2η(Ĝ·x)² + 2α²η(xᵀC⁻¹x)²/T."""
-    game = last.state.setting
+    game = last.state.constants
     return [at_most(last.totals.log_growth(game), game.eta / (1 - game.gamma) * _bracket(game, last.totals))]
 
 
@@ -187,7 +187,7 @@ def summed(last: Round) -> list[Comparison]:
 def summed_repaired(last: Round, spanner: int = 1, squares: int = 1) -> list[Comparison]:
     """(7) holds once γ/n times the sum over the rounds and the spanner of Ĝ·x + α xᵀC⁻¹x/√T is taken from its
     bracket."""
-    game = last.state.setting
+    game = last.state.constants
     bracket = _bracket(game, last.totals, squares) + spanner * _spanner_term(game, last.totals)
     return [at_most(last.totals.log_growth(game), game.eta / (1 - game.gamma) * bracket)]
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from verify import Comparison, at_most, claim, require
 from verify.papers.online_convex_programming import PAPER
-from verify.trials.simulation.sequences import Block, Pattern, are_short, blocks_of, climb, rounds_of
+from verify.trials.simulation.sequences import Block, Pattern, are_short, blocks_of, rounds_of, tighten
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ def games(draw: st.DrawFn) -> Descent:
 @claim(
     "ogd/regret",
     over=games(),
-    improve=lambda case, score, effort: climb(case, patterns(case.widths), score, effort),
+    improve=lambda case, score, effort: tighten(case, patterns(case.widths), score, effort),
     faults={
         "gains taken for losses": {"rate": -1},
         "η×2": {"rate": 2},

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from verify import Comparison, at_most, ball, claim, exp, log, require
 from verify.papers.prediction_learning_games import PAPER
-from verify.trials.simulation.sequences import Block, Pattern, are_short, blocks_of, climb, rounds_of
+from verify.trials.simulation.sequences import Block, Pattern, are_short, blocks_of, rounds_of, tighten
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ def games(draw: st.DrawFn) -> Experts:
 @claim(
     "hedge/regret",
     over=games(),
-    improve=lambda case, score, effort: climb(case, patterns(case.arms), score, effort),
+    improve=lambda case, score, effort: tighten(case, patterns(case.arms), score, effort),
     faults={
         "gains taken for losses": {"rate": -1},
         "η×3": {"rate": 3},

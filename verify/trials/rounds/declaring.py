@@ -19,7 +19,7 @@ from verify.trials.rounds.watching import ROUNDING, watch
 Relations = Callable[..., list[Comparison]]
 
 
-def _unless_blurred(relations: list[Comparison]) -> list[Comparison]:
+def _if_resolved(relations: list[Comparison]) -> list[Comparison]:
     """A cluster's cells are balls that no precision narrows. Where they decide nothing, a margin would mislead."""
     answers = [relation.holds() for relation in relations]
     if False not in answers:
@@ -51,7 +51,7 @@ def round_claim(
     def declare(relations: Relations) -> CaseClaim:
         def predicate(history: History, rules: Rules = AS_PRINTED, **fault: Any) -> list[Comparison]:
             require(not complete or len(history.turns) == history.game.horizon, "the history has all T rounds")
-            return _unless_blurred(relations(last_round(history, rules), **fault))
+            return _if_resolved(relations(last_round(history, rules), **fault))
 
         def improve(closest: History, score: Score, effort: Effort) -> None:
             if score(closest) < -ROUNDING:

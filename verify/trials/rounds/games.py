@@ -31,7 +31,7 @@ def require_short(numbers: Iterable[Fraction | int]) -> None:
         require(max(abs(number.numerator), common) <= MAX_INTEGER, _SHORT)
 
 
-def require_quick(game: "Game", rounds: int) -> None:
+def require_quick(game: "TunedGame", rounds: int) -> None:
     """Refuse to replay so many rounds of so large a game that it would take more than seconds."""
     decisions = game.decisions
     work = rounds * (len(decisions.listed) + bool(decisions.cluster)) * decisions.dimension**2
@@ -113,7 +113,7 @@ class DecisionSet:
 
 
 @dataclass(frozen=True)
-class Game:
+class TunedGame:
     """The inputs of Algorithm 1, with η = γ/3n²."""
 
     decisions: DecisionSet
@@ -125,7 +125,7 @@ class Game:
     def eta(self) -> Fraction:
         return self.gamma / (3 * self.decisions.dimension**2)
 
-    def spelt_out(self) -> "Game":
+    def spelt_out(self) -> "TunedGame":
         return replace(self, decisions=self.decisions.spelt_out())
 
     def require_valid(self) -> None:
@@ -145,7 +145,7 @@ class Turn:
 class History:
     """The first rounds of a game. Since γ < 1 every point can be drawn, so the algorithm can reach any history."""
 
-    game: Game
+    game: TunedGame
     turns: tuple[Turn, ...]
 
     def require_valid(self) -> None:
@@ -173,7 +173,7 @@ class Sample:
 class Match:
     """A whole game against an adversary who sees the history and picks one of `gains` in each round."""
 
-    game: Game
+    game: TunedGame
     gains: tuple[Vector, ...]
     depth: int | None = None
     """If given, only some histories are followed, so probabilities are lower bounds: after this many rounds the gain

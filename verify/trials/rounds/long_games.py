@@ -10,7 +10,7 @@ import numpy as np
 
 from bandit_algorithms.arrays import Array
 from verify.maths.comparison import Comparison
-from verify.trials.rounds.games import Cluster, DecisionSet, Game, Match, Pick, Sample, Vector
+from verify.trials.rounds.games import Cluster, DecisionSet, Match, Pick, Sample, TunedGame, Vector
 from verify.trials.rounds.strategies import largest_alpha
 
 
@@ -33,7 +33,7 @@ def long_matches(count: int, horizon: int, trials: int, seed: int) -> Iterator[M
     choose = random.Random(seed)
     for decisions, gains in islice(cycle(_SHAPES), count):
         gamma = Fraction(choose.choice(["1/20", "1/5", "1/2", "9/10"]))
-        game = Game(decisions, horizon, gamma, largest_alpha(horizon) / choose.choice([1, 4, 20, 100]))
+        game = TunedGame(decisions, horizon, gamma, largest_alpha(horizon) / choose.choice([1, 4, 20, 100]))
         yield Match(game, gains, sample=Sample(trials, choose.randrange(10**6), choose.choice(get_args(Pick))))
 
 

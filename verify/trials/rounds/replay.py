@@ -15,7 +15,7 @@ from flint import fmpq
 from bandit_algorithms.arrays import Array, Number, as_array, exp, invert, is_float, log, sqrt
 from verify.maths.comparison import HypothesisUnresolved
 from verify.trials.rounds.cells import Cells, split
-from verify.trials.rounds.games import Game, History
+from verify.trials.rounds.games import History, TunedGame
 
 CELL_WIDTH = Fraction(1, 32)
 FEW_POINTS = 16
@@ -38,7 +38,7 @@ AS_PRINTED = Rules()
 
 
 @dataclass(frozen=True)
-class Setting:
+class GameConstants:
     """A game in the numbers that it is played with."""
 
     cells: Cells
@@ -52,13 +52,13 @@ class Setting:
     rules: Rules
 
     @classmethod
-    def of(cls, game: Game, rules: Rules = AS_PRINTED, width: Fraction = CELL_WIDTH) -> "Setting":
+    def of(cls, game: TunedGame, rules: Rules = AS_PRINTED, width: Fraction = CELL_WIDTH) -> "GameConstants":
         decisions, horizon = game.decisions, game.horizon
         gamma, alpha, eta = as_array((game.gamma, game.alpha, game.eta))
         cells = split(decisions, width)
         return cls(cells, decisions.dimension, decisions.size, horizon, gamma, alpha, eta, sqrt(fmpq(horizon)), rules)
 
-    def in_floats(self) -> "Setting":
+    def in_floats(self) -> "GameConstants":
         gamma, alpha, eta, root = map(float, (self.gamma, self.alpha, self.eta, self.root_horizon))
         return replace(self, cells=self.cells.in_floats(), gamma=gamma, alpha=alpha, eta=eta, root_horizon=root)
 
@@ -108,38 +108,38 @@ class Totals:
     def __add__(self, other: "Totals") -> "Totals":
         return Totals(*(a + b for a, b in zip(vars(self).values(), vars(other).values(), strict=True)))
 
-    def weights(self, setting: Setting) -> tuple[Array, Number]:
+    def weights(self, constants: GameConstants) -> tuple[Array, Number]:
         """Each cell's sum of w/w₁ after these rounds, but for a factor too large for floats; and its logarithm."""
-        exponents = setting.exponents(self.estimates, self.variances)
+        exponents = constants.exponents(self.estimates, self.variances)
         if not is_float(exponents):
-            return setting.cells.counts * exp(exponents), 0
+            return constants.cells.counts * exp(exponents), 0
         shift = exponents.max(axis=-1)
-        return setting.cells.counts * exp(exponents - shift[..., None]), shift
+        return constants.cells.counts * exp(exponents - shift[..., None]), shift
 
-    def log_growth(self, setting: Setting) -> Number:
+    def log_growth(self, constants: GameConstants) -> Number:
         """ln(W/W₁) after these rounds."""
-        weights, shift = self.weights(setting)
-        return shift + log(weights.sum(axis=-1) / setting.size)
+        weights, shift = self.weights(constants)
+        return shift + log(weights.sum(axis=-1) / constants.size)
 
 
 @dataclass(frozen=True)
 class State:
     """The start of a round: lines 4 and 7."""
 
-    setting: Setting
+    constants: GameConstants
     past: Totals
     p: Array
     """The probability of each cell."""
 
     @classmethod
-    def first(cls, setting: Setting) -> "State":
-        zeros = 0 * setting.cells.counts
-        return cls.after(setting, Totals(zeros, zeros, zeros, zeros[0], zeros[0], zeros[[0] * 4], 0))
+    def first(cls, constants: GameConstants) -> "State":
+        zeros = 0 * constants.cells.counts
+        return cls.after(constants, Totals(zeros, zeros, zeros, zeros[0], zeros[0], zeros[[0] * 4], 0))
 
     @classmethod
-    def after(cls, setting: Setting, past: Totals) -> "State":
-        weights, _ = past.weights(setting)
-        return cls(setting, past, mix(weights, setting.gamma * int(setting.rules.explores), setting.n))
+    def after(cls, constants: GameConstants, past: Totals) -> "State":
+        weights, _ = past.weights(constants)
+        return cls(constants, past, mix(weights, constants.gamma * int(constants.rules.explores), constants.n))
 
     def mean(self, values: Array) -> Number:
         """Σ p(x)·value(x)."""
@@ -147,13 +147,13 @@ class State:
 
     @cached_property
     def covariance(self) -> Array:
-        n = self.setting.n
-        return np.asarray(self.p @ self.setting.cells.moments).reshape(*self.p.shape[:-1], n, n)
+        n = self.constants.n
+        return np.asarray(self.p @ self.constants.cells.moments).reshape(*self.p.shape[:-1], n, n)
 
     @cached_property
     def inverse(self) -> Array:
-        if not self.setting.rules.inverts:
-            return self.setting.cells.points[: self.setting.n]
+        if not self.constants.rules.inverts:
+            return self.constants.cells.points[: self.constants.n]
         try:
             return invert(self.covariance)
         except ZeroDivisionError:
@@ -162,7 +162,7 @@ class State:
     @cached_property
     def variances(self) -> Array:
         """xᵀC⁻¹x for each cell."""
-        points = self.setting.cells.points
+        points = self.constants.cells.points
         return np.asarray((points @ self.inverse * points).sum(axis=-1))
 
 
@@ -177,7 +177,7 @@ class Round:
     @cached_property
     def redrawn(self) -> "Round":
         """The same round with every possible draw, along a leading axis."""
-        return Round(self.state, self.gain, self.state.setting.cells.points)
+        return Round(self.state, self.gain, self.state.constants.cells.points)
 
     @cached_property
     def paid(self) -> Number:
@@ -191,17 +191,17 @@ class Round:
     @cached_property
     def estimate(self) -> Array:
         """Ĝ."""
-        return np.asarray(np.asarray(self.state.setting.rules.estimate * self.paid)[..., None] * self.direction)
+        return np.asarray(np.asarray(self.state.constants.rules.estimate * self.paid)[..., None] * self.direction)
 
     @cached_property
     def gains(self) -> Array:
         """G·x for each cell."""
-        return np.asarray(self.gain @ self.state.setting.cells.points.T)
+        return np.asarray(self.gain @ self.state.constants.cells.points.T)
 
     @cached_property
     def estimates(self) -> Array:
         """Ĝ·x for each cell."""
-        return np.asarray(self.estimate @ self.state.setting.cells.points.T)
+        return np.asarray(self.estimate @ self.state.constants.cells.points.T)
 
     @cached_property
     def summands(self) -> Totals:
@@ -219,7 +219,7 @@ class Round:
         return self.state.past + self.summands
 
     def next_state(self) -> State:
-        return State.after(self.state.setting, self.totals)
+        return State.after(self.state.constants, self.totals)
 
 
 def rounds_of(history: History, rules: Rules = AS_PRINTED) -> Iterator[Round]:
@@ -227,7 +227,7 @@ def rounds_of(history: History, rules: Rules = AS_PRINTED) -> Iterator[Round]:
     history.require_valid()
     game, played = history.game.spelt_out() if history.game.decisions.size <= FEW_POINTS else history.game, None
     for turn in history.turns:
-        state = played.next_state() if played else State.first(Setting.of(game, rules))
+        state = played.next_state() if played else State.first(GameConstants.of(game, rules))
         played = Round(state, as_array(turn.gain), as_array(turn.draw))
         yield played
 

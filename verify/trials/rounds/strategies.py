@@ -9,7 +9,7 @@ from functools import cache
 from hypothesis import strategies as st
 
 from bandit_algorithms.rationals import dot
-from verify.trials.rounds.games import Cluster, DecisionSet, Game, History, Turn, Vector, basis
+from verify.trials.rounds.games import Cluster, DecisionSet, History, TunedGame, Turn, Vector, basis
 
 
 @cache
@@ -95,11 +95,11 @@ def alphas(horizon: int) -> st.SearchStrategy[Fraction]:
 
 
 @st.composite
-def games(draw: st.DrawFn, sets: st.SearchStrategy[DecisionSet], horizon: int) -> Game:
-    return Game(draw(sets), horizon, draw(GAMMAS), draw(alphas(horizon)))
+def games(draw: st.DrawFn, sets: st.SearchStrategy[DecisionSet], horizon: int) -> TunedGame:
+    return TunedGame(draw(sets), horizon, draw(GAMMAS), draw(alphas(horizon)))
 
 
-def histories_of(game: Game, gains: Sequence[Vector], length: int) -> st.SearchStrategy[History]:
+def histories_of(game: TunedGame, gains: Sequence[Vector], length: int) -> st.SearchStrategy[History]:
     turns = st.builds(Turn, st.sampled_from(gains), st.sampled_from(game.decisions.corners[::-1]))
     return st.builds(History, st.just(game), st.tuples(*[turns] * length))
 

@@ -11,9 +11,9 @@ import numpy as np
 from verify.cases.definition import Score
 from verify.maths.comparison import Comparison, OutsideHypotheses
 from verify.support.effort import Effort
-from verify.trials.rounds.games import Game, History, Match, Turn
+from verify.trials.rounds.games import History, Match, TunedGame, Turn
 from verify.trials.rounds.long_games import float_sides, long_matches, picked
-from verify.trials.rounds.replay import Round, Setting, State
+from verify.trials.rounds.replay import GameConstants, Round, State
 
 if TYPE_CHECKING:
     from bandit_algorithms.learners import GHP, Trace
@@ -25,7 +25,7 @@ SHORT = 40
 
 
 @dataclass(frozen=True, kw_only=True)
-class Tampering:
+class LearnerFault:
     """Factors on the compiled learner's parameters. Anything but the defaults plants a fault."""
 
     alpha: float = 1
@@ -34,24 +34,24 @@ class Tampering:
     identity_for_inverse: bool = False
 
 
-UNTOUCHED = Tampering()
+NO_FAULT = LearnerFault()
 
 
-def _learner(game: Game, seed: int, tampering: Tampering) -> "GHP":
+def _learner(game: TunedGame, seed: int, fault: LearnerFault) -> "GHP":
     from bandit_algorithms.learners import GHP
 
     return GHP(
         np.array(game.decisions.listed, dtype=float),
         game.horizon,
         seed,
-        gamma=float(game.gamma) * tampering.gamma,
-        eta=float(game.eta) * tampering.eta,
-        alpha=float(game.alpha) * tampering.alpha,
-        identity_for_inverse=tampering.identity_for_inverse,
+        gamma=float(game.gamma) * fault.gamma,
+        eta=float(game.eta) * fault.eta,
+        alpha=float(game.alpha) * fault.alpha,
+        identity_for_inverse=fault.identity_for_inverse,
     )
 
 
-def trace_of(history: History, tampering: Tampering = UNTOUCHED) -> "Trace":
+def trace_of(history: History, fault: LearnerFault = NO_FAULT) -> "Trace":
     """The compiled learner's states when it is led through a history."""
     from bandit_algorithms.learners import record
 
@@ -59,7 +59,7 @@ def trace_of(history: History, tampering: Tampering = UNTOUCHED) -> "Trace":
     game = history.game.spelt_out()
     index = {point: i for i, point in enumerate(game.decisions.listed)}
     gains = np.array([turn.gain for turn in history.turns], dtype=float)
-    return record(_learner(game, 0, tampering), gains, len(gains), actions=[index[turn.draw] for turn in history.turns])
+    return record(_learner(game, 0, fault), gains, len(gains), actions=[index[turn.draw] for turn in history.turns])
 
 
 def play(match: Match) -> History:
@@ -67,7 +67,7 @@ def play(match: Match) -> History:
     game, sample = match.game.spelt_out(), match.sample
     if sample is None:
         raise ValueError("a match needs a `sample` to be played at random")
-    learner, points = _learner(game, sample.seed, UNTOUCHED), game.decisions.listed
+    learner, points = _learner(game, sample.seed, NO_FAULT), game.decisions.listed
     payments = np.array(match.gains, dtype=float) @ learner.points.T
     chance, draw, turns = np.random.default_rng([sample.seed, 1]), 0, []
     for t in range(game.horizon):
@@ -80,10 +80,10 @@ def play(match: Match) -> History:
 
 def watched_rounds(history: History) -> Iterator[Round]:
     """In floating point, each with the p that the compiled learner had."""
-    setting = Setting.of(history.game.spelt_out()).in_floats()
-    past = State.first(setting).past
+    constants = GameConstants.of(history.game.spelt_out()).in_floats()
+    past = State.first(constants).past
     for turn, p in zip(history.turns, trace_of(history).probabilities, strict=False):
-        played = Round(State(setting, past, p), np.array(turn.gain, dtype=float), np.array(turn.draw, dtype=float))
+        played = Round(State(constants, past, p), np.array(turn.gain, dtype=float), np.array(turn.draw, dtype=float))
         past = played.totals
         yield played
 

@@ -1,4 +1,4 @@
-"""The algorithms that `simulate` knows by name, and how each is fitted to a setting."""
+"""The algorithms that `simulate` knows by name, and how each is fitted to a game."""
 
 import re
 from collections.abc import Callable
@@ -14,7 +14,7 @@ from bandit_algorithms.learners import Learner
 from bandit_algorithms.learners.learner import Floats
 from bandit_algorithms.learners.regions import Region
 from verify.claims.errors import BadInput
-from verify.trials.simulation.scaled_gains import Setting
+from verify.trials.simulation.scaled_gains import ScaledGains
 
 Fitted = tuple[Learner, Floats]
 """A learner, and the gain vectors in its coordinates."""
@@ -23,43 +23,43 @@ Fitted = tuple[Learner, Floats]
 @dataclass(frozen=True)
 class Algorithm:
     fit: Callable[..., Fitted]
-    """(setting, horizon, **parameters)"""
+    """(scaled, horizon, **parameters)"""
     parameters: tuple[str, ...]
     failure: int = 0
     """Its bound fails with probability at most this many times δ. Zero for a bound on the expected regret."""
 
 
-def _on_arms(kind: Callable[..., Learner], setting: Setting, horizon: int, **parameters: Any) -> Fitted:
-    gains = setting.as_arms()
+def _on_arms(kind: Callable[..., Learner], scaled: ScaledGains, horizon: int, **parameters: Any) -> Fitted:
+    gains = scaled.as_arms()
     return kind(gains.shape[1], horizon, **parameters), gains
 
 
-def _on_points(kind: Callable[..., Learner], setting: Setting, horizon: int, **parameters: Any) -> Fitted:
-    points, gains = setting.as_linear()
+def _on_points(kind: Callable[..., Learner], scaled: ScaledGains, horizon: int, **parameters: Any) -> Fitted:
+    points, gains = scaled.as_linear()
     return kind(points, horizon, **parameters), gains
 
 
-def _region(setting: Setting) -> Region:
-    return learners.simplex(setting.gains.shape[1]) if setting.points is None else learners.hull(setting.points)
+def _region(scaled: ScaledGains) -> Region:
+    return learners.simplex(scaled.gains.shape[1]) if scaled.points is None else learners.hull(scaled.points)
 
 
 def _longest(gains: Floats, norm: int) -> float:
     return float(np.linalg.norm(gains, norm, axis=1).max()) or 1.0
 
 
-def _perturbed_leader(setting: Setting, horizon: int, **parameters: Any) -> Fitted:
-    decisions, gains = setting.gains.shape[1] if setting.points is None else setting.points, setting.gains
+def _perturbed_leader(scaled: ScaledGains, horizon: int, **parameters: Any) -> Fitted:
+    decisions, gains = scaled.gains.shape[1] if scaled.points is None else scaled.points, scaled.gains
     return learners.PerturbedLeader(decisions, horizon, gradient=_longest(gains, 1), **parameters), gains
 
 
-def _gradient_descent(setting: Setting, horizon: int, **parameters: Any) -> Fitted:
-    gains = setting.gains
-    return learners.GradientDescent(_region(setting), horizon, gradient=_longest(gains, 2), **parameters), gains
+def _gradient_descent(scaled: ScaledGains, horizon: int, **parameters: Any) -> Fitted:
+    gains = scaled.gains
+    return learners.GradientDescent(_region(scaled), horizon, gradient=_longest(gains, 2), **parameters), gains
 
 
-def _one_point(setting: Setting, horizon: int, **parameters: Any) -> Fitted:
-    largest = max(abs(setting.lowest), abs(setting.lowest + 1))
-    return learners.BanditGradientDescent(_region(setting), horizon, largest_gain=largest, **parameters), setting.gains
+def _one_point(scaled: ScaledGains, horizon: int, **parameters: Any) -> Fitted:
+    largest = max(abs(scaled.lowest), abs(scaled.lowest + 1))
+    return learners.BanditGradientDescent(_region(scaled), horizon, largest_gain=largest, **parameters), scaled.gains
 
 
 ALGORITHMS = {

@@ -15,7 +15,7 @@ _GAINS_AT_ONCE = 2**20
 
 
 @dataclass(frozen=True)
-class Setting:
+class ScaledGains:
     points: Floats | None
     """None for arms."""
     gains: Floats
@@ -41,7 +41,7 @@ class Setting:
         return _with_column(self.points, 1), _with_column(self.gains, -self.lowest)
 
 
-def read_setting(points: Source | None, arms: int | None, gains: Source, gain_range: tuple[float, float]) -> Setting:
+def read_gains(points: Source | None, arms: int | None, gains: Source, gain_range: tuple[float, float]) -> ScaledGains:
     if (points is None) == (arms is None):
         raise BadInput("give either the points of a decision set or a number of arms")
     low, high = gain_range
@@ -54,8 +54,8 @@ def read_setting(points: Source | None, arms: int | None, gains: Source, gain_ra
     vectors = vectors.ordered_like(decisions) if decisions else vectors
     _check_range(decisions, vectors, low, high)
     if decisions is None:
-        return Setting(None, np.clip((vectors.values - low) / (high - low), 0, 1), 0)
-    return Setting(decisions.values, vectors.values / (high - low), low / (high - low))
+        return ScaledGains(None, np.clip((vectors.values - low) / (high - low), 0, 1), 0)
+    return ScaledGains(decisions.values, vectors.values / (high - low), low / (high - low))
 
 
 def _check_range(decisions: Numbers | None, vectors: Numbers, low: float, high: float) -> None:

@@ -48,7 +48,7 @@ def blocks_of(patterns: Sequence[Pattern], vectors: st.SearchStrategy[Vector]) -
     return st.lists(st.builds(Block, rows, st.integers(1, 12)), min_size=1, max_size=3).map(tuple)
 
 
-def climb(case: Any, patterns: Sequence[Pattern], score: Score, effort: Effort) -> None:
+def tighten(case: Any, patterns: Sequence[Pattern], score: Score, effort: Effort) -> None:
     """Tighten a case that has `blocks` and `eta`, and then the most promising long run of one pattern."""
     runs = [replace(case, eta=case.eta / slower, blocks=(Block(rows, 32),)) for rows in patterns for slower in (1, 4)]
     for starts in [case], runs:

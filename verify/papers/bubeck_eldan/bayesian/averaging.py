@@ -6,7 +6,7 @@ from bandit_algorithms.arrays import as_fraction
 from bandit_algorithms.bayesian.two_point import Outlook
 from bandit_algorithms.convex.functions import MaxAffine
 from bandit_algorithms.exploration.multi_scale import multi_scale
-from verify.convex.line.mass import Scale, gap_set
+from verify.convex.line.mass import Distribution, gap_set
 from verify.convex.line.polyline import Polyline, distinct
 
 
@@ -18,9 +18,9 @@ def average_good_mass(outlook: Outlook, eps: fmpq, threshold: fmpq) -> fmpq:
     knots = distinct(knot for loss in losses for knot in Polyline.of(loss, low, high).knots)
     conditional = posterior.conditional_losses(posterior.game.array(knots)[:, None]) - outlook.floor
     f = Polyline(knots, list(posterior.alpha @ conditional))
-    measure = Scale(multi_scale(*map(as_fraction, (low, high, posterior.minimiser[0], eps))))
+    measure = Distribution(multi_scale(*map(as_fraction, (low, high, posterior.minimiser[0], eps))))
     total = fmpq(0)
     for alpha, depth, values in zip(posterior.alpha, outlook.depths, conditional, strict=True):
         if depth >= eps:
-            total += alpha * measure.weigh(gap_set(f, Polyline(knots, list(values)), eps, threshold))
+            total += alpha * measure.mass(gap_set(f, Polyline(knots, list(values)), eps, threshold))
     return total

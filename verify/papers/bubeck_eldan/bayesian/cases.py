@@ -13,7 +13,7 @@ from bandit_algorithms.bayesian.priors import Prior
 from bandit_algorithms.rationals import Point
 from verify.claims.codec import Data
 from verify.convex.bayesian.certified import exact_game
-from verify.convex.bayesian.playing import Arena
+from verify.convex.bayesian.playing import Simulator
 from verify.convex.bayesian.tree import TooLarge, Tree
 from verify.maths.comparison import Estimate, OutsideHypotheses, require
 from verify.papers.bubeck_eldan.bayesian.limits import require_prior, require_small
@@ -25,7 +25,7 @@ FEWEST_TRIALS = 8
 STANDARD_ERRORS = 5
 
 
-class Moment(Data, frozen=True):
+class Position(Data, frozen=True):
     """A game, after these points have shown these losses."""
 
     prior: Prior
@@ -47,7 +47,7 @@ class Moment(Data, frozen=True):
         return posterior
 
 
-class Match(Data, frozen=True):
+class BayesianMatch(Data, frozen=True):
     """A whole game of one player. Expectations are exact, or else estimated from this many trials."""
 
     prior: Prior
@@ -80,10 +80,10 @@ class Visit:
 class Sample:
     """What a `Tree` offers, estimated by simulation."""
 
-    def __init__(self, match: Match) -> None:
-        arena, ends = Arena(match.prior, match.horizon), range(1, match.horizon + 1)
-        self.game = arena.game
-        self._traces = [arena.play(PLAYERS[match.player], match.seed + i, ends) for i in range(match.trials)]
+    def __init__(self, match: BayesianMatch) -> None:
+        simulator, ends = Simulator(match.prior, match.horizon), range(1, match.horizon + 1)
+        self.game = simulator.game
+        self._traces = [simulator.play(PLAYERS[match.player], match.seed + i, ends) for i in range(match.trials)]
         self.regrets = list(as_array(np.mean([trace.expected_regret for trace in self._traces], axis=0), True))
         self.informations = list(as_array(np.mean([trace.information for trace in self._traces], axis=0), True))
         self.nodes = [Visit(*as_array(trace.hardest, True)) for trace in self._traces]

@@ -10,7 +10,7 @@ from bandit_algorithms.convex.bodies import Box
 from bandit_algorithms.rationals import Point, identity, plus, scale
 from verify.convex.bayesian import hard_priors
 from verify.convex.bayesian.hard_priors import BOXES, UNIT_INTERVAL
-from verify.papers.bubeck_eldan.bayesian.cases import Match, Moment
+from verify.papers.bubeck_eldan.bayesian.cases import BayesianMatch, Position
 
 _BOXES = st.sampled_from(BOXES)
 _WEIGHTS = st.integers(1, 4)
@@ -35,15 +35,15 @@ def points_in(draw: st.DrawFn, body: Box) -> Point:
 
 
 @st.composite
-def dents(draw: st.DrawFn, body: Box) -> Prior:
-    """Dents in a common V. They come in opposite pairs, so that the mean loss is least where they all agree."""
+def tilted_cones(draw: st.DrawFn, body: Box) -> Prior:
+    """Tilted cones in a common V. They come in opposite pairs, so that the mean loss is least where they all agree."""
     axes, steepness = identity(body.dimension), draw(_shares(1, 3, 16))
     losses, weights = [], []
     for pair in range(draw(st.integers(1, 2))):
         slant = plus(scale(Fraction(4, 5), axes[0]), axes[-1], Fraction(3, 5))
         tilt = scale((1 - steepness) * (1 - draw(_shares(0, 3, 8))), slant if pair and len(axes) > 1 else axes[0])
         radius, weight = 1 - draw(_shares(0, 7, 8)), draw(_WEIGHTS)
-        losses += [hard_priors.dent(body, scale(sign, tilt), steepness, radius) for sign in (1, -1)]
+        losses += [hard_priors.tilted_cone(body, scale(sign, tilt), steepness, radius) for sign in (1, -1)]
         weights += [8 * weight, 8 * weight + draw(st.integers(0, 1))]
     return hard_priors.steady(body, losses, weights)
 
@@ -59,8 +59,8 @@ def kinks(body: Box) -> st.SearchStrategy[Prior]:
 
 @st.composite
 def switches(draw: st.DrawFn, body: Box) -> Prior:
-    """Dents or kinks at first, and then cones that move the optimum anywhere, often to where another member's is."""
-    first, rounds = draw(dents(body) | kinks(body)), draw(st.integers(1, 3))
+    """Tilted cones or kinks, and then cones that move the optimum anywhere, often to where another member's is."""
+    first, rounds = draw(tilted_cones(body) | kinks(body)), draw(st.integers(1, 3))
     apexes = st.sampled_from(draw(st.lists(points_in(body), min_size=2, max_size=3)))
     members = (
         Member(member.weight, (Phase(member.phases[0].loss, rounds), Phase(hard_priors.cone(draw(apexes)))))
@@ -70,20 +70,20 @@ def switches(draw: st.DrawFn, body: Box) -> Prior:
 
 
 @st.composite
-def slow_leaks(draw: st.DrawFn) -> Prior:
+def coin_priors(draw: st.DrawFn) -> Prior:
     """Two optima at the ends of the unit interval, at which two coins hint."""
     middle, bias = draw(_shares(24, 40, 64)), draw(_shares(1, 23, 64))
     weights = [Fraction(draw(_WEIGHTS)), Fraction(draw(_WEIGHTS))]
-    return hard_priors.slow_leak(UNIT_INTERVAL, [middle - bias, middle + bias], UNIT_INTERVAL.vertices, weights)
+    return hard_priors.biased_coins(UNIT_INTERVAL, [middle - bias, middle + bias], UNIT_INTERVAL.vertices, weights)
 
 
 def priors(bodies: st.SearchStrategy[Box] = _BOXES) -> st.SearchStrategy[Prior]:
     """Priors without shocks or noise. Their game trees are small at any horizon."""
-    return bodies.flatmap(lambda body: dents(body) | kinks(body) | switches(body))
+    return bodies.flatmap(lambda body: tilted_cones(body) | kinks(body) | switches(body))
 
 
 @st.composite
-def moments(draw: st.DrawFn) -> Moment:
+def positions(draw: st.DrawFn) -> Position:
     """Posteriors after up to three rounds, at horizons long enough that the two-point strategy must often explore."""
     prior = draw(priors() | priors(st.just(UNIT_INTERVAL)) | kinks(UNIT_INTERVAL))
     body = prior.body
@@ -91,24 +91,24 @@ def moments(draw: st.DrawFn) -> Moment:
     horizon = draw(st.sampled_from({1: (10**6, 400, 100, 10**9), 2: (900, 400), 3: (400, 256)}[body.dimension]))
     rounds = max(0, draw(st.integers(-3, 3)))
     if rounds:
-        prior = hard_priors.blurred(prior, heads=draw(st.lists(_shares(1, 3, 4), min_size=2, max_size=3)))
+        prior = hard_priors.with_noise(prior, heads=draw(st.lists(_shares(1, 3, 4), min_size=2, max_size=3)))
     phases = draw(st.sampled_from(prior.members)).phases
     schedule, history = Schedule(phases, horizon), []
     for played in range(rounds):
         x, phase = draw(st.just(body.centre) | points_in(body)), phases[schedule.phase_after(played)]
         history.append((x, phase.loss.bounds(x)[0] + draw(st.sampled_from(phase.shocks)).size))
-    return Moment(prior, horizon, tuple(history))
+    return Position(prior, horizon, tuple(history))
 
 
-def matches(*players: str, horizons: tuple[int, ...] = (64, 36, 100, 16, 5)) -> st.SearchStrategy[Match]:
+def matches(*players: str, horizons: tuple[int, ...] = (64, 36, 100, 16, 5)) -> st.SearchStrategy[BayesianMatch]:
     """Small game trees, mostly in one dimension, where the net is a smallest one."""
     chosen = st.sampled_from((1, 63, 7)).map(hard_priors.two_slopes) | priors(st.just(UNIT_INTERVAL)) | priors()
-    return st.builds(Match, chosen, st.sampled_from(horizons), st.sampled_from(players))
+    return st.builds(BayesianMatch, chosen, st.sampled_from(horizons), st.sampled_from(players))
 
 
-def leaking_matches(*players: str) -> st.SearchStrategy[Match]:
+def coin_matches(*players: str) -> st.SearchStrategy[BayesianMatch]:
     """Game trees in which information comes slowly."""
-    return st.builds(Match, slow_leaks(), st.integers(5, 20), st.sampled_from(players))
+    return st.builds(BayesianMatch, coin_priors(), st.integers(5, 20), st.sampled_from(players))
 
 
 @st.composite

@@ -1,4 +1,4 @@
-"""Without convexity, g can dip below −ε in a dent that any one measurement is unlikely to hit."""
+"""Without convexity, g can dip below −ε in a cube that any one measurement is unlikely to hit."""
 
 from fractions import Fraction
 from math import prod
@@ -35,7 +35,7 @@ class Block(Struct, frozen=True):
         return prod(shares, start=self.weight)
 
 
-class Probe(Struct, frozen=True):
+class QueryMeasure(Struct, frozen=True):
     """A way to choose x in the cube [0, 1/n]ⁿ, to test whether g = f."""
 
     n: int
@@ -69,7 +69,7 @@ class Probe(Struct, frozen=True):
         require(sum(block.weight for block in self.blocks) == 1, "the weights add up to 1")
 
 
-class Dent(Struct, frozen=True):
+class LocalDip(Struct, frozen=True):
     """g = min(f, −2ε + depth·‖x − centre‖∞/radius), where depth = max f + 2ε. Outside its cube, g = f."""
 
     centre: Point
@@ -80,27 +80,27 @@ class Dent(Struct, frozen=True):
         reach = share * self.radius
         return tuple(x - reach for x in self.centre), tuple(x + reach for x in self.centre)
 
-    def total_variation(self, probe: Probe) -> arb:
+    def total_variation(self, query: QueryMeasure) -> arb:
         """f − g is at most the depth, and at least ε near the centre."""
-        core = probe.mass_inside(*self.corners(probe.eps / self.depth))
-        low = ball(core) * normal_distance(probe.eps)
-        return low.union(ball(probe.mass_inside(*self.corners())) * normal_distance(self.depth))
+        core = query.mass_inside(*self.corners(query.eps / self.depth))
+        low = ball(core) * normal_distance(query.eps)
+        return low.union(ball(query.mass_inside(*self.corners())) * normal_distance(self.depth))
 
 
-def hidden_dent(probe: Probe, *, lighter: bool = True) -> Dent:
+def unlikely_dip(query: QueryMeasure, *, lighter: bool = True) -> LocalDip:
     """Halve the cube again and again, keeping the lighter half, so that a cell's mass is at most its share of volume.
 
     If f = 0 and ε ≤ 1/(4n), the radius stays at least 2ε, and g is 1-Lipschitz.
     """
-    n, depth = probe.n, probe.top + 2 * probe.eps
-    low, high, radius = probe.cube.low, probe.cube.high, Fraction(1, 2 * n)
-    while (radius / 2) ** n * depth >= (2 * probe.eps) ** (n + 1):
+    n, depth = query.n, query.top + 2 * query.eps
+    low, high, radius = query.cube.low, query.cube.high, Fraction(1, 2 * n)
+    while (radius / 2) ** n * depth >= (2 * query.eps) ** (n + 1):
         for axis in range(n):
             middle = low[axis] + radius
             halves = (low, _with(high, axis, middle)), (_with(low, axis, middle), high)
-            low, high = (min if lighter else max)(halves, key=lambda half: probe.mass_inside(*half))
+            low, high = (min if lighter else max)(halves, key=lambda half: query.mass_inside(*half))
         radius /= 2
-    return Dent(tuple(x + radius for x in low), radius, depth)
+    return LocalDip(tuple(x + radius for x in low), radius, depth)
 
 
 def _with(x: Point, axis: int, value: Fraction) -> Point:
@@ -108,7 +108,7 @@ def _with(x: Point, axis: int, value: Fraction) -> Point:
 
 
 @st.composite
-def probes(draw: st.DrawFn) -> Probe:
+def query_measures(draw: st.DrawFn) -> QueryMeasure:
     """Mixtures of the whole cube, smaller cubes and atoms, for an f that is 0 or a ramp."""
     n = draw(st.integers(1, 3))
     side, points = Fraction(1, n), st.tuples(*[st.sampled_from(_PLACES).map(lambda share: share / n)] * n)
@@ -124,4 +124,4 @@ def probes(draw: st.DrawFn) -> Probe:
         for centre, radius in parts
     )
     pieces = [Affine.constant(0, n), *draw(st.lists(points.map(lambda slope: Affine(slope, Fraction(0))), max_size=1))]
-    return Probe(n, Fraction(1, 10 ** draw(st.sampled_from((3, 1, 2, 4, 6)))), MaxAffine(tuple(pieces)), blocks)
+    return QueryMeasure(n, Fraction(1, 10 ** draw(st.sampled_from((3, 1, 2, 4, 6)))), MaxAffine(tuple(pieces)), blocks)

@@ -16,14 +16,14 @@ from msgspec.structs import replace
 from verify.convex.instance import Instance
 from verify.convex.line.pairs import Pair
 from verify.convex.line.polyline import max_affine
-from verify.convex.line.strategies import pair_recipe
-from verify.convex.line.worst_case_g import LineCover
+from verify.convex.line.strategies import pair_family
+from verify.convex.line.worst_case_g import LineEnvelope
 from verify.convex.masses.gap_mass import mass_of
-from verify.convex.worst_case_g.walls import STARTS, Wall, hardest_wall, spike
+from verify.convex.worst_case_g.corner_cuts import STARTS, CornerCut, hardest_cut, spike
 from verify.maths.comparison import Estimate
 from verify.maths.reals import Bracket, rational
 
-Weigh = Callable[[Instance, Fraction], Bracket | Estimate]
+MassOf = Callable[[Instance, Fraction], Bracket | Estimate]
 """The mass of an instance's gap at a threshold, under some measure."""
 
 THRESHOLD_EXPONENT = 7.5
@@ -31,7 +31,7 @@ MASS_EXPONENT = 3
 
 
 def our_mass(case: Instance, threshold: Fraction) -> Bracket | Estimate:
-    return mass_of(case.ladder(), case.gap(threshold))
+    return mass_of(case.measure(), case.gap(threshold))
 
 
 def upper_end(mass: Bracket | Estimate) -> float:
@@ -40,10 +40,10 @@ def upper_end(mass: Bracket | Estimate) -> float:
 
 
 @dataclass(frozen=True)
-class Setting:
+class Regime:
     n: int
     eps: Fraction
-    weigh: Weigh = our_mass
+    mass_of: MassOf = our_mass
 
     @property
     def logarithm(self) -> float:
@@ -52,8 +52,8 @@ class Setting:
     def threshold(self, c: float) -> Fraction:
         return Fraction(f"{c / (self.n**THRESHOLD_EXPONENT * self.logarithm):.4g}")
 
-    def mass(self, threshold: Fraction, wall: Wall) -> float:
-        return upper_end(self.weigh(wall.build(spike(self.n), self.eps, threshold), threshold))
+    def mass(self, threshold: Fraction, cut: CornerCut) -> float:
+        return upper_end(self.mass_of(cut.build(spike(self.n), self.eps, threshold), threshold))
 
     def least_broken(self, mass_at: Callable[[Fraction], float], guess: float) -> float:
         """A c that fails, close to the least. A g that leaves some mass at one c leaves no more at a larger one.
@@ -67,18 +67,18 @@ class Setting:
             guess = allowed or guess / 1000
         return min(broken) if allowed else 0.0
 
-    def surviving_c(self, rng: Random, steps: int, starts: tuple[Wall, ...] = STARTS) -> tuple[float, Wall]:
-        first = self.least_broken(partial(self.mass, wall=starts[0]), self.n**2)
-        wall, _ = hardest_wall(partial(self.mass, self.threshold(first or 1)), steps, rng, starts)
-        if wall == starts[0]:
-            return first, wall
-        return min(first, self.least_broken(partial(self.mass, wall=wall), first or 1)), wall
+    def surviving_c(self, rng: Random, steps: int, starts: tuple[CornerCut, ...] = STARTS) -> tuple[float, CornerCut]:
+        first = self.least_broken(partial(self.mass, cut=starts[0]), self.n**2)
+        cut, _ = hardest_cut(partial(self.mass, self.threshold(first or 1)), steps, rng, starts)
+        if cut == starts[0]:
+            return first, cut
+        return min(first, self.least_broken(partial(self.mass, cut=cut), first or 1)), cut
 
-    def halving_threshold(self, walls: tuple[Wall, ...]) -> float:
+    def halving_threshold(self, cuts: tuple[CornerCut, ...]) -> float:
         """The threshold at which the least mass has fallen to half of what it is at a negligible one."""
 
         def least(threshold: float) -> float:
-            return min(self.mass(Fraction(f"{threshold:.3g}"), wall) for wall in walls)
+            return min(self.mass(Fraction(f"{threshold:.3g}"), cut) for cut in cuts)
 
         low, high, half = 1e-3, 1.0, least(1e-6) / 2
         for _ in range(8):
@@ -90,14 +90,14 @@ class Setting:
 def surviving_c_on_the_line(eps: Fraction, seed: int, evaluations: int) -> float:
     """For the paper's own measure."""
 
-    def hidden_mass(pair: Pair, threshold: Fraction) -> float:
-        g = LineCover(pair.graphs[0], eps, threshold).hide(rational(pair.alpha))
+    def least_mass(pair: Pair, threshold: Fraction) -> float:
+        g = LineEnvelope(pair.graphs[0], eps, threshold).dip(rational(pair.alpha))
         return float(replace(pair, g=max_affine(g.lines())).mass(threshold=threshold, strict=True))
 
-    setting, guess = Setting(1, eps), 0.5
-    recipe = pair_recipe(eps=eps, interval=(Fraction(0), Fraction(1)))
-    pair = recipe.descend(partial(hidden_mass, threshold=setting.threshold(guess)), seed, evaluations)
-    return setting.least_broken(partial(hidden_mass, pair), guess)
+    regime, guess = Regime(1, eps), 0.5
+    family = pair_family(eps=eps, interval=(Fraction(0), Fraction(1)))
+    pair = family.descend(partial(least_mass, threshold=regime.threshold(guess)), seed, evaluations)
+    return regime.least_broken(partial(least_mass, pair), guess)
 
 
 def falling_exponent(values: dict[int, float]) -> float:

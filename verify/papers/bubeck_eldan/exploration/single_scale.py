@@ -10,15 +10,15 @@ from msgspec import Struct
 from bandit_algorithms.convex.functions import MaxAffine
 from verify.convex.limits import require_modest
 from verify.convex.line.mass import allowance
+from verify.convex.line.parametrised import Parameters, Parametrised, falling, rising
 from verify.convex.line.polyline import Interval, Line, Polyline, max_affine
-from verify.convex.line.recipes import Dials, Recipe, falling, rising
 from verify.maths.comparison import require
 from verify.maths.reals import Rational, fraction, rational
 
 Kind = Literal["any", "crossing", "below"]
 
 
-class Setting(Struct, frozen=True, dict=True):
+class SingleScale(Struct, frozen=True, dict=True):
     """β bounds the density of a probability measure on [x₀, α]."""
 
     eps: Fraction
@@ -69,7 +69,7 @@ class Setting(Struct, frozen=True, dict=True):
         return crossings[0].low
 
 
-_DIALS: dict[str, Fraction | int] = {
+_USUAL: dict[str, Fraction | int] = {
     **dict.fromkeys(("eps", "short", "floor", "tilt", "kink", "kink slope", "back slope", "lead"), 0),
     **dict.fromkeys(("drop", "bend before", "bend after", "rebound", "light"), 0),
     **dict.fromkeys(("long", "shallow", "dense"), 1),
@@ -78,38 +78,40 @@ _DIALS: dict[str, Fraction | int] = {
 """Hardest, as a rule: a flat f and a straight g that barely dips, far from x₀."""
 
 
-def setting_recipe(kind: Kind = "any") -> Recipe[Setting]:
-    """Valid settings. In the proof's two cases f is least at x₀, and g either crosses f or stays below it."""
-    return Recipe(_DIALS, partial(_build, kind), (100, 400, 10_000))
+def single_scale_family(kind: Kind = "any") -> Parametrised[SingleScale]:
+    """Valid cases. In the proof's two cases f is least at x₀, and g either crosses f or stays below it."""
+    return Parametrised(_USUAL, partial(_build, kind), (100, 400, 10_000))
 
 
-def _build(kind: Kind, dial: Dials) -> Setting:
-    eps = falling(dial["eps"], 20)
-    x0, alpha = Fraction(0), (1 - falling(dial["long"], 10) / 2) * falling(dial["short"], 10)
-    beta = max(1 + falling(dial["light"], 6) / falling(dial["dense"], 10), 1 / alpha)
+def _build(kind: Kind, parameter: Parameters) -> SingleScale:
+    eps = falling(parameter["eps"], 20)
+    x0, alpha = Fraction(0), (1 - falling(parameter["long"], 10) / 2) * falling(parameter["short"], 10)
+    beta = max(1 + falling(parameter["light"], 6) / falling(parameter["dense"], 10), 1 / alpha)
 
-    foot = -dial["lead"] / 2 if kind == "any" else x0
-    floor = 16 * eps * rising(dial["floor"], 10)
+    bottom_at = -parameter["lead"] / 2 if kind == "any" else x0
+    floor = 16 * eps * rising(parameter["floor"], 10)
     ramps = [
-        (foot, -16 * rising(dial["back slope"], 24)),
-        (foot, 16 * rising(dial["tilt"], 24)),
-        (alpha * dial["kink"], 16 * rising(dial["kink slope"], 24)),
+        (bottom_at, -16 * rising(parameter["back slope"], 24)),
+        (bottom_at, 16 * rising(parameter["tilt"], 24)),
+        (alpha * parameter["kink"], 16 * rising(parameter["kink slope"], 24)),
     ]
     f = _pruned([Line.through(start, floor, slope) for start, slope in ramps], x0, alpha)
 
     # g passes through (x₁, height) and (α, bottom), and bends away from the chord between them.
-    x1 = x0 if kind == "below" else alpha * (rising(dial["crossing"], 12) % 1)
-    bottom = -eps * (1 + falling(dial["shallow"], 10))
-    drop = {"any": rising(dial["drop"], 10), "crossing": Fraction(0), "below": falling(dial["drop"], 10)}[kind]
+    x1 = x0 if kind == "below" else alpha * (rising(parameter["crossing"], 12) % 1)
+    bottom = -eps * (1 + falling(parameter["shallow"], 10))
+    drop = {"any": rising(parameter["drop"], 10), "crossing": Fraction(0), "below": falling(parameter["drop"], 10)}[
+        kind
+    ]
     fall = f((x1,)) - bottom
     height, steepness = bottom + (1 - drop) * fall, fall / (alpha - x1)
-    after = drop - 1 + 2 * dial["bend after"]
+    after = drop - 1 + 2 * parameter["bend after"]
     lines = [
-        Line.through(x1, height, steepness * (drop - 1 - 16 * rising(dial["bend before"], 10))),
+        Line.through(x1, height, steepness * (drop - 1 - 16 * rising(parameter["bend before"], 10))),
         Line.through(alpha, bottom, steepness * after),
-        Line.through(alpha, bottom, steepness * (after + 2 * dial["rebound"])),
+        Line.through(alpha, bottom, steepness * (after + 2 * parameter["rebound"])),
     ]
-    return Setting(eps, beta, f, x0, _pruned(lines, x0, alpha), alpha)
+    return SingleScale(eps, beta, f, x0, _pruned(lines, x0, alpha), alpha)
 
 
 def _pruned(lines: list[Line], x0: Fraction, alpha: Fraction) -> MaxAffine:

@@ -13,7 +13,7 @@ from flint import arb, fmpq
 from bandit_algorithms.convex.cones import TooComplex
 from bandit_algorithms.exploration.multi_scale import LineMeasure
 from verify.convex.instance import Instance
-from verify.convex.line.mass import Scale
+from verify.convex.line.mass import Distribution
 from verify.convex.line.polyline import Polyline
 from verify.convex.masses.exact import exact_mass
 from verify.convex.masses.gap import Gap
@@ -28,9 +28,9 @@ def normal_distance(shift: Real) -> arb:
 
 def total_variation(measure: LineMeasure, f: Polyline, g: Polyline) -> arb:
     """The mean of `normal_distance(f − g)` under the measure, integrated in closed form."""
-    scale, gap = Scale(measure), abs(f - g)
-    total = sum((arb(weight) * normal_distance(gap(x)) for x, weight in scale.atoms), arb(0))
-    for low, high, density in scale.densities:
+    distribution, gap = Distribution(measure), abs(f - g)
+    total = sum((arb(weight) * normal_distance(gap(x)) for x, weight in distribution.atoms), arb(0))
+    for low, high, density in distribution.densities:
         for (a, left), (b, right) in gap.between(low, high).segments():
             total += arb(density * (b - a)) * _mean_distance(left, right)
     return total
@@ -51,9 +51,9 @@ def total_variation_bounds(case: Instance, levels: Sequence[Fraction]) -> tuple[
     # On a body of diameter 1, f stays below `top`. So max(top, f) is constant, and a gap's threshold is absolute.
     top = case.f.bounds(case.x0)[1] + 1
     widest = top - case.g(case.alpha) + 1
-    ladder = case.ladder()
+    measure = case.measure()
     try:
-        masses = [ball(exact_mass(ladder, Gap(case.f, case.g, top, level / top))) for level in levels]
+        masses = [ball(exact_mass(measure, Gap(case.f, case.g, top, level / top))) for level in levels]
     except TooComplex:
         raise OutsideHypotheses("the case is piecewise linear, with few enough faces for exact masses") from None
     distances = [normal_distance(level) for level in (Fraction(0), *levels, max(widest, *levels))]

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from bandit_algorithms.convex.bodies import Polyhedral
 from bandit_algorithms.convex.cones import TooComplex
 from bandit_algorithms.convex.functions import Affine, MaxAffine
-from bandit_algorithms.exploration.ladder import Ladder, levels_for
+from bandit_algorithms.exploration.ladder import SublevelMeasure, levels_for
 from bandit_algorithms.rationals import identity, mean, root_bounds, scale
 from verify.convex.instance import Instance
 from verify.convex.masses.exact import exact_mass
@@ -20,7 +20,7 @@ from verify.maths.reals import Bracket
 
 
 def without_boundary(case: Instance, threshold: Fraction) -> Bracket:
-    return _mass(replace(case.ladder(), boundary=Fraction(0)), case, threshold)
+    return _mass(replace(case.measure(), boundary=Fraction(0)), case, threshold)
 
 
 def shrunken_copies(case: Instance, threshold: Fraction) -> Bracket:
@@ -43,7 +43,7 @@ def balls(case: Instance, threshold: Fraction) -> Bracket:
 
 def uniform(case: Instance, threshold: Fraction) -> Bracket:
     level = MaxAffine((Affine.constant(0, case.dimension),))
-    return _mass(Ladder(case.body, level, case.x0, (Fraction(1),), ()), case, threshold)
+    return _mass(SublevelMeasure(case.body, level, case.x0, (Fraction(1),), ()), case, threshold)
 
 
 def few_atoms(case: Instance, threshold: Fraction) -> Bracket:
@@ -69,15 +69,15 @@ def _polytope(case: Instance) -> Polyhedral:
     return case.body
 
 
-def _around_x0(case: Instance, sides: list[Affine]) -> Ladder:
+def _around_x0(case: Instance, sides: list[Affine]) -> SublevelMeasure:
     require(case.dimension <= 3, "the case has at most three dimensions, so that its mass is rigorous")
     height = MaxAffine((Affine.constant(0, case.dimension), *sides))
-    return Ladder(case.body, height, case.x0, levels_for(case.eps, case.dimension), (case.x0,))
+    return SublevelMeasure(case.body, height, case.x0, levels_for(case.eps, case.dimension), (case.x0,))
 
 
-def _mass(ladder: Ladder, case: Instance, threshold: Fraction) -> Bracket:
+def _mass(measure: SublevelMeasure, case: Instance, threshold: Fraction) -> Bracket:
     _polytope(case)
     try:
-        return exact_mass(ladder, case.gap(threshold))
+        return exact_mass(measure, case.gap(threshold))
     except TooComplex:
         raise OutsideHypotheses("the case has few enough faces for its mass to be rigorous") from None

@@ -11,7 +11,7 @@ from verify.trials.rounds.games import Match, require_short
 
 
 @dataclass(frozen=True)
-class Wager:
+class MatchWithDelta:
     """A match, and the δ of a statement about it."""
 
     match: Match

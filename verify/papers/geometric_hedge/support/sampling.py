@@ -11,12 +11,12 @@ import numpy as np
 from verify.cases.definition import Score
 from verify.maths.comparison import Comparison, Estimate, at_most, require
 from verify.maths.reals import Real, ball
-from verify.papers.geometric_hedge.support.confidence_levels import Wager
+from verify.papers.geometric_hedge.support.confidence_levels import MatchWithDelta
 from verify.papers.geometric_hedge.support.trees import Event, Tree
 from verify.support.effort import Effort
 from verify.trials.rounds.games import Match, Sample
 from verify.trials.rounds.long_games import float_sides, long_matches, picked
-from verify.trials.rounds.replay import AS_PRINTED, Round, Rules, Setting, State
+from verify.trials.rounds.replay import AS_PRINTED, GameConstants, Round, Rules, State
 
 MAX_HORIZON = 4_000
 MAX_ROUNDS = 4 * 10**6
@@ -36,12 +36,12 @@ class Plays:
         require(rounds <= MAX_ROUNDS, f"T × trials is at most {MAX_ROUNDS:,}")
         work = rounds * match.game.decisions.size * match.game.decisions.dimension
         require(work <= MAX_WORK, f"T × trials × |D| × n is at most {MAX_WORK:,}")
-        self.setting = setting = Setting.of(match.game.spelt_out(), rules).in_floats()
-        points, gains = setting.cells.points, np.array(match.gains, dtype=float)
+        self.constants = constants = GameConstants.of(match.game.spelt_out(), rules).in_floats()
+        points, gains = constants.cells.points, np.array(match.gains, dtype=float)
         chance, draws = np.random.default_rng(sample.seed), np.zeros(sample.trials, dtype=int)
-        state = State.first(setting)
+        state = State.first(constants)
         state = replace(state, p=np.tile(state.p, (sample.trials, 1)))
-        for t in range(setting.horizon):
+        for t in range(constants.horizon):
             rows = picked(sample.pick, gains @ points.T, t, state.p, draws, chance)
             draws = (state.p.cumsum(axis=1)[:, :-1] <= chance.random((sample.trials, 1))).sum(axis=1)
             self.last = Round(state, gains[rows], points[draws])
@@ -95,4 +95,4 @@ def sample_long_games(case_of: Callable[[Match], Any]) -> Callable[[Any, Score, 
     return improve
 
 
-sample_long_wagers = sample_long_games(lambda match: Wager(match, Fraction(1, 20)))
+sample_long_games_with_delta = sample_long_games(lambda match: MatchWithDelta(match, Fraction(1, 20)))

@@ -7,10 +7,10 @@ from fractions import Fraction
 from hypothesis import strategies as st
 
 from bandit_algorithms.rationals import dot
-from verify.papers.geometric_hedge.support.confidence_levels import Wager
+from verify.papers.geometric_hedge.support.confidence_levels import MatchWithDelta
 from verify.papers.geometric_hedge.support.martingales import Step, Walk
 from verify.papers.geometric_hedge.support.trees import node_count
-from verify.trials.rounds.games import Game, History, Match, Turn
+from verify.trials.rounds.games import History, Match, TunedGame, Turn
 from verify.trials.rounds.strategies import (
     HORIZONS,
     decision_sets,
@@ -46,7 +46,9 @@ def lopsided_histories(draw: st.DrawFn, gammas: str = "1/100 1e-4", scales: Sequ
     """First rounds in which nearly all of D is one cluster, and α is as large as it may be."""
     horizon, gains = draw(HORIZONS), draw(gain_menus(draw(st.integers(3, 4)), 1))
     decisions = draw(decision_sets(gains, horizon, points=(2, 3), scales=scales, clustered=(True,)))
-    return draw(histories_of(Game(decisions, horizon, draw(fractions_in(gammas)), largest_alpha(horizon)), gains, 1))
+    return draw(
+        histories_of(TunedGame(decisions, horizon, draw(fractions_in(gammas)), largest_alpha(horizon)), gains, 1)
+    )
 
 
 @st.composite
@@ -54,7 +56,7 @@ def contrary_histories(draw: st.DrawFn) -> History:
     """Games of one round, whose draw points away from the basis: it makes the estimates there negative."""
     gains = draw(gain_menus(draw(st.integers(2, 4)), 1))
     decisions = draw(decision_sets(gains, 1, points=(2, 4), coordinates="-1 1/2 -1 1", scales=[1], clustered=[False]))
-    game = Game(decisions, 1, draw(fractions_in("1/10 1/2 1/5 1/100")), draw(fractions_in("1/100 1/10 1/100 1")))
+    game = TunedGame(decisions, 1, draw(fractions_in("1/10 1/2 1/5 1/100")), draw(fractions_in("1/100 1/10 1/100 1")))
     paying = [point for point in decisions.listed if dot(gains[0], point) > 0]
     return History(game, (Turn(gains[0], min(paying, key=sum)),))
 
@@ -77,12 +79,12 @@ def lopsided_matches(draw: st.DrawFn, shortest: int = 16) -> Match:
     decisions = draw(
         decision_sets(gains, horizon, points=(2, 3), coordinates="-1 1 0", scales=(100, 200), clustered=[True])
     )
-    return Match(Game(decisions, horizon, Fraction(1, 10**8), largest_alpha(horizon)), gains, depth=1)
+    return Match(TunedGame(decisions, horizon, Fraction(1, 10**8), largest_alpha(horizon)), gains, depth=1)
 
 
-def wagers(matches: st.SearchStrategy[Match], events: int = 1) -> st.SearchStrategy[Wager]:
+def with_deltas(matches: st.SearchStrategy[Match], events: int = 1) -> st.SearchStrategy[MatchWithDelta]:
     """With a δ at which a statement that may fail with probability `events`·δ says something."""
-    return st.builds(Wager, matches, st.sampled_from([delta for delta in DELTAS if events * delta < 1]))
+    return st.builds(MatchWithDelta, matches, st.sampled_from([delta for delta in DELTAS if events * delta < 1]))
 
 
 @st.composite

@@ -13,7 +13,7 @@ from bandit_algorithms.arrays import Array, Number, as_array, largest
 from verify.maths.comparison import Comparison, at_most, require
 from verify.maths.reals import Real
 from verify.trials.rounds.games import Match, require_quick
-from verify.trials.rounds.replay import AS_PRINTED, Round, Rules, Setting, State
+from verify.trials.rounds.replay import AS_PRINTED, GameConstants, Round, Rules, State
 
 MAX_NODES = 5_000
 MAX_DEPTH = 100
@@ -56,24 +56,24 @@ class Tree:
 
     def __init__(self, match: Match, rules: Rules = AS_PRINTED) -> None:
         match.require_valid()
-        self.setting = setting = Setting.of(match.game, rules, width=Fraction(2))
-        self._horizon = setting.horizon
+        self.constants = constants = GameConstants.of(match.game, rules, width=Fraction(2))
+        self._horizon = constants.horizon
         self._depth = self._horizon if match.depth is None else match.depth
         self._gains = [as_array(gain) for gain in match.gains]
-        self._commonest = int(np.argmax(setting.cells.counts))
-        nodes = node_count(len(setting.cells.counts), len(self._gains), self._horizon, self._depth)
+        self._commonest = int(np.argmax(constants.cells.counts))
+        nodes = node_count(len(constants.cells.counts), len(self._gains), self._horizon, self._depth)
         require(nodes <= MAX_NODES, f"the game tree has at most {MAX_NODES:,} nodes")
         require(min(self._depth, self._horizon) <= MAX_DEPTH, f"at most {MAX_DEPTH} rounds are enumerated")
         require_quick(match.game, nodes)
         self.complete = self._depth >= self._horizon
         self.leaves: list[Round] = []
-        self._root = self._grow(State.first(setting), 1)
+        self._root = self._grow(State.first(constants), 1)
 
     def _grow(self, state: State, t: int) -> Node:
         return [[self._follow(state, gain, cell, t) for cell in range(len(state.p))] for gain in self._gains]
 
     def _follow(self, state: State, gain: Array, cell: int, t: int) -> tuple[Number, Node]:
-        points = state.setting.cells.points
+        points = state.constants.cells.points
         chance, played = state.p[cell], Round(state, gain, points[cell])
         if t < self._depth and t < self._horizon:
             return chance, self._grow(played.next_state(), t + 1)

@@ -1,4 +1,4 @@
-"""Cases made from a few dials. Hypothesis draws the dials, and a local search can then turn them."""
+"""Cases made from a few parameters. Hypothesis draws the parameters, and a local search can then adjust them."""
 
 import random
 from collections.abc import Callable, Mapping, Sequence
@@ -12,11 +12,11 @@ from verify.support.effort import Effort
 from verify.support.local_search import LocalSearch
 
 Case = TypeVar("Case")
-Dials = Mapping[str, Fraction]
-"""Each lies in [0, 1], and 0 is its simplest setting."""
+Parameters = Mapping[str, Fraction]
+"""Each lies in [0, 1], and 0 is its simplest value."""
 
-Settings = tuple[Fraction, ...]
-"""Of all the dials, in order."""
+Values = tuple[Fraction, ...]
+"""Of all the parameters, in order."""
 
 _FINEST_DRAW = 8
 _FINEST_STEP = 12
@@ -24,44 +24,44 @@ _EXPLORING = 0.6
 _SIMPLEST = (Fraction(0), Fraction(1), Fraction(1, 2))
 
 
-def falling(dial: Fraction, octaves: int) -> Fraction:
+def falling(parameter: Fraction, octaves: int) -> Fraction:
     """From 1 down to 2^-octaves, evenly on a log scale, and rational."""
-    whole, part = divmod(dial * octaves, 1)
+    whole, part = divmod(parameter * octaves, 1)
     return (1 - part / 2) / (1 << whole)
 
 
-def rising(dial: Fraction, octaves: int) -> Fraction:
+def rising(parameter: Fraction, octaves: int) -> Fraction:
     """0, and then from 2^-octaves up to 1."""
-    return falling(1 - dial, octaves) if dial else dial
+    return falling(1 - parameter, octaves) if parameter else parameter
 
 
 @st.composite
-def _draw_dials(draw: st.DrawFn, names: tuple[str, ...]) -> Dials:
+def _draw_parameters(draw: st.DrawFn, names: tuple[str, ...]) -> Parameters:
     # The denominator is drawn too, so that the ends are likely and cases shrink to short fractions.
     denominators = (1 << draw(st.integers(0, _FINEST_DRAW)) for _ in names)
     return {name: Fraction(draw(st.integers(0, size)), size) for name, size in zip(names, denominators, strict=True)}
 
 
 @dataclass(frozen=True)
-class Recipe(Generic[Case]):
-    dials: Mapping[str, Fraction | int]
-    """Each with the setting that is usually hardest. A descent starts with about half of them there."""
-    build: Callable[[Dials], Case]
+class Parametrised(Generic[Case]):
+    parameters: Mapping[str, Fraction | int]
+    """Each with the value that is usually hardest. A descent starts with about half of them there."""
+    build: Callable[[Parameters], Case]
     evaluations: tuple[int, int, int] = (150, 600, 10_000)
     """What `improve` spends on each stratum under the quick, standard and deep profiles."""
-    strata: Sequence[Dials] = ({},)
-    """Settings to hold fixed, for one descent each. Otherwise the search would stay where margins are small anyway."""
+    strata: Sequence[Parameters] = ({},)
+    """Values to hold fixed, for one descent each. Otherwise the search would stay where margins are small anyway."""
 
     def cases(self) -> st.SearchStrategy[Case]:
-        return _draw_dials(tuple(self.dials)).map(self.build)
+        return _draw_parameters(tuple(self.parameters)).map(self.build)
 
-    def holding(self, held: Dials) -> "Recipe[Case]":
-        """The cases in which some dials have these settings."""
-        free = {name: usual for name, usual in self.dials.items() if name not in held}
-        return Recipe(free, lambda dials: self.build({**dials, **held}), self.evaluations)
+    def holding(self, held: Parameters) -> "Parametrised[Case]":
+        """The cases in which some parameters have these values."""
+        free = {name: usual for name, usual in self.parameters.items() if name not in held}
+        return Parametrised(free, lambda parameters: self.build({**parameters, **held}), self.evaluations)
 
     def improve(self, start: object, score: Callable[[Case], float], effort: Effort) -> None:
-        """For `claim(improve=)`. A case does not tell its dials, so this starts afresh."""
+        """For `claim(improve=)`. A case does not tell its parameters, so this starts afresh."""
         for number, held in enumerate(self.strata):
             seed = effort.seed_for(f"descent {number}")
             if score(self.holding(held).descend(score, seed, effort.pick(*self.evaluations))) < 0:
@@ -69,22 +69,22 @@ class Recipe(Generic[Case]):
 
     def descend(self, score: Callable[[Case], float], seed: int, evaluations: int) -> Case:
         """The case with the lowest score found; or, once a score is negative, the simplest such case nearby."""
-        rng, usual = random.Random(seed), tuple(map(Fraction, self.dials.values()))
+        rng, usual = random.Random(seed), tuple(map(Fraction, self.parameters.values()))
 
-        def case_at(point: Settings) -> Case:
-            return self.build(dict(zip(self.dials, point, strict=True)))
+        def case_at(point: Values) -> Case:
+            return self.build(dict(zip(self.parameters, point, strict=True)))
 
-        def starts() -> list[Settings]:
+        def starts() -> list[Values]:
             return [tuple(rng.choice((_anywhere(rng), value)) for value in usual) for _ in usual]
 
         def jump(tries: int) -> None:
-            """One dial at a time, to its usual setting and then anywhere. This escapes plateaus."""
+            """One parameter at a time, to its usual value and then anywhere. This escapes plateaus."""
             anywhere = ((axis, _anywhere(rng)) for axis in range(len(usual)) for _ in range(tries))
             for axis, value in (*enumerate(usual), *anywhere):
                 search.offer(_with(search.best, axis, value))
 
         def creep(precisions: range) -> None:
-            """A dial that stays at an end is left alone at the finer steps."""
+            """A parameter that stays at an end is left alone at the finer steps."""
             for bits in precisions:
                 steps = [Fraction(bits == precisions[0] or 0 < x < 1, 1 << bits) for x in search.best]
                 search.along_axes(steps, bounds=(Fraction(0), Fraction(1)))
@@ -111,11 +111,11 @@ def _anywhere(rng: random.Random) -> Fraction:
     return Fraction(rng.randint(0, size), size)
 
 
-def _with(point: Settings, axis: int, value: Fraction) -> Settings:
+def _with(point: Values, axis: int, value: Fraction) -> Values:
     return (*point[:axis], value, *point[axis + 1 :])
 
 
-def _simplified(search: LocalSearch[Settings]) -> Settings:
+def _simplified(search: LocalSearch[Values]) -> Values:
     """The shortest fractions near the best point at which the score is still negative."""
     point = search.best
     for axis in [*range(len(point))] * 2:
