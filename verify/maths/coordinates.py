@@ -121,8 +121,9 @@ class Coordinates:
                 shaped = [self.term(point, place) for point in points]
                 arguments = (head, *map(self._whole, shaped))
                 return Shaped(() if operator == "call" else shaped[0].shape, lambda *i: Apply(operator, arguments + i))
-            case Apply("ind" | "P" | "Var" | "Cov" as operator, arguments):
-                return self.term(self._meaning(OPERATORS[operator].meaning, "n", *arguments), place)
+            case Apply("ind" | "P" as operator, (event, *given)):
+                indicator = Apply("if", (event, ONE, ZERO))
+                return self.term(Apply("E", (indicator, *given)) if operator == "P" else indicator, place)
             case Apply(_, arguments):
                 return self._operation(node, [self.term(each, place) for each in arguments], place)
             case Binder() | Relation():

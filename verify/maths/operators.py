@@ -58,10 +58,10 @@ OPERATORS = {
     "factorial": Row("n", "#1!", values.factorial, needs=(0, ">="), whole=True),
     "binom": Row("nn", r"\binom{#1}{#2}", values.binomial, needs=(0, ">="), whole=True),
     "if": Row("pnn", r"\begin{cases} #2 & \text{if } #1 \\ #3 & \text{otherwise} \end{cases}"),
-    "ind": Row("p", r"\mathbb{1}\left\{#1\right\}", meaning="if(x, 1, 0)"),
+    "ind": Row("p", r"\mathbb{1}\left\{#1\right\}"),
     # Further arguments of these four are random variables on which they are conditional.
     "E": Row("nn*", r"\mathbb{E}\left[#1\right]"),
-    "P": Row("pn*", r"\mathbb{P}\left(#1\right)", meaning="E(ind(x), g)"),
+    "P": Row("pn*", r"\mathbb{P}\left(#1\right)"),
     "Var": Row("nn*", _named("Var"), meaning="E((x - E(x, g))^2, g)"),
     "Cov": Row("nnn*", _named("Cov"), meaning="E((x - E(x, g))*(y - E(y, g)), g)"),
     "entry": Row("nnn*", r"\left(#1\right)_{#2}"),

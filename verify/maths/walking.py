@@ -62,7 +62,9 @@ def variables_of(*roots: Expression) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=50_000)
-def _free(node: Expression) -> tuple[str, ...]:
+def _free(node: Expression | Lambda) -> tuple[str, ...]:
+    if isinstance(node, Lambda):
+        return tuple(name for name in _free(node.body) if name not in node.parameters)
     if isinstance(node, Binder):
         return (*variables_of(*node.ends), *(x for x in variables_of(node.body, *node.where) if x != node.index))
     return (node.name,) if isinstance(node, Variable) else variables_of(*children(node))
@@ -83,7 +85,7 @@ def substitute(node: Expression, values: Values) -> Expression:
             for x, value in values.items()
             if x != node.index or (isinstance(value, Lambda) and value.parameters)
         }
-        brought = variables_of(*(value.body if isinstance(value, Lambda) else value for value in inner.values()))
+        brought = {name for value in inner.values() for name in _free(value)}
         index = node.index
         if index in brought:
             index = fresh_name(index, {*brought, *variables_of(node.body, *node.where)})
@@ -167,16 +169,18 @@ def always_integer(node: Expression, integers: Collection[str] = ()) -> bool:
         case Apply("add" | "sub" | "mul" | "neg" | "min" | "max" | "abs", arguments) | Apply("if", (_, *arguments)):
             return all(always_integer(argument, integers) for argument in arguments)
         case Apply("pow", (base, exponent)):
-            return always_integer(base, integers) and _natural(exponent)
+            return always_integer(base, integers) and always_integer(exponent, integers) and _nonnegative(exponent)
         case Binder("sum" | "prod" | "max" | "min", index, (_, _), body):
             return always_integer(body, {*integers, index})
     return False
 
 
-def _natural(node: Expression) -> bool:
-    if isinstance(node, Apply) and node.operator in ("add", "mul", "pow"):
-        return all(map(_natural, node.arguments))
-    return isinstance(node, Number) and node.value.denominator == 1 and node.value >= 0
+def _nonnegative(node: Expression) -> bool:
+    if isinstance(node, Apply):
+        return node.operator == "abs" or (
+            node.operator in ("add", "mul", "pow") and all(map(_nonnegative, node.arguments))
+        )
+    return isinstance(node, Number) and node.value >= 0
 
 
 def check_size(*roots: Expression, size: int = 0) -> int:

@@ -1,0 +1,151 @@
+"""What each kind of evidence about a sequent must show."""
+
+from fractions import Fraction
+
+import pytest
+
+from verify.checker import judge
+from verify.checker.ruling import Oracles
+from verify.checker.sequents import to_disprove, to_prove
+from verify.claims.deductions import Construction, Countermodel, Deduction, Disproof, Known, Reasoning
+from verify.claims.errors import BadInput, Rejected
+from verify.claims.inequalities import InequalityStatement
+from verify.claims.models import Curve, Model
+from verify.maths.printing import to_text
+from verify.maths.problem import read_sequent
+
+HALVES = (Fraction(1, 2),) * 2
+NOTHING = Reasoning(())
+
+
+def statement(claim, given="", integers="", random=""):
+    return InequalityStatement(claim, tuple(filter(None, given.split("; "))), (*integers.split(),), (*random.split(),))
+
+
+def verdict(stated, evidence):
+    try:
+        return judge("claim", stated, evidence, Oracles(lambda query: False, lambda *_: None)).verdict
+    except Rejected:
+        return None
+
+
+def curve(slope=0, bend=0, *knots):
+    return {
+        "f": (Curve((Fraction(0), Fraction(slope), Fraction(bend)), tuple(tuple(map(Fraction, k)) for k in knots)),)
+    }
+
+
+DESCENT = statement("x[T + 1] >= 0", "T >= 1; x[1] == 1; all(x[t + 1] == x[t] - 1/sqrt(t + 1) for t in 1..T)", "T")
+JENSEN = statement("E(X^2) <= E(X)^2", "0 <= X <= 1", random="X")
+ANY = {"x": "-1", "y": "1"}
+
+
+@pytest.mark.parametrize(
+    ("stated", "model", "refutes"),
+    [
+        (DESCENT, Model({"T": "2"}), True),
+        (DESCENT, Model({"T": "1"}), False),
+        (DESCENT, Model({"T": "5/2"}), False),
+        (DESCENT, Model({"T": "1", "x[2]": "-1"}), False),
+        (DESCENT, Model({"T": "1", "x[t]": "2 - t^2"}), False),
+        (statement("x[1] >= 5", "x[1] == x[1] + 1"), Model({}), False),
+        (statement("x[1] >= 5", "x[1] == 1; x[1] == 2"), Model({}), False),
+        (statement("sum(1/(t*log(t)) for t in 2..T) <= 3", "", "T"), Model({"T": "10000"}), True),
+        (statement("sum(1/t for t in 1..T) <= 3", "", "T"), Model({"T": "10^9"}), False),
+        (statement("sum(1/a[t] for t in 1..2) >= 9"), Model({"a[t]": "t - 1"}), False),
+        (statement("n[1]^2 >= n[1]", "", "n"), Model({"n[t]": "1/2"}), False),
+        (JENSEN, Model({"X[w]": "w - 1"}, HALVES), True),
+        (JENSEN, Model({"X[w]": "w"}, HALVES), False),
+        (JENSEN, Model({"X[w]": "w - 1"}, (Fraction(1, 2), Fraction(1, 3))), False),
+        (statement("E(X) >= 0", "X >= 0", random="X"), Model({"X[w]": "w - 1"}, (Fraction(2), Fraction(-1))), False),
+        (statement("f(x) <= f(0)", "convex(f); x < y"), Model(ANY, functions=curve(-1, 0, (0, 2, 0))), True),
+        (statement("f(x) >= f(0)", "convex(f); x < y"), Model(ANY, functions=curve(1, 0, (0, -2, 0))), False),
+        (statement("grad(f, x) >= 0", "convex(f); x < y"), Model(ANY, functions=curve(-1, 0, (0, 2, 0))), False),
+        (statement("f(x) < f(y)", "increasing(f); x < y"), Model(ANY, functions=curve()), False),
+        (statement("f(x) <= f(y)", "increasing(f); x < y"), Model(ANY, functions=curve(-1, 9)), False),
+        (statement("f(x) <= f(y) - 3", "lipschitz(f, 1)"), Model(ANY, functions=curve(1)), True),
+        (statement("f(x) <= f(y) - 3", "lipschitz(f, 9)"), Model(ANY, functions=curve(1, 1)), False),
+        (statement("f(x) <= f(y) - 3", "lipschitz(f, -1)"), Model(ANY, functions=curve(1)), False),
+        (statement("f(x) <= f(y) - 3", "smooth(f, 1)"), Model(ANY, functions=curve(0, 1, (5, 0, 1))), False),
+        (statement("f(x) >= 9*y", "strongly_convex(f, 1)"), Model(ANY, functions=curve(0, 1, (5, 0, -1))), False),
+        (statement("f(x) >= 9*y", "convex(f)"), Model(ANY, functions=curve(0, 0, (5, 0, 1), (4, 0, -1))), False),
+        (statement("proj(K, x) >= y"), Model(ANY, boxes={"K": ((Fraction(0), Fraction(1)),)}), True),
+        (statement("proj(K, x) >= y"), Model(ANY, boxes={"K": ((Fraction(1), Fraction(0)),)}), False),
+        (statement("x[2] >= 1", "x in reals(d)", "d"), Model({"d": "1", "x[i]": "0"}), False),
+        (statement("T <= O(1)"), Model({"T": "10^9"}), False),
+        (statement("sum(1/t^2 for t in 1..inf) >= 3/2"), Model({}), False),
+    ],
+)
+def test_a_countermodel(stated, model, refutes):
+    assert verdict(stated, Countermodel(model)) == ("refuted" if refutes else None)
+
+
+def test_order_is_not_kept_by_inverse_times_matrix():
+    stated = statement("opnorm(inverse(A)*B) <= 1", "A in reals(2, 2); B in reals(2, 2); pd(B); psd(A - B)")
+    values = {"B[1, 1]": "1", "B[2, 2]": "1/100", "B[i, j]": "0", "A[i, j]": "B[i, j] + 1"}
+    assert verdict(stated, Countermodel(Model(values | {"A[i, j]": "2*B[i, j]"}))) is None
+    assert verdict(stated, Countermodel(Model(values))) == "refuted"
+
+
+def test_a_deduction_needs_an_example():
+    stated, proof = statement("a[1] > 0", "a[1] > 0"), Reasoning((Known(),))
+    assert verdict(stated, Deduction(proof, Model({"a[1]": "1"}))) == "proved"
+    assert verdict(stated, Deduction(proof, Model({"a[1]": "0"}))) is verdict(stated, Deduction(proof)) is None
+
+
+def goals(sequent):
+    return [to_text(goal) for goal in sequent.goals]
+
+
+@pytest.mark.parametrize(
+    ("claim", "demand"),
+    [
+        ("sum(a[t]/a[t] for t in 1..T) >= 0", "all(defined(a[t]/a[t]) for t in 1..T)"),
+        ("sum(1/a[t] for t in 1..T if t > 1) >= 0", "all(all(defined(1/a[t]) for k in 1..1 if t > 1) for t in 1..T)"),
+        ("max(a[t] for t in 1..T) >= 0", "ceil(1) <= T"),
+        ("a[T/2] >= 0", "floor(T/2) == T/2"),
+        ("sum(a[t] for t in T..inf) >= 0", "finite(sum(a[t] for t in T..inf))"),
+        ("factorial(T) >= 0", "T >= 0"),
+    ],
+)
+def test_a_proof_must_show_the_claim_defined(claim, demand):
+    assert demand in goals(to_prove(read_sequent(statement(claim, "", "T")), Deduction(NOTHING)))
+
+
+def test_the_constant_of_an_order_is_a_constant():
+    sequent = read_sequent(statement("Omega(T) <= a <= Otilde(T)"))
+    shown = goals(to_prove(sequent, Deduction(NOTHING, constant="3", logarithms=(0,), power=2)))
+    assert shown == ["3 >= 1", "abs(T)/3 <= a", "a <= (3*(1 + abs(log(T)))^2)*abs(T)"]
+    with pytest.raises(Rejected, match="not known"):
+        to_prove(sequent, Deduction(NOTHING, constant="T"))
+
+
+@pytest.mark.parametrize(
+    "claim", ["O(x) <= y", "x == O(y)", "x <= y - O(1)", "x <= y*O(1)", "x <= Omega(y)", "x <= O(O(y))"]
+)
+def test_an_order_stands_only_where_a_larger_constant_helps(claim):
+    with pytest.raises(BadInput, match="larger side"):
+        read_sequent(statement(claim))
+
+
+def disproof(stated, values, **options):
+    return goals(to_disprove(read_sequent(stated), Disproof(Construction(values, NOTHING), **options)))
+
+
+def test_a_path_against_a_tilde_is_polynomial():
+    shown = disproof(statement("log(T) <= Otilde(1)", "T >= 1"), {"T": "exp(2*C)"}, degree=5)
+    assert "exp(2*C) <= C^5" in shown
+
+
+def test_a_path_keeps_the_constant_of_the_conditions():
+    with pytest.raises(Rejected, match="cannot vary"):
+        disproof(statement("a <= O(b)", "a <= O(b)"), {"a": "2*C", "b": "1", "C_given": "2*C"})
+
+
+def test_a_partial_sum_refutes_only_on_the_smaller_side_and_without_negative_terms():
+    series = "sum(x/t for t in 1..inf)"
+    shown = disproof(statement(f"{series} <= 1"), {"x": "1"}, until="9")
+    assert {"all(1/t >= 0 for t in 1..inf)", "sum(1/t for t in 1..9) > 1"} <= set(shown)
+    for claim in (f"{series} >= 9", f"-{series} <= -9", f"1/{series} <= 1/9"):
+        assert "finite(sum(1/t for t in 1..inf))" in disproof(statement(claim), {"x": "1"}, until="1")
+    assert "-1 > 0" in disproof(statement(f"y*{series} <= -9"), {"x": "1", "y": "-1"}, until="1")
