@@ -170,7 +170,9 @@ def test_a_step_that_fails_or_stays_open_is_named_beside_the_proof():
 
 @pytest.mark.parametrize(("asked", "seconds"), [(None, 10), (180, 180)])
 def test_an_inequality_gets_ten_seconds_unless_a_budget_is_given(monkeypatch, asked, seconds):
-    monkeypatch.setattr("verify.prover.deciding._Attempt.decide", lambda self: Inconclusive(f"{self.effort.budget}"))
+    monkeypatch.setattr(
+        "verify.prover.scalars.ScalarAttempt.decide", lambda self: Inconclusive(f"{self.effort.budget}")
+    )
     effort = planned_effort("standard", 0, 1, asked, None)
     assert verify.certify(verify.inequality("x", "x <= x"), effort).evidence.reason == str(seconds)
 

@@ -1,6 +1,5 @@
 """Where a claim turns true: the best constant in it, or the horizon from which it holds."""
 
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
@@ -8,7 +7,7 @@ from pathlib import Path
 from verify.claims.certificate import Certificate
 from verify.claims.errors import BadInput
 from verify.claims.inequalities import InequalityStatement
-from verify.maths.problem import read_problem
+from verify.maths.problem import read_sequent
 from verify.prover.bracketing import Bracketing
 from verify.prover.claim import Texts, typed_of
 from verify.prover.scales import Scale
@@ -16,7 +15,6 @@ from verify.runner.certifying import certify
 from verify.runner.running import planned_effort, run
 from verify.support.claim import Claim
 from verify.support.effort import Effort
-from verify.syntax.parser import parse_expression
 from verify.syntax.statements import read_name, read_typed
 
 DEFAULT_BUDGET = 30.0
@@ -48,6 +46,7 @@ def best_constant(
     *,
     given: Texts = (),
     integers: Texts = (),
+    random: Texts = (),
     steps: Texts = (),
     digits: int = 4,
     budget: float | None = None,
@@ -58,7 +57,7 @@ def best_constant(
 
     `budget` is CPU seconds in all. Nothing is written unless `out` names a folder.
     """
-    read, name = read_typed(typed_of(claim, given, integers, steps=steps)), read_name(constant)
+    read, name = read_typed(typed_of(claim, given, integers, random, steps)), read_name(constant)
     scale = Scale(None if name in read.statement.integers else digits)
     search = Bracketing(read.statement, read.steps, name, "=", scale, _effort(budget, seed))
     starts = [sign * scale.power_of_ten(exponent) for sign, exponent in _CONSTANTS_TO_TRY]
@@ -71,6 +70,7 @@ def threshold(
     *,
     given: Texts = (),
     integers: Texts = (),
+    random: Texts = (),
     steps: Texts = (),
     real: bool = False,
     digits: int = 4,
@@ -83,11 +83,16 @@ def threshold(
     A claim without a relation is a bound, and stands for `bound < variable`. With `real`, the variable is real
     and the answer has `digits` digits. `budget` is CPU seconds in all. Nothing is written unless `out` names a folder.
     """
-    typed, name = typed_of(claim, given, integers, steps=steps), read_name(variable)
-    with suppress(BadInput):
-        parse_expression(claim)
+    typed, name = typed_of(claim, given, integers, random, steps), read_name(variable)
+    try:
+        read_typed(typed)
+    except BadInput as error:
         typed = replace(typed, claim=f"{claim.rstrip(' .,;')} < {name}")
-    if not real and name in read_problem(read_typed(typed).statement).variables:
+        try:
+            read_typed(typed)
+        except BadInput as other:
+            raise other if "expected a relation" in str(error) else error from None
+    if not real and name in read_sequent(read_typed(typed).statement).symbols:
         typed = replace(typed, integers=(*typed.integers, name))
     read = read_typed(typed)
     scale = Scale(None if name in read.statement.integers else digits)

@@ -38,7 +38,7 @@ from verify.maths.walking import (
     variables_of,
 )
 
-MAX_CONDITIONS = 1_000
+MAX_CONDITIONS = 20_000
 MAX_VARIABLES = 200
 
 
@@ -98,7 +98,7 @@ def read_sequent(statement: InequalityStatement) -> Sequent:
         for name, x in coordinates.symbols.items()
     }
     integers = integer_names(symbols)
-    for name in statement.integers:
+    for name in sorted(statement.integers, key=[*values, *statement.integers].index):
         if name in values and not always_integer(values[name], integers):
             conditions.append(integrality(values[name]))
         elif name not in symbols and not (

@@ -4,19 +4,19 @@ from collections.abc import Callable
 from dataclasses import replace
 from time import process_time
 
-from msgspec.structs import replace as replace_field
+from msgspec.structs import replace as replace_fields
 
+from verify.claims.certificate import Evidence
+from verify.claims.deductions import Deduction, Disproof
 from verify.claims.errors import BadInput
-from verify.claims.inequalities import Computation, Counterexample, Derivation, InequalityEvidence, InequalityStatement
-from verify.claims.proofs import Proof
+from verify.claims.inequalities import Computation, Derivation, InequalityStatement
 from verify.maths.evaluation import evaluate
-from verify.maths.points import ExactPoint, certainly, is_witness, read_span, read_value, write_point
 from verify.maths.printing import number_text
-from verify.maths.problem import read_problem
+from verify.maths.problem import as_problem, read_sequent
 from verify.maths.reals import rational
-from verify.maths.terms import Number
-from verify.prover.deciding import decide, refute
+from verify.prover.deciding import Refutation, decide, refute
 from verify.prover.scales import Scale, last_true
+from verify.prover.witnesses import Witness, witnesses_in
 from verify.support.claim import Claim, Finding
 from verify.support.effort import Effort
 from verify.support.progress import say
@@ -30,8 +30,8 @@ _LOOSE_DIGITS = 8
 class _Settled(Claim):
     """Its evidence is found already, and the checker judges it like any other."""
 
-    def __init__(self, id: str, statement: InequalityStatement, evidence: InequalityEvidence) -> None:
-        super().__init__(id, statement, {"expect": "refuted" if isinstance(evidence, Counterexample) else "proved"})
+    def __init__(self, id: str, statement: InequalityStatement, evidence: Evidence) -> None:
+        super().__init__(id, statement, {"expect": "refuted" if isinstance(evidence, Refutation) else "proved"})
         self.evidence = evidence
 
     def search(self, effort: Effort) -> Finding:
@@ -46,17 +46,17 @@ class Bracketing:
     ) -> None:
         self.statement, self.steps, self.name, self.sign = statement, steps, name, sign
         self.scale, self.effort = scale, effort
-        self.problem = read_problem(statement)
-        if name not in self.problem.variables:
-            raise BadInput(
-                f"{name} is not a free variable of the claim; those are: {', '.join(self.problem.variables)}"
-            )
+        self.sequent = read_sequent(statement)
+        numbers = [
+            x for x, symbol in self.sequent.symbols.items() if symbol.kind in ("real", "integer") and not symbol.indices
+        ]
+        if name not in numbers:
+            raise BadInput(f"{name} is not a free variable of the claim; those are: {', '.join(numbers)}")
         self.direction = 1 if sign == ">=" else 0
-        self.refuted: tuple[int, ExactPoint] | None = None
+        self.refuted: tuple[int, Witness | Disproof] | None = None
         self.haven: int | None = None
         """A value that the search did not refute."""
-        self.ties: dict[str, Proof] = {}
-        self.proved: tuple[int, Derivation | Computation] | None = None
+        self.proved: tuple[int, Derivation | Computation | Deduction] | None = None
 
     def run(self, starts: list[int]) -> dict[str, tuple[int, Claim]]:
         """For `refuted` and `proved`, if found: the number on the scale, and a claim that carries its evidence."""
@@ -85,7 +85,7 @@ class Bracketing:
 
     def _with(self, number: int) -> InequalityStatement:
         condition = f"{self.name} {self.sign} {number_text(self.scale.value(number))}"
-        return replace_field(self.statement, given=(*self.statement.given, condition))
+        return replace_fields(self.statement, given=(*self.statement.given, condition))
 
     def _effort(self, seconds: float) -> Effort:
         return replace(self.effort, budget=seconds, started=process_time())
@@ -94,12 +94,9 @@ class Bracketing:
         if self.refuted and self.direction * (number - self.refuted[0]) <= 0:
             return True
         # What this search misses costs a failed proof later, and it misses more in more variables.
-        rounds = min(3 * len(self.problem.variables) ** 2, _MAX_ROUNDS)
+        rounds = min(3 * len(self.sequent.symbols) ** 2, _MAX_ROUNDS)
         found = refute(self._with(number), self._effort(self.effort.seconds_left() / 5), rounds)
-        if found is None or read_span(found.witness):
-            return False
-        self._push(number, found)
-        return True
+        return found is not None and self._push(number, found)
 
     def _close_in(self) -> None:
         """Each witness is pushed as far as it goes, which often reaches the boundary at once.
@@ -113,38 +110,43 @@ class Bracketing:
         assert self.refuted
         last_true(self._is_refuted, self.refuted[0], self._end)
 
-    def _push(self, number: int, found: Counterexample) -> None:
-        """Keep the other variables of a witness, and move this one while the claim still fails."""
-        for texts in filter(None, (found.witness, found.worst)):
-            point = {name: read_value(text) for name, text in texts.items()}
-            fails = self._fails_along(point)
-            start = self._number_below(point, number) if self.sign == ">=" else number
-            self.direction = self.direction or self._way_out(point, fails, start)
+    def _push(self, number: int, found: Refutation) -> bool:
+        """Keep the other variables of a witness, and move this one while the claim still fails. False if it is no end."""
+        if isinstance(found, Disproof):
+            far = self._with(self.scale.power_of_ten(12))
+            self.direction = self.direction or (-1 if refute(far, self._effort(self.effort.seconds_left() / 10)) else 1)
+            self._keep(number, found)
+            return True
+        witnesses = witnesses_in(self.statement, found)
+        for witness in witnesses:
+            fails = self._fails_along(witness)
+            start = self._number_below(witness, number) if self.sign == ">=" else number
+            self.direction = self.direction or self._way_out(witness, fails, start)
             last = last_true(fails, start, self._end)
-            at = self._moved(point, last) if last != start or self.sign == "=" else point
-            if not self.refuted or self.direction * (last - self.refuted[0]) > 0:
-                self.refuted = last, at
-                self.ties = {} if fails(last) else found.ties
-        say(f"refuted at {self.name} = {number_text(self.scale.value(last))}")
+            self._keep(last, self._moved(witness, last) if last != start or self.sign == "=" else witness)
+        return bool(witnesses)
 
-    def _moved(self, point: ExactPoint, number: int) -> ExactPoint:
-        return point | {self.name: Number(self.scale.value(number))}
+    def _keep(self, number: int, witness: Witness | Disproof) -> None:
+        if not self.refuted or self.direction * (number - self.refuted[0]) > 0:
+            self.refuted = number, witness
+            say(f"refuted at {self.name} = {number_text(self.scale.value(number))}")
 
-    def _fails_along(self, point: ExactPoint) -> Callable[[int], bool]:
-        return lambda number: is_witness(self.problem, self._moved(point, number))
+    def _moved(self, witness: Witness, number: int) -> Witness:
+        return witness.moved(self.name, self.scale.value(number))
 
-    def _number_below(self, point: ExactPoint, least: int) -> int:
-        value = evaluate(point[self.name])
+    def _fails_along(self, witness: Witness) -> Callable[[int], bool]:
+        return lambda number: self._moved(witness, number).fails()
+
+    def _number_below(self, witness: Witness, least: int) -> int:
+        value = evaluate(witness.value(self.name))
         return last_true(lambda number: bool(value >= rational(self.scale.value(number))), least, self._end)
 
-    def _way_out(self, point: ExactPoint, fails: Callable[[int], bool], start: int) -> int:
+    def _way_out(self, witness: Witness, fails: Callable[[int], bool], start: int) -> int:
         """The direction in which the constant mends the claim at this point, or at least excludes the point."""
 
         def merit(direction: int) -> tuple[bool, bool]:
             last = last_true(fails, start, direction * self.scale.last)
-            beyond = self._moved(point, last + direction)
-            mended = all(certainly(each, beyond) for each in self.problem.goals + self.problem.conditions)
-            return mended, abs(last) < self.scale.last
+            return self._moved(witness, last + direction).holds(), abs(last) < self.scale.last
 
         return max((1, -1), key=merit)
 
@@ -155,8 +157,19 @@ class Bracketing:
         # Near 1e90, a few integers further on is no easier.
         unit = 10 ** max(len(str(abs(before))) - _LOOSE_DIGITS, 0)
         looser = [(before // unit + self.direction * step) * unit for step in _LOOSENINGS]
+        share = 1 / 2
+        if self.scale.digits and as_problem(self.sequent) is None:
+            # The worst case of a sum is often a limit, which no witness reaches, and which is often a round number.
+            rounder = [
+                (before - (self.direction > 0)) // 10**k * 10**k + 10**k * (self.direction > 0) + 1
+                for k in range(1, self.scale.digits)
+            ]
+            looser = sorted(
+                {x for x in (*rounder, *looser[2:]) if self.direction * (x - before) > 1}, key=lambda x: abs(x - before)
+            )
+            share = 1 / 5
         for number in [before + self.direction, *looser] if before != self._end else ():
-            self._decide(number, self.effort.seconds_left() / 2)
+            self._decide(number, share * self.effort.seconds_left())
             if self.proved or self.refuted[0] != before or self.effort.seconds_left() < 0.2:
                 return self.refuted[0] != before
         return False
@@ -164,16 +177,16 @@ class Bracketing:
     def _decide(self, number: int, seconds: float) -> None:
         say(f"proving {self._with(number).given[-1]}")
         evidence = decide(self._with(number), self.steps, self._effort(seconds)).evidence
-        if isinstance(evidence, Counterexample) and not read_span(evidence.witness):
+        if isinstance(evidence, Refutation):
             self._push(number, evidence)
-        elif isinstance(evidence, Derivation | Computation):
+        elif isinstance(evidence, Derivation | Computation | Deduction):
             self.proved = number, evidence
 
     def _ends(self) -> dict[str, tuple[int, Claim]]:
         ends: dict[str, tuple[int, Claim]] = {}
         if self.refuted:
-            statement = self._with(self.refuted[0])
-            evidence = Counterexample(write_point(read_problem(statement), self.refuted[1]), ties=self.ties)
+            statement, witness = self._with(self.refuted[0]), self.refuted[1]
+            evidence = witness if isinstance(witness, Disproof) else witness.evidence(statement)
             ends["refuted"] = self.refuted[0], _Settled("refuted-end", statement, evidence)
         if self.proved:
             ends["proved"] = self.proved[0], _Settled("proved-end", self._with(self.proved[0]), self.proved[1])

@@ -1,0 +1,213 @@
+"""Refutes O and Omega by a path along which no constant serves.
+
+Each variable is a simple function of one large integer s. Then s is chosen as a function of the constant.
+"""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from itertools import product
+from time import process_time
+
+from msgspec.structs import replace as replace_fields
+
+from verify.checker.deductions import start
+from verify.checker.deductions.rules import apply
+from verify.checker.sequents import to_disprove
+from verify.claims.deductions import After, Cite, Construction, Disproof, ProvedLemma, Reasoning
+from verify.claims.errors import BadInput, Rejected
+from verify.claims.inequalities import InequalityStatement
+from verify.maths.asymptotics import GIVEN_CONSTANT, orders_in, with_constant
+from verify.maths.grammar import parse_term
+from verify.maths.printing import to_text
+from verify.maths.problem import read_sequent
+from verify.maths.terms import Apply, Binder, Expression, Relation, Sequent, Variable
+from verify.maths.walking import always_integer, body_at, fresh_name, negate, parts, substitute, variables_of
+from verify.prover.deductions import find_deduction
+from verify.prover.estimates import seems_true
+from verify.prover.formulas import cheapest_first, closed_forms
+
+Path = dict[str, Expression]
+
+_INTEGERS = ("s", "1", "2", "s^2", "0", "2^abs(s)", "s^4", "3", "10")
+_REALS = (
+    "s",
+    "1",
+    "1/s",
+    "1/2",
+    "s^2",
+    "1/s^2",
+    "0",
+    "2",
+    "s*log(s)",
+    "exp(-s)",
+    "1 - 1/s",
+    "exp(s)",
+    "1/s^4",
+    "-s",
+    "-1",
+)
+_GROWTHS = {
+    "m*C": "s/m",
+    "(m*C)^2": "sqrt(s)/m",
+    "(m*C)^6": "s^(1/6)/m",
+    "2^abs(m*C)": "log2(s)/m",
+    "2^abs(m*C^2)": "sqrt(log2(s)/m)",
+    "2^abs(m*C^6)": "(log2(s)/m)^(1/6)",
+    "2^abs(2^abs(m*C))": "log2(log2(s))/m",
+}
+"""s in terms of the constant, and the constant in terms of s."""
+_SLACKS = (1, 4, 16, 256, 10**6)
+_FAR = (("2^60", "1000"), ("2^(2^40)", "30"), ("2^(2^300)", "30"))
+"""Values of s, each with a constant that a path should have outgrown by then."""
+
+
+def find_path(sequent: Sequent, seconds: float, seed: int) -> Disproof | None:
+    end = process_time() + seconds
+    for formulas, numeric in closed_forms(sequent):
+        until = process_time() + seconds / 5 if formulas else end
+        for goal, path in _unbounded_paths(numeric, min(until, end)):
+            with suppress(Rejected, BadInput):
+                if disproof := _Disproving(sequent, formulas, numeric, goal, path, seed).attempt(
+                    (end - process_time()) / 2
+                ):
+                    return disproof
+        if process_time() > end:
+            break
+    return None
+
+
+def _unbounded_paths(sequent: Sequent, end: float) -> Iterator[tuple[int, Path]]:
+    """In a path, s is called #s."""
+    goals = [(number, _failure(goal, Variable("#C"))) for number, goal in enumerate(sequent.goals) if orders_in(goal)]
+    for choice in cheapest_first([_options(sequent, name) for name in sequent.symbols]):
+        if process_time() > end:
+            return
+        path = dict(zip(sequent.symbols, choice, strict=True))
+        for _ in range(2):
+            path = {name: substitute(value, path) for name, value in path.items()}
+        if set(variables_of(*path.values())) - {"#s"}:
+            continue
+        if all(seems_true(x, path, {"#s": parse_term(s)}) for s in ("50", "2^30") for x in sequent.conditions):
+            for number, failure in goals:
+                if any(seems_true(failure, path, {"#s": parse_term(s), "#C": parse_term(c)}) for s, c in _FAR):
+                    yield number, path
+
+
+def _failure(goal: Expression, constant: Expression) -> Relation:
+    """Of a goal for all indices, at the last."""
+    while isinstance(goal, Binder):
+        goal = body_at(goal, _last_index(goal))
+    failing = with_constant(goal, constant, constant)
+    assert isinstance(failing, Relation)
+    return negate(failing)
+
+
+def _last_index(goal: Binder) -> Expression:
+    return goal.ends[1] if len(goal.ends) == 2 else Variable("#s")
+
+
+def _options(sequent: Sequent, name: str) -> list[Expression]:
+    """After s itself come the ends of the variable's range."""
+    is_integer, large = sequent.symbols[name].kind == "integer", {"s": Variable("#s")}
+    stock = [substitute(parse_term(text), large) for text in (_INTEGERS if is_integer else _REALS)]
+    ends = []
+    for condition in sequent.conditions:
+        if isinstance(condition, Relation) and Variable(name) in (condition.left, condition.right):
+            is_left = condition.left == Variable(name)
+            end, is_upper = condition.right if is_left else condition.left, (condition.sign[0] == "<") == is_left
+            if name in variables_of(end):
+                continue
+            if is_integer and not always_integer(
+                end, [x for x, symbol in sequent.symbols.items() if symbol.kind == "integer"]
+            ):
+                end = Apply("floor" if is_upper else "ceil", (end,))
+            inside = ("b/2", "b/s", "b*(1 - 1/s)") if is_upper else ("2*b", "b*s", "b + 1")
+            texts = ("b",) * (len(condition.sign) == 2) + inside[: 0 if is_integer and is_upper else 3]
+            ends.append([substitute(parse_term(text), large | {"b": end}) for text in texts])
+    options = dict.fromkeys(
+        [stock[0], *(x for each in ends for x in each[:1]), *stock[1:6], *(x for each in ends for x in each), *stock]
+    )
+    return [x for x in options if name != GIVEN_CONSTANT or not variables_of(x)]
+
+
+class _Disproving:
+    def __init__(
+        self, sequent: Sequent, formulas: Mapping[str, str], numeric: Sequent, goal: int, path: Path, seed: int
+    ) -> None:
+        self.sequent, self.formulas, self.numeric, self.goal, self.path, self.seed = (
+            sequent,
+            formulas,
+            numeric,
+            goal,
+            path,
+            seed,
+        )
+        self.constant = Variable(
+            fresh_name(
+                "C",
+                {
+                    *sequent.symbols,
+                    *(x.index for x in parts(*sequent.goals, *sequent.conditions) if isinstance(x, Binder)),
+                },
+            )
+        )
+
+    def attempt(self, seconds: float) -> Disproof | None:
+        """The first two choices of s that seem to work, since the second has more room."""
+        end, attempts = process_time() + seconds, 0
+        for (growth, inverse), slack in product(_GROWTHS.items(), _SLACKS):
+            names = {"m": parse_term(str(slack)), "C": self.constant}
+            size = substitute(parse_term(growth), names)
+            draft = self._draft(size)
+            goals = to_disprove(self.sequent, draft)
+            if all(
+                seems_true(x, {}, {self.constant.name: parse_term(c)}) for c in ("2", "5", "60") for x in goals.goals
+            ):
+                if proof := self._prove(
+                    goals, size, substitute(parse_term(inverse), names), (end - process_time()) / (2 - attempts)
+                ):
+                    return replace_fields(draft, construction=replace_fields(draft.construction, proof=proof))
+                attempts += 1
+            if attempts == 2 or process_time() > end:
+                break
+        return None
+
+    def _draft(self, size: Expression) -> Disproof:
+        path = {name: substitute(value, {"#s": size}) for name, value in self.path.items()}
+        values = {name: to_text(value) for name, value in path.items()}
+        values |= {head: to_text(substitute(parse_term(text), path)) for head, text in self.formulas.items()}
+        goal, places = self.sequent.goals[self.goal], []
+        while isinstance(goal, Binder):
+            places.append(to_text(substitute(_last_index(goal), path | {"#s": size})))
+            goal = body_at(goal, _last_index(goal))
+        return Disproof(Construction(values, Reasoning(())), self.goal, self.constant.name, tuple(places), degree=200)
+
+    def _prove(self, goals: Sequent, size: Expression, constant: Expression, seconds: float) -> Reasoning | None:
+        """A sum that varies is far too long to sample there, so the failure is first shown for every s, as a lemma."""
+        failure = substitute(_failure(self.numeric.goals[self.goal], Variable("#C")), self.path)
+        if not any(isinstance(x, Binder) and x.index in variables_of(x.body) for x in parts(failure)):
+            return find_deduction(goals, seconds, seed=self.seed)
+        s = Variable(fresh_name("s", {x.index for x in parts(failure) if isinstance(x, Binder)}))
+        claim = substitute(failure, {"#s": s, "#C": substitute(constant, {"s": s})})
+        lemma = InequalityStatement(to_text(claim), (f"{s.name} >= 4",), (s.name,))
+        if not (for_every_s := find_deduction(read_sequent(lemma), 0.7 * seconds, seed=self.seed)):
+            return None
+        cite = Cite("growth", {s.name: to_text(size)})
+        outcome = apply(replace(start(goals), theorems={"growth": read_sequent(lemma)}), cite)
+        premises = [
+            find_deduction(replace(goals, goals=(x.claim,), conditions=(*x.scope.facts.values(),)), seconds / 10)
+            for x in outcome.goals
+        ]
+        rest = find_deduction(
+            replace(goals, conditions=(*goals.conditions, *outcome.facts)), seconds / 5, seed=self.seed
+        )
+        if not rest or not all(premises):
+            return None
+        cite = replace_fields(cite, by=tuple(After(x.steps, by=x.by) for x in premises if x))
+        lemmas = (
+            *for_every_s.lemmas,
+            ProvedLemma("growth", lemma, replace_fields(for_every_s, lemmas=())),
+            *rest.lemmas,
+        )
+        return Reasoning(rest.by, (cite, *rest.steps), lemmas)

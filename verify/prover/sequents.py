@@ -1,0 +1,134 @@
+"""Shares a budget between the searches for a statement with sums, expectations, functions or orders of growth."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from time import process_time
+
+from msgspec.structs import replace as replace_fields
+
+from verify.checker.deductions.scope import FALSE
+from verify.checker.sequents import to_prove
+from verify.claims.certificate import Inconclusive
+from verify.claims.deductions import (
+    Construction,
+    Countermodel,
+    Deduction,
+    Disproof,
+    Inconsistency,
+    Reasoning,
+    SequentEvidence,
+)
+from verify.claims.errors import BadInput
+from verify.claims.models import Model
+from verify.maths.asymptotics import orders_in
+from verify.maths.printing import to_text
+from verify.maths.terms import Expression, Sequent
+from verify.prover import orders, paths, series
+from verify.prover.deductions import find_deduction
+from verify.prover.models.search import ModelSearch
+from verify.prover.steps import abbreviate
+from verify.support.effort import Effort
+
+_GLANCE = 0.05
+_FIRST_ATTEMPT = 1.5
+_STEP_SEARCH = 1.0
+
+
+class SequentAttempt:
+    def __init__(self, sequent: Sequent, steps: Sequence[Expression], effort: Effort) -> None:
+        self.sequent, self.steps, self.effort = sequent, steps, effort
+        self.seed = effort.seed_for("models")
+        self.models = ModelSearch(sequent, self.seed)
+        self.has_orders = bool(orders_in(*sequent.goals))
+        self._example: Model | Construction | None = None
+        self._proved_steps: set[Expression] = set()
+        self._fault: Exception | None = None
+
+    def decide(self) -> SequentEvidence | Inconclusive:
+        # Most false claims fail at a glance and most proofs are short, so each side gets a brief turn first.
+        left = self.effort.seconds_left
+        return (
+            self.refute(_GLANCE * (6 if self.has_orders else 1))
+            or self.prove(0.45 * left() if self.steps else min(_FIRST_ATTEMPT, 0.2 * left()))
+            or self.refute(0.3 * left())
+            or self.prove(0.75 * left())
+            or self.refute(0.9 * left())
+            or self.give_up()
+        )
+
+    def refute(self, seconds: float) -> Countermodel | Disproof | None:
+        if self.has_orders:
+            exact = self.models.counterexample(seconds / 3) if not all(map(orders_in, self.sequent.goals)) else None
+            return exact or paths.find_path(self.sequent, seconds, self.seed)
+        if series.has_infinite_range(*self.sequent.goals, *self.sequent.conditions):
+            return series.find_disproof(self.sequent, seconds, self.seed)
+        return self.models.counterexample(seconds)
+
+    def prove(self, seconds: float) -> Deduction | Inconsistency | None:
+        if self.models.undefined:
+            return None
+        try:
+            return self._prove(process_time() + seconds)
+        except Exception as error:
+            # A fault in the search for a proof must not hide a counterexample. It is raised if none is found.
+            self._fault = error
+            return None
+
+    def _prove(self, end: float) -> Deduction | Inconsistency | None:
+        self._example = self._example or self._find_example((end - process_time()) / 2)
+        if self._example is None:
+            proof = find_deduction(replace(self.sequent, goals=(FALSE,)), end - process_time(), seed=self.seed)
+            return proof and Inconsistency(proof)
+        for draft, share in self._drafts(end):
+            seconds = share * (end - process_time())
+            if proof := find_deduction(
+                to_prove(self.sequent, draft), seconds, self.steps, self.seed, self._proved_steps.add
+            ):
+                kind = "example" if isinstance(self._example, Model) else "construction"
+                return replace_fields(draft, proof=proof, **{kind: self._example})
+        return None
+
+    def _find_example(self, seconds: float) -> Model | Construction | None:
+        if series.has_infinite_range(*self.sequent.conditions):
+            return series.find_construction(self.sequent, seconds, self.seed)
+        return self.models.example(seconds)
+
+    def _drafts(self, end: float) -> Iterator[tuple[Deduction, float]]:
+        """Evidence that lacks only its proof, with the share of the time left that each is worth."""
+        if self.has_orders:
+            yield from orders.constants_to_try(self.sequent, end, self.seed)
+        else:
+            yield Deduction(Reasoning(())), 1.0
+
+    def give_up(self) -> Inconclusive:
+        if self.models.undefined:
+            model, why = self.models.undefined
+            place = f" at {_text(model)}" if model.values else ""
+            raise BadInput(f"{self._named(why.part)} is undefined{place}: it needs {self._named(why.needs)}")
+        if self._fault:
+            raise self._fault
+        if self._example is None:
+            return Inconclusive("no values were found that meet the conditions, and no proof that none do")
+        closest = self.models.closest
+        tried = (f"the closest case left a margin of {closest[1]:.2g}, at {_text(closest[0])}",) if closest else ()
+        return Inconclusive("neither a proof nor a counterexample was found: try a larger budget, or give steps", tried)
+
+    def remarks_on_steps(self) -> list[str]:
+        remarks = []
+        for step in self.steps:
+            if step not in self._proved_steps:
+                search = ModelSearch(replace(self.sequent, goals=(step,)), self.seed)
+                found = search.counterexample(_STEP_SEARCH / len(self.steps))
+                remarks.append(
+                    f"the step {self._named(step)} {f'fails at {_text(found.model)}' if found else 'was not proved'}"
+                )
+        return remarks
+
+    def _named(self, term: Expression) -> str:
+        return to_text(abbreviate(term, self.sequent))
+
+
+def _text(model: Model) -> str:
+    values = [f"{name} = {value}" for name, value in model.values.items()]
+    values += [f"probabilities {', '.join(map(str, model.probabilities))}"] if model.probabilities else []
+    return ", ".join(values[:24] + ["…"] * (len(values) > 24))

@@ -1,0 +1,98 @@
+"""Witnesses in which one variable can be moved, to see how far the claim goes on failing."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+
+from verify.checker.sequents import is_model
+from verify.claims.deductions import Countermodel, Disproof
+from verify.claims.errors import BadInput
+from verify.claims.inequalities import Counterexample, InequalityStatement
+from verify.claims.models import Model
+from verify.claims.proofs import Proof
+from verify.maths.evaluation import Undefined
+from verify.maths.points import ExactPoint, certainly, is_witness, read_span, read_value, write_point
+from verify.maths.printing import number_text
+from verify.maths.problem import read_problem, read_sequent
+from verify.maths.terms import Expression, Number, Problem, Sequent
+from verify.maths.values import Unknown
+
+MAX_MOVED_SIZE = 20_000
+"""An integer of a model may be the length of a sum, so it is moved no further than this."""
+
+
+@dataclass(frozen=True)
+class PointWitness:
+    problem: Problem
+    point: ExactPoint
+    ties: dict[str, Proof] = field(default_factory=dict)
+
+    def value(self, name: str) -> Expression:
+        return self.point[name]
+
+    def moved(self, name: str, value: Fraction) -> "PointWitness":
+        return replace(self, point=self.point | {name: Number(value)})
+
+    def fails(self) -> bool:
+        return is_witness(self.problem, self.point)
+
+    def holds(self) -> bool:
+        return all(certainly(each, self.point) for each in self.problem.goals + self.problem.conditions)
+
+    def evidence(self, statement: InequalityStatement) -> Counterexample:
+        return Counterexample(write_point(read_problem(statement), self.point), ties={} if self.fails() else self.ties)
+
+
+@dataclass(frozen=True)
+class ModelWitness:
+    sequent: Sequent
+    model: Model
+    goal: int
+    in_reach: bool = True
+
+    def value(self, name: str) -> Expression:
+        return read_value(self.model.values[name])
+
+    def moved(self, name: str, value: Fraction) -> "ModelWitness":
+        model = Model(
+            self.model.values | {name: number_text(value)},
+            self.model.probabilities,
+            self.model.functions,
+            self.model.boxes,
+        )
+        return replace(
+            self, model=model, in_reach=self.sequent.symbols[name].kind != "integer" or abs(value) <= MAX_MOVED_SIZE
+        )
+
+    def fails(self) -> bool:
+        return self._is_model(self.sequent, self.goal)
+
+    def holds(self) -> bool:
+        return self._is_model(replace(self.sequent, conditions=self.sequent.conditions + self.sequent.goals), None)
+
+    def evidence(self, statement: InequalityStatement) -> Countermodel:
+        defined = dict(read_sequent(statement).definitions)
+        values = {name: value for name, value in self.model.values.items() if name not in defined}
+        return Countermodel(Model(values, self.model.probabilities, self.model.functions, self.model.boxes), self.goal)
+
+    def _is_model(self, sequent: Sequent, failing: int | None) -> bool:
+        with suppress(Undefined, Unknown, BadInput, RecursionError):
+            return self.in_reach and is_model(sequent, self.model, failing)
+        return False
+
+
+Witness = PointWitness | ModelWitness
+
+
+def witnesses_in(statement: InequalityStatement, found: Counterexample | Countermodel | Disproof) -> list[Witness]:
+    """Those that can be moved. A span cannot, and nor can values that come with a proof."""
+    if isinstance(found, Countermodel):
+        return [ModelWitness(read_sequent(statement), found.model, found.goal)]
+    if isinstance(found, Disproof) or read_span(found.witness):
+        return []
+    points = [
+        {name: read_value(text) for name, text in texts.items()}
+        for texts in (found.witness, found.worst)
+        if texts is not None
+    ]
+    return [PointWitness(read_problem(statement), point, found.ties) for point in points]

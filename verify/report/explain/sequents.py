@@ -1,0 +1,54 @@
+"""The evidence about sums, expectations, functions and orders of growth, in plain words."""
+
+from verify.checker.deductions.scope import FALSE
+from verify.checker.sequents import to_disprove, to_prove
+from verify.claims.deductions import Countermodel, Deduction, Disproof, SequentEvidence
+from verify.claims.exhibits import Exhibit, Listing, Note
+from verify.claims.inequalities import InequalityStatement
+from verify.maths.asymptotics import orders_in
+from verify.maths.points import point_text
+from verify.maths.printing import to_text
+from verify.maths.problem import read_sequent
+from verify.maths.terms import Sequent
+from verify.report.explain import deductions, models
+from verify.report.explain.explanation import Explanation
+
+
+def explain(statement: InequalityStatement, evidence: SequentEvidence) -> Explanation:
+    sequent = read_sequent(statement)
+    if isinstance(evidence, Countermodel):
+        return Explanation(*models.describe(sequent, evidence.model, evidence.goal))
+    if isinstance(evidence, Disproof):
+        return _explain_disproof(sequent, evidence)
+    if isinstance(evidence, Deduction):
+        return _explain_proof(sequent, evidence)
+    why = deductions.describe(Sequent((FALSE,), sequent.conditions, (), sequent.symbols), evidence.proof)
+    return Explanation("Nothing satisfies the conditions.", [Listing("Why", why)])
+
+
+def _explain_proof(sequent: Sequent, evidence: Deduction) -> Explanation:
+    details: list[Exhibit] = [Listing("Proof", deductions.describe(to_prove(sequent, evidence), evidence.proof))]
+    if sequent.conditions and (values := evidence.construction or evidence.example) and values.values:
+        details.append(Note("The conditions can be met", f"For example with {point_text(values.values):.400}."))
+    summary = "True wherever the conditions hold" if sequent.conditions else "True everywhere"
+    if not orders_in(*sequent.goals):
+        return Explanation(f"{summary}.", details)
+    sizes = " + ".join(f"|log({to_text(sequent.parameters[index])})|" for index in evidence.logarithms)
+    hidden = f", and the factor (1 + {sizes})^{evidence.power} under each tilde" if sizes else ""
+    return Explanation(
+        f"{summary}, with the constant {evidence.constant}{hidden}.", details, {"constant": evidence.constant}
+    )
+
+
+def _explain_disproof(sequent: Sequent, evidence: Disproof) -> Explanation:
+    values = evidence.construction.values
+    place = f" at {point_text(values)}" if values else ""
+    place += f", for the index {', '.join(evidence.at)}" if evidence.at else ""
+    if orders_in(sequent.goals[evidence.goal]):
+        summary = f"No constant serves: each integer {evidence.constant} from 2 on fails{place}."
+    else:
+        summary = (
+            f"Fails{place}{f': the terms up to {evidence.until} already add up to too much' if evidence.until else ''}."
+        )
+    proof = deductions.describe(to_disprove(sequent, evidence), evidence.construction.proof)
+    return Explanation(summary, [Listing("Why", proof)], {"witness": values})
