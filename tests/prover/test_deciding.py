@@ -219,3 +219,9 @@ def test_prove_in_python_and_on_the_command_line(cli, tmp_path):
     assert cli("check", "shell", "python").returncode == 0
     misspelt = cli("prove", "x >= 0", "--givn", "x >= 1")
     assert (misspelt.returncode, "no such option: --givn" in misspelt.stderr) == (2, True)
+
+
+def test_no_condition_is_advised_that_nothing_meets():
+    claim = verify.inequality("c", r"\sqrt{2\ln(\beta/2)/n} \le 5", given=[r"0 < \beta < 1", "n >= 1"])
+    with pytest.raises(verify.BadInput, match="seem to rule out"):
+        verify.certify(claim)

@@ -111,7 +111,7 @@ class Bracketing:
         last_true(self._is_refuted, self.refuted[0], self._end)
 
     def _push(self, number: int, found: Refutation) -> bool:
-        """Keep the other variables of a witness, and move this one while the claim still fails. False if it is no end."""
+        """Move this variable of a witness while the claim still fails. False if the witness cannot serve as an end."""
         if isinstance(found, Disproof):
             far = self._with(self.scale.power_of_ten(12))
             self.direction = self.direction or (-1 if refute(far, self._effort(self.effort.seconds_left() / 10)) else 1)

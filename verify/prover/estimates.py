@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import reduce
+from itertools import pairwise
 
 from flint import arb, ctx, fmpq
 
@@ -75,7 +76,7 @@ class _Estimator(Evaluator):
                 ],
                 key=lambda x: x.mid(),
             )
-            for a, b in zip(cuts, cuts[1:], strict=False):
+            for a, b in pairwise(cuts):
                 offset = ((a + b) / 2).exp()
                 nodes.append((low - 1 + offset, offset * (b - a)))
         inside = [(_Estimator({**self.point, binder.index: place}), weight) for place, weight in nodes]
