@@ -8,6 +8,10 @@ from .api.simulate import simulate as simulate
 from .cases.definition import Family as Family
 from .cases.definition import Score as Score
 from .cases.definition import claim as claim
+from .cases.enclosures import ball as ball
+from .cases.enclosures import exp as exp
+from .cases.enclosures import log as log
+from .cases.enclosures import sqrt as sqrt
 from .claims.about import Paper as Paper
 from .claims.adversary import Adversary as Adversary
 from .claims.adversary import Phase as Phase
@@ -36,10 +40,6 @@ from .maths.comparison import at_most as at_most
 from .maths.comparison import below as below
 from .maths.comparison import equal as equal
 from .maths.comparison import require as require
-from .maths.enclosures import ball as ball
-from .maths.enclosures import exp as exp
-from .maths.enclosures import log as log
-from .maths.enclosures import sqrt as sqrt
 from .maths.reals import Bracket as Bracket
 from .prover.claim import inequality as inequality
 from .prover.substituting import substitution as substitution

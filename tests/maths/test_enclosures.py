@@ -6,8 +6,8 @@ import pytest
 from flint import arb, fmpq
 
 from verify import ball
+from verify.cases.enclosures import Enclosure
 from verify.maths.comparison import HypothesisUnresolved
-from verify.maths.enclosures import Enclosure
 
 THIRD = ball(Fraction(1, 3))
 

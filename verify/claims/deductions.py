@@ -1,4 +1,4 @@
-"""Proofs about families, sums, expectations and functions, with terms as text. docs/proof-rules.md has the rules.
+"""Proofs about families, sums, expectations and functions, with terms as text. docs/deductions.md has the rules.
 
 A `Step` yields facts, and a `Justification` establishes a goal. Either may leave further goals, and `by` has a
 justification for each of them, in order.

@@ -1,4 +1,4 @@
-"""Every operator, with its type, domain, value and printed form. docs/proof-rules.md says what each means."""
+"""Every operator, with its type, domain, value and printed form. docs/deductions.md says what each means."""
 
 import operator
 from collections.abc import Callable
