@@ -43,6 +43,10 @@ def identity(size: int, diagonal: Fraction | int = 1) -> Matrix:
     return tuple(tuple(Fraction(diagonal if i == j else 0) for j in range(size)) for i in range(size))
 
 
+def signed_axes(size: int) -> Matrix:
+    return identity(size) + identity(size, -1)
+
+
 def apply(matrix: Matrix, x: Point) -> Point:
     return tuple(dot(row, x) for row in matrix)
 

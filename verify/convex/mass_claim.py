@@ -18,7 +18,6 @@ from verify.convex.instance import require_dip
 from verify.convex.line.pairs import Pair
 from verify.convex.line.picture import picture
 from verify.convex.line.worst_case_g import hardest_g
-from verify.convex.masses.drawing import draw
 from verify.convex.masses.gap import Gap
 from verify.convex.masses.gap_mass import mass_of, our_bound, sampled_mass
 from verify.convex.typed.forms import show_number
@@ -125,6 +124,10 @@ class _Audit:
             notes.append(Note("Not exact", f"{cause}, so the mass is estimated and the hypotheses were only searched."))
         if pair:
             return [*notes, *picture(pair, threshold=self.problem.threshold)]
+        if len(case.alpha) != 2:
+            return [*notes]
+        from verify.convex.masses.drawing import draw
+
         return [*notes, *draw(self._measure(case), self._gap(case), case.alpha)]
 
     def _line(self) -> tuple[MaxAffine, Fraction, Fraction] | None:

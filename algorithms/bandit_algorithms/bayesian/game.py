@@ -15,7 +15,7 @@ from bandit_algorithms.bayesian.net import Net, Total
 from bandit_algorithms.bayesian.priors import Phase, Prior, Schedule, Shock
 from bandit_algorithms.convex.bodies import Body
 from bandit_algorithms.convex.functions import Function
-from bandit_algorithms.rationals import Point, identity
+from bandit_algorithms.rationals import Point, signed_axes
 
 ExactMinimiser = Callable[[Body, Sequence[Function], Sequence[Fraction]], Point]
 """From a body, losses and their weights to a point where the mixture is exactly least."""
@@ -54,7 +54,7 @@ class Game:
     @cached_property
     def extremes(self) -> Array:
         """Points of the body that lie furthest along each axis, both ways."""
-        axes = identity(self.body.dimension) + identity(self.body.dimension, -1)
+        axes = signed_axes(self.body.dimension)
         return self.array(list(dict.fromkeys(map(self.body.lowest_point, axes))))
 
     def total(self, member: int) -> Total:

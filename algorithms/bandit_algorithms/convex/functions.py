@@ -4,8 +4,9 @@ Each is convex by its form. `bounds(x)` brackets its value, exactly if that is r
 never below its Lipschitz constant on the body; and `to_cvxpy(x)` gives it as an expression in a vector variable.
 """
 
+from collections.abc import Sequence
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from msgspec import Struct
 
@@ -20,9 +21,6 @@ from bandit_algorithms.rationals import (
     scale,
     squared_length,
 )
-
-if TYPE_CHECKING:
-    from bandit_algorithms.convex.bodies import Body
 
 Bounds = tuple[Fraction, Fraction]
 
@@ -53,6 +51,12 @@ class Affine(Struct, frozen=True):
         return cls((Fraction(0),) * dimension, Fraction(value))
 
 
+class Domain(Protocol):
+    """What a function needs to know of a body."""
+
+    def largest_squared_length(self, rows: Sequence[Affine]) -> Fraction: ...
+
+
 class MaxAffine(Struct, frozen=True, tag="max-affine", tag_field="kind"):
     pieces: tuple[Affine, ...]
 
@@ -66,7 +70,7 @@ class MaxAffine(Struct, frozen=True, tag="max-affine", tag_field="kind"):
     def transformed(self, factor: Fraction | int = 1, shift: Fraction | int = 0) -> "MaxAffine":
         return MaxAffine(tuple(piece.transformed(factor, shift) for piece in self.pieces))
 
-    def lipschitz_bound(self, body: "Body") -> Fraction:
+    def lipschitz_bound(self, body: Domain) -> Fraction:
         return root_bounds(max(squared_length(piece.slope) for piece in self.pieces))[1]
 
     def to_cvxpy(self, x: Any) -> Any:
@@ -87,6 +91,10 @@ class Square(Struct, frozen=True):
 
     def __call__(self, x: Point) -> Fraction:
         return self.weight * self.inside(x) ** 2
+
+    def root(self) -> Affine:
+        """√weight·inside, with the root rounded down."""
+        return self.inside.transformed(root_bounds(self.weight)[0])
 
 
 class Quadratic(Struct, frozen=True, tag="quadratic", tag_field="kind"):
@@ -119,7 +127,7 @@ class Quadratic(Struct, frozen=True, tag="quadratic", tag_field="kind"):
                     partials[i] += square.inside.transformed(2 * square.weight * slope)
         return tuple(partials)
 
-    def lipschitz_bound(self, body: "Body") -> Fraction:
+    def lipschitz_bound(self, body: Domain) -> Fraction:
         return root_bounds(body.largest_squared_length(self.gradient()))[1]
 
     def to_cvxpy(self, x: Any) -> Any:
@@ -142,7 +150,7 @@ class Norm(Struct, frozen=True, tag="norm", tag_field="kind"):
     def transformed(self, factor: Fraction | int = 1, shift: Fraction | int = 0) -> "Norm":
         return Norm(_reweighted(self.squares, factor**2), self.linear.transformed(factor, shift))
 
-    def lipschitz_bound(self, body: "Body") -> Fraction:
+    def lipschitz_bound(self, body: Domain) -> Fraction:
         stretch = largest_eigenvalue_bound(gram_matrix(self.squares, len(self.linear.slope)))
         return root_bounds(stretch)[1] + root_bounds(squared_length(self.linear.slope))[1]
 
@@ -164,7 +172,7 @@ class Sum(Struct, frozen=True, tag="sum", tag_field="kind"):
         first, *others = self.terms
         return Sum((first.transformed(factor, shift), *(term.transformed(factor) for term in others)))
 
-    def lipschitz_bound(self, body: "Body") -> Fraction:
+    def lipschitz_bound(self, body: Domain) -> Fraction:
         return sum((term.lipschitz_bound(body) for term in self.terms), Fraction(0))
 
     def to_cvxpy(self, x: Any) -> Any:
@@ -181,7 +189,7 @@ class Maximum(Struct, frozen=True, tag="maximum", tag_field="kind"):
     def transformed(self, factor: Fraction | int = 1, shift: Fraction | int = 0) -> "Maximum":
         return Maximum(tuple(term.transformed(factor, shift) for term in self.terms))
 
-    def lipschitz_bound(self, body: "Body") -> Fraction:
+    def lipschitz_bound(self, body: Domain) -> Fraction:
         return max(term.lipschitz_bound(body) for term in self.terms)
 
     def to_cvxpy(self, x: Any) -> Any:
@@ -191,6 +199,11 @@ class Maximum(Struct, frozen=True, tag="maximum", tag_field="kind"):
 
 
 Function = MaxAffine | Quadratic | Norm | Sum | Maximum
+
+
+def positive_part(pieces: Sequence[Affine]) -> MaxAffine:
+    """max(0, pieces). The piece 0 comes first, so that a lower bound can be read off."""
+    return MaxAffine(tuple(dict.fromkeys([Affine.constant(0, len(pieces[0].slope)), *pieces])))
 
 
 def gram_matrix(squares: tuple[Square, ...], dimension: int) -> Matrix:
@@ -222,7 +235,7 @@ def affine_to_cvxpy(pieces: tuple[Affine, ...], x: Any) -> Any:
 
 
 def _roots_to_cvxpy(squares: tuple[Square, ...], x: Any) -> Any:
-    return affine_to_cvxpy(tuple(square.inside.transformed(root_bounds(square.weight)[0]) for square in squares), x)
+    return affine_to_cvxpy(tuple(square.root() for square in squares), x)
 
 
 def _reweighted(squares: tuple[Square, ...], factor: Fraction | int) -> tuple[Square, ...]:

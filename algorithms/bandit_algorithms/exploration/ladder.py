@@ -6,6 +6,7 @@ or the minimiser, all equally likely. In a set take a uniform point or, half of 
 one uniform point through another leaves it: that is the cone measure of its boundary, seen from its centroid.
 """
 
+from collections.abc import Iterator
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
@@ -16,6 +17,8 @@ from bandit_algorithms.convex.functions import Function
 from bandit_algorithms.rationals import Point
 
 if TYPE_CHECKING:
+    import numpy as np
+
     from bandit_algorithms.convex.programs import Floats
 
 
@@ -37,15 +40,27 @@ class SublevelMeasure(Struct, frozen=True):
         """Of each set and each atom."""
         return Fraction(1, len(self.levels) + len(self.atoms))
 
+    def weighted_samples(self, rng: "np.random.Generator") -> "Iterator[tuple[Floats, Floats]]":
+        """Independent runs of a Markov chain. Each gives offsets from the minimiser, and weights that add up to 1."""
+        import numpy as np
+
+        from bandit_algorithms.convex.programs import offset_from
+        from bandit_algorithms.exploration.walk import sample_levels
+
+        n, levels = self.body.dimension, list(map(float, self.levels))
+        atoms, size = np.array([offset_from(self.minimiser, x) for x in self.atoms]).reshape(-1, n), max(64, 12 * n)
+        shares = np.repeat([float(1 - self.boundary), float(self.boundary)], size) / size
+        weights = np.concatenate([np.ones(len(atoms)), np.tile(shares, len(levels))]) * float(self.weight)
+        for points in sample_levels(self.body, self.height, self.minimiser, levels, size, rng):
+            yield np.concatenate([atoms, *points]), weights
+
     def sample(self, count: int, seed: int = 0) -> "Floats":
         """Points in rows, from a Markov chain: they follow the measure closely, but not exactly."""
         import numpy as np
 
-        from bandit_algorithms.exploration.walk import clouds
-
         rng = np.random.default_rng(seed)
         draws: list[Floats] = [np.empty((0, len(self.minimiser)))]
-        source = clouds(self, rng)
+        source = self.weighted_samples(rng)
         while (missing := count - sum(map(len, draws))) > 0:
             offsets, weights = next(source)
             draws.append(rng.choice(offsets, min(missing, len(offsets) // 4 + 1), p=weights))

@@ -1,39 +1,33 @@
-"""Samples a `SublevelMeasure` with a population of hit-and-run walkers. Importing this imports numba.
+"""Samples nested sublevel sets with a population of hit-and-run walkers. Importing this imports numba.
 
 The population goes down the levels, and those who fall outside the next sublevel set restart from those inside it.
 Walkers move parallel to the line through two others, so a thin or skewed set is no harder than a round one.
 """
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from bandit_algorithms.compiled import compiled
-from bandit_algorithms.convex.functions import Affine, MaxAffine, Maximum, Sum
+from bandit_algorithms.convex.bodies import Region
+from bandit_algorithms.convex.functions import Affine, Function, MaxAffine, Maximum, Sum
 from bandit_algorithms.convex.programs import Floats, Integers, Program, flatten, offset_from, on_line
-
-if TYPE_CHECKING:
-    from bandit_algorithms.exploration.ladder import SublevelMeasure
+from bandit_algorithms.rationals import Point
 
 REACH = 2.0
 """No chord of the body is this long."""
 NEWTON_STEPS = 200
 
 
-def clouds(measure: "SublevelMeasure", rng: np.random.Generator) -> Iterator[tuple[Floats, Floats]]:
-    """Independent runs down the levels. Each gives points, as offsets from the minimiser, and their weights."""
-    n = measure.body.dimension
+def sample_levels(
+    body: Region, height: Function, minimiser: Point, levels: list[float], size: int, rng: np.random.Generator
+) -> Iterator[list[Floats]]:
+    """Independent runs down the levels. Points are offsets from the minimiser."""
     # The first row is a constant, which is set to minus each level in turn.
-    sublevel = Maximum((Sum((MaxAffine((Affine.constant(0, n),)), measure.height)), measure.body.gauge))
-    program = flatten(sublevel, measure.minimiser)
-    atoms = np.array([offset_from(measure.minimiser, atom) for atom in measure.atoms]).reshape(-1, n)
-    centre, size = offset_from(measure.minimiser, measure.body.centre), max(64, 12 * n)
-    shares = np.repeat([float(1 - measure.boundary), float(measure.boundary)], size) / size
-    weights = np.concatenate([np.ones(len(atoms)), np.tile(shares, len(measure.levels))]) * float(measure.weight)
+    sublevel = Maximum((Sum((MaxAffine((Affine.constant(0, body.dimension),)), height)), body.gauge))
+    program, centre = flatten(sublevel, minimiser), offset_from(minimiser, body.centre)
     while True:
-        by_level = _descend(program, [float(level) for level in measure.levels], np.tile(centre, (size, 1)), rng)
-        yield np.concatenate([atoms, *by_level]), weights
+        yield list(_descend(program, levels, np.tile(centre, (size, 1)), rng))
 
 
 def _descend(program: Program, levels: list[float], walkers: Floats, rng: np.random.Generator) -> Iterator[Floats]:

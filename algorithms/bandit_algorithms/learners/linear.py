@@ -5,6 +5,7 @@ points span, lie in [−1, 1]ⁿ and include the basis, and C is as well conditi
 """
 
 import math
+from bisect import bisect_left
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -152,13 +153,7 @@ class LinearBandit(Bandit):
 
 def least_horizon(gamma: Callable[[int], float]) -> int:
     """The least T with γ(T) ≤ 1, for a γ that decreases."""
-    too_short, enough = 0, 1
-    while gamma(enough) > 1:
-        too_short, enough = enough, 2 * enough
-    while enough - too_short > 1:
-        middle = (too_short + enough) // 2
-        too_short, enough = (middle, enough) if gamma(middle) > 1 else (too_short, middle)
-    return enough
+    return 1 + bisect_left(range(1, 2**62), True, key=lambda horizon: gamma(horizon) <= 1)
 
 
 def _exploration_rate(given: float | None, tuned: Callable[[int], float], n: int, horizon: int) -> float:

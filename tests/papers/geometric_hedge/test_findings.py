@@ -6,6 +6,7 @@ from fractions import Fraction
 
 import pytest
 
+from bandit_algorithms.rationals import point
 from verify import Effort, at_least, certify
 from verify.cases.definition import CaseClaim
 from verify.maths.adaptive_precision import weigh
@@ -27,7 +28,7 @@ from verify.papers.geometric_hedge.support.confidence_levels import MatchWithDel
 from verify.runner.sources import claims_in
 from verify.trials.rounds import Round, round_claim
 from verify.trials.rounds.games import Cluster, DecisionSet, History, Match, TunedGame, Turn
-from verify.trials.rounds.long_games import long_matches, vector
+from verify.trials.rounds.long_games import long_matches
 from verify.trials.rounds.strategies import histories
 from verify.trials.rounds.watching import play, watched_rounds
 
@@ -41,7 +42,7 @@ def sides(claim, case, name):
 
 
 def test_known_witnesses_have_their_known_values():
-    opening = algorithm.Opening(DecisionSet(2, (vector(1, 1),)), 100)
+    opening = algorithm.Opening(DecisionSet(2, (point(1, 1),)), 100)
     assert sides(algorithm.distribution, opening, "(1, 1)") == pytest.approx((-0.0323, 0), abs=5e-5)
     ratio = sides(potential.potential, potential.WITH_THEOREM_PARAMETERS, "first member")
     assert ratio == pytest.approx((1.00097781, 1.00096825), abs=5e-9)
@@ -55,17 +56,17 @@ def test_known_witnesses_have_their_known_values():
 
 
 def test_the_witnesses_in_the_manual_have_the_values_that_it_gives():
-    cluster = Cluster(vector(0, 0, 0, 0), vector("1e-8", 0, 0, 0), 60_000)
-    game = TunedGame(DecisionSet(4, (vector(0, 0, "1/100", "-1/100"),), cluster), 16, Fraction("1e-8"), Fraction(8))
-    rare = sides(confidence.optimism, Match(game, (vector(1, 1, 1, 1),), depth=1), "failure at x = (0, 0, 1/100")
+    cluster = Cluster(point(0, 0, 0, 0), point("1e-8", 0, 0, 0), 60_000)
+    game = TunedGame(DecisionSet(4, (point(0, 0, "1/100", "-1/100"),), cluster), 16, Fraction("1e-8"), Fraction(8))
+    rare = sides(confidence.optimism, Match(game, (point(1, 1, 1, 1),), depth=1), "failure at x = (0, 0, 1/100")
     assert rare == pytest.approx((1.66e-5, 1.8e-6), rel=0.01)
 
-    game, gain = TunedGame(DecisionSet(2), 1, Fraction(1, 2), Fraction(1, 3)), vector(1, 1)
+    game, gain = TunedGame(DecisionSet(2), 1, Fraction(1, 2), Fraction(1, 3)), point(1, 1)
     assert sides(confidence_proof.markov, Match(game, (gain,)), "first inequality at x = (1, 0)") == (0.5, 0)
-    z = sides(confidence_proof.start, History(game, (Turn(gain, vector(0, 1)),)), "(1, 0)")
+    z = sides(confidence_proof.start, History(game, (Turn(gain, point(0, 1)),)), "(1, 0)")
     assert z == pytest.approx((1.0187, 1), abs=5e-5)
 
-    alone = Match(TunedGame(DecisionSet(1), 1, Fraction(1, 2), Fraction(2)), (vector(1),))
+    alone = Match(TunedGame(DecisionSet(1), 1, Fraction(1, 2), Fraction(2)), (point(1),))
     assert sides(combining.lower, MatchWithDelta(alone, Fraction("0.37")), "failure") == (1, 0.37)
 
 
@@ -102,11 +103,11 @@ def test_the_search_finds_the_dropped_spanner_term_and_not_only_the_equals_sign(
 def test_rounding_at_a_vast_horizon_is_no_witness_against_the_compiled_learner():
     game = TunedGame(DecisionSet(2), 10**12, Fraction(1, 2), Fraction(2 * 10**6))
     with pytest.raises(OutsideHypotheses, match="T ≤"):
-        algorithm.algorithm(History(game, (Turn(vector(1, 0), vector(1, 0)),)))
+        algorithm.algorithm(History(game, (Turn(point(1, 0), point(1, 0)),)))
 
 
 def test_a_tree_too_deep_to_walk_is_refused():
-    match = Match(TunedGame(DecisionSet(1), 5_000, Fraction(1, 2), Fraction(1)), (vector(1),))
+    match = Match(TunedGame(DecisionSet(1), 5_000, Fraction(1, 2), Fraction(1)), (point(1),))
     with pytest.raises(OutsideHypotheses, match="enumerated"):
         confidence.optimism(match)
 
@@ -126,8 +127,8 @@ def test_a_tree_too_deep_to_walk_is_refused():
     ],
 )
 def test_each_fault_in_the_compiled_learner_breaks_its_own_check(fault, check):
-    game = TunedGame(DecisionSet(2, (vector(1, 1),)), 50_000, Fraction(1, 14), Fraction(10))
-    history = History(game, (Turn(vector(1, 0), vector(1, 0)),) * 2)
+    game = TunedGame(DecisionSet(2, (point(1, 1),)), 50_000, Fraction(1, 14), Fraction(10))
+    history = History(game, (Turn(point(1, 0), point(1, 0)),) * 2)
 
     def holds(**fault):
         [relation] = [relation for relation in algorithm.algorithm(history, **fault) if check in relation.name]

@@ -9,17 +9,17 @@ from itertools import product
 import pytest
 from flint import arb, fmpq
 
+from bandit_algorithms.rationals import point
 from verify import at_most
 from verify.maths.comparison import OutsideHypotheses
 from verify.papers.geometric_hedge.support.martingales import Step, Walk
 from verify.papers.geometric_hedge.support.sampling import outcomes_of
 from verify.papers.geometric_hedge.support.trees import Tree
 from verify.trials.rounds.games import Cluster, DecisionSet, History, Match, Sample, TunedGame, Turn
-from verify.trials.rounds.long_games import vector
 from verify.trials.rounds.replay import rounds_of
 
-E1, E2 = vector(1, 0), vector(0, 1)
-GAME = TunedGame(DecisionSet(2, (vector("1/2", "1/2"),)), 3, Fraction(1, 2), Fraction(1))
+E1, E2 = point(1, 0), point(0, 1)
+GAME = TunedGame(DecisionSet(2, (point("1/2", "1/2"),)), 3, Fraction(1, 2), Fraction(1))
 
 
 def underestimates_by_little(last):
@@ -51,7 +51,7 @@ def test_the_adversary_of_a_tree_beats_every_fixed_sequence():
 
 
 def test_a_lumped_cluster_and_a_cut_tree_never_overstate_a_probability():
-    game = replace(GAME, decisions=DecisionSet(2, (), Cluster(vector(0, 0), vector("1/10", 0), 4)))
+    game = replace(GAME, decisions=DecisionSet(2, (), Cluster(point(0, 0), point("1/10", 0), 4)))
     cut, whole = failure(Match(game, (E1,), depth=1)), failure(Match(game, (E1,)))
     assert 0 < cut.lower() < whole.lower() <= brute_force(game, [E1] * 3)
 

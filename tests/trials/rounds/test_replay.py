@@ -9,6 +9,7 @@ from flint import arb, ctx, fmpq
 from hypothesis import given, settings
 
 from bandit_algorithms.arrays import largest
+from bandit_algorithms.rationals import point
 from bandit_algorithms.reference.linear import GHP
 from verify import ball
 from verify.maths.comparison import OutsideHypotheses
@@ -20,12 +21,11 @@ from verify.papers.geometric_hedge.support.strategies import (
     small_matches,
 )
 from verify.trials.rounds.games import Cluster, DecisionSet, History, TunedGame, Turn
-from verify.trials.rounds.long_games import vector
 from verify.trials.rounds.replay import last_round, rounds_of
 from verify.trials.rounds.strategies import histories
 
 SEEDED = settings(max_examples=40, derandomize=True, deadline=None, database=None)
-Z, E1 = vector("1/2", -1), vector(1, 0)
+Z, E1 = point("1/2", -1), point(1, 0)
 GAME = TunedGame(DecisionSet(2, (Z,)), 100, Fraction(1, 2), Fraction(3))
 
 
@@ -50,9 +50,9 @@ def test_the_first_round_is_rational():
     assert played.estimate.tolist() == [fmpq(2, 5), fmpq(-4, 5)]
 
 
-@pytest.mark.parametrize("step", [vector("1/50", 0), vector("1/100", "-1/60"), vector("1e-6", 0)])
+@pytest.mark.parametrize("step", [point("1/50", 0), point("1/100", "-1/60"), point("1e-6", 0)])
 def test_the_cells_of_a_cluster_enclose_its_points(step):
-    cluster = Cluster(vector(0, 0), step, 45)
+    cluster = Cluster(point(0, 0), step, 45)
     game = replace(GAME, decisions=DecisionSet(2, (Z,), cluster))
     turns = (Turn(E1, Z), Turn(E1, cluster.point(40)), Turn(E1, E1))
     with ctx.workprec(128):
@@ -89,19 +89,19 @@ def _with(turns=None, **changes):
         (_with(horizon=0), "1 ≤ T"),
         (_with(()), "1 ≤ t"),
         (_with((Turn(E1, E1),) * 101), "1 ≤ t"),
-        (_with((Turn(vector(0, 1), E1),)), "G·x"),
-        (_with((Turn(vector(2, 0), E1),)), "G·x"),
-        (_with((Turn(E1, vector(0, 0)),)), "every draw"),
-        (_with((Turn(E1, vector(1)),)), "n coordinates"),
-        (_with(decisions=DecisionSet(2, (vector(0, -2),))), "D ⊂"),
+        (_with((Turn(point(0, 1), E1),)), "G·x"),
+        (_with((Turn(point(2, 0), E1),)), "G·x"),
+        (_with((Turn(E1, point(0, 0)),)), "every draw"),
+        (_with((Turn(E1, point(1)),)), "n coordinates"),
+        (_with(decisions=DecisionSet(2, (point(0, -2),))), "D ⊂"),
         (_with(decisions=DecisionSet(2, (E1,))), "distinct"),
         (_with(decisions=DecisionSet(10**9)), "1 ≤ n"),
-        (_with(decisions=DecisionSet(2, (vector("1e-40", 0),))), "common denominator"),
-        (_with(decisions=DecisionSet(2, (), Cluster(vector(0, 0), vector("1/4", 0), 4))), "distinct"),
-        (_with(decisions=DecisionSet(2, (), Cluster(vector(0, 0), vector(0, 0), 4))), "distinct"),
-        (_with(decisions=DecisionSet(2, (), Cluster(vector(0, 0), vector("1e-4", 0), 799))), r"\|D\| ≤"),
-        (_with(decisions=DecisionSet(2, (), Cluster(vector(0, -1), vector(0, "3/10"), 6))), "changes sign"),
-        (_with(decisions=DecisionSet(2, (), Cluster(vector(0, 0), vector("-1/9", 0), 6))), "G·x"),
+        (_with(decisions=DecisionSet(2, (point("1e-40", 0),))), "common denominator"),
+        (_with(decisions=DecisionSet(2, (), Cluster(point(0, 0), point("1/4", 0), 4))), "distinct"),
+        (_with(decisions=DecisionSet(2, (), Cluster(point(0, 0), point(0, 0), 4))), "distinct"),
+        (_with(decisions=DecisionSet(2, (), Cluster(point(0, 0), point("1e-4", 0), 799))), r"\|D\| ≤"),
+        (_with(decisions=DecisionSet(2, (), Cluster(point(0, -1), point(0, "3/10"), 6))), "changes sign"),
+        (_with(decisions=DecisionSet(2, (), Cluster(point(0, 0), point("-1/9", 0), 6))), "G·x"),
         (_with((Turn(E1, E1),) * 2000, horizon=2000, decisions=DecisionSet(10)), "rounds × listed points"),
     ],
 )

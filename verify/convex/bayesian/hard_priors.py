@@ -5,8 +5,8 @@ from fractions import Fraction
 
 from bandit_algorithms.bayesian.priors import NO_SHOCKS, Member, Phase, Prior, Shock
 from bandit_algorithms.convex.bodies import Box
-from bandit_algorithms.convex.functions import Affine, MaxAffine
-from bandit_algorithms.rationals import Point, identity, plus, point, scale
+from bandit_algorithms.convex.functions import Affine, MaxAffine, positive_part
+from bandit_algorithms.rationals import Point, identity, plus, point, scale, signed_axes
 
 HALF = Fraction(1, 2)
 BOXES = tuple(
@@ -17,18 +17,9 @@ BOXES = tuple(
 UNIT_INTERVAL = BOXES[0]
 
 
-def _both_ways(n: int) -> tuple[Point, ...]:
-    return identity(n) + identity(n, -1)
-
-
-def _above_zero(pieces: Sequence[Affine]) -> MaxAffine:
-    """A flat piece at 0 shows at a glance that the loss is not negative."""
-    return MaxAffine((Affine.constant(0, len(pieces[0].slope)), *pieces))
-
-
 def cone(apex: Point) -> MaxAffine:
     """The distance from the apex in the maximum norm."""
-    return _above_zero([Affine.through(apex, 0, axis) for axis in _both_ways(len(apex))])
+    return positive_part([Affine.through(apex, 0, axis) for axis in signed_axes(len(apex))])
 
 
 def coin(heads: Fraction, size: Fraction = Fraction(1)) -> tuple[Shock, ...]:
@@ -40,10 +31,10 @@ def tilted_cone(body: Box, tilt: Point, steepness: Fraction, radius: Fraction) -
 
     All of them agree at the centre, and outside their radii. It is 1-Lipschitz if |tilt| + steepness ≤ 1.
     """
-    directions = _both_ways(body.dimension)
+    directions = signed_axes(body.dimension)
     bottom = [Affine.through(body.centre, HALF, plus(tilt, axis, steepness)) for axis in directions]
     sides = [Affine.through(body.centre, HALF - radius, axis) for axis in directions] if radius < 1 else []
-    return _above_zero(list(dict.fromkeys(bottom + sides)))
+    return positive_part(bottom + sides)
 
 
 def kink(body: Box, slope: Fraction, share: Fraction) -> MaxAffine:
@@ -56,7 +47,7 @@ def kink(body: Box, slope: Fraction, share: Fraction) -> MaxAffine:
         scale(HALF, first),
         *(scale(sign * HALF, axis) for axis in others for sign in (1, -1)),
     ]
-    return _above_zero([Affine.through(bottom, height, direction) for direction in slopes])
+    return positive_part([Affine.through(bottom, height, direction) for direction in slopes])
 
 
 def steady(body: Box, losses: Sequence[MaxAffine], weights: Sequence[int]) -> Prior:

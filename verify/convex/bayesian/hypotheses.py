@@ -5,7 +5,7 @@ from fractions import Fraction
 from bandit_algorithms.bayesian.priors import Phase, Prior
 from bandit_algorithms.convex.bodies import Body, Ellipsoid
 from bandit_algorithms.convex.functions import Function, MaxAffine
-from bandit_algorithms.rationals import Point, identity
+from bandit_algorithms.rationals import Point, signed_axes
 from verify.convex.optima.minimum import minimise
 
 
@@ -48,6 +48,6 @@ def _highest(loss: Function, body: Body) -> Fraction:
     if isinstance(loss, MaxAffine):
         return max(piece(body.lowest_point(piece.transformed(-1).slope)) for piece in loss.pieces)
     if isinstance(body, Ellipsoid):
-        axes = identity(body.dimension) + identity(body.dimension, -1)
+        axes = signed_axes(body.dimension)
         return max(loss.bounds(body.lowest_point(axis))[0] for axis in axes)
     return max(loss.bounds(vertex)[0] for vertex in body.vertices)

@@ -1,22 +1,22 @@
-"""Plots of K, f, g, a measure and the set A, in two dimensions. Floating point suffices for these."""
+"""Plots of K, f, g, a measure and the set A, in two dimensions. Importing this imports numba."""
 
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
+
+import numpy as np
+from contourpy import contour_generator
+from numpy.typing import NDArray
 
 from bandit_algorithms.convex.bodies import Polyhedral, Region
 from bandit_algorithms.convex.functions import Function
+from bandit_algorithms.convex.programs import Floats, flatten
 from bandit_algorithms.exploration.ladder import SublevelMeasure
+from bandit_algorithms.exploration.walk import exits
 from bandit_algorithms.rationals import Point, mean, minus
 from verify.claims.exhibits import Plot, Series
 from verify.convex.geometry.cells import whole
 from verify.convex.masses.gap import Gap
-
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
-
-    from bandit_algorithms.convex.programs import Floats
 
 DRAWS = 500
 GRID = 161
@@ -24,11 +24,6 @@ CONTOURS = 4
 
 
 def draw(measure: SublevelMeasure, gap: Gap, alpha: Point, prefix: str = "") -> list[Plot]:
-    """Nothing in other dimensions: the line has its own, exact pictures."""
-    if len(alpha) != 2:
-        return []
-    import numpy as np
-
     origin = np.array(measure.minimiser, float)
     draws = measure.sample(DRAWS)
     hits = gap.holds_at(measure.minimiser, draws - origin)
@@ -49,12 +44,8 @@ def draw(measure: SublevelMeasure, gap: Gap, alpha: Point, prefix: str = "") -> 
     return plots
 
 
-def _graphs(body: Region, gap: Gap, middle: Point, direction: "Floats") -> tuple[Series, ...]:
+def _graphs(body: Region, gap: Gap, middle: Point, direction: Floats) -> tuple[Series, ...]:
     """A, f and g along the chord middle + s·direction, against s + 1/2."""
-    import numpy as np
-
-    from bandit_algorithms.convex.programs import flatten
-
     back, forth = _reach(body, middle, np.array([-direction, direction]))
     steps = np.linspace(-back, forth, 3 * GRID)
     offsets, x = steps[:, None] * direction, 0.5 + steps
@@ -65,31 +56,23 @@ def _graphs(body: Region, gap: Gap, middle: Point, direction: "Floats") -> tuple
     return (*bands, _series("f", np.column_stack([x, f])), _series("g", np.column_stack([x, g]), "dashed"))
 
 
-def _runs(flags: "NDArray[np.bool_]") -> "NDArray[np.intp]":
+def _runs(flags: NDArray[np.bool_]) -> NDArray[np.intp]:
     """The start and stop of each run of true values."""
-    import numpy as np
-
     return np.flatnonzero(np.diff(flags, prepend=0, append=0)).reshape(-1, 2)
 
 
 class _Grid:
-    def __init__(self, outline: "Floats", measure: SublevelMeasure, gap: Gap) -> None:
-        import numpy as np
-
+    def __init__(self, outline: Floats, measure: SublevelMeasure, gap: Gap) -> None:
         self.x, self.y = np.meshgrid(*np.linspace(outline.min(axis=0), outline.max(axis=0), GRID).T)
         self.origin, self.of = measure.minimiser, gap
         self.offsets = np.column_stack([self.x.ravel(), self.y.ravel()]) - np.array(self.origin, float)
         self.outside = self.values(measure.body.gauge) > 0
 
-    def values(self, function: Function) -> "Floats":
-        from bandit_algorithms.convex.programs import flatten
-
+    def values(self, function: Function) -> Floats:
         return flatten(function, self.origin)(self.offsets).reshape(self.x.shape)
 
     def gap(self) -> Iterator[Series]:
         """A polygon cannot have a hole, so A is drawn as strips, joined where one continues the last."""
-        import numpy as np
-
         shaded = self.of.holds_at(self.origin, self.offsets).reshape(self.x.shape) & ~self.outside
         half = np.array([self.x[0, 1] - self.x[0, 0], self.y[1, 0] - self.y[0, 0]]) / 2
         columns = np.append(self.x[0] - half[0], self.x[0, -1] + half[0])
@@ -104,9 +87,6 @@ class _Grid:
             yield _series("A", np.concatenate([sides[:, 0], sides[::-1, 1]]), "area")
 
     def levels(self) -> Iterator[Series]:
-        import numpy as np
-        from contourpy import contour_generator
-
         for label, function in (("f", self.of.f), ("g", self.of.g)):
             values = np.ma.masked_array(self.values(function), self.outside)
             if values.count():
@@ -116,9 +96,7 @@ class _Grid:
                         yield _series(label, np.asarray(line), "line" if label == "f" else "dashed")
 
 
-def _outline(body: Region) -> "Floats":
-    import numpy as np
-
+def _outline(body: Region) -> Floats:
     if isinstance(body, Polyhedral):
         corners = np.array(whole(body).vertices, float)
         offsets = corners - corners.mean(axis=0)
@@ -129,17 +107,12 @@ def _outline(body: Region) -> "Floats":
     return np.asarray(np.array(body.centre, float) + _reach(body, body.centre, directions)[:, None] * directions)
 
 
-def _reach(body: Region, start: Point, directions: "Floats") -> "Floats":
+def _reach(body: Region, start: Point, directions: Floats) -> Floats:
     """How many times each direction fits between a point of the body and its edge."""
-    import numpy as np
-
-    from bandit_algorithms.convex.programs import flatten
-    from bandit_algorithms.exploration.walk import exits
-
     lengths: Floats = np.linalg.norm(directions, axis=1)
     return exits(flatten(body.gauge, start), np.zeros_like(directions), directions / lengths[:, None]) / lengths
 
 
-def _series(label: str, points: "Floats", style: Literal["line", "dashed", "points", "area"] = "line") -> Series:
+def _series(label: str, points: Floats, style: Literal["line", "dashed", "points", "area"] = "line") -> Series:
     x, y = (tuple(float(f"{value:.12g}") for value in column) for column in points.T)
     return Series(label, x, y, style)

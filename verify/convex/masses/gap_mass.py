@@ -46,17 +46,15 @@ def sampled_mass(measure: SublevelMeasure, gap: Gap, runs: int = RUNS, seed: int
     """The mean of independent runs down the levels. The error bar also allows for a set too small to be hit."""
     import numpy as np
 
-    drawn = _clouds(measure, runs, seed)
+    drawn = _samples(measure, runs, seed)
     masses = [weights @ gap.holds_at(measure.minimiser, offsets) for offsets, weights in drawn]
     error = STANDARD_ERRORS * (np.std(masses, ddof=1) / runs**0.5 + 2 / (runs * len(drawn[0][1])))
     return Estimate(float(np.mean(masses)), float(error))
 
 
 @lru_cache(maxsize=1)
-def _clouds(measure: SublevelMeasure, runs: int, seed: int) -> "list[tuple[Floats, Floats]]":
+def _samples(measure: SublevelMeasure, runs: int, seed: int) -> "list[tuple[Floats, Floats]]":
     """The search for g takes the mass of many gaps under one measure."""
     import numpy as np
 
-    from bandit_algorithms.exploration.walk import clouds
-
-    return list(islice(clouds(measure, np.random.default_rng(seed)), runs))
+    return list(islice(measure.weighted_samples(np.random.default_rng(seed)), runs))

@@ -51,7 +51,7 @@ def _spread(function: Function, frame: Frame) -> Fraction:
 
 
 def _roots(function: Quadratic | Norm) -> list[Affine]:
-    return [square.inside.transformed(root_bounds(square.weight)[0]) for square in function.squares]
+    return [square.root() for square in function.squares]
 
 
 def _size(function: Quadratic | Norm, frame: Frame) -> Fraction:

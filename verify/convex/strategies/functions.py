@@ -7,7 +7,17 @@ from hypothesis import strategies as st
 from hypothesis.errors import InvalidArgument
 
 from bandit_algorithms.convex.bodies import Body
-from bandit_algorithms.convex.functions import Affine, Function, MaxAffine, Maximum, Norm, Quadratic, Square, Sum
+from bandit_algorithms.convex.functions import (
+    Affine,
+    Function,
+    MaxAffine,
+    Maximum,
+    Norm,
+    Quadratic,
+    Square,
+    Sum,
+    positive_part,
+)
 from bandit_algorithms.rationals import Point, identity, mean, scale, squared_length
 from verify.convex.strategies.bodies import THINNEST, halved, points_in, vectors, whole_root
 
@@ -19,7 +29,7 @@ def max_affine_functions(draw: st.DrawFn, body: Body, minimiser: Point | None = 
     slopes = draw(st.lists(_slopes(n), min_size=1, max_size=n + 1))
     cone = [Affine.through(x0, 0, slope) for slope in (*slopes, scale(-1, mean(slopes)))]
     outer = draw(st.lists(st.tuples(halved(THINNEST, 1), _slopes(n)), max_size=3))
-    return _above_zero([*cone, *(Affine.through(x0, -drop, slope) for drop, slope in outer)])
+    return positive_part([*cone, *(Affine.through(x0, -drop, slope) for drop, slope in outer)])
 
 
 @st.composite
@@ -28,7 +38,7 @@ def flat_bottoms(draw: st.DrawFn, body: Body, minimiser: Point | None = None) ->
     cone = draw(max_affine_functions(body, minimiser))
     top = max(-body.minimum(piece.transformed(-1)) for piece in cone.pieces)
     sink = draw(halved(THINNEST, 1)) / ceil(1 / top if top else 1)
-    return _above_zero([piece.transformed(1, -sink) for piece in cone.pieces])
+    return positive_part([piece.transformed(1, -sink) for piece in cone.pieces])
 
 
 @st.composite
@@ -36,7 +46,7 @@ def steep_walls(draw: st.DrawFn, body: Body, minimiser: Point | None = None) -> 
     """A valley through the minimiser, with one side far steeper than the other."""
     x0 = _minimiser(draw, body, minimiser)
     steep = Affine.through(x0, 0, _shortened(draw(_directions(body.dimension))))
-    return _above_zero([steep, steep.transformed(-draw(halved(THINNEST, 3)))])
+    return positive_part([steep, steep.transformed(-draw(halved(THINNEST, 3)))])
 
 
 @st.composite
@@ -84,11 +94,6 @@ def _shortened(vector: Point) -> Point:
 
 def _slopes(n: int) -> st.SearchStrategy[Point]:
     return st.builds(scale, halved(THINNEST // 2), _directions(n).map(_shortened))
-
-
-def _above_zero(pieces: list[Affine]) -> MaxAffine:
-    """The piece 0 comes first, so that the minimum can be read off."""
-    return MaxAffine(tuple(dict.fromkeys([Affine.constant(0, len(pieces[0].slope)), *pieces])))
 
 
 def _squares(draw: st.DrawFn, x0: Point) -> tuple[Square, ...]:

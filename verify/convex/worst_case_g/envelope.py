@@ -107,10 +107,9 @@ class Envelope:
         import numpy as np
 
         from bandit_algorithms.convex.programs import flatten
-        from bandit_algorithms.exploration.walk import clouds
 
         rng = np.random.default_rng(1)
-        offsets, weights = next(clouds(explore(self.body, self.f, self.eps, self.x0), rng))
+        offsets, weights = next(explore(self.body, self.f, self.eps, self.x0).weighted_samples(rng))
         targets = rng.choice(offsets, 4 * TARGETS, p=weights)
         values = flatten(self.f, self.x0)(targets)
         return targets, values - float(self.threshold) * np.maximum(float(self.eps), values)

@@ -6,7 +6,6 @@ from random import Random
 
 from verify import Effort, Exhibit, Plot, Series, Table
 from verify.convex.instance import Instance
-from verify.convex.masses.drawing import draw
 from verify.convex.masses.gap_mass import our_threshold
 from verify.convex.worst_case_g.corner_cuts import STARTS, CornerCut, corner_simplex, hardest_cut
 from verify.papers.bubeck_eldan.exploration.scaling import (
@@ -62,6 +61,8 @@ def _decay(table: dict[int, list[float]], rng: Random, effort: Effort) -> Table:
 
 
 def picture_and_exponents(case: Instance, effort: Effort) -> list[Exhibit]:
+    from verify.convex.masses.drawing import draw
+
     rng, eps = Random(effort.seed_for("exponents")), Fraction(1, 10**6)
     masses, scaled, thresholds = {}, {}, {}
     for n in DIMENSIONS:

@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from hypothesis import strategies as st
 
+from bandit_algorithms.rationals import point
 from verify import Comparison, Comparisons, at_least, at_most, claim, inequality, log, require
 from verify.papers.geometric_hedge import PAPER
 from verify.papers.geometric_hedge.confidence import RATE_CONDITION, require_rate
@@ -16,7 +17,6 @@ from verify.papers.geometric_hedge.support.sampling import outcomes_of, sample_l
 from verify.papers.geometric_hedge.support.strategies import lopsided_matches, small_matches, with_deltas
 from verify.trials.rounds import Round
 from verify.trials.rounds.games import Cluster, DecisionSet, Match, TunedGame
-from verify.trials.rounds.long_games import vector
 from verify.trials.rounds.strategies import largest_alpha
 
 
@@ -31,7 +31,7 @@ from verify.trials.rounds.strategies import largest_alpha
     expect="supported",
     over=with_deltas(small_matches(), events=3),
     improve=sample_long_games_with_delta,
-    examples=[ONE_POINT, replace(ONE_POINT, match=replace(ONE_POINT.match, gains=(vector(0),)))],
+    examples=[ONE_POINT, replace(ONE_POINT, match=replace(ONE_POINT.match, gains=(point(0),)))],
     faults={"the algorithm's gain left out": {"gain": 0}, "the algorithm's gain alone": {"rest": 0}},
     weight=0.7,
 )
@@ -117,15 +117,15 @@ def _at_informative_alpha(match: Match) -> MatchWithDelta:
     return _with_least_delta(replace(match, game=game))
 
 
-_ALONE = Match(TunedGame(DecisionSet(1), 1, Fraction(1, 2), Fraction(2)), (vector(1),))
+_ALONE = Match(TunedGame(DecisionSet(1), 1, Fraction(1, 2), Fraction(2)), (point(1),))
 _RARE_DRAW = Match(
     TunedGame(
-        DecisionSet(4, (vector("1/200", "-1/200", 0, 0),), Cluster(vector(0, 0, 0, 0), vector("1e-9", 0, 0, 0), 10**5)),
+        DecisionSet(4, (point("1/200", "-1/200", 0, 0),), Cluster(point(0, 0, 0, 0), point("1e-9", 0, 0, 0), 10**5)),
         horizon=30,
         gamma=Fraction(1, 10**8),
         alpha=largest_alpha(30),
     ),
-    gains=(vector(1, 1, 0, 0),),
+    gains=(point(1, 1, 0, 0),),
     depth=1,
 )
 

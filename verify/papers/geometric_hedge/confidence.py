@@ -8,13 +8,13 @@ from functools import partial
 from hypothesis import strategies as st
 
 from bandit_algorithms.arrays import Number
+from bandit_algorithms.rationals import point
 from verify import Comparison, Comparisons, below, claim, exp, inequality, require
 from verify.papers.geometric_hedge import PAPER
 from verify.papers.geometric_hedge.support.sampling import Outcomes, outcomes_of, sample_long_games
 from verify.papers.geometric_hedge.support.strategies import lopsided_matches, small_matches
 from verify.trials.rounds import Round
 from verify.trials.rounds.games import Cluster, DecisionSet, Match, TunedGame
-from verify.trials.rounds.long_games import vector
 from verify.trials.rounds.simplifying import simplify
 
 LATEX = (
@@ -25,12 +25,12 @@ RATE_CONDITION = "αn²/(γ√T) ≤ 17.6"
 
 ONE_RARE_DRAW = Match(
     TunedGame(
-        DecisionSet(3, (vector("1/190", "-1/190", 0),), Cluster(vector(0, 0, 0), vector("1/36000", 0, 0), 35_999)),
+        DecisionSet(3, (point("1/190", "-1/190", 0),), Cluster(point(0, 0, 0), point("1/36000", 0, 0), 35_999)),
         horizon=100,
         gamma=Fraction(1, 10**8),
         alpha=Fraction(854, 100),
     ),
-    gains=(vector(1, 1, 0),),
+    gains=(point(1, 1, 0),),
     depth=1,
 )
 
@@ -95,7 +95,7 @@ def _with_informative_alpha(match: Match) -> Match:
     expect="supported",
     over=st.one_of(small_matches(nodes=40), lopsided_matches()),
     improve=sample_long_games(_with_informative_alpha),
-    examples=[ONE_RARE_DRAW, Match(TunedGame(DecisionSet(2), 1, Fraction(1, 2), Fraction(2)), (vector(1, 1),))],
+    examples=[ONE_RARE_DRAW, Match(TunedGame(DecisionSet(2), 1, Fraction(1, 2), Fraction(2)), (point(1, 1),))],
     faults={"no condition on γ": {"conditional": False}, "a tenth of the width": {"shrink": 10}},
     weight=1,
 )

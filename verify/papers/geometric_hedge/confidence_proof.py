@@ -6,6 +6,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 from bandit_algorithms.arrays import Array, Number, exp, largest
+from bandit_algorithms.rationals import point
 from verify import Comparison, Comparisons, at_least, at_most, claim, inequality, require
 from verify.papers.geometric_hedge import PAPER
 from verify.papers.geometric_hedge.confidence import ONE_RARE_DRAW
@@ -14,7 +15,6 @@ from verify.papers.geometric_hedge.support.strategies import lopsided_histories,
 from verify.papers.geometric_hedge.support.trees import Tree
 from verify.trials.rounds import Round, round_claim
 from verify.trials.rounds.games import Cluster, DecisionSet, History, Match, TunedGame, Turn
-from verify.trials.rounds.long_games import vector
 from verify.trials.rounds.simplifying import simplify
 from verify.trials.rounds.strategies import histories
 
@@ -89,13 +89,13 @@ markov_repaired = inequality(
     expect="proved",
 )
 
-_E1 = vector(1, 0, 0, 0, 0)
+_E1 = point(1, 0, 0, 0, 0)
 CROWDED_AXIS = History(
     TunedGame(
         DecisionSet(
             5,
-            (vector(0, -1, -1, -1, -1), vector(1, 1, 1, 1, 1)),
-            Cluster(vector(0, 0, 0, 0, 0), vector("1/10000", 0, 0, 0, 0), 9_999),
+            (point(0, -1, -1, -1, -1), point(1, 1, 1, 1, 1)),
+            Cluster(point(0, 0, 0, 0, 0), point("1/10000", 0, 0, 0, 0), 9_999),
         ),
         horizon=10**6,
         gamma=Fraction("0.068760"),
@@ -254,7 +254,7 @@ def start(played: Round) -> list[Comparison]:
     adds=[BOUNDED_ERROR],
     expect="supported",
     over=st.one_of(histories(rounds=1), lopsided_histories()),
-    examples=[History(ONE_RARE_DRAW.game, (Turn(ONE_RARE_DRAW.gains[0], vector(0, 1, 0)),))],
+    examples=[History(ONE_RARE_DRAW.game, (Turn(ONE_RARE_DRAW.gains[0], point(0, 1, 0)),))],
     faults={"no condition on the draws": {"conditional": False}, "a hundredth of the penalty": {"shrink": 100}},
 )
 def start_repaired(played: Round, conditional: bool = True, shrink: int = 1) -> list[Comparison]:

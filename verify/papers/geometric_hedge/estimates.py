@@ -3,12 +3,13 @@
 from fractions import Fraction
 
 from bandit_algorithms.arrays import largest
+from bandit_algorithms.rationals import point
 from verify import Comparison, at_most, equal
+from verify.claims.games import Vector
 from verify.papers.geometric_hedge import PAPER
 from verify.papers.geometric_hedge.support.strategies import lopsided_histories
 from verify.trials.rounds import Round, round_claim
-from verify.trials.rounds.games import Cluster, DecisionSet, History, TunedGame, Turn, Vector
-from verify.trials.rounds.long_games import vector
+from verify.trials.rounds.games import Cluster, DecisionSet, History, TunedGame, Turn
 from verify.trials.rounds.replay import Rules
 from verify.trials.rounds.strategies import histories
 
@@ -25,13 +26,13 @@ def _one_round(decisions: DecisionSet, gain: Vector, draw: Vector) -> History:
 
 
 EXAMPLES = [
-    _one_round(DecisionSet(1), vector(1), vector(1)),
-    _one_round(DecisionSet(2, (vector("1/2", -1), vector(1, 1))), vector(1, 0), vector(1, 1)),
+    _one_round(DecisionSet(1), point(1), point(1)),
+    _one_round(DecisionSet(2, (point("1/2", -1), point(1, 1))), point(1, 0), point(1, 1)),
 ]
 """They expose each planted fault about one round, should a short search miss it."""
 
-_CROWD = Cluster(vector(0, 0, 0), vector("1e-6", 0, 0), 37)
-CROWDED = _one_round(DecisionSet(3, (vector(1, 1, 1),), _CROWD), vector(1, 0, 0), vector(1, 1, 1))
+_CROWD = Cluster(point(0, 0, 0), point("1e-6", 0, 0), 37)
+CROWDED = _one_round(DecisionSet(3, (point(1, 1, 1),), _CROWD), point(1, 0, 0), point(1, 1, 1))
 
 
 @round_claim(

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from bandit_algorithms.arrays import Array, Number, smallest, sqrt
+from bandit_algorithms.rationals import point
 from verify import Comparison, Comparisons, at_most, ball, claim, equal, inequality
 from verify.papers.geometric_hedge import PAPER
 from verify.papers.geometric_hedge.estimates import (
@@ -20,15 +21,14 @@ from verify.papers.geometric_hedge.support.spectrum import spectrum
 from verify.papers.geometric_hedge.support.strategies import small_matches, with_deltas
 from verify.trials.rounds import Round, round_claim
 from verify.trials.rounds.games import DecisionSet, Match, TunedGame
-from verify.trials.rounds.long_games import vector
 from verify.trials.rounds.replay import AS_PRINTED, GameConstants, Rules
 
 ONE_POINT = MatchWithDelta(
-    Match(TunedGame(DecisionSet(1), 80, Fraction(1, 10), Fraction(1, 100)), (vector(1),)), Fraction(3, 10)
+    Match(TunedGame(DecisionSet(1), 80, Fraction(1, 10), Fraction(1, 100)), (point(1),)), Fraction(3, 10)
 )
 """Nothing is random here, so the sums stand out from the deviations within a horizon that can be enumerated."""
 ONE_ROUND = MatchWithDelta(
-    Match(TunedGame(DecisionSet(2, (vector(1, 1),)), 1, Fraction(1, 10), Fraction(1)), (vector(1, 0),)), Fraction(1, 20)
+    Match(TunedGame(DecisionSet(2, (point(1, 1),)), 1, Fraction(1, 10), Fraction(1)), (point(1, 0),)), Fraction(1, 20)
 )
 
 

@@ -5,13 +5,14 @@ from fractions import Fraction
 from hypothesis import strategies as st
 
 from bandit_algorithms.arrays import Number, exp
+from bandit_algorithms.rationals import point
 from verify import Comparison, Effort, Exhibit, Table, at_most, equal, inequality
 from verify.papers.geometric_hedge import PAPER
 from verify.papers.geometric_hedge.estimates import EXAMPLES
 from verify.papers.geometric_hedge.support.strategies import contrary_histories
 from verify.trials.rounds import Round, round_claim
 from verify.trials.rounds.games import DecisionSet, History, TunedGame, Turn
-from verify.trials.rounds.long_games import float_sides, vector
+from verify.trials.rounds.long_games import float_sides
 from verify.trials.rounds.replay import GameConstants, Totals, last_round
 from verify.trials.rounds.strategies import histories
 
@@ -46,8 +47,8 @@ expansion = inequality(
 
 
 def _against_the_basis(horizon: int, gamma: str, alpha: str) -> History:
-    z = vector("1/2", -1)
-    return History(TunedGame(DecisionSet(2, (z,)), horizon, Fraction(gamma), Fraction(alpha)), (Turn(vector(1, 0), z),))
+    z = point("1/2", -1)
+    return History(TunedGame(DecisionSet(2, (z,)), horizon, Fraction(gamma), Fraction(alpha)), (Turn(point(1, 0), z),))
 
 
 WITH_THEOREM_PARAMETERS = _against_the_basis(10**5, "0.04946333", "10.60206")

@@ -4,6 +4,7 @@ import math
 from fractions import Fraction
 from functools import lru_cache
 
+from bandit_algorithms.rationals import identity
 from verify import Adversary, Effort, Exhibit, Game, Phase, Plot, Points, Series, Setting, regret_bound, simulated
 from verify.papers.geometric_hedge import PAPER
 from verify.papers.geometric_hedge.support.shapes import Shape, confirmation, hardest_shape
@@ -68,7 +69,7 @@ def where_it_is_vacuous() -> Plot:
     horizons = [round(10 ** (power / 4)) for power in range(19, 37)]
     series = [Series("says nothing", (horizons[0], horizons[-1], horizons[-1], horizons[0]), (1, 1, 10, 10), "area")]
     for n in 1, 2, 3, 5, 10:
-        basis = Points(tuple(tuple(Fraction(i == j) for j in range(n)) for i in range(n)))
+        basis = Points(identity(n))
         shares = [(GHP.learner_for(Game(basis, t, Adversary(()))).tuned_bound or 0) / t for t in horizons]
         series.append(Series(f"n = {n}", tuple(map(float, horizons)), tuple(shares)))
     return Plot("Where the bound is vacuous", "horizon T", "bound / T", tuple(series), log_x=True, log_y=True)

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Literal
 
-from bandit_algorithms.rationals import dot
+from bandit_algorithms.rationals import dot, identity
+from verify.claims.games import Vector
 from verify.maths.comparison import require
 
-Vector = tuple[Fraction, ...]
 Pick = Literal["cycle", "random", "last draw", "least", "most"]
 
 MAX_DIMENSION = 10
@@ -18,10 +18,6 @@ MAX_TURNS = 2_000
 MAX_WORK = 200_000
 MAX_INTEGER = 10**30
 _SHORT = f"numerators and the common denominator are at most {MAX_INTEGER:.0e}"
-
-
-def basis(dimension: int) -> tuple[Vector, ...]:
-    return tuple(tuple(Fraction(i == j) for j in range(dimension)) for i in range(dimension))
 
 
 def require_short(numbers: Iterable[Fraction | int]) -> None:
@@ -69,7 +65,7 @@ class DecisionSet:
 
     @property
     def listed(self) -> tuple[Vector, ...]:
-        return basis(self.dimension) + self.beside_basis
+        return identity(self.dimension) + self.beside_basis
 
     @property
     def size(self) -> int:

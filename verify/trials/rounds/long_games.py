@@ -9,22 +9,17 @@ from typing import get_args
 import numpy as np
 
 from bandit_algorithms.arrays import Array
+from bandit_algorithms.rationals import point
 from verify.maths.comparison import Comparison
-from verify.trials.rounds.games import Cluster, DecisionSet, Match, Pick, Sample, TunedGame, Vector
+from verify.trials.rounds.games import Cluster, DecisionSet, Match, Pick, Sample, TunedGame
 from verify.trials.rounds.strategies import largest_alpha
 
-
-def vector(*coordinates: int | str) -> Vector:
-    """Such as `vector("1/2", -1)`."""
-    return tuple(map(Fraction, coordinates))
-
-
 _SHAPES = (
-    (DecisionSet(2, (vector("1/2", -1), vector("1/2", "1/2"))), (vector(1, 0), vector(1, "1/2"))),
-    (DecisionSet(2, (), Cluster(vector(0, 0), vector("1/1000", 0), 20)), (vector(1, 0), vector(0, 1))),
-    (DecisionSet(2), (vector(1, 0), vector(0, 1), vector(1, 1))),
-    (DecisionSet(3, (vector(1, 1, -1), vector(1, -1, 1), vector(0, 0, 0))), (vector(1, 0, 0), vector(1, "1/2", "1/2"))),
-    (DecisionSet(1, (vector(0), vector("1/10"))), (vector(1), vector(0))),
+    (DecisionSet(2, (point("1/2", -1), point("1/2", "1/2"))), (point(1, 0), point(1, "1/2"))),
+    (DecisionSet(2, (), Cluster(point(0, 0), point("1/1000", 0), 20)), (point(1, 0), point(0, 1))),
+    (DecisionSet(2), (point(1, 0), point(0, 1), point(1, 1))),
+    (DecisionSet(3, (point(1, 1, -1), point(1, -1, 1), point(0, 0, 0))), (point(1, 0, 0), point(1, "1/2", "1/2"))),
+    (DecisionSet(1, (point(0), point("1/10"))), (point(1), point(0))),
 )
 
 

@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fractions import Fraction
 
+from bandit_algorithms.rationals import identity
 from verify.cases.definition import Score
+from verify.claims.games import Vector
 from verify.support.effort import Effort
-from verify.trials.rounds.games import Cluster, DecisionSet, History, Match, Turn, Vector, basis
+from verify.trials.rounds.games import Cluster, DecisionSet, History, Match, Turn
 
 Case = History | Match
 
@@ -21,7 +23,7 @@ def simplify(case: Case, score: Score, _effort: Effort) -> None:
 def _simpler(case: Case) -> Iterator[Case]:
     decisions, n = case.game.decisions, case.game.decisions.dimension
     if isinstance(case, History):
-        yield replace(case, turns=tuple(Turn(turn.gain, basis(n)[0]) for turn in case.turns))
+        yield replace(case, turns=tuple(Turn(turn.gain, identity(n)[0]) for turn in case.turns))
     sets = [replace(decisions, cluster=None)]
     points = decisions.beside_basis
     sets += [replace(decisions, beside_basis=tuple(x for x in points if x != gone)) for gone in points]

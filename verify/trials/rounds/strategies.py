@@ -8,8 +8,9 @@ from functools import cache
 
 from hypothesis import strategies as st
 
-from bandit_algorithms.rationals import dot
-from verify.trials.rounds.games import Cluster, DecisionSet, History, TunedGame, Turn, Vector, basis
+from bandit_algorithms.rationals import dot, identity
+from verify.claims.games import Vector
+from verify.trials.rounds.games import Cluster, DecisionSet, History, TunedGame, Turn
 
 
 @cache
@@ -30,7 +31,7 @@ def _vectors(dimension: int, coordinates: st.SearchStrategy[Fraction]) -> st.Sea
 
 def gain_menus(dimension: int, most: int = 2) -> st.SearchStrategy[tuple[Vector, ...]]:
     """Gain vectors, none of them zero. They are drawn first, and a decision set is then fitted to them."""
-    gains = _vectors(dimension, _PAYMENTS).map(lambda gain: gain if any(gain) else basis(dimension)[0])
+    gains = _vectors(dimension, _PAYMENTS).map(lambda gain: gain if any(gain) else identity(dimension)[0])
     return st.lists(gains, min_size=1, max_size=most).map(lambda menu: tuple(dict.fromkeys(menu)))
 
 
@@ -50,7 +51,7 @@ def _room(dimension: int, horizon: int) -> int:
 def _cluster(anchor: Vector, count: int) -> Cluster:
     """Points within a thousandth of `anchor`, on the way to 0 (or from 0 to e₁), where every gain stays in range."""
     spacing = Fraction(1, 10 ** (len(str(count)) + 3))
-    direction = tuple(-x for x in anchor) if any(anchor) else basis(len(anchor))[0]
+    direction = tuple(-x for x in anchor) if any(anchor) else identity(len(anchor))[0]
     return Cluster(anchor, tuple(spacing * x for x in direction), count)
 
 
@@ -75,7 +76,7 @@ def decision_sets(
     scaled = st.tuples(_vectors(n, fractions_in(coordinates)), st.sampled_from(scales))
     drawn = draw(st.lists(scaled, min_size=points[0], max_size=points[1]))[:room]
     fitted = (_fitted(tuple(x / scale for x in point), gains) for point, scale in drawn)
-    listed = tuple(dict.fromkeys([*basis(n), *fitted]))
+    listed = tuple(dict.fromkeys([*identity(n), *fitted]))
     room -= len(listed) - n
     if room < 2 or not draw(st.sampled_from(clustered)):
         return DecisionSet(n, listed[n:])

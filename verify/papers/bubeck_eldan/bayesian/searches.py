@@ -12,7 +12,7 @@ from bandit_algorithms.bayesian.posterior import Strategy
 from bandit_algorithms.bayesian.priors import Prior
 from bandit_algorithms.bayesian.two_point import two_point
 from bandit_algorithms.convex.bodies import Box
-from bandit_algorithms.rationals import identity, scale
+from bandit_algorithms.rationals import scale, signed_axes
 from verify.cases.definition import Score
 from verify.claims.exhibits import Exhibit, Table
 from verify.convex.bayesian import hard_priors
@@ -55,7 +55,7 @@ def tighten_coins(start: BayesianMatch, score: Score, effort: Effort) -> None:
 
 def noisy_cones(body: Box) -> Prior:
     """Two tilts along each axis, both ways, under noise that keeps them apart for dozens of rounds."""
-    axes = identity(body.dimension) + identity(body.dimension, -1)
+    axes = signed_axes(body.dimension)
     tilts = [scale(size, axis) for size in (Fraction(7, 8), Fraction(5, 8)) for axis in axes]
     losses = [hard_priors.tilted_cone(body, tilt, Fraction(1, 8), Fraction(1)) for tilt in tilts]
     return hard_priors.with_noise(hard_priors.steady(body, losses, [1] * len(losses)), noise=Fraction(1, 4))

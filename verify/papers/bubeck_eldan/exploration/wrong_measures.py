@@ -12,7 +12,7 @@ from bandit_algorithms.convex.bodies import Polyhedral
 from bandit_algorithms.convex.cones import TooComplex
 from bandit_algorithms.convex.functions import Affine, MaxAffine
 from bandit_algorithms.exploration.ladder import SublevelMeasure, levels_for
-from bandit_algorithms.rationals import identity, mean, root_bounds, scale
+from bandit_algorithms.rationals import mean, root_bounds, scale, signed_axes
 from verify.convex.instance import Instance
 from verify.convex.masses.exact import exact_mass
 from verify.maths.comparison import OutsideHypotheses, require
@@ -36,7 +36,7 @@ def balls(case: Instance, threshold: Fraction) -> Bracket:
     A ball lies in a cube and holds that cube shrunk by √n, so its density is at most n^(n/2) times the cube's.
     """
     n = case.dimension
-    sides = [Affine.through(case.x0, 0, axis) for sign in (1, -1) for axis in identity(n, sign)]
+    sides = [Affine.through(case.x0, 0, axis) for axis in signed_axes(n)]
     cubes = _mass(_around_x0(case, sides), case, threshold)
     return Bracket(Fraction(0), min(Fraction(1), cubes.high * root_bounds(Fraction(n**n), 16)[1]))
 

@@ -14,6 +14,7 @@ from math import isqrt
 from statistics import fmean
 from typing import Any
 
+from bandit_algorithms.rationals import identity
 from verify.claims.adversary import Adversary, Phase
 from verify.claims.exhibits import Exhibit, Plot, Series, Table
 from verify.claims.games import Game, Points, Vector
@@ -43,7 +44,7 @@ class Shape:
 
     def game(self, horizon: int) -> Game:
         n = self.dimension
-        basis = [tuple(Fraction(i == j) for j in range(n)) for i in range(n)]
+        basis = list(identity(n))
         corners = [(self.lean, *map(Fraction, signs)) for signs in product((1, -1), repeat=n - 1)]
         singles: list[Vector] = list(dict.fromkeys(basis + corners[: int(self.corners * len(corners))]))
         most = isqrt((4 * n * horizon) ** n)
