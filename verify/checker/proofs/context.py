@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import lru_cache, reduce
+from itertools import starmap
 from typing import NamedTuple
 
 from flint import fmpq
@@ -52,7 +53,7 @@ class Context:
         self._signs: dict[Form, Interval] = {}
 
     def knowing(self, *facts: Inequality) -> "Context":
-        context = self._copy()
+        context = self.bounding([])
         for form, strict in facts:
             context._learn_domain(form)
             context._learn_sign(form, strict)
@@ -62,12 +63,12 @@ class Context:
         """The same points, now knowing what follows from the form's being defined on them."""
         if not any(self._unknown_domain(form)):
             return self
-        context = self._copy()
+        context = self.bounding([])
         context._learn_domain(form)
         return context
 
     def bounding(self, bounds: list[tuple[Form, Interval]]) -> "Context":
-        context = self._copy()
+        context = Context(self.names, self.integers, self.bounds)
         for form, bound in bounds:
             context._learn_domain(form)
             context._learn(form, bound)
@@ -114,10 +115,7 @@ class Context:
         """An interval with every value of the form."""
         if form not in self._ranges:
             spend(len(form))
-            result = point(fmpq(0))
-            for part, constants in _by_varying_part(form):
-                coefficient = reduce(Interval.plus, (self._monomial(monomial).scaled(c) for monomial, c in constants))
-                result = result.plus(coefficient.times(self._monomial(part)))
+            result = reduce(Interval.plus, starmap(self._group, _by_varying_part(form))) if form else point(fmpq(0))
             if form.rational is None:
                 scale, core, offset = affine(form)
                 if core in self.bounds:
@@ -131,8 +129,10 @@ class Context:
             for atom, exponent in form.powers
         )
 
-    def _copy(self) -> "Context":
-        return Context(self.names, self.integers, self.bounds)
+    def _group(self, part: Monomial, constants: list[tuple[Monomial, fmpq]]) -> Interval:
+        if len(constants) == 1 and not constants[0][0]:
+            return self._monomial(part).scaled(constants[0][1])
+        return reduce(Interval.plus, (self._monomial(m).scaled(c) for m, c in constants)).times(self._monomial(part))
 
     def _monomial(self, monomial: Monomial) -> Interval:
         if monomial not in self._monomials:

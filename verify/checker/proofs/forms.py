@@ -1,7 +1,7 @@
 """The normal form: a sum of rational multiples of products of rational powers of atoms.
 
 The arithmetic here is right wherever its operands are defined, and its results are then defined too. Whatever
-depends on a sign is in `reading`.
+depends on a sign is in `normalise`.
 """
 
 import math
@@ -161,6 +161,7 @@ def _single(monomial: Monomial) -> Form:
     return Form([(monomial, fmpq(1))])
 
 
+@lru_cache(maxsize=1_000)
 def variable(name: str) -> Form:
     return Atom("variable", name=name).value
 

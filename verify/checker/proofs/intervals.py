@@ -60,17 +60,13 @@ class Interval(NamedTuple):
 
     def scaled(self, factor: fmpq) -> "Interval":
         """By a factor that is not zero."""
-        if factor < 0:
-            return self.negated().scaled(-factor)
-        low, high = self
-        return Interval(
-            End(low.infinity, low.value * factor, low.nudge), End(high.infinity, high.value * factor, high.nudge)
-        )
+        side = 1 if factor > 0 else -1
+        return Interval(*[End(side * far, value * factor, side * nudge) for far, value, nudge in self[::side]])
 
     def times(self, other: "Interval") -> "Interval":
         if self.low >= ORIGIN and other.low >= ORIGIN:
             return Interval(_multiply(self.low, other.low, 1), _multiply(self.high, other.high, -1))
-        if self.high <= ORIGIN < self.negated().high:
+        if self.high <= ORIGIN > self.low:
             return self.negated().times(other).negated()
         corners = [(a, b) for a in self for b in other]
         return Interval(min(_multiply(a, b, 1) for a, b in corners), max(_multiply(a, b, -1) for a, b in corners))

@@ -190,13 +190,13 @@ class Reader:
             return self.exp(cancel(exponent * self.log(base)))
         if not base and shows(Inequality(exponent, strict=True)):
             return ZERO
-        whole = self.context.integral(exponent)
-        if not (whole and self.context.nonzero(base)):
+        whole, atom = self.context.integral(exponent), Atom("pow", base, exponent)
+        if not ((whole and self.context.nonzero(base)) or any(atom in known.atoms for known in self.context.bounds)):
             if not shows(Inequality(exponent)):
                 self.need(base, strict=True)
             elif not whole:
                 self.need(base, strict=False)
-        return Atom("pow", base, exponent).value
+        return atom.value
 
     def _nonnegative_parts(self, form: Form, strict: bool) -> list[tuple[Form, Exponent]]:
         """A form that is non-negative (positive, if strict) as a product of powers of forms that are too."""

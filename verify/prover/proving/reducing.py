@@ -1,5 +1,6 @@
 """Steps that lose nothing, and so need no samples and no search. They finish most routine goals."""
 
+import math
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import lru_cache, partial
@@ -48,6 +49,16 @@ class Reduction(NamedTuple):
         rules.argue(self.context, self.goal, step(_REST))
         return Reduction(*rules.rest, self.spare, (*self.steps, step))
 
+    def eliminating(self, atom: Atom, value: Form) -> "Reduction":
+        """For a variable that evidently has this value, or whose power evidently is that of the value."""
+        state, root = self, math.lcm(*(exponent.denominator for _, exponent in value.powers))
+        if not steps.vanishes(self.context, atom.value - value):
+            sides, premises = (str(atom), str(value)), (proofs.Evident(),) * 4
+            lemmas = (proofs.Lemma("compare-powers", (*pair, str(root)), premises) for pair in (sides, sides[::-1]))
+            state = self.after(partial(proofs.Have, tuple(lemmas)))
+        state = state.after(partial(proofs.Rewrite, str(atom), str(value)))
+        return state._replace(spare=hypotheses.rewritten(state.context, self.spare, atom, value))
+
 
 class _UpToTheRest(Replay):
     def argue(self, context: Context, goal: Inequality, argument: Argument) -> None:
@@ -93,18 +104,20 @@ def _eliminations(state: Reduction) -> Iterator[Reduction]:
     options = []
     for equation in equations:
         for atom in variables(equation):
-            slope = slope_in(equation, atom)
-            value = None if slope is None else solve(context, equation, atom)
-            if slope is not None and value is not None and (atom not in context.integers or context.integral(value)):
+            value = solve(context, equation, atom)
+            if value is not None and (atom not in context.integers or context.integral(value)):
+                slope = slope_in(equation, atom)
+                degree = 2 if slope is None else int(slope.rational is None)
                 loses_sign = context.signs(atom.value).sign(False) != context.signs(value).sign(False)
                 uses = sum(atom in form.atoms for form in cores)
-                options.append(((slope.rational is None, loses_sign, len(value), uses, atom), value))
-    if len(equations) == 1 and state.goal.form.atoms.issuperset(variables(equations[0])) and not state.steps:
-        options = [option for option in options if not any(option[0][:2])]
+                options.append(((degree, loses_sign, len(value), uses, atom), value))
+    if len(equations) == 1 and not state.steps:
+        own = variables(equations[0])
+        if len(own) > 1 and state.goal.form.atoms.issuperset(own):
+            options = [option for option in options if not any(option[0][:2])]
     for (*_, atom), value in sorted(options, key=lambda option: option[0]):
         with suppress(Rejected, BadInput):
-            following = state.after(partial(proofs.Rewrite, str(atom), str(value)))
-            yield following._replace(spare=hypotheses.rewritten(following.context, state.spare, atom, value))
+            yield state.eliminating(atom, value)
 
 
 def _only_bounds(state: Reduction) -> Iterator[Reduction]:

@@ -98,7 +98,13 @@ class Scope:
     @cached_property
     def box(self) -> Points:
         """Points that meet the bounds on single variables, and no other fact."""
-        return self._in_box(np.random.default_rng(1), KEPT)[0]
+        points = self._in_box(np.random.default_rng(1), KEPT)[0]
+        names = sorted(points.columns)
+        # Goals in many variables tend to fail where all are alike, which independent draws would never find.
+        for name in names[1:] if len(names) > 3 else ():
+            alike = (np.arange(KEPT) % 4 == 0) & (self.ends(name) == self.ends(names[0]))
+            points = self._placed(points, name, np.where(alike, points.columns[names[0]], points.columns[name]))
+        return points
 
     def grid(self, atom: Atom) -> Points:
         """Points in order over the whole range of one variable, as if it were real and met no other condition."""

@@ -81,14 +81,17 @@ class Search:
         self.nodes: dict[Goal, Node] = {}
         self._order = count()
 
-    def complete(self, template: T, desperate: Callable[[], bool]) -> T | None:
-        """Fill in every open goal, or return None when no move is left. Only the meter's exception stops it earlier."""
+    def complete(self, template: T, solver_depth: Callable[[], int]) -> T | None:
+        """Fill in every open goal, or return None when no move is left. Only the meter's exception stops it earlier.
+
+        Goals above `solver_depth` may be handed to the last resort while there still are moves.
+        """
         root = Attempt(0, template, [self._node(goal) for goal in open_goals(template)])
         while True:
             while root.open:
                 node = max(root.open, key=lambda node: node.estimate)
                 if node.estimate < math.inf and len(self.nodes) < MAX_GOALS:
-                    self._advance(node, desperate(), 0)
+                    self._advance(node, solver_depth(), 0)
                 elif not self._rescue(node, set()):
                     return None
             if all(self._confirm(node) for node in root.subgoals):
@@ -102,10 +105,10 @@ class Search:
             self.nodes[goal] = Node(goal, sorted(untried), goal.difficulty + min(0, min(untried)[0] - LEAST_COST))
         return self.nodes[goal]
 
-    def _advance(self, node: Node, desperate: bool, depth: int) -> None:
+    def _advance(self, node: Node, solver_depth: int, depth: int) -> None:
         spend(20)
         node.steps += 1
-        if desperate and node.steps > LAST_RESORT_STEPS and self._resort(node):
+        if depth < solver_depth and (node.steps > LAST_RESORT_STEPS or not depth) and self._resort(node):
             return
         best = min(node.attempts, key=lambda attempt: attempt.estimate, default=None)
         if best is None or node.untried_estimate < best.estimate:
@@ -113,7 +116,7 @@ class Search:
         elif best.open and best.estimate < math.inf:
             best.steps += 1
             if depth < MAX_DEPTH:
-                self._advance(max(best.open, key=lambda node: node.estimate), desperate, depth + 1)
+                self._advance(max(best.open, key=lambda node: node.estimate), solver_depth, depth + 1)
             else:
                 node.attempts.remove(best)
         self._update(node)

@@ -12,7 +12,7 @@ import numpy as np
 from verify.checker.proofs import replay, steps
 from verify.checker.proofs.context import Inequality
 from verify.checker.proofs.forms import ONE, Form, varying
-from verify.checker.proofs.limits import metered
+from verify.checker.proofs.limits import allowance, metered
 from verify.checker.proofs.normalise import Reader
 from verify.checker.proofs.rules import Replay
 from verify.claims.errors import BadInput, Rejected
@@ -26,13 +26,15 @@ from verify.prover.proving.moves import families
 from verify.prover.proving.moves.comparing import without_roots
 from verify.prover.proving.reducing import reduce_goal
 from verify.prover.proving.scope import Scope
-from verify.prover.proving.search import Search
+from verify.prover.proving.search import MAX_DEPTH, Search
 
 T = TypeVar("T")
 
 FIRST_ATTEMPT = 0.15
+SOLVER_AFTER = 0.7
+"""Seconds on a problem that are kept for a proof that trusts nothing. Then z3 is asked about its goals."""
 PATIENCE = 1.5, 4.0
-"""z3 is asked too once half of the time has gone, but at least and at most after this many seconds."""
+"""z3 is asked about subgoals too once half of the time has gone, but at least and at most after this many seconds."""
 
 
 class OutOfTime(Exception):
@@ -46,6 +48,7 @@ class Session:
         self.problem, self.table, self.solver = problem, Table(), LastResort()
         self.search = Search(families, self._accepts)
         self._reductions: dict[tuple[Scope, Inequality], Argument] = {}
+        self._spent = self._started = 0.0
         self.start: tuple[Scope, list[Fact]] | None = None
 
     def prove(
@@ -164,14 +167,18 @@ class Session:
         return shorter
 
     def _complete(self, template: T) -> T:
-        filled = self.search.complete(template, lambda: time.process_time() > self._patient_until)
+        filled = self.search.complete(template, self._solver_depth)
         if filled is None:
             raise Hopeless
         return filled
 
+    def _solver_depth(self) -> int:
+        now = time.process_time()
+        return MAX_DEPTH if now > self._patient_until else int(self._spent + now - self._started > SOLVER_AFTER)
+
     def _within(self, share: float, work: Callable[[], T], at_most: float = math.inf) -> T | None:
         """None if the work fails, or takes more than this share of the time that is left, or than `at_most` seconds."""
-        now = time.process_time()
+        now = self._started = time.process_time()
         self._deadline = now + min(at_most, share * (self.end - now))
         self._patient_until = now + float(np.clip((self._deadline - now) / 2, *PATIENCE))
         pending = 0
@@ -189,10 +196,14 @@ class Session:
                 return work()
         except (OutOfTime, Hopeless, Rejected, RecursionError):
             return None
+        finally:
+            self._spent += time.process_time() - now
 
     def _accepts(self, goal: Goal, argument: Argument) -> bool:
+        """Within the checker's limit on work, and not against the clock, which could undo it again and again."""
         try:
-            Replay(self.solver.has_confirmed).argue(goal.context, goal.inequality, argument)
+            with metered(allowance()):
+                Replay(self.solver.has_confirmed).argue(goal.context, goal.inequality, argument)
         except (Rejected, BadInput):
             return False
         return True

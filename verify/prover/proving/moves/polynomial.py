@@ -4,11 +4,11 @@ import math
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
-from itertools import product
+from itertools import pairwise, product
 
 from flint import fmpq
 
-from verify.checker.proofs.context import Inequality
+from verify.checker.proofs.context import Context, Inequality, affine
 from verify.checker.proofs.forms import Atom, Form, number, single, variable, whole_power
 from verify.checker.proofs.normalise import Reader
 from verify.claims import proofs
@@ -47,6 +47,10 @@ def moves(goal: Goal) -> Iterator[Move]:
                     yield Move(cost, partial(_homogenise, goal, fact))
                 elif _has_two_degrees(goal.form) and not goal.scope.doubted:
                     yield Move(cost + 0.2, partial(splitting.refute, goal, core, fact, True))
+        for equation in hypotheses.equations(goal.context, goal.scope.ignored):
+            if len(equation) == 2 and equation.powers == [(atom, 1) for atom in goal.variables]:
+                for atoms in (goal.variables, goal.variables[::-1]):
+                    yield Move(cost + 0.1, partial(_as_ratios, goal, equation, atoms))
     if not goal.needs_facts and all(atom.kind == "variable" for atom in goal.form.atoms):
         yield Move(cost + 0.07, partial(_means, goal))
     if not roots:
@@ -156,23 +160,45 @@ def _homogenise(goal: Goal, fact: Inequality) -> Argument:
     (denominator,) = variables(variable(unit))
     values = {old: variable(new) * single([(denominator, -1)]) for old, new in zip(goal.variables, news, strict=True)}
     reader = Reader(state.context, values, known_defined=True)
-    state = state.after(partial(proofs.Have, tuple(str(reader.reread(each.form)) for each in goal.scope.facts)))
-    limit = solve(state.context, reader.reread(fact.form), denominator)
-    if limit is None:
+    kept = dict.fromkeys([fact, *(each for each in goal.scope.facts if each.form == -fact.form or _is_cone(each.form))])
+    state = state.after(partial(proofs.Have, tuple(str(reader.reread(each.form)) for each in kept)))
+    scaled = state.context.sign_equivalent(reader.reread(fact.form))
+    if (limit := solve(state.context, scaled, denominator)) is None:
         raise Hopeless
-    if not goal.scope.is_equation(fact):
-        inner = Goal(Scope(state.context), state.goal, goal.table)
-        side = inner.points.of(denominator.value - limit).sign
-        for move in monotonicity.to_limits_of(inner, denominator, [(Limit(limit, side), 0.0)] if side else []):
-            return state.wrap(move.build())
+    if goal.scope.is_equation(fact):
+        return _continued(goal, state.eliminating(denominator, limit))
+    inner = Goal(_scope(state.context, affine(scaled)[1]), state.goal, goal.table)
+    side = inner.points.of(denominator.value - limit).sign if inner.points.count else 0
+    for move in monotonicity.to_limits_of(inner, denominator, [(Limit(limit, side), 0.0)] if side else []):
+        return state.wrap(move.build())
+    raise Hopeless
+
+
+def _as_ratios(goal: Goal, equation: Form, atoms: list[Atom]) -> Argument:
+    """Variables with a constant product are x/y, y/z, ..., z/x, times a constant."""
+    value = solve(goal.context, equation, atoms[-1])
+    mean = solve(goal.context, Reader(goal.context, dict.fromkeys(atoms, atoms[0].value)).reread(equation), atoms[0])
+    if value is None or mean is None:
         raise Hopeless
-    if (root := math.lcm(*(k.denominator for _, k in limit.powers))) > 1:
-        sides, premises = (unit, str(limit)), (proofs.Evident(),) * 4
-        lemmas = tuple(proofs.Lemma("compare-powers", (*pair, str(root)), premises) for pair in (sides, sides[::-1]))
-        state = state.after(partial(proofs.Have, lemmas))
-    state = state.after(partial(proofs.Rewrite, unit, str(limit)))
-    cores = hypotheses.relations(state.context)
-    spare = frozenset(
-        core for core in cores if not _is_linear(core) or any(end.value for end in state.context.bounds[core])
-    )
-    return state.wrap(goal.sub(*state.goal, Scope(state.context, spare=spare)))
+    names, first = goal.scope.new_names("xyzwvut", len(atoms)), str(atoms[0])
+    state = Reduction(goal.context, goal.inequality, frozenset()).eliminating(atoms[-1], value)
+    state = state.after(next(over_denominator([first], [], names[0])))
+    for atom, (above, below) in zip(atoms, pairwise(names), strict=False):
+        new, stands_for = f"({mean})*{above}/{below}", f"({mean})*{above}/{atom}"
+        state = state.after(partial(proofs.Rewrite, str(atom), new, name=below, value=stands_for))
+    return _continued(goal, state)
+
+
+def _continued(goal: Goal, state: Reduction) -> Argument:
+    return state.wrap(goal.sub(*state.goal, _scope(state.context)))
+
+
+def _scope(context: Context, *needed: Form) -> Scope:
+    """For a homogeneous goal, which has no use for facts about the scale."""
+    cores = (core for core in hypotheses.relations(context) if core not in needed)
+    spare = (core for core in cores if not all(_is_cone(fact.form) for fact in hypotheses.facts_on(context, core)))
+    return Scope(context, spare=frozenset(spare))
+
+
+def _is_cone(form: Form) -> bool:
+    return _is_polynomial(form) and degrees(form) == {1}

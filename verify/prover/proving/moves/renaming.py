@@ -13,6 +13,7 @@ from verify.claims import proofs
 from verify.claims.errors import Rejected
 from verify.claims.proofs import Argument
 from verify.prover.proving.goals import Goal, Hopeless, Move, open_goals
+from verify.prover.proving.reducing import Reduction
 from verify.prover.proving.shapes import atoms_of, difficulty, solve, variables
 
 NAMES = "yzrqc"
@@ -120,10 +121,8 @@ def _wrappers(form: Form, atom: Atom) -> Iterator[tuple[Atom, int | Fraction]]:
 
 
 def _eliminate(goal: Goal, atom: Atom, value: Form) -> Argument:
-    if not steps.vanishes(goal.context, value - atom.value):
-        raise Hopeless
-    context, inequality = steps.replace(goal.context, goal.inequality, atom, value)
-    return proofs.Rewrite(str(atom), str(value), goal.sub(*inequality, goal.scope.rewritten(context, atom, value)))
+    state = Reduction(goal.context, goal.inequality, frozenset()).eliminating(atom, value)
+    return state.wrap(goal.sub(*state.goal, goal.scope.rewritten(state.context, atom, value)))
 
 
 def _rename(goal: Goal, atom: Atom, value: Form, helps: Callable[[Form], bool] | None = None) -> Argument:
