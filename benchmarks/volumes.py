@@ -20,7 +20,6 @@ import numpy as np
 from flint import fmpq_mat
 from msgspec.structs import replace
 from scipy.spatial import Delaunay
-from verify.convex.worst_case_g.cuts import CornerCut, corner_simplex, cube
 
 from bandit_algorithms.convex.bodies import Polyhedral, Polytope
 from bandit_algorithms.convex.functions import Affine, MaxAffine
@@ -29,6 +28,7 @@ from verify.convex.geometry import cells
 from verify.convex.instance import Instance
 from verify.convex.masses.exact import level_masses
 from verify.convex.masses.gap_mass import our_threshold, sampled_mass
+from verify.convex.worst_case_g.corner_cuts import CornerCut, corner_simplex, cube
 from verify.convex.worst_case_g.envelope import Envelope
 from verify.maths.reals import fraction, rational
 

@@ -60,10 +60,11 @@ def simulate(
     _check_parameters(names, parameters)
 
     if prior is not None or any(name in BAYESIAN for name in names):
-        others = (points, arms, gains, scheduler)
+        others = (points, arms, gains, scheduler, None if gain_range == (0, 1) else gain_range)
         if prior is None or not set(names) <= set(BAYESIAN) or any(other is not None for other in others):
             raise BadInput(
-                f"{', '.join(BAYESIAN)} take a prior, and no points, arms, gains or scheduler. The others take no prior"
+                f"{', '.join(BAYESIAN)} take a prior, and no points, arms, gains, range or scheduler. "
+                "The others take no prior"
             )
         from verify.convex.bayesian.simulation import simulate_bayesian
 
