@@ -5,7 +5,7 @@ checker's own functions, so that the checker will meet the same ones.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple, TypeVar, cast
 
 import msgspec
@@ -162,7 +162,9 @@ class Table:
                 need = failure.need
                 if failure.nonzero is not None and (sign := scope.points.of(failure.nonzero).sign):
                     need = Inequality(failure.nonzero if sign > 0 else -failure.nonzero, strict=True)
-                facts.append(self.shown(scope, need).fact)
+                # A need is stated as text, which may have needs of its own.
+                _, scope, earlier = self.defined(scope, partial(_reread, need.form))
+                facts += [*earlier, self.shown(scope, need).fact]
                 scope = scope.knowing_more(steps.assume(scope.context, need))
                 if not scope.context.shows(failure.need):
                     break
@@ -187,6 +189,10 @@ class Table:
             if not overflows:
                 return proofs.Simplify(self.argument(scope, Inequality(equivalent, inequality.strict)))
         return cast(Argument, goal)
+
+
+def _reread(form: Form, context: Context) -> Form:
+    return Reader(context).reread(form)
 
 
 def open_goals(template: Any) -> Iterator[Goal]:

@@ -14,11 +14,11 @@ from verify.checker.proofs.normalise import Reader
 from verify.checker.proofs.rules import Replay
 from verify.claims import proofs
 from verify.claims.errors import BadInput, Rejected
-from verify.claims.proofs import Argument
+from verify.claims.proofs import Argument, Fact
 from verify.prover.proving import hypotheses
 from verify.prover.proving.farkas import linear_argument
 from verify.prover.proving.hypotheses import Cores
-from verify.prover.proving.shapes import slope_in, solve, variables
+from verify.prover.proving.shapes import cofactor, slope_in, solve, variables
 
 MAX_STEPS = 30
 MAX_TERMS = 80
@@ -130,25 +130,44 @@ def _only_bounds(state: Reduction) -> Iterator[Reduction]:
         side = 0 if slope is None else context.signs(slope).sign(strict=False)
         with suppress(Rejected, BadInput):
             if slope is not None and side and (bound := _only_bound(context, own, atom, side)):
-                fact, weight = bound
-                multiple = cancel(slope * Reader(context).power(weight, -1))
-                if not (strict and fact.strict) or context.shows(Inequality(multiple, strict=True)):
-                    facts = (str(fact.form),) if multiple == ONE else (str(multiple), str(fact.form))
+                multiple = cancel(slope * Reader(context).power(bound.slope, -1))
+                if not (strict and bound.strict) or context.shows(Inequality(multiple, strict=True)):
+                    facts = (bound.fact,) if multiple == ONE else (str(multiple), bound.fact)
                     yield state.after(partial(proofs.Combine, (facts,)))
 
 
-def _only_bound(context: Context, facts: list[Inequality], atom: Atom, side: int) -> tuple[Inequality, Form] | None:
-    """The fact that bounds the variable from below (`side` 1) or above, and its slope, if that bound is reached."""
+class _Bound(NamedTuple):
+    """A fact that is linear in a variable, and is tight where that reaches the limit."""
+
+    fact: Fact
+    slope: Form
+    limit: Form
+    strict: bool
+
+
+def _only_bound(context: Context, facts: list[Inequality], atom: Atom, side: int) -> _Bound | None:
+    """The one fact that bounds the variable from below (`side` 1) or above, if the variable can reach that bound."""
     found = []
     for fact in facts:
-        slope = slope_in(fact.form, atom)
-        sign = 0 if slope is None else context.signs(slope).sign(strict=True)
-        if slope is None or not sign:
+        power = next((k for k in (1, 2) if slope_in(fact.form, atom, k) is not None), 0)
+        slope = cofactor(fact.form, [(atom, power)])
+        sign = context.signs(slope).sign(strict=True)
+        if not sign or (power == 2 and (sign > 0 or fact.strict)):
             return None
-        if sign == side:
-            found.append((fact, slope))
+        if sign == side or power == 2:
+            found.append((fact, slope, power))
     if len(found) != 1 or (limit := solve(context, found[0][0].form, atom)) is None:
         return None
+    fact, slope, power = found[0]
+    bound = _Bound(str(fact.form), slope, limit, fact.strict) if power == 1 else _from_square(atom, limit, side)
     end = context.range(atom.value)[side < 0]
-    within_range = end.infinity or context.shows(Inequality(number(side) * (limit - number(end.value))))
-    return found[0] if within_range and (atom not in context.integers or context.integral(limit)) else None
+    within_range = end.infinity or context.shows(Inequality(number(side) * (bound.limit - number(end.value))))
+    return bound if within_range and (atom not in context.integers or context.integral(limit)) else None
+
+
+def _from_square(atom: Atom, root: Form, side: int) -> _Bound:
+    """From x^2 <= root^2."""
+    x = number(-side) * atom.value
+    squares = proofs.Lemma("compare-powers", (str(x), str(root), "2"), (proofs.Evident(),) * 4)
+    fact = proofs.Shown(str(root - x), proofs.Cases(str(x), proofs.Combine(((squares,),))))
+    return _Bound(fact, number(side), number(-side) * root, False)

@@ -12,7 +12,7 @@ from verify.claims.proofs import Argument
 from verify.prover.proving.goals import Goal, Hopeless, Known
 from verify.prover.proving.points import Points, Values
 from verify.prover.proving.scope import Scope
-from verify.prover.proving.shapes import Limit, cofactor
+from verify.prover.proving.shapes import Limit, slope_in
 
 
 def moved(goal: Goal, atom: Atom, value: Form) -> Points:
@@ -39,8 +39,7 @@ def _ordered(goal: Goal, atom: Atom, limit: Limit, strict: bool = False) -> Argu
 def to_limit(goal: Goal, part: Form, atom: Atom, limit: Limit, divisor: Form, strict: bool = False) -> Argument:
     """Move the atom to its limit in this part of the goal."""
     function, side = steps.quotient(goal.context, part, divisor), number(limit.side)
-    if [power for power in function.powers if atom in power[0].atoms] == [(atom, 1)]:
-        slope = side * cofactor(function, [(atom, 1)])
+    if (slope := slope_in(side * function, atom)) is not None:
         strict_slope = strict or (goal.strict and goal.context.shows(Inequality(slope, True)))
         return goal.combine([[goal.shown(slope, strict_slope), _gap(goal, atom, limit, strict)]], divisor)
     low, high = (limit.value, atom.value)[:: limit.side]

@@ -65,7 +65,11 @@ class Session:
                 proved(step)
         proof = self._within(0.4, partial(self._goals, scope, self.author_facts)) if self.author_facts else None
         proof = proof or self._unaided(scope)
-        return proof and (self._within(1, partial(self._without_first, proof, prepared)) or proof)
+        if proof is None or not proof.facts:
+            return proof
+        # The first facts were derived in case they would help.
+        candidates = dict.fromkeys([Proof(proof.goals, proof.facts[prepared:]), proof])
+        return next(filter(self._replays, candidates), None)
 
     def refute_conditions(self, seconds: float) -> Proof | None:
         scope = self._begin(seconds, solver=True)
@@ -159,12 +163,12 @@ class Session:
             self._reductions[scope, goal] = left.wrap(left.closing or self.table.argument(inner, left.goal))
         return self._reductions[scope, goal]
 
-    def _without_first(self, proof: Proof, count: int) -> Proof:
-        """The proof without its first facts, which were derived in case they would help. Raises if it needs them."""
-        shorter = Proof(proof.goals, proof.facts[count:])
-        if count:
-            replay(self.problem, shorter, self.solver.has_confirmed)
-        return shorter
+    def _replays(self, proof: Proof) -> bool:
+        try:
+            replay(self.problem, proof, self.solver.has_confirmed)
+        except Rejected:
+            return False
+        return True
 
     def _complete(self, template: T) -> T:
         filled = self.search.complete(template, self._solver_depth)

@@ -114,11 +114,10 @@ def _solve_logs(context: Context, form: Form, unknown: Atom, inner: list[tuple[A
     return solve(context, simpler, unknown) if sum(unknown in atom.atoms for atom, _ in simpler.powers) == 1 else None
 
 
-def slope_in(form: Form, atom: Atom) -> Form | None:
-    """What multiplies the atom, if the form is linear in it."""
-    return (
-        cofactor(form, [(atom, 1)]) if [each for each in form.powers if atom in each[0].atoms] == [(atom, 1)] else None
-    )
+def slope_in(form: Form, atom: Atom, power: int = 1) -> Form | None:
+    """What multiplies this power of the atom, if the atom occurs in no other way."""
+    occurrences = [each for each in form.powers if atom in each[0].atoms]
+    return cofactor(form, occurrences) if occurrences == [(atom, power)] else None
 
 
 @lru_cache(maxsize=1_000)

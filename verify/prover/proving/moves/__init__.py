@@ -24,6 +24,7 @@ FAMILIES: list[tuple[float, Family]] = [
     (-0.4, splitting.factors),
     (-0.4, splitting.common_roots),
     (-0.3, one_variable.subdivision),
+    (-0.3, bounding.variable_powers),
     (-0.2, splitting.kinks),
     (-0.2, renaming.wrapped_variables),
     (-0.1, sharing.groups),

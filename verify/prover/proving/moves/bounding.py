@@ -23,7 +23,7 @@ from verify.checker.proofs.normalise import Reader
 from verify.claims.errors import Rejected
 from verify.claims.proofs import Argument
 from verify.prover.proving.goals import Goal, Hopeless, Known, Move, if_closed
-from verify.prover.proving.shapes import cofactor, depending_on, variables
+from verify.prover.proving.shapes import atoms_of, cofactor, depending_on, slope_in, variables
 
 MAX_PARTS = 4
 
@@ -56,6 +56,20 @@ def roots(goal: Goal) -> Iterator[Move]:
     for atom, exponent in goal.form.powers:
         if atom.kind == "base" and 0 < exponent < 1 and len(atom.value) > 1 and not atom.constant:
             yield from _root(goal, atom, exponent)
+
+
+def variable_powers(goal: Goal) -> Iterator[Move]:
+    """A power of a sum, with an exponent up to 1, is at most the sum of the powers."""
+    for atom, exponent in goal.form.powers:
+        key, logs = frozenset([(atom, exponent)]), atoms_of(atom.value, "log") if atom.kind == "exp" else []
+        if atom.kind == "pow" and exponent == 1:
+            base, p = atom.arguments
+        elif len(logs) == 1 and (slope := slope_in(atom.arguments[0], logs[0])) is not None:
+            base, p = logs[0].arguments[0], number(exponent) * slope
+        else:
+            continue
+        if len(base) == 2 and goal.points.of(ONE - p).sign > 0 > goal.points.of(cofactor(goal.form, key)).sign:
+            yield Move(-0.3, partial(_lemma, goal, "root-subadditive", (*(Form([term]) for term in base), p), key))
 
 
 def _logarithm(goal: Goal, atom: Atom) -> Iterator[Move]:

@@ -4,12 +4,13 @@ import math
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
-from itertools import pairwise, product
+from itertools import islice, pairwise, product
 
 from flint import fmpq
 
 from verify.checker.proofs.context import Context, Inequality, affine
 from verify.checker.proofs.forms import Atom, Form, number, single, variable, whole_power
+from verify.checker.proofs.intervals import ORIGIN
 from verify.checker.proofs.normalise import Reader
 from verify.claims import proofs
 from verify.claims.proofs import Argument
@@ -60,6 +61,9 @@ def moves(goal: Goal) -> Iterator[Move]:
         yield from (Move(cost, move.build) for move in comparing.isolated_root(goal, *roots[0]))
     elif not goal.needs_facts:
         yield from tangents.cyclic_roots(goal, cost)
+        # Hölder's inequality divides by the terms, so set apart where a variable is zero.
+        closed = (atom for atom in goal.variables if goal.context.range(atom.value).low == ORIGIN)
+        yield from (Move(cost + 0.3, partial(goal.cases, -atom.value)) for atom in islice(closed, 1))
 
 
 def squares(goal: Goal) -> Iterator[Move]:
