@@ -1,0 +1,159 @@
+"""Turns a condition into bounds on one of its unknowns."""
+
+from collections.abc import Collection, Iterator
+from fractions import Fraction
+from functools import lru_cache
+from typing import NamedTuple
+
+from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Number, Relation, Sign, Variable
+from verify.maths.walking import children, fresh_name, joined, negate, substitute, variables_of
+
+FLIPPED: dict[Sign, Sign] = {"<=": ">=", "<": ">", ">=": "<=", ">": "<", "==": "==", "!=": "!="}
+Unknown = Variable | Entry
+
+
+class Condition(NamedTuple):
+    binders: tuple[Binder, ...]
+    """Only their ranges count."""
+    relation: Relation
+
+    @property
+    def indices(self) -> set[str]:
+        return {binder.index for binder in self.binders}
+
+    @property
+    def names(self) -> frozenset[str]:
+        ranges = (each for binder in self.binders for each in (*binder.ends, *binder.where))
+        return names_in(self.relation).union(*map(names_in, ranges)) - self.indices
+
+
+class Bound(NamedTuple):
+    """`target sign limit`, wherever the indices go and the guards hold."""
+
+    binders: tuple[Binder, ...]
+    target: Unknown
+    sign: Sign
+    limit: Expression
+    guards: tuple[Expression, ...] = ()
+
+    @property
+    def needs(self) -> frozenset[str]:
+        """The names that must have values first."""
+        rest = Apply("add", (self.limit, *self.guards, *children(self.target)))
+        return Condition(self.binders, Relation(rest, "==", ZERO)).names
+
+
+@lru_cache(maxsize=20_000)
+def names_in(term: Expression) -> frozenset[str]:
+    """Its free variables and its families."""
+    below = frozenset[str]().union(*map(names_in, children(term)))
+    if isinstance(term, Binder):
+        return below - {term.index} | frozenset(variables_of(*term.ends))
+    return below | {term.name} if isinstance(term, Unknown) else below
+
+
+def occurrences(term: Expression, around: tuple[Binder, ...] = ()) -> Iterator[tuple[Unknown, tuple[Binder, ...]]]:
+    """Each entry and free variable, with the binders around it."""
+    if isinstance(term, Entry) or (isinstance(term, Variable) and all(x.index != term.name for x in around)):
+        yield term, around
+    for position, child in enumerate(children(term)):
+        inside = isinstance(term, Binder) and position >= len(term.ends)
+        yield from occurrences(child, (*around, term) if inside else around)  # type: ignore[arg-type]
+
+
+def offset(index: Expression) -> tuple[str, int] | None:
+    """Of an index such as `t + 1`."""
+    match index:
+        case Variable(name):
+            return name, 0
+        case Apply("add", (rest, Number(step))) | Apply("add", (Number(step), rest)) if found := offset(rest):
+            return found[0], found[1] + int(step)
+        case Apply("sub", (rest, Number(step))) if found := offset(rest):
+            return found[0], found[1] - int(step)
+    return None
+
+
+def split(condition: Condition) -> Iterator[Condition]:
+    """Simpler conditions that say the same: what bounds a maximum bounds each of its terms."""
+    binders, relation = condition
+    for side, sign, other in (
+        (relation.left, relation.sign, relation.right),
+        (relation.right, FLIPPED[relation.sign], relation.left),
+    ):
+        extreme = {"<": "max", ">": "min"}.get(sign[0])
+        match side:
+            case Apply(operator, arguments) if operator == extreme:
+                pieces = [Condition(binders, Relation(each, sign, other)) for each in arguments]
+            case Apply("abs", (inner,)) if extreme == "max":
+                negative = Number(-other.value) if isinstance(other, Number) else Apply("neg", (other,))
+                pieces = [Condition(binders, x) for x in (Relation(inner, sign, other), Relation(inner, FLIPPED[sign], negative))]  # fmt: skip
+            case Binder(operator, index, ends, body, where) if operator == extreme:
+                new = fresh_name(index, {*condition.indices, *variables_of(relation)})
+                body, *tests = (substitute(x, {index: Variable(new)}) for x in (body, *where))
+                pieces = [
+                    Condition((*binders, Binder("all", new, ends, body, tuple(tests))), Relation(body, sign, other))
+                ]
+            case _:
+                continue
+        yield from (each for piece in pieces for each in split(piece))
+        return
+    yield condition
+
+
+def isolate(condition: Condition, target: Unknown, positive: Collection[str]) -> list[Bound]:
+    """Nothing unless the target occurs once, under operations that can be undone. `positive` names are not negative."""
+    binders, relation = condition
+    if sum(x == target for x, _ in occurrences(relation)) != 1 or relation.sign == "!=":
+        return []
+    side, sign, limit = relation.left, relation.sign, relation.right
+    if not _holds(side, target):
+        side, sign, limit = limit, FLIPPED[sign], side
+    guards: list[Expression] = []
+    while side != target:
+        if not isinstance(side, Apply):
+            return []
+        position = next(at for at, each in enumerate(side.arguments) if _holds(each, target))
+        inner, others = side.arguments[position], [*side.arguments[:position], *side.arguments[position + 1 :]]
+        rest = joined("add" if side.operator == "add" else "mul", others) if others else ONE
+        signed = inner == target and target.name in positive
+        match side.operator, position:
+            case "add", _:
+                limit = _apply("sub", limit, rest)
+            case "sub", 0:
+                limit = rest if limit == ZERO else _apply("add", limit, rest)
+            case "sub", 1:
+                sign, limit = FLIPPED[sign], _apply("sub", rest, limit)
+            case "neg", 0:
+                sign, limit = FLIPPED[sign], _apply("neg", limit)
+            case ("mul", _) | ("div", 0):
+                limit = _apply("div" if side.operator == "mul" else "mul", limit, rest)
+                if isinstance(rest, Number):
+                    sign = sign if rest.value > 0 else FLIPPED[sign]
+                elif sign != "==":
+                    guards.append(Relation(rest, ">", ZERO))
+            case "div", 1 if signed or sign == "==":
+                guards += [] if sign == "==" else [Relation(limit, ">", ZERO)]
+                sign, limit = FLIPPED[sign], _apply("div", rest, limit)
+            case "exp" | "log" as operator, 0:
+                limit = _apply("log" if operator == "exp" else "exp", limit)
+            case "sqrt", 0:
+                limit = _apply("pow", limit, Number(Fraction(2)))
+            case "pow", 0 if isinstance(rest, Number) and rest.value > 0 and (signed or rest.value % 1):
+                limit = _apply("pow", limit, Number(1 / rest.value))
+            case "pow", 0 if rest == Number(Fraction(2)) and sign[0] == "<":
+                pieces = split(Condition(binders, Relation(_apply("abs", inner), sign, _apply("sqrt", limit))))
+                return [x._replace(guards=(*guards, *x.guards)) for each in pieces for x in isolate(each, target, positive)]  # fmt: skip
+            case "if", 1 | 2 if isinstance(test := side.arguments[0], Relation):
+                guards.append(test if position == 1 else negate(test))
+            case _:
+                return []
+        side = inner
+    return [Bound(binders, target, sign, limit, tuple(guards))]
+
+
+def _apply(operator: str, *arguments: Expression) -> Expression:
+    return Apply(operator, arguments)
+
+
+def _holds(term: Expression, target: Unknown) -> bool:
+    return target.name in names_in(term) and any(x == target for x, _ in occurrences(term))

@@ -1,0 +1,285 @@
+"""The values of terms in a batch of models, in floats. They are nan where a term is undefined or too long to add up.
+
+The last axis of every array runs over the batch, and each binder puts an axis in front. So a term is computed only
+for the indices that it mentions. Callers silence NumPy's warnings.
+"""
+
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import lru_cache, reduce
+from typing import Any
+
+import numpy as np
+
+from verify.maths.terms import Apply, Binder, Constant, Entry, Expression, Number, Relation, Variable
+from verify.maths.walking import variables_of
+
+Array = Any
+Bound = dict[str, Any]
+"""The values of indices, and under `RANK` the number of axes in use."""
+Compiled = Callable[["Batch", Bound], Array]
+
+RANK = ""
+TOP: Bound = {RANK: 1}
+MAX_CELLS = 2_000_000
+SERIES_TERMS = 128
+TIE = 1e-12
+
+
+class TooLarge(Exception):
+    """An array would have more than `MAX_CELLS` cells."""
+
+
+@dataclass
+class Batch:
+    count: int
+    reach: int
+    """A range that goes further from 0 than this is not run through."""
+    tables: dict[str, Array] = field(default_factory=dict)
+    origins: dict[str, tuple[int, ...]] = field(default_factory=dict)
+    """The indices of each family's first entry. Its table repeats beyond its edges."""
+    jitter: np.random.Generator | None = None
+    """If given, it makes rounding errors some thousand times larger, to show which results are mere noise."""
+    known: dict[Expression, Array] = field(default_factory=dict)
+    cells: int = 0
+    """Of the largest array so far."""
+
+    def value(self, term: Expression, bound: Bound = TOP) -> Array:
+        return compiled(term, self.jitter is not None)(self, bound)
+
+    def put(self, name: str, table: Array) -> None:
+        self.tables[name] = table
+        self.known.clear()
+
+    def take(self, rows: Array) -> "Batch":
+        tables = {name: table[..., rows] for name, table in self.tables.items()}
+        return Batch(len(rows), self.reach, tables, dict(self.origins))
+
+    def positions(self, name: str, indices: Iterable[Array]) -> Array:
+        """In the flattened table."""
+        flat: Array = 0
+        for index, origin, size in zip(indices, self.origins.get(name, ()), self.tables[name].shape, strict=False):
+            flat = flat * size + (np.asarray(index).astype(np.intp) - origin) % size
+        return flat * self.count + np.arange(self.count)
+
+    def afford(self, cells: int) -> None:
+        self.cells = max(self.cells, cells)
+        if cells > MAX_CELLS:
+            raise TooLarge
+
+    def ends(self, binder: Binder, bound: Bound) -> tuple[Array, Array, Array]:
+        """Both ends, which are nan if out of reach, and on a new axis all the indices that any model needs."""
+        low = np.ceil(compiled(binder.ends[0])(self, bound) - 1e-9)
+        if len(binder.ends) == 2:
+            high = np.floor(compiled(binder.ends[1])(self, bound) + 1e-9)
+            high = np.where(high <= self.reach, high, np.nan)
+        else:
+            high = low + SERIES_TERMS - 1
+        low = np.where(abs(low) <= self.reach, low, np.nan)
+        start, stop = np.fmin.reduce(low, axis=None), np.fmax.reduce(high, axis=None)
+        places = np.arange(start, stop + 1) if start <= stop else np.ones(1)
+        others = [bound[x].shape for x in variables_of(binder.body, *binder.where) if x in bound and x != binder.index]
+        self.afford(len(places) * math.prod(np.broadcast_shapes((self.count,), *others)))
+        return low, high, places.reshape(-1, *[1] * bound[RANK])
+
+    def grid(self, binders: Iterable[Binder], bound: Bound = TOP) -> tuple[Bound, Array]:
+        """The indices of nested binders, and where they are in range."""
+        inside: Array = np.True_
+        for binder in binders:
+            low, high, places = self.ends(binder, bound)
+            self.afford(len(places) * inside.size)
+            bound = bound | {binder.index: places, RANK: bound[RANK] + 1}
+            inside = inside & (low <= places) & (places <= high)
+            for condition in binder.where:
+                inside = inside & (compiled(condition)(self, bound) > 0)
+        return bound, inside
+
+
+def _truth(sign: str, left: Array, right: Array) -> Array:
+    gap, tie = (right - left if sign[0] == "<" else left - right), TIE * abs(left)
+    true = (abs(gap) <= tie) == (sign == "==") if sign in ("==", "!=") else gap >= -tie if sign[1:] else gap > tie
+    return np.where(np.isnan(gap), np.nan, true)
+
+
+def _log_factorial(n: Array) -> Array:
+    n = np.where((n >= 0) & (n == np.floor(n)), n, np.nan)
+    stirling = (n + 0.5) * np.log(n) - n + math.log(2 * math.pi) / 2 + 1 / (12 * n) - 1 / (360 * n**3)
+    return np.where(n < len(_LOG_FACTORIALS), _LOG_FACTORIALS.take(n.astype(np.intp), mode="clip") + 0 * n, stirling)
+
+
+def _binomial(n: Array, k: Array) -> Array:
+    inside = np.rint(np.exp(_log_factorial(n) - _log_factorial(k) - _log_factorial(n - k)))
+    return np.where((k < 0) | (k > n), 0 * _log_factorial(n), inside)
+
+
+def _power(base: Array, exponent: Array) -> Array:
+    result = base**exponent
+    return result + 0 * (result + base)
+
+
+_LOG_FACTORIALS = np.array([math.lgamma(n + 1) for n in range(256)])
+_OPERATIONS: dict[str, Callable[..., Array]] = {
+    "add": np.add,
+    "sub": np.subtract,
+    "neg": np.negative,
+    "mul": np.multiply,
+    "div": lambda a, b: a / b * (b / b),
+    "pow": _power,
+    "sqrt": np.sqrt,
+    "log": lambda x: np.log(x * (x / x)),
+    "log2": lambda x: np.log2(x * (x / x)),
+    "exp": np.exp,
+    "min": np.minimum,
+    "max": np.maximum,
+    "abs": np.abs,
+    "floor": lambda x: np.floor(x + 1e-14 * abs(x)),
+    "ceil": lambda x: np.ceil(x - 1e-14 * abs(x)),
+    "factorial": lambda n: np.rint(np.exp(_log_factorial(n))),
+    "binom": _binomial,
+}
+_ROUNDED = ("add", "sub", "div", "pow", "sqrt", "exp", "log", "binom", "factorial")
+_FOLDS = {"sum": (np.add, 0), "prod": (np.multiply, 1), "max": (np.maximum, -np.inf), "min": (np.minimum, np.inf)}
+
+
+@lru_cache(maxsize=20_000)
+def compiled(term: Expression, noisy: bool = False) -> Compiled:
+    """A relation is 1 where it holds and 0 where it fails."""
+    match term:
+        case Number() | Constant():
+            exact = getattr(math, term.name) if isinstance(term, Constant) else term.value
+            number = np.float64(exact if abs(exact) < 1e308 else np.nan)
+            return lambda batch, bound: number
+        case Variable(name):
+            return lambda batch, bound: bound[name] if name in bound else batch.tables[name]
+        case Entry():
+            return _entry(term)
+        case Relation(left, sign, right):
+            first, second = compiled(left), compiled(right)
+            return lambda batch, bound: _truth(sign, first(batch, bound), second(batch, bound))
+        case Apply("if", (condition, *branches)):
+            test, (then, otherwise) = compiled(condition), (compiled(each, noisy) for each in branches)
+            return lambda b, bound: np.where((true := test(b, bound)) > 0, then(b, bound), otherwise(b, bound) + true)
+        case Apply("det" | "eigmin" | "inverse"):
+            return _remembered(term, _shaken(_of_matrix(term, noisy), noisy))
+        case Apply(operator, arguments) if operator in _OPERATIONS:
+            return _shaken(_operation(operator, arguments, noisy), noisy and operator in _ROUNDED)
+        case Binder(operator) if operator in _FOLDS:
+            return _remembered(term, _shaken(_fold(term, noisy), noisy))
+    return lambda batch, bound: np.float64(np.nan)
+
+
+def _operation(operator: str, arguments: tuple[Expression, ...], noisy: bool) -> Compiled:
+    apply, operands = _OPERATIONS[operator], [compiled(each, noisy) for each in arguments]
+    if operator in ("floor", "ceil", "factorial", "binom"):
+        operands = [compiled(each) for each in arguments]
+    first, last = operands[0], operands[-1]
+    if operator == "pow" and noisy:
+        last = compiled(arguments[1])
+    if operator in ("div", "pow") and isinstance(arguments[1], Number) and arguments[1].value > 0:
+        apply = np.divide if operator == "div" else lambda base, exponent: base**exponent
+    if len(operands) == 1:
+        return lambda batch, bound: apply(first(batch, bound))
+    if len(operands) == 2:
+        return lambda batch, bound: apply(first(batch, bound), last(batch, bound))
+    return lambda batch, bound: reduce(apply, [each(batch, bound) for each in operands])
+
+
+def _shaken(compute: Compiled, noisy: bool) -> Compiled:
+    def shaken(batch: Batch, bound: Bound) -> Array:
+        assert batch.jitter
+        return (value := compute(batch, bound)) * (1 + TIE * batch.jitter.standard_normal(np.shape(value)))
+
+    return shaken if noisy else compute
+
+
+def _remembered(term: Expression, compute: Compiled) -> Compiled:
+    names = variables_of(term)
+
+    def remembered(batch: Batch, bound: Bound) -> Array:
+        if not bound.keys().isdisjoint(names):
+            return compute(batch, bound)
+        if term not in batch.known:
+            batch.known[term] = compute(batch, TOP)
+        return batch.known[term]
+
+    return remembered
+
+
+def _entry(term: Entry) -> Compiled:
+    name, indices = term.name, [compiled(index) for index in term.indices]
+
+    def entry(batch: Batch, bound: Bound) -> Array:
+        table, places = batch.tables[name], [index(batch, bound) for index in indices]
+        if any(place.shape[-1:] > (1,) for place in places):
+            return table.take(batch.positions(name, places)) + sum(np.where(x % 1 == 0, 0, np.nan) for x in places)
+        # Indices that are the same in all models pick whole rows, which is much quicker.
+        rows = zip(places, batch.origins[name], table.shape, strict=False)
+        return table[tuple(((x[..., 0] if x.ndim else x).astype(np.intp) - first) % n for x, first, n in rows)]
+
+    return entry
+
+
+def _fold(term: Binder, noisy: bool) -> Compiled:
+    (fold, neutral), body = _FOLDS[term.operator], compiled(term.body, noisy)
+    conditions = [compiled(condition) for condition in term.where]
+    own = set(variables_of(term.body, *term.where)) - {term.index}
+    moving = [set(variables_of(end)) - own for end in term.ends]
+
+    def folded(batch: Batch, bound: Bound) -> Array:
+        low, high, places = batch.ends(term, bound)
+        inner = bound | {term.index: places, RANK: bound[RANK] + 1}
+        terms = body(batch, inner)
+        for condition in conditions:
+            terms = np.where(condition(batch, inner) > 0, terms, neutral)
+        low_moves, high_moves = (any(x in bound and bound[x].ndim for x in each) for each in [*moving, ()][:2])
+        if low_moves == high_moves or len(term.ends) == 1:
+            batch.afford(np.broadcast(low, high, places, terms).size)
+            terms = np.where((low <= places) & (places <= high), terms, neutral)
+            total = fold.reduce(terms, axis=0) if len(term.ends) == 2 else _series(terms, places - low, noisy)
+        else:
+            # All the partial sums of a sequence cost no more than its sum.
+            terms = np.where(low <= places if high_moves else places <= high, terms, neutral)
+            running = fold.accumulate(terms if high_moves else terms[::-1], axis=0)
+            last = np.asarray(high - places.flat[0] if high_moves else places.flat[-1] - low).astype(np.intp)
+            last = last.reshape((1,) * (running.ndim - last.ndim) + last.shape)
+            total = np.take_along_axis(running, last.clip(0, len(places) - 1), axis=0)[0]
+            total = np.where(low <= high, total, neutral)
+        return total + 0 * (total + low + high)
+
+    return folded
+
+
+def _series(terms: Array, counted: Array, noisy: bool) -> Array:
+    """Tails between successive powers of two are taken to shrink geometrically, as they do for a power law."""
+    most = SERIES_TERMS // (1 + noisy)
+    quarter, half, whole = (np.where(counted < most // share, terms, 0).sum(axis=0) for share in (4, 2, 1))
+    ratio = np.where(abs(whole - half) <= 1e-15 * abs(whole), 0, (whole - half) / (half - quarter))
+    return np.where(abs(ratio) < 0.9, whole + (whole - half) * ratio / (1 - ratio), np.nan)
+
+
+def _of_matrix(term: Apply, noisy: bool) -> Compiled:
+    rows, *indices = term.arguments
+    assert isinstance(rows, Binder)
+    assert isinstance(columns := rows.body, Binder)
+    body, names = compiled(columns.body, noisy), variables_of(rows)
+
+    def compute(batch: Batch, bound: Bound) -> Array:
+        inner, inside = batch.grid((rows, columns), bound if bound.keys() & names else TOP)
+        cells, inside = (np.moveaxis(x, (1, 0), (-2, -1)) for x in np.broadcast_arrays(body(batch, inner), inside))
+        size = cells.shape[-1]
+        batch.afford(cells.size * (1 + size // 8))
+        fine = np.isfinite(cells := np.where(inside, cells, 0)).all(axis=(-2, -1))
+        cells, padding = np.where(fine[..., None, None], cells, 0), np.eye(size) * ~inside
+        if term.operator == "eigmin":
+            padded = (cells + cells.swapaxes(-1, -2)) / 2 + padding * cells[..., :1, :1]
+            return np.where(fine, np.linalg.eigvalsh(padded)[..., 0], np.nan)
+        determinant = np.where(fine, np.linalg.det(cells + padding), np.nan)
+        if term.operator == "det":
+            return determinant
+        regular = (abs(determinant) > 1e-300)[..., None, None]
+        inverse = np.where(regular, np.linalg.inv(np.where(regular, cells + padding, np.eye(size))), np.nan)
+        row, column = ((np.asarray(compiled(x)(batch, bound)).astype(np.intp) - 1) % size for x in indices)
+        return inverse.take((np.arange(fine.size).reshape(fine.shape) * size + row) * size + column)
+
+    return compute

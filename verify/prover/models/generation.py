@@ -1,0 +1,207 @@
+"""Builds a batch of models by a plan. A chooser picks each value within its bounds."""
+
+import math
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from verify.maths.terms import Apply, Binder, Expression
+from verify.maths.walking import children
+from verify.prover.models import floats
+from verify.prover.models.bounds import Bound, occurrences, offset
+from verify.prover.models.floats import Array, Batch
+from verify.prover.models.plan import Part, Plan, Repair
+
+
+@dataclass
+class Interval:
+    low: Array
+    high: Array
+    open_low: bool = False
+    open_high: bool = False
+
+    def clip(self, values: Array, gap: float = 1e-9) -> Array:
+        low, high = self.low, self.high
+        if self.open_low:
+            low = np.fmax(low, low + gap * np.fmin(abs(low), high - low))
+        if self.open_high:
+            high = np.fmin(high, high - gap * np.fmin(abs(high), high - low))
+        return np.minimum(np.maximum(values, low), high)
+
+
+class Chooser(Protocol):
+    count: int
+    exact: bool
+    """Whether repairs must leave short numbers short."""
+
+    def first(self, part: Part, batch: Batch, room: Interval) -> Array:
+        """A whole table."""
+
+    def again(self, part: Part, at: tuple[slice | int, ...], chosen: Array, room: Interval) -> Array:
+        """One round of it, in the room that its recursions leave."""
+
+    def slack(self, part: Part) -> Array:
+        """How far a repair overshoots, from 0 to 1."""
+
+
+def generate(plan: Plan, chooser: Chooser, reach: int, padding: int = 0) -> Batch:
+    """Raises `TooLarge`."""
+    batch = Batch(chooser.count, reach)
+    for group in plan.groups:
+        rooms = [_start(part, batch, chooser, padding) for part in group]
+        if any(part.recursions for part in group):
+            _run_recursions(group, rooms, batch, chooser)
+    return batch
+
+
+def extents(part: Part, batch: Batch, padding: int = 0) -> list[range]:
+    ranges = []
+    for axis in part.extents:
+        ends = np.hstack([batch.value(end) for end in axis])
+        ends = ends[abs(ends) <= batch.reach + floats.SERIES_TERMS]
+        ranges.append(range(int(ends.min()) - padding, int(ends.max()) + padding + 1) if ends.size else range(1))
+    return ranges
+
+
+def _start(part: Part, batch: Batch, chooser: Chooser, padding: int) -> Interval:
+    ranges = extents(part, batch, padding)
+    shape = (*map(len, ranges), batch.count)
+    batch.afford(math.prod(shape))
+    batch.origins[part.name], batch.tables[part.name] = tuple(x.start for x in ranges), np.zeros(shape)
+    signs = {bound.sign for bound in (*part.bounds, *part.recursions)}
+    room = Interval(np.full(shape, -np.inf), np.full(shape, np.inf), ">" in signs, "<" in signs)
+    fixed = Interval(np.full(shape, -np.inf), np.full(shape, np.inf)) if "==" in signs else room
+    for bound in part.bounds:
+        _narrow(fixed if bound.sign == "==" else room, part, bound, batch, *batch.grid(bound.binders))
+    table = chooser.first(part, batch, room)
+    if fixed is not room:
+        table = np.where(np.isfinite(fixed.low), fixed.low, table)
+    if part.symmetric and shape[-2] == shape[-3]:
+        table = np.where(np.tri(shape[-2], dtype=bool)[..., None], table.swapaxes(-2, -3), table)
+    batch.put(part.name, np.ascontiguousarray(table))
+    for repair in sorted(part.repairs, key=lambda x: x.condition.relation.sign != "=="):
+        if not chooser.exact or repair.condition.relation.sign == "==":
+            _repair(repair, batch, chooser.slack(part), chooser.exact)
+    return room
+
+
+def _narrow(room: Interval, part: Part, bound: Bound, batch: Batch, indices: floats.Bound, inside: Array) -> None:
+    for guard in bound.guards:
+        inside = inside & (batch.value(guard, indices) > 0)
+    limit = batch.value(bound.limit, indices)
+    if part.integer and bound.sign != "==":
+        step = 1e-9 if bound.sign in (">", "<=") else -1e-9
+        limit = np.ceil(limit + step) if bound.sign[0] == ">" else np.floor(limit + step)
+    places = batch.positions(part.name, [batch.value(index, indices) for index in children(bound.target)])
+    places, limit = np.broadcast_arrays(places, np.where(inside, limit, np.nan))
+    tighten, table = (np.fmin, room.high) if bound.sign[0] == "<" else (np.fmax, room.low)
+    tighten.at(table.reshape(-1), places.ravel(), limit.ravel())
+
+
+def _run_recursions(group: list[Part], rooms: list[Interval], batch: Batch, chooser: Chooser) -> None:
+    running = [_Recursion(part, room, batch) for part, room in zip(group, rooms, strict=True) if part.recursions]
+    times = sorted({time for each in running for time in each.times})
+    for time in times[:: -1 if any(_looks_ahead(x) for part in group for x in part.recursions) else 1]:
+        for each in running:
+            if time in each.times:
+                each.step(time, chooser)
+
+
+def _looks_ahead(bound: Bound) -> bool:
+    own = [offset(index) for index in children(bound.target)]
+    others = (x for x, _ in occurrences(bound.limit, bound.binders) if x.name == bound.target.name)
+    pairs = (pair for x in others for pair in zip(own, map(offset, children(x)), strict=True))
+    return any(a and b and a[0] == b[0] and a[1] < b[1] for a, b in pairs)
+
+
+class _Recursion:
+    """The bounds of one family that depend on earlier rounds. Their ranges are worked out once."""
+
+    def __init__(self, part: Part, room: Interval, batch: Batch) -> None:
+        self.part, self.room, self.batch = part, room, batch
+        shape = batch.tables[part.name].shape
+        self.origin = batch.origins[part.name][part.time] if part.extents else 0
+        self.times = range(self.origin, self.origin + (shape[part.time] if part.extents else 1))
+        self.fixed = Interval(np.full(shape, -np.inf), np.full(shape, np.inf))
+        self.signs = {bound.sign == "==" for bound in part.recursions}
+        self.rules = []
+        for bound in part.recursions:
+            indices, inside = batch.grid(Binder("all", x.index, x.ends, x.body) for x in bound.binders)
+            tests = tuple(test for x in bound.binders for test in x.where)
+            step = offset(children(bound.target)[part.time]) if part.extents else None
+            step = step if step and step[0] in indices else None
+            self.rules.append((bound._replace(guards=bound.guards + tests), indices, inside, step))
+
+    def step(self, time: int, chooser: Chooser) -> None:
+        part, batch, room = self.part, self.batch, self.room
+        at = (*[slice(None)] * part.time, time - self.origin) if part.extents else (slice(None),)
+        for bound, indices, inside, step in self.rules:
+            target = self.fixed if bound.sign == "==" else room
+            if step:
+                places = indices[step[0]]
+                if not 0 <= (row := time - step[1] - int(places.flat[0])) < len(places):
+                    continue
+                inside = inside[(*[slice(None)] * (inside.ndim - places.ndim), slice(row, row + 1))]
+                indices = indices | {step[0]: places.flat[row]}
+                if len(bound.binders) == len(part.extents) == 1 and not bound.guards and not part.integer:
+                    tighten, ends = (np.fmin, target.high) if bound.sign[0] == "<" else (np.fmax, target.low)
+                    tighten(ends[at], batch.value(bound.limit, indices).reshape(-1), out=ends[at], where=inside[0])
+                    continue
+            elif part.extents:
+                inside = inside & (batch.value(children(bound.target)[part.time], indices) == time)
+                if not inside.any():
+                    continue
+            _narrow(target, part, bound, batch, indices, inside)
+        table = batch.tables[part.name]
+        if False in self.signs:
+            here = Interval(room.low[at], room.high[at], room.open_low, room.open_high)
+            table[at] = chooser.again(part, at, table[at], here)
+        if True in self.signs:
+            np.copyto(table[at], self.fixed.low[at], where=self.fixed.low[at] > -np.inf)
+        batch.known.clear()
+
+
+def _repair(repair: Repair, batch: Batch, slack: Array, by_one_entry: bool) -> None:
+    """The gap of the condition is taken to be affine in a shift, and a power of a scale plus a constant."""
+    (binders, relation), name = repair.condition, repair.entry.name
+    table, outer = batch.tables[name], batch.grid(binders)[0]
+    indices, inside = batch.grid(repair.around)
+    entry = [batch.value(index, indices) for index in repair.entry.indices]
+    places, inside = np.broadcast_arrays(batch.positions(name, entry), inside)
+    sides = (relation.right, relation.left) if relation.sign[0] == "<" else (relation.left, relation.right)
+    difference: Expression = Apply("sub", sides)
+
+    def gap(changed: Array) -> Array:
+        batch.put(name, changed)
+        return batch.value(difference, outer)
+
+    def moved(among: Array, factor: Array, shift: Array) -> Array:
+        new, values = table.copy(), table.take(places) * factor + shift
+        chosen = among & np.isfinite(values)
+        new.reshape(-1)[places[chosen]] = values[chosen]
+        return new
+
+    now = gap(table)
+    broken = now < 0 if relation.sign != "==" else abs(now) > 0
+    if not broken.any():
+        return
+    result, scaled = table, inside & broken
+    if by_one_entry or repair.how != "scale":
+        among = inside & (entry[-1] == entry[-2]) if repair.how == "diagonal" and entry[1:] else inside
+        if by_one_entry:
+            sizes = np.where(inside, abs(table.take(places)), -1).reshape(-1, *places.shape[-outer[floats.RANK] :])
+            rows = np.arange(len(sizes)).reshape(-1, *[1] * (sizes.ndim - 1))
+            among = inside & (rows == sizes.argmax(axis=0)).reshape(places.shape)
+        slope = gap(moved(among, 1, 1)) - now
+        shifted = broken & (slope > 0 if repair.how == "diagonal" else slope != 0)
+        overshoot = 1 + slack + 1e-6 * (len(relation.sign) == 1) if relation.sign != "==" else 1
+        result, scaled = moved(among & shifted, 1, -now / slope * overshoot), scaled & ~shifted
+    if scaled.any() and not by_one_entry:
+        at_zero, doubled = gap(moved(inside, 0, 0)), gap(moved(inside, 2, 0))
+        factor = (at_zero / (at_zero - now)) ** (1 / np.log2((doubled - at_zero) / (now - at_zero)))
+        if relation.sign != "==":
+            factor = factor * (1 + slack + 1e-6 * (len(relation.sign) == 1)) ** np.sign(factor - 1)
+        table = result
+        result = moved(scaled, factor, 0)
+    batch.put(name, result)

@@ -1,0 +1,279 @@
+"""The order in which unknowns get values, and how each condition is met on the way.
+
+A condition becomes a bound on the last unknown in it, a recursion, or a repair of a whole family. Any other is left
+to the search.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import product
+from typing import Literal, NamedTuple
+
+from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Number, Relation, Sequent, Variable
+from verify.maths.walking import children, parts, substitute, variables_of
+from verify.prover.models.bounds import Bound, Condition, Unknown, isolate, names_in, occurrences, offset, split
+from verify.prover.models.floats import SERIES_TERMS
+from verify.prover.models.lowering import WEIGHT, Lowering
+from verify.prover.models.margins import quantified
+
+MAX_IMPLIED = 60
+
+
+class Repair(NamedTuple):
+    """The entries that the condition adds up are scaled or shifted together until it holds."""
+
+    condition: Condition
+    entry: Entry
+    around: tuple[Binder, ...]
+    """The condition's binders, and then those around the entry."""
+    how: Literal["scale", "shift", "diagonal"]
+
+
+@dataclass
+class Part:
+    """All about one unknown."""
+
+    name: str
+    integer: bool
+    extents: list[list[Expression]]
+    """For each axis, terms whose least and greatest values are its ends."""
+    bounds: list[Bound] = field(default_factory=list)
+    recursions: list[Bound] = field(default_factory=list)
+    """Bounds that mention the families of its own group."""
+    repairs: list[Repair] = field(default_factory=list)
+    time: int = 0
+    """The axis along which its recursions run."""
+    size: bool = False
+    symmetric: bool = False
+    discrete: bool = False
+    """Something is conditional on it, which says little unless its values repeat."""
+
+    @property
+    def needs(self) -> set[str]:
+        ends = (names_in(end) for axis in self.extents for end in axis)
+        return set().union(*ends, *(bound.needs for bound in self.bounds)) - {self.name}
+
+
+class Plan:
+    def __init__(self, original: Sequent) -> None:
+        self.lowering = Lowering(original)
+        self.sequent = sequent = self.lowering.sequent
+        self.parts = {
+            name: Part(name, x.kind == "integer", [[] for _ in range(x.indices)]) for name, x in sequent.symbols.items()
+        }
+        self._measure((*sequent.goals, *sequent.conditions, *(value for _, value in sequent.definitions)))
+        whole = [Condition(*x) for x in map(quantified, sequent.conditions) if isinstance(x[1], Relation)]  # type: ignore[arg-type]
+        conditions = [x for each in whole if not self._is_symmetry(each) for x in split(each)]
+        self.positive = {name for each in conditions if (name := _positive_name(each))}
+        self.groups: list[list[Part]] = []
+        """In order. The families of a group are generated together, one round at a time."""
+        self._order(self._pin(conditions))
+
+    def _measure(self, roots: tuple[Expression, ...]) -> None:
+        for entry, around in dict.fromkeys(each for root in roots for each in occurrences(root)):
+            for axis, index in zip(self.parts[entry.name].extents, children(entry), strict=False):
+                axis += [x for x in _corners(index, around) if x not in axis and self._is_scalar(x)]
+        ranges = [x for x in parts(*roots) if isinstance(x, Binder)]
+        ends = [end for x in ranges for end in x.ends]
+        sizes = [x for x in self.parts.values() if x.integer and not x.extents]
+        for part in self.parts.values():
+            part.extents = [axis or [ONE, *(Variable(x.name) for x in sizes)] for axis in part.extents]
+            ends += [end for axis in part.extents for end in axis]
+        for part in sizes:
+            part.size = any(_grows_with(end, part.name) for end in ends)
+        for test in (test for x in ranges for test in x.where if isinstance(test, Relation) and test.sign == "=="):
+            for name in names_in(test) & self.parts.keys():
+                self.parts[name].discrete = bool(self.parts[name].extents)
+
+    def _is_scalar(self, term: Expression) -> bool:
+        return all(name in self.parts and not self.parts[name].extents for name in names_in(term))
+
+    def _is_symmetry(self, condition: Condition) -> bool:
+        if len(condition.binders) < 2 or (relation := condition.relation).sign != "==":
+            return False
+        i, j = (Variable(binder.index) for binder in condition.binders[-2:])
+        if substitute(relation.left, {i.name: j, j.name: i}) != relation.right:
+            return False
+        for entry, _ in occurrences(relation.left, condition.binders):
+            self.parts[entry.name].symmetric |= set(children(entry)[-2:]) == {i, j}
+        return True
+
+    def _pin(self, conditions: list[Condition]) -> list[Condition]:
+        """Gives definitions and recursions to their families, and returns the other conditions."""
+        derived: set[str] = set()
+        for choose in (_defined, _recursive, lambda each: _driven(each, derived)):
+            for condition in list(conditions):
+                if bounds := next(
+                    filter(None, (isolate(condition, x, self.positive) for x in choose(condition))), None
+                ):
+                    self.parts[bounds[0].target.name].bounds += bounds
+                    conditions.remove(condition)
+            derived |= {x.name for x in self.parts.values() if any(bound.binders for bound in x.bounds)}
+        return conditions
+
+    def _order(self, conditions: list[Condition]) -> None:
+        """From the last group to the first, as in Fourier-Motzkin elimination."""
+        left, implied = dict(self.parts), 0
+        options = lru_cache(maxsize=None)(self._option)
+        while left:
+            reach = _closure({name: part.needs & left.keys() for name, part in left.items()})
+            groups = [
+                [name, *(x for x in left if x != name and x in reach[name] and name in reach[x])] for name in left
+            ]
+            free = [x for x in groups if not any(x[0] in reach[other] for other in left if other not in x)]
+            mentions = [(each, each.names) for each in conditions]
+
+            def cost(group: list[str], mentions: list[tuple[Condition, frozenset[str]]] = mentions) -> tuple[int, ...]:
+                trouble = sum(options(x, name)[0] for name in group for x, names in mentions if name in names)
+                part = self.parts[group[0]]
+                return part.name == WEIGHT, part.size, trouble, part.integer, -len(part.extents)
+
+            group = [left.pop(name) for name in min(reversed(free), key=cost)]
+            for part in group:
+                for condition in [x for x in conditions if part.name in x.names]:
+                    conditions.remove(condition)
+                    _, bounds, repairs = options(condition, part.name)
+                    part.bounds += bounds
+                    part.repairs += repairs
+                new = [x for x in dict.fromkeys(_implied(part)) if x not in conditions][: MAX_IMPLIED - implied]
+                conditions, implied = conditions + new, implied + len(new)
+            self.groups.insert(0, _in_turn(group))
+
+    def _option(self, condition: Condition, name: str) -> tuple[int, list[Bound], list[Repair]]:
+        """How to meet the condition by the choice of this unknown, and how much trouble that is."""
+        relation, part = condition.relation, self.parts[name]
+        found = [x for x in occurrences(relation, condition.binders) if x[0].name == name]
+        solved = any(bound.sign == "==" and bound.binders for bound in part.bounds)
+        alone = condition.names == {name}
+        if len(found) == 1 and (bounds := isolate(condition, found[0][0], self.positive)):
+            side = found[0][0] in (relation.left, relation.right)
+            trouble = 8 if solved or (part.integer and relation.sign == "==") else 0 if side else 1
+            return 0 if alone else trouble, bounds, []
+        for entry, around in found:
+            if isinstance(entry, Entry) and len(around) > len(condition.binders) and relation.sign != "!=":
+                spectral = any(isinstance(x, Apply) and x.operator == "eigmin" for x in (relation.left, relation.right))
+                shifted = relation.sign == "==" and name not in self.positive and len(found) == 1 and _linear(relation, entry)  # fmt: skip
+                repair = Repair(condition, entry, around, "diagonal" if spectral else "shift" if shifted else "scale")
+                return 0 if alone else 8 if solved else 3, [], [repair]
+        return 0 if alone else 8, [], []
+
+
+@lru_cache(maxsize=32)
+def _plan(goals: tuple[Expression, ...], conditions: tuple[Expression, ...], *rest: tuple) -> Plan:  # type: ignore[type-arg]
+    return Plan(Sequent(goals, conditions, rest[0], dict(rest[1])))
+
+
+def plan_for(sequent: Sequent) -> Plan:
+    return _plan(sequent.goals, sequent.conditions, sequent.definitions, tuple(sequent.symbols.items()))
+
+
+def _corners(index: Expression, around: tuple[Binder, ...]) -> list[Expression]:
+    found = [index]
+    for binder in reversed(around):
+        ends = (*binder.ends, Apply("add", (binder.ends[0], Number(ONE.value * SERIES_TERMS))))[:2]
+        if binder.index in variables_of(*found):
+            found = list(dict.fromkeys(substitute(x, {binder.index: end}) for x in found for end in ends))
+    return found
+
+
+def _grows_with(term: Expression, name: str) -> bool:
+    if isinstance(term, Apply) and term.operator in ("log", "log2"):
+        return False
+    return term == Variable(name) or any(_grows_with(child, name) for child in children(term))
+
+
+def _linear(relation: Relation, entry: Entry) -> bool:
+    bent = (x for x in parts(relation) if isinstance(x, Apply) and x.operator in ("pow", "abs", "sqrt", "exp", "log"))
+    return not any(entry.name in names_in(x) for x in bent)
+
+
+def _positive_name(condition: Condition) -> str | None:
+    match condition.relation:
+        case Relation(Entry(name) | Variable(name), ">" | ">=", Number(least)) if least >= 0:
+            return name
+        case Relation(Number(least), "<" | "<=", Entry(name) | Variable(name)) if least >= 0:
+            return name
+    return None
+
+
+def _defined(condition: Condition) -> list[Unknown]:
+    relation = condition.relation
+    if relation.sign != "==" or not isinstance(left := relation.left, Entry):
+        return []
+    return [left]
+
+
+def _lead(entry: Unknown, indices: set[str]) -> int | None:
+    """How far it is ahead of these indices."""
+    steps = [found[1] for found in map(offset, children(entry)) if found and found[0] in indices]
+    return sum(steps) if steps else None
+
+
+def _latest(condition: Condition) -> list[tuple[int, Unknown]]:
+    """Its entries that follow its indices: the latest first, and among those one that is a whole side."""
+    relation = condition.relation
+    found = [x for x, around in occurrences(relation, condition.binders) if len(around) == len(condition.binders)]
+    leads = [(lead, x) for x in found if (lead := _lead(x, condition.indices)) is not None]
+    last = {binder.index for binder in condition.binders if not set(variables_of(*binder.ends[1:])) & condition.indices}
+    return sorted(
+        leads, key=lambda x: (-x[0], x[1] not in (relation.left, relation.right), not last & set(variables_of(x[1])))
+    )
+
+
+def _recursive(condition: Condition) -> list[Unknown]:
+    everything = {x for x, _ in occurrences(condition.relation, condition.binders)}
+    latest = _latest(condition)
+    return [x for lead, x in latest if lead == latest[0][0] and sum(x.name == y.name for y in everything) > 1]
+
+
+def _driven(condition: Condition, derived: set[str]) -> list[Unknown]:
+    """A free entry that must stand in some relation to the state of a recursion."""
+    latest = _latest(condition) if condition.names & derived else []
+    return [x for lead, x in latest if lead == latest[0][0] and x.name not in derived]
+
+
+def _closure(needs: dict[str, set[str]]) -> dict[str, set[str]]:
+    for middle, further in needs.items():
+        for each in needs.values():
+            if middle in each:
+                each |= further
+    return needs
+
+
+def _implied(part: Part) -> Iterator[Condition]:
+    """That there is room between its bounds."""
+    plain = [x for x in part.bounds if part.name not in x.needs]
+    for low, high in product(plain, plain):
+        ranges = [[(x.index, x.ends, x.where) for x in each.binders] for each in (low, high)]
+        matched = low.target == high.target and (ranges[0] == ranges[1] or not all(ranges))
+        if matched and low is not high and low.sign[0] != "<" and high.sign[0] != ">" and low.needs | high.needs:
+            relation = Relation(low.limit, "<=" if low.sign[1:] and high.sign[1:] else "<", high.limit)
+            if low.limit == Apply("neg", (high.limit,)):
+                relation = Relation(ZERO, relation.sign, high.limit)
+            yield Condition(low.binders or high.binders, relation)
+
+
+def _in_turn(group: list[Part]) -> list[Part]:
+    """Finds the group's recursions and the axes along which they run, and sorts it for one round."""
+    names, times = {part.name for part in group}, set[str]()
+    waits: dict[str, set[str]] = {name: set() for name in names}
+    for part in group:
+        part.recursions = [x for x in part.bounds if x.needs & names]
+        part.bounds = [x for x in part.bounds if not x.needs & names]
+        for bound in part.recursions:
+            indices = {binder.index for binder in bound.binders}
+            for entry, around in occurrences(Apply("add", (bound.limit, *bound.guards)), bound.binders):
+                if entry.name in names:
+                    inner = variables_of(*(end for binder in around[len(bound.binders) :] for end in binder.ends))
+                    own = set(children(bound.target))
+                    times |= indices & {*inner, *variables_of(*(set(children(entry)) ^ own))}
+                    lead = _lead(entry, indices)
+                    if entry.name != part.name and (lead or 0) >= (_lead(bound.target, indices) or 0):
+                        waits[part.name].add(entry.name)
+    for part in group:
+        steps = [(axis, offset(x)) for bound in part.recursions for axis, x in enumerate(children(bound.target))]
+        timed = [(not step[1], axis) for axis, step in steps if step and step[0] in times]
+        part.time = min(timed, default=(True, 0))[1]
+    reach = _closure(waits)
+    return sorted(group, key=lambda part: len(reach[part.name]))
