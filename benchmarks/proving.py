@@ -26,6 +26,7 @@ import z3
 from flint import arb
 
 import verify
+from verify.api.oracles import KnownClaims
 from verify.checker import check
 from verify.maths.evaluation import evaluate
 from verify.maths.points import is_witness
@@ -34,7 +35,6 @@ from verify.maths.problem import read_problem, read_sequent
 from verify.maths.terms import Apply, Constant, Expression, Number, Problem, Relation, Variable
 from verify.maths.walking import variables_of
 from verify.prover.claim import InequalityClaim
-from verify.runner.oracles import KnownClaims
 
 SETS = Path(__file__).parent / "inequalities"
 SIGNS = {"<=": le, "<": lt, ">=": ge, ">": gt, "==": eq, "!=": ne}

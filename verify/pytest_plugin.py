@@ -6,15 +6,17 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 
+from verify.api.sessions import Session, sessions
+from verify.support.progress import printable
+
 if TYPE_CHECKING:
     from verify.claims.about import ProfileName
     from verify.support.claim import Claim
 
 _PROFILES = ("quick", "standard", "deep")
 _SEEN = pytest.StashKey[set["Claim"]]()
-
-running: list[pytest.Config] = []
-"""The sessions under way, innermost last. `assert_holds` takes its profile and folder from there."""
+_TRUSTING = "verify_trusting"
+"""The name of the test's property that says what a verdict trusts. Unlike a variable, it leaves xdist's workers."""
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -26,8 +28,8 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_configure(config: pytest.Config) -> None:
-    running.append(config)
-    config.add_cleanup(running.pop)  # type: ignore[arg-type]
+    sessions.append(Session(lambda: _choices(config)))
+    config.add_cleanup(sessions.pop)  # type: ignore[arg-type]
     if (name := config.getoption("--hypothesis-profile", None)) in _PROFILES:
         _offer_to_hypothesis(name)
 
@@ -45,21 +47,29 @@ def _offer_to_hypothesis(name: "ProfileName") -> None:
         settings.register_profile(name, max_examples=PROFILES[name].examples, deadline=None)
 
 
-def choices(config: pytest.Config) -> tuple["ProfileName", int, Path]:
-    """The profile, the seed and the folder for certificates."""
+def _choices(config: pytest.Config) -> tuple["ProfileName", int, Path]:
     named = config.getoption("--verify-profile") or config.getoption("--hypothesis-profile", None)
     profile: ProfileName = named if named in _PROFILES else "quick"
     out = config.getoption("--verify-out") or config._tmp_path_factory.getbasetemp() / "certificates"  # type: ignore[attr-defined]
     return profile, config.getoption("--verify-seed"), config.invocation_params.dir / out
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_makereport(item: pytest.Item) -> None:
+    while sessions and sessions[-1].trusting:
+        item.user_properties.append((_TRUSTING, sessions[-1].trusting.pop(0)))
+
+
 def pytest_terminal_summary(terminalreporter: "pytest.TerminalReporter", config: pytest.Config) -> None:
+    for report in terminalreporter.getreports("passed"):
+        for name, line in report.user_properties:
+            if name == _TRUSTING:
+                terminalreporter.line(printable(str(line)))
     out = config.getoption("--verify-out")
     if out and any((folder := config.invocation_params.dir / out).glob("*.json")):
-        from verify.report import write_pages
-        from verify.runner.store import load_folder
+        from verify.api.reporting import refresh_pages
 
-        terminalreporter.line(f"report of the claims: {write_pages(folder, load_folder(folder))}")
+        terminalreporter.line(f"report of the claims: {refresh_pages(folder, [], {})}")
 
 
 def pytest_pycollect_makeitem(collector: pytest.Collector, name: str, obj: object) -> list[pytest.Item] | None:
@@ -79,13 +89,13 @@ class ClaimItem(pytest.Item):
         self.claim = claim
 
     def runtest(self) -> None:
-        from verify import assert_holds
+        from verify.api.testing import assert_holds
 
         assert_holds(self.claim)
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
         if isinstance(excinfo.value, AssertionError | ValueError):
-            return str(excinfo.value)
+            return printable(str(excinfo.value))
         return super().repr_failure(excinfo, style)
 
     def reportinfo(self) -> tuple[Path, int, str]:

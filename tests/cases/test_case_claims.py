@@ -134,7 +134,7 @@ def test_cases_that_can_be_gone_through_only_once_are_refused():
 
 def test_a_witness_must_be_one_of_the_listed_cases(tmp_path):
     wider = claim("t/finite", every=range(11))(_finite.predicate)
-    [checked] = verify.check(save(certify(wider, QUICK), tmp_path).path, claims=[_finite])
+    [checked] = verify.check(save(certify(wider, QUICK), tmp_path), claims=[_finite])
     assert "not one of the claim's cases" in checked.rejection
 
 
@@ -194,7 +194,7 @@ def test_a_seed_repeats_whatever_else_is_imported(tmp_path):
 )
 def test_an_altered_certificate_is_rejected(tmp_path, subject, place, value):
     known = [_true, _false, _finite, _family]
-    path = save(certify(subject, QUICK), tmp_path).path
+    path = save(certify(subject, QUICK), tmp_path)
     assert json.loads(path.read_text())["verdict"] != "undecided"
     assert verify.check(path, claims=known)
     field = certificate = json.loads(path.read_text())
@@ -207,7 +207,7 @@ def test_an_altered_certificate_is_rejected(tmp_path, subject, place, value):
 
 
 def test_a_search_cannot_be_passed_off_as_an_enumeration(tmp_path):
-    path = save(certify(_true, QUICK), tmp_path).path
+    path = save(certify(_true, QUICK), tmp_path)
     certificate = json.loads(path.read_text())
     evidence = {"kind": "enumeration", "cases_tried": 1, "tightest": certificate["evidence"]["tightest"]}
     path.write_text(json.dumps(certificate | {"verdict": "proved", "evidence": evidence}))
@@ -215,7 +215,7 @@ def test_a_search_cannot_be_passed_off_as_an_enumeration(tmp_path):
 
 
 def test_rerun_catches_a_search_that_hid_its_witness(tmp_path):
-    path = save(certify(_false, QUICK), tmp_path).path
+    path = save(certify(_false, QUICK), tmp_path)
     sides = {"name": "", "left": "0", "sign": "<=", "right": "7"}
     tightest = {"case": {"x": "0"}, "sides": sides, "margin": 1}
     evidence = {"kind": "survey", "cases_tried": 40, "tightest": tightest, "caught": {}}
@@ -225,5 +225,5 @@ def test_rerun_catches_a_search_that_hid_its_witness(tmp_path):
 
 
 def test_code_that_was_not_named_is_not_looked_for(tmp_path):
-    [checked] = verify.check(save(certify(_false, QUICK), tmp_path).path)
+    [checked] = verify.check(save(certify(_false, QUICK), tmp_path))
     assert "--claims" in checked.rejection

@@ -35,18 +35,18 @@ def code_for(path):
 
 
 def test_there_is_a_stored_certificate_of_every_kind():
-    certificates = [load(path).certificate for path in FILES]
+    certificates = [load(path) for path in FILES]
     assert {type(certificate.evidence) for certificate in certificates} == set(get_args(Evidence))
     assert {trust for certificate in certificates for trust in certificate.trusts} == {"predicate", "trials", "z3"}
 
 
 @pytest.mark.parametrize("path", FILES, ids=name_of)
 def test_a_stored_certificate_opens_whole_and_is_accepted(path):
-    stored, certificate = json.loads(path.read_text()), load(path).certificate
+    stored, certificate = json.loads(path.read_text()), load(path)
     assert (certificate.id, certificate.verdict) == (stored["id"], stored["verdict"])
     assert len(certificate.exhibits) == len(stored.get("exhibits", []))
     assert [checked.rejection for checked in verify.check(path, claims=code_for(path))] == [""]
-    assert load(path).verdict.upper() in verify.show(path)
+    assert load(path).verdict.upper() in verify.show(path, claims=code_for(path))
 
 
 def test_the_published_schema_is_current_and_fits_real_certificates():
@@ -61,9 +61,7 @@ def test_the_published_schema_is_current_and_fits_real_certificates():
 
 
 def test_the_published_audit_is_of_todays_catalogue():
-    published = {
-        (result := load(path)).id: (result.certificate.statement, result.certificate.about) for path in PUBLISHED
-    }
+    published = {(result := load(path)).id: (result.statement, result.about) for path in PUBLISHED}
     assert published == {entry.id: (entry.statement, entry.about) for entry in verify.list_claims()}, "run make publish"
 
 

@@ -6,13 +6,13 @@ import pytest
 
 import verify
 from verify import BadInput, Effort
+from verify.api.running import planned_effort
 from verify.checker.inequalities import judge_inequality
 from verify.claims.certificate import Inconclusive
 from verify.claims.errors import Rejected
 from verify.claims.inequalities import Counterexample
 from verify.prover.deciding import refute
 from verify.report.explain import explain, word
-from verify.runner.running import planned_effort
 
 SETS = Path(__file__).parents[2] / "benchmarks" / "inequalities"
 FALSE_CLAIMS = [

@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from msgspec import structs
 
 import verify
+from verify.api.oracles import KnownClaims
 from verify.checker import judge
 from verify.checker.proofs import replay
 from verify.claims.errors import Rejected
@@ -24,7 +25,6 @@ from verify.maths.reals import fraction
 from verify.maths.terms import Apply, Number, Relation
 from verify.prover.counterexamples.point_search import PointSearch
 from verify.prover.proving import find_proof
-from verify.runner.oracles import KnownClaims
 
 ORACLES = KnownClaims().oracles()
 SETS = Path(__file__).parents[2] / "benchmarks" / "inequalities"

@@ -8,10 +8,10 @@ import pytest
 
 import verify
 from verify import Listing, Note, Paper, Plot, Series, Table, at_most, claim, inequality
+from verify.report.entries import Entry
 from verify.report.graph import graph_of
 from verify.report.markup import is_plain_formula, latex_text, mathml
 from verify.report.proof_status import audits_of
-from verify.report.sheets import Sheet
 from verify.runner.store import save
 
 PAPER = Paper("A paper")
@@ -19,7 +19,7 @@ MARKUP = r"""<script>alert(1)</script> "><img src=x> [a](http://b) `c` | $d$ \in
 
 
 def audit_of(tmp_path, *claims):
-    [audit] = audits_of([Sheet.of(save(verify.certify(claim), tmp_path)) for claim in claims])
+    [audit] = audits_of([Entry(verify.certify(claim), tmp_path) for claim in claims])
     return audit
 
 
@@ -38,13 +38,13 @@ def repaired_step():
 @pytest.mark.parametrize(
     ("claims", "conclusion"),
     [
-        (lambda: [step("a")], "for all its parameters"),
+        (lambda: [step("a")], "listed for it: 1 proved. The links are not checked."),
         (lambda: [], "leaves out 1"),
         (lambda: [step("a", False)], "do not stand: a."),
         (lambda: [step("a", rests_on=["b"]), step("b", False), step("b/repaired", False)], "do not stand: b/repaired"),
         (repaired_step, "when γ ≤ 1"),
         (lambda: [*repaired_step(), step("b", discharges=["a/repaired"], reach="T ≥ 8")], "when T ≥ 8"),
-        (lambda: [*repaired_step(), step("b", discharges=["a/repaired"])], "for all its parameters"),
+        (lambda: [*repaired_step(), step("b", discharges=["a/repaired"])], "among them: 1. The links are not checked."),
         (lambda: [*repaired_step(), step("b", False, discharges=["a/repaired"])], "when γ ≤ 1"),
         (
             lambda: [*repaired_step(), step("b", discharges=["a/repaired"], rests_on=["c"]), step("c", False)],
@@ -52,9 +52,10 @@ def repaired_step():
         ),
     ],
 )
-def test_how_far_a_proof_reaches(tmp_path, claims, conclusion):
-    [standing] = audit_of(tmp_path, theorem("a"), *claims()).theorems
-    assert conclusion in standing.conclusion
+def test_what_is_said_of_the_steps_listed_for_a_theorem(tmp_path, claims, conclusion):
+    [status] = audit_of(tmp_path, theorem("a"), *claims()).theorems
+    assert conclusion in status.conclusion
+    assert "reach" not in status.conclusion
 
 
 def test_our_own_refuted_statement_is_not_the_papers_error(tmp_path):

@@ -6,8 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from verify.report import write_pages
-from verify.runner.store import load_folder
+import verify
 
 PUBLISHED = Path(__file__).parents[2] / "certificates/published"
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
@@ -15,7 +14,10 @@ CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shuti
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
-    return write_pages(tmp_path_factory.mktemp("pages"), load_folder(PUBLISHED)).parent
+    folder = tmp_path_factory.mktemp("pages")
+    for path in PUBLISHED.glob("*.json"):
+        shutil.copy(path, folder)
+    return verify.write_report(folder).path.parent
 
 
 @pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")

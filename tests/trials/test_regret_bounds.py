@@ -6,6 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 import verify
+from verify.api.oracles import KnownClaims
 from verify.checker import check
 from verify.checker.bounds import terms_of
 from verify.checker.games import regret_range
@@ -13,7 +14,6 @@ from verify.checker.trials import statistic_of
 from verify.claims.errors import Rejected
 from verify.claims.trials import TrialStatement
 from verify.report.explain import explain
-from verify.runner.oracles import KnownClaims
 
 HORIZON = 10_000
 

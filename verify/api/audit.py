@@ -6,14 +6,14 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any, Literal, Unpack
 
+from verify.api.catalogue import catalogue
+from verify.api.results import Result
+from verify.api.running import run
 from verify.claims.about import ProfileName
 from verify.claims.adversary import AdversaryClass
 from verify.claims.errors import BadInput
 from verify.claims.games import ConvexSet
 from verify.claims.trials import RegretKind, Subject, TrialStatement
-from verify.runner.running import run
-from verify.runner.sources import catalogue
-from verify.runner.store import Result
 from verify.support.claim import AboutOptions
 from verify.trials.auditing.claim import LearnerClaim
 from verify.trials.auditing.harness import TIMEOUT

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
 
+from verify.api.running import certify, planned_effort, run
 from verify.claims.certificate import Certificate
 from verify.claims.errors import BadInput
 from verify.claims.inequalities import InequalityStatement
@@ -11,8 +12,6 @@ from verify.maths.problem import read_sequent
 from verify.prover.bracketing import Bracketing
 from verify.prover.claim import Texts, typed_of
 from verify.prover.scales import Scale
-from verify.runner.certifying import certify
-from verify.runner.running import planned_effort, run
 from verify.support.claim import Claim
 from verify.support.effort import Effort
 from verify.syntax.statements import read_name, read_typed

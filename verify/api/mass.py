@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from fractions import Fraction
 from pathlib import Path
 
+from verify.api.results import Run
+from verify.api.running import run
 from verify.claims.about import ProfileName
 from verify.convex.mass_claim import mass_claim
 from verify.convex.typed.problem import Inputs
-from verify.runner.running import Run, run
 
 Typed = str | int | float | Fraction
 

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
+from verify.api.results import Result
+from verify.api.running import run
 from verify.prover.claim import Texts, inequality
-from verify.runner.running import run
-from verify.runner.store import Result
 
 
 def prove(

@@ -1,12 +1,13 @@
-"""Declaring a claim about cases."""
+"""What a claim about cases consists of."""
 
 import inspect
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any, Unpack, get_args, get_type_hints
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, get_args, get_type_hints
 
 from verify.claims.cases import CaseStatement
 from verify.claims.codec import from_plain, to_plain
@@ -14,7 +15,7 @@ from verify.claims.errors import BadInput
 from verify.claims.exhibits import Exhibit
 from verify.claims.inequalities import InequalityStatement
 from verify.maths.comparison import Comparisons
-from verify.support.claim import AboutOptions, Claim, Finding
+from verify.support.claim import AboutOptions, Claim
 from verify.support.effort import Effort
 from verify.syntax.typed import Read, Typed
 
@@ -105,72 +106,9 @@ class CaseClaim(Claim):
     def member(self, constant: Fraction) -> Any:
         return to_plain(self.plan.family.member(constant)) if self.plan.family else None
 
-    def search(self, effort: Effort) -> Finding:
-        from verify.cases.search import search
-
-        _ = self.case_type  # Without it no search is of any use.
-        return search(self, effort)
-
-
-def claim(
-    id: str,
-    *,
-    over: "SearchStrategy[Any] | None" = None,
-    every: Callable[[], Iterable[Any]] | Collection[Any] | None = None,
-    family: Family | None = None,
-    examples: Sequence[Any] = (),
-    faults: Mapping[str, Mapping[str, Any]] | None = None,
-    improve: Callable[[Any, Score, Effort], object] | None = None,
-    exhibits: Callable[[Any, Effort], Sequence[Exhibit]] | None = None,
-    weight: float = 1.0,
-    latex: str = "",
-    exists: str = "",
-    version: int = 1,
-    inputs: Any = None,
-    **about: Unpack[AboutOptions],
-) -> Callable[[Callable[..., Comparisons]], CaseClaim]:
-    """Declare that the decorated function's comparisons hold for every case. Its docstring is the statement.
-
-    The function takes a case (a dataclass of Fractions, integers and tuples, with its type annotated), states every
-    hypothesis with `require`, and returns one comparison or several named ones. Give one of:
-
-    - `over`: a Hypothesis strategy to search. The verdict is `refuted` or `supported`.
-    - `every`: all cases, if finitely many, or a function that yields them. The verdict is `refuted` or `proved`.
-    - `family`: a witness for each value of an unspecified constant. The verdict is `refuted`.
-
-    `examples` are tried after the search, and marked as explicit. `faults` names planted faults, each as keyword
-    arguments for the function; the same search must catch them. `improve(case, score, effort)` continues from the
-    tightest case, by calling `score` on further ones. `exhibits(case, effort)` illustrates the witness or the
-    tightest case. `weight` scales the number of generated cases. `exists` names what the statement only says to
-    exist, such as "a constant c", so that no single case refutes it. Raise `version` when the meaning changes.
-    """
-    if sum(source is not None for source in (over, every, family)) != 1:
-        raise BadInput(f"claim {id}: give exactly one of over=, every= and family=")
-    plan = Plan(
-        over=over,
-        every=None if every is None else partial(_afresh, id, every),
-        family=family,
-        examples=tuple(examples),
-        faults=faults or {},
-        improve=improve,
-        exhibits=exhibits,
-        weight=weight,
-    )
-
-    def declare(predicate: Callable[..., Comparisons]) -> CaseClaim:
-        text = " ".join((predicate.__doc__ or predicate.__name__).split())
-        statement = CaseStatement(text, version, latex, exists, tuple(plan.faults), to_plain(inputs))
-        return CaseClaim(id, statement, about, predicate, plan)
-
-    return declare
-
-
-def _afresh(id: str, every: Callable[[], Iterable[Any]] | Collection[Any]) -> Iterable[Any]:
-    """An iterator that was used before would pass for fewer cases, or for none."""
-    first, second = (every(), every()) if callable(every) else (every, every)
-    if isinstance(first, Iterator) and first is second:
-        raise BadInput(f"claim {id}: every= can be gone through only once; give a list, or a function that starts anew")
-    return first
+    def code_files(self) -> Sequence[Path]:
+        module_file = getattr(inspect.unwrap(self.predicate), "__globals__", {}).get("__file__")
+        return [Path(module_file)] if module_file else ()
 
 
 def _resolve_annotations(kind: Any, within: tuple[Any, ...] = ()) -> None:

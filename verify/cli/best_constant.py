@@ -39,7 +39,7 @@ def command(
         constant,
         given=given or (),
         integers=integers or (),
-        **({"random": random} if random else {}),
+        random=random or (),
         steps=steps or (),
         digits=digits,
         budget=budget,
@@ -52,6 +52,8 @@ def finish(boundary: "Boundary", proved: str, refuted: str, out: Path | None, se
     """Write the ends and print them, in the two wordings given. The exit status is 0 if an end is proved."""
     from verify.maths.printing import decimal_text
     from verify.report.explain import explain, word
+    from verify.report.terminal import convention_lines
+    from verify.report.verdicts import TRUSTS
 
     ends = {"proved": boundary.proved, "refuted": boundary.refuted}
     texts = {end: None if value is None else decimal_text(Fraction(value)) for end, value in ends.items()}
@@ -59,9 +61,11 @@ def finish(boundary: "Boundary", proved: str, refuted: str, out: Path | None, se
     lines.append(proved.format(boundary.name, texts["proved"]) if texts["proved"] else "No value was proved.")
     lines.append(refuted.format(boundary.name, texts["refuted"]) if texts["refuted"] else "No value was refuted.")
     lines += [explain(each).summary for each in boundary.certificates if each.verdict == "refuted"]
+    lines += [f"The {each.verdict} end trusts {TRUSTS[t]}." for each in boundary.certificates for t in each.trusts]
     if all(texts.values()) and not boundary.tight:
         lines.append("The values in between are undecided: try a larger budget, or give steps.")
     run = verify.run(*boundary.claims, seed=seed, jobs=1, out=out, progress=False) if boundary.claims else None
+    lines[1:1] = convention_lines(run.results[-1]) if run else []
     if as_json:
         for facts in [result.facts for result in run] if run else [{"id": None, "verdict": "undecided"}]:
             print_json(facts | {"name": boundary.name, "bracket": texts, "tight": boundary.tight})

@@ -16,6 +16,8 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Re-check certificates."""
+    from verify.report.verdicts import qualified
+
     checks = verify.check(*places, claims=claims or (), rerun=rerun, python=python)
     rows: list[tuple[str, ...]] = []
     for checked in checks:
@@ -29,10 +31,9 @@ def command(
             facts["id"] = certificate.id
         if certificate and checked.accepted:
             facts |= {"verdict": certificate.verdict, "trusts": list(certificate.trusts)}
-            trusts = f", trusting {' and '.join(certificate.trusts)}" if certificate.trusts else ""
             facts |= {"warning": checked.warning} if checked.warning else {}
             but = f", but {checked.warning}" if checked.warning else ""
-            rows.append(("accepted", str(checked.path), f"{certificate.verdict}{trusts}{but}"))
+            rows.append(("accepted", str(checked.path), qualified(certificate.verdict, certificate.trusts) + but))
         else:
             facts["reason"] = checked.rejection
             rows.append(("REJECTED", str(checked.path), checked.rejection[:500]))

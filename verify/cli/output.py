@@ -2,18 +2,18 @@
 
 import json
 import sys
-from collections import Counter
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, NoReturn
 
 import typer
 
-from verify.support.progress import aligned, printable
+from verify.support.progress import aligned, one_line, printable
 
 if TYPE_CHECKING:
-    from verify.runner.running import Run
+    from verify.api.results import Run
 
 _LONGEST_EXHIBIT = 16
-_LONGEST_SUMMARY = 110
 
 
 def print_json(facts: dict[str, Any]) -> None:
@@ -21,37 +21,39 @@ def print_json(facts: dict[str, Any]) -> None:
 
 
 def print_table(rows: list[tuple[str, ...]]) -> None:
-    print("\n".join(aligned([[printable(" ".join(cell.split())) for cell in row] for row in rows])))
+    print("\n".join(aligned([[one_line(cell) for cell in row] for row in rows])))
 
 
 def finish(run: "Run", as_json: bool) -> NoReturn:
     """Print a run's results, and exit with its status."""
+    from verify.report.terminal import describe, describe_all
+
     if as_json:
         for result in run.results:
             print_json(result.facts)
-        for id, error in run.errors.items():
-            print_json({"id": id, "verdict": None, "error": error})
+        _print_errors(run.errors)
     elif len(run.results) == 1:
-        from verify.report.terminal import describe
-
         print(describe(run.results[0], longest=_LONGEST_EXHIBIT))
     else:
-        _print_summary(run)
+        print(describe_all(run.results))
     for id, error in run.errors.items():
         print(printable(f"verify: {id}: {error}"), file=sys.stderr)
     print(printable(f"Report: {run.report}"), file=sys.stderr if as_json else sys.stdout)
     raise typer.Exit(run.exit_status)
 
 
-def _print_summary(run: "Run") -> None:
-    from verify.report.verdicts import SIGNS
+@contextmanager
+def listing_errors(as_json: bool) -> Iterator[None]:
+    """So that `--json` has an object for each claim even if all are bad input."""
+    from verify.api.running import AllBadInput
 
-    rows: list[tuple[str, ...]] = [("claim", "verdict", "finding")]
-    for result in run.results:
-        expected, summary = result.certificate.about.expect, result.explanation.summary
-        surprise = f" (expected {expected})" if expected not in (None, result.verdict) else ""
-        cut = summary if len(summary) <= _LONGEST_SUMMARY else f"{summary[: _LONGEST_SUMMARY - 1]}…"
-        rows.append((result.id, f"{SIGNS[result.verdict]} {result.verdict}{surprise}", cut))
-    print_table(rows)
-    counts = Counter(result.verdict for result in run.results)
-    print("\n" + ", ".join(f"{counts[verdict]} {verdict}" for verdict in SIGNS if counts[verdict]))
+    try:
+        yield
+    except AllBadInput as error:
+        _print_errors(error.errors if as_json else {})
+        raise
+
+
+def _print_errors(errors: Mapping[str, str]) -> None:
+    for id, error in errors.items():
+        print_json({"id": id, "verdict": None, "error": error})

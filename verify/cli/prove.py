@@ -2,9 +2,10 @@ from typing import Annotated
 
 import typer
 
+import verify
 from verify.claims.errors import BadInput
 from verify.cli import options
-from verify.cli.output import finish
+from verify.cli.output import finish, listing_errors
 
 # So that a claim may begin with a minus sign. -h goes too, or it would be found inside "-x <= theta".
 CONTEXT_SETTINGS = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
@@ -51,9 +52,9 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Prove or refute an inequality, over unbounded ranges."""
-    from verify.prover.claim import inequality
-    from verify.runner import run
-
     text = the_claim(context, claim)
-    asked = inequality(id, text, given=given or (), integers=integers or (), random=random or (), steps=steps or ())
-    finish(run(asked, seed=seed, budget=budget, out=out), as_json)
+    asked = verify.inequality(
+        id, text, given=given or (), integers=integers or (), random=random or (), steps=steps or ()
+    )
+    with listing_errors(as_json):
+        finish(verify.run(asked, seed=seed, budget=budget, out=out), as_json)

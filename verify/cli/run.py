@@ -4,7 +4,7 @@ import typer
 
 import verify
 from verify.cli import options
-from verify.cli.output import finish
+from verify.cli.output import finish, listing_errors
 
 
 def command(
@@ -15,7 +15,7 @@ def command(
     profile: options.Profile = "standard",
     out: options.Out = None,
     resume: Annotated[
-        bool, typer.Option("--resume", help="Do only what the folder (--out, or the latest) still lacks.")
+        bool, typer.Option("--resume", help="Do only what is missing, undecided or changed in --out or the latest run.")
     ] = False,
     seed: options.Seed = 0,
     jobs: options.Jobs = None,
@@ -24,14 +24,15 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Audit the catalogue, part of it, or your own claims."""
-    run = verify.run(
-        *(targets or ()),
-        profile=profile,
-        seed=seed,
-        jobs=jobs,
-        budget=budget,
-        out=out,
-        resume=resume,
-        scheduler=scheduler,
-    )
+    with listing_errors(as_json):
+        run = verify.run(
+            *(targets or ()),
+            profile=profile,
+            seed=seed,
+            jobs=jobs,
+            budget=budget,
+            out=out,
+            resume=resume,
+            scheduler=scheduler,
+        )
     finish(run, as_json)

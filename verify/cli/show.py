@@ -3,8 +3,9 @@ from typing import Annotated
 import typer
 
 import verify
+from verify.cli import options
 
 
-def command(what: Annotated[str, typer.Argument(metavar="ID-or-CERTIFICATE")]) -> None:
-    """Print a claim with its latest proof or witness."""
-    print(verify.show(what))
+def command(what: Annotated[str, typer.Argument(metavar="ID-or-CERTIFICATE")], claims: options.Claims = None) -> None:
+    """Check a claim's latest certificate, and print its proof or witness."""
+    print(verify.show(what, claims=claims or ()))

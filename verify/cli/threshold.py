@@ -29,7 +29,7 @@ def command(
         variable,
         given=given or (),
         integers=integers or (),
-        **({"random": random} if random else {}),
+        random=random or (),
         steps=steps or (),
         real=real,
         digits=digits,

@@ -10,7 +10,8 @@ from bandit_algorithms.convex.bodies import Box
 from bandit_algorithms.convex.functions import Function, MaxAffine
 from bandit_algorithms.exploration.ladder import SublevelMeasure, explore
 from bandit_algorithms.rationals import Point
-from verify.cases.definition import CaseClaim, Score, claim
+from verify.cases.declaring import claim
+from verify.cases.definition import CaseClaim, Score
 from verify.claims.codec import Data, from_plain
 from verify.claims.errors import BadInput
 from verify.claims.exhibits import Exhibit, Note

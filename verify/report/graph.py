@@ -1,4 +1,4 @@
-"""Lays out which step rests on which: theorems at the top, and each step below all that use it."""
+"""Lays out which step is listed as resting on which: theorems at the top, and each step below all that use it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -6,8 +6,9 @@ from graphlib import CycleError, TopologicalSorter
 from itertools import accumulate
 from statistics import fmean
 
+from verify.report.entries import Entry
 from verify.report.proof_status import Audit
-from verify.report.sheets import Sheet
+from verify.report.verdicts import SIGNS
 
 MAX_NODES = 300
 HEIGHT = 22
@@ -21,10 +22,10 @@ _SWEEPS = 12
 
 @dataclass(eq=False)
 class Slot:
-    """A statement's box, or with no sheet a lane in which edges pass through a row on their way to one."""
+    """A statement's box, or with no entry a lane in which edges pass through a row on their way to one."""
 
-    sheet: Sheet | None = None
-    repair: Sheet | None = None
+    entry: Entry | None = None
+    repair: Entry | None = None
     x: float = 0
     y: float = 0
     """Of the middle of its top edge."""
@@ -33,15 +34,21 @@ class Slot:
 
     @property
     def label(self) -> str:
-        return self.sheet.id.split("/", 1)[-1][:_LONGEST_LABEL] if self.sheet else ""
+        return self.entry.id.split("/", 1)[-1][:_LONGEST_LABEL] if self.entry else ""
+
+    @property
+    def signs(self) -> str:
+        """An asterisk marks a verdict that trusts something."""
+        entries = filter(None, (self.entry, self.repair))
+        return "".join(SIGNS[entry.verdict] + "*" * bool(entry.trusts) for entry in entries)
 
     @property
     def width(self) -> int:
-        return round(len(self.label) * _LETTER + (36 if self.repair else 28))
+        return round((len(self.label) + len(self.signs)) * _LETTER + 22)
 
     @property
     def room(self) -> int:
-        return self.width + _ROOM_BESIDE_NODE if self.sheet else _ROOM_FOR_LANE
+        return self.width + _ROOM_BESIDE_NODE if self.entry else _ROOM_FOR_LANE
 
 
 @dataclass(frozen=True)
@@ -67,16 +74,16 @@ def graph_of(audit: Audit) -> Graph | None:
     _arrange(rows, width)
     slots = [slot for row in rows for slot in row]
     edges = [_curve(slot, step) for slot in slots for step in slot.below]
-    return Graph([slot for slot in slots if slot.sheet], edges, width, slots[-1].y + HEIGHT + 2)
+    return Graph([slot for slot in slots if slot.entry], edges, width, slots[-1].y + HEIGHT + 2)
 
 
 def _users(audit: Audit) -> dict[str, list[str]]:
     """For each connected statement, those that rest on it."""
 
-    def node(sheet: Sheet) -> str:
-        return (audit.repairs(sheet) or sheet).id
+    def node(entry: Entry) -> str:
+        return (audit.repairs(entry) or entry).id
 
-    pairs = [(user, audit.by_id[id]) for user in audit.sheets for id in user.about.rests_on if id in audit.by_id]
+    pairs = [(user, audit.by_id[id]) for user in audit.entries for id in user.about.rests_on if id in audit.by_id]
     users: dict[str, list[str]] = {}
     for user, step in dict.fromkeys((node(user), node(step)) for user, step in pairs):
         if user != step:
@@ -147,4 +154,4 @@ def _separate(row: list[Slot], width: float) -> None:
 def _curve(user: Slot, step: Slot) -> str:
     between = step.y - _GAP / 2
     curve = f"M{user.x:g} {user.y + HEIGHT:g}C{user.x:g} {between:g} {step.x:g} {between:g} {step.x:g} {step.y:g}"
-    return curve if step.sheet else f"{curve}v{HEIGHT}"
+    return curve if step.entry else f"{curve}v{HEIGHT}"

@@ -9,6 +9,8 @@ from xml.etree import ElementTree
 
 from markupsafe import Markup
 
+from verify.support.progress import one_line, printable
+
 MAX_FORMULA = 5000
 
 _MATHML_ATTRIBUTES = {
@@ -39,7 +41,7 @@ def mathml(latex: str) -> Markup:
     """Browsers typeset MathML themselves, offline. What does not convert is shown as typed."""
     from latex2mathml.converter import convert_to_element
 
-    as_typed = Markup("<code>{}</code>").format(latex)
+    as_typed = Markup("<code>{}</code>").format(printable(latex))
     if len(latex) > MAX_FORMULA:
         return as_typed
     try:
@@ -47,8 +49,10 @@ def mathml(latex: str) -> Markup:
     except Exception:
         return as_typed
     for element in root.iter():
-        element.attrib = {name: value for name, value in element.attrib.items() if name in _MATHML_ATTRIBUTES}
-        element.text = html.unescape(element.text or "")
+        element.attrib = {
+            name: printable(value) for name, value in element.attrib.items() if name in _MATHML_ATTRIBUTES
+        }
+        element.text = printable(html.unescape(element.text or ""))
     for element in root.iter():
         _space(element)
     return Markup("".join(ElementTree.tostring(piece, encoding="unicode") for piece in _pieces(root)))
@@ -79,17 +83,17 @@ def _pieces(root: ElementTree.Element) -> list[ElementTree.Element]:
 
 
 def markdown_text(text: object) -> str:
-    return re.sub(r"([\\`*_\[\]<>#|&~$!])", r"\\\1", " ".join(str(text).split()))
+    return re.sub(r"([\\`*_\[\]<>#|&~$!])", r"\\\1", one_line(text))
 
 
 def markdown_block(text: str, language: str = "text") -> str:
     fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
-    return f"{fence}{language}\n{text}\n{fence}"
+    return f"{fence}{language}\n{printable(text)}\n{fence}"
 
 
 def latex_text(text: object) -> str:
     """pylatexenc lacks most raised and lowered letters, and accents on Greek ones."""
-    runs = itertools.groupby(" ".join(str(text).split()), lambda c: unicodedata.decomposition(c).partition(" ")[0])
+    runs = itertools.groupby(one_line(text), lambda c: unicodedata.decomposition(c).partition(" ")[0])
     pieces = []
     for height, run in ((height, "".join(run)) for height, run in runs):
         if height in _HEIGHTS:
@@ -120,6 +124,5 @@ def is_plain_formula(latex: str) -> bool:
         else token not in "$%#`"
         for token in tokens
     )
-    return (
-        allowed and latex.isascii() and "^^" not in latex and min(depths, default=0) >= 0 and depths[-1:] in ([], [0])
-    )
+    balanced = min(depths, default=0) >= 0 and depths[-1:] in ([], [0])
+    return allowed and balanced and latex.isascii() and printable(latex) == latex and "^^" not in latex

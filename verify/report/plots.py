@@ -5,6 +5,7 @@ import warnings
 from typing import Any
 
 from verify.claims.exhibits import Plot
+from verify.support.progress import printable
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#999999")
@@ -28,7 +29,7 @@ def draw(plot: Plot) -> bytes:
     labels = list(dict.fromkeys(series.label for series in plot.series))
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings(action="ignore"):
         figure = Figure(figsize=(4.8, 3.0))
-        axes = figure.add_subplot(xlabel=plot.x_label, ylabel=plot.y_label)
+        axes = figure.add_subplot(xlabel=printable(plot.x_label), ylabel=printable(plot.y_label))
         handles: dict[str, Any] = {}
         for series in plot.series:
             index = labels.index(series.label) % len(_COLOURS)
@@ -50,7 +51,12 @@ def draw(plot: Plot) -> bytes:
         if handles:
             columns = 1 if max(map(len, handles)) > 30 else 2 if max(map(len, handles)) > 14 else 3
             axes.legend(
-                handles.values(), handles.keys(), loc="lower left", bbox_to_anchor=(0, 1), ncols=columns, frameon=False
+                handles.values(),
+                list(map(printable, handles)),
+                loc="lower left",
+                bbox_to_anchor=(0, 1),
+                ncols=columns,
+                frameon=False,
             )
         image = io.BytesIO()
         figure.savefig(image, format="svg", bbox_inches="tight", metadata={"Date": None, "Creator": None})

@@ -1,32 +1,77 @@
 """Certificates and claims as plain text."""
 
+from collections.abc import Sequence
+
 from verify.claims.about import About
-from verify.claims.certificate import Statement
+from verify.claims.certificate import Certificate, Statement
 from verify.claims.exhibits import Exhibit, Listing, Note, Table
-from verify.report.explain import word
-from verify.report.sheets import Sheet
-from verify.report.verdicts import MEANINGS
-from verify.runner.store import Result
-from verify.support.progress import aligned, printable
+from verify.claims.inequalities import InequalityStatement
+from verify.report.entries import Entry, wording_of
+from verify.report.verdicts import MEANINGS, SIGNS, tally
+from verify.support.progress import aligned, one_line, printable
+
+_LONGEST_SUMMARY = 110
 
 
-def describe(result: Result, *, longest: int | None = None) -> str:
+def describe(entry: Entry, *, longest: int | None = None) -> str:
     """Exhibits of more than `longest` lines are left to `verify show`."""
-    sheet = Sheet.of(result)
-    parts = [_heading(sheet.id, sheet.about), sheet.warning and f"Warning: {sheet.warning}.", sheet.wording.text]
-    parts.append(f"{sheet.verdict.upper()}. {MEANINGS[sheet.verdict]}\n{sheet.summary}")
-    if sheet.verdict == "refuted":
-        parts.append(sheet.about.erratum)
-    parts += [_shortened(exhibit_text(exhibit), longest) for exhibit in sheet.exhibits]
-    trusts = f"Trusts: {sheet.trusts}\n" if sheet.trusts else ""
-    script = f"Script that reproduces it: {result.script}\n" if result.script else ""
-    parts.append(f"{trusts}{script}Re-check: {sheet.check_command(str(result.path))}")
+    parts = [one_line(entry.id), entry.warning and f"Warning: {entry.warning}."]
+    parts.append("\n".join([entry.wording.text, *convention_lines(entry)]))
+    trusts = f"\nTrusts: {entry.trusts}" if entry.trusts else ""
+    parts.append(f"{entry.verdict.upper()}. {MEANINGS[entry.verdict]}\n{one_line(entry.summary)}{trusts}")
+    parts += [_shortened(exhibit_text(exhibit), longest) for exhibit in entry.explanation.details]
+    notes = _about_lines(entry.about, refuted=entry.verdict == "refuted")
+    notes += [_shortened(exhibit_text(exhibit), longest) for exhibit in entry.illustrations]
+    parts.append(_unchecked("Notes that came with it, not checked:", notes))
+    script = f"Script that reproduces it: {entry.script}\n" if entry.script else ""
+    parts.append(f"{script}Re-check: {entry.check_command()}")
     return printable("\n\n".join(filter(None, parts)))
 
 
+def describe_rejected(certificate: Certificate, rejection: str) -> str:
+    verdict = f"NO VERDICT. The checker does not accept this certificate: {one_line(rejection):.500}"
+    statement = _unchecked("The file's statement, not checked:", [wording_of(certificate.statement).text])
+    return printable("\n\n".join([one_line(certificate.id), verdict, statement]))
+
+
 def describe_claim(id: str, statement: Statement, about: About) -> str:
-    parts = [_heading(id, about), word(statement).text, f"No certificate yet: `verify run {id}` makes one."]
+    heading = "\n".join([id, *_about_lines(about, refuted=False)])
+    parts = [heading, wording_of(statement).text, f"No certificate yet: `verify run {id}` makes one."]
     return printable("\n\n".join(parts))
+
+
+def describe_all(entries: Sequence[Entry]) -> str:
+    """A table of verdicts, with each inequality as it was read."""
+    rows = [("claim", "verdict", "finding"), *map(_row, entries)]
+    heading, *lines = aligned([[one_line(cell) for cell in row] for row in rows])
+    table = [heading]
+    for entry, line in zip(entries, lines, strict=True):
+        table.append(line)
+        if isinstance(entry.certificate.statement, InequalityStatement):
+            table += [
+                f"  read as {'; '.join(map(one_line, entry.wording.text.splitlines()))}",
+                *convention_lines(entry),
+            ]
+        table += [f"  Warning: {entry.warning}."] if entry.warning else []
+    counts = tally([entry.certificate for entry in entries]).values()
+    return printable("\n".join([*table, "", ", ".join(counts)]))
+
+
+def _row(entry: Entry) -> tuple[str, str, str]:
+    expected, summary = entry.about.expect, entry.summary
+    surprise = f" (expected {expected})" if expected not in (None, entry.verdict) else ""
+    cut = summary if len(summary) <= _LONGEST_SUMMARY else f"{summary[: _LONGEST_SUMMARY - 1]}…"
+    return entry.id, f"{SIGNS[entry.verdict]} {entry.qualified_verdict}{surprise}", cut
+
+
+def convention_lines(entry: Entry) -> list[str]:
+    return [f"  Convention used in reading it (not checked): {one_line(line)}" for line in entry.conventions]
+
+
+def _unchecked(heading: str, texts: Sequence[str]) -> str:
+    """Set off line by line, so that none can pass for ours."""
+    lines = [f"  | {line}" for text in texts for line in text.splitlines()]
+    return "\n".join([heading, *lines]) if lines else ""
 
 
 def exhibit_text(exhibit: Exhibit) -> str:
@@ -38,7 +83,7 @@ def exhibit_text(exhibit: Exhibit) -> str:
             lines = aligned([exhibit.columns, *exhibit.rows])
         case _:
             return ""
-    return "\n".join([f"{exhibit.title}:", *(f"  {line}" for line in lines)])
+    return "\n".join([f"{one_line(exhibit.title)}:", *(f"  {line}" for line in lines)])
 
 
 def _shortened(text: str, longest: int | None) -> str:
@@ -48,12 +93,8 @@ def _shortened(text: str, longest: int | None) -> str:
     return f"{lines[0]} {len(lines) - 1} lines, which `verify show` prints."
 
 
-def _heading(id: str, about: About) -> str:
-    lines = [f"{id}: {about.title}" if about.title else id]
-    if about.source:
-        lines.append(f"{about.source.paper.title}, {about.source.place}")
-    if about.rests_on:
-        lines.append(f"Rests on {', '.join(about.rests_on)}")
-    if about.adds:
-        lines.append(f"The repair adds: {'; '.join(about.adds)}")
-    return "\n".join(lines)
+def _about_lines(about: About, *, refuted: bool) -> list[str]:
+    lines = [about.title, f"{about.source.paper.title}, {about.source.place}".strip(", ") if about.source else ""]
+    lines.append(f"Listed as resting on {', '.join(about.rests_on)}" if about.rests_on else "")
+    lines.append(f"The repair adds: {'; '.join(about.adds)}" if about.adds else "")
+    return list(filter(None, [*lines, about.erratum if refuted else ""]))

@@ -1,6 +1,9 @@
 """How each verdict is shown. Each has a sign of its own, so that nothing rests on colour."""
 
+from collections.abc import Iterable, Sequence
+
 from verify.claims.about import Verdict
+from verify.claims.certificate import Certificate
 
 SIGNS: dict[Verdict, str] = {
     "proved": "✓",
@@ -25,3 +28,23 @@ TRUSTS = {
     "predicate": "the claim's own exact code",
     "trials": "the stored outcomes of trials, which --rerun plays again",
 }
+SURVEY_TRUST = "that the search was run as stated, which --rerun repeats"
+
+
+def qualified(verdict: str, trusts: Iterable[str]) -> str:
+    """A verdict is never shown without what it trusts."""
+    names = " and ".join(sorted(set(trusts)))
+    return f"{verdict}, trusting {names}" if names else verdict
+
+
+def tally(certificates: Sequence[Certificate]) -> dict[Verdict, str]:
+    """For each verdict that occurs, a phrase such as "12 proved (3 trusting predicate or z3)"."""
+    phrases = {}
+    for verdict in SIGNS:
+        if trusts := [each.trusts for each in certificates if each.verdict == verdict]:
+            names, trusting = sorted({name for each in trusts for name in each}), sum(map(bool, trusts))
+            share = f"{trusting} " if trusting < len(trusts) else ""
+            phrases[verdict] = f"{len(trusts)} {verdict}" + (
+                f" ({share}trusting {' or '.join(names)})" if names else ""
+            )
+    return phrases

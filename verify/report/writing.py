@@ -10,19 +10,18 @@ import jinja2
 from verify import __version__
 from verify.claims.exhibits import Exhibit, Plot
 from verify.report import graph, markup, plots, verdicts
+from verify.report.entries import Entry
 from verify.report.proof_status import audits_of
-from verify.report.sheets import Sheet
-from verify.runner.store import Result
 from verify.support import files
+from verify.support.progress import printable
 
 _STAMP = "Written by verify from the certificates in this folder, and rewritten when they change."
 
 
-def write_pages(folder: Path, results: Sequence[Result]) -> Path:
+def write_pages(folder: Path, entries: Sequence[Entry]) -> Path:
     """Write `report.html` and `summary.md`, and errata if a paper has errors."""
-    sheets = [Sheet.of(result) for result in results]
-    audits = audits_of(sheets)
-    anchors = {sheet: f"claim-{number}" for number, sheet in enumerate(sheets, 1)}
+    audits = audits_of(entries)
+    anchors = {entry: f"claim-{number}" for number, entry in enumerate(entries, 1)}
     names = ["report.html", "summary.md"]
     for name in ("errata.md", "errata.tex"):
         if any(audit.paper and audit.errors for audit in audits):
@@ -30,9 +29,8 @@ def write_pages(folder: Path, results: Sequence[Result]) -> Path:
         elif _is_ours(folder / name):
             # No certificate stands behind it any more.
             (folder / name).unlink()
-    pages = {
-        name: _templates().get_template(name).render(audits=audits, anchors=anchors, stamp=_STAMP) for name in names
-    }
+    values = {"audits": audits, "anchors": anchors, "folder": folder, "stamp": _STAMP}
+    pages = {name: _templates().get_template(name).render(values) for name in names}
     written = {name: _rewrite(folder / name, page) for name, page in pages.items()}
     return written["report.html"]
 
@@ -71,6 +69,7 @@ def _templates() -> jinja2.Environment:
         loader=jinja2.PackageLoader("verify.report"),
         autoescape=jinja2.select_autoescape(["html"]),
         undefined=jinja2.StrictUndefined,
+        finalize=lambda value: printable(value) if type(value) is str else value,
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,
@@ -78,12 +77,14 @@ def _templates() -> jinja2.Environment:
     environment.globals |= {
         "SIGNS": verdicts.SIGNS,
         "MEANINGS": verdicts.MEANINGS,
+        "TRUSTS": verdicts.TRUSTS,
         "NODE_HEIGHT": graph.HEIGHT,
         "graph_of": graph.graph_of,
         "version": __version__,
     }
     environment.filters |= {
         "kind": lambda exhibit: exhibit.__struct_config__.tag,
+        "command": Entry.check_command,
         "image": _image,
         "mathml": markup.mathml,
         "md": markup.markdown_text,

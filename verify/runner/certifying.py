@@ -8,12 +8,11 @@ from dataclasses import replace
 
 from verify import __version__
 from verify.checker import judge
-from verify.checker.ruling import Ruling
+from verify.checker.ruling import Oracles, Ruling
 from verify.claims.certificate import Certificate, Inconclusive
 from verify.claims.codec import from_plain, to_plain
 from verify.claims.errors import BadInput, Rejected
-from verify.runner.oracles import KnownClaims
-from verify.runner.selection import Task
+from verify.runner.tasks import Task
 from verify.support.claim import Claim, Finding
 from verify.support.effort import Effort
 from verify.support.limits import Overrun, cpu_limit, with_grace
@@ -21,16 +20,16 @@ from verify.support.limits import Overrun, cpu_limit, with_grace
 _LIBRARIES = ("cvxpy", "flint", "hypothesis", "numba", "numpy", "scipy", "sympy")
 
 
-def certify(claim: Claim, effort: Effort | None = None) -> Certificate:
+def certify(claim: Claim, effort: Effort, oracles: Oracles) -> Certificate:
     """Audit one claim in this process, and write nothing. Raises `BadInput` if the claim makes no sense."""
-    effort = replace(effort or Effort(), started=time.process_time())
+    effort = replace(effort, started=time.process_time())
     try:
         with cpu_limit(with_grace(effort.budget)):
             finding = claim.search(effort)
         with cpu_limit(with_grace(effort.budget)):
             # The checker sees what a stranger will: the certificate as read back from JSON.
             draft = from_plain(to_plain(_certificate(claim, effort, finding, Ruling("undecided"))), Certificate)
-            ruling = judge(draft.id, draft.statement, draft.evidence, KnownClaims([claim]).oracles())
+            ruling = judge(draft.id, draft.statement, draft.evidence, oracles)
         return _certificate(claim, effort, Finding(draft.evidence, draft.exhibits), ruling)
     except BadInput:
         raise
@@ -62,7 +61,7 @@ def _certificate(claim: Claim | Task, effort: Effort, finding: Finding, ruling: 
         profile=effort.profile,
         versions=_versions(),
         cpu_seconds=round(time.process_time() - effort.started, 3),
-        typed=getattr(claim, "typed", ()),
+        typed=claim.typed,
         about=claim.about,
         exhibits=tuple(finding.exhibits),
     )

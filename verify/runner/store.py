@@ -1,81 +1,38 @@
 """Certificates on disk."""
 
 import json
-from collections.abc import Iterable
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Container, Iterable
+from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import msgspec
 
-from verify.claims.about import Verdict
 from verify.claims.certificate import FORMAT, Certificate
 from verify.claims.codec import encode, from_plain
 from verify.claims.errors import BadInput, Rejected
 from verify.claims.exhibits import Listing
-from verify.migration import migrate
-from verify.support.files import file_stem, read_text, write_new
-
-if TYPE_CHECKING:
-    from verify.report.explain.explanation import Explanation
+from verify.support.files import file_stem, names_for, read_text, write_new
 
 
-@dataclass(frozen=True)
-class Result:
-    """A certificate and where it is."""
-
-    certificate: Certificate
-    path: Path
-
-    @property
-    def id(self) -> str:
-        return self.certificate.id
-
-    @property
-    def verdict(self) -> Verdict:
-        return self.certificate.verdict
-
-    @cached_property
-    def explanation(self) -> "Explanation":
-        from verify.report.explain import explain
-
-        return explain(self.certificate)
-
-    @property
-    def facts(self) -> dict[str, Any]:
-        """What `--json` prints: id, verdict, certificate, trusts and, where they apply, witness and mass."""
-        common = {"id": self.id, "verdict": self.verdict, "certificate": str(self.path)}
-        common |= {"script": str(self.script)} if self.script else {}
-        return common | {"trusts": list(self.certificate.trusts)} | self.explanation.facts
-
-    @property
-    def script(self) -> Path | None:
-        """The saved script that reproduces a failure."""
-        script = self.path.with_name(f"reproduce-{self.path.stem}.py")
-        return script if script.is_file() else None
-
-    @property
-    def witness(self) -> Any:
-        return self.facts.get("witness")
-
-    def __str__(self) -> str:
-        from verify.report.terminal import describe
-
-        return describe(self)
-
-    def __repr__(self) -> str:
-        return f"<{self.id}: {self.verdict}, {self.path}>"
-
-
-def save(certificate: Certificate, folder: Path) -> Result:
+def save(certificate: Certificate, folder: Path) -> Path:
     path = write_new(folder / f"{file_stem(certificate.id)}.json", _laid_out(certificate))
-    result = Result(certificate, path)
-    for exhibit in (*result.explanation.details, *certificate.exhibits):
+    for exhibit in certificate.exhibits:
         if isinstance(exhibit, Listing) and exhibit.suffix:
-            # The prefix keeps a script from shadowing a module that it imports.
-            write_new(folder / f"reproduce-{path.stem}{exhibit.suffix}", exhibit.text.encode())
-    return result
+            write_new(script_beside(path), exhibit.text.encode())
+    return path
+
+
+def script_beside(path: Path) -> Path:
+    """Where the script that reproduces a failure goes. The prefix keeps it from shadowing a module that it imports."""
+    return path.with_name(f"reproduce-{path.stem}.py")
+
+
+def set_aside(path: Path) -> None:
+    """Keep a certificate that another replaces, and its script, under names that no command reads."""
+    for file in (script_beside(path), path):
+        if file.is_file():
+            file.rename(next(name for name in names_for(Path(f"{file}.superseded")) if not name.exists()))
 
 
 def _laid_out(certificate: Certificate) -> bytes:
@@ -85,7 +42,7 @@ def _laid_out(certificate: Certificate) -> bytes:
     return b"{\n" + b",\n".join(lines) + b"\n}\n"
 
 
-def load(path: Path) -> Result:
+def load(path: Path) -> Certificate:
     """Read a certificate, without checking its evidence. Raises `Rejected` if the file is not one."""
     try:
         plain = json.loads(read_text(path), object_pairs_hook=_without_repeats)
@@ -94,7 +51,11 @@ def load(path: Path) -> Result:
             raise Rejected(f"it has format {version}, and this release reads up to {FORMAT}: upgrade verify")
         # Through strict JSON once more, which has no NaN and no broken Unicode.
         strict = msgspec.json.decode(json.dumps(plain))
-        return Result(from_plain(migrate(strict) if version == 1 else strict, Certificate), path)
+        if version == 1:
+            from verify.migration import migrate
+
+            strict = migrate(strict)
+        return from_plain(strict, Certificate)
     except RecursionError:
         raise Rejected("it is nested too deeply to be a certificate") from None
     except (ValueError, msgspec.MsgspecError) as error:
@@ -122,15 +83,13 @@ def certificate_paths(places: Iterable[str | Path]) -> list[Path]:
     return paths
 
 
-def load_folder(folder: Path, at_hand: Iterable[Result] = ()) -> list[Result]:
-    """The certificates directly in a folder, oldest first. Other files are passed over."""
-    results, known = [], {result.path: result for result in at_hand}
-    for path in sorted(_json_files(folder.glob("*.json")), key=lambda path: path.stat().st_mtime_ns):
-        try:
-            results.append(known.get(path) or load(path))
-        except Rejected:
-            continue
-    return results
+def load_folder(folder: Path, but: Container[Path] = ()) -> dict[Path, Certificate]:
+    """The certificates directly in a folder, unchecked. Other files are passed over."""
+    certificates = {}
+    for path in _json_files(path for path in folder.glob("*.json") if path not in but):
+        with suppress(Rejected):
+            certificates[path] = load(path)
+    return certificates
 
 
 def _json_files(paths: Iterable[Path]) -> list[Path]:

@@ -6,15 +6,16 @@ import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from contextlib import redirect_stdout, suppress
+from contextlib import AbstractContextManager, redirect_stdout, suppress
 from dataclasses import replace
+from typing import Any
 
 from verify.claims.certificate import Certificate
 from verify.claims.errors import BadInput, located
 from verify.runner.certifying import certify, undecided
-from verify.runner.selection import Task
+from verify.runner.tasks import Task
 from verify.support import progress
 from verify.support.effort import Effort
 from verify.support.limits import with_grace
@@ -31,7 +32,8 @@ _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM
 def answer(task: Task, effort: Effort, show_progress: bool) -> Answer:
     try:
         with progress.showing(show_progress), redirect_stdout(sys.stderr):
-            return certify(task.load(), effort)
+            claim = task.load()
+            return certify(claim, effort, task.oracles_for(claim))
     except BadInput as error:
         return BadInput(str(error))
 
@@ -62,6 +64,29 @@ def in_workers(tasks: Sequence[Task], effort: Effort, workers: int) -> Iterator[
             lane.stop()
 
 
+def holds_apart(question: Callable[[], bool]) -> bool:
+    """Ask in a process of its own. The answer is no if that raises, dies or hangs."""
+    worker = _new_worker()
+    try:
+        with _starting():
+            future = worker.submit(question)
+        wait([future], _IDLE_SECONDS)
+        return bool(future.done() and future.exception() is None and future.result())
+    finally:
+        worker.shutdown(wait=True, kill_workers=True)
+
+
+def _new_worker() -> Any:
+    from joblib.externals.loky import ProcessPoolExecutor
+
+    with _starting():
+        return ProcessPoolExecutor(1, initializer=_prepare_worker, initargs=(os.getpid(),), env=_ONE_THREAD)
+
+
+def _starting() -> AbstractContextManager[None]:
+    return located(f"cannot start a worker process with {sys.executable}", OSError)
+
+
 class _Lane:
     """One worker, kept from claim to claim so that libraries load once, and replaced if it has to be killed."""
 
@@ -73,12 +98,8 @@ class _Lane:
         self._began = self._last_active = self._cpu_before = self._cpu_seen = 0.0
 
     def _start_worker(self) -> None:
-        from joblib.externals.loky import ProcessPoolExecutor
-
-        with located(f"cannot start a worker process with {sys.executable}", OSError):
-            self._executor = ProcessPoolExecutor(
-                1, initializer=_prepare_worker, initargs=(os.getpid(),), env=_ONE_THREAD
-            )
+        self._executor = _new_worker()
+        with _starting():
             self._pid: Future[int] = self._executor.submit(os.getpid)
 
     def start(self, task: Task) -> None:

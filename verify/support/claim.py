@@ -45,6 +45,8 @@ class Finding:
 class Claim(ABC):
     typed: tuple[str, ...] = ()
     """Its maths as the user typed it."""
+    settings: tuple[str, ...] = ()
+    """What its verdict depends on besides its statement and its code, such as a time limit."""
 
     def __init__(self, id: str, statement: Statement | Callable[[], Statement], about: AboutOptions) -> None:
         if not isinstance(id, str) or not id.strip() or len(id) > MAX_ID_LENGTH or not id.isprintable():
@@ -62,7 +64,7 @@ class Claim(ABC):
         return self._statement() if callable(self._statement) else self._statement
 
     def code_files(self) -> Sequence[Path]:
-        """The user's files on which the verdict depends. If one changes, `--resume` does the claim again."""
+        """The files that define its code. `--resume` does it again if one has changed, or if none is known."""
         return ()
 
     @abstractmethod

@@ -1,6 +1,7 @@
 """Text for the terminal, and progress of long work on standard error."""
 
 import sys
+import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -28,8 +29,16 @@ def showing(shown: bool = True) -> Iterator[None]:
 
 
 def printable(text: str) -> str:
-    """Without the control characters by which a stranger's text could steer a terminal."""
-    return "".join(c if c.isprintable() or c in "\n\t" else ascii(c)[1:-1] for c in text)
+    """Without the control characters by which a stranger's text could steer a terminal, or reorder a page."""
+    return text if text.isprintable() else "".join(c if _is_harmless(c) else ascii(c)[1:-1] for c in text)
+
+
+def _is_harmless(character: str) -> bool:
+    return character.isprintable() or character in "\n\t" or unicodedata.category(character) == "Zs"
+
+
+def one_line(text: object) -> str:
+    return printable(" ".join(str(text).split()))
 
 
 def aligned(rows: Sequence[Sequence[str]]) -> list[str]:

@@ -25,7 +25,7 @@ from verify.papers.geometric_hedge import (
     potential,
 )
 from verify.papers.geometric_hedge.support.confidence_levels import MatchWithDelta
-from verify.runner.sources import claims_in
+from verify.runner.loading import claims_in
 from verify.trials.rounds import Round, round_claim
 from verify.trials.rounds.games import Cluster, DecisionSet, History, Match, TunedGame, Turn
 from verify.trials.rounds.long_games import long_matches

@@ -9,11 +9,11 @@ import pytest
 from msgspec.structs import replace
 
 import verify
+from verify.api.oracles import KnownClaims
 from verify.checker import check
 from verify.claims.errors import Rejected
 from verify.claims.trials import Search, Trials
 from verify.report.explain import explain
-from verify.runner.oracles import KnownClaims
 
 ZOO = Path(__file__).with_name("zoo.py")
 

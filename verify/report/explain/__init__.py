@@ -1,33 +1,60 @@
 """Statements and evidence in plain words, with a module for each kind of statement."""
 
-from importlib import import_module
-from types import ModuleType
+from typing import assert_never
 
-from verify.claims.cases import CaseStatement
+from verify.claims.cases import CaseEvidence, CaseStatement
 from verify.claims.certificate import Certificate, Inconclusive, Statement
+from verify.claims.deductions import SequentEvidence
 from verify.claims.exhibits import Exhibit, Listing, Note
-from verify.claims.inequalities import InequalityStatement
-from verify.claims.trials import TrialStatement
+from verify.claims.inequalities import InequalityEvidence, InequalityStatement
+from verify.claims.trials import TrialEvidence, TrialStatement
 from verify.report.explain.explanation import Explanation, Wording
-
-_MODULES = {InequalityStatement: "inequalities", CaseStatement: "cases", TrialStatement: "trials"}
 
 
 def word(statement: Statement) -> Wording:
-    wording: Wording = _module(statement).word(statement)
-    return wording
+    """Each kind's module is imported only when it is needed, since start-up time counts."""
+    match statement:
+        case InequalityStatement():
+            from verify.report.explain import inequalities
+
+            return inequalities.word(statement)
+        case CaseStatement():
+            from verify.report.explain import cases
+
+            return cases.word(statement)
+        case TrialStatement():
+            from verify.report.explain import trials
+
+            return trials.word(statement)
+        case _:
+            assert_never(statement)
 
 
 def explain(certificate: Certificate) -> Explanation:
-    evidence = certificate.evidence
-    if not isinstance(evidence, Inconclusive):
-        explanation: Explanation = _module(certificate.statement).explain(certificate.statement, evidence)
-        return explanation
+    statement, evidence = certificate.statement, certificate.evidence
+    if isinstance(evidence, Inconclusive):
+        return _explain_inconclusive(evidence)
+    if isinstance(statement, InequalityStatement) and isinstance(evidence, InequalityEvidence):
+        from verify.report.explain import inequalities
+
+        return inequalities.explain(statement, evidence)
+    if isinstance(statement, InequalityStatement) and isinstance(evidence, SequentEvidence):
+        from verify.report.explain import sequents
+
+        return sequents.explain(statement, evidence)
+    if isinstance(statement, CaseStatement) and isinstance(evidence, CaseEvidence):
+        from verify.report.explain import cases
+
+        return cases.explain(statement, evidence)
+    if isinstance(statement, TrialStatement) and isinstance(evidence, TrialEvidence):
+        from verify.report.explain import trials
+
+        return trials.explain(statement, evidence)
+    raise ValueError("the evidence is for another kind of statement")
+
+
+def _explain_inconclusive(evidence: Inconclusive) -> Explanation:
     details: list[Exhibit] = [Note("Tried", "; ".join(evidence.tried))] if evidence.tried else []
     if evidence.traceback:
         details.append(Listing("Traceback", evidence.traceback))
     return Explanation(evidence.reason[:1].upper() + evidence.reason[1:], details)
-
-
-def _module(statement: Statement) -> ModuleType:
-    return import_module(f"{__name__}.{_MODULES[type(statement)]}")

@@ -5,7 +5,8 @@ from typing import Any, Unpack
 
 from hypothesis.strategies import SearchStrategy
 
-from verify.cases.definition import CaseClaim, Score, claim
+from verify.cases.declaring import claim
+from verify.cases.definition import CaseClaim, Score
 from verify.claims.exhibits import Exhibit
 from verify.maths.comparison import Comparison, HypothesisUnresolved, require
 from verify.support.claim import AboutOptions

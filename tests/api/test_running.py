@@ -13,8 +13,8 @@ import pytest
 from msgspec.structs import replace
 
 import verify
-from verify.runner.running import worst_status
-from verify.runner.sources import departure
+from verify.api.catalogue import departure
+from verify.api.results import worst_status
 from verify.support.files import file_stem
 
 HEADER = "import os, signal, time\nfrom pathlib import Path\nfrom verify import at_most, claim\n"

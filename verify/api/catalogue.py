@@ -1,0 +1,84 @@
+"""The catalogue: every claim under `verify.papers`."""
+
+import difflib
+import importlib
+import pkgutil
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+import msgspec
+
+from verify.claims.about import About
+from verify.claims.certificate import Certificate, Statement
+from verify.claims.codec import Data, encode, from_plain
+from verify.claims.errors import BadInput
+from verify.runner.digests import our_digest
+from verify.runner.loading import by_id, claims_in
+from verify.support import files
+from verify.support.claim import Claim
+from verify.support.installation import cache_folder
+
+
+class CatalogueEntry(Data, frozen=True):
+    """A claim of the catalogue, known without importing its code."""
+
+    id: str
+    statement: Statement
+    about: About
+    module: str
+
+    def load(self) -> Claim:
+        return claims_in(importlib.import_module(self.module))[self.id]
+
+
+@cache
+def catalogue() -> dict[str, CatalogueEntry]:
+    """Every claim of the catalogue. Importing them all takes seconds, so the list is kept until a source changes."""
+    with suppress(OSError, msgspec.MsgspecError):
+        return from_plain(msgspec.json.decode(_index().read_bytes()), dict[str, CatalogueEntry])
+    entries = _walk_catalogue()
+    with suppress(OSError):
+        files.replace(_index(), encode(entries))
+    return entries
+
+
+def entry_of(id: str) -> CatalogueEntry | None:
+    # Every id in the catalogue has a slash, and reading the catalogue takes longer than an easy proof.
+    return catalogue().get(id) if "/" in id else None
+
+
+def list_claims(prefix: str = "") -> list[CatalogueEntry]:
+    """The claim with this id and its repairs, or else all whose ids start so; each with `id`, `statement`, `about`."""
+    entries = catalogue()
+    start = f"{prefix}/" if prefix in entries else prefix
+    found = [entry for id, entry in entries.items() if id == prefix or id.startswith(start)]
+    if not found:
+        close = difflib.get_close_matches(prefix.lower(), entries, n=3)
+        hint = f"did you mean {' or '.join(close)}?" if close else "`verify list` shows the catalogue"
+        raise BadInput(f"no claim has an id that starts with {prefix!r}; {hint}")
+    return found
+
+
+def departure(certificate: Certificate) -> str:
+    """A warning if a certificate bears a catalogue id on something else. It may be sound, and of another release."""
+    entry = entry_of(certificate.id)
+    if entry and entry.statement != certificate.statement:
+        return f"its statement is NOT that of the catalogue's {entry.id}"
+    if entry and entry.about != certificate.about:
+        return f"its title, source or other notes are not those of the catalogue's {entry.id}"
+    return ""
+
+
+def _index() -> Path:
+    return cache_folder("catalogue", our_digest()) / "index.json"
+
+
+def _walk_catalogue() -> dict[str, CatalogueEntry]:
+    from verify import papers
+
+    names = [found.name for found in pkgutil.walk_packages(papers.__path__, f"{papers.__name__}.")]
+    homes = [(claim, name) for name in names for claim in claims_in(importlib.import_module(name)).values()]
+    by_id(claim for claim, _ in homes)
+    entries = {claim.id: CatalogueEntry(claim.id, claim.statement, claim.about, name) for claim, name in homes}
+    return dict(sorted(entries.items()))

@@ -1,0 +1,85 @@
+"""What the public functions return: certificates that the checker has accepted, and where they are."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+from verify.api.catalogue import departure
+from verify.api.oracles import is_built_in
+from verify.claims.certificate import Certificate
+from verify.report.entries import Entry
+from verify.report.terminal import describe
+from verify.runner.digests import is_users_own
+from verify.runner.store import script_beside
+
+
+class Result(Entry):
+    """A certificate and where it is."""
+
+    @classmethod
+    def accepted(cls, certificate: Certificate, path: Path, code: Sequence[Path] = ()) -> Self:
+        """`code` is the files that define its claim, as far as they are known."""
+        needs_none = not certificate.trusts or is_built_in(certificate.id, certificate.statement)
+        own = [file for file in code if is_users_own(file) and file.is_file()]
+        script = script_beside(path)
+        return cls(
+            certificate,
+            path,
+            warning=departure(certificate),
+            code=None if needs_none else own,
+            script=script if script.is_file() else None,
+        )
+
+    @property
+    def facts(self) -> dict[str, Any]:
+        """What `--json` prints: id, verdict, certificate, trusts, read and, where they apply, witness and mass."""
+        facts: dict[str, Any] = {"id": self.id, "verdict": self.verdict, "certificate": str(self.path)}
+        facts |= {"script": str(self.script)} if self.script else {}
+        facts |= {"warning": self.warning} if self.warning else {}
+        return facts | {"trusts": list(self.certificate.trusts), "read": self.read} | self.explanation.facts
+
+    @property
+    def witness(self) -> Any:
+        return self.facts.get("witness")
+
+    @property
+    def exit_status(self) -> int:
+        verdict, expected = self.verdict, self.about.expect
+        if expected:
+            return 0 if verdict == expected else 3 if verdict == "undecided" else 1
+        return {"proved": 0, "supported": 0, "refuted": 1, "crashed": 1, "undecided": 3, "vacuous": 3}[verdict]
+
+    def __str__(self) -> str:
+        return describe(self)
+
+    def __repr__(self) -> str:
+        return f"<{self.id}: {self.qualified_verdict}, {self.path}>"
+
+
+@dataclass(frozen=True)
+class Run:
+    results: tuple[Result, ...]
+    errors: dict[str, str]
+    """For each claim that was bad input, why."""
+    folder: Path
+    report: Path
+
+    @property
+    def exit_status(self) -> int:
+        return 2 if self.errors else worst_status(result.exit_status for result in self.results)
+
+    @cached_property
+    def _by_id(self) -> dict[str, Result]:
+        return {result.id: result for result in self.results}
+
+    def __getitem__(self, id: str) -> Result:
+        return self._by_id[id]
+
+    def __iter__(self) -> Iterator[Result]:
+        return iter(self.results)
+
+
+def worst_status(statuses: Iterable[int]) -> int:
+    return max(statuses, key=[0, 3, 1, 2].index, default=0)

@@ -1,0 +1,43 @@
+"""`verify show`."""
+
+from pathlib import Path
+
+from verify.api.catalogue import entry_of, list_claims
+from verify.api.checking import Code, check_file, known_claims
+from verify.api.results import Result
+from verify.claims.errors import BadInput, located
+from verify.report.terminal import describe_claim, describe_rejected
+from verify.runner.acceptances import Acceptances
+from verify.support.files import RUNS, file_stem
+
+
+def show(what: str | Path, *, claims: Code = ()) -> str:
+    """Check a certificate, and put it in words. Given an id: its latest certificate, or else the catalogue's statement.
+
+    `claims` is as for `check`. It is not needed where the checker has accepted the certificate with the same code.
+    """
+    path = Path(what) if isinstance(what, Path) or what.endswith(".json") else _latest_certificate(what)
+    if path is None:
+        entry = entry_of(str(what))
+        if entry is None:
+            with located(f"{RUNS} has no certificate of {what} (for one elsewhere, give its path)"):
+                ids = [entry.id for entry in list_claims(str(what))]
+            raise BadInput(f"{what} is only the start of an id, such as {', '.join(ids[:3])}")
+        return describe_claim(entry.id, entry.statement, entry.about)
+    if not path.is_file():
+        raise BadInput(f"there is no file {path}")
+    checked = check_file(path, known_claims(claims))
+    certificate = checked.certificate
+    if certificate is None:
+        raise BadInput(f"{path}: {checked.rejection}")
+    remembered = Acceptances(path.parent).code_of(certificate) if certificate.trusts and not claims else None
+    if checked.accepted or remembered is not None:
+        return str(Result.accepted(certificate, path, remembered or checked.code))
+    return describe_rejected(certificate, checked.rejection)
+
+
+def _latest_certificate(id: str) -> Path | None:
+    stem = file_stem(id)
+    found = [*RUNS.glob(f"*/{stem}.json"), *RUNS.glob(f"*/{stem}~*.json")]
+    found = found or list(RUNS.parent.glob(f"published/{stem}.json"))
+    return max(found, key=lambda path: path.stat().st_mtime_ns, default=None)

@@ -1,0 +1,34 @@
+"""A claim as a test."""
+
+from verify.api.results import Result
+from verify.api.running import certify, keep, planned_effort
+from verify.api.selection import select
+from verify.api.sessions import sessions
+from verify.claims.about import ProfileName
+from verify.claims.errors import BadInput
+from verify.runner.acceptances import Acceptances
+from verify.support import files
+from verify.support.claim import Claim
+
+
+def assert_holds(claim: Claim, *, profile: ProfileName | None = None, budget: float | None = None) -> Result:
+    """Fail unless the claim is proved or supported, or gets the verdict that it expects. Writes a certificate."""
+    __tracebackhide__ = True
+    usual: ProfileName = "quick"
+    seed, out = 0, None
+    if sessions:
+        usual, seed, out = sessions[-1].choices()
+    effort = planned_effort(profile or usual, seed, 1, budget, None)
+    selection = select([claim])
+    if selection.errors:
+        raise BadInput(selection.errors[claim.id])
+    task = selection.tasks[claim.id]
+    result = keep(certify(claim, effort), task, effort, files.new_folder(out))
+    if task.code:
+        Acceptances(result.path.parent).record(result.certificate, task.code)
+    if result.exit_status:
+        wanted = result.about.expect or "proved or supported"
+        raise AssertionError(f"{claim.id} is {result.verdict}, not {wanted}\n\n{result}")
+    if sessions and result.trusts:
+        sessions[-1].trusting.append(f"{claim.id}: {result.qualified_verdict}")
+    return result

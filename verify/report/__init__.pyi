@@ -1,2 +1,0 @@
-from .writing import write_exhibits as write_exhibits
-from .writing import write_pages as write_pages

@@ -1,0 +1,171 @@
+"""Everything that is shown about one certificate, whatever the format."""
+
+import os
+import shlex
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import replace
+
+from verify.claims.about import About, Verdict
+from verify.claims.cases import Survey
+from verify.claims.certificate import Certificate, Inconclusive, Statement
+from verify.claims.codec import encode, to_plain
+from verify.claims.exhibits import Exhibit, Listing, Note, Table
+from verify.claims.inequalities import InequalityStatement
+from verify.report.explain import explain, word
+from verify.report.explain.explanation import Explanation, Wording
+from verify.report.markup import is_plain_formula
+from verify.report.verdicts import SURVEY_TRUST, TRUSTS, qualified
+from verify.support.progress import aligned
+
+REPAIRED = "/repaired"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Entry:
+    """A certificate that the checker has accepted, or the bare place of one that it has not."""
+
+    certificate: Certificate
+    path: Path
+    warning: str = ""
+    code: Sequence[Path] | None = None
+    """The user's files that define its claim: empty if they are not known, and None if it needs none."""
+    script: Path | None = None
+    """The saved script that reproduces a failure."""
+    rejection: str = ""
+
+    @staticmethod
+    def rejected(certificate: Certificate, path: Path, rejection: str) -> "Entry":
+        evidence = Inconclusive(f"{path.name} is left out, since the checker rejects it: {rejection:.500}")
+        blank = replace(certificate, verdict="undecided", evidence=evidence, trusts=(), about=About(), exhibits=())
+        return Entry(blank, path, rejection=rejection)
+
+    @property
+    def id(self) -> str:
+        return self.certificate.id
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.certificate.verdict
+
+    @property
+    def qualified_verdict(self) -> str:
+        return qualified(self.verdict, self.certificate.trusts)
+
+    @property
+    def trusts(self) -> str:
+        """In full."""
+        texts = [TRUSTS[trust] for trust in self.certificate.trusts]
+        return "; ".join(texts + [SURVEY_TRUST] * isinstance(self.certificate.evidence, Survey))
+
+    @property
+    def about(self) -> About:
+        return self.certificate.about
+
+    @property
+    def holds(self) -> bool:
+        return self.verdict in ("proved", "supported")
+
+    @property
+    def title(self) -> str:
+        return self.about.title or self.id
+
+    @property
+    def place(self) -> str:
+        return self.about.source.place if self.about.source else ""
+
+    @property
+    def heading(self) -> str:
+        return self.title if self.place in self.title else f"{self.title} [{self.place}]"
+
+    @cached_property
+    def wording(self) -> Wording:
+        return Wording("") if self.rejection else wording_of(self.certificate.statement)
+
+    @property
+    def formulas(self) -> list[str]:
+        """Those that are safe to hand to LaTeX."""
+        return [formula for formula in self.wording.latex if is_plain_formula(formula)]
+
+    @property
+    def prose(self) -> str:
+        """The statement in words. Empty where the formulas say it all."""
+        typeset = 0 < len(self.formulas) == len(self.wording.latex)
+        return "" if typeset and isinstance(self.certificate.statement, InequalityStatement) else self.wording.text
+
+    @property
+    def read(self) -> dict[str, Any]:
+        """For programs: what the verdict is about."""
+        statement = self.certificate.statement
+        if not isinstance(statement, InequalityStatement):
+            return {"claim": self.wording.text}
+        fields = {key: value for key, value in to_plain(statement).items() if key != "kind"}
+        return fields | {"conventions": self.conventions}
+
+    @property
+    def conventions(self) -> list[str]:
+        """Those by which the typed text was read."""
+        notes = [note for note in self.certificate.exhibits if isinstance(note, Note) and _is_conventions(note)]
+        return [line for note in notes for line in note.text.splitlines()]
+
+    @cached_property
+    def explanation(self) -> Explanation:
+        """Of the evidence, which was checked."""
+        try:
+            return explain(self.certificate)
+        except Exception as error:
+            # One odd certificate must not cost a folder its pages.
+            return Explanation(f"Its evidence could not be put into words ({type(error).__name__}: {error}).")
+
+    @property
+    def summary(self) -> str:
+        return self.explanation.summary
+
+    @property
+    def illustrations(self) -> list[Exhibit]:
+        """The exhibits that came with the certificate, which nothing checks."""
+        return [exhibit for exhibit in self.certificate.exhibits if not _is_conventions(exhibit)]
+
+    @property
+    def witness_listing(self) -> Listing | None:
+        """For a letter: the first piece of checked evidence that is not prose."""
+        exhibit = next((each for each in self.explanation.details if isinstance(each, Listing | Table)), None)
+        if isinstance(exhibit, Table):
+            return Listing(exhibit.title, "\n".join(aligned([exhibit.columns, *exhibit.rows])))
+        return exhibit
+
+    def check_command(self, start: Path | None = None) -> str:
+        """To be run in the folder `start`, by default the current one. It trusts as little as it can."""
+        evidence, trusts = self.certificate.evidence, self.certificate.trusts
+        replayable = "trials" in trusts and getattr(evidence, "seeding", None) != "unfixed"
+        words = ["verify", "check", _argument(self.path, start) if start else _as_argument(str(self.path))]
+        words += ["--rerun"] if replayable or isinstance(evidence, Survey) else []
+        if self.code is not None and (replayable or "predicate" in trusts):
+            files = [_argument(file, start or Path.cwd()) for file in self.code] or ["YOUR_CLAIMS.py"]
+            words += [word for file in files for word in ("--claims", file)]
+        return " ".join(words)
+
+
+def wording_of(statement: Statement) -> Wording:
+    try:
+        return word(statement)
+    except Exception:
+        # The checker does not read the statement of an undecided certificate, so it may make no sense.
+        return Wording(encode(statement).decode())
+
+
+def _is_conventions(exhibit: Exhibit) -> bool:
+    return isinstance(exhibit, Note) and exhibit.title == "Conventions"
+
+
+def _argument(path: Path, start: Path) -> str:
+    path, start = path.parent.resolve() / path.name, start.resolve()
+    return _as_argument(os.path.relpath(path, start) if path.anchor == start.anchor else str(path))
+
+
+def _as_argument(path: str) -> str:
+    return shlex.quote(f"./{path}" if path.startswith("-") else path)

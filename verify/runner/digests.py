@@ -1,0 +1,69 @@
+"""Telling whether code has changed: ours, or a user's files and the modules that they import from beside them."""
+
+import ast
+import hashlib
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from verify.support import installation
+
+_INSTALLED = {"site-packages", "dist-packages"}
+
+
+def digest_of(*parts: bytes) -> str:
+    return hashlib.sha256(b"".join(hashlib.sha256(part).digest() for part in parts)).hexdigest()[:32]
+
+
+@cache
+def our_digest() -> str:
+    sources = sorted(source for root in installation.roots() for source in root.rglob("*.py"))
+    return digest_of(*(source.read_bytes() for source in sources))
+
+
+def code_digest(files: Iterable[Path]) -> str | None:
+    """None if a file cannot be read. It depends on no path, so a project may be moved."""
+    contents: dict[Path, bytes] = {}
+    waiting = [file.resolve() for file in files]
+    folders = {folder for file in waiting for folder in (file.parent, _import_root(file))}
+    try:
+        while waiting:
+            if (file := waiting.pop()) not in contents:
+                contents[file] = file.read_bytes()
+                if is_users_own(file):
+                    waiting += _imported(file, contents[file], folders | {Path.cwd()})
+    except OSError:
+        return None
+    return digest_of(our_digest().encode(), *sorted(contents.values()))
+
+
+def is_users_own(file: Path) -> bool:
+    """Neither ours nor an installed library's."""
+    return not _INSTALLED & set(file.parts) and not any(map(file.is_relative_to, installation.roots()))
+
+
+def _import_root(file: Path) -> Path:
+    return next((folder for folder in file.parents if not (folder / "__init__.py").is_file()), file.parent)
+
+
+def _imported(file: Path, source: bytes, folders: set[Path]) -> Iterator[Path]:
+    """The files that its import statements can load from these folders, wherever in it they stand."""
+    nodes: Iterable[ast.AST] = ()
+    with suppress(SyntaxError, ValueError, RecursionError):
+        nodes = ast.walk(ast.parse(source))
+    for node in nodes:
+        if isinstance(node, ast.Import):
+            roots, names = list(folders), [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            roots = list(file.parents[node.level - 1 : node.level] if node.level else folders)
+            names = [f"{node.module or ''}.{alias.name}" for alias in node.names]
+        else:
+            continue
+        yield from (found for root in roots for name in names for found in _files_along(root, name))
+
+
+def _files_along(place: Path, dotted_name: str) -> Iterator[Path]:
+    for name in filter(None, dotted_name.split(".")):
+        place /= name
+        yield from (file for file in (place / "__init__.py", place.with_name(f"{name}.py")) if file.is_file())
