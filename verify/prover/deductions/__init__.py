@@ -1,0 +1,153 @@
+"""The search for deductions. It is not trusted: whatever it finds, the checker replays.
+
+A `Task` (tasks.py) is a goal in a `Frame`, with an `Effort`. `task.prove()` tries each of `METHODS` whose depth the
+effort allows, and the search repeats that with more and more effort. Work is remembered, so repeating it is cheap.
+
+**To add a method**, write `def by_x(task) -> Reason | None`, and list it below. It usually proposes a fact, has
+`task.shallower.take(step)` prove what the step leaves, and returns `task.close(*facts)`. See comparing.py.
+
+- `take`, `show`, `cite`, `totals.termwise`, `induction.induction` and `instances.instance` derive facts, and return
+  None on failure. A step enters the deduction only if a leaf needs it, so deriving too much costs only time.
+- `close`, `through`, `fix`, `split` and `naming` return a `Reason` for the goal.
+- `frame.refutes(claim)` and `frame.samples` filter candidates. Goals are filtered so before any proof is tried.
+- `frame.remember(facts)` lets every later leaf there use them, and `search.add_lemma` makes a lemma citable.
+- algebra.py and calculus.py build terms, and totals.py reads a goal as a bound on sums.
+
+**To add facts that any leaf should get** about some kind of atom, write `def x(task, atoms) -> Iterator[fact]`, and
+list it in `SOURCES`. See bounds.py. A leaf uses what the sources yield, and the conditions on those atoms alone.
+"""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+
+from verify.claims import deductions as rule
+from verify.maths.terms import Apply, Binder, Expression, Relation, Sequent, Variable
+from verify.maths.walking import body_at, conjuncts, for_all, joined
+from verify.prover.deductions import bounds, closing, comparing, induction, instances, invariants, ranges
+from verify.prover.deductions.tasks import Effort, Method, OutOfTime, Reason, Search, Source, Task
+from verify.prover.deductions.totals import range_key
+
+METHODS: list[tuple[int, Method]] = [
+    (0, closing.by_fixing),
+    (0, closing.by_scalar_step),
+    (0, invariants.by_invariants),
+    (0, closing.by_cases),
+    (1, comparing.by_terms),
+    (1, induction.by_induction),
+    (1, comparing.by_pairs),
+    (1, comparing.by_witness),
+]
+"""Cheap and likely ones first, each after the depth that it needs."""
+
+SOURCES: list[Source] = [
+    bounds.branches,
+    ranges.written_out,
+    ranges.factorials,
+    instances.instances,
+    ranges.linear_relations,
+    ranges.split_at_ends,
+    bounds.extremes,
+    bounds.orders,
+    bounds.terms_of_sums,
+    bounds.signs,
+]
+"""Those that rewrite atoms come before those that bound them."""
+
+EFFORTS = (Effort(1, 0.05), Effort(2, 0.06), Effort(1, 0.3), Effort(2, 0.3), Effort(3, 0.3), Effort(2, 1.5))
+MAX_SEARCHES = 8
+
+_searches: dict[object, Search] = {}
+
+
+def find_deduction(
+    sequent: Sequent,
+    seconds: float,
+    steps: Sequence[Expression] = (),
+    seed: int = 0,
+    proved: Callable[[Expression], None] = lambda _: None,
+) -> rule.Reasoning | None:
+    """A deduction of the sequent's goals, if one is found within this many CPU seconds.
+
+    Each of an author's steps that can be proved is told to `proved`, and is then known. A later call for the same
+    sequent goes on where this one stopped.
+    """
+    search = _search(sequent, seed)
+    search.deadline = time.process_time() + seconds
+    waiting = list(steps)
+    with suppress(OutOfTime, RecursionError):
+        for effort in (*EFFORTS, *(Effort(3, 4.0**times) for times in range(1, 5))):
+            for step in _prove_steps(search, waiting, effort):
+                waiting.remove(step)
+                proved(step)
+            if (reasons := _prove_goals(search, effort)) is not None:
+                return _reasoning(search, reasons)
+    return None
+
+
+def _search(sequent: Sequent, seed: int) -> Search:
+    name = sequent.goals, sequent.conditions, tuple(sequent.symbols.items()), seed
+    search = _searches.pop(name, None) or Search(sequent, seed, METHODS, SOURCES)
+    while len(_searches) >= MAX_SEARCHES:
+        del _searches[next(iter(_searches))]
+    _searches[name] = search
+    return search
+
+
+def _prove_steps(search: Search, steps: Sequence[Expression], effort: Effort) -> list[Expression]:
+    """Each in turn, and then those over one range by one induction."""
+    root, done = search.root, []
+
+    def keep(facts: Sequence[Expression] | None, *claims: Expression) -> None:
+        if facts:
+            root.remember(facts)
+            root.forget_failures()
+            done.extend(claims)
+
+    for step in steps:
+        keep(Task(root, step, effort).show(step), step)
+    general = [step for step in steps if isinstance(step, Binder) and step not in done]
+    for first in general:
+        group = [each for each in general if range_key(each) == range_key(first) and each not in done]
+        if group:
+            body = joined("and", [body_at(each, Variable(first.index)) for each in group])
+            keep(induction.induction(Task(root, first, effort).shallower, for_all(first, body)), *group)
+    return done
+
+
+def _prove_goals(search: Search, effort: Effort) -> list[Reason] | None:
+    """The claim's own relations come first: they are the hardest, and proving them may show that a series is finite."""
+    root = search.root
+    goals = [each for goal in search.sequent.goals for each in conjuncts(goal)]
+    reasons: dict[Expression, Reason] = {}
+    for goal in sorted(goals, key=lambda goal: not isinstance(goal, Relation)):
+        if not (reason := Task(root, goal, effort).prove() or _with_the_others(Task(root, goal, effort), goals)):
+            return None
+        reasons[goal] = reason
+    return [reasons[goal] for goal in goals]
+
+
+def _with_the_others(task: Task, goals: Sequence[Expression]) -> Reason | None:
+    """As the two sides of 0 <= x[T] <= 1/T may need one another."""
+    relations = [goal for goal in goals if isinstance(goal, Relation) and induction.horizons(task, goal)]
+    if len(relations) < 2 or task.goal not in relations:
+        return None
+    facts = induction.jointly(task, Apply("and", tuple(relations)))
+    return task.close(*facts) if facts else None
+
+
+def _reasoning(search: Search, reasons: Sequence[Reason]) -> rule.Reasoning:
+    steps, _ = search.root.steps_for(frozenset().union(*(reason.needs for reason in reasons)))
+    by = tuple(reason.by for reason in reasons)
+    cited = set(_citations((*steps, *by)))
+    for lemma in reversed(search.lemmas.values()):
+        if lemma.name in cited:
+            cited.update(_citations((*lemma.proof.steps, *lemma.proof.by)))
+    return rule.Reasoning(by, steps, tuple(lemma for name, lemma in search.lemmas.items() if name in cited))
+
+
+def _citations(rules: Sequence[rule.Rule]) -> Iterator[str]:
+    for each in rules:
+        if isinstance(each, rule.Cite):
+            yield each.theorem
+        yield from _citations((*each.by, *(each.steps if isinstance(each, rule.After) else ())))

@@ -1,0 +1,123 @@
+"""The methods of no depth: a scalar step from a few relevant facts, a new index, and cases."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import lru_cache
+
+from verify.checker.deductions.keys import key
+from verify.claims import deductions as rule
+from verify.claims.errors import BadInput, Rejected
+from verify.maths.printing import to_text
+from verify.maths.terms import Apply, Binder, Expression, Relation, Variable
+from verify.maths.walking import children, negate, variables_of
+from verify.prover.deductions.algebra import atoms_of, is_plain_sum
+from verify.prover.deductions.instances import instances, undecided_guards
+from verify.prover.deductions.tasks import Reason, Task
+
+MAX_ROUNDS = 12
+MAX_ATOMS = 40
+
+
+def by_scalar_step(task: Task) -> Reason | None:
+    """First from facts about the goal's own atoms, and then from those that bring in further ones."""
+    goal = task.goal
+    if not (isinstance(goal, Relation) or (isinstance(goal, Apply) and goal.operator == "defined")):
+        return None
+    if is_plain_sum(goal):
+        # Most such goals put an index in its range.
+        plain = [fact for fact in task.frame.given if is_plain_sum(fact)]
+        if reason := leaf(task, _connected(plain, [goal]), 0):
+            return reason
+    facts = [fact for fact in task.using if isinstance(fact, Relation)]
+    for reach in range(2 + (task.effort.seconds > 0.1) if task.effort.seconds else 1):
+        before = facts
+        facts = relevant(task, facts, wider=reach > 0)
+        if (reach == 0 or len(facts) > len(before)) and (reason := leaf(task, facts)):
+            return reason
+    return None
+
+
+def leaf(task: Task, facts: Sequence[Expression], seconds: float | None = None) -> Reason | None:
+    """From just these facts, which the frame must know."""
+    search, scope = task.frame.search, task.frame.scope
+    seconds = min(task.effort.seconds if seconds is None else seconds, search.seconds_left())
+    facts = list({key(fact): scope.fact(fact) for fact in facts}.values())
+    with suppress(Rejected, BadInput):
+        if proof := search.leaves.proof(scope.scalar_problem(facts, task.goal)[0], seconds):
+            return Reason(rule.Scalar(tuple(map(to_text, facts)), proof), task.frame.needs(facts))
+    return None
+
+
+def relevant(task: Task, facts: Sequence[Expression], wider: bool = False) -> list[Expression]:
+    """These facts, and those that can be gathered about their atoms and the goal's."""
+    found = {key(fact): fact for fact in facts}
+    atoms = _atoms(task.goal, *facts)
+    if wider:
+        names = set(variables_of(task.goal))
+        for fact in _relations(task):
+            own = _atoms(fact)
+            if own.keys() & atoms.keys() or (own and not is_plain_sum(task.goal) and names & _bare_variables(fact)):
+                found.setdefault(key(fact), fact)
+            if not own and not names:
+                # Such a goal is false by now, and only a contradiction gives it.
+                found.setdefault(key(fact), fact)
+        found |= {key(fact): fact for fact in instances(task.aside, list(atoms.values()), wider=True)}
+    asked: dict[int, int] = {}
+    for _ in range(MAX_ROUNDS * len(task.frame.search.sources)):
+        atoms = _atoms(task.goal, *found.values())
+        # A later source is asked only once the earlier ones bring no further atom.
+        due = [x for x in range(len(task.frame.search.sources)) if asked.get(x, 0) < len(atoms)]
+        if not due or len(atoms) > MAX_ATOMS:
+            break
+        asked[due[0]] = len(atoms)
+        gathering = task.aside.given(*found.values())
+        for fact in task.frame.search.sources[due[0]](gathering, list(atoms.values())):
+            if isinstance(fact, Relation):
+                found.setdefault(key(fact), fact)
+    atoms = _atoms(task.goal, *found.values())
+    closed = [fact for fact in _relations(task) if _atoms(fact).keys() <= atoms.keys()]
+    found |= {key(fact): fact for fact in closed if atoms_of(fact)}
+    found |= {key(fact): fact for fact in _connected(closed, [task.goal, *found.values()])}
+    return list(found.values())
+
+
+def _relations(task: Task) -> list[Expression]:
+    return [fact for fact in task.frame.given if isinstance(fact, Relation)]
+
+
+def _atoms(*terms: Expression) -> dict[str, Expression]:
+    return {key(atom): atom for term in terms for atom in atoms_of(term)}
+
+
+@lru_cache(maxsize=20_000)
+def _bare_variables(term: Expression) -> frozenset[str]:
+    """Those outside its atoms."""
+    if isinstance(term, Variable):
+        return frozenset([term.name])
+    return frozenset() if atoms_of(term) == (term,) else frozenset().union(*map(_bare_variables, children(term)))
+
+
+def _connected(facts: Sequence[Expression], terms: Sequence[Expression]) -> list[Expression]:
+    """Those that share variables with the terms, or with one another in a chain."""
+    names, count = {name for term in terms for name in _bare_variables(term)}, -1
+    while count < len(names):
+        count = len(names)
+        names.update(*(own for fact in facts if not names.isdisjoint(own := _bare_variables(fact))))
+    return [fact for fact in facts if names.issuperset(_bare_variables(fact))]
+
+
+def by_fixing(task: Task) -> Reason | None:
+    goal = task.goal
+    return task.fix(task.frame.fresh(goal.index)) if isinstance(goal, Binder) else None
+
+
+def by_cases(task: Task) -> Reason | None:
+    """On the condition of an `if`, or one that guards a fact about the goal's entries."""
+    if isinstance(task.goal, Binder) or not task.effort.seconds:
+        return None
+    atoms = list(_atoms(task.goal, *relevant(task, task.using)).values())
+    conditions = [x.arguments[0] for x in atoms if isinstance(x, Apply) and x.operator == "if"]
+    for on in (*conditions, *undecided_guards(task, atoms)):
+        if isinstance(on, Relation) and not task.holds(on) and not task.holds(negate(on)):
+            return task.split(on)
+    return None

@@ -1,0 +1,80 @@
+"""A goal as a bound on a linear combination of sums over one range."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from verify.checker.deductions.keys import key
+from verify.claims import deductions as rule
+from verify.maths.printing import to_text
+from verify.maths.terms import ONE, ZERO, Apply, Binder, Expression, Relation, Sign, Variable
+from verify.maths.walking import body_at, joined
+from verify.prover.deductions.algebra import Operand, add, as_term, atoms_of, linear_parts, mul, slack, sub, tidy
+from verify.prover.deductions.tasks import Method, Task
+
+
+class Total(NamedTuple):
+    parts: tuple[tuple[Expression, Binder], ...]
+    """Sums or expectations, each after its coefficient."""
+    bound: Expression | None = None
+    """What the goal says that their total is at most, if it says so."""
+
+    @property
+    def binder(self) -> Binder:
+        return self.parts[0][1]
+
+    @property
+    def term(self) -> Expression:
+        """In the form that the termwise rule takes."""
+        return joined("add", [each if times == ONE else Apply("mul", (times, each)) for times, each in self.parts])
+
+    @property
+    def count(self) -> Expression:
+        ends = self.binder.ends
+        return add(sub(ends[1], ends[0]), 1) if ends else ONE
+
+    def summand(self, place: Expression) -> Expression:
+        return add(*(mul(times, body_at(each, place)) for times, each in self.parts))
+
+    def over(self, *ends: Operand) -> "Total":
+        return Total(tuple((times, with_ends(each, *ends)) for times, each in self.parts))
+
+    def like(self, index: str, body: Expression) -> Binder:
+        """Another body over the same range."""
+        where = tuple(body_at(replace(self.binder, body=each), Variable(index)) for each in self.binder.where)
+        return Binder(self.binder.operator, index, self.binder.ends, body, where)
+
+
+def with_ends(binder: Binder, *ends: Operand) -> Binder:
+    return replace(binder, ends=tuple(tidy(as_term(end)) for end in ends))
+
+
+def range_key(binder: Binder) -> str:
+    return key(replace(binder, body=ZERO))
+
+
+def binders(term: Expression, *operators: str) -> list[Binder]:
+    """The different ones among its atoms."""
+    return list({key(x): x for x in atoms_of(term) if isinstance(x, Binder) and x.operator in operators}.values())
+
+
+def totals(goal: Expression) -> Iterator[Total]:
+    """For each range, the sums in which the relation is linear. The others are left in the bound."""
+    if not isinstance(goal, Relation) or goal.sign == "!=":
+        return
+    sums = binders(slack(goal), "sum", "E")
+    for common in dict.fromkeys(map(range_key, sums)):
+        group = {key(each) for each in sums if range_key(each) == common}
+        found = linear_parts(slack(goal), lambda term: any(key(x) in group for x in atoms_of(term)))  # noqa: B023
+        linear = tuple((mul(-1, times), part) for times, part in found if isinstance(part, Binder))
+        if linear:
+            yield Total(linear, add(*(mul(times, part) for times, part in found if not isinstance(part, Binder))))
+
+
+def termwise(
+    task: Task, left: Expression, sign: Sign, right: Expression, how: Method | None = None
+) -> list[Expression] | None:
+    """The fact that two linear combinations over one range are so related, from their terms."""
+    claim = Relation(left, sign, right)
+    return task.alone.take(rule.Termwise(to_text(claim), task.frame.fresh("t")), how)
