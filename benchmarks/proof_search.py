@@ -1,6 +1,8 @@
-"""Finding proofs against checking them, on true claims from online learning. `proving.py` has the other tools.
+"""Finding proofs against checking them, on true claims. `proving.py` has the other tools.
 
 The claims in proof_search.jsonl are model-written and model-labelled. The search has been tuned to them.
+`leaves` are goals as they come up inside proofs about sums, and `olympiad` are classical inequalities and variants of
+them. The other batches are from online learning.
 """
 
 import json
@@ -10,10 +12,11 @@ from statistics import median
 from time import process_time
 
 from verify.checker.proofs import replay
-from verify.claims.inequalities import InequalityStatement
 from verify.maths.problem import read_problem
 from verify.prover.proving import find_proof
 from verify.prover.proving.solver import is_unsatisfiable
+from verify.syntax.statements import read_typed
+from verify.syntax.typed import Typed
 
 SECONDS = 5
 
@@ -25,7 +28,9 @@ def main() -> None:
     for batch, claims in groupby(rows, key=lambda row: row["id"].split("/")[0]):
         finding, checking, missed, with_z3 = [], [], [], 0
         for row in claims:
-            problem = read_problem(InequalityStatement(row["claim"], tuple(row["given"]), tuple(row["integers"])))
+            problem = read_problem(
+                read_typed(Typed(row["claim"], tuple(row["given"]), tuple(row["integers"]))).statement
+            )
             started = process_time()
             proof = find_proof(problem, SECONDS)
             found = process_time()

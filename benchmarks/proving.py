@@ -1,8 +1,9 @@
 """Inequalities decided by verify, z3 and sympy, at the same CPU time a claim.
 
     python benchmarks/proving.py [--tools verify z3 sympy] [--sets development further unseen] [--seconds 5] [--each]
+    python benchmarks/proving.py --tools verify --sets FILE.jsonl [--apart WORD]
 
-Each set is model-written and model-labelled: 40 true and 20 false claims. Every claim runs in a process of
+Each named set is model-written and model-labelled: 40 true and 20 false claims. Every claim runs in a process of
 its own, forked after the imports and killed at the limit. With the baselines this takes about a quarter of an hour.
 """
 
@@ -12,7 +13,7 @@ import multiprocessing
 import signal
 import statistics
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 from functools import reduce
@@ -225,10 +226,21 @@ def summary(truths: list[bool], answers: list[Answer]) -> list[str]:
     return [*cells, trusting_nothing, f"{statistics.median(checks):.3f} ({share:.0%} of finding)"]
 
 
+def read_sets(names: list[str], apart: str | None) -> Iterator[tuple[str, list[dict[str, Any]]]]:
+    for name in names:
+        path = Path(name) if name.endswith(".jsonl") else SETS / f"{name}.jsonl"
+        groups: dict[str, list[dict[str, Any]]] = {}
+        for row in map(json.loads, path.read_text(encoding="utf-8").splitlines()):
+            row.setdefault("truth", row.get("expect") == "proved")
+            groups.setdefault(apart if apart and apart in row.get("note", "") else path.stem, []).append(row)
+        yield from groups.items()
+
+
 def main() -> None:
     parser = argparse.ArgumentParser()
     parser.add_argument("--tools", nargs="+", choices=TOOLS, default=list(TOOLS))
     parser.add_argument("--sets", nargs="+", default=sorted(path.stem for path in SETS.glob("*.jsonl")))
+    parser.add_argument("--apart", metavar="WORD", help="report the claims whose note has this word on their own")
     parser.add_argument("--seconds", type=float, default=5.0)
     parser.add_argument("--each", action="store_true", help="also print a line for each claim")
     options = parser.parse_args()
@@ -237,8 +249,7 @@ def main() -> None:
         TOOLS[tool](warm_up, options.seconds)
     print("| Claims | Tool | Decided | Proved | Wrong | Median CPU s | Proofs that trust nothing | Median check, s |")
     print("|---" * 8 + "|")
-    for name in options.sets:
-        rows = [json.loads(line) for line in (SETS / f"{name}.jsonl").read_text(encoding="utf-8").splitlines()]
+    for name, rows in read_sets(options.sets, options.apart):
         claims = [
             verify.inequality(row["id"], row["claim"], given=row["given"], integers=row["integers"]) for row in rows
         ]
@@ -246,7 +257,9 @@ def main() -> None:
             answers = [ask(tool, claim, options.seconds) for claim in claims]
             print("|", " | ".join([name, tool, *summary([row["truth"] for row in rows], answers)]), "|", flush=True)
             for claim, answer in zip(claims, answers, strict=True) if options.each else ():
-                print(f"| {claim.id} | {tool} | {answer.truth} | | | {answer.seconds:.3f} | | |")
+                print(
+                    f"| {claim.id} | {tool} | {answer.truth} | | | {answer.seconds:.3f} | {answer.trusts_nothing} | |"
+                )
 
 
 if __name__ == "__main__":

@@ -34,12 +34,15 @@ ROUTINE = {
     "equations": ("S_2 <= (n + 2)*H", "S_1 == S_0 + a; S_2 == S_1 + b; a <= H; b <= H; S_0 <= n*H"),
     "an equation as the goal": ("y^2 - x^2 == g^2 - 2*g*x", "y == x - g"),
     "multipliers of known sign": ("y <= r^2*x_0 + b + r*b", "r > 0; x <= r*x_0 + b; y <= r*x + b"),
+    "a bound on a square": ("-I <= G/(2*mu) + mu*N/2", "I^2 <= G*N; G >= 0; N >= 0; mu > 0"),
+    "an equation with a root": ("r <= sqrt(x) + 1", "r^2 == x + y; r >= 0; x >= 0; y == 0; s^2 == 2; s >= 0"),
     "a minimum in a condition": ("x > 1", "min(exp(y), x - 1, y^2) > 0"),
     "an absolute value in a condition": ("x + y <= 3", "abs(x) <= 1; abs(y - x) <= 1"),
 }
 SEARCHED = {
     "an induction step": ("H + 1/(n + 1) <= 1 + log(n + 1)", "n >= 1; H <= 1 + log(n); H >= 0", "n"),
     "a disequation": ("t <= n", "t <= n + 1; t != n + 1", "t n"),
+    "a variable exponent": ("(S + a)^q <= S^q + a^q", "S >= 0; a >= 0; 0 < q <= 1"),
     "a maximum in a condition": ("x^2 + y^2 >= 1", "max(abs(x), abs(y)) >= 1"),
     "a contradiction apart from the goal": ("x^2 >= 5", "a > 0; log(a) > a"),
 }

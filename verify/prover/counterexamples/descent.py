@@ -59,7 +59,7 @@ class _Descent:
     def try_at(self, position: list[float]) -> tuple[int, float]:
         coordinates = self._placed(self.search.best, position)
         self.search.offer(coordinates)
-        score: tuple[int, float] = self.search.scores.get(coordinates, self.search.value)
+        score: tuple[int, float] = self.search.scores.get(coordinates) or self.search.value
         return score
 
     def _position(self, coordinates: Coordinates) -> list[float]:

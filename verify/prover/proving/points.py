@@ -124,6 +124,7 @@ class Points:
                     base = np.where((base < 0) & (base >= -slack), 0, base)
                 value = base**power
                 error = np.maximum(np.abs(base) + math.copysign(1, power) * slack, 0) ** power - np.abs(value)
+                error = np.abs(error) + UNDERFLOW * (base != 0)
             self._powers[atom, exponent] = Values(value, np.abs(error) + ROUNDING * np.abs(value))
         return self._powers[atom, exponent]
 

@@ -48,7 +48,7 @@ class Session:
         self.problem, self.table, self.solver = problem, Table(), LastResort()
         self.search = Search(families, self._accepts)
         self._reductions: dict[tuple[Scope, Inequality], Argument] = {}
-        self._spent = self._started = 0.0
+        self._spent = self._started = self._deadline = 0.0
         self.start: tuple[Scope, list[Fact]] | None = None
 
     def prove(

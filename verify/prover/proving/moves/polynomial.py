@@ -162,7 +162,9 @@ def _homogenise(goal: Goal, fact: Inequality) -> Argument:
     for step in over_denominator(list(map(str, goal.variables)), news, unit):
         state = state.after(step)
     (denominator,) = variables(variable(unit))
-    values = {old: variable(new) * single([(denominator, -1)]) for old, new in zip(goal.variables, news, strict=True)}
+    values = {
+        str(old): variable(new) * single([(denominator, -1)]) for old, new in zip(goal.variables, news, strict=True)
+    }
     reader = Reader(state.context, values, known_defined=True)
     kept = dict.fromkeys([fact, *(each for each in goal.scope.facts if each.form == -fact.form or _is_cone(each.form))])
     state = state.after(partial(proofs.Have, tuple(str(reader.reread(each.form)) for each in kept)))

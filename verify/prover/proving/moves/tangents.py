@@ -75,7 +75,8 @@ def cyclic_roots(goal: Goal, cost: float) -> Iterator[Move]:
 def _rotations(goal: Goal, form: Form) -> list[Form]:
     atoms = goal.variables
     turned = (
-        {atom: atoms[(index + by) % len(atoms)].value for index, atom in enumerate(atoms)} for by in range(len(atoms))
+        {str(atom): atoms[(index + by) % len(atoms)].value for index, atom in enumerate(atoms)}
+        for by in range(len(atoms))
     )
     return [Reader(goal.context, values, known_defined=True).reread(form) for values in turned]
 
@@ -108,7 +109,8 @@ def _test_points(dimension: int) -> Floats:
     spreads = random.choice([0.02, 0.2, 0.6, 1.2, 2.5, 6], 400)
     logarithms = spreads * random.normal(size=(dimension, 400))
     logarithms[0, ::3] = logarithms[1, ::3]
-    return np.exp(logarithms)
+    points: Floats = np.exp(logarithms)
+    return points
 
 
 def _hoelder(goal: Goal, terms: list[Form], bound: Form, weight: Form, degree: int, side: int) -> Argument:
