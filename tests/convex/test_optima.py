@@ -8,13 +8,11 @@ from bandit_algorithms import rationals
 from bandit_algorithms.convex.bodies import Box, Ellipsoid, Polytope
 from bandit_algorithms.convex.functions import Affine, MaxAffine, Maximum, Norm, Quadratic, Square, Sum
 from bandit_algorithms.rationals import dot, identity, point, scale
-from verify.claims.errors import BadInput
+from verify.convex.geometry.cells import whole
 from verify.convex.optima.linear import LinearProgram, Solution, confirm_solution, solve
-from verify.convex.optima.minimum import minimise, minimise_mixture
-from verify.convex.optima.minorants import Support, minorant
+from verify.convex.optima.minimum import minimiser, mixture
 from verify.convex.optima.pivoting import NoOptimum, pivot_to_optimum
-from verify.maths.comparison import OutsideHypotheses, at_most
-from verify.maths.reals import Bracket
+from verify.maths.comparison import OutsideHypotheses
 
 scalings = pytest.mark.parametrize("factor", [F(1, 10**6), F(1), F(10**6)], ids=str)
 UNIT = Box(point(0), point(1))
@@ -43,7 +41,7 @@ def test_a_tiny_coefficient_still_binds(factor):
 
 
 @scalings
-def test_gradient_descent_meets_its_bound_exactly_and_is_not_refuted(factor):
+def test_gradient_descent_meets_its_bound_exactly(factor):
     horizon, body = 4, Ellipsoid.ball(point(0, 0, 0, 0), F(1))
     losses = [Affine(gradient, F(0)) for gradient in identity(horizon, factor)]
     x, suffered = body.centre, 0
@@ -51,18 +49,15 @@ def test_gradient_descent_meets_its_bound_exactly_and_is_not_refuted(factor):
         suffered += loss(x)
         x = rationals.plus(x, loss.slope, -1 / (2 * factor))
         assert body.contains(x)
-    best = minimise(Sum(tuple(MaxAffine((loss,)) for loss in losses)), body)
-    regret = Bracket(suffered - best.high, suffered - best.low)
-    assert regret == Bracket(2 * factor, 2 * factor)
-    assert at_most(regret, 2 * factor).holds()
+    total = Sum(tuple(MaxAffine((loss,)) for loss in losses))
+    assert suffered - total.bounds(minimiser(total, body))[1] == 2 * factor
 
 
 @scalings
 def test_an_ill_conditioned_inverse_is_exact(factor):
     # xᵀA⁻¹x = −min(yᵀAy − 2x·y), for A = I + 1e8·11ᵀ and x = (1, −1).
     form = Quadratic((*squares_about(0, 0), Square(F(10**8), X + Y)), (Y - X).transformed(2)).transformed(factor)
-    optimum = minimise(form, Box(point(-3, -2), point(5, 2)))
-    assert optimum.low == optimum.high == -2 * factor
+    assert form(minimiser(form, Box(point(-3, -2), point(5, 2)))) == -2 * factor
 
 
 def test_a_matrix_game_has_both_players_strategies():
@@ -118,15 +113,13 @@ def test_pivoting_from_any_start_agrees_with_trying_every_vertex():
 def test_the_best_action_against_distances_is_their_median(factor):
     targets = [F(k * k, 10**4) for k in range(101)]
     losses = [distance_to(target).transformed(factor) for target in targets]
-    optimum = minimise(Sum(tuple(losses)), UNIT)
-    assert optimum.point == (F(1, 4),)
-    assert optimum.low == optimum.high == factor * sum(abs(target - F(1, 4)) for target in targets)
+    assert minimiser(Sum(tuple(losses)), UNIT) == (F(1, 4),)
 
 
 def test_a_weight_that_floats_cannot_see_breaks_the_tie():
     functions = [distance_to(F(1, 5)), distance_to(F(4, 5))]
-    assert minimise_mixture(functions, [1, 1 + F(1, 10**30)], UNIT).point == (F(4, 5),)
-    assert minimise_mixture(functions, [1 + F(1, 10**30), 1], UNIT).point == (F(1, 5),)
+    assert minimiser(mixture(functions, [1, 1 + F(1, 10**30)]), UNIT) == (F(4, 5),)
+    assert minimiser(mixture(functions, [1 + F(1, 10**30), 1]), UNIT) == (F(1, 5),)
 
 
 @scalings
@@ -136,13 +129,18 @@ def test_random_mixtures_on_thin_polytopes_are_exact(factor):
     body = Polytope(tuple(scale(factor, corner) for corner in corners))
     for _ in range(5):
         pieces = [Affine(random_point(rng, 3), factor * rng.randint(-1, 1)) for _ in range(20)]
-        value = minimise_mixture([MaxAffine(tuple(pieces[i::4])) for i in range(4)], [1, 2, 0, F(1, 3)], body)
-        assert value.low == value.high and body.contains(value.point)
+        total = mixture([MaxAffine(tuple(pieces[i::4])) for i in range(4)], [1, 2, 0, F(1, 3)])
+        cells = [whole(body)]
+        for term in total.terms:
+            cells = [part for cell in cells for _, part in cell.split(term.pieces)]
+        x = minimiser(total, body)
+        assert body.contains(x)
+        assert total.bounds(x) == min(total.bounds(vertex) for cell in cells for vertex in cell.vertices)
 
 
 @scalings
 @pytest.mark.parametrize("size", [F(1, 10**6), F(1), F(10**6)], ids=str)
-def test_curved_problems_get_a_narrow_bracket(factor, size):
+def test_curved_problems_are_solved_closely_in_any_units(factor, size):
     disc, square = Ellipsoid.ball(point(0, 0), size), Box(point(-size, -size), point(size, size))
     left, right = Norm(squares_about(-size / 2, 0), ZERO), Norm(squares_about(size / 2, 0), ZERO)
     far = squares_about(3 * size, 4 * size)
@@ -153,17 +151,9 @@ def test_curved_problems_get_a_narrow_bracket(factor, size):
         (Sum((left, MaxAffine((X.transformed(F(1, 2)), Y.transformed(1, -size))))), square, -size / 4),
     ]:
         scaled = function.transformed(factor)
-        value = minimise(scaled, body)
-        assert body.contains(value.point)
-        assert value.low <= factor * minimum <= value.high
-        assert value.high - value.low < abs(factor * minimum) / 10**6
-
-
-def test_a_wrong_support_gives_no_minorant():
-    with pytest.raises(OutsideHypotheses, match="average"):
-        minorant(distance_to(F(1, 3)), Support(point(1, 1)), 1)
-    with pytest.raises(OutsideHypotheses, match="unit vector"):
-        minorant(Norm(squares_about(0, 0), ZERO), Support(point(2, 0)), 2)
+        x = minimiser(scaled, body)
+        assert body.contains(x)
+        assert 0 <= scaled.bounds(x)[1] - factor * minimum < abs(factor * minimum) / 10**6
 
 
 def test_forged_solutions_are_refused():
@@ -173,6 +163,6 @@ def test_forged_solutions_are_refused():
             confirm_solution(program, Solution(F(value), point(x), point(*multipliers)))
 
 
-def test_a_negative_weight_is_bad_input():
-    with pytest.raises(BadInput, match="none negative"):
-        minimise_mixture([distance_to(F(0)), distance_to(F(1))], [2, -1], UNIT)
+def test_a_negative_weight_is_refused():
+    with pytest.raises(ValueError, match="none negative"):
+        mixture([distance_to(F(0)), distance_to(F(1))], [2, -1])

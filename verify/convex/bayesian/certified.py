@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from typing import NamedTuple
 
 from bandit_algorithms.bayesian.game import Game
 from bandit_algorithms.bayesian.priors import Prior
 from bandit_algorithms.convex.bodies import Body, Ellipsoid
 from bandit_algorithms.convex.functions import Function
 from bandit_algorithms.rationals import Point
-from verify.convex.optima.minimum import Optimum, minimise_mixture
+from verify.convex.optima.minimum import minimiser, mixture
 
 
 def exact_game(prior: Prior, horizon: int) -> Game:
@@ -19,11 +20,17 @@ def exact_game(prior: Prior, horizon: int) -> Game:
 
 
 def _posterior_minimum(body: Body, losses: Sequence[Function], weights: Sequence[Fraction]) -> Point:
-    possible = [j for j, weight in enumerate(weights) if weight]
-    return minimise_mixture([losses[j] for j in possible], [weights[j] for j in possible], body).point
+    return minimiser(mixture(losses, weights), body)
 
 
-def comparator(game: Game, member: int) -> Optimum:
-    """The best point of the whole body for one member, and its total loss without shocks."""
+class Comparator(NamedTuple):
+    point: Point
+    loss: Fraction
+
+
+def comparator(game: Game, member: int) -> Comparator:
+    """The best point of the whole body for one member, and its total loss without shocks. Exact in an exact game."""
     rounds, losses = zip(*game.total(member), strict=True)
-    return minimise_mixture(losses, rounds, game.body)
+    total = mixture(losses, rounds)
+    best = minimiser(total, game.body)
+    return Comparator(best, total.bounds(best)[1])

@@ -6,7 +6,7 @@ from bandit_algorithms.bayesian.priors import Phase, Prior
 from bandit_algorithms.convex.bodies import Body, Ellipsoid
 from bandit_algorithms.convex.functions import Function, MaxAffine
 from bandit_algorithms.rationals import Point, signed_axes
-from verify.convex.optima.minimum import minimise
+from verify.convex.optima.minimum import minimiser
 
 
 def flaw_of_prior(prior: Prior) -> str | None:
@@ -28,7 +28,7 @@ def flaw_of(phase: Phase, body: Body, noise: Fraction) -> str | None:
 
 
 def range_flaw(
-    phase: Phase, body: Body, noise: Fraction, slack: Fraction = Fraction(0), minimiser: Point | None = None
+    phase: Phase, body: Body, noise: Fraction, slack: Fraction = Fraction(0), least_at: Point | None = None
 ) -> str | None:
     sizes = [shock.size for shock in phase.shocks]
     extras = " with its shocks and noise" if noise or any(sizes) else ""
@@ -37,7 +37,7 @@ def range_flaw(
     floor = noise - min(sizes)
     plainly_above = isinstance(phase.loss, MaxAffine) and any(body.minimum(p) >= floor for p in phase.loss.pieces)
     if not plainly_above:
-        lowest = phase.loss.bounds(minimiser or minimise(phase.loss, body).point)[1] - floor
+        lowest = phase.loss.bounds(least_at or minimiser(phase.loss, body))[1] - floor
         if lowest < -slack:
             return f"the loss falls to {float(lowest):.4g}{extras}, and must stay in [0, 1]"
     return None

@@ -36,7 +36,7 @@ class Trace:
 
 
 class Simulator:
-    """A game in floats, with each member's certified comparator."""
+    """A game in floats, with each member's comparator."""
 
     def __init__(self, prior: Prior, horizon: int) -> None:
         self.game = Game(prior, horizon)

@@ -71,7 +71,7 @@ class Tree:
 
     def bayesian_regret(self) -> fmpq:
         """E R_T, against the best point of the whole body."""
-        best = (weight * rational(comparator(self.game, j).low) for j, weight in enumerate(self.game.weights))
+        best = (weight * rational(comparator(self.game, j).loss) for j, weight in enumerate(self.game.weights))
         return self._loss - sum(best, fmpq(0))
 
 

@@ -1,1 +1,1 @@
-"""Certified optima. A floating-point solver proposes, and exact arithmetic confirms."""
+"""Optima. A floating-point solver proposes; for linear programs, exact arithmetic finishes and confirms."""

@@ -1,51 +1,39 @@
-"""Certified minima of convex functions over a body."""
+"""Minimisers of convex functions over a body."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 
-from bandit_algorithms.convex.bodies import Body, Ellipsoid
+from bandit_algorithms.convex.bodies import Polyhedral, Region
 from bandit_algorithms.convex.functions import Affine, Function, MaxAffine, Maximum, Quadratic, Sum
 from bandit_algorithms.rationals import Point, solve
-from verify.claims.errors import BadInput
-from verify.convex.optima.conic import conic_minimum
-from verify.convex.optima.minorants import Support, minorant
-from verify.convex.optima.polyhedral import polyhedral_minimum
+from verify.convex.optima.conic import conic_minimiser
+from verify.convex.optima.polyhedral import polyhedral_minimiser
 
 
-@dataclass(frozen=True)
-class Optimum:
-    """The minimum is at least `low`, and the value at `point` is at most `high`."""
+def minimiser(function: Function, body: Region) -> Point:
+    """A point of the body. It is proved to be least for a sum of max-affine functions on a polytope.
 
-    point: Point
-    low: Fraction
-    high: Fraction
-
-
-def minimise(function: Function, body: Body) -> Optimum:
-    """Exact for sums of max-affine functions on a polytope; otherwise a rigorous bracket."""
-    total = Sum(tuple(_terms_of(function)))
-    faceted = [term for term in total.terms if isinstance(term, MaxAffine)]
-    if len(faceted) == len(total.terms) and not isinstance(body, Ellipsoid):
-        point, support = polyhedral_minimum(faceted, body)
-    else:
-        point, support = _stationary(total, body) or conic_minimum(total, body)
-    floor = minorant(total, support, body.dimension)
-    low, high = body.minimum(floor), function.bounds(point)[1]
-    # On the boundary, the floor's own minimiser is often the exact answer that the solver only approaches.
-    if low < high and (value := function.bounds(corner := body.lowest_point(floor.slope))[1]) < high:
-        point, high = corner, value
-    return Optimum(point, low, high)
+    Otherwise it is least to a solver's accuracy, and a simple point if that is as good.
+    """
+    terms = list(_terms_of(function))
+    faceted = [term for term in terms if isinstance(term, MaxAffine)]
+    if len(faceted) == len(terms) and isinstance(body, Polyhedral):
+        return polyhedral_minimiser(faceted, body)
+    found = _stationary(terms, body) or conic_minimiser(function, body)
+    simpler = (tuple(entry.limit_denominator(10**digits) for entry in found) for digits in (1, 2, 3, 4, 6))
+    value = function.bounds(found)[1]
+    return next((x for x in simpler if body.contains(x) and function.bounds(x)[1] <= value), found)
 
 
-def minimise_mixture(functions: Sequence[Function], weights: Sequence[Fraction | int], body: Body) -> Optimum:
-    """The minimum of Σ weight·function, as of a posterior. Equal functions share a term."""
+def mixture(functions: Sequence[Function], weights: Sequence[Fraction | int]) -> Sum:
+    """Σ weight·function. Equal functions share a term."""
     if not any(weights) or min(weights) < 0:
-        raise BadInput("a mixture needs one weight for each function, none negative and not all zero")
+        raise ValueError("a mixture needs one weight for each function, none negative and not all zero")
     totals: dict[Function, Fraction | int] = {}
     for function, weight in zip(functions, weights, strict=True):
-        totals[function] = totals.get(function, 0) + weight
-    return minimise(Sum(tuple(term.transformed(weight) for term, weight in totals.items() if weight)), body)
+        if weight:
+            totals[function] = totals.get(function, 0) + weight
+    return Sum(tuple(term.transformed(weight) for term, weight in totals.items()))
 
 
 def _terms_of(function: Function) -> Iterator[Function]:
@@ -59,16 +47,14 @@ def _terms_of(function: Function) -> Iterator[Function]:
         yield function
 
 
-def _stationary(total: Sum, body: Body) -> tuple[Point, Support] | None:
+def _stationary(terms: Sequence[Function], body: Region) -> Point | None:
     """The exact answer for a sum of quadratics whose gradient vanishes at a single point of the body."""
-    quadratics = [term for term in total.terms if isinstance(term, Quadratic)]
-    if len(quadratics) < len(total.terms):
+    gradients = [term.gradient() for term in terms if isinstance(term, Quadratic)]
+    if len(gradients) < len(terms):
         return None
-    zero = Affine.constant(0, body.dimension)
-    gradient = [sum(partials, zero) for partials in zip(*(term.gradient() for term in quadratics), strict=True)]
+    gradient = [sum(partials, Affine.constant(0, body.dimension)) for partials in zip(*gradients, strict=True)]
     try:
         point = solve(tuple(partial.slope for partial in gradient), tuple(-partial.offset for partial in gradient))
     except ZeroDivisionError:
         return None
-    tangents = tuple(Support(tuple(square.inside(point) for square in term.squares)) for term in quadratics)
-    return (point, Support(parts=tangents)) if body.contains(point) else None
+    return point if body.contains(point) else None

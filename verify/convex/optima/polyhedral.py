@@ -10,15 +10,15 @@ from fractions import Fraction
 from bandit_algorithms.convex.bodies import Polyhedral
 from bandit_algorithms.convex.functions import Affine, MaxAffine
 from bandit_algorithms.rationals import Point, dot, identity
-from verify.convex.optima.frame import Frame
-from verify.convex.optima.minorants import Support
+from verify.convex.optima.frame import Frame, spread
+from verify.convex.optima.linear import LinearProgram, Solution, confirm_solution
 from verify.convex.optima.pivoting import pivot_to_optimum
 
 
-def polyhedral_minimum(terms: Sequence[MaxAffine], body: Polyhedral) -> tuple[Point, Support]:
+def polyhedral_minimiser(terms: Sequence[MaxAffine], body: Polyhedral) -> Point:
     point, kept = _proposal(terms, body)
     while True:
-        point, weights = _minimum_of_pieces(terms, kept, body, point)
+        point = _minimum_of_pieces(terms, kept, body, point)
         complete = True
         for term, pieces in zip(terms, kept, strict=True):
             values = [piece(point) for piece in term.pieces]
@@ -26,7 +26,7 @@ def polyhedral_minimum(terms: Sequence[MaxAffine], body: Polyhedral) -> tuple[Po
                 pieces.append(values.index(max(values)))
                 complete = False
         if complete:
-            return point, Support(parts=tuple(map(Support, weights)))
+            return point
 
 
 def _proposal(terms: Sequence[MaxAffine], body: Polyhedral) -> tuple[Point, list[list[int]]]:
@@ -36,25 +36,26 @@ def _proposal(terms: Sequence[MaxAffine], body: Polyhedral) -> tuple[Point, list
     from bandit_algorithms.convex.linear_programs import FloatProgram
 
     frame = Frame(body)
-    units = [frame.spread(term.pieces) for term in terms]
-    pieces: list[Affine] = []
-    for term, unit in zip(terms, units, strict=True):
-        pieces += term.transformed(1, -term(frame.centre)).transformed(1 / (unit or Fraction(1))).pieces
-    sizes = [len(term.pieces) for term in terms]
-    slopes, offsets = frame.floats([*pieces, *frame.facets(body)])
+    groups = [list(map(frame.affine, term.transformed(1, -term(frame.centre)).pieces)) for term in terms]
+    units, sizes = list(map(spread, groups)), list(map(len, groups))
+    rows = [
+        row.transformed(1 / Fraction(unit or 1)) for group, unit in zip(groups, units, strict=True) for row in group
+    ]
+    rows += frame.facets(body)
+    slopes, offsets = np.array([row.slope for row in rows], float), np.array([row.offset for row in rows], float)
     program = FloatProgram(slopes, -offsets, sizes)
     y = program.minimise([float(unit / (max(units) or 1)) for unit in units] + [0.0] * body.dimension)
     if y is None:
         return frame.centre, [[0] for _ in terms]
-    duals, values = (np.split(rows, np.cumsum(sizes))[:-1] for rows in (program.multipliers(), slopes @ y + offsets))
+    duals, values = (np.split(each, np.cumsum(sizes))[:-1] for each in (program.multipliers(), slopes @ y + offsets))
     used = (np.flatnonzero(dual).tolist() or [int(value.argmax())] for dual, value in zip(duals, values, strict=True))
     return frame.point(y), list(used)
 
 
 def _minimum_of_pieces(
     terms: Sequence[MaxAffine], kept: Sequence[Sequence[int]], body: Polyhedral, near: Point
-) -> tuple[Point, list[Point]]:
-    """The minimiser when only the kept pieces count, and the weight of every piece in the proof."""
+) -> Point:
+    """The minimiser when only the kept pieces count, confirmed by duality."""
     kinked = [t for t, pieces in enumerate(kept) if len(pieces) > 1]
     straight = (term.pieces[pieces[0]] for term, pieces in zip(terms, kept, strict=True) if len(pieces) == 1)
     cost = sum(straight, Affine.constant(0, body.dimension)).slope + (Fraction(1),) * len(kinked)
@@ -69,8 +70,7 @@ def _minimum_of_pieces(
     limits += [-facet.offset for facet in facets]
     solution, multipliers = pivot_to_optimum(cost, rows, tuple(limits), range(len(rows)))
 
-    weight = {(t, pieces[0]): Fraction(1) for t, pieces in enumerate(kept)} | dict(
-        zip(labels, multipliers, strict=False)
+    confirm_solution(
+        LinearProgram(cost, tuple(rows), tuple(limits)), Solution(dot(cost, solution), solution, multipliers)
     )
-    weights = [tuple(weight.get((t, i), Fraction(0)) for i in range(len(term.pieces))) for t, term in enumerate(terms)]
-    return solution[: body.dimension], weights
+    return solution[: body.dimension]

@@ -19,7 +19,8 @@ from bandit_algorithms.exploration.ladder import SublevelMeasure
 from bandit_algorithms.rationals import Point, mean, minus, plus, root_bounds, squared_length
 from verify.claims.errors import BadInput
 from verify.convex.geometry.cells import common_rows, minimisers, whole
-from verify.convex.geometry.regions import farthest, near_minimiser
+from verify.convex.geometry.regions import farthest
+from verify.convex.optima.minimum import minimiser
 from verify.convex.typed.forms import Space, Unreadable, show_number
 from verify.convex.typed.pieces import Piece, pieces_of
 from verify.convex.worst_case_g.hardest import extreme_points
@@ -60,7 +61,7 @@ def read_function(name: str, node: Expression, body: Region, space: Space) -> Ch
         raise BadInput(f"cannot tell that {to_text(unreadable.part):.200} in {name} is convex: use {_FORMS}") from None
     if isinstance(body, Sublevel) or function.lipschitz_bound(body) > 1 + space.slack:
         _search_slope(name, function, body, space)
-    return Checked(function, near_minimiser(function, body), exact=False)
+    return Checked(function, minimiser(function, body), exact=False)
 
 
 def _piecewise_linear(name: str, pieces: list[Piece], space: Space) -> MaxAffine:

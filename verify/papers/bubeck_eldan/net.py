@@ -102,4 +102,4 @@ def cost_of_net(case: Course, share: Fraction = Fraction(1), coarseness: int = 1
     game = exact_game(prior, case.horizon)
     best = Net(case.body, max(1, case.horizon // coarseness**2)).best(game.total(0))
     on_net = sum(rounds * loss.bounds(best)[0] for rounds, loss in game.total(0))
-    return at_most(on_net - comparator(game, 0).low, ball(share) * sqrt(case.horizon), "the cost of the net")
+    return at_most(on_net - comparator(game, 0).loss, ball(share) * sqrt(case.horizon), "the cost of the net")

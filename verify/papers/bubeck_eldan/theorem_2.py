@@ -128,7 +128,7 @@ def theorem_2(case: OneRound) -> Comparison:
     posterior: Posterior = Position(case.prior, case.horizon).posterior()
     game, weights = posterior.game, posterior.weights
     least_loss = weights @ posterior.stage.losses(posterior.minimiser[None])[:, 0]
-    regret = least_loss - sum(weight * rational(comparator(game, j).high) for j, weight in enumerate(weights))
+    regret = least_loss - sum(weight * rational(comparator(game, j).loss) for j, weight in enumerate(weights))
     return at_most(regret, printed_bound(case.c, game.body.dimension, case.horizon), "the regret of the best player")
 
 
