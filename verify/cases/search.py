@@ -11,6 +11,7 @@ from verify.claims.certificate import Evidence, Inconclusive
 from verify.claims.codec import encode
 from verify.claims.exhibits import Exhibit, Note
 from verify.claims.inequalities import Derivation
+from verify.prover.claim import inequality
 from verify.support.claim import Finding
 from verify.support.effort import PROFILES, Effort
 
@@ -70,8 +71,6 @@ def _evidence(claim: CaseClaim, tally: Tally, effort: Effort) -> Evidence:
 
 
 def _refute_every_constant(claim: CaseClaim, family: Family, effort: Effort) -> Finding:
-    from verify import inequality
-
     members = []
     for constant in family.constants:
         tally = Tally(claim, effort)

@@ -1,6 +1,8 @@
 """Declaring claims about GH.P, so that a claim need only write down its relations."""
 
+import inspect
 from collections.abc import Callable, Mapping, Sequence
+from functools import update_wrapper
 from typing import Any, Unpack
 
 from hypothesis.strategies import SearchStrategy
@@ -60,7 +62,9 @@ def round_claim(
             else:
                 watch(relations, score, effort, complete=complete)
 
-        predicate.__doc__, predicate.__name__ = relations.__doc__, relations.__name__
+        # The claim's text and file are those of `relations`, but its cases are histories.
+        vars(predicate)["__signature__"] = inspect.signature(predicate)
+        update_wrapper(predicate, relations, assigned=("__doc__", "__name__"), updated=())
         return claim(
             id,
             over=histories(complete=complete) if over is None else over,
