@@ -103,6 +103,6 @@ def to_text(node: Expression | Definition) -> str:
             lead = _text(first, PRODUCT if _is(first, "div") else POWER)
             return "*".join([lead, *(_text(factor, POWER) for factor in rest)])
         case Apply("pow", (base, exponent)):
-            # x^1/2 looks like a slip.
-            return f"{_text(base, ATOM)}^{_text(exponent, ATOM + (exponent == ONE))}"
+            # x^1/2 looks like a slip, and E(X - m)^2 like a variance.
+            return f"{_text(base, ATOM + _is(base, 'E'))}^{_text(exponent, ATOM + (exponent == ONE))}"
     return f"{node.operator}({_listed(node.arguments)})"

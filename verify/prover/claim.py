@@ -30,7 +30,7 @@ class InequalityClaim(Claim):
 
         read = self.read()
         finding = decide(read.statement, read.steps, effort)
-        conventions = [Note("Conventions", " ".join(read.conventions))] if read.conventions else []
+        conventions = [Note("Conventions", "\n".join(read.conventions))] if read.conventions else []
         return Finding(finding.evidence, [*conventions, *finding.exhibits])
 
 

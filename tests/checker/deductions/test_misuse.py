@@ -111,6 +111,7 @@ WRONG = {
     "an index that is already taken": (d.Termwise("sum(c - t for t in 1..T) == 0", "c"), []),
     "maxima term by term": (d.Termwise("max(-a[t] for t in 1..T) == -max(a[t] for t in 1..T)", "s"), []),
     "an expectation that may be infinite": (d.Termwise("E(X[w]^2 for w) >= 0", "v"), []),
+    "an expectation that equals itself": (d.Termwise("E(X[w]^2 for w) == E(X[w]*X[w] for w)", "v"), []),
     "a series that may diverge": (d.Termwise("sum(1/t for t in 1..inf) > 0", "s"), []),
     "conditioning on what cannot happen": (d.Termwise("E(1 for w if X[w] == X[w] + 1) < 0", "v"), []),
     "conditioning on a value": (d.Termwise("E(1 for w if X[w]^2 == -1) < 0", "v"), []),
@@ -164,7 +165,7 @@ def test_every_step_is_used_rightly_and_wrongly():
 
 def test_a_tower_may_only_forget():
     scope = scope_of().naming("u", integer=False)
-    assert apply(scope, d.Tower(f"E({GIVEN_YZ} for w if Y[w] == Y[u])")).facts[1].right.where
+    assert apply(scope, d.Tower(f"E({GIVEN_YZ} for w if Y[w] == Y[u])")).facts[-1].right.where
     with pytest.raises(Rejected, match="not inner ones"):
         apply(scope, d.Tower(f"E({GIVEN_Y} for w if Z[w] == Z[u])"))
 
@@ -230,3 +231,8 @@ def test_no_index_captures_a_variable():
 )
 def test_keys(first, second, same):
     assert (key(parse_given(first)) == key(parse_given(second))) is same
+
+
+def test_keys_leave_the_atoms_of_the_normal_form_alone():
+    key(parse_given("log(m) + e"))
+    assert yields(d.Show("log(m) <= m - 1 and e > 2"), "m >= 1")

@@ -27,9 +27,9 @@ def _form(term: Expression, bound: Bound) -> Form:
         case Number(value):
             return number(value)
         case Variable(name) if name in bound:
-            return variable(f"#{bound[::-1].index(name)}")
+            return _atom(f"#{bound[::-1].index(name)}")
         case Variable(name) | Constant(name):
-            return variable(name)
+            return _atom(name)
         case _ if bound and set(bound).isdisjoint(variables_of(term)):
             return _form(term, ())
         case Apply("add" | "mul" as operator, operands):
@@ -45,17 +45,22 @@ def _form(term: Expression, bound: Bound) -> Form:
         case Apply("pow", (base, Number(value))) if value in range(MAX_EXPANDED_POWER + 1):
             return _form(base, bound) ** int(value)
         case Apply("defined", operands):
-            return variable(f"defined({_needs(operands, bound)})")
+            return _atom(f"defined({_needs(operands, bound)})")
         case Apply(name, parts) | Entry(name, parts):
-            return variable(f"{name}{'[]' * isinstance(term, Entry)}({_keys(parts, bound)})")
+            return _atom(f"{name}{'[]' * isinstance(term, Entry)}({_keys(parts, bound)})")
         case Binder(operator, index, ends, body, where):
-            return variable(f"{operator}:({_keys(ends, bound)}; {_keys((body, *where), (*bound, index))})")
+            return _atom(f"{operator}:({_keys(ends, bound)}; {_keys((body, *where), (*bound, index))})")
     assert isinstance(term, Relation)
     excess = _form(term.left, bound) - _form(term.right, bound)
     side = (
         str(-excess) if term.sign[0] == "<" else str(excess) if term.sign[0] == ">" else min(str(excess), str(-excess))
     )
-    return variable(f"({side} {term.sign.replace('<', '>')} 0; {_needs((term,), bound)})")
+    return _atom(f"({side} {term.sign.replace('<', '>')} 0; {_needs((term,), bound)})")
+
+
+def _atom(text: str) -> Form:
+    # Atoms are cached by their text, so none of these may have the text of an atom of the normal form.
+    return variable(f"<{text}>")
 
 
 def _needs(terms: tuple[Expression, ...], bound: Bound) -> str:

@@ -200,7 +200,9 @@ def _termwise(scope: Scope, claim: Expression, name: str) -> tuple[list[Goal], l
     if not isinstance(claim, Relation) or claim.sign == "!=":
         raise Rejected("only an equation or an inequality holds term by term")
     binders, inner, goals = _common_range(scope, children(claim), name)
-    goals += _finiteness(scope, binders)
+    # What equals a combination of finite expectations is finite.
+    solved = binders[:1] if claim.sign == "==" and claim.left == binders[0] and not binders[0].ends else []
+    goals += _finiteness(scope, binders[len(solved) :])
     count: list[Expression] = []
     if len(binders[0].ends) == 2:
         low, high = binders[0].ends
@@ -217,7 +219,7 @@ def _termwise(scope: Scope, claim: Expression, name: str) -> tuple[list[Goal], l
 
     left, right = (_linear(side, lambda binder: body_at(binder, Variable(name))) for side in children(claim))
     fact = Relation(_linear(claim.left, worked_out), claim.sign, _linear(claim.right, worked_out))
-    return goals + inner.goals(Relation(left, claim.sign, right)), [fact]
+    return goals + inner.goals(Relation(left, claim.sign, right)), [*(Apply("finite", (x,)) for x in solved), fact]
 
 
 def _dominated(scope: Scope, term: Binder, bound: Expression, name: str) -> tuple[list[Goal], list[Expression]]:
@@ -284,4 +286,5 @@ def _tower(scope: Scope, outer: Binder) -> tuple[list[Goal], list[Expression]]:
     insist(not coarse or _conditioned_at(outer), "the outer conditions are not those of a conditional expectation")
     insist({key(children(x)[0]) for x in coarse} <= set(map(key, given)), "the outer conditions are not inner ones")
     whole = replace(inner, where=coarse)
-    return _finiteness(scope, [whole]), [Apply("finite", (outer,)), Relation(outer, "==", whole)]
+    finite = for_all(outer, Apply("finite", (outer.body,))), Apply("finite", (outer,))
+    return _finiteness(scope, [whole]), [*finite, Relation(outer, "==", whole)]

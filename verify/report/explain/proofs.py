@@ -116,6 +116,8 @@ def _method(argument: Argument) -> str:
             return f"Cut the range into {_pieces(argument)} pieces: interval arithmetic shows it on each."
         case proofs.Cases(on):
             return f"Split on the sign of {on}."
+        case proofs.Rewrite(old, new, _, name, value) if name and old == new:
+            return f"Let {name} = {value}."
         case proofs.Rewrite(old, new, _, name, value):
             return f"Let {name} = {value}, so that {old} = {new}." if name else f"Put in {old} = {new}."
         case proofs.Concave(segment, at):
