@@ -48,16 +48,19 @@ class ModelEvaluator(Evaluator):
         for name, symbol in self.sequent.symbols.items():
             if symbol.kind in ("real", "integer") and not symbol.indices:
                 self.value(Variable(name))
-        # Equations come first, so that a recursion is solved from its start and not by nested calls.
-        return all(map(self.holds, sorted(self.sequent.conditions, key=lambda each: not _equation(each))))
+        # In this order a recursion is solved from its start, and not by nested calls.
+        ordered = sorted(self.sequent.conditions, key=lambda each: (not isinstance(each, Binder), not _equation(each)))
+        return all(map(self.holds, ordered))
 
     def holds(self, relation: Expression) -> bool:
         match relation:
-            case Relation(left, sign):
-                if sign == "==" and isinstance(left, Entry):
-                    self.value(left)
-                    if self._solved_by.get(self._entry_key(left)) == self._key(relation):
-                        return True
+            case Relation(left, sign, right):
+                # Balls cannot show a tie, but a value that was worked out from the other side is equal to it.
+                for side, other in ((left, right), (right, left)):
+                    if isinstance(side, Entry | Variable) and side.name not in self.bound:
+                        self.value(side)
+                        if self._solved_by.get(self._entry_key(side)) == self._key(other):
+                            return sign in ("<=", ">=", "==")
                 return super().holds(relation)
             case Binder():
                 return all(true for _, true in self._each(relation, self.holds, *self._ends(relation)))
@@ -159,8 +162,7 @@ class ModelEvaluator(Evaluator):
                 if self._entry_key(left) == (name, *indices) and all(
                     self.holds(x) for each in binders for x in range_at(each, Variable(each.index))
                 ):
-                    if equation:
-                        self._solved_by[name, *indices] = self._key(equation)
+                    self._solved_by[name, *indices] = self._key(right)
                     return self.value(right)
         raise BadInput(f"the model gives {to_text(head):.80} no value")
 

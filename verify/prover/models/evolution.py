@@ -23,6 +23,8 @@ class Population:
         self.goals = self.sequent.goals if goals is None else goals
         self.gross = False
         """Whether margins are shares of all the terms of the two sides, and not of their totals."""
+        self.most = np.inf
+        """A bound on the sum of the sizes."""
         least = (x.limit for part in layout.plan.parts.values() if part.size for x in part.bounds if x.sign[0] != "<")
         self.reach = 3 * layout.largest + 64 + 2 * int(max((abs(x.value) for x in least if isinstance(x, Number)), default=0))  # fmt: skip
 
@@ -40,6 +42,7 @@ class Population:
         for name, part in self.layout.plan.parts.items():
             if not part.extents:
                 broken += ~(abs(batch.tables[name]) <= (self.reach if part.size else 1e300))
+        broken += sum(abs(batch.tables[name]) for name in self.layout.caps) > self.most
         return np.where(broken > 0, 2 + broken, np.fmin(margins, UNDEFINED))
 
     def start(self, genes: Array = None) -> tuple[Array, Array]:

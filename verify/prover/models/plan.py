@@ -69,6 +69,16 @@ class Plan:
         self.groups: list[list[Part]] = []
         """In order. The families of a group are generated together, one round at a time."""
         self._order(self._pin(conditions))
+        equations = [x for _, x in map(quantified, original.conditions) if isinstance(x, Relation) and x.sign == "=="]
+        self._equations = equations
+        self.solvable = {x.left for x in equations if isinstance(x.left, Entry)}
+        """Entries that the checker works out from their equations."""
+
+    def equal_to(self, name: str) -> list[Expression]:
+        """What the conditions equate a number with, if that is how it gets its value."""
+        sides = [(x.left, x.right)[::way] for x in self._equations for way in (1, -1)]
+        solved = any(bound.sign == "==" for bound in self.parts[name].bounds)
+        return [other for side, other in sides if solved and side == Variable(name)]
 
     def _measure(self, roots: tuple[Expression, ...]) -> None:
         for entry, around in dict.fromkeys(each for root in roots for each in occurrences(root)):
