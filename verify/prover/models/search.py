@@ -106,7 +106,9 @@ class ModelSearch:
             return None
         least, population, genes = self._nearest
         with np.errstate(all="ignore"):
-            witness = Witness(self.plan, population.build(genes), lambda x: self._margins(x) <= 1.5 * least + 1e-3, False)
+            witness = Witness(
+                self.plan, population.build(genes), lambda x: self._margins(x) <= 1.5 * least + 1e-3, False
+            )
             model = next(witness.models(0.05, 4))
             room = float(self._margins(witness.values)[0])
         return (model, 2 * room / (1 + room)) if room >= 0 and self._confirmed(model) else None
@@ -123,7 +125,9 @@ class ModelSearch:
             below = rungs[2]
             for cap, share in _LADDER.items():
                 if 6 < cap <= (24 if OUTCOMES.name in names else 500 if names[1:] else cap):
-                    below = _Rung(dict.fromkeys(self._sizes, 2) | dict.fromkeys(names, cap), share / len(growing), below)
+                    below = _Rung(
+                        dict.fromkeys(self._sizes, 2) | dict.fromkeys(names, cap), share / len(growing), below
+                    )
                     rungs.append(below)
         return rungs if self._sizes else rungs[:1]
 
@@ -167,7 +171,10 @@ class ModelSearch:
                 rung.cells = population.batch.cells / population.count
                 while idle < _PATIENCE + restarts:
                     yield self._examine(population, *tried)
-                    score = np.log(population.scores.clip(1e-6) - 2 * (population.scores > 2)).mean() + 20 * (population.scores > 2).mean()
+                    score = (
+                        np.log(population.scores.clip(1e-6) - 2 * (population.scores > 2)).mean()
+                        + 20 * (population.scores > 2).mean()
+                    )
                     best, idle = (score, 0) if score < best - 0.03 else (best, idle + 1)
                     tried = population.step()
                 yield self._examine(population, *tried)
@@ -210,7 +217,9 @@ class ModelSearch:
             near.most = self._size(best)[0] - 1
             starts = np.repeat(genes, near.count, axis=1)
             shrunk = self._rng.random((len(rows), near.count))
-            starts[rows] = starts[rows].clip(0, 1) * np.where(self._rng.random(shrunk.shape) > 1 / len(rows), 1, shrunk**0.3)
+            starts[rows] = starts[rows].clip(0, 1) * np.where(
+                self._rng.random(shrunk.shape) > 1 / len(rows), 1, shrunk**0.3
+            )
             tried, scores = near.start(starts)
             for _ in range(3 if population.layout.largest < 6 else 12):
                 if (scores < 0).any() or scores.min() >= 2 or process_time() > end:
