@@ -53,7 +53,7 @@ def moves(goal: Goal) -> Iterator[Move]:
                 for atoms in (goal.variables, goal.variables[::-1]):
                     yield Move(cost + 0.1, partial(_as_ratios, goal, equation, atoms))
     if not goal.needs_facts and all(atom.kind == "variable" for atom in goal.form.atoms):
-        yield Move(cost + 0.07, partial(_means, goal))
+        yield Move(cost + 0.03, partial(_means, goal))
     if not roots:
         yield Move(cost + 0.05, partial(_differences, goal, SHORT))
         yield Move(cost + (0.1 if goal.is_cyclic else 1.0), partial(_differences, goal, LONG))
