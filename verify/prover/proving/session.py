@@ -1,6 +1,5 @@
 """One problem from start to finish: its conditions, its steps in turn, and then its goals, against the clock."""
 
-import math
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -30,7 +29,8 @@ from verify.prover.proving.search import MAX_DEPTH, Search
 
 T = TypeVar("T")
 
-FIRST_ATTEMPT = 0.15
+DOUBT_AFTER = 0.04
+"""Most proofs take fewer seconds. Before a longer search, look harder for a point where a goal fails."""
 SOLVER_AFTER = 0.7
 """Seconds on a problem that are kept for a proof that trusts nothing. Then z3 is asked about its goals."""
 PATIENCE = 1.5, 4.0
@@ -64,7 +64,8 @@ class Session:
                 scope = after
                 proved(step)
         proof = self._within(0.4, partial(self._goals, scope, self.author_facts)) if self.author_facts else None
-        proof = proof or self._unaided(scope)
+        proof = proof or self._within(1, partial(self._goals, scope, []))
+        proof = proof or self._within(1, partial(self._vacuously, scope))
         if proof is None or not proof.facts:
             return proof
         # The first facts were derived in case they would help.
@@ -77,17 +78,6 @@ class Session:
 
     def _absurdity(self, scope: Scope) -> tuple[Fact, ...]:
         return (*self.facts, *([] if scope.context.absurd else [self.table.shown(scope, Inequality(-ONE)).fact]))
-
-    def _unaided(self, scope: Scope) -> Proof | None:
-        """Most proofs come at once. Before a longer search, look harder for a point where a goal fails."""
-        attempt = partial(self._goals, scope, [])
-        proof = self._within(0.5, attempt, FIRST_ATTEMPT)
-        if not (proof or self._within(0.5, partial(self._looks_false, scope))):
-            proof = self._within(1, attempt)
-        return proof or self._within(1, partial(self._vacuously, scope))
-
-    def _looks_false(self, scope: Scope) -> bool:
-        return any(goal.fails_somewhere for goal in open_goals(self._template(scope, [])))
 
     def _vacuously(self, scope: Scope) -> Proof:
         """The conditions that have nothing to do with the goals may contradict one another."""
@@ -135,12 +125,9 @@ class Session:
         return scope
 
     def _goals(self, scope: Scope, summands: list[Known]) -> Proof:
-        return self._complete(self._template(scope, summands))
-
-    def _template(self, scope: Scope, summands: list[Known]) -> Proof:
         goals, scope, facts = self.table.defined(scope, partial(steps.goals, self.problem))
         arguments = tuple(self._less(scope, goal, summands) for goal in goals)
-        return Proof(arguments, (*self.facts, *facts))
+        return self._complete(Proof(arguments, (*self.facts, *facts)))
 
     def _less(self, scope: Scope, goal: Inequality, summands: list[Known]) -> Argument:
         """An author's steps often add up to the claim: take away each that cancels terms and leaves it true."""
@@ -171,19 +158,24 @@ class Session:
         return True
 
     def _complete(self, template: T) -> T:
-        filled = self.search.complete(template, self._solver_depth)
+        goals = list(open_goals(template))
+
+        def solver_depth() -> int:
+            now = time.process_time()
+            spent = self._spent + now - self._started
+            if spent > DOUBT_AFTER and any(goal.fails_somewhere for goal in goals):
+                raise Hopeless
+            return MAX_DEPTH if now > self._patient_until else int(spent > SOLVER_AFTER)
+
+        filled = self.search.complete(template, solver_depth)
         if filled is None:
             raise Hopeless
         return filled
 
-    def _solver_depth(self) -> int:
-        now = time.process_time()
-        return MAX_DEPTH if now > self._patient_until else int(self._spent + now - self._started > SOLVER_AFTER)
-
-    def _within(self, share: float, work: Callable[[], T], at_most: float = math.inf) -> T | None:
-        """None if the work fails, or takes more than this share of the time that is left, or than `at_most` seconds."""
+    def _within(self, share: float, work: Callable[[], T]) -> T | None:
+        """None if the work fails, or takes more than this share of the time that is left."""
         now = self._started = time.process_time()
-        self._deadline = now + min(at_most, share * (self.end - now))
+        self._deadline = now + share * (self.end - now)
         self._patient_until = now + float(np.clip((self._deadline - now) / 2, *PATIENCE))
         pending = 0
 
