@@ -39,3 +39,24 @@ def test_a_projects_own_profile_of_the_same_name_wins(pytester):
     pytester.makeconftest("from hypothesis import settings\nsettings.register_profile('quick', max_examples=7)")
     pytester.makepyfile("from hypothesis import settings\ndef test_it(): assert settings.default.max_examples == 7")
     pytester.runpytest_subprocess("--hypothesis-profile", "quick").assert_outcomes(passed=1)
+
+
+def test_a_pass_says_what_it_trusts_and_the_report_checks_what_was_there(pytester):
+    pytester.makepyfile(
+        """
+        from verify import at_most, claim, inequality
+
+        easy = inequality("easy", "1 < 2")
+
+        @claim("listed", every=[1])
+        def listed(n: int):
+            return at_most(n, 1)
+        """
+    )
+    pytester.runpytest_subprocess("--verify-out", "out").stdout.fnmatch_lines(["listed: proved, trusting predicate"])
+    easy = pytester.path / "out/easy.json"
+    easy.write_text(easy.read_text().replace("1 < 2", "2 < 1"))
+    pytester.runpytest_subprocess("--verify-out", "out", "-k", "listed").assert_outcomes(passed=1)
+    summary = (pytester.path / "out/summary.md").read_text()
+    assert "| easy |  | ? undecided" in summary
+    assert summary.count("| listed |  | ✓ proved, trusting predicate") == 2

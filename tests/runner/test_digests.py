@@ -1,0 +1,38 @@
+import shutil
+
+import pytest
+
+from verify.runner.digests import code_digest
+
+PROJECT = {
+    "main.py": "import beside, json\ndef later():\n    from package.inner import thing",
+    "beside.py": "import main",
+    "package/__init__.py": "",
+    "package/inner.py": "from . import sibling\nfrom .deep.end import x\nfrom package.absolute import *",
+    "package/sibling.py": "this is not Python",
+    "package/absolute.py": "",
+    "package/deep/end.py": "from ..above import y",
+    "package/above.py": "",
+}
+
+
+@pytest.fixture
+def project(tmp_path):
+    for name, text in (PROJECT | {"unused.py": ""}).items():
+        (tmp_path / "project" / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / "project" / name).write_text(text)
+    return tmp_path / "project"
+
+
+@pytest.mark.parametrize("name", [*PROJECT, "unused.py"])
+def test_exactly_the_files_that_are_imported_count(project, name):
+    before = code_digest([project / "main.py"])
+    (project / name).write_text(f"{PROJECT.get(name, '')}\nedited = True")
+    assert (code_digest([project / "main.py"]) != before) == (name in PROJECT)
+
+
+def test_a_project_may_move_but_not_vanish(project):
+    before = code_digest([project / "main.py"])
+    moved = shutil.move(project, project.with_name("moved"))
+    assert code_digest([moved / "main.py"]) == before
+    assert code_digest([project / "main.py"]) is None
