@@ -69,7 +69,8 @@ def pytest_terminal_summary(terminalreporter: "pytest.TerminalReporter", config:
     if out and any((folder := config.invocation_params.dir / out).glob("*.json")):
         from verify.api.reporting import refresh_pages
 
-        terminalreporter.line(f"report of the claims: {refresh_pages(folder, [], {})}")
+        fresh = [result for result in sessions[-1].results if result.path.is_file()]
+        terminalreporter.line(f"report of the claims: {refresh_pages(folder, fresh, {})}")
 
 
 def pytest_pycollect_makeitem(collector: pytest.Collector, name: str, obj: object) -> list[pytest.Item] | None:

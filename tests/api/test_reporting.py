@@ -100,6 +100,10 @@ def test_edited_latex_is_never_typeset():
     edit(path, lambda certificate: certificate["statement"].update(latex="31337"))
     assert not verify.write_report("out", claims=[false]).checks
     assert not any("31337" in page for page in pages().values())
+    evidence = {"kind": "inconclusive", "reason": "none"}
+    edit(path, lambda certificate: certificate.update(verdict="undecided", evidence=evidence, trusts=[]))
+    assert verify.write_report("out").checks
+    assert not any("31337" in page for page in pages().values())
 
 
 def test_typed_text_and_notes_cannot_pass_for_what_was_checked():

@@ -28,7 +28,11 @@ def write_report(folder: str | Path, *, claims: Code = ()) -> Report:
     if not folder.is_dir():
         raise BadInput(f"{folder} is not a folder")
     checks = check(folder, claims=claims)
-    entries = [_entry(each.certificate, each.path, each.rejection, each.code) for each in checks if each.certificate]
+    acceptances, entries = Acceptances(folder), []
+    for each in checks:
+        if each.certificate:
+            code = each.code or acceptances.code_of(each.certificate) or ()
+            entries.append(_entry(each.certificate, each.path, each.rejection, code))
     if not entries:
         raise BadInput(f"there is no certificate in {folder}")
     return Report(_write(folder, entries), checks)
@@ -46,7 +50,7 @@ def refresh_pages(folder: Path, fresh: Sequence[Result], tasks: Mapping[str, Tas
         if code is None:
             code = task.code if task else ()
             rejection = rejection_of(certificate, KnownClaims([task.load()] if task else []).oracles())
-            if not rejection and not task:
+            if not rejection and (code or not task):
                 acceptances.record(certificate, code)
         entries.append(_entry(certificate, path, rejection, code))
     return _write(folder, entries)

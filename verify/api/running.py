@@ -66,7 +66,7 @@ def run(
     total = len(tasks) + len(errors)
     folder = files.latest_folder() if resume and out is None else files.new_folder(out)
     acceptances = Acceptances(folder)
-    results, outdated = _earlier(folder, tasks, effort) if resume else ({}, {})
+    results, outdated = _earlier(folder, tasks, effort, acceptances) if resume else ({}, {})
     with showing(is_shown() if progress is None else progress):
         for task, outcome in answers([task for task in tasks.values() if task.id not in results], effort):
             if isinstance(outcome, BadInput):
@@ -120,7 +120,7 @@ def _digest(certificate: Certificate, task: Task, effort: Effort) -> str | None:
 
 
 def _earlier(
-    folder: Path, tasks: Mapping[str, Task], effort: Effort
+    folder: Path, tasks: Mapping[str, Task], effort: Effort, acceptances: Acceptances
 ) -> tuple[dict[str, Result], dict[str, list[Path]]]:
     """The folder's certificates of these claims, for this seed and profile: those that still serve, and the others."""
     finished: dict[str, Result] = {}
@@ -135,6 +135,8 @@ def _earlier(
             and not rejection_of(done, task.oracles_for(task.load()))
         ):
             finished[task.id] = Result.accepted(done, path, task.code)
+            if acceptances.code_of(done) is None:
+                acceptances.record(done, task.code)
         else:
             outdated.setdefault(task.id, []).append(path)
     return finished, outdated

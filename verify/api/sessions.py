@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from verify.api.results import Result
     from verify.claims.about import ProfileName
 
 
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
 class Session:
     choices: Callable[[], tuple["ProfileName", int, Path]]
     """The profile, the seed and the folder for certificates."""
+    results: list["Result"] = field(default_factory=list)
     trusting: list[str] = field(default_factory=list)
     """A line for each verdict that trusts something, until the test runner takes it."""
 

@@ -26,6 +26,8 @@ def assert_holds(claim: Claim, *, profile: ProfileName | None = None, budget: fl
     result = keep(certify(claim, effort), task, effort, files.new_folder(out))
     if task.code:
         Acceptances(result.path.parent).record(result.certificate, task.code)
+    if sessions:
+        sessions[-1].results.append(result)
     if result.exit_status:
         wanted = result.about.expect or "proved or supported"
         raise AssertionError(f"{claim.id} is {result.verdict}, not {wanted}\n\n{result}")

@@ -55,7 +55,7 @@ def claim(
     arguments for the function; the same search must catch them. `improve(case, score, effort)` continues from the
     tightest case, by calling `score` on further ones. `exhibits(case, effort)` illustrates the witness or the
     tightest case. `weight` scales the number of generated cases. `exists` names what the statement only says to
-    exist, such as "a constant c", so that no single case refutes it. Raise `version` when the meaning changes.
+    exist, such as "a constant c", so that no single case refutes it. Raising `version` withdraws older certificates.
     """
     if sum(source is not None for source in (over, every, family)) != 1:
         raise BadInput(f"claim {id}: give exactly one of over=, every= and family=")

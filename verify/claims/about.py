@@ -35,7 +35,7 @@ class About(Data, frozen=True):
     ours: bool = False
     """The auditor's own statement, which the paper does not make. If refuted, it is not one of the paper's errors."""
     rests_on: tuple[str, ...] = ()
-    """Ids of the steps that its proof uses. A refuted step stands for its repair."""
+    """Ids of the steps that its proof is said to use. A refuted step stands for its repair."""
     expect: Verdict | None = None
     """Sets the exit status only."""
     erratum: str = ""

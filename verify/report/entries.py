@@ -11,7 +11,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from verify.claims.about import About, Verdict
-from verify.claims.cases import Survey
+from verify.claims.cases import CaseStatement, Survey
 from verify.claims.certificate import Certificate, Inconclusive, Statement
 from verify.claims.codec import encode, to_plain
 from verify.claims.exhibits import Exhibit, Listing, Note, Table
@@ -20,7 +20,7 @@ from verify.report.explain import explain, word
 from verify.report.explain.explanation import Explanation, Wording
 from verify.report.markup import is_plain_formula
 from verify.report.verdicts import SURVEY_TRUST, TRUSTS, qualified
-from verify.support.progress import aligned
+from verify.support.progress import aligned, one_line
 
 REPAIRED = "/repaired"
 
@@ -84,7 +84,13 @@ class Entry:
 
     @cached_property
     def wording(self) -> Wording:
-        return Wording("") if self.rejection else wording_of(self.certificate.statement)
+        statement = self.certificate.statement
+        if self.rejection:
+            return Wording("")
+        if isinstance(statement, CaseStatement) and isinstance(self.certificate.evidence, Inconclusive):
+            # Without evidence, the checker has not compared these words with those of any predicate.
+            return Wording(f"Its statement, not checked: {one_line(statement.text)}")
+        return wording_of(statement)
 
     @property
     def formulas(self) -> list[str]:

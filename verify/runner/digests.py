@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from verify.support import installation
+from verify.support.installation import roots
 
 _INSTALLED = {"site-packages", "dist-packages"}
 
@@ -18,8 +18,8 @@ def digest_of(*parts: bytes) -> str:
 
 @cache
 def our_digest() -> str:
-    sources = sorted(source for root in installation.roots() for source in root.rglob("*.py"))
-    return digest_of(*(source.read_bytes() for source in sources))
+    sources = {path.relative_to(root.parent).as_posix(): path for root in roots() for path in root.rglob("*.py")}
+    return digest_of(*(name.encode() + sources[name].read_bytes() for name in sorted(sources)))
 
 
 def code_digest(files: Iterable[Path]) -> str | None:
@@ -40,7 +40,7 @@ def code_digest(files: Iterable[Path]) -> str | None:
 
 def is_users_own(file: Path) -> bool:
     """Neither ours nor an installed library's."""
-    return not _INSTALLED & set(file.parts) and not any(map(file.is_relative_to, installation.roots()))
+    return not _INSTALLED & set(file.parts) and not any(map(file.is_relative_to, roots()))
 
 
 def _import_root(file: Path) -> Path:
@@ -54,13 +54,13 @@ def _imported(file: Path, source: bytes, folders: set[Path]) -> Iterator[Path]:
         nodes = ast.walk(ast.parse(source))
     for node in nodes:
         if isinstance(node, ast.Import):
-            roots, names = list(folders), [alias.name for alias in node.names]
+            starts, names = list(folders), [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom):
-            roots = list(file.parents[node.level - 1 : node.level] if node.level else folders)
+            starts = list(file.parents[node.level - 1 : node.level] if node.level else folders)
             names = [f"{node.module or ''}.{alias.name}" for alias in node.names]
         else:
             continue
-        yield from (found for root in roots for name in names for found in _files_along(root, name))
+        yield from (found for start in starts for name in names for found in _files_along(start, name))
 
 
 def _files_along(place: Path, dotted_name: str) -> Iterator[Path]:

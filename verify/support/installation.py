@@ -20,6 +20,7 @@ def cache_folder(purpose: str, sources_digest: str) -> Path:
     install = hashlib.sha256(str(roots()).encode()).hexdigest()[:16]
     folder = platformdirs.user_cache_path("bandit-verify") / purpose / install / sources_digest
     if not folder.is_dir():
-        shutil.rmtree(folder.parent, ignore_errors=True)
         folder.mkdir(parents=True, exist_ok=True)
+        for earlier in set(folder.parent.iterdir()) - {folder}:
+            shutil.rmtree(earlier, ignore_errors=True)
     return folder
