@@ -18,7 +18,7 @@ def digest_of(*parts: bytes) -> str:
 
 @cache
 def our_digest() -> str:
-    sources = {path.relative_to(root.parent).as_posix(): path for root in roots() for path in root.rglob("*.py")}
+    sources = {str(path).removeprefix(str(root.parent)): path for root in roots() for path in root.rglob("*.py")}
     return digest_of(*(name.encode() + sources[name].read_bytes() for name in sorted(sources)))
 
 
