@@ -29,6 +29,7 @@ ROUTINE = {
     "an index": ("1 <= n + 1", "n >= 1", "n"),
     "a chain": ("a < d", "a < b; b <= c; c <= d"),
     "weights": ("2*x + y <= 2", "x + y <= 1; x - y <= 1"),
+    "long constants": ("x - z <= 3^50 + 1", "x - y <= 3^50; y - z <= 1"),
     "rounding": ("t <= n", "2*t <= m + 1; m <= 2*n", "t m n"),
     "contradictory conditions": ("x >= 5", "a < b; b < c; c < a"),
     "equations": ("S_2 <= (n + 2)*H", "S_1 == S_0 + a; S_2 == S_1 + b; a <= H; b <= H; S_0 <= n*H"),
@@ -49,6 +50,9 @@ SEARCHED = {
 FALSE = {
     "linear": ("A <= 13 - G", "A <= B + C; B <= 2*D; C + F <= G; F >= 0; D + G <= 7; D >= 0"),
     "an index": ("t + 1 <= T", "1 <= t; t <= n; n <= T", "t n T"),
+    "only at zero": ("x^2*y > 0", "x >= 0; y > 0"),
+    "an unbounded variable": ("x <= exp(exp(n))", "n >= 10; x >= n"),
+    "conditions that force a tie": ("x + a^2 <= m", "x <= b; a <= m; b <= m; m <= max(a, b); x >= 0; a >= 0"),
     "strict": ("a < c", "a <= b; b <= c"),
     "an induction step": ("H + 1/n <= 1 + log(n + 1)", "n >= 1; H <= 1 + log(n)", "n"),
 }

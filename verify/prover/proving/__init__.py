@@ -38,8 +38,12 @@ def find_proof(
     up at once. With no seconds, only routine steps are tried. Without `solver`, the proof does not rest on z3.
     """
     proof = None if steps or problem in _sessions else _routine_proof(problem)
-    if proof is None and seconds > 0 and (proof := _session(problem, solver).prove(seconds, steps, proved, solver)):
-        del _sessions[problem]
+    if proof is None and seconds > 0:
+        session = _session(problem, solver)
+        proof = session.prove(seconds, steps, proved, solver)
+        # A search that has given up is kept only if it cost much.
+        if proof or not (session.was_cut_short or session.search.nodes):
+            del _sessions[problem]
     return proof
 
 

@@ -7,13 +7,12 @@ from flint import fmpq
 
 from verify.checker.proofs.context import Context, Inequality
 from verify.checker.proofs.factors import primitive
-from verify.checker.proofs.forms import ONE, UNIT, Form, Monomial, number, single
+from verify.checker.proofs.forms import ONE, Form, Monomial, number, single
 from verify.checker.proofs.limits import spend
 from verify.claims import proofs
 from verify.claims.proofs import Argument, Fact
 from verify.prover.proving import hypotheses
 from verify.prover.proving.hypotheses import Cores
-from verify.prover.proving.rationals import shortened
 from verify.prover.proving.shapes import atoms_of, kink_limits
 
 Row = dict[int, fmpq]
@@ -33,8 +32,8 @@ def linear_argument(context: Context, goal: Inequality, ignored: Cores = frozens
     if not columns:
         return None
     forms = (goal.form, *(column.inequality.form for column in columns))
-    monomials = dict.fromkeys(monomial for form in forms for monomial, _ in form.ordered if monomial)
-    columns += [_Column(bound) for monomial in monomials for bound in _bounds(context, monomial)]
+    monomials = dict.fromkeys(single(monomial) for form in forms for monomial, _ in form.ordered if monomial)
+    columns += [_Column(bound) for each in monomials for bound in hypotheses.within(each, context.range(each))]
     if argument := _combination(goal, columns):
         return argument
     whole = number(1 / abs(primitive(goal.form)[0])) * goal.form if goal.form else goal.form
@@ -50,21 +49,13 @@ def linear_argument(context: Context, goal: Inequality, ignored: Cores = frozens
 def _facts(context: Context, goal: Form, ignored: Cores) -> Iterator[_Column]:
     cores = hypotheses.relations(context, ignored)
     for core in cores:
-        for fact in hypotheses.facts_on(context, core) if len(core) > 1 else ():
+        for fact in hypotheses.within(core, context.bounds[core]) if len(core) > 1 else ():
             yield _Column(fact, str(fact.form))
     for atom in sorted({atom for form in (goal, *cores) for atom in atoms_of(form, "max", "min", "floor", "ceil")}):
         for value, side, lemma in kink_limits(atom):
             assert lemma
             gap = Inequality(number(side) * (atom.value - value), strict=lemma[0].endswith("within-one"))
             yield _Column(gap, proofs.Lemma(lemma[0], tuple(map(str, lemma[1]))))
-
-
-def _bounds(context: Context, monomial: Monomial) -> Iterator[Inequality]:
-    for end, side in zip(context.range(single(monomial)), (1, -1), strict=True):
-        if not end.infinity:
-            yield Inequality(
-                Form([(monomial, fmpq(side)), (UNIT, -side * shortened(end.value, -side))]), bool(end.nudge)
-            )
 
 
 def _combination(goal: Inequality, columns: list[_Column]) -> Argument | None:

@@ -6,6 +6,7 @@ from functools import lru_cache
 from verify.checker.proofs import steps
 from verify.checker.proofs.context import Context, Inequality, affine
 from verify.checker.proofs.forms import Atom, Form, number
+from verify.checker.proofs.intervals import Interval
 from verify.maths.terms import Problem
 from verify.prover.proving.rationals import shortened
 from verify.prover.proving.shapes import slope_in, variables
@@ -23,12 +24,16 @@ _conditions = lru_cache(maxsize=32)(steps.conditions)
 
 
 def facts_on(context: Context, core: Form) -> list[Inequality]:
+    """With short constants."""
     low, high = context.bounds[core]
-    return [
-        Inequality((core if side > 0 else -core) - number(side * shortened(end.value, -side)), strict=bool(end.nudge))
-        for end, side in ((low, 1), (high, -1))
-        if not end.infinity
-    ]
+    return within(
+        core, Interval(low._replace(value=shortened(low.value, -1)), high._replace(value=shortened(high.value, 1)))
+    )
+
+
+def within(form: Form, values: Interval) -> list[Inequality]:
+    sides = zip((form, -form), (values.low, values.high.negated()), strict=True)
+    return [Inequality(side - number(end.value), bool(end.nudge)) for side, end in sides if not end.infinity]
 
 
 def relations(context: Context, ignored: Cores = frozenset()) -> list[Form]:
@@ -73,10 +78,20 @@ def _other_variables(cores: list[Form], goal: Form) -> list[Atom]:
 
 def _met_by(context: Context, cores: list[Form], atom: Atom) -> list[Form]:
     """The relations with this variable, if they all hold once it is large enough, or all once it is small enough."""
-    own, directions = [core for core in cores if atom in core.atoms], set()
-    for core in own:
-        for fact in facts_on(context, core):
-            slope = slope_in(fact.form, atom)
-            directions.add(0 if slope is None else context.signs(slope).sign(strict=True))
-    low, high = context.range(atom.value)
-    return own if directions in ({low.infinity}, {high.infinity}) and 0 not in directions else []
+    own = [core for core in cores if atom in core.atoms]
+    return own if _is_free(context, atom, [fact.form for core in own for fact in facts_on(context, core)]) else []
+
+
+def _is_free(context: Context, atom: Atom, forms: list[Form]) -> bool:
+    """Whether the variable's range lets it go far enough one way to make all these forms positive."""
+    directions = {end.infinity for end in context.range(atom.value)} - {0}
+    for form in forms:
+        slope = slope_in(form, atom) if directions else None
+        directions &= {0 if slope is None else context.signs(slope).sign(strict=True)}
+    return bool(directions)
+
+
+def is_unbounded(context: Context, goal: Form, ignored: Cores) -> bool:
+    """Whether one variable can make the goal negative, and keep to the facts."""
+    facts = [fact.form for core in relations(context, ignored) for fact in facts_on(context, core)]
+    return any(_is_free(context, x, [-goal, *(f for f in facts if x in f.atoms)]) for x in variables(goal))

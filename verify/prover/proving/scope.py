@@ -133,7 +133,7 @@ class Scope:
         # Most facts are met by few random points, and matter most where they are tight: move points onto them.
         for sweep in range(1, MAX_SWEEPS + 1):
             for fact in self.facts:
-                points = self._repaired(points, fact, random, offsets, 0.08 if sweep <= 2 else 0)
+                points = self._repaired(points, fact, random, offsets, scarce=sweep > 2)
             if sweep % 2 == 0:
                 inside = np.flatnonzero(self.inside(points))
                 if len(inside) >= ENOUGH or len(self.facts) < sweep + 2:
@@ -141,17 +141,20 @@ class Scope:
         return points.where(inside[:KEPT])
 
     def _repaired(
-        self, points: Points, fact: Inequality, random: np.random.Generator, offsets: Callable[[], Floats], extra: float
+        self, points: Points, fact: Inequality, random: np.random.Generator, offsets: Callable[[], Floats], scarce: bool
     ) -> Points:
-        """Where the fact fails, and at this share of the other points, move one variable so that it holds."""
+        """Move one variable so that the fact holds: where it fails, and unless points are scarce, at a few others."""
         is_equation = self.is_equation(fact)
         solved = [(x, self._solved(fact.form, x, is_equation)) for x in variables(fact.form)]
-        choice, slack = random.integers(len(solved), size=DRAWS), 0 if is_equation else 1e-11
+        choice, slack = (
+            random.integers(len(solved), size=DRAWS),
+            0 if is_equation or (scarce and _is_order(fact)) else 1e-11,
+        )
         if is_equation and all(limit is None for _, limit in solved):
             return self._by_newton(points, fact.form, solved[0][0])
         for index, (atom, limit) in enumerate(solved):
             if limit is not None:
-                wrong = points.of(fact.form).negative | (random.random(DRAWS) < extra)
+                wrong = points.of(fact.form).negative | (random.random(DRAWS) < 0.08 * (not scarce))
                 edge, old = points.of(limit).value, points.columns[atom]
                 inwards = np.sign(edge - old) * np.where(points.of(fact.form).negative, 1, -1)
                 step = np.where(random.random(DRAWS) < 0.5, slack, offsets())
@@ -195,9 +198,16 @@ class Scope:
                     tied = ~values.negative & (values.error <= 1e-9 * points.size(fact.form) + 1e-200)
                 else:
                     # A tie that comes of rounding would put the point outside.
-                    tied = (values.value == 0) & (points.size(fact.form) < 1e6) & self.context.integral(core)
+                    whole = (points.size(fact.form) < 1e6) & self.context.integral(core)
+                    tied = (values.value == 0) & (whole | _is_order(fact))
                 inside &= values.positive | (tied & (not fact.strict))
         return inside
+
+
+def _is_order(fact: Inequality) -> bool:
+    """Whether it is like x <= max(y, z), for which floats can tie exactly. Several such facts may force a tie."""
+    plain = all(atom.kind in ("variable", "max", "min") for atom in fact.form.atoms)
+    return plain and not fact.strict and [len(m) * abs(c) for m, c in fact.form] == [1, 1]
 
 
 def _spread(low: float, high: float, offsets: Floats, chance: Floats) -> Floats:

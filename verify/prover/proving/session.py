@@ -23,9 +23,10 @@ from verify.prover.proving.goals import Goal, Hopeless, Known, Table, open_goals
 from verify.prover.proving.last_resort import LastResort
 from verify.prover.proving.moves import families
 from verify.prover.proving.moves.comparing import without_roots
-from verify.prover.proving.reducing import reduce_goal
+from verify.prover.proving.reducing import Reduction, reduce_goal
 from verify.prover.proving.scope import Scope
 from verify.prover.proving.search import MAX_DEPTH, Search
+from verify.prover.proving.shapes import is_linear
 
 T = TypeVar("T")
 
@@ -89,6 +90,7 @@ class Session:
 
     def _begin(self, seconds: float, solver: bool) -> Scope | None:
         self.search.last_resort = (lambda goal: self.solver.close(goal, self._deadline)) if solver else None
+        self.was_cut_short = False
         self.end, self.solver.seconds = time.process_time() + seconds, 0.3 * seconds
         self.start = self.start or self._within(1, self._conditions)
         if self.start is None:
@@ -147,6 +149,8 @@ class Session:
             left = reduce_goal(scope.context, goal, scope.spare)
             spare = left.spare | hypotheses.irrelevant(left.context, left.goal.form, left.spare)
             inner = scope if (left.context, spare) == (scope.context, scope.spare) else Scope(left.context, spare=spare)
+            if not left.closing and _is_false(left, inner):
+                raise Hopeless
             self._reductions[scope, goal] = left.wrap(left.closing or self.table.argument(inner, left.goal))
         return self._reductions[scope, goal]
 
@@ -190,7 +194,8 @@ class Session:
         try:
             with metered(meter), np.errstate(all="ignore"):
                 return work()
-        except (OutOfTime, Hopeless, Rejected, RecursionError):
+        except (OutOfTime, Hopeless, Rejected, RecursionError) as stop:
+            self.was_cut_short |= isinstance(stop, OutOfTime)
             return None
         finally:
             self._spent += time.process_time() - now
@@ -203,3 +208,11 @@ class Session:
         except (Rejected, BadInput):
             return False
         return True
+
+
+def _is_false(left: Reduction, scope: Scope) -> bool:
+    """Where samples could miss it. For linear goals and facts in real variables, a proof would have been found."""
+    forms = (left.goal.form, *scope.relations)
+    if all(is_linear(form) and form.atoms.isdisjoint(scope.context.integers) for form in forms):
+        return True
+    return hypotheses.is_unbounded(scope.context, left.goal.form, scope.spare) and bool(scope.points.count)

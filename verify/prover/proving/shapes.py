@@ -152,3 +152,11 @@ def is_cyclic(form: Form, atoms: tuple[Atom, ...]) -> bool:
 def is_separable(form: Form) -> bool:
     """Whether no term has two variables."""
     return all(len(variables(single(monomial))) <= 1 for monomial in form.terms)
+
+
+def is_polynomial(form: Form) -> bool:
+    return all(atom.kind == "variable" and k.denominator == 1 and k > 0 for atom, k in form.powers)
+
+
+def is_linear(form: Form) -> bool:
+    return is_polynomial(form) and degrees(form) <= {0, 1}

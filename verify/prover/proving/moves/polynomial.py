@@ -21,7 +21,17 @@ from verify.prover.proving.goals import Goal, Hopeless, Move
 from verify.prover.proving.moves import comparing, monotonicity, splitting, tangents
 from verify.prover.proving.reducing import Reduction
 from verify.prover.proving.scope import Scope
-from verify.prover.proving.shapes import Limit, atoms_of, cofactor, degrees, difficulty, solve, variables
+from verify.prover.proving.shapes import (
+    Limit,
+    atoms_of,
+    cofactor,
+    degrees,
+    difficulty,
+    is_linear,
+    is_polynomial,
+    solve,
+    variables,
+)
 
 MAX_VARIABLES = 5
 MAX_ROOT = 6
@@ -122,12 +132,12 @@ def _differences(goal: Goal, work: int) -> Argument:
             state = state.after(
                 partial(proofs.Rewrite, str(atom), f"{name}^{root}", name=name, value=f"{atom}^(1/{root})")
             )
-    if not _is_polynomial(state.goal.form):
+    if not is_polynomial(state.goal.form):
         state = state.after(proofs.Simplify)
-    if not _is_polynomial(state.goal.form):
+    if not is_polynomial(state.goal.form):
         raise Hopeless
     context, form = state.context, state.goal.form
-    facts = [fact.form for fact in goal.scope.facts if _is_linear(fact.form) and context.shows(fact)]
+    facts = [fact.form for fact in goal.scope.facts if is_linear(fact.form) and context.shows(fact)]
     facts = [fact for fact in facts if form.atoms.issuperset(variables(fact))] if goal.needs_facts else []
     if goal.needs_facts and not facts:
         raise Hopeless
@@ -145,14 +155,6 @@ def _all_powers(form: Form) -> Iterator[tuple[Atom, int | Fraction]]:
         yield power
         for argument in power[0].arguments:
             yield from _all_powers(argument)
-
-
-def _is_polynomial(form: Form) -> bool:
-    return all(atom.kind == "variable" and k.denominator == 1 and k > 0 for atom, k in form.powers)
-
-
-def _is_linear(form: Form) -> bool:
-    return _is_polynomial(form) and degrees(form) <= {0, 1}
 
 
 def _homogenise(goal: Goal, fact: Inequality) -> Argument:
@@ -207,4 +209,4 @@ def _scope(context: Context, *needed: Form) -> Scope:
 
 
 def _is_cone(form: Form) -> bool:
-    return _is_polynomial(form) and degrees(form) == {1}
+    return is_polynomial(form) and degrees(form) == {1}
