@@ -68,6 +68,9 @@ _FAMILIES = {
     "product-compare": f"all(0 <= a[i] <= b[i] for i in l..h); 0 <= {_PRODUCT} <= prod(b[i] for i in l..h)",
     "series-bound": f"all(a[h] >= 0 and {_SUM} <= b for h in l..inf); finite({_SERIES}) and {_SERIES} <= b",
     "series-split": f"finite({_SERIES}); h >= l - 1; finite({_TAIL}) and {_SERIES} == {_SUM} + {_TAIL}",
+    # Of terms that are not negative and have a finite sum, some are far below 1/h.
+    "series-limit": f"finite({_SERIES}); all(a[h] >= 0 and {_SUM} + c*(h - l + 1)*a[h] >= b for h in l..inf); "
+    f"{_SERIES} >= b",
     "series-tail": f"finite({_TAIL}); finite({_SERIES})",
     "factorial": "n >= 0; factorial(n) == prod(i for i in 1..n) and factorial(n) >= 1",
     "binomial": "0 <= k <= n; binom(n, k) == factorial(n)/(factorial(k)*factorial(n - k)) and binom(n, k) >= 1",
