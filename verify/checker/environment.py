@@ -152,26 +152,27 @@ def schedule(phases: Sequence["Phase"], horizon: int) -> List[Tuple[int, List[Tu
     return [(passes, whole), (1, last)]
 
 
-def _by_last_action(phase: "Phase", past: "Environment") -> Iterator[int]:
+def _by_last_action(phase: "Phase", rows: Sequence[Any], past: "Environment") -> Iterator[Any]:
     while True:
-        yield past.last_action % len(phase.gains)
+        yield rows[past.last_action % len(rows)]
 
 
-def _by_frequency(phase: "Phase", past: "Environment") -> Iterator[int]:
-    share, plays = Fraction(phase.level), past.plays
+def _by_frequency(phase: "Phase", rows: Sequence[Any], past: "Environment") -> Iterator[Any]:
+    (below, otherwise), share, watch, plays = rows, Fraction(phase.level), phase.watch, past.plays
     numerator, denominator = share.numerator, share.denominator
     while True:
-        yield denominator * plays[phase.watch] >= numerator * sum(plays)
+        yield below if denominator * plays[watch] < numerator * sum(plays) else otherwise
 
 
-def _by_probability(phase: "Phase", past: "Environment") -> Iterator[int]:
-    level = float(Fraction(phase.level))
+def _by_probability(phase: "Phase", rows: Sequence[Any], past: "Environment") -> Iterator[Any]:
+    (below, otherwise), level, watch = rows, float(Fraction(phase.level)), phase.watch
     while True:
-        yield (past.probabilities[phase.watch] if past.probabilities else 1 / len(past.plays)) >= level
+        p = past.probabilities
+        yield below if (p[watch] if p else 1 / len(past.plays)) < level else otherwise
 
 
 ADAPTIVE_PICKS = {"last action": _by_last_action, "frequency": _by_frequency, "probability": _by_probability}
-"""The rules that watch the learner. Each yields the index of a row, round after round."""
+"""The rules that watch the learner. Each yields one of the rows, round after round."""
 
 
 def scored_rows(phase: "Phase", in_means: bool) -> Sequence[Row]:
@@ -242,9 +243,8 @@ class Environment:
     def step(self, action: Any) -> Any:
         """What the learner is told. The adversary moves before the action is written down, and so cannot see it."""
         paid, scored = next(self._rounds)
-        if type(action) is int and 0 <= action - self._first < self._count:
-            played = action - self._first
-        else:
+        played: Any = action - self._first if type(action) is int else -1
+        if not 0 <= played < self._count:
             played = self.decisions.read(action, self._first)
         if self._count:
             self.plays[played] += 1
@@ -290,7 +290,7 @@ class Environment:
             return cycle(rows)
         if phase.pick == "random":
             return (rows[int(uniform * len(rows))] for uniform in iter(self._rng.random, None))
-        return map(rows.__getitem__, ADAPTIVE_PICKS[phase.pick](phase, self))
+        return ADAPTIVE_PICKS[phase.pick](phase, rows, self)
 
 
 def column_sums(rows: List[Any]) -> List[float]:

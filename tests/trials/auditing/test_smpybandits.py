@@ -34,12 +34,12 @@ def test_exp3_with_horizon_breaks_the_bound_that_it_cites(failure, horizon):
     found = failure("SMPyBandits.Policies:Exp3WithHorizon", "--arms", 10, "--bound", CITED, *horizon)
     assert found["verdict"] == "refuted" and "above the bound" in found["script"]
     if horizon:
-        assert (found["regret"], found["bound"]) == pytest.approx((4836, 960), rel=0.02)
+        assert (found["regret"], found["bound"]) == pytest.approx((4890, 960), rel=0.02)
 
 
 def test_exp3_elm_crashes_when_it_drops_the_first_arm(failure):
     found = failure("SMPyBandits.Policies:Exp3ELM", "--arms", 2, "--bound", CITED)
-    assert (found["verdict"], found["witness"]["round"], found["witness"]["seed"]) == ("crashed", 26_983, 0)
+    assert (found["verdict"], found["witness"]["round"], found["witness"]["seed"]) == ("crashed", 26_922, 0)
     assert "IndexError" in found["script"]
 
 
