@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
+from typing import Any
 
 from flint import arb, ctx
 
@@ -93,7 +94,8 @@ def _read(bound: str, failure: str | None, given: tuple[str, ...], names: tuple[
     return Formulas(expanded(parse_term(bound)), chance, tuple(conditions))
 
 
-def variables_in(statement: TrialStatement, game: Game) -> dict[str, int | Fraction | Expression]:
+def value_in(statement: TrialStatement, game: Game, term: Expression) -> Any:
+    """A ball, or for a relation whether it holds. Raises `BadInput` if there is none."""
     point: dict[str, int | Fraction | Expression] = {**statement.parameters, "T": game.horizon}
     if not isinstance(game.decisions, Arms):
         point["n"] = point["d"] = dimension_of(game.decisions)
@@ -101,43 +103,31 @@ def variables_in(statement: TrialStatement, game: Game) -> dict[str, int | Fract
         point["D"] = Apply("sqrt", (Number(squared_diameter(game.decisions)),))
     else:
         point["K"] = sum(getattr(game.decisions, "copies", ())) or action_count(game.decisions)
-    if gap := least_gap(game):
+    if "Delta" in variables_of(term) and (gap := least_gap(game)):
         point["Delta"] = gap
-    return point
+    if lacking := set(variables_of(term)) - set(point):
+        raise BadInput(f"{min(lacking)} has no value here: it needs a stochastic game with a gap")
+    try:
+        with ctx.workprec(PRECISION):
+            return holds(term, point) if isinstance(term, Relation) else arb(evaluate(term, point, bits=80))
+    except (Undefined, Unknown) as error:
+        raise BadInput(f"{to_text(term):.80} has no value at T = {game.horizon:,}: {error}") from None
 
 
 def check_conditions(statement: TrialStatement, game: Game) -> None:
     """Raises `BadInput` unless the game meets them."""
-    for condition in read_formulas(statement).conditions if statement.given else ():
-        with ctx.workprec(PRECISION), _valued(game):
-            if not holds(condition, _point_for(statement, game, condition)):
-                raise BadInput(f"the condition {to_text(condition)} is not met at T = {game.horizon:,}")
-
-
-def _point_for(statement: TrialStatement, game: Game, *terms: Expression) -> dict[str, int | Fraction | Expression]:
-    point = variables_in(statement, game)
-    if lacking := set(variables_of(*terms)) - set(point):
-        raise BadInput(f"{min(lacking)} has no value here: it needs a stochastic game with a gap")
-    return point
-
-
-@contextmanager
-def _valued(game: Game) -> Iterator[None]:
-    try:
-        yield
-    except (Undefined, Unknown) as error:
-        raise BadInput(f"the bound has no value at T = {game.horizon:,}: {error}") from None
+    for condition in read_formulas(statement).conditions:
+        if not value_in(statement, game, condition):
+            raise BadInput(f"the condition {to_text(condition)} is not met at T = {game.horizon:,}")
 
 
 def terms_of(statement: TrialStatement, game: Game) -> Terms:
     """For a game that `check_game` has passed. Raises `BadInput` if the bound does not apply to it."""
     check_conditions(statement, game)
     formulas, where = read_formulas(statement), f"at T = {game.horizon:,}"
-    point = _point_for(statement, game, formulas.bound, formulas.failure or formulas.bound)
     with ctx.workprec(PRECISION):
-        with _valued(game):
-            bound = ball(statement.scale) * arb(evaluate(formulas.bound, point, bits=80))
-            failure = None if formulas.failure is None else arb(evaluate(formulas.failure, point, bits=80))
+        bound = ball(statement.scale) * value_in(statement, game, formulas.bound)
+        failure = None if formulas.failure is None else value_in(statement, game, formulas.failure)
         if not (statement.scale > 0 and abs(bound) < MAX_BOUND and (failure is None or failure >= 0)):
             raise BadInput(f"{where} the bound is beyond {MAX_BOUND:.0e}, or its scale or probability is negative")
         least, most = regret_range(statement, game)

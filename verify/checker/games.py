@@ -7,7 +7,7 @@ from typing import Any
 
 from flint import arb, ctx, fmpq
 
-from verify.checker import environment as rules
+from verify.checker import rules
 from verify.checker.ruling import insist
 from verify.claims.adversary import Adversary, AdversaryClass
 from verify.claims.games import Arms, Ball, Box, ConvexSet, DecisionSet, Game, Points, action_count, dimension_of
@@ -27,7 +27,7 @@ Span = tuple[fmpq, fmpq]
 def adversary_class(adversary: Adversary) -> AdversaryClass:
     """The narrowest class that it belongs to."""
     varying = [phase for phase in adversary.phases if len(set(phase.gains)) > 1]
-    if any(phase.pick in rules.ADAPTIVE_PICKS for phase in varying):
+    if any(phase.pick not in rules.OBLIVIOUS_PICKS for phase in varying):
         return "adaptive"
     return "stochastic" if len(adversary.phases) == 1 and all(p.pick == "random" for p in varying) else "oblivious"
 
@@ -82,7 +82,7 @@ def _check_shape(game: Game) -> None:
     for phase in phases:
         insist(phase.rounds is None or phase.rounds >= 1, "a phase has no rounds")
         insist(not phase.bernoulli or isinstance(decisions, Arms), "only arms have Bernoulli gains")
-        insist(phase.pick not in rules.ADAPTIVE_PICKS or 0 <= phase.watch < actions, "a phase watches no action")
+        insist(phase.pick in rules.OBLIVIOUS_PICKS or 0 <= phase.watch < actions, "a phase watches no action")
         insist(phase.pick not in ("frequency", "probability") or len(phase.gains) == 2, "a rule needs two rows")
 
 
@@ -108,11 +108,11 @@ def rules_of(decisions: DecisionSet) -> Any:
             return rules.ArmSet(count)
         case Points(points):
             return rules.PointSet([_exact(point) for point in points])
-        case Ball(dimension, radius):
-            return rules.BallSet(dimension, rational(radius), lambda square: ball(square).sqrt())
-        case Box(dimension, low, high):
-            return rules.BoxSet(dimension, rational(low), rational(high))
-    return rules.SimplexSet(decisions.dimension)
+        case Ball(_, radius):
+            return rules.BallSet(rational(radius), lambda square: ball(square).sqrt())
+        case Box(_, low, high):
+            return rules.BoxSet(rational(low), rational(high))
+    return rules.SimplexSet()
 
 
 def _exact(row: rules.Row) -> list[fmpq]:
@@ -153,12 +153,12 @@ def regret_range(statement: TrialStatement, game: Game) -> tuple[Fraction, Fract
     if isinstance(game.decisions, ConvexSet):
         return _convex_range(game.decisions, game)
     count = action_count(game.decisions)
-    noise, gains_of = rules.Bernoulli(*_exact(statement.gains)), rules_of(game.decisions).gains
+    ends, gains_of = _exact(statement.gains), rules_of(game.decisions).gains
     # The comparators are the actions and, last, their even mixture, which is never better than the best of them.
     least, most = [fmpq(0)] * (count + 1), [fmpq(0)] * (count + 1)
     for rounds, rows, coins in stretches(game):
         if rounds:
-            leads = [_leads([noise.support(g) if coins else (g, g) for g in gains_of(_exact(row))]) for row in rows]
+            leads = [_leads([rules.bernoulli_support(g, *ends) if coins else (g, g) for g in gains_of(_exact(row))]) for row in rows]
             for action, spans in enumerate(zip(*leads, strict=True)):
                 least[action] += rounds * min(low for low, _ in spans)
                 most[action] += rounds * max(high for _, high in spans)

@@ -1,4 +1,4 @@
-"""An adversary as data. `verify.checker.environment` has the rules by which it plays."""
+"""An adversary as data. `verify.trials.environment` plays it."""
 
 from fractions import Fraction
 from typing import Literal

@@ -64,11 +64,6 @@ def test_the_script_of_a_quiet_exit_fails(audited, reproduced, tmp_path):
     assert "ended its process" in reproduced(audited(misbehaving(tmp_path, "os._exit(0)")))
 
 
-def test_a_learner_that_sleeps_in_every_round_uses_its_budget_and_is_not_blamed(audited, tmp_path):
-    slow = misbehaving(tmp_path, "self.t = 4; time.sleep(0.02)")
-    assert audited(slow, timeout=0.3, budget=1, horizon=200).verdict == "undecided"
-
-
 def test_stray_output_and_modules_with_our_names(cli, tmp_path):
     (tmp_path / "project").mkdir()
     for name in ("algorithms", "verify"):

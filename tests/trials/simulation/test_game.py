@@ -3,13 +3,17 @@ import os
 import threading
 import time
 from fractions import Fraction
+from itertools import cycle, islice
+from types import SimpleNamespace
 
 import numpy as np
 import psutil
 import pytest
+from msgspec.structs import replace
 
 from bandit_algorithms.learners import GHP, Exp3, PerturbedLeader
 from verify import Adversary, BadInput, Phase
+from verify.trials.environment import Environment
 from verify.trials.simulation import game
 from verify.trials.simulation.game import Match
 from verify.trials.simulation.script import repeating, script_for
@@ -35,27 +39,21 @@ def every_rule(size, coins):
 
 
 def plain_regret(learner, points, adversary, horizon, seed, against):
-    """The game as `Phase` and `Game` describe it, one round at a time."""
+    """In the environment, which is handed the compiled game's random numbers as it asks for them."""
     random, coins = np.random.default_rng(seed).spawn(1)[0], any(phase.bernoulli for phase in adversary.phases)
-    turns = [(phase, turn) for phase in adversary.phases for turn in range(phase.rounds)]
-    history, shortfall = [], np.zeros(len(points))
-    for t in range(horizon):
-        (phase, turn), luck = turns[t % len(turns)], random.random(1 + coins * points.shape[1])
-        table = np.array(phase.gains, dtype=float)
-        row = {
-            "cycle": turn,
-            "random": int(luck[0] * len(table)),
-            "last action": history[-1] if history else 0,
-            "frequency": not history.count(phase.watch) < phase.level * t,
-            "probability": not learner.probabilities[phase.watch] < float(phase.level),
-        }[phase.pick] % len(table)
-        gains = points @ (luck[1:] < table[row] if phase.bernoulli else table[row])
-        history.append(action := learner.select())
-        learner.update(action, gains[action])
-        if against is not None:
-            gains = points @ (table.mean(axis=0) if phase.pick == "random" else table[row])
-        shortfall += gains - gains[action]
-    return shortfall.max() if against is None else shortfall[against]
+    phases = [replace(phase, gains=np.array(phase.gains, dtype=float).tolist()) for phase in adversary.phases]
+    is_arms = points.shape[0] == points.shape[1]
+    decisions = {"kind": "arms", "count": len(points)} if is_arms else {"kind": "points", "points": points.tolist()}
+    rules = {"horizon": horizon, "against": against, "offset": 0, "low": 0, "high": 1, "first_arm": 0, "losses": False}
+    # With full feedback every arm has a coin of its own, as in the compiled game.
+    game, luck = SimpleNamespace(decisions=SimpleNamespace(**decisions), phases=phases, full=True, **rules), []
+    environment = Environment(game, SimpleNamespace(random=lambda: luck.pop(0)))
+    for phase in islice(cycle(phase for phase in phases for _ in range(phase.rounds)), horizon):
+        luck[:] = random.random(1 + coins * points.shape[1])[phase.pick != "random" :]
+        environment.probabilities = learner.probabilities.tolist()
+        action = learner.select()
+        learner.update(action, environment.decisions.gain(environment.step(action), action))
+    return pytest.approx(environment.regret(), abs=1e-9)
 
 
 @pytest.mark.parametrize("against", [None, 1])

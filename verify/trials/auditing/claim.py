@@ -35,6 +35,7 @@ class LearnerClaim(Claim):
     ) -> None:
         super().__init__(id, statement, about)
         self._factories, self._python, self._folder, self._timeout = factories, python, Path.cwd(), timeout
+        self.settings = (python, str(timeout))
 
     def __getstate__(self) -> dict[str, Any]:
         # Another process may be unable to import the factory, but it can pass on what loads it.

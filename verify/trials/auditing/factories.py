@@ -1,11 +1,11 @@
 """What each of a factory's parameters is given: what its name says, or else its documented position."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from verify.claims.errors import BadInput
 from verify.claims.games import Arms, DecisionSet, Points
-from verify.trials.auditing.signatures import ARRAYS, Parameter, names_of
+from verify.trials.auditing.signatures import ARRAYS, ITS_DEFAULT, Parameter, names_of
 
 DOCUMENTED = ("arms", "horizon", "seed", "pull")
 GENERATORS = {"NumPy Generator": "Generator", "random.Random": "Random", "NumPy RandomState": "RandomState"}
@@ -18,7 +18,7 @@ SET = f"(available|candidate|all)?({ACTIONS}s|{ACTIONS}s?(ids|set|list|names|lab
 _POINTS = "(arm|action|item)?(features|vectors)"
 _DIMENSION = f"({_MANY}|feature|context)?(dims?|dimensions?|dimensionality)|{_MANY}features"
 _ROUNDS = f"({_MANY})?rounds|maxt|tmax"
-_STEPS = f"({_MANY})?(steps|timesteps|trials|plays|pulls)|budget|n"
+_STEPS = f"({_MANY})?(steps|timesteps|trials|plays|pulls)|budget"
 _ITERATIONS = f"({_MANY})?(iters?|iterations|episodes)"
 _GENERATOR = "p?rng|(random|np|numpy)?(gen|generator)|(np)?random|rand|rnd|(random|rng)state|rs"
 _CONSTANTS = (
@@ -35,14 +35,26 @@ def choices_for(
     _check_options(parameters, options)
     free = [p for p in parameters if not p.is_variadic and p.name not in options]
     positional = [p for p in parameters if p.is_positional]
-    roles = {p: role for p in free if (role := _role_by_word(p, decisions)) and (role != "pull" or owns_loop)}
-    for p in (p for p in free if p not in roles):
-        role = _role_by_letter(p, positional[1:2] == [p], decisions, "horizon" in roles.values())
-        if role and (role not in roles.values() or (p.name == "d" and not isinstance(decisions, Arms))):
-            roles[p] = role
-    if any(p.is_named(".*seed") for p in parameters):
+    roles: dict[Parameter, str] = {}
+    for required in (True, False):
+        taken = set(roles.values())
+        group = [p for p in free if p.required == required]
+        for p in group:
+            role = _role_by_word(p, decisions)
+            is_size = not isinstance(decisions, Arms) and p.is_named(f"{COUNT}|{_DIMENSION}")
+            if role and (role not in taken or is_size) and (role != "pull" or owns_loop):
+                roles[p] = role
+        for p in (p for p in group if p not in roles and not _role_by_word(p, decisions)):
+            if role := _role_by_letter(p, positional[1:2] == [p], decisions, set(roles.values())):
+                roles[p] = role
+        if required:
+            # The names of optional parameters count too, where they say that the positions are the documented ones.
+            optional = {p: role for p in free if not p.required and (role := _role_by_word(p, decisions))}
+            roles |= _roles_by_position(positional, free, optional | roles, DOCUMENTED[: 3 + owns_loop])
+            roles |= _role_of_n(group, roles, decisions)
+    roles |= _optional_roles_by_position(positional, free, roles)
+    if any(p.is_named(".*seed") for p in roles):
         roles = {p: role for p, role in roles.items() if p.required or not p.is_named(_GENERATOR)}
-    roles |= _roles_by_position(positional, free, roles, DOCUMENTED[: 3 + owns_loop])
     if lacking := [p for p in free if p.required and p not in roles]:
         name = lacking[0].name
         raise BadInput(
@@ -88,33 +100,42 @@ def _role_by_word(p: Parameter, decisions: DecisionSet) -> str:
         return "arms"
     if p.is_named(f"(time|known|{_MANY})?horizon(t|length)?"):
         return "horizon"
-    if p.is_named("(random|rng|rand|np|numpy)?seed|randomstate") or p.is_annotated("|".join(GENERATORS.values())):
+    if p.is_named("(random|rng|rand|np|numpy)?seed") or p.is_annotated("|".join(GENERATORS.values())):
         return "seed"
-    if p.required and p.is_named(_GENERATOR):
+    if p.is_named(_GENERATOR) and (p.required or (p.is_named("randomstate") and p.default != "other")):
         return "seed"
     return "pull" if p.is_named("pull|env|environment") else ""
 
 
-def _role_by_letter(p: Parameter, is_second: bool, decisions: DecisionSet, has_horizon: bool) -> str:
+def _role_by_letter(p: Parameter, is_second: bool, decisions: DecisionSet, taken: Collection[str]) -> str:
     """Letters and loose words have other uses: T is a temperature too, t a counter, and steps may be a solver's."""
-    if p.name == "K" or (p.required and (p.name == "k" or (p.name == "d" and not isinstance(decisions, Arms)))):
+    if p.required and p.name == "d" and not isinstance(decisions, Arms):
         return "arms"
-    if has_horizon:
+    if p.name == "K" or (p.required and p.name == "k"):
+        return "" if "arms" in taken else "arms"
+    strong, weak = p.name == "T" or p.is_named(_ROUNDS), p.is_named(f"{_STEPS}|{_ITERATIONS}")
+    if "horizon" in taken or not (strong or weak or p.name == "t"):
         return ""
     if p.required:
-        loose = p.is_named(f"t|{_ROUNDS}|{_STEPS}|{_ITERATIONS}") and not p.is_named("n")
-        return "horizon" if loose and not is_constant(p) else ""
-    long = p.default is None or (type(p.default) in (int, float) and p.default >= 100)
-    if p.name == "T" or p.is_named(_ROUNDS):
-        unclear = not long and type(p.default) is int and (p.default == 1 or not is_second)
-        fits = long or (type(p.default) is int and not unclear)
-    else:
-        fits, unclear = long and is_second and p.is_named(_STEPS), long and not is_second and p.is_named(_STEPS)
-    if unclear and not p.is_named("n"):
-        raise BadInput(
-            f"is the factory's {p.name} the horizon? If so, say --with {p.name}=T; if not, --with {p.name}={p.default}"
-        )
-    return "horizon" if fits else ""
+        return "" if is_constant(p) else "horizon"
+    whole = type(p.default) is int and p.default > 0
+    if strong and (p.default is None or _is_long(p) or (is_second and whole and p.default > 1)):
+        return "horizon"
+    if (p.name, p.default, is_second) == ("T", 0, True) or (is_second and p.is_named(_STEPS) and _is_long(p)):
+        return "horizon"
+    if whole and (strong or (weak and is_second) or (p.is_named(_STEPS) and _is_long(p))):
+        raise _unclear_horizon(p)
+    return "horizon if needed" if weak and p.default is None else ""
+
+
+def _is_long(p: Parameter) -> bool:
+    return type(p.default) in (int, float) and p.default >= 100
+
+
+def _unclear_horizon(p: Parameter) -> BadInput:
+    return BadInput(
+        f"is the factory's {p.name} the horizon? If so, say --with {p.name}=T; if not, --with {p.name}={p.default}"
+    )
 
 
 def _roles_by_position(
@@ -123,29 +144,47 @@ def _roles_by_position(
     """The first position is the arms' unless a name says otherwise. The others count if all fit the documented call."""
     # Beside descriptive names, these letters are constants, as in UCB(n_arms, c, seed).
     descriptive = positional and positional[0] in named and any(len(p.name) > 1 for p in named)
+    required_roles = {role for p, role in named.items() if p.required or role != "arms"}
 
-    def is_open(p: Parameter) -> bool:
-        return p in free and p not in named and not is_constant(p) and not (descriptive and p.name in tuple("abcdmp"))
+    def fits(p: Parameter, role: str) -> bool:
+        constant = is_constant(p) or (descriptive and p.name in tuple("abcdmp"))
+        return named[p] == role if p in named else p in free and not constant and role not in required_roles
 
-    pairs = list(zip(positional, roles, strict=False))
-    fitting = [named.get(p) == role or (is_open(p) and role not in named.values()) for p, role in pairs]
-    documented = len(pairs) == len(roles) and all(fitting)
-    return {
-        p: role
-        for (p, role), fits in zip(pairs, fitting, strict=True)
-        if fits and p not in named
-        if (role == "arms" and (p.required or p.is_named("[nkdm]|size")))
-        or (p.required and documented)
-        or (p.required and role == "horizon" and p.is_named("n|h") and fitting[0])
-    }
+    fitting = [(p, role) for p, role in zip(positional, roles, strict=False) if fits(p, role)]
+    return {p: role for p, role in fitting if p.required and (role == "arms" or len(fitting) == len(roles))}
+
+
+def _role_of_n(
+    required: Sequence[Parameter], roles: Mapping[Parameter, str], decisions: DecisionSet
+) -> dict[Parameter, str]:
+    """It is the horizon in some books and the number of arms in others, so here it is whichever is lacking."""
+    lacking = {"arms", "horizon"} - set(roles.values())
+    top_k = any(p.name == "k" for p in required[1:])
+    clear = len(lacking) == 1 and isinstance(decisions, Arms) and not top_k
+    return {p: min(lacking) for p in required if clear and p.is_named("n") and p not in roles}
+
+
+def _optional_roles_by_position(
+    positional: Sequence[Parameter], free: Sequence[Parameter], roles: Mapping[Parameter, str]
+) -> dict[Parameter, str]:
+    first, second = ([p for p in positional[at : at + 1] if p in free and p not in roles] for at in (0, 1))
+    found = {p: "arms" for p in first if p.is_named("[nkdm]|na|size") and "arms" not in roles.values()}
+    for p in second if "horizon" not in roles.values() and len(positional) > 2 else ():
+        if _is_long(p) and not is_constant(p) and roles.get(positional[2]) == "seed":
+            raise _unclear_horizon(p)
+        if p.default is None and not is_constant(p):
+            found[p] = "horizon if needed"
+    return found
 
 
 def _forms(p: Parameter, role: str, decisions: DecisionSet) -> list[str]:
     if role == "seed":
         stated = [form for form, annotation in GENERATORS.items() if p.is_annotated(annotation)]
-        if p.is_annotated("int") or not (stated or (p.required and p.is_named(_GENERATOR))):
+        if p.is_annotated("int") or not (stated or (p.is_named(_GENERATOR) and type(p.default) is not int)):
             return ["seed"]
         return stated[:1] or ["seed", *GENERATORS]
+    if role == "horizon if needed":
+        return [ITS_DEFAULT, "T"]
     if role != "arms":
         return ["T" if role == "horizon" else role]
     is_count = p.is_named(COUNT) or p.is_named("k") or p.annotation.strip("'") == "int"

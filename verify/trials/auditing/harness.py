@@ -1,13 +1,14 @@
 """Playing games with one learner, in worker processes."""
 
+import math
 from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any, Self
 
 from msgspec.structs import asdict
 
-from verify.checker.bounds import variables_in
-from verify.claims.errors import BadInput
+from verify.checker.bounds import value_in
+from verify.claims.errors import BadInput, located
 from verify.claims.games import Game
 from verify.claims.trials import Crash, Subject, TrialStatement
 from verify.maths.evaluation import Undefined, evaluate
@@ -108,7 +109,7 @@ class Harness:
             asdict(phase) | {"gains": [list(map(self._told, row)) for row in phase.gains], "level": str(phase.level)}
             for phase in game.adversary.phases
         ]
-        sizes = {name: _in_floats(size) for name, size in asdict(decisions).items() if name != "copies"}
+        sizes = {name: _in_floats(size) for name, size in asdict(decisions).items() if name not in ("copies", "dimension")}
         rules = {
             "decisions": {"kind": decisions.__struct_config__.tag, **sizes},
             "horizon": game.horizon,
@@ -131,13 +132,10 @@ class Harness:
     def _value(self, name: str, value: Any, game: Game) -> Any:
         if not (isinstance(value, str) and value.startswith("=")):
             return value
-        term, point = parse_term(value[1:]), variables_in(self.statement, game)
-        if lacking := set(variables_of(term)) - set(point):
-            raise BadInput(f"the option {name} needs {min(lacking)}, which has no value in this game")
-        try:
-            number = float(evaluate(term, point))
-        except (Undefined, Unknown, OverflowError) as error:
-            raise BadInput(f"the option {name} has no value at T = {game.horizon:,}: {error}") from None
+        with located(f"the option {name}"):
+            exact = value_in(self.statement, game, parse_term(value[1:]))
+            if not math.isfinite(number := float(exact)):
+                raise BadInput(f"it is too large at T = {game.horizon:,}")
         return int(number) if number.is_integer() else number
 
     def _answer(self, worker: WorkerProcess, game: Game, seconds: float, seed: int = 0) -> Message:

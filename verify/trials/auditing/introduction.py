@@ -50,13 +50,23 @@ def introduce(harness: Harness, game: Game, seed: int, *, as_reference: bool = F
 
 def refuse_if_miscalled(harness: Harness, crash: Crash) -> None:
     """A learner is not blamed for a failure that a wrong guess of ours would explain."""
+    calls = harness.calls
     at_once = (crash.cause, crash.round) in (("exception", 0), ("illegal action", 1))
-    if harness.calls.guesses and (at_once or _is_of_wrong_type(crash)):
+    guesses = [guess for guess in calls.guesses if _UNANNOTATED not in guess or _may_be_the_generator(calls, crash)]
+    doubts = guesses if at_once or _is_of_wrong_type(crash) else []
+    is_documented = [each.given for each in calls.factory[1:3] if each.by_position] == ["T", "seed"]
+    if not is_documented and crash.round <= 1 and (_is_of_wrong_type(crash) or crash.message.startswith("it played (")):
+        doubts = doubts or ["it is not the documented one"]
+    if doubts:
         raise BadInput(
             f"called as {'; '.join(harness.call_texts())}, the learner failed: {crash.message}\n"
-            f"The call may be at fault, since {' and '.join(harness.calls.guesses)}. "
-            "Make that plain, or wrap the learner as FACTORY(arms, horizon, seed) with select() and update(arm, gain)."
+            f"The call may be at fault, since {' and '.join(doubts)}. If so, make that plain, or wrap the learner as "
+            f"FACTORY(arms, horizon, seed) with select() and update(arm, gain).\n{crash.traceback}".rstrip()
         )
+
+
+def _may_be_the_generator(calls: Calls, crash: Crash) -> bool:
+    return "'int' object" in crash.message or any(each.given in factories.GENERATORS for each in calls.factory)
 
 
 def _is_of_wrong_type(crash: Crash) -> bool:
@@ -121,6 +131,7 @@ def _ways_to_build(harness: Harness, game: Game, as_reference: bool) -> Iterator
     ]
     unset = []
     if not subject.options and not any(_SETS & set(forms) for forms in choices.values()):
+        guesses += ["the factory was not told the arms"] * any(p.is_variadic for p in parameters)
         unset = [p for p in parameters if not (p in choices or p.is_variadic or factories.is_constant(p))]
     for arguments in ways_to_call(parameters, choices):
         yield Calls(arguments, options, owns_loop, uses_numpy=facts["numpy"], guesses=tuple(guesses)), unset

@@ -1,5 +1,6 @@
 """Which of a learner's methods are called in each round, and what their parameters are given."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -13,8 +14,8 @@ SELECT = "select|(select|choose|pick|get|next|pull)(arm|action)|choose|choice|ac
 UPDATE = "update|observe|learn|(get|give|receive|observe|record)reward|update(arm|reward)"
 
 _GAINS = "reward|rew|gain|payoff|payout|profit|utility|success|win|click|r"
-_LOSSES = "loss|losse|cost|penalty|penaltie"
-_GRADIENTS = "gradient|grad|subgradient"
+_LOSSES = "loss|losse|cost|penalty|penaltie|ell|l"
+_EITHER = "gradient|grad|subgradient|error|mistake"
 _SOMETHING_ELSE = "t|time|step|round|timestep|context|state|prob|probability|propensity|weight|regret"
 
 
@@ -60,7 +61,7 @@ def update_choices(
     if "feedback" not in roles:
         raise BadInput(f"{call}, which takes no gain")
     told = roles["feedback"]
-    if not full and "action" not in roles and not told.is_named(f"(observed)?({_GAINS}|{_LOSSES})"):
+    if not full and "action" not in roles and not told.is_named(f"(observed)?({_GAINS}|{_LOSSES})t?"):
         raise BadInput(
             f"{call}, not update(action, gain); if it learns from the whole gain vector, say --feedback full"
         )
@@ -70,15 +71,17 @@ def update_choices(
 
 
 def _has_word(p: Parameter, words: str) -> bool:
-    return any(Parameter(word).is_named(f"({words})s?") for word in p.words)
+    """A single letter counts only as the whole name, or with the subscript t."""
+    telling = [word for word in p.words if len(word) > 1 or p.words in ([word], [word, "t"])]
+    return any(re.fullmatch(f"({words})s?" if len(word) > 1 else words, word) for word in telling)
 
 
 def _role(p: Parameter) -> str:
-    if _has_word(p, f"{_GAINS}|{_LOSSES}|{_GRADIENTS}"):
+    if _has_word(p, f"{_GAINS}|{_LOSSES}|{_EITHER}"):
         return "feedback"
     if p.is_named(_SOMETHING_ELSE) or _has_word(p, "prob|probability|context"):
         return "something else"
-    return "action" if _has_word(p, f"{ACTIONS}|decision|point|index|idx") else ""
+    return "action" if _has_word(p, f"{ACTIONS}|decision|point|index|idx|a|i|j|k") else ""
 
 
 def _gain_or_loss(told: Parameter, call: str, statement: TrialStatement, decisions: DecisionSet) -> str:
@@ -90,6 +93,6 @@ def _gain_or_loss(told: Parameter, call: str, statement: TrialStatement, decisio
         if isinstance(decisions, Arms | Simplex) or sum(statement.gains) == 0:
             return "loss"
         raise BadInput(f"{call}, but the game has gains: say --losses")
-    if _has_word(told, _GRADIENTS) or told.name == "l" or (told.name == "g" and isinstance(decisions, ConvexSet)):
+    if _has_word(told, _EITHER) or (told.name == "g" and isinstance(decisions, ConvexSet)):
         raise BadInput(f"{call}: say --losses if {told.name} belongs to a loss, or --gains if to a gain")
     return "gain"

@@ -5,7 +5,8 @@ import math
 from pprint import pformat
 from typing import Any
 
-from verify.checker import environment
+from verify.checker import rules
+from verify.trials import environment
 from verify.checker.bounds import terms_of
 from verify.checker.statistics import LEVEL
 from verify.checker.trials import DRIFT_FACTOR, TOLERANCE
@@ -29,7 +30,7 @@ def script_for(harness: Harness, evidence: Evidence) -> str | None:
     game, failure = found
     case = {"trials": 1, "rounds": game.horizon} | failure | harness.setup(game) | {"learner": harness.loader.source}
     data = pformat(to_plain(case), width=113, compact=True, sort_dicts=False).replace("\n", "\n       ")
-    modules = map(inspect.getsource, (environment, learner, reproduction))
+    modules = map(inspect.getsource, (rules, environment, learner, reproduction))
     return "\n\n".join([_OPENING, f"CASE = {data}\n", *modules, "reproduce(CASE)\n"])
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import product
+from itertools import product, takewhile
 from typing import Any, NamedTuple
 
 
@@ -45,6 +45,7 @@ class Argument(NamedTuple):
 
 Arguments = tuple[Argument, ...]
 
+ITS_DEFAULT = "its default"
 ARRAYS = "ndarray|NDArray"
 
 
@@ -62,10 +63,10 @@ def read_parameters(facts: Sequence[Mapping[str, Any]] | None, documented: Seque
 
 def ways_to_call(parameters: Sequence[Parameter], choices: Mapping[Parameter, Sequence[str]]) -> Iterator[Arguments]:
     """Each combination of the choices, the likeliest first. Other parameters keep their defaults."""
-    filled = [p for p in parameters if p in choices]
-    leading = next((at for at, p in enumerate(parameters) if not (p.is_positional and p in choices)), len(parameters))
-    for given in product(*(choices[p] for p in filled)):
-        yield tuple(Argument(p.name, given[at], at < leading) for at, p in enumerate(filled))
+    for given in product(*choices.values()):
+        filled = {p: form for p, form in zip(choices, given, strict=True) if form != ITS_DEFAULT}
+        leading = list(takewhile(lambda p: p.is_positional and p in filled, parameters))  # noqa: B023
+        yield tuple(Argument(p.name, filled[p], p in leading) for p in parameters if p in filled)
 
 
 def names_of(parameters: Sequence[Parameter]) -> str:

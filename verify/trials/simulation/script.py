@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from bandit_algorithms.learners.learner import Floats, Learner
 from bandit_algorithms.learners.weights import ExponentialWeights
-from verify.checker.environment import ADAPTIVE_PICKS, mean_row
+from verify.checker.rules import OBLIVIOUS_PICKS, mean_row
 from verify.claims.adversary import Adversary, Phase
 from verify.claims.errors import BadInput
 
@@ -58,7 +58,7 @@ def _fault_in(phase: Phase, learner: Learner) -> str:
         return f"cannot last {phase.rounds} rounds"
     if phase.bernoulli and (learner.points is not None or not learner.actions):
         return "has Bernoulli gains, which only arms can have"
-    if phase.pick not in ADAPTIVE_PICKS:
+    if phase.pick in OBLIVIOUS_PICKS:
         return ""
     if not 0 <= phase.watch < learner.actions:
         return f"watches action {phase.watch}, which the learner does not have"

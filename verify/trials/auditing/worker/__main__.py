@@ -10,7 +10,8 @@ from pathlib import Path
 
 WORKER = Path(__file__).parent
 FILES = {
-    "verify.checker.environment": WORKER.parents[2] / "checker" / "environment.py",
+    "verify.checker.rules": WORKER.parents[2] / "checker" / "rules.py",
+    "verify.trials.environment": WORKER.parents[1] / "environment.py",
     **{
         f"verify.trials.auditing.worker.{name}": WORKER / f"{name}.py"
         for name in ("learner", "inspection", "trial", "supervisor", "server")

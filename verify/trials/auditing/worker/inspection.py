@@ -4,6 +4,7 @@
 import inspect
 import sys
 from contextlib import suppress
+from types import MethodType
 from typing import Any, Dict, List, Optional
 
 Facts = Dict[str, Any]
@@ -47,9 +48,23 @@ def parameters_of(function: Any) -> Optional[List[Facts]]:
                 "default": p.default if p.default is None or type(p.default) in (bool, int, float) else "other",
                 "annotation": "" if p.annotation is p.empty else inspect.formatannotation(p.annotation),
             }
-            for p in inspect.signature(function).parameters.values()
+            for p in _signature(function)
         ]
     return None
+
+
+def _signature(function: Any) -> List[inspect.Parameter]:
+    """Seen through a decorator that lacks `functools.wraps`, whose closure holds the function that it calls."""
+    parameters = list(inspect.signature(function).parameters.values())
+    if [p.kind.name for p in parameters] != ["VAR_POSITIONAL", "VAR_KEYWORD"]:
+        return parameters
+    wrapper = function.__init__ if inspect.isclass(function) else function
+    cells = (cell.cell_contents for cell in getattr(wrapper, "__closure__", None) or ())
+    inner = [each for each in cells if inspect.isfunction(each)]
+    if len(inner) != 1:
+        return parameters
+    has_self = inspect.isclass(function) or inspect.ismethod(function)
+    return list(inspect.signature(MethodType(inner[0], function) if has_self else inner[0]).parameters.values())
 
 
 def _forwarded_parameters(factory: Any) -> Optional[List[Facts]]:

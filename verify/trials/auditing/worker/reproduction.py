@@ -8,7 +8,7 @@ import sys
 from typing import TYPE_CHECKING, Any, Callable, List
 
 if TYPE_CHECKING:
-    from verify.checker.environment import SLACK, Environment, IllegalAction
+    from verify.trials.environment import SLACK, Environment, IllegalAction
     from verify.trials.auditing.worker.learner import (
         Caller,
         adversary_generator,

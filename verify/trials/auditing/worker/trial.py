@@ -9,7 +9,7 @@ from contextlib import suppress
 from itertools import starmap
 from typing import Any, Callable, Dict, List, Optional
 
-from verify.checker.environment import SLACK, Environment, IllegalAction, column_sums
+from verify.trials.environment import SLACK, Environment, IllegalAction, column_sums
 from verify.trials.auditing.worker.learner import Caller, adversary_generator, listed_probabilities, seed_globals
 
 Message = Dict[str, Any]

@@ -1,7 +1,6 @@
-"""The rules of a game: decision sets, the adversary's moves, noise, feedback and regret.
+"""Playing a game by its rules: legal actions, the adversary's moves, noise, feedback and regret.
 
-The checker reasons from these rules in exact numbers, and audits and their scripts play by them in floats. So this file
-needs only the standard library of Python 3.6.
+Workers import this file and reproduction scripts embed it, so it needs only the standard library of Python 3.6.
 """
 
 # ruff: noqa: B905, UP006, UP035, UP045
@@ -12,144 +11,33 @@ from collections import Counter
 from contextlib import suppress
 from fractions import Fraction
 from itertools import chain, cycle, islice, repeat
-from typing import TYPE_CHECKING, Any, Callable, Dict, Iterator, List, Optional, Sequence, Tuple
+from random import Random
+from typing import TYPE_CHECKING, Any, Iterator, List, Optional, Sequence, Tuple
 
 if TYPE_CHECKING:
-    from random import Random
-
     from verify.claims.adversary import Phase
-
-Row = Sequence[Any]
-"""A gain vector: the adversary's move in one round."""
+if __name__ == "verify.trials.environment":  # A script has these above.
+    from verify.checker.rules import ArmSet, BallSet, BoxSet, PointSet, Row, SimplexSet, dot, schedule, scored_rows
 
 SLACK = 1e-6
 """For single precision: how far outside a convex set a point may be."""
+DECISION_SETS = {"arms": ArmSet, "points": PointSet, "ball": BallSet, "box": BoxSet, "simplex": SimplexSet}
 
 
 class IllegalAction(Exception):
     """The message says what a legal action is."""
 
 
-def dot(row: Row, point: Row) -> Any:
-    return sum(map(operator.mul, row, point))
-
-
-def mean_row(rows: Sequence[Row]) -> Row:
-    return tuple(sum(column, Fraction(0)) / len(rows) for column in zip(*rows))
-
-
-class ArmSet:
-    """Each decision set says which actions are legal, what an action gains from a row, and what the best one gains."""
-
-    gain = staticmethod(operator.getitem)
-
-    def __init__(self, count: int) -> None:
-        self.count = self.dimension = count
-
-    def gains(self, row: Row) -> Row:
-        return row
-
-    def best(self, row: Row) -> Any:
-        return max(self.gains(row))
-
-    def read(self, action: Any, first: int) -> int:
-        with suppress(TypeError):
-            number = action[0] if getattr(action, "shape", None) == (1,) else action
-            if "bool" not in type(number).__name__ and 0 <= operator.index(number) - first < self.count:
-                return int(operator.index(number) - first)
-        raise IllegalAction(f"an integer from {first} to {first + self.count - 1}")
-
-
-class PointSet(ArmSet):
-    def __init__(self, points: Sequence[Row]) -> None:
-        self.points, self.count, self.dimension = points, len(points), len(points[0])
-        self._indices: Dict[Row, int] = {}
-
-    def gain(self, row: Row, index: int) -> Any:  # type: ignore[override]
-        return dot(row, self.points[index])
-
-    def gains(self, row: Row) -> Row:
-        return [dot(row, point) for point in self.points]
-
-    def read(self, action: Any, first: int) -> int:
-        self._indices = self._indices or {tuple(point): index for index, point in enumerate(self.points)}
-        with suppress(TypeError, ValueError, KeyError):
-            return self._indices[tuple(map(float, action))]
-        return super().read(action, first)
-
-
-class ConvexBody:
-    count, dimension = 0, 0
-    gain = staticmethod(dot)
-
-    def nearest(self, point: Row) -> Row:
-        """A point of the set near this one, which is itself if it is inside."""
-        raise NotImplementedError
-
-    def read(self, action: Any, first: int) -> Row:
-        with suppress(TypeError, ValueError):
-            point = [float(x) for x in action] if hasattr(action, "__len__") else [float(action)]
-            if len(point) == self.dimension and all(map(math.isfinite, point)):
-                inside = self.nearest(point)
-                if max(map(abs, map(operator.sub, point, inside))) <= SLACK * max(1, *map(abs, inside)):
-                    return inside
-        raise IllegalAction("a point of the set")
-
-
-class BallSet(ConvexBody):
-    def __init__(self, dimension: int, radius: Any, sqrt: Callable[[Any], Any] = math.sqrt) -> None:
-        self.dimension, self.radius, self._sqrt = dimension, radius, sqrt
-
-    def best(self, row: Row) -> Any:
-        return self._sqrt(dot(row, row) * self.radius**2)
-
-    def nearest(self, point: Row) -> Row:
-        excess = max(1, dot(point, point) ** 0.5 / self.radius)
-        return [x / excess for x in point]
-
-
-class BoxSet(ConvexBody):
-    def __init__(self, dimension: int, low: Any, high: Any) -> None:
-        self.dimension, self.low, self.high = dimension, low, high
-
-    def best(self, row: Row) -> Any:
-        return sum(max(g * self.low, g * self.high) for g in row)
-
-    def nearest(self, point: Row) -> Row:
-        return [min(max(x, self.low), self.high) for x in point]
-
-
-class SimplexSet(ConvexBody):
-    def __init__(self, dimension: int) -> None:
-        self.dimension = dimension
-
-    def best(self, row: Row) -> Any:
-        return max(row)
-
-    def nearest(self, point: Row) -> Row:
-        positive = [max(x, 1e-300) for x in point]
-        total = sum(positive)
-        return [x / total for x in positive]
-
-
-DECISION_SETS: Dict[str, Any] = {
-    "arms": ArmSet,
-    "points": PointSet,
-    "ball": BallSet,
-    "box": BoxSet,
-    "simplex": SimplexSet,
-}
-
-
-def schedule(phases: Sequence["Phase"], horizon: int) -> List[Tuple[int, List[Tuple["Phase", int]]]]:
-    """The passes through the phases, whole and then cut short: how many there are, and each phase's rounds in one."""
-    whole = [(phase, phase.rounds or horizon) for phase in phases]
-    passes, left = divmod(horizon, sum(rounds for _, rounds in whole))
-    last = []
-    for phase, rounds in whole:
-        last.append((phase, min(rounds, left)))
-        left -= min(rounds, left)
-    return [(passes, whole), (1, last)]
+def nearest(body: Any, point: Row) -> Row:
+    """A point of the convex set near this one, which is itself if it is inside."""
+    if isinstance(body, BoxSet):
+        return [min(max(x, body.low), body.high) for x in point]
+    if isinstance(body, BallSet):
+        scale = max(1, dot(point, point) ** 0.5 / body.radius)
+    else:
+        point = [max(x, 1e-300) for x in point]
+        scale = sum(point)
+    return [x / scale for x in point]
 
 
 def _by_last_action(phase: "Phase", rows: Sequence[Any], past: "Environment") -> Iterator[Any]:
@@ -175,29 +63,13 @@ ADAPTIVE_PICKS = {"last action": _by_last_action, "frequency": _by_frequency, "p
 """The rules that watch the learner. Each yields one of the rows, round after round."""
 
 
-def scored_rows(phase: "Phase", in_means: bool) -> Sequence[Row]:
-    """For each row, the one in which regret is measured: itself, or the mean of the round's gains given the past."""
-    return [mean_row(phase.gains)] * len(phase.gains) if in_means and phase.pick == "random" else phase.gains
-
-
-def possible_rows(phase: "Phase", rounds: int, in_means: bool) -> List[Tuple[int, Sequence[Row]]]:
-    """The rounds of a phase in groups: how many, and the scored rows that can come up in them."""
-    rows = scored_rows(phase, in_means)
-    if phase.pick == "cycle":
-        return [(len(range(index, rounds, len(rows))), [row]) for index, row in enumerate(rows)]
-    return [(rounds, list(set(rows)))]
-
-
 class Bernoulli:
     """A family of rewards: each arm pays an end of the range, with its entry of the row as the mean."""
 
     def __init__(self, low: Any, high: Any) -> None:
         self.low, self.high = low, high
 
-    def support(self, mean: Any) -> Tuple[Any, Any]:
-        return (mean, mean) if mean in (self.low, self.high) else (self.low, self.high)
-
-    def draw(self, rows: Iterator[Tuple[Row, Row]], rng: "Random", in_means: bool, full: bool) -> Iterator[Any]:
+    def draw(self, rows: Iterator[Tuple[Row, Row]], rng: Random, in_means: bool, full: bool) -> Iterator[Any]:
         low, high, width, uniform = self.low, self.high, self.high - self.low, rng.random
         for means, scored in rows:
             if in_means and not full:
@@ -207,7 +79,7 @@ class Bernoulli:
                 paid = [high if low + width * uniform() < mean else low for mean in means]
             yield paid, scored if in_means else paid
 
-    def draw_in_bulk(self, means: Row, rng: "Random") -> Iterator[Any]:
+    def draw_in_bulk(self, means: Row, rng: Random) -> Iterator[Any]:
         """Blocks of rounds on [0, 1]. A random byte decides each toss, but for one value in 256, which needs more."""
         tables = [(b"\1" * int(256 * mean) + b"\2" + bytes(255))[:256] for mean in means]
         while True:
@@ -225,17 +97,18 @@ class Environment:
     and `high`; `first_arm`; `full` for full feedback; and `losses` if all its numbers are losses.
     """
 
-    def __init__(self, game: Any, rng: "Random") -> None:
+    def __init__(self, game: Any, rng: Random) -> None:
         self.game, self._rng = game, rng
         sizes = dict(vars(game.decisions))
-        self.decisions = DECISION_SETS[sizes.pop("kind")](**sizes)
+        self.decisions: Any = DECISION_SETS[sizes.pop("kind")](**sizes)
+        self._indices = {tuple(point): index for index, point in enumerate(sizes.get("points", ()))}
         self.last_action, self.plays = 0, [0] * self.decisions.count
         self.probabilities: Optional[Row] = None
         """The latest that the learner has shown."""
         self.played: List[Any] = []
         """Since the last `settle`: indices from 0, or points."""
         self._scored: List[Row] = []
-        self._totals, self._earned = [0.0] * self.decisions.dimension, 0.0
+        self._totals, self._earned = [0.0] * len(game.phases[0].gains[0]), 0.0
         self._count, self._first, self._full = self.decisions.count, game.first_arm, game.full
         self._gain: Any = self.decisions.gain if type(self.decisions) is ArmSet else self._gain_in_range
         self._rounds = chain.from_iterable(self._stretches())
@@ -245,7 +118,7 @@ class Environment:
         paid, scored = next(self._rounds)
         played: Any = action - self._first if type(action) is int else -1
         if not 0 <= played < self._count:
-            played = self.decisions.read(action, self._first)
+            played = self._read_index(action) if self._count else self._read_point(action)
         if self._count:
             self.plays[played] += 1
             self.last_action = played
@@ -267,6 +140,24 @@ class Environment:
         totals = [sign * total for total in self._totals]
         best = self.decisions.best(totals) if game.against is None else self.decisions.gain(totals, game.against)
         return float(best + sign * (game.offset * game.horizon - self._earned))
+
+    def _read_index(self, action: Any) -> int:
+        with suppress(TypeError):
+            number = action[0] if getattr(action, "shape", None) == (1,) and not self._indices else action
+            if "bool" not in type(number).__name__ and 0 <= operator.index(number) - self._first < self._count:
+                return int(operator.index(number) - self._first)
+        with suppress(TypeError, ValueError, KeyError):
+            return self._indices[tuple(map(float, action))]
+        raise IllegalAction(f"an integer from {self._first} to {self._first + self._count - 1}")
+
+    def _read_point(self, action: Any) -> Row:
+        with suppress(TypeError, ValueError):
+            point = [float(x) for x in action] if hasattr(action, "__len__") else [float(action)]
+            if len(point) == len(self._totals) and all(map(math.isfinite, point)):
+                inside = nearest(self.decisions, point)
+                if max(map(abs, map(operator.sub, point, inside))) <= SLACK * max(1, *map(abs, inside)):
+                    return inside
+        raise IllegalAction("a point of the set")
 
     def _gain_in_range(self, row: Row, played: Any) -> Any:
         """Which rounding might otherwise leave."""

@@ -1,0 +1,104 @@
+"""The rules of a game, in any kind of number: the checker's are exact, and `verify.trials.environment` plays in floats.
+
+Workers and reproduction scripts use this file too, so it needs only the standard library of Python 3.6.
+"""
+
+# ruff: noqa: B905, UP006, UP035
+import math
+import operator
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any, Callable, List, Sequence, Tuple
+
+if TYPE_CHECKING:
+    from verify.claims.adversary import Phase
+
+Row = Sequence[Any]
+"""A gain vector: the adversary's move in one round."""
+OBLIVIOUS_PICKS = ("cycle", "random")
+
+
+def dot(row: Row, point: Row) -> Any:
+    return sum(map(operator.mul, row, point))
+
+
+def mean_row(rows: Sequence[Row]) -> Row:
+    return tuple(sum(column, Fraction(0)) / len(rows) for column in zip(*rows))
+
+
+class ArmSet:
+    """Each decision set says what an action gains from a row, and what the best one gains."""
+
+    gain: Any = staticmethod(operator.getitem)
+
+    def __init__(self, count: int) -> None:
+        self.count = count
+
+    def gains(self, row: Row) -> Row:
+        return row
+
+    def best(self, row: Row) -> Any:
+        return max(self.gains(row))
+
+
+class PointSet(ArmSet):
+    def __init__(self, points: Sequence[Row]) -> None:
+        self.points, self.count = points, len(points)
+
+    def gain(self, row: Row, index: int) -> Any:
+        return dot(row, self.points[index])
+
+    def gains(self, row: Row) -> Row:
+        return [dot(row, point) for point in self.points]
+
+
+class SimplexSet:
+    count, gain, best = 0, staticmethod(dot), staticmethod(max)
+
+
+class BallSet:
+    count, gain = 0, staticmethod(dot)
+
+    def __init__(self, radius: Any, sqrt: Callable[[Any], Any] = math.sqrt) -> None:
+        self.radius, self._sqrt = radius, sqrt
+
+    def best(self, row: Row) -> Any:
+        return self._sqrt(dot(row, row) * self.radius**2)
+
+
+class BoxSet:
+    count, gain = 0, staticmethod(dot)
+
+    def __init__(self, low: Any, high: Any) -> None:
+        self.low, self.high = low, high
+
+    def best(self, row: Row) -> Any:
+        return sum(max(g * self.low, g * self.high) for g in row)
+
+
+def schedule(phases: Sequence["Phase"], horizon: int) -> List[Tuple[int, List[Tuple["Phase", int]]]]:
+    """The passes through the phases, whole and then cut short: how many there are, and each phase's rounds in one."""
+    whole = [(phase, phase.rounds or horizon) for phase in phases]
+    passes, left = divmod(horizon, sum(rounds for _, rounds in whole))
+    last = []
+    for phase, rounds in whole:
+        last.append((phase, min(rounds, left)))
+        left -= min(rounds, left)
+    return [(passes, whole), (1, last)]
+
+
+def scored_rows(phase: "Phase", in_means: bool) -> Sequence[Row]:
+    """For each row, the one in which regret is measured: itself, or the mean of the round's gains given the past."""
+    return [mean_row(phase.gains)] * len(phase.gains) if in_means and phase.pick == "random" else phase.gains
+
+
+def possible_rows(phase: "Phase", rounds: int, in_means: bool) -> List[Tuple[int, Sequence[Row]]]:
+    """The rounds of a phase in groups: how many, and the scored rows that can come up in them."""
+    rows = scored_rows(phase, in_means)
+    if phase.pick == "cycle":
+        return [(len(range(index, rounds, len(rows))), [row]) for index, row in enumerate(rows)]
+    return [(rounds, list(set(rows)))]
+
+
+def bernoulli_support(mean: Any, low: Any, high: Any) -> Tuple[Any, Any]:
+    """The least and the most that an arm can pay."""
+    return (mean, mean) if mean in (low, high) else (low, high)
