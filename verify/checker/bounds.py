@@ -1,7 +1,5 @@
 """The value of a typed regret bound in one game, beside what that game allows."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache

@@ -158,7 +158,10 @@ def regret_range(statement: TrialStatement, game: Game) -> tuple[Fraction, Fract
     least, most = [fmpq(0)] * (count + 1), [fmpq(0)] * (count + 1)
     for rounds, rows, coins in stretches(game):
         if rounds:
-            leads = [_leads([rules.bernoulli_support(g, *ends) if coins else (g, g) for g in gains_of(_exact(row))]) for row in rows]
+            leads = [
+                _leads([rules.bernoulli_support(g, *ends) if coins else (g, g) for g in gains_of(_exact(row))])
+                for row in rows
+            ]
             for action, spans in enumerate(zip(*leads, strict=True)):
                 least[action] += rounds * min(low for low, _ in spans)
                 most[action] += rounds * max(high for _, high in spans)

@@ -28,7 +28,7 @@ def command(
     bound: Annotated[
         str | None, _option("EXPR", "Typed maths in K, T, delta and the names of --with, or an id such as exp3/regret.")
     ] = None,
-    arms: Annotated[list[int] | None, _option("K", "Default: 2 and 10.")] = None,
+    arms: Annotated[int | None, _option("K", "Default: 2 and 10.")] = None,
     points: Annotated[Path | None, _option("D.csv", "A finite linear decision set, a point a row.")] = None,
     convex: Annotated[str | None, _option("SET", "ball:N[:RADIUS], box:N[:LOW:HIGH] or simplex:N.")] = None,
     horizon: Annotated[
@@ -74,12 +74,10 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Test a learner against a regret bound or a reference."""
-    if len(set(arms or ())) > 1:
-        raise BadInput("--arms is given more than once: run an audit for each, or leave it out to play 2 and 10")
     claim = verify.learner_claim(
         factory,
         bound=bound,
-        arms=arms[0] if arms else None,
+        arms=arms,
         points=points,
         convex=convex,
         horizon=horizon,

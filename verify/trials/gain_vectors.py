@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from math import isqrt
 
-from verify.checker.rules import mean_row
 from verify.checker.games import action_gains, gain_span, rules_of
+from verify.checker.rules import mean_row
 from verify.claims.errors import BadInput
 from verify.claims.games import Arms, Ball, Box, ConvexSet, DecisionSet, Points, Simplex, Vector, dimension_of
 from verify.claims.trials import TrialStatement

@@ -2,6 +2,7 @@
 
 import pytest
 
+import verify
 from bandit_algorithms import learners
 from bandit_algorithms.learners import Exp3
 from verify.report.explain import explain
@@ -21,6 +22,26 @@ def test_rivers_exp3_tuned_to_the_horizon_meets_its_bound(audited, arms):
 def test_rivers_exp3_has_the_probabilities_of_ours(audited):
     options = {"bound": None, "reference": "exp3", "arms": 3, "horizon": 60, "options": {"gamma": 0.3}}
     assert audited("river.bandit:Exp3", budget=60, **options).verdict == "supported"
+
+
+def test_a_librarys_audit_is_played_again_from_the_file_that_it_names(tmp_path):
+    claim = verify.learner_claim("river.bandit:Exp3", arms=2, horizon=300, bound="sqrt(T)/4")
+    [result] = verify.run(claim, out=tmp_path, jobs=1).results
+    assert result.verdict == "refuted"
+    assert [checked.rejection for checked in verify.check(result.path, claims=claim.code_files(), rerun=True)] == [""]
+
+
+@pytest.mark.parametrize(
+    ("learner", "reference", "options"),
+    [
+        ("Exp3P", "exp3p", {"delta": 0.01}),
+        ("Hedge", "hedge", {"feedback": "full"}),
+        ("GHP", "ghp", {"points": [[1, 0], [0, 1], [0.5, 0.25]], "horizon": 1000}),
+    ],
+)
+def test_our_compiled_learners_have_the_probabilities_of_the_references(audited, learner, reference, options):
+    options = {"bound": None, "horizon": 100, "reference": reference, "budget": 60} | options
+    assert audited(f"bandit_algorithms.learners:{learner}", **options).verdict == "supported"
 
 
 def test_a_gain_of_5_in_10_is_a_half(audited):

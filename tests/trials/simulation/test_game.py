@@ -48,7 +48,7 @@ def plain_regret(learner, points, adversary, horizon, seed, against):
     # With full feedback every arm has a coin of its own, as in the compiled game.
     game, luck = SimpleNamespace(decisions=SimpleNamespace(**decisions), phases=phases, full=True, **rules), []
     environment = Environment(game, SimpleNamespace(random=lambda: luck.pop(0)))
-    for phase in islice(cycle(phase for phase in phases for _ in range(phase.rounds)), horizon):
+    for phase in islice(cycle(each for each in phases for _ in range(each.rounds)), horizon):
         luck[:] = random.random(1 + coins * points.shape[1])[phase.pick != "random" :]
         environment.probabilities = learner.probabilities.tolist()
         action = learner.select()

@@ -11,10 +11,7 @@ from verify.checker.bounds import value_in
 from verify.claims.errors import BadInput, located
 from verify.claims.games import Game
 from verify.claims.trials import Crash, Subject, TrialStatement
-from verify.maths.evaluation import Undefined, evaluate
 from verify.maths.grammar import parse_term
-from verify.maths.values import Unknown
-from verify.maths.walking import variables_of
 from verify.trials.auditing.calls import Calls
 from verify.trials.auditing.process import Died, Message, Overran, WorkerProcess
 from verify.trials.auditing.subjects import Loader
@@ -109,7 +106,9 @@ class Harness:
             asdict(phase) | {"gains": [list(map(self._told, row)) for row in phase.gains], "level": str(phase.level)}
             for phase in game.adversary.phases
         ]
-        sizes = {name: _in_floats(size) for name, size in asdict(decisions).items() if name not in ("copies", "dimension")}
+        sizes = {
+            name: _in_floats(size) for name, size in asdict(decisions).items() if name not in ("copies", "dimension")
+        }
         rules = {
             "decisions": {"kind": decisions.__struct_config__.tag, **sizes},
             "horizon": game.horizon,

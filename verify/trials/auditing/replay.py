@@ -1,7 +1,8 @@
 """Playing an audit's trials again. The learner comes from the user's files, never from the certificate."""
 
 import ast
-from collections.abc import Sequence
+import sys
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -19,7 +20,7 @@ from verify.trials.auditing.introduction import introduce
 from verify.trials.auditing.references import OURS, Reference
 from verify.trials.auditing.signatures import Parameter
 from verify.trials.auditing.statements import USUAL_SETS, checked_options
-from verify.trials.auditing.subjects import interpreter
+from verify.trials.auditing.subjects import interpreter, module_file
 from verify.trials.repeating import insist_same, seeds_of
 from verify.trials.search import Failure
 
@@ -115,12 +116,22 @@ def _factories_in(files: Sequence[Path], statement: TrialStatement) -> tuple[str
 
 def _factory_in(files: Sequence[Path], name: str) -> str:
     """A class at the top of one of the user's files, or a function there with the parameters of a factory."""
-    file_name, _, factory = name.rpartition(":")
-    for file in (file for file in files if file_name in ("", file.name)):
-        for node in ast.parse(read_text(file)).body:
-            if isinstance(node, ast.ClassDef | ast.FunctionDef) and node.name == factory and _may_build(node):
-                return f"{file.resolve()}:{factory}"
+    place, _, factory = name.rpartition(":")
+    is_module = all(part.isidentifier() for part in place.split(".")) and not place.endswith(".py")
+    home = module_file(place, [str(Path.cwd()), *sys.path]) if is_module else None
+    for file in files:
+        is_home = home is not None and home.resolve() == file.resolve()
+        if (is_home or place in ("", file.name)) and factory in _factories_of(file):
+            return name if is_home else f"{file.resolve()}:{factory}"
     raise Rejected(f"to play {name} again, {_ADVICE}")
+
+
+def _factories_of(file: Path) -> Iterator[str]:
+    for node in ast.parse(read_text(file)).body:
+        if isinstance(node, ast.ClassDef | ast.FunctionDef) and _may_build(node):
+            yield node.name
+        elif isinstance(node, ast.ImportFrom) and node.level:  # As a package offers its classes.
+            yield from (name for each in node.names if (name := each.asname or each.name)[0].isupper())
 
 
 def _may_build(node: ast.ClassDef | ast.FunctionDef) -> bool:

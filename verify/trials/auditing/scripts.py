@@ -6,7 +6,6 @@ from pprint import pformat
 from typing import Any
 
 from verify.checker import rules
-from verify.trials import environment
 from verify.checker.bounds import terms_of
 from verify.checker.statistics import LEVEL
 from verify.checker.trials import DRIFT_FACTOR, TOLERANCE
@@ -14,6 +13,7 @@ from verify.claims.certificate import Evidence
 from verify.claims.codec import to_plain
 from verify.claims.games import ConvexSet, Game, action_count
 from verify.claims.trials import Crash, Discrepancy, SkewedDraws, Trials
+from verify.trials import environment
 from verify.trials.auditing.harness import Harness
 from verify.trials.auditing.worker import learner, reproduction
 

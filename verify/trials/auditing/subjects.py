@@ -74,19 +74,19 @@ def _file_of(factory: Callable[..., Any]) -> Path | None:
 
 
 def _split(target: str) -> tuple[str, str]:
-    place, _, name = target.rpartition(":" if ":" in target[2:] or target.endswith(".py") else ".")
+    place, _, name = target.rpartition(":" if ":" in target or target.endswith(".py") else ".")
     parts = name.split(".") + ([] if place.endswith(".py") else place.split("."))
     if not place or not all(part.isidentifier() for part in parts):
         raise BadInput(f"name the learner as FILE.py:FACTORY or MODULE:FACTORY, not {target!r:.200}")
     return place, name
 
 
-def _module_file(module: str, path: Sequence[str]) -> Path | None:
+def module_file(module: str, path: Sequence[str]) -> Path | None:
     """Found without importing anything."""
     first, _, rest = module.partition(".")
     spec = importlib.machinery.PathFinder.find_spec(first, list(path))
     if spec and rest:
-        return _module_file(rest, spec.submodule_search_locations or ())
+        return module_file(rest, spec.submodule_search_locations or ())
     return Path(spec.origin) if spec and spec.origin else None
 
 
@@ -94,7 +94,7 @@ def _importing(place: str, name: str, python: str, folder: Path) -> Loader:
     if not place.endswith(".py"):
         is_here = importlib.machinery.PathFinder.find_spec(place.partition(".")[0], [str(folder)])
         path = [str(folder), *(sys.path if python == sys.executable else ())]
-        return Loader(python, _source([folder] if is_here else [], place, name), _module_file(place, path))
+        return Loader(python, _source([folder] if is_here else [], place, name), module_file(place, path))
     file = (folder / Path(place).expanduser()).resolve()
     if not file.is_file():
         raise BadInput(f"there is no file {place}")

@@ -1,11 +1,7 @@
 """Starts a worker. Its interpreter need not have `verify`, and the learner may have a module of that name."""
 
-# ruff: noqa: E402
-import sys
-
-del sys.path[0]  # This file's neighbours must not shadow anyone's modules.
-
 import importlib.util
+import sys
 from pathlib import Path
 
 WORKER = Path(__file__).parent
@@ -21,6 +17,7 @@ FILES = {
 
 
 def main() -> None:
+    del sys.path[0]  # This file's neighbours must not shadow anyone's modules.
     for name, file in FILES.items():
         spec = importlib.util.spec_from_file_location(name, str(file))
         assert spec and spec.loader

@@ -8,7 +8,6 @@ import sys
 from typing import TYPE_CHECKING, Any, Callable, List
 
 if TYPE_CHECKING:
-    from verify.trials.environment import SLACK, Environment, IllegalAction
     from verify.trials.auditing.worker.learner import (
         Caller,
         adversary_generator,
@@ -17,6 +16,7 @@ if TYPE_CHECKING:
         load_factory,
         seed_globals,
     )
+    from verify.trials.environment import SLACK, Environment, IllegalAction
 
 FINISHED = 77
 

@@ -6,7 +6,7 @@ import signal
 import sys
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, Iterator
+from typing import Iterator
 
 _SIGNAL_ON_PARENT_DEATH, _ADOPT_ORPHANS = 1, 36
 
@@ -26,10 +26,7 @@ def fork_under_supervision() -> None:
         prctl(_SIGNAL_ON_PARENT_DEATH, signal.SIGKILL, 0, 0, 0)
         return
 
-    def end_worker(*_: Any) -> None:
-        os.kill(worker, signal.SIGKILL)
-
-    signal.signal(signal.SIGTERM, end_worker)
+    signal.signal(signal.SIGTERM, lambda *_: _kill(worker))
     prctl(_SIGNAL_ON_PARENT_DEATH, signal.SIGTERM, 0, 0, 0)
     ended, status = 0, 0
     while ended != worker:
@@ -38,13 +35,18 @@ def fork_under_supervision() -> None:
     with suppress(ChildProcessError):
         while True:
             for child in _children():
-                os.kill(child, signal.SIGKILL)
+                _kill(child)
             os.wait()
     if os.WIFSIGNALED(status):
         with suppress(OSError):
             signal.signal(os.WTERMSIG(status), signal.SIG_DFL)
         os.kill(os.getpid(), os.WTERMSIG(status))
     os._exit(os.WEXITSTATUS(status))
+
+
+def _kill(process: int) -> None:
+    with suppress(OSError):  # It may have ended by itself.
+        os.kill(process, signal.SIGKILL)
 
 
 def _children() -> Iterator[int]:

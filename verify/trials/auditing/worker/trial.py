@@ -9,8 +9,8 @@ from contextlib import suppress
 from itertools import starmap
 from typing import Any, Callable, Dict, List, Optional
 
-from verify.trials.environment import SLACK, Environment, IllegalAction, column_sums
 from verify.trials.auditing.worker.learner import Caller, adversary_generator, listed_probabilities, seed_globals
+from verify.trials.environment import SLACK, Environment, IllegalAction, column_sums
 
 Message = Dict[str, Any]
 
