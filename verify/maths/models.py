@@ -19,13 +19,15 @@ from verify.maths.printing import to_text
 from verify.maths.reals import rational
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Number, Relation, Sequent, Variable
 from verify.maths.values import Unknown, Value, compare, floor, larger, smaller, tidy
-from verify.maths.walking import head_of, range_at, variables_of
+from verify.maths.walking import children, head_of, range_at, variables_of
 
 MAX_WORK = 300_000_000
 """Bits that one model's evaluation may produce in all: some millions of operations."""
 MAX_TERMS = 1_000_000
 
 Key = tuple[Any, ...]
+Rule = tuple[Expression, tuple[str, ...], list[Expression], Expression]
+"""An entry, the indices in it that are bound, the tests that they must pass, and its value."""
 
 
 class ModelEvaluator(Evaluator):
@@ -39,7 +41,8 @@ class ModelEvaluator(Evaluator):
         self.given = {parse_term(head): parse_term(value) for head, value in model.values.items()}
         self.formulas = {head.name: head for head in self.given if isinstance(head, Entry) and variables_of(head)}
         super().__init__({x.name: value for x, value in self.given.items() if isinstance(x, Variable)})
-        self.equations = [found for each in sequent.conditions if (found := _equation(each))]
+        self.rules: list[Rule] = [(x, variables_of(x), [], self.given[x]) for x in self.formulas.values()]
+        self.rules += [found for each in sequent.conditions if (found := _equation(each))]
         self._values: dict[Key, Value] = {}
         self._lists: dict[Key, list[Any]] = {}
         self._solved_by: dict[Key, Key] = {}
@@ -145,23 +148,14 @@ class ModelEvaluator(Evaluator):
 
     def _value_of(self, name: str, indices: tuple[int, ...]) -> Value:
         head = Entry(name, tuple(Number(Fraction(index)) for index in indices)) if indices else Variable(name)
-        candidates = [(x, (), self.given[x], None) for x in (head, self.formulas.get(name)) if x in self.given]
-        for left, binders, right, equation in candidates + [
-            (x.left, binders, x.right, x) for binders, x in self.equations
-        ]:
-            if head_of(left)[0] != name or len(head_of(left)[1]) != len(indices):
+        for left, bound, tests, right in [(head, (), [], self.given[head])] if head in self.given else self.rules:
+            if head_of(left)[0] != name or len(places := children(left)) != len(indices):
                 continue
-            bound = [binder.index for binder in binders] if equation else variables_of(left)
             with self._binding(dict.fromkeys(bound, 0)):
                 # Each index is taken to be one variable plus an offset, and that guess is then checked.
-                offsets = [
-                    (variables_of(x), index - self._whole(x, left))
-                    for x, index in zip(head_of(left)[1], indices, strict=True)
-                ]
+                offsets = [(variables_of(x), i - self._whole(x, left)) for x, i in zip(places, indices, strict=True)]
                 self.bound |= {x: offset for names, offset in offsets for x in names if x in bound}
-                if self._entry_key(left) == (name, *indices) and all(
-                    self.holds(x) for each in binders for x in range_at(each, Variable(each.index))
-                ):
+                if self._entry_key(left) == (name, *indices) and all(map(self.holds, tests)):
                     self._solved_by[name, *indices] = self._key(right)
                     return self.value(right)
         raise BadInput(f"the model gives {to_text(head):.80} no value")
@@ -253,10 +247,12 @@ class ModelEvaluator(Evaluator):
             self.bound = outer
 
 
-def _equation(condition: Expression) -> tuple[tuple[Binder, ...], Relation] | None:
-    """An equation for an entry, with the quantifiers around it."""
+def _equation(condition: Expression) -> Rule | None:
     binders: list[Binder] = []
     while isinstance(condition, Binder):
         binders, condition = [*binders, condition], condition.body
-    solvable = isinstance(condition, Relation) and condition.sign == "==" and isinstance(condition.left, Entry)
-    return (tuple(binders), condition) if solvable and isinstance(condition, Relation) else None
+    match condition:
+        case Relation(Entry() as left, "==", right):
+            tests = [test for each in binders for test in range_at(each, Variable(each.index))]
+            return left, tuple(each.index for each in binders), tests, right
+    return None

@@ -86,7 +86,10 @@ def split(condition: Condition) -> Iterator[Condition]:
                 pieces = [Condition(binders, Relation(each, sign, other)) for each in arguments]
             case Apply("abs", (inner,)) if extreme == "max":
                 negative = Number(-other.value) if isinstance(other, Number) else Apply("neg", (other,))
-                pieces = [Condition(binders, x) for x in (Relation(inner, sign, other), Relation(inner, FLIPPED[sign], negative))]  # fmt: skip
+                pieces = [
+                    Condition(binders, x)
+                    for x in (Relation(inner, sign, other), Relation(inner, FLIPPED[sign], negative))
+                ]
             case Binder(operator, index, ends, body, where) if operator == extreme:
                 new = fresh_name(index, {*condition.indices, *variables_of(relation)})
                 body, *tests = (substitute(x, {index: Variable(new)}) for x in (body, *where))
@@ -142,7 +145,9 @@ def isolate(condition: Condition, target: Unknown, positive: Collection[str]) ->
                 limit = _apply("pow", limit, Number(1 / rest.value))
             case "pow", 0 if rest == Number(Fraction(2)) and sign[0] == "<":
                 pieces = split(Condition(binders, Relation(_apply("abs", inner), sign, _apply("sqrt", limit))))
-                return [x._replace(guards=(*guards, *x.guards)) for each in pieces for x in isolate(each, target, positive)]  # fmt: skip
+                return [
+                    x._replace(guards=(*guards, *x.guards)) for each in pieces for x in isolate(each, target, positive)
+                ]
             case "if", 1 | 2 if isinstance(test := side.arguments[0], Relation):
                 guards.append(test if position == 1 else negate(test))
             case _:

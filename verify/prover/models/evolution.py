@@ -26,7 +26,9 @@ class Population:
         self.most = np.inf
         """A bound on the sum of the sizes."""
         least = (x.limit for part in layout.plan.parts.values() if part.size for x in part.bounds if x.sign[0] != "<")
-        self.reach = 3 * layout.largest + 64 + 2 * int(max((abs(x.value) for x in least if isinstance(x, Number)), default=0))  # fmt: skip
+        self.reach = (
+            3 * layout.largest + 64 + 2 * int(max((abs(x.value) for x in least if isinstance(x, Number)), default=0))
+        )
 
     def build(self, genes: Array, padding: int = 0) -> Batch:
         return generate(self.layout.plan, Genomes(self.layout, genes), self.reach, padding)
@@ -40,6 +42,8 @@ class Population:
             margins = margins + 0 * batch.value(value)
         broken = violation(batch, self.sequent.conditions)
         for name, part in self.layout.plan.parts.items():
+            if part.integer:
+                broken += (batch.tables[name] % 1 > 0).reshape(-1, batch.count).any(axis=0)
             if not part.extents:
                 broken += ~(abs(batch.tables[name]) <= (self.reach if part.size else 1e300))
         broken += sum(abs(batch.tables[name]) for name in self.layout.caps) > self.most

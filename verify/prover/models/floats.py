@@ -261,7 +261,8 @@ def _series(terms: Array, counted: Array, noisy: bool) -> Array:
 def _of_matrix(term: Apply, noisy: bool) -> Compiled:
     rows, *indices = term.arguments
     assert isinstance(rows, Binder)
-    assert isinstance(columns := rows.body, Binder)
+    columns = rows.body
+    assert isinstance(columns, Binder)
     body, names = compiled(columns.body, noisy), variables_of(rows)
 
     def compute(batch: Batch, bound: Bound) -> Array:

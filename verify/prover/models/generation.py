@@ -83,6 +83,9 @@ def _start(part: Part, batch: Batch, chooser: Chooser, padding: int) -> Interval
     for repair in sorted(part.repairs, key=lambda x: x.condition.relation.sign != "=="):
         if not chooser.exact or repair.condition.relation.sign == "==":
             _repair(repair, batch, chooser.slack(part), chooser.exact)
+        if part.integer:
+            batch.put(part.name, np.floor(batch.tables[part.name] + 1e-9))
+            _repair(repair, batch, 0, by_one_entry=True)
     return room
 
 

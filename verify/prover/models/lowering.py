@@ -20,7 +20,7 @@ from verify.maths.walking import variables_of as free_in
 OUTCOMES, WEIGHT = Variable("#outcomes"), "#weight"
 
 # In these, x is a coordinate, a and b are the knots, p, q and r the slopes or curvatures of the three pieces, and s
-# the slope at a.
+# the slope at a. The family for b holds its distance from a.
 _LINEAR = "p*min(x - a, 0) + q*(min(max(x, a), b) - a) + r*max(x - b, 0)"
 _QUADRATIC = "s*(x - a) + (p*min(x - a, 0)^2 + q*(max(x - a, 0)^2 - max(x - b, 0)^2) + r*max(x - b, 0)^2)/2"
 _GRADIENT = f"s + ({_LINEAR})"
@@ -49,7 +49,9 @@ class Lowering:
                 scalars = Number(Fraction(len(points) if use.operator == "call" else 1))
                 self.dimensions[head_of(head)[0]] = points[0].ends[1] if _is_vector(points[0]) else scalars  # type: ignore[union-attr]
         symbols, conditions = dict[str, Symbol](), list[Expression]()
-        if any(x.random for x in original.symbols.values()) or any(isinstance(x, Binder) and not x.ends for x in everything):  # fmt: skip
+        if any(x.random for x in original.symbols.values()) or any(
+            isinstance(x, Binder) and not x.ends for x in everything
+        ):
             symbols |= {OUTCOMES.name: Symbol("integer"), WEIGHT: Symbol("real", 1, True)}
             weight, ends = Entry(WEIGHT, (Variable("w"),)), (ONE, OUTCOMES)
             conditions += [Relation(OUTCOMES, ">=", ONE), Binder("all", "w", ends, Relation(weight, ">", ZERO))]
@@ -92,7 +94,7 @@ class Lowering:
             case Apply(operator, (head, *constant)) if operator in PROPERTIES:
                 curved, size = head_of(head)[0] in self.curved, self.dimensions.get(head_of(head)[0], ONE)
                 index, x = fresh_name("#i", free_in(node)), [*constant, ZERO][0]
-                each = self._filled(f"a < b and {_PROPERTIES[operator][curved]}", head, Variable(index), x)
+                each = self._filled(_PROPERTIES[operator][curved], head, Variable(index), x)
                 found: list[Expression] = [Binder("all", index, (ONE, size), each)]
                 if operator == "lipschitz" and size != ONE:
                     steepest = Binder(
@@ -112,7 +114,9 @@ class Lowering:
 
     def _filled(self, template: str, head: Expression, place: Expression, x: Expression) -> Expression:
         indices = tuple(map(self.term, (*children(head), place)))
-        entries = {letter: Entry(f"{head_of(head)[0]}#{letter}", indices) for letter in "abpqrs"}
+        entries: dict[str, Expression] = {letter: Entry(f"{head_of(head)[0]}#{letter}", indices) for letter in "abpqrs"}
+        if self.original.symbols[head_of(head)[0]].kind == "function":
+            entries["b"] = Apply("add", (entries["a"], Apply("abs", (entries["b"],))))
         return substitute(
             parse_term(template, "p" if re.search("[<>=]", template) else "n"), {**entries, "x": self.term(x)}
         )
@@ -148,8 +152,8 @@ def _members(name: str, ranges: Callable[[str], list[range]]) -> Iterator[tuple[
 def _curve(
     level: Fraction, a: Fraction, b: Fraction, p: Fraction, q: Fraction, r: Fraction, s: Fraction | None = None
 ) -> Curve:
-    zero = Fraction(0)
-    knots = [(at, change) for at, change in ((a, q - p), (b, r - q)) if change]
+    zero, changes = Fraction(0), ((a, q - p), (a + abs(b), r - q)) if b else ((a, r - p),)
+    knots = [(at, change) for at, change in changes if change]
     if s is None:
         return Curve((level - p * a, p, zero), tuple((at, change, zero) for at, change in knots))
     return Curve((level - s * a + p * a * a / 2, s - p * a, p), tuple((at, zero, change) for at, change in knots))

@@ -6,15 +6,17 @@ to the search.
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from fractions import Fraction
 from functools import lru_cache
 from itertools import product
 from typing import Literal, NamedTuple
 
+from verify.maths.definedness import integer_names
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Number, Relation, Sequent, Variable
-from verify.maths.walking import children, parts, substitute, variables_of
+from verify.maths.walking import always_integer, children, parts, substitute, variables_of
 from verify.prover.models.bounds import Bound, Condition, Unknown, isolate, names_in, occurrences, offset, split
 from verify.prover.models.floats import SERIES_TERMS
-from verify.prover.models.lowering import WEIGHT, Lowering
+from verify.prover.models.lowering import OUTCOMES, WEIGHT, Lowering
 from verify.prover.models.margins import quantified
 
 MAX_IMPLIED = 60
@@ -66,6 +68,7 @@ class Plan:
         whole = [Condition(*x) for x in map(quantified, sequent.conditions) if isinstance(x[1], Relation)]  # type: ignore[arg-type]
         conditions = [x for each in whole if not self._is_symmetry(each) for x in split(each)]
         self.positive = {name for each in conditions if (name := _positive_name(each))}
+        self.integers = integer_names(sequent.symbols)
         self.groups: list[list[Part]] = []
         """In order. The families of a group are generated together, one round at a time."""
         self._order(self._pin(conditions))
@@ -81,14 +84,16 @@ class Plan:
         return [other for side, other in sides if solved and side == Variable(name)]
 
     def _measure(self, roots: tuple[Expression, ...]) -> None:
+        sizes = [x for x in self.parts.values() if x.integer and not x.extents]
+        anywhere = [ZERO, Number(Fraction(2)), *(Variable(x.name) for x in sizes if x.name != OUTCOMES.name)]
         for entry, around in dict.fromkeys(each for root in roots for each in occurrences(root)):
             for axis, index in zip(self.parts[entry.name].extents, children(entry), strict=False):
-                axis += [x for x in _corners(index, around) if x not in axis and self._is_scalar(x)]
+                corners = _corners(index, around)
+                axis += [x for x in (corners if all(map(self._is_scalar, corners)) else anywhere) if x not in axis]
         ranges = [x for x in parts(*roots) if isinstance(x, Binder)]
         ends = [end for x in ranges for end in x.ends]
-        sizes = [x for x in self.parts.values() if x.integer and not x.extents]
         for part in self.parts.values():
-            part.extents = [axis or [ONE, *(Variable(x.name) for x in sizes)] for axis in part.extents]
+            part.extents = [axis or [ONE] for axis in part.extents]
             ends += [end for axis in part.extents for end in axis]
         for part in sizes:
             part.size = any(_grows_with(end, part.name) for end in ends)
@@ -119,7 +124,7 @@ class Plan:
                 ):
                     self.parts[bounds[0].target.name].bounds += bounds
                     conditions.remove(condition)
-            derived |= {x.name for x in self.parts.values() if any(bound.binders for bound in x.bounds)}
+            derived.update({x.name for x in self.parts.values() if any(bound.binders for bound in x.bounds)})
         return conditions
 
     def _order(self, conditions: list[Condition]) -> None:
@@ -158,12 +163,15 @@ class Plan:
         alone = condition.names == {name}
         if len(found) == 1 and (bounds := isolate(condition, found[0][0], self.positive)):
             side = found[0][0] in (relation.left, relation.right)
-            trouble = 8 if solved or (part.integer and relation.sign == "==") else 0 if side else 1
+            fractional = part.integer and relation.sign == "==" and not always_integer(bounds[0].limit, self.integers)
+            trouble = 8 if solved or fractional else 0 if side else 1
             return 0 if alone else trouble, bounds, []
         for entry, around in found:
             if isinstance(entry, Entry) and len(around) > len(condition.binders) and relation.sign != "!=":
                 spectral = any(isinstance(x, Apply) and x.operator == "eigmin" for x in (relation.left, relation.right))
-                shifted = relation.sign == "==" and name not in self.positive and len(found) == 1 and _linear(relation, entry)  # fmt: skip
+                shifted = (
+                    relation.sign == "==" and name not in self.positive and len(found) == 1 and _linear(relation, entry)
+                )
                 repair = Repair(condition, entry, around, "diagonal" if spectral else "shift" if shifted else "scale")
                 return 0 if alone else 8 if solved else 3, [], [repair]
         return 0 if alone else 8, [], []
@@ -181,7 +189,7 @@ def plan_for(sequent: Sequent) -> Plan:
 def _corners(index: Expression, around: tuple[Binder, ...]) -> list[Expression]:
     found = [index]
     for binder in reversed(around):
-        ends = (*binder.ends, Apply("add", (binder.ends[0], Number(ONE.value * SERIES_TERMS))))[:2]
+        ends = (*binder.ends, Apply("add", (binder.ends[0], Number(Fraction(SERIES_TERMS)))))[:2]
         if binder.index in variables_of(*found):
             found = list(dict.fromkeys(substitute(x, {binder.index: end}) for x in found for end in ends))
     return found

@@ -107,15 +107,17 @@ class ModelSearch:
         least, population, genes = self._nearest
         with np.errstate(all="ignore"):
             witness = Witness(
-                self.plan, population.build(genes), lambda x: self._margins(x) <= 1.5 * least + 1e-3, False
+                self.plan, population.build(genes), lambda x: self._margins(x, ties=1) <= 1.5 * least + 1e-3, False
             )
             model = next(witness.models(0.05, 4))
             room = float(self._margins(witness.values)[0])
         return (model, 2 * room / (1 + room)) if room >= 0 and self._confirmed(model) else None
 
-    def _margins(self, batch: Batch) -> Array:
+    def _margins(self, batch: Batch, ties: float = 0) -> Array:
         values = [0 * batch.value(value) + np.ones(batch.count) for _, value in self.plan.sequent.definitions]
-        return np.min([np.ones(batch.count), *values, *(margin(batch, goal) for goal in self._goals.values())], axis=0)
+        return np.min(
+            [np.ones(batch.count), *values, *(margin(batch, goal, ties) for goal in self._goals.values())], axis=0
+        )
 
     def _ladder(self) -> list[_Rung]:
         caps = [dict.fromkeys(self._sizes, cap) for cap in _LADDER if cap <= 6]
