@@ -104,7 +104,7 @@ class ModelEvaluator(Evaluator):
             case Binder("E"):
                 if (key := self._key(node)) not in self._values:
                     pairs = [(self.weights[w - 1], x) for w, x in self._each(node, self.value, *self._ends(node))]
-                    self._values[key] = sum(weight * x for weight, x in pairs) / sum(weight for weight, _ in pairs)
+                    self._values[key] = sum((p * x for p, x in pairs), fmpq(0)) / sum(p for p, _ in pairs)
                 return self._values[key]
             case Binder(operator, _, (_, _)) if operator != "vector":
                 return self._fold(node)

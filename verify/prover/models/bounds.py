@@ -108,7 +108,8 @@ def isolate(condition: Condition, target: Unknown, positive: Collection[str]) ->
     binders, relation = condition
     if sum(x == target for x, _ in occurrences(relation)) != 1 or relation.sign == "!=":
         return []
-    side, sign, limit = relation.left, relation.sign, relation.right
+    sign: Sign = relation.sign
+    side, limit = relation.left, relation.right
     if not _holds(side, target):
         side, sign, limit = limit, FLIPPED[sign], side
     guards: list[Expression] = []

@@ -278,7 +278,7 @@ def _of_matrix(term: Apply, noisy: bool) -> Compiled:
         determinant = np.where(fine, np.linalg.det(cells + padding), np.nan)
         if term.operator == "det":
             return determinant
-        regular = (abs(determinant) > 1e-300)[..., None, None]
+        regular = np.expand_dims(abs(determinant) > 1e-300, (-2, -1))
         inverse = np.where(regular, np.linalg.inv(np.where(regular, cells + padding, np.eye(size))), np.nan)
         row, column = ((np.asarray(compiled(x)(batch, bound)).astype(np.intp) - 1) % size for x in indices)
         return inverse.take((np.arange(fine.size).reshape(fine.shape) * size + row) * size + column)

@@ -6,12 +6,13 @@ from typing import Protocol
 
 import numpy as np
 
-from verify.maths.terms import Apply, Binder, Expression
+from verify.maths.terms import Binder
 from verify.maths.walking import children
 from verify.prover.models import floats
 from verify.prover.models.bounds import Bound, occurrences, offset
 from verify.prover.models.floats import Array, Batch
-from verify.prover.models.plan import Part, Plan, Repair
+from verify.prover.models.plan import Part, Plan
+from verify.prover.models.repairs import Repairing
 
 
 @dataclass
@@ -82,10 +83,10 @@ def _start(part: Part, batch: Batch, chooser: Chooser, padding: int) -> Interval
     batch.put(part.name, np.ascontiguousarray(table))
     for repair in sorted(part.repairs, key=lambda x: x.condition.relation.sign != "=="):
         if not chooser.exact or repair.condition.relation.sign == "==":
-            _repair(repair, batch, chooser.slack(part), chooser.exact)
+            Repairing(repair, batch).run(chooser.slack(part), chooser.exact)
         if part.integer:
             batch.put(part.name, np.floor(batch.tables[part.name] + 1e-9))
-            _repair(repair, batch, 0, by_one_entry=True)
+            Repairing(repair, batch).run(0, exact=True)
     return room
 
 
@@ -138,7 +139,9 @@ class _Recursion:
 
     def step(self, time: int, chooser: Chooser) -> None:
         part, batch, room = self.part, self.batch, self.room
-        at = (*[slice(None)] * part.time, time - self.origin) if part.extents else (slice(None),)
+        at: tuple[slice | int, ...] = (
+            (*[slice(None)] * part.time, time - self.origin) if part.extents else (slice(None),)
+        )
         for bound, indices, inside, step in self.rules:
             target = self.fixed if bound.sign == "==" else room
             if step:
@@ -163,48 +166,3 @@ class _Recursion:
         if True in self.signs:
             np.copyto(table[at], self.fixed.low[at], where=self.fixed.low[at] > -np.inf)
         batch.known.clear()
-
-
-def _repair(repair: Repair, batch: Batch, slack: Array, by_one_entry: bool) -> None:
-    """The gap of the condition is taken to be affine in a shift, and a power of a scale plus a constant."""
-    (binders, relation), name = repair.condition, repair.entry.name
-    table, outer = batch.tables[name], batch.grid(binders)[0]
-    indices, inside = batch.grid(repair.around)
-    entry = [batch.value(index, indices) for index in repair.entry.indices]
-    places, inside = np.broadcast_arrays(batch.positions(name, entry), inside)
-    sides = (relation.right, relation.left) if relation.sign[0] == "<" else (relation.left, relation.right)
-    difference: Expression = Apply("sub", sides)
-
-    def gap(changed: Array) -> Array:
-        batch.put(name, changed)
-        return batch.value(difference, outer)
-
-    def moved(among: Array, factor: Array, shift: Array) -> Array:
-        new, values = table.copy(), table.take(places) * factor + shift
-        chosen = among & np.isfinite(values)
-        new.reshape(-1)[places[chosen]] = values[chosen]
-        return new
-
-    now = gap(table)
-    broken = now < 0 if relation.sign != "==" else abs(now) > 0
-    if not broken.any():
-        return
-    result, scaled = table, inside & broken
-    if by_one_entry or repair.how != "scale":
-        among = inside & (entry[-1] == entry[-2]) if repair.how == "diagonal" and entry[1:] else inside
-        if by_one_entry:
-            sizes = np.where(inside, abs(table.take(places)), -1).reshape(-1, *places.shape[-outer[floats.RANK] :])
-            rows = np.arange(len(sizes)).reshape(-1, *[1] * (sizes.ndim - 1))
-            among = inside & (rows == sizes.argmax(axis=0)).reshape(places.shape)
-        slope = gap(moved(among, 1, 1)) - now
-        shifted = broken & (slope > 0 if repair.how == "diagonal" else slope != 0)
-        overshoot = 1 + slack + 1e-6 * (len(relation.sign) == 1) if relation.sign != "==" else 1
-        result, scaled = moved(among & shifted, 1, -now / slope * overshoot), scaled & ~shifted
-    if scaled.any() and not by_one_entry:
-        at_zero, doubled = gap(moved(inside, 0, 0)), gap(moved(inside, 2, 0))
-        factor = (at_zero / (at_zero - now)) ** (1 / np.log2((doubled - at_zero) / (now - at_zero)))
-        if relation.sign != "==":
-            factor = factor * (1 + slack + 1e-6 * (len(relation.sign) == 1)) ** np.sign(factor - 1)
-        table = result
-        result = moved(scaled, factor, 0)
-    batch.put(name, result)

@@ -9,7 +9,6 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
 from itertools import product
-from typing import Literal, NamedTuple
 
 from verify.maths.definedness import integer_names
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Number, Relation, Sequent, Variable
@@ -18,18 +17,9 @@ from verify.prover.models.bounds import Bound, Condition, Unknown, isolate, name
 from verify.prover.models.floats import SERIES_TERMS
 from verify.prover.models.lowering import OUTCOMES, WEIGHT, Lowering
 from verify.prover.models.margins import quantified
+from verify.prover.models.repairs import Repair, repair_for
 
 MAX_IMPLIED = 60
-
-
-class Repair(NamedTuple):
-    """The entries that the condition adds up are scaled or shifted together until it holds."""
-
-    condition: Condition
-    entry: Entry
-    around: tuple[Binder, ...]
-    """The condition's binders, and then those around the entry."""
-    how: Literal["scale", "shift", "diagonal"]
 
 
 @dataclass
@@ -85,7 +75,11 @@ class Plan:
 
     def _measure(self, roots: tuple[Expression, ...]) -> None:
         sizes = [x for x in self.parts.values() if x.integer and not x.extents]
-        anywhere = [ZERO, Number(Fraction(2)), *(Variable(x.name) for x in sizes if x.name != OUTCOMES.name)]
+        anywhere: list[Expression] = [
+            ZERO,
+            Number(Fraction(2)),
+            *(Variable(x.name) for x in sizes if x.name != OUTCOMES.name),
+        ]
         for entry, around in dict.fromkeys(each for root in roots for each in occurrences(root)):
             for axis, index in zip(self.parts[entry.name].extents, children(entry), strict=False):
                 corners = _corners(index, around)
@@ -168,12 +162,7 @@ class Plan:
             return 0 if alone else trouble, bounds, []
         for entry, around in found:
             if isinstance(entry, Entry) and len(around) > len(condition.binders) and relation.sign != "!=":
-                spectral = any(isinstance(x, Apply) and x.operator == "eigmin" for x in (relation.left, relation.right))
-                shifted = (
-                    relation.sign == "==" and name not in self.positive and len(found) == 1 and _linear(relation, entry)
-                )
-                repair = Repair(condition, entry, around, "diagonal" if spectral else "shift" if shifted else "scale")
-                return 0 if alone else 8 if solved else 3, [], [repair]
+                return 0 if alone else 8 if solved else 3, [], [repair_for(condition, entry, around, self.positive)]
         return 0 if alone else 8, [], []
 
 
@@ -199,11 +188,6 @@ def _grows_with(term: Expression, name: str) -> bool:
     if isinstance(term, Apply) and term.operator in ("log", "log2"):
         return False
     return term == Variable(name) or any(_grows_with(child, name) for child in children(term))
-
-
-def _linear(relation: Relation, entry: Entry) -> bool:
-    bent = (x for x in parts(relation) if isinstance(x, Apply) and x.operator in ("pow", "abs", "sqrt", "exp", "log"))
-    return not any(entry.name in names_in(x) for x in bent)
 
 
 def _positive_name(condition: Condition) -> str | None:

@@ -96,7 +96,7 @@ class _Reader(ModelEvaluator):
         for name in sorted(self.entries, key=lambda x: (symbols[x].random, symbols[x].indices, symbols[x].kind, x)):
             entries = {at: _decimal(value) for at, value in sorted(self.entries[name].items())}
             given = {x: to_text(value) for x, value in self.given.items() if head_of(x)[0] == name}
-            entries |= {at: text for x, text in given.items() if (at := _indices(x)) in entries}  # type: ignore[misc]
+            entries |= {at: text for x, text in given.items() if (at := _indices(x)) in entries}
             if name in self.formulas and not symbols[name].random and len(entries) > _LISTED:
                 texts |= {to_text(x): text for x, text in sorted(given.items(), key=lambda x: not variables_of(x[0]))}
                 continue
