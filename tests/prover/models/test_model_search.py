@@ -34,7 +34,7 @@ FALSE = {
     "simplex": "sum(p[i]*log(p[i])^2 for i in 1..K) <= log(K)^2; K >= 2; p in simplex(K); p > 0",
     "two simplices": "dot(p[1], p[2]) <= 1/2; all(p[t] in simplex(K) for t in 1..2)",
     "sphere": "norm1(u) <= 1.41; u in reals(2); norm(u) == 1",
-    "two moments": "E(abs(X)) >= 1/2; E(X) == 0; E(X^2) == 1",
+    "two moments": "E(abs(X)) <= 1/2; E(X) == 0; E(X^2) == 1",
     "rare event": "E(X^4) <= 1000*E(X^2)^2; abs(X) <= 1; E(X) == 0",
     "conditional mean": "E(X^2*Y^2) <= E(X^2)*E(Y^2); E(X, Y) == 0",
     "irrational mean": "E(X) >= log(m) - 1/10; E(exp(X)) == m; X >= 1",

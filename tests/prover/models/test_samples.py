@@ -73,6 +73,7 @@ def test_only_what_is_clearly_false_is_refuted(proposition, false):
 def test_a_new_index_stays_in_its_range():
     inside = Samples(POSITIVE, 0).inside(parse_term("all(a[t] > 0 for t in 2..T if t != 3)", "p"), "n")
     places = inside.values(parse_term("n"))
-    assert set(places) == {2, 4, 5, 6, 7}
+    assert {2, 4, 5, 6, 7} <= set(places)
+    assert not {0, 1, 3} & set(places)
     assert (places <= inside.values(parse_term("T"))).all()
     assert len(inside.where(parse_term("n > 2", "p"))) == np.count_nonzero(places > 2)

@@ -10,8 +10,8 @@ from verify.prover.models.generation import generate
 from verify.prover.models.genes import Genomes, Layout
 from verify.prover.models.margins import margin, violation
 
-UNDEFINED = 1.5
-"""Scores from -1 to 1 are margins. Those from 2 on say how badly the conditions are broken."""
+UNDEFINED, INFEASIBLE = 1.5, 2
+"""Scores from -1 to 1 are margins. Those above `INFEASIBLE` say how badly the conditions are broken."""
 CHILDREN = 16
 
 
@@ -47,7 +47,7 @@ class Population:
             if not part.extents:
                 broken += ~(abs(batch.tables[name]) <= (self.reach if part.size else 1e300))
         broken += sum(abs(batch.tables[name]) for name in self.layout.caps) > self.most
-        return np.where(broken > 0, 2 + broken, np.fmin(margins, UNDEFINED))
+        return np.where(broken > 0, INFEASIBLE + broken, np.fmin(margins, UNDEFINED))
 
     def start(self, genes: Array = None) -> tuple[Array, Array]:
         """Draws afresh. Like `step`, it returns all that it tried, with their scores."""

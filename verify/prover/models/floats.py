@@ -153,7 +153,7 @@ def compiled(term: Expression, noisy: bool = False) -> Compiled:
         case Variable(name):
             return lambda batch, bound: bound[name] if name in bound else batch.tables[name]
         case Entry():
-            return _entry(term)
+            return _shaken(_entry(term), noisy)
         case Relation(left, sign, right):
             first, second = compiled(left), compiled(right)
             return lambda batch, bound: _truth(sign, first(batch, bound), second(batch, bound))

@@ -14,6 +14,8 @@ from verify.prover.models.floats import Array, Batch
 from verify.prover.models.plan import Part, Plan
 from verify.prover.models.repairs import Repairing
 
+Slice = tuple[slice | int, ...]
+
 
 @dataclass
 class Interval:
@@ -39,7 +41,7 @@ class Chooser(Protocol):
     def first(self, part: Part, batch: Batch, room: Interval) -> Array:
         """A whole table."""
 
-    def again(self, part: Part, at: tuple[slice | int, ...], chosen: Array, room: Interval) -> Array:
+    def again(self, part: Part, at: Slice, chosen: Array, room: Interval) -> Array:
         """One round of it, in the room that its recursions leave."""
 
     def slack(self, part: Part) -> Array:
@@ -139,9 +141,7 @@ class _Recursion:
 
     def step(self, time: int, chooser: Chooser) -> None:
         part, batch, room = self.part, self.batch, self.room
-        at: tuple[slice | int, ...] = (
-            (*[slice(None)] * part.time, time - self.origin) if part.extents else (slice(None),)
-        )
+        at: Slice = (*[slice(None)] * part.time, time - self.origin) if part.extents else (slice(None),)
         for bound, indices, inside, step in self.rules:
             target = self.fixed if bound.sign == "==" else room
             if step:

@@ -43,7 +43,7 @@ def margin(batch: Batch, goal: Expression, ties: float = 0, gross: bool = False)
     return room.reshape(-1, batch.count).min(axis=0)
 
 
-def clearly_fails(batch: Batch, goal: Expression) -> Array:
+def clearly_fails(batch: Batch, goal: Expression, least_gap: float = 0) -> Array:
     """By more than rounding could explain."""
     binders, relation = quantified(goal)
     if not isinstance(relation, Relation):
@@ -54,7 +54,7 @@ def clearly_fails(batch: Batch, goal: Expression) -> Array:
     for seed in range(2):
         if failing.any():
             plain, shaken = batch.value(gap, bound), replace(batch, jitter=np.random.default_rng(seed), known={})
-            failing &= abs(shaken.value(gap, bound) - plain) < abs(plain) / 8
+            failing &= abs(shaken.value(gap, bound) - plain) < (abs(plain) - least_gap) / 8
     return failing.reshape(-1, batch.count).any(axis=0)
 
 

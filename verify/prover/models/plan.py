@@ -55,7 +55,7 @@ class Plan:
             name: Part(name, x.kind == "integer", [[] for _ in range(x.indices)]) for name, x in sequent.symbols.items()
         }
         self._measure((*sequent.goals, *sequent.conditions, *(value for _, value in sequent.definitions)))
-        whole = [Condition(*x) for x in map(quantified, sequent.conditions) if isinstance(x[1], Relation)]  # type: ignore[arg-type]
+        whole = [Condition(around, x) for around, x in map(quantified, sequent.conditions) if isinstance(x, Relation)]
         conditions = [x for each in whole if not self._is_symmetry(each) for x in split(each)]
         self.positive = {name for each in conditions if (name := _positive_name(each))}
         self.integers = integer_names(sequent.symbols)

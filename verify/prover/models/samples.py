@@ -1,97 +1,117 @@
-"""Small models that meet a sequent's conditions, in floats. The proof search drops what is false in one of them."""
+"""Models that meet a sequent's conditions, in floats. The proof search drops what is false in one of them."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from copy import copy
+from typing import TypeVar
 
 import numpy as np
 
 from verify.maths.terms import ZERO, Binder, Expression, Sequent
 from verify.maths.walking import conjuncts
-from verify.prover.models.evolution import Population
+from verify.prover.models.evolution import INFEASIBLE, Population
 from verify.prover.models.floats import Array, Batch, TooLarge
 from verify.prover.models.genes import Layout
+from verify.prover.models.lowering import OUTCOMES
 from verify.prover.models.margins import clearly_fails
-from verify.prover.models.plan import plan_for
+from verify.prover.models.plan import Plan, plan_for
 
-COUNT = 70
-MAX_PAIRS = 300
+T = TypeVar("T")
+
+SHORT, LONG = 64, 8
+"""How many have small sizes, and how many a large one."""
+PAIRS = 5
+"""Values of a new index for each sample, on average."""
+_MAX_PAIRS = 300
+_LEAST_GAP = 1e-7
+"""Equations hold only up to rounding, and this is above the root of a rounding error."""
 
 
 class Samples:
     """Immutable. There may be none, if the conditions are hard to meet. A name that they lack is undefined."""
 
     def __init__(self, sequent: Sequent, seed: int = 0) -> None:
-        plan = plan_for(sequent)
+        plan, rng = plan_for(sequent), np.random.default_rng(seed)
         self._lower, self._seed = plan.lowering.term, seed
         self._values: dict[Expression, Array] = {}
-        sizes = [name for name, part in plan.parts.items() if part.size]
-        layout = Layout(plan, dict.fromkeys(sizes, 7 if len(sizes) < 2 else 4), tame=True)
-        with np.errstate(all="ignore"):
-            try:
-                self._batch = _varied(Population(layout, np.random.default_rng(seed), 3 * COUNT))
-            except TooLarge:
-                self._batch = Batch(0, 0)
+        self._batches: list[Batch] = []
+        for caps, count in _sizes(plan):
+            with np.errstate(all="ignore"), suppress(TooLarge):
+                self._batches += _varied(Population(Layout(plan, caps, tame=True), rng, 3 * count), count)
 
     def __len__(self) -> int:
-        return self._batch.count
+        return sum(batch.count for batch in self._batches)
 
     def values(self, term: Expression) -> Array:
         """One for each sample, and nan where the term is undefined. Series are approximate."""
         if term not in self._values:
-            with np.errstate(all="ignore"):
-                try:
-                    found = self._batch.value(self._lower(term)) if len(self) else np.nan
-                except (TooLarge, KeyError):
-                    found = np.nan
-                self._values[term] = np.zeros(len(self)) + found + 0 * found
+            found = np.hstack([[], *(_values(batch, self._lower, term) for batch in self._batches)])
+            self._values[term] = np.where(np.isfinite(found), found, np.nan)
         return self._values[term]
 
     def refutes(self, proposition: Expression) -> bool:
         """Whether it is false in some sample, by more than rounding could explain."""
-        with np.errstate(all="ignore"):
-            try:
-                each = conjuncts(self._lower(proposition)) if len(self) else []
-                return any(clearly_fails(self._batch, part).any() for part in each)
-            except (TooLarge, KeyError):
-                return False
+
+        def fails(batch: Batch) -> bool:
+            return any(clearly_fails(batch, x, _LEAST_GAP).any() for x in conjuncts(self._lower(proposition)))
+
+        return any(_attempt(fails, batch, False) for batch in self._batches)
 
     def where(self, relation: Expression) -> "Samples":
-        return self._of(self._batch.take(np.flatnonzero(self.values(relation) > 0)))
+        return self._of([x.take(np.flatnonzero(_values(x, self._lower, relation) > 0)) for x in self._batches])
 
     def inside(self, binder: Binder, name: str) -> "Samples":
         """Each sample, paired with values of `name` that the binder's index takes."""
-        bare = self._lower(Binder("all", binder.index, binder.ends, ZERO, binder.where))
-        assert isinstance(bare, Binder)
-        with np.errstate(all="ignore"):
-            try:
-                indices, inside = self._batch.grid([bare]) if len(self) else ({}, None)
-            except (TooLarge, KeyError):
-                inside = None
-        if inside is None:
-            return self._of(Batch(0, 0))
-        inside = inside & np.ones(len(self), bool)
-        places, rows = np.nonzero(inside)
-        if len(rows) > MAX_PAIRS:
-            # The first indices of a long range are where claims fail most.
-            order = np.random.default_rng(self._seed).random(len(rows)) * (inside.cumsum(axis=0)[places, rows] + 4)
-            places, rows = (x[np.argsort(order)[:MAX_PAIRS]] for x in (places, rows))
-        batch = self._batch.take(rows)
-        batch.put(name, indices[binder.index].ravel()[places])
-        return self._of(batch)
 
-    def _of(self, batch: Batch) -> "Samples":
+        def paired(batch: Batch) -> Batch:
+            bare = self._lower(Binder("all", binder.index, binder.ends, ZERO, binder.where))
+            assert isinstance(bare, Binder)
+            indices, inside = batch.grid([bare])
+            inside = inside & np.ones(batch.count, bool)
+            places, rows = np.nonzero(inside)
+            if len(rows) > (most := min(PAIRS * batch.count, _MAX_PAIRS)):
+                # Claims fail most at the ends of a range.
+                depth = np.minimum(inside.cumsum(axis=0), inside[::-1].cumsum(axis=0)[::-1])[places, rows]
+                kept = np.argsort(np.random.default_rng(self._seed).random(len(rows)) * depth)[:most]
+                places, rows = places[kept], rows[kept]
+            pairs = batch.take(rows)
+            pairs.put(name, indices[binder.index].ravel()[places])
+            return pairs
+
+        return self._of([_attempt(paired, batch, Batch(0, 0)) for batch in self._batches])
+
+    def _of(self, batches: list[Batch]) -> "Samples":
         other = copy(self)
-        other._batch, other._values = batch, {}
+        other._batches, other._values = [batch for batch in batches if batch.count], {}
         return other
 
 
-def _varied(population: Population) -> Batch:
+def _attempt(compute: Callable[[Batch], T], batch: Batch, otherwise: T) -> T:
+    with np.errstate(all="ignore"), suppress(TooLarge, KeyError):
+        return compute(batch)
+    return otherwise
+
+
+def _values(batch: Batch, lower: Callable[[Expression], Expression], term: Expression) -> Array:
+    return np.zeros(batch.count) + _attempt(lambda x: x.value(lower(term)), batch, np.nan)
+
+
+def _sizes(plan: Plan) -> list[tuple[dict[str, int], int]]:
+    sizes = [name for name, part in plan.parts.items() if part.size]
+    small = dict.fromkeys(sizes, 7 if len(sizes) < 2 else 4)
+    rank = max((len(part.extents) for part in plan.parts.values()), default=0)
+    large = {name: (300, 30)[rank] for name in sizes if name != OUTCOMES.name} if rank < 2 else {}
+    return [(small, SHORT), *[(small | large, LONG)] * bool(large)]
+
+
+def _varied(population: Population, count: int) -> list[Batch]:
     """Mostly as drawn, with some in which the goals are nearly tight."""
     drawn = [population.start()]
-    while sum(np.count_nonzero(scores < 2) for _, scores in drawn) < COUNT and len(drawn) < 12:
+    while sum(np.count_nonzero(scores < INFEASIBLE) for _, scores in drawn) < count and len(drawn) < count // 5:
         drawn.append(population.start() if len(drawn) < 3 else population.step())
-    genes = np.hstack([genes[:, scores < 2] for genes, scores in drawn])[:, : COUNT - COUNT // 7]
-    for _ in range(2):
+    genes = np.hstack([genes[:, scores < INFEASIBLE] for genes, scores in drawn])[:, : count - count // 9]
+    if count // 9:
         population.step()
-    tight = population.parents[:, population.scores < 2][:, : COUNT // 7]
-    genes = np.hstack([genes, tight])
-    return population.build(genes, padding=2) if genes.shape[1] else Batch(0, 0)
+        population.step()
+        genes = np.hstack([genes, population.parents[:, population.scores < INFEASIBLE][:, : count // 9]])
+    return [population.build(genes, padding=2)] if genes.shape[1] else []

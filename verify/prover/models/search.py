@@ -16,7 +16,7 @@ from verify.maths.asymptotics import orders_in
 from verify.maths.evaluation import Undefined, Unknown
 from verify.maths.terms import Binder, Expression, Relation, Sequent
 from verify.maths.walking import parts
-from verify.prover.models.evolution import UNDEFINED, Population
+from verify.prover.models.evolution import INFEASIBLE, UNDEFINED, Population
 from verify.prover.models.floats import Array, Batch, TooLarge
 from verify.prover.models.genes import LEVEL, Layout
 from verify.prover.models.lowering import OUTCOMES
@@ -152,7 +152,7 @@ class ModelSearch:
             for number, goal in self._goals.items():
                 relation = quantified(goal)[1]
                 if isinstance(relation, Relation) and relation.sign in ("<", ">", "!="):
-                    for column in np.flatnonzero((margin(population.batch, goal) == 0) & (scores < 2))[:3]:
+                    for column in np.flatnonzero((margin(population.batch, goal) == 0) & (scores < INFEASIBLE))[:3]:
                         tie = partial(_is_tie, goal)
                         for model in self._models(population.build(genes[:, [column]]), tie):
                             if self._confirmed(model, number):
@@ -174,8 +174,8 @@ class ModelSearch:
                 while idle < _PATIENCE + restarts:
                     yield self._examine(population, *tried)
                     score = (
-                        np.log(population.scores.clip(1e-6) - 2 * (population.scores > 2)).mean()
-                        + 20 * (population.scores > 2).mean()
+                        np.log(population.scores.clip(1e-6) - 2 * (population.scores > INFEASIBLE)).mean()
+                        + 20 * (population.scores > INFEASIBLE).mean()
                     )
                     best, idle = (score, 0) if score < best - 0.03 else (best, idle + 1)
                     tried = population.step()
@@ -224,7 +224,7 @@ class ModelSearch:
             )
             tried, scores = near.start(starts)
             for _ in range(3 if population.layout.largest < 6 else 12):
-                if (scores < 0).any() or scores.min() >= 2 or process_time() > end:
+                if (scores < 0).any() or scores.min() >= INFEASIBLE or process_time() > end:
                     break
                 tried, scores = near.step()
             if not (failing := (scores < 0) & clearly_fails(near.batch, goal)).any():
@@ -245,13 +245,13 @@ class ModelSearch:
     def _example_in(self, population: Population, end: float) -> Model | None:
         genes, scores = population.start()
         for _ in range(30):
-            if scores.min() < 2 or process_time() > end:
+            if scores.min() < INFEASIBLE or process_time() > end:
                 break
             genes, scores = population.step()
         batch = population.batch
         zeros = sum((x == 0).reshape(-1, batch.count).mean(axis=0) for x in batch.tables.values())
         empty = sum((abs(batch.tables[name] - 2) for name in self._sizes), zeros + 9 * np.isnan(self._margins(batch)))
-        for column in np.lexsort((empty, scores >= 2))[: min(3, np.count_nonzero(scores < 2))]:
+        for column in np.lexsort((empty, scores >= INFEASIBLE))[: min(3, np.count_nonzero(scores < INFEASIBLE))]:
             start = population.build(genes[:, [column]])
             for model in self._models(start, lambda x: np.ones(x.count, bool), rounds=0):
                 if self._confirmed(model):
