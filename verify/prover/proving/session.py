@@ -1,8 +1,9 @@
 """One problem from start to finish: its conditions, its steps in turn, and then its goals, against the clock."""
 
+import gc
 import time
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import TypeVar
 
@@ -26,16 +27,16 @@ from verify.prover.proving.moves.comparing import without_roots
 from verify.prover.proving.reducing import Reduction, reduce_goal
 from verify.prover.proving.scope import Scope
 from verify.prover.proving.search import MAX_DEPTH, Search
-from verify.prover.proving.shapes import is_linear
+from verify.prover.proving.shapes import atoms_of, is_linear
 
 T = TypeVar("T")
 
 DOUBT_AFTER = 0.04
 """Most proofs take fewer seconds. Before a longer search, look harder for a point where a goal fails."""
-SOLVER_AFTER = 0.7
-"""Seconds on a problem that are kept for a proof that trusts nothing. Then z3 is asked about its goals."""
+SOLVER_AFTER = 0.8
+"""Seconds on a problem that are kept for a proof that trusts nothing. Then z3 is asked about algebraic goals."""
 PATIENCE = 1.5, 4.0
-"""z3 is asked about subgoals too once half of the time has gone, but at least and at most after this many seconds."""
+"""z3 is asked about any subgoal once half of the time has gone, but at least and at most after this many seconds."""
 
 
 class OutOfTime(Exception):
@@ -163,13 +164,14 @@ class Session:
 
     def _complete(self, template: T) -> T:
         goals = list(open_goals(template))
+        algebraic = not any(atoms_of(goal.form, "log", "exp") for goal in goals)
 
         def solver_depth() -> int:
             now = time.process_time()
             spent = self._spent + now - self._started
             if spent > DOUBT_AFTER and any(goal.fails_somewhere for goal in goals):
                 raise Hopeless
-            return MAX_DEPTH if now > self._patient_until else int(spent > SOLVER_AFTER)
+            return MAX_DEPTH if now > self._patient_until else int(algebraic and spent > SOLVER_AFTER)
 
         filled = self.search.complete(template, solver_depth)
         if filled is None:
@@ -192,7 +194,7 @@ class Session:
                     raise OutOfTime
 
         try:
-            with metered(meter), np.errstate(all="ignore"):
+            with metered(meter), _fewer_collections(), np.errstate(all="ignore"):
                 return work()
         except (OutOfTime, Hopeless, Rejected, RecursionError) as stop:
             self.was_cut_short |= isinstance(stop, OutOfTime)
@@ -216,3 +218,14 @@ def _is_false(left: Reduction, scope: Scope) -> bool:
     if all(is_linear(form) and form.atoms.isdisjoint(scope.context.integers) for form in forms):
         return True
     return hypotheses.is_unbounded(scope.context, left.goal.form, scope.spare) and bool(scope.points.count)
+
+
+@contextmanager
+def _fewer_collections() -> Iterator[None]:
+    """A search keeps most of what it makes, and looking through that for garbage would take a quarter of its time."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(20_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
