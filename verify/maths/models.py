@@ -95,7 +95,16 @@ class ModelEvaluator(Evaluator):
         return tidy(value, 8 * ctx.prec)
 
     def _resolved(self, node: Expression) -> Expression:
-        return node if isinstance(node, Variable) and node.name in self.bound else super()._resolved(node)
+        # A bound index must not capture a name in the model's value.
+        if isinstance(node, Variable) and node.name not in self.bound:
+            return value if self.bound.keys().isdisjoint(variables_of(value := super()._resolved(node))) else node
+        return node
+
+    def _exact(self, node: Apply) -> Value | None:
+        match node.operator, *map(self._resolved, node.arguments[:2]):
+            case "pow", Apply("sqrt", (square,)), Number(2):
+                return self.value(square)
+        return super()._exact(node)
 
     def _compute(self, node: Expression) -> Value:
         match node:

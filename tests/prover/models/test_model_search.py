@@ -32,9 +32,12 @@ def witness(statement):
 
 FALSE = {
     "simplex": "sum(p[i]*log(p[i])^2 for i in 1..K) <= log(K)^2; K >= 2; p in simplex(K); p > 0",
+    "tiny probability": "sum(p[i]*log(1/q[i]) for i in 1..2) <= 99; p in simplex(2); q in simplex(2); q > 0",
     "two simplices": "dot(p[1], p[2]) <= 1/2; all(p[t] in simplex(K) for t in 1..2)",
     "sphere": "norm1(u) <= 1.41; u in reals(2); norm(u) == 1",
-    "two moments": "E(abs(X)) <= 1/2; E(X) == 0; E(X^2) == 1",
+    "two moments": "E(abs(X)) >= 1/30; E(X) == 0; E(X^2) == 1",
+    "unit variance": "E(X^3) <= 10; E(X) == 0; Var(X) == 1",
+    "irrational deviation": "E(X^3) <= 10*s^3; E(X) == 0; E(X^2) == s^2; s > 0",
     "rare event": "E(X^4) <= 1000*E(X^2)^2; abs(X) <= 1; E(X) == 0",
     "conditional mean": "E(X^2*Y^2) <= E(X^2)*E(Y^2); E(X, Y) == 0",
     "irrational mean": "E(X) >= log(m) - 1/10; E(exp(X)) == m; X >= 1",
@@ -91,6 +94,14 @@ def test_a_value_taken_from_the_other_side_is_equal_to_it(sign, met):
     statement = sequent(f"x[1] <= 0; all(x[t] {sign} log(t + 1) for t in 1..3)")
     assert is_model(statement, Model({"x[t]": "log(t + 1)"})) == met
     assert not is_model(sequent("x[1] <= 0; all(x[t + 1] <= log(t) for t in 1..3)"), Model({"x[t]": "log(t)"}))
+
+
+@pytest.mark.parametrize(
+    ("condition", "value"), [("x <= t + 1", "t + 1"), ("log(x) <= 3", "exp(t)"), ("x^2 <= 3", "sqrt(t)")]
+)
+def test_an_index_does_not_capture_a_name_in_a_value(condition, value):
+    statement = sequent(f"x <= 0; all({condition} for t in 1..3)")
+    assert not is_model(statement, Model({"x": value, "t": "100"}))
 
 
 def test_a_true_claim_gives_its_closest_case():

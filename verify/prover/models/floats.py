@@ -63,6 +63,11 @@ class Batch:
             flat = flat * size + (np.asarray(index).astype(np.intp) - origin) % size
         return flat * self.count + np.arange(self.count)
 
+    def axes(self, name: str) -> list[Array]:
+        """The indices of its table, each along its own axis."""
+        ranges = (np.arange(x, x + n) for x, n in zip(self.origins[name], self.tables[name].shape, strict=False))
+        return [axis[..., None] for axis in np.ix_(*ranges)]
+
     def afford(self, cells: int) -> None:
         self.cells = max(self.cells, cells)
         if cells > MAX_CELLS:

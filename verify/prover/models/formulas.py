@@ -11,7 +11,7 @@ from verify.prover.models.floats import Array
 from verify.prover.models.numerals import rational, rounded
 
 
-def fits(values: Array, ranges: Sequence[range], indices: Sequence[str]) -> Iterator[Expression]:
+def fits(values: Array, ranges: Sequence[Array], indices: Sequence[str]) -> Iterator[Expression]:
     """Formulas in the indices that come near the values, the simplest first."""
     middle = float(np.median(values))
     texts = ["0", "1", "-1", *(f"1/{x[-1]}" for x in ranges if x[-1] > 0), *_near(middle)]
@@ -41,7 +41,7 @@ def _laws(line: Array, places: Array) -> Iterator[str]:
                 yield _times(_text(sign), shape.replace("#", f"(#/{last + 1})"))
         rate = np.polyfit(t, logs, 1)[0]
         growth = float(rounded(np.expm1(min(abs(rate), 99)), max(digits, 1)))
-        for base in (2, 10) if not digits else (growth + 1,) if growth > 0 else ():
+        for base in (2, 10) if not digits else (growth + (growth < 9),) if growth > 0 else ():
             steps, exponent = (t - last, f"# - {last}") if rate > 0 else (1 - t, "1 - #")
             for scale in (_text(sign), *_near(sign * np.exp(np.mean(logs - steps * np.log(base))))):
                 yield _times(scale, f"({_text(base)})^({exponent})")
@@ -55,7 +55,9 @@ def _times(scale: str, shape: str) -> str:
 
 
 def _near(value: float) -> list[str]:
-    return [_text(float(rounded(value, digits))) for digits in (1, 2, 4, 9)] if np.isfinite(value) else []
+    power_of_ten = np.sign(value) * 10 ** np.floor(np.log10(abs(value)))
+    near = (power_of_ten, *(rounded(value, digits) for digits in (1, 2, 4, 9)))
+    return [_text(float(x)) for x in near if np.isfinite(x)]
 
 
 def _text(value: float) -> str:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from verify.prover.models.floats import Array, Batch
-from verify.prover.models.generation import Interval
+from verify.prover.models.generation import Interval, Slice
 from verify.prover.models.plan import Part, Plan
 
 EXTREME = 1000.0
@@ -90,7 +90,7 @@ class Genomes:
         level, sign = self._entries[part.name] = self._expand(part, own, batch)
         return _placed(part, level, sign, room)
 
-    def again(self, part: Part, at: tuple[slice | int, ...], chosen: Array, room: Interval) -> Array:
+    def again(self, part: Part, at: Slice, chosen: Array, room: Interval) -> Array:
         relative = self.genes[self.layout.rows[part.name].start + RELATIVE] > 0
         if self.layout.largest <= 100 and part.name in self._entries:
             level, sign = self._entries[part.name]
@@ -104,13 +104,12 @@ class Genomes:
         level, sign, rank = own[LEVEL], own[SIGN], len(part.extents)
         if not rank:
             return level, sign
-        period, shape = self.layout.periods[part.name], batch.tables[part.name].shape
-        axes = np.ix_(*(np.arange(x, x + n) for x, n in zip(batch.origins[part.name], shape, strict=False)))
+        period, axes = self.layout.periods[part.name], batch.axes(part.name)
         noise = own[-2 * period**rank :].reshape(2, *[period] * rank, -1)
-        cells = tuple(axis % period for axis in axes)
+        cells = tuple(axis[..., 0] % period for axis in axes)
         level, sign = level + noise[0][cells], sign + noise[1][cells]
         for number, axis in enumerate(axes if self.layout.shaped else ()):
-            genes, t = own[len(_COMMON) + number * len(_PER_AXIS) :], np.maximum(axis[..., None], 1.0)
+            genes, t = own[len(_COMMON) + number * len(_PER_AXIS) :], np.maximum(axis, 1.0)
             last = np.ones(self.count)
             for end in part.extents[number]:
                 last = np.fmax(last, batch.value(end))

@@ -16,6 +16,7 @@ from verify.maths.operators import PROPERTIES
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Number, Relation, Sequent, Symbol, Variable
 from verify.maths.walking import children, conjuncts, fresh_name, head_of, joined, map_children, parts, substitute
 from verify.maths.walking import variables_of as free_in
+from verify.prover.models.numerals import adding_to_one
 
 OUTCOMES, WEIGHT = Variable("#outcomes"), "#weight"
 
@@ -126,7 +127,7 @@ class Lowering:
     ) -> Model:
         """`exact` gives the value of a name at some indices, and `ranges` those that a name has."""
         count = int(exact(OUTCOMES.name)) if WEIGHT in self.sequent.symbols else 0
-        model = Model(values, tuple(exact(WEIGHT, w + 1) for w in range(count)), {}, {})
+        model = Model(values, adding_to_one([exact(WEIGHT, w + 1) for w in range(count)]), {}, {})
         for name, symbol in self.original.symbols.items():
             for head, at, coordinates in _members(name, ranges) if symbol.kind in ("function", "set") else ():
                 letters = "ab" if symbol.kind == "set" else "abpqrs" if name in self.curved else "abpqr"

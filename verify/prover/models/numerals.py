@@ -31,6 +31,12 @@ def length(values: Array) -> Array:
     return np.where(values == 0, 0, 1 + digits + np.sqrt(size) + 0.2 * (values < 0) + 0.2 * (values % 1 != 0))
 
 
+def adding_to_one(weights: list[Fraction]) -> tuple[Fraction, ...]:
+    """The largest takes up what rounding has lost."""
+    largest = weights.index(max(weights)) if weights else 0
+    return tuple(weight + (1 - sum(weights)) * (place == largest) for place, weight in enumerate(weights))
+
+
 def rational(value: float) -> Fraction:
     """The decimal or the fraction that it most likely stands for."""
     decimal = Fraction(f"{value:.12g}")

@@ -162,6 +162,8 @@ class Plan:
             return 0 if alone else trouble, bounds, []
         for entry, around in found:
             if isinstance(entry, Entry) and len(around) > len(condition.binders) and relation.sign != "!=":
+                if any(entry in parts(*binder.where) for binder in around[len(condition.binders) :]):
+                    continue
                 return 0 if alone else 8 if solved else 3, [], [repair_for(condition, entry, around, self.positive)]
         return 0 if alone else 8, [], []
 

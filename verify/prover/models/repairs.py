@@ -1,11 +1,12 @@
 """Meets a condition on a whole family, such as a sum, a norm or an eigenvalue, by moving its entries together."""
 
 from collections.abc import Collection
+from fractions import Fraction
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from verify.maths.terms import Apply, Binder, Entry
+from verify.maths.terms import Apply, Binder, Entry, Number
 from verify.maths.walking import parts
 from verify.prover.models.bounds import Condition, names_in
 from verify.prover.models.floats import RANK, Array, Batch
@@ -64,6 +65,19 @@ class Repairing:
         else:
             moved = self._scaled(self.entries, gap, overshoot)
         self._put(np.where(broken, moved, self.entries))
+
+    def pivots(self) -> dict[Entry, dict[str, int]]:
+        """In a batch of one, the largest entry in each instance of the condition, with that instance's indices."""
+        chosen = self._largest()
+
+        def picked(values: Array) -> list[int]:
+            return [int(x) for x in np.broadcast_to(values, chosen.shape)[chosen]]
+
+        outer = {name: picked(values) for name, values in self.outer.items() if name != RANK}
+        return {
+            Entry(self.name, tuple(Number(Fraction(x)) for x in at)): {name: x[row] for name, x in outer.items()}
+            for row, at in enumerate(zip(*map(picked, self.at), strict=True))
+        }
 
     def _put(self, entries: Array) -> None:
         table, chosen = self.table.copy(), self.inside & np.isfinite(entries)

@@ -16,6 +16,7 @@ from verify.maths.asymptotics import orders_in
 from verify.maths.evaluation import Undefined, Unknown
 from verify.maths.terms import Binder, Expression, Relation, Sequent
 from verify.maths.walking import parts
+from verify.prover.models.equations import reweighted
 from verify.prover.models.evolution import INFEASIBLE, UNDEFINED, Population
 from verify.prover.models.floats import Array, Batch, TooLarge
 from verify.prover.models.genes import LEVEL, Layout
@@ -23,6 +24,7 @@ from verify.prover.models.lowering import OUTCOMES
 from verify.prover.models.margins import clearly_fails, margin, quantified
 from verify.prover.models.plan import plan_for
 from verify.prover.models.witnesses import Test, Witness, is_long
+from verify.prover.models.writing import write_model
 
 _LADDER = {2: 3.0, 3: 3.0, 6: 2.0, 24: 1.5, 100: 1.5, 500: 1.5, 3000: 1.0, 20_000: 1.0, 120_000: 0.4}
 """How far sizes may exceed their least values, with the share of time that each rung gets."""
@@ -199,7 +201,9 @@ class ModelSearch:
         before, batch = process_time(), population.build(genes)
         for number, goal in self._goals.items():
             if (failing := clearly_fails(batch, goal)).any():
-                column = np.lexsort((scores, self._size(batch), ~failing))[0]
+                # Once the smallest has failed to be confirmed, any is worth a try.
+                sizes = self._rng.random(batch.count) if self._wasted else self._size(batch)
+                column = np.lexsort((scores, sizes, ~failing))[0]
                 for start in self._smaller(population, genes[:, [column]], goal):
                     for model in self._models(start, partial(clearly_fails, goal=goal)):
                         if self._confirmed(model, number):
@@ -241,6 +245,7 @@ class ModelSearch:
     def _models(self, start: Batch, test: Test, rounds: int = 8) -> Iterator[Model]:
         for on_bounds in (True, False) if is_long(start) else (False, True):
             yield from Witness(self.plan, start, test, on_bounds).models(self._polish, rounds)
+        yield from reweighted(self.sequent, write_model(self.plan, start, {}))
 
     def _example_in(self, population: Population, end: float) -> Model | None:
         genes, scores = population.start()
@@ -249,14 +254,18 @@ class ModelSearch:
                 break
             genes, scores = population.step()
         batch = population.batch
-        zeros = sum((x == 0).reshape(-1, batch.count).mean(axis=0) for x in batch.tables.values())
+        zeros = _zeros(batch)
         empty = sum((abs(batch.tables[name] - 2) for name in self._sizes), zeros + 9 * np.isnan(self._margins(batch)))
         for column in np.lexsort((empty, scores >= INFEASIBLE))[: min(3, np.count_nonzero(scores < INFEASIBLE))]:
             start = population.build(genes[:, [column]])
-            for model in self._models(start, lambda x: np.ones(x.count, bool), rounds=0):
+            for model in self._models(start, partial(self._is_as_rich, start), rounds=1):
                 if self._confirmed(model):
                     return model
         return None
+
+    def _is_as_rich(self, start: Batch, batch: Batch) -> Array:
+        defined = np.isnan(self._margins(batch)) <= np.isnan(self._margins(start))
+        return defined & (self._size(batch) == self._size(start)) & (_zeros(batch) <= _zeros(start) + 0.5)
 
     def _confirmed(self, model: Model, failing: int | None = None) -> bool:
         try:
@@ -271,6 +280,11 @@ class ModelSearch:
 
 def _is_finite(term: Expression) -> bool:
     return not any(isinstance(part, Binder) and len(part.ends) == 1 for part in parts(term))
+
+
+def _zeros(batch: Batch) -> Array:
+    shares = ((table == 0).reshape(-1, batch.count).mean(axis=0) for table in batch.tables.values())
+    return sum(shares, np.zeros(batch.count))
 
 
 def _is_tie(goal: Expression, batch: Batch) -> Array:
