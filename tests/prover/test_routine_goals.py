@@ -44,6 +44,7 @@ SEARCHED = {
     "an induction step": ("H + 1/(n + 1) <= 1 + log(n + 1)", "n >= 1; H <= 1 + log(n); H >= 0", "n"),
     "a disequation": ("t <= n", "t <= n + 1; t != n + 1", "t n"),
     "a variable exponent": ("(S + a)^q <= S^q + a^q", "S >= 0; a >= 0; 0 < q <= 1"),
+    "powers in a condition": ("x <= y^(1/r)", "x >= 0; y >= 0; r >= 1; x^r <= y"),
     "a maximum in a condition": ("x^2 + y^2 >= 1", "max(abs(x), abs(y)) >= 1"),
     "a contradiction apart from the goal": ("x^2 >= 5", "a > 0; log(a) > a"),
 }

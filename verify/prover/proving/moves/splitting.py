@@ -61,7 +61,7 @@ def kinks(goal: Goal) -> Iterator[Move]:
     for rank, atom in enumerate(atoms):
         on = atom.arguments[0] - atom.arguments[1]
         yield Move(0.2 * rank, partial(settle, goal, on) if goal.points.count else partial(goal.cases, on))
-    for atom in atoms_of(goal.form, "pow"):
+    for atom in dict.fromkeys(atom for form in (goal.form, *facts) for atom in atoms_of(form, "pow")):
         yield Move(-0.2, partial(goal.cases, -atom.arguments[0]))
         yield Move(0.2, partial(goal.cases, -atom.arguments[1]))
 
