@@ -173,3 +173,14 @@ def test_a_learners_file_is_not_run_in_the_checkers_process():
     Path("learner.py").write_text("import os  # to verify\nos._exit(1)")
     assert crash.statement.subject
     assert KnownClaims(files=[Path("learner.py")]).find(crash.id, crash.statement) is None
+
+
+@pytest.mark.parametrize(("options", "file"), [({}, "fixed.py"), ({"mode": "fast"}, "YOUR_CLAIMS.py")])
+def test_an_audits_command_names_the_learners_file_only_if_that_is_enough(options, file):
+    Path("fixed.py").write_text(
+        "class Fixed:\n    def __init__(self, arms, horizon, seed, mode=''): pass\n"
+        "    def select(self): return 0\n    def update(self, arm, gain): pass\n"
+    )
+    result = verify.audit("fixed.py:Fixed", arms=2, horizon=20, bound="1", options=options, profile="quick", jobs=1)
+    assert result.check_command().endswith(f"--rerun --claims {file}")
+    assert bool(verify.check(result.path, claims="fixed.py", rerun=True)) == (file == "fixed.py")

@@ -1,5 +1,6 @@
 """What the public functions return: certificates that the checker has accepted, and where they are."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,11 +9,12 @@ from typing import Any, Self
 
 from verify.api.catalogue import departure
 from verify.api.oracles import is_built_in
-from verify.claims.certificate import Certificate
+from verify.claims.certificate import Certificate, Statement
+from verify.claims.trials import TrialStatement
 from verify.report.entries import Entry
 from verify.report.terminal import describe
-from verify.runner.digests import is_users_own
 from verify.runner.store import script_beside
+from verify.support.installation import is_ours
 
 
 class Result(Entry):
@@ -22,13 +24,12 @@ class Result(Entry):
     def accepted(cls, certificate: Certificate, path: Path, code: Sequence[Path] = ()) -> Self:
         """`code` is the files that define its claim, as far as they are known."""
         needs_none = not certificate.trusts or is_built_in(certificate.id, certificate.statement)
-        own = [file for file in code if is_users_own(file) and file.is_file()]
         script = script_beside(path)
         return cls(
             certificate,
             path,
             warning=departure(certificate),
-            code=None if needs_none else own,
+            code=None if needs_none else _files_to_name(certificate.statement, code),
             script=script if script.is_file() else None,
         )
 
@@ -56,6 +57,19 @@ class Result(Entry):
 
     def __repr__(self) -> str:
         return f"<{self.id}: {self.qualified_verdict}, {self.path}>"
+
+
+def _files_to_name(statement: Statement, code: Sequence[Path]) -> list[Path]:
+    """For `--claims`. An audit with text among its options is played again only from a file that declares it."""
+    files = [file for file in code if file.is_file() and not is_ours(file)]
+    subject = statement.subject if isinstance(statement, TrialStatement) else None
+    if subject and (
+        subject.probabilities not in ("", "probabilities")
+        or any(isinstance(value, str) and not value.startswith("=") for value in subject.options.values())
+    ):
+        learners = {"__init__", *re.split("[.:]", f"{subject.name}:{subject.reference}")}
+        return [file for file in files if file.stem not in learners]
+    return files
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from verify.support.installation import roots
+from verify.support.installation import is_ours, roots
 
 _INSTALLED = {"site-packages", "dist-packages"}
 
@@ -31,16 +31,11 @@ def code_digest(files: Iterable[Path]) -> str | None:
         while waiting:
             if (file := waiting.pop()) not in contents:
                 contents[file] = file.read_bytes()
-                if is_users_own(file):
+                if not is_ours(file) and not _INSTALLED & set(file.parts):
                     waiting += _imported(file, contents[file], folders | {Path.cwd()})
     except OSError:
         return None
     return digest_of(our_digest().encode(), *sorted(contents.values()))
-
-
-def is_users_own(file: Path) -> bool:
-    """Neither ours nor an installed library's."""
-    return not _INSTALLED & set(file.parts) and not any(map(file.is_relative_to, roots()))
 
 
 def _import_root(file: Path) -> Path:

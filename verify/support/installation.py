@@ -15,6 +15,10 @@ def roots() -> tuple[Path, Path]:
     return Path(__file__).resolve().parents[1], Path(bandit_algorithms.__path__[0]).resolve()
 
 
+def is_ours(file: Path) -> bool:
+    return any(map(file.is_relative_to, roots()))
+
+
 def cache_folder(purpose: str, sources_digest: str) -> Path:
     """A folder for what holds only while our sources stay the same. Making it clears out those of earlier sources."""
     install = hashlib.sha256(str(roots()).encode()).hexdigest()[:16]
