@@ -20,33 +20,64 @@ list it in `SOURCES`. See bounds.py. A leaf uses what the sources yield, and the
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from itertools import count
 
 from verify.claims import deductions as rule
 from verify.maths.terms import Apply, Binder, Expression, Relation, Sequent, Variable
 from verify.maths.walking import body_at, conjuncts, for_all, joined
-from verify.prover.deductions import bounds, closing, comparing, induction, instances, invariants, ranges
+from verify.prover.deductions import (
+    bounds,
+    closing,
+    comparing,
+    extremes,
+    induction,
+    instances,
+    invariants,
+    majorants,
+    numbers,
+    ranges,
+    rewriting,
+    series,
+    telescoping,
+    unrolling,
+)
 from verify.prover.deductions.tasks import Effort, Method, OutOfTime, Reason, Search, Source, Task
 from verify.prover.deductions.totals import range_key
 
 METHODS: list[tuple[int, Method]] = [
     (0, closing.by_fixing),
+    (0, numbers.by_computing),
     (0, closing.by_scalar_step),
     (0, invariants.by_invariants),
     (0, closing.by_cases),
+    (0, numbers.by_enumeration),
+    (0, series.by_convergence),
+    (1, extremes.by_witness),
     (1, comparing.by_terms),
+    (1, comparing.by_difference),
+    (1, rewriting.by_binomial_theorem),
+    (1, telescoping.by_potential),
     (1, induction.by_induction),
+    (1, series.by_partial_sums),
+    (1, rewriting.by_two_sides),
+    (1, rewriting.by_rewriting),
+    (1, majorants.by_majorant),
     (1, comparing.by_pairs),
-    (1, comparing.by_witness),
+    (1, unrolling.by_unrolling),
+    (1, extremes.by_averaging),
+    (2, comparing.by_opposite_orders),
 ]
 """Cheap and likely ones first, each after the depth that it needs."""
 
 SOURCES: list[Source] = [
     bounds.branches,
+    numbers.pinned,
     ranges.written_out,
     ranges.factorials,
     instances.instances,
     ranges.linear_relations,
     ranges.split_at_ends,
+    numbers.values,
     bounds.extremes,
     bounds.orders,
     bounds.terms_of_sums,
@@ -54,7 +85,12 @@ SOURCES: list[Source] = [
 ]
 """Those that rewrite atoms come before those that bound them."""
 
-EFFORTS = (Effort(1, 0.05), Effort(2, 0.06), Effort(1, 0.3), Effort(2, 0.3), Effort(3, 0.3), Effort(2, 1.5))
+TRACKS = (
+    [Effort(1, seconds) for seconds in (0.1, 0.4, 1.6, 6.4, 25, 100)],
+    [Effort(*each) for each in ((2, 0.11), (2, 0.4), (3, 0.11), (3, 0.4), (2, 1.6), (3, 1.6), (3, 6.4), (3, 25))],
+)
+"""They take turns: one gives more and more time to the leaves of simple deductions, and one tries deeper ones."""
+TURN = 1.0
 MAX_SEARCHES = 8
 
 _searches: dict[object, Search] = {}
@@ -73,15 +109,22 @@ def find_deduction(
     sequent goes on where this one stopped.
     """
     search = _search(sequent, seed)
-    search.deadline = time.process_time() + seconds
-    waiting = list(steps)
-    with suppress(OutOfTime, RecursionError):
-        for effort in (*EFFORTS, *(Effort(3, 4.0**times) for times in range(1, 5))):
-            for step in _prove_steps(search, waiting, effort):
-                waiting.remove(step)
-                proved(step)
-            if (reasons := _prove_goals(search, effort)) is not None:
-                return _reasoning(search, reasons)
+    end, waiting = time.process_time() + seconds, list(dict.fromkeys(steps))
+    tracks = [list(track) for track in TRACKS]
+    with suppress(RecursionError):
+        for turn in count():
+            left = [track for track in tracks if track]
+            if not left or time.process_time() >= end:
+                break
+            track = left[turn % len(left)]
+            search.deadline = min(end, time.process_time() + TURN + track[0].seconds)
+            with suppress(OutOfTime):
+                for step in _prove_steps(search, tuple(waiting), track[0]):
+                    waiting.remove(step)
+                    proved(step)
+                if (reasons := _prove_goals(search, track[0])) is not None:
+                    return _reasoning(search, reasons)
+                del track[0]
     return None
 
 
@@ -94,25 +137,24 @@ def _search(sequent: Sequent, seed: int) -> Search:
     return search
 
 
-def _prove_steps(search: Search, steps: Sequence[Expression], effort: Effort) -> list[Expression]:
+def _prove_steps(search: Search, steps: Sequence[Expression], effort: Effort) -> Iterator[Expression]:
     """Each in turn, and then those over one range by one induction."""
-    root, done = search.root, []
+    root, done = search.root, list[Expression]()
 
-    def keep(facts: Sequence[Expression] | None, *claims: Expression) -> None:
+    def kept(facts: Sequence[Expression] | None, *claims: Expression) -> Sequence[Expression]:
         if facts:
             root.remember(facts)
             root.forget_failures()
             done.extend(claims)
+        return claims if facts else ()
 
     for step in steps:
-        keep(Task(root, step, effort).show(step), step)
-    general = [step for step in steps if isinstance(step, Binder) and step not in done]
+        yield from kept(Task(root, step, effort).show(step), step)
+    general = [step for step in steps if isinstance(step, Binder)]
     for first in general:
-        group = [each for each in general if range_key(each) == range_key(first) and each not in done]
-        if group:
+        if group := [each for each in general if range_key(each) == range_key(first) and each not in done]:
             body = joined("and", [body_at(each, Variable(first.index)) for each in group])
-            keep(induction.induction(Task(root, first, effort).shallower, for_all(first, body)), *group)
-    return done
+            yield from kept(induction.induction(Task(root, first, effort).shallower, for_all(first, body)), *group)
 
 
 def _prove_goals(search: Search, effort: Effort) -> list[Reason] | None:

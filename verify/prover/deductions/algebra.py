@@ -252,15 +252,15 @@ def from_factors(scale: Fraction, powers: Powers) -> Expression:
     return Apply("neg", (whole,)) if scale < 0 else whole
 
 
-def expand(term: Expression, varies: Callable[[Expression], bool] = lambda _: True) -> list[Expression]:
-    """Its addends, with the sums that vary multiplied out."""
+def expand(term: Expression, varies: Callable[[Expression], bool] = lambda _: True, most: int = 4) -> list[Expression]:
+    """Its addends, with the sums that vary multiplied out, up to the power `most`."""
     found = []
     for addend in addends(term):
         scale, powers = factors(addend)
         choices = []
         for base, exponent in powers.values():
-            if _is_sum(base) and rational(exponent) in (1, 2, 3, 4) and varies(base):
-                choices += [expand(base, varies)] * int(rational(exponent) or 0)
+            if _is_sum(base) and rational(exponent) in range(1, most + 1) and varies(base):
+                choices += [expand(base, varies, most)] * int(rational(exponent) or 0)
             else:
                 choices.append([call("pow", base, exponent)])
         if math.prod(map(len, choices)) > MAX_EXPANDED_TERMS:
@@ -277,10 +277,12 @@ def separate(term: Expression, varies: Callable[[Expression], bool]) -> tuple[Ex
     return from_factors(scale, fixed), from_factors(Fraction(1), moving)
 
 
-def linear_parts(term: Expression, varies: Callable[[Expression], bool]) -> list[tuple[Expression, Expression]]:
+def linear_parts(
+    term: Expression, varies: Callable[[Expression], bool], most: int = 4
+) -> list[tuple[Expression, Expression]]:
     """As a sum of fixed coefficients times different parts that vary. The part of what is fixed is 1."""
     found: dict[str, tuple[Expression, Expression]] = {}
-    for addend in expand(term, varies):
+    for addend in expand(term, varies, most):
         coefficient, part = separate(addend, varies)
         found[key(part)] = add(found.get(key(part), (ZERO,))[0], coefficient), part
     return [each for each in found.values() if each[0] != ZERO]

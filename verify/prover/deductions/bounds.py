@@ -10,7 +10,7 @@ from verify.maths.definedness import partial_operations
 from verify.maths.printing import to_text
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Relation, Sign, Variable
 from verify.maths.walking import body_at, children, negate
-from verify.prover.deductions.algebra import atoms_of, call, offset, sub
+from verify.prover.deductions.algebra import atoms_of, call, offset, rational, sub
 from verify.prover.deductions.induction import by_growing, induction_to
 from verify.prover.deductions.instances import instances, places_in
 from verify.prover.deductions.invariants import recursions
@@ -36,17 +36,22 @@ def signs(task: Task, atoms: Facts) -> Iterator[Expression]:
     is_strict = isinstance(task.goal, Relation) and task.goal.sign in ("<", ">", "!=")
     delicate = {key(atom) for term in (*operations, *[task.goal] * is_strict) for atom in atoms_of(term)}
     for binder in live(task, atoms, "sum", "E", "prod", "max", "min"):
-        work = partial(_signs, task.alone, binder, key(binder) in delicate)
-        yield from task.frame.search.once(key(with_ends(binder, 0, 0)), work)
+        if len(binder.ends) != 1 or task.frame.knows(Apply("finite", (binder,))):
+            work = partial(_signs, task.alone, binder, key(binder) in delicate)
+            yield from task.frame.search.once(key(with_ends(binder, 0, 0)), work)
 
 
 def _operations(term: Expression) -> Iterator[Expression]:
     for each in children(term) if isinstance(term, Apply) and term.operator == "defined" else [term]:
-        yield from (x.arguments[-1] if x.operator == "div" else x for x in partial_operations(each))
+        for operation in partial_operations(each):
+            is_root = operation.operator == "sqrt" or (rational(operation.arguments[-1]) or 0) > 0
+            if operation.operator == "div" or is_root:
+                yield from _operations(operation.arguments[0])
+            yield from operation.arguments[-1:] if operation.operator == "div" else [] if is_root else [operation]
 
 
 def _signs(task: Task, binder: Binder, strict: bool) -> Iterator[Expression]:
-    for sign in SIGNS if strict else SIGNS[1::2]:
+    for sign in SIGNS if strict and task.frame.samples.values(binder).all() else SIGNS[1::2]:
         if not task.frame.refutes(claim := Relation(binder, sign, ZERO)) and (facts := _sign(task, binder, claim)):
             yield from facts
             break
@@ -61,7 +66,12 @@ def _sign(task: Task, binder: Binder, claim: Relation) -> list[Expression] | Non
     if binder.operator == "prod":
         return by_growing(task, binder, claim)
     facts = termwise(task, binder, claim.sign, ZERO)
-    if not facts and claim.sign == ">" and len(binder.ends) == 2:
+    if (
+        not facts
+        and claim.sign == ">"
+        and len(binder.ends) == 2
+        and task.holds(Relation(body_at(binder, binder.ends[0]), ">", ZERO))
+    ):
         first = cite_on(task, "sum-term", binder, m=binder.ends[0])
         return first + (termwise(task, binder, ">=", ZERO) or []) if first else None
     return facts
@@ -120,7 +130,7 @@ def orders(task: Task, atoms: Facts) -> Iterator[Expression]:
         differing = [(position, a, b) for position, (a, b) in enumerate(pairs) if key(a) != key(b)]
         if one.name != other.name or len(differing) != 1 or offset(*differing[0][1:]) is not None:
             continue
-        position, a, b = differing[0]
+        position = differing[0][0]
         ordered = [(x, y) for x, y in ((one, other), (other, one)) if _precedes(task, x, y, position)]
         if len(ordered) == 2:
             yield from task.alone.take(rule.Congruent(to_text(one), to_text(other))) or ()

@@ -28,12 +28,16 @@ def by_scalar_step(task: Task) -> Reason | None:
         plain = [fact for fact in task.frame.given if is_plain_sum(fact)]
         if reason := leaf(task, _connected(plain, [goal]), 0):
             return reason
+    task.frame.plausible.discard((goal, task.using))
     facts = [fact for fact in task.using if isinstance(fact, Relation)]
-    for reach in range(2 + (task.effort.seconds > 0.1) if task.effort.seconds else 1):
+    for reach in range(2 + task.effort.thorough if task.effort.seconds else 1):
         before = facts
         facts = relevant(task, facts, wider=reach > 0)
         if (reach == 0 or len(facts) > len(before)) and (reason := leaf(task, facts)):
             return reason
+        if len(facts) >= len(before) and task.frame.search.leaves.ran_out and not task.effort.patient:
+            task.frame.plausible.add((goal, task.using))
+            break
     return None
 
 
@@ -45,7 +49,13 @@ def leaf(task: Task, facts: Sequence[Expression], seconds: float | None = None) 
     with suppress(Rejected, BadInput):
         if proof := search.leaves.proof(scope.scalar_problem(facts, task.goal)[0], seconds):
             return Reason(rule.Scalar(tuple(map(to_text, facts)), proof), task.frame.needs(facts))
+    search.seconds_left()
     return None
+
+
+def conclude(task: Task, *facts: Expression) -> Reason | None:
+    """Where the facts are likely to give the goal by themselves."""
+    return leaf(task, facts, 0) or task.close(*facts)
 
 
 def relevant(task: Task, facts: Sequence[Expression], wider: bool = False) -> list[Expression]:

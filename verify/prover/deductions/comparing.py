@@ -2,20 +2,36 @@
 
 from itertools import permutations
 
-from verify.maths.terms import ZERO, Expression, Relation, Sign
-from verify.prover.deductions.algebra import atoms_of, div
-from verify.prover.deductions.bounds import at_witness
+from verify.maths.terms import ZERO, Binder, Expression, Relation, Sign, Variable
+from verify.maths.walking import body_at
+from verify.prover.deductions.algebra import (
+    add,
+    atoms_of,
+    div,
+    expand,
+    factors,
+    mentions,
+    mul,
+    on,
+    power,
+    replaced,
+    slack,
+    sub,
+    tidy,
+)
 from verify.prover.deductions.closing import relevant
+from verify.prover.deductions.induction import induction_to
 from verify.prover.deductions.ranges import live
+from verify.prover.deductions.states import earlier
 from verify.prover.deductions.tasks import Reason, Task
-from verify.prover.deductions.totals import binders, range_key, termwise, totals
+from verify.prover.deductions.totals import Total, binders, range_key, termwise, totals, views, with_ends
 
 
 def by_terms(task: Task) -> Reason | None:
     """Each term of the goal's sums is at most 0, or an equal share of the bound."""
     for total in totals(task.goal):
         assert isinstance(task.goal, Relation) and total.bound
-        signs: list[Sign] = ["=="] if task.goal.sign == "==" else ["<=", "<"][: 3 - len(task.goal.sign)]  # type: ignore[assignment]
+        signs: list[Sign] = ["=="] if task.goal.sign == "==" else ["<="] if len(task.goal.sign) == 2 else ["<=", "<"]
         limits: list[Expression] = [ZERO]
         if total.bound != ZERO and len(total.binder.ends) != 1:
             limits.append(total.like(task.frame.fresh("k", total.term), div(total.bound, total.count)))
@@ -39,10 +55,52 @@ def by_pairs(task: Task) -> Reason | None:
     return task.close(*found) if found else None
 
 
-def by_witness(task: Task) -> Reason | None:
-    """A maximum is one of its terms."""
-    named = [fact.left for fact in task.frame.given if isinstance(fact, Relation) and fact.sign == "=="]
-    for extreme in binders(task.goal, "max", "min") if isinstance(task.goal, Relation) else ():
-        if extreme not in named and (reason := at_witness(task, extreme)):
+def by_difference(task: Task) -> Reason | None:
+    """The goal has at least the room of a fact, such as the hypothesis of an induction, after splitting off terms."""
+    hypotheses = [x for x in task.using if isinstance(x, Relation) and x.sign != "!=" and binders(x, "sum")]
+    if not isinstance(task.goal, Relation) or task.goal.sign == "!=" or not hypotheses:
+        return None
+    room, equations = slack(task.goal), []
+    for fact in relevant(task, task.using):
+        if (
+            isinstance(fact, Relation)
+            and fact.sign == "=="
+            and isinstance(fact.left, Binder)
+            and fact not in hypotheses
+        ):
+            room, equations = replaced(room, fact.left, tidy(fact.right)), [*equations, fact]
+    for fact in hypotheses if equations else ():
+        gain = add(*expand(sub(room, slack(fact)), lambda term: bool(binders(term, "sum"))))
+        claim = Relation(gain, "==" if task.goal.sign == "==" else ">=", ZERO)
+        if binders(claim, "sum") and (shown := task.alone.show(claim)) and (reason := task.close(*shown, *equations)):
             return reason
     return None
+
+
+def by_opposite_orders(task: Task) -> Reason | None:
+    """Chebyshev's inequality: the mean of a rising factor times a falling one is at most the product of their means."""
+    t = task.frame.fresh("t")
+    for total in views(task):
+        if len(total.binder.ends) == 2 and len(total.parts) == 1:
+            (times, binder), (low, high) = total.parts[0], total.binder.ends
+            inside, body = task.frame.inside(with_ends(binder, add(low, 1), high), t), body_at(binder, Variable(t))
+            moving = [power(*each) for each in factors(body)[1].values() if any(map(on(t), each))]
+            rising = [x for x in moving if not inside.refutes(Relation(earlier(x, t), "<=", x))]
+            one = mul(*rising)
+            other = div(body, one)
+            if rising and mentions(other, t) and not inside.refutes(Relation(earlier(other, t), ">=", other)):
+                means = mul(total.like(t, one), total.like(t, other))
+                if reason := _with_means(task, total, times, means):
+                    return reason
+    return None
+
+
+def _with_means(task: Task, total: Total, times: Expression, means: Expression) -> Reason | None:
+    claim = total.goal_with(task.goal, div(mul(times, means), total.count))
+    n, (low, high) = task.frame.fresh("n", means), total.binder.ends
+    partial = Relation(mul(add(sub(Variable(n), low), 1), total.binder), "<=", means)
+    for each in binders(partial, "sum"):
+        partial = replaced(partial, each, with_ends(each, low, Variable(n)))
+    shown = task.show(claim)
+    facts = shown and induction_to(task.at_depth(1), Binder("all", n, (sub(low, 1), high), partial))
+    return task.close(*shown, *facts) if shown and facts else None

@@ -10,7 +10,7 @@ from verify.maths.walking import map_children, parts, substitute, variables_of
 from verify.prover.deductions.algebra import add, is_plain_sum, line, mul, rational, replaced, slack, sub, tidy
 from verify.prover.deductions.instances import instance
 from verify.prover.deductions.tasks import Reason, Task
-from verify.prover.deductions.totals import with_ends
+from verify.prover.deductions.totals import totals, with_ends
 
 
 def induction(task: Task, claim: Binder) -> list[Expression] | None:
@@ -61,7 +61,7 @@ def least_values(task: Task, name: str) -> list[Expression]:
     return [each for each in found if each not in numbers] + sorted(numbers, key=lambda x: rational(x) or 0)[-1:]
 
 
-def generalised(goal: Expression, horizon: str, index: Expression) -> Iterator[Expression]:
+def generalised(goal: Expression, horizon: str, index: Expression, ways: int = 3) -> Iterator[Expression]:
     """With the index for the horizon: everywhere, outside maxima, outside bodies, and only in ends and entries."""
 
     def change(term: Expression, depth: int) -> Expression:
@@ -73,13 +73,13 @@ def generalised(goal: Expression, horizon: str, index: Expression) -> Iterator[E
             return substitute(term, {horizon: index})
         return map_children(lambda part: change(part, depth), term)
 
-    yield from {key(each): each for each in (tidy(change(goal, depth)) for depth in range(4))}.values()
+    yield from {key(each): each for each in (tidy(change(goal, depth)) for depth in range(ways))}.values()
 
 
 def by_induction(task: Task) -> Reason | None:
     if not isinstance(task.goal, Relation):
         return None
-    facts = jointly(task, task.goal)
+    facts = task.frame.search.once(by_induction, lambda: jointly(task, task.goal))
     return task.close(*facts) if facts else None
 
 
@@ -87,8 +87,10 @@ def jointly(task: Task, claim: Expression) -> list[Expression] | None:
     """The claim's relations, by one induction on a horizon."""
     index = task.frame.fresh("n", claim)
     for horizon in horizons(task, claim):
-        for invariant in generalised(claim, horizon, Variable(index)):
-            for low in least_values(task, horizon) if index in variables_of(invariant) else ():
+        lows = least_values(task, horizon)
+        lows = [low for low in lows if set(variables_of(low)) <= set(variables_of(claim))] or lows
+        for invariant in generalised(claim, horizon, Variable(index), 3 if any(totals(claim)) else 4):
+            for low in lows if index in variables_of(invariant) else ():
                 if facts := induction_to(task.shallower, Binder("all", index, (low, Variable(horizon)), invariant)):
                     return facts
     return None

@@ -9,7 +9,7 @@ from verify.maths.printing import to_text
 from verify.maths.terms import Binder, Entry, Expression, Relation, Variable
 from verify.maths.walking import body_at, children, parts, range_at, variables_of
 from verify.prover.deductions.algebra import atoms_of, div, line, mentions, rational, sub, tidy
-from verify.prover.deductions.tasks import Facts, Task
+from verify.prover.deductions.tasks import Facts, Frame, Task
 
 Places = tuple[Expression, ...]
 
@@ -32,6 +32,15 @@ def instances(task: Task, atoms: Facts, wider: bool = False, of: Facts | None = 
     for fact, places in _matches(task, task.frame.given if of is None else of, atoms, wider):
         if found := instance(task, fact, *places):
             yield found
+
+
+def relations_near(frame: Frame, atoms: Facts) -> Iterator[Relation]:
+    """Instances that mention one of the atoms. They are not derived, and may lie outside their ranges."""
+    entries, known = tuple(each for atom in atoms for each in _entries(atom)), set(map(key, atoms))
+    for fact in frame.given:
+        for _, body in _bodies(fact, entries, ()) if isinstance(fact, Binder) else ():
+            if isinstance(body, Relation) and not known.isdisjoint(map(key, parts(body))):
+                yield body
 
 
 def undecided_guards(task: Task, atoms: Facts) -> Iterator[Expression]:

@@ -1,16 +1,17 @@
 """Signs and bounds that a recursion keeps, such as V[t] > 0. They are guessed from samples and proved by induction."""
 
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from verify.checker.deductions.keys import key
 from verify.maths.terms import ONE, ZERO, Binder, Entry, Expression, Relation, Sign, Variable
-from verify.maths.walking import children, for_all, parts, substitute, variables_of
+from verify.maths.walking import body_at, children, for_all, parts, substitute, variables_of
 from verify.prover.deductions.algebra import add, atoms_of, mul, offset, sub, tidy
 from verify.prover.deductions.closing import by_scalar_step
 from verify.prover.deductions.induction import induction
 from verify.prover.deductions.tasks import Effort, Frame, Reason, Task
+from verify.prover.deductions.totals import with_ends
 
 
 class Recursion(NamedTuple):
@@ -69,13 +70,27 @@ def by_invariants(task: Task) -> Reason | None:
     if not task.effort.seconds or isinstance(task.goal, Binder):
         return None
     families = {part.name for part in parts(task.goal, *task.using) if isinstance(part, Entry)}
-    root, thorough = task.frame.search.root, task.effort.seconds > 0.1
+    root, thorough = task.frame.search.root, task.effort.thorough
     known = len(root.remembered)
+    at_root = Task(root, task.goal, Effort(int(thorough), 0.1 if thorough else 0.05))
+    if families:
+        root.first_time(_extend, partial(_extend, at_root))
     for recursion in recursions(root):
-        if recursion.family in families and (recursion.family, thorough) not in root.tried:
-            root.tried.add((recursion.family, thorough))
-            _find(Task(root, task.goal, Effort(int(thorough), 0.1 if thorough else 0.05)), recursion, thorough)
+        if recursion.family in families:
+            root.first_time((recursion.family, thorough), partial(_find, at_root, recursion, thorough))
     return by_scalar_step(task) if len(root.remembered) > known else None
+
+
+def _extend(task: Task) -> None:
+    """A condition from 1 on may hold at 0 too, by a condition such as S[0] == 0."""
+    conditions = task.frame.assumed
+    named = {key(atom) for fact in conditions if isinstance(fact, Relation) for atom in atoms_of(fact)}
+    for fact in conditions:
+        if isinstance(fact, Binder) and fact.ends and not fact.where and isinstance(fact.body, Relation):
+            before = sub(fact.ends[0], 1)
+            entries = [key(x) for x in atoms_of(body_at(fact, before)) if isinstance(x, Entry)]
+            if entries and named.issuperset(entries):
+                task.frame.remember(induction(task, with_ends(fact, before, *fact.ends[1:])) or ())
 
 
 def _find(task: Task, recursion: Recursion, thorough: bool) -> None:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count
@@ -23,6 +24,7 @@ from verify.prover.deductions.leaves import Leaves
 from verify.prover.models.samples import Samples
 
 R = TypeVar("R", bound=rule.Rule)
+T = TypeVar("T")
 Facts = Sequence[Expression]
 
 
@@ -35,6 +37,16 @@ class Effort(NamedTuple):
     """How many methods may be nested."""
     seconds: float
     """For each scalar leaf. With none, only routine steps are tried."""
+
+    @property
+    def thorough(self) -> bool:
+        """Whether the first round has failed, so that long shots are worth their time."""
+        return self.seconds > 0.1
+
+    @property
+    def patient(self) -> bool:
+        """Whether a leaf that runs out of time may well be beyond reach, so that other ways are worth trying."""
+        return self.seconds > 0.3
 
 
 ROUTINE = Effort(0, 0)
@@ -103,6 +115,8 @@ class Frame:
         self.shown: dict[Expression, Reason] = {}
         self.tried: set[object] = set()
         """What has failed or is under way, with the effort."""
+        self.plausible: set[object] = set()
+        """Goals, with their facts, whose scalar step looks true and lacked only time."""
         self._children: dict[object, Frame] = {}
         self._refuted: dict[Expression, bool] = {}
 
@@ -125,6 +139,17 @@ class Frame:
 
     def remember(self, facts: Facts) -> None:
         self.remembered += [fact for fact in facts if fact not in self.given]
+
+    def first_time(self, name: object, work: Callable[[], T]) -> T | None:
+        """Do the work, unless work of that name has been done or is under way."""
+        if name in self.tried:
+            return None
+        self.tried.add(name)
+        try:
+            return work()
+        except OutOfTime:
+            self.tried.discard(name)
+            raise
 
     def forget_failures(self) -> None:
         self.tried.clear()
@@ -152,6 +177,10 @@ class Frame:
         if name not in self._children:
             self._children[name] = Frame(self.search, self, dict(scope.symbols), assumed)
         return self._children[name]
+
+    def inside(self, binder: Binder, name: str) -> "Frame":
+        base = self.scope
+        return self.child(base.inside(binder, name)[0], base)
 
     @cached_property
     def samples(self) -> Samples:
@@ -216,7 +245,7 @@ class Task:
     @property
     def aside(self) -> "Task":
         """For facts that are gathered in case they help."""
-        return Task(self.frame, self.goal, Effort(0, min(self.effort.seconds, 0.05)))
+        return Task(self.frame, self.goal, Effort(0, min(self.effort.seconds, max(0.03, self.effort.seconds / 4))))
 
     def prove(self) -> Reason | None:
         """By the first method that works, among those that the effort allows."""
@@ -225,20 +254,21 @@ class Task:
             return frame.shown[self.goal]
         if frame.knows(self.goal):
             return Reason(rule.Known(), frame.needs([self.goal]))
-        if attempt in frame.tried:
+        return frame.first_time(attempt, self._by_any_method)
+
+    def _by_any_method(self) -> Reason | None:
+        frame = self.frame
+        if self.effort.seconds and atoms_of(self.goal) and frame.refutes(self.goal):
             return None
-        frame.tried.add(attempt)
-        try:
-            if self.effort.seconds and atoms_of(self.goal) and frame.refutes(self.goal):
-                return None
-            for depth, method in frame.search.methods:
-                frame.search.seconds_left()
+        for depth, method in frame.search.methods:
+            frame.search.seconds_left()
+            # A method whose terms outgrow the checker's limits just fails.
+            with suppress(Rejected, BadInput):
                 if depth <= self.effort.depth and (reason := method(self)):
                     frame.shown[self.goal] = reason
                     return reason
-        except OutOfTime:
-            frame.tried.discard(attempt)
-            raise
+            if (self.goal, self.using) in frame.plausible and not self.effort.patient:
+                break
         return None
 
     def close(self, *facts: Expression) -> Reason | None:
@@ -265,14 +295,15 @@ class Task:
             goals, facts, _ = apply(base, step)
         except (Rejected, BadInput):
             return None
+        facts = [each for fact in facts for each in conjuncts(fact)]
         if not all(map(frame.knows, facts)):
             if not (done := self._filled(step, goals, base, how)):
                 return None
             derived = Derived(*done, frame)
-            for fact in (each for fact in facts for each in conjuncts(fact)):
+            for fact in facts:
                 frame.facts[key(fact)], frame.origins[key(fact)] = fact, derived
-        frame.taken[name] = [each for fact in facts for each in conjuncts(fact)]
-        return frame.taken[name]
+        frame.taken[name] = facts
+        return facts
 
     def show(self, claim: Expression, how: Method | None = None) -> list[Expression] | None:
         """Make a fact of a claim, using this task's facts."""
@@ -291,7 +322,7 @@ class Task:
     def naming(self, step: rule.Extremum, how: Method | None = None) -> Reason | None:
         """Prove the goal after a step that names a new index."""
         base = self.frame.scope
-        goals, facts, scope = apply(base, step)
+        goals, _, scope = apply(base, step)
         if not (done := self._filled(step, goals, base, None)):
             return None
         after = self._filled(rule.After((done[0],)), [Goal(scope, self.goal)], base, how)

@@ -1,6 +1,7 @@
 """A goal as a bound on a linear combination of sums over one range."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -10,7 +11,19 @@ from verify.claims import deductions as rule
 from verify.maths.printing import to_text
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Expression, Relation, Sign, Variable
 from verify.maths.walking import body_at, joined
-from verify.prover.deductions.algebra import Operand, add, as_term, atoms_of, linear_parts, mul, slack, sub, tidy
+from verify.prover.deductions.algebra import (
+    Operand,
+    add,
+    as_term,
+    atoms_of,
+    call,
+    linear_parts,
+    mul,
+    replaced,
+    slack,
+    sub,
+    tidy,
+)
 from verify.prover.deductions.tasks import Method, Task
 
 
@@ -39,6 +52,13 @@ class Total(NamedTuple):
 
     def over(self, *ends: Operand) -> "Total":
         return Total(tuple((times, with_ends(each, *ends)) for times, each in self.parts))
+
+    def goal_with(self, goal: Expression, limit: Expression) -> Expression:
+        """What is left of the goal once the total is at most the limit."""
+        assert isinstance(goal, Relation)
+        if self.bound:
+            return Relation(limit, "<" if len(goal.sign) == 1 else "<=", self.bound)
+        return replaced(goal, self.binder, limit if self.parts[0][0] == ONE else Apply("neg", (limit,)))
 
     def like(self, index: str, body: Expression) -> Binder:
         """Another body over the same range."""
@@ -70,6 +90,29 @@ def totals(goal: Expression) -> Iterator[Total]:
         linear = tuple((mul(-1, times), part) for times, part in found if isinstance(part, Binder))
         if linear:
             yield Total(linear, add(*(mul(times, part) for times, part in found if not isinstance(part, Binder))))
+
+
+def views(task: Task) -> Iterator[Total]:
+    """The totals of an inequality's sums, and then each sum alone, with the sign that makes the goal harder."""
+    goal = task.goal
+    if not isinstance(goal, Relation) or goal.sign in ("==", "!="):
+        return
+    linear = [total for total in totals(goal) if total.binder.operator == "sum"]
+    yield from linear
+    for binder in binders(slack(goal), "sum"):
+        seen = any(len(each.parts) == 1 and key(each.binder) == key(binder) for each in linear)
+        if not seen and (side := direction(task, binder)):
+            yield Total(((as_term(-side), binder),))
+
+
+def direction(task: Task, atom: Expression) -> int:
+    """1 if the goal looks easier when the atom is larger, -1 if harder, and otherwise 0."""
+    if not isinstance(task.goal, Relation) or task.goal.sign in ("==", "!="):
+        return 0
+    room, values = slack(task.goal), task.frame.samples.values
+    change = values(replaced(room, atom, add(atom, mul(Fraction(1, 100), call("abs", atom))))) - values(room)
+    noise = 1e-12 * (abs(values(task.goal.left)) + abs(values(task.goal.right)))
+    return int((change > noise).any()) - int((change < -noise).any())
 
 
 def termwise(

@@ -1,0 +1,67 @@
+"""Goals with a maximum or a minimum over an index."""
+
+from collections.abc import Iterator
+
+from verify.claims import deductions as rule
+from verify.maths.printing import to_text
+from verify.maths.terms import ONE, ZERO, Binder, Expression, Relation, Variable
+from verify.maths.walking import body_at
+from verify.prover.deductions.algebra import call, div, line, mul, replaced, slack, tidy
+from verify.prover.deductions.factoring import factored
+from verify.prover.deductions.instances import instance
+from verify.prover.deductions.tasks import Reason, Task
+from verify.prover.deductions.totals import Total, binders, direction, termwise
+
+UNKNOWN = "#unknown"
+
+
+def _extremes(task: Task, attained: bool) -> Iterator[Binder]:
+    """Those for which the goal needs that they are attained, or else that they bound their terms."""
+    for extreme in binders(task.goal, "max", "min") if isinstance(task.goal, Relation) else ():
+        if (direction(task, extreme) == (1 if extreme.operator == "max" else -1)) != attained:
+            yield extreme
+
+
+def by_witness(task: Task) -> Reason | None:
+    """A maximum is one of its terms."""
+    for extreme in _extremes(task, attained=True):
+        name = task.frame.fresh("j")
+        claim = replaced(task.goal, extreme, body_at(extreme, Variable(name)))
+        if reason := task.naming(rule.Extremum(to_text(extreme), name), lambda inner: inner.through(claim)):  # noqa: B023
+            return reason
+    return None
+
+
+def by_averaging(task: Task) -> Reason | None:
+    """A maximum is at least its first term, its last, and any weighted mean."""
+    t = task.frame.fresh("t")
+    for extreme in _extremes(task, attained=False):
+        total = Total(((ONE, Binder("sum", extreme.index, extreme.ends, extreme.body)),))
+        for end in reversed(extreme.ends):
+            if shown := task.shallower.show(tidy(replaced(task.goal, extreme, body_at(extreme, end)))):
+                facts = [instance(task, each, end) for each in task.alone.take(rule.Extremum(to_text(extreme))) or ()]
+                if reason := task.close(*shown, *filter(None, facts)):
+                    return reason
+        weights = [body_at(each, Variable(t)) for each in binders(task.goal, "sum") if each.ends == extreme.ends]
+        for weight in (ONE, *weights, Variable(t)):
+            if reason := _by_mean(task, extreme, total, weight, t):
+                return reason
+    return None
+
+
+def _by_mean(task: Task, extreme: Binder, total: Total, weight: Expression, t: str) -> Reason | None:
+    assert isinstance(task.goal, Relation)
+    weights, weighted = total.like(t, weight), total.like(t, mul(weight, body_at(extreme, Variable(t))))
+    mass = total.count if weight == ONE else weights
+    claim = replaced(task.goal, extreme, div(weighted, mass))
+    if shape := line(replaced(slack(task.goal), extreme, Variable(UNKNOWN)), UNKNOWN):
+        claim = Relation(
+            mul(-1, shape[0], weighted), "<" if len(task.goal.sign) == 1 else "<=", factored(mul(shape[1], mass))
+        )
+    if task.frame.refutes(claim) or task.frame.refutes(Relation(mass, ">", ZERO)):
+        return None
+    facts = termwise(
+        task.shallower, call("mul", extreme, weights), ">=" if extreme.operator == "max" else "<=", weighted
+    )
+    positive = facts and task.aside.show(Relation(mass, ">", ZERO))
+    return task.through(claim, *facts, *positive) if facts and positive else None

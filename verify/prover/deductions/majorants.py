@@ -1,0 +1,132 @@
+"""Replacing a summand by a simpler one. Candidates are made without regard to direction, and samples sort them."""
+
+from collections.abc import Iterator
+from itertools import islice, product
+
+import numpy as np
+
+from verify.checker.deductions.keys import key
+from verify.maths.operators import is_scalar_operation
+from verify.maths.terms import ONE, Apply, Expression, Relation, Variable
+from verify.maths.walking import variables_of
+from verify.prover.deductions.algebra import (
+    add,
+    addends,
+    at,
+    call,
+    factors,
+    mentions,
+    mul,
+    on,
+    power,
+    replaced,
+    separate,
+    simplify,
+    slack,
+    sub,
+)
+from verify.prover.deductions.calculus import smooth_pieces, solve
+from verify.prover.deductions.instances import relations_near
+from verify.prover.deductions.states import moving_atoms
+from verify.prover.deductions.tasks import Frame, Reason, Task
+from verify.prover.deductions.totals import Total, binders, termwise, views
+
+UNKNOWN = "#unknown"
+MAX_CANDIDATES = 60
+MAX_TRIED = 5
+
+
+def by_majorant(task: Task) -> Reason | None:
+    t = task.frame.fresh("t")
+    for total in views(task):
+        claims = ((each, total.goal_with(task.goal, each)) for each in majorants(task, total, t))
+        for larger, claim in islice((each for each in claims if not task.frame.refutes(each[1])), MAX_TRIED):
+            shown = task.shallower.show(claim)
+            facts = shown and termwise(task.shallower, total.term, "<=", larger)
+            if shown and facts and (reason := task.close(*shown, *facts)):
+                return reason
+    return None
+
+
+def majorants(task: Task, total: Total, t: str) -> Iterator[Expression]:
+    """Sums whose terms look no smaller. Those with fewer unknowns come first, and then the closest."""
+    inside, summand = task.frame.inside(total.binder, t), total.summand(Variable(t))
+    ends = total.binder.ends
+    found = {key(x): x for x in islice(_simpler(inside, summand, t, ends, task.goal), MAX_CANDIDATES)}
+    found.pop(key(summand), None)
+
+    def rank(term: Expression) -> tuple[int, float]:
+        return len(moving_atoms(term, t)), float(np.nanmedian(np.append(inside.samples.values(term), 0)))
+
+    for larger in sorted((each for each in found.values() if looks_above(inside, each, summand)), key=rank):
+        times, part = separate(larger, on(t)) if len(ends) == 2 else (ONE, larger)
+        yield call("mul", times, total.like(t, part))
+
+
+def looks_above(inside: Frame, larger: Expression, term: Expression) -> bool:
+    inside.search.seconds_left()
+    undefined = np.isnan(inside.samples.values(larger)) & ~np.isnan(inside.samples.values(term))
+    return undefined.sum() <= len(undefined) / 50 and not inside.refutes(Relation(term, "<=", larger))
+
+
+def fixed_limits(inside: Frame, term: Expression, t: str, goal: Expression) -> list[Expression]:
+    """Upper bounds of the term that do not depend on the index."""
+    found = (*with_limits(inside, term, t, goal), *binders(goal, "max"))
+    fixed = {key(each): each for each in found if not mentions(each, t)}
+    return [each for each in fixed.values() if looks_above(inside, each, term)]
+
+
+def _simpler(
+    inside: Frame, term: Expression, t: str, ends: tuple[Expression, ...], goal: Expression
+) -> Iterator[Expression]:
+    yield from with_limits(inside, term, t, goal)
+    for relation in relations_near(inside, list(moving_atoms(term, t).values())):
+        for one, other in ((relation.left, relation.right), (relation.right, relation.left)):
+            if moving_atoms(one, t):
+                yield simplify(replaced(term, one, other))
+    for addend in addends(term):
+        for base, exponent in factors(addend)[1].values():
+            if mentions(factor := power(base, exponent), t):
+                for end in ends:
+                    yield add(sub(term, addend), mul(addend, power(factor, -1), at(factor, t, end)))
+    yield from map(simplify, usual_bounds(term, t))
+
+
+def with_limits(inside: Frame, term: Expression, t: str, goal: Expression) -> Iterator[Expression]:
+    """With bounds from the conditions, or the goal's maxima, for all of its entries or for some."""
+    atoms = list(moving_atoms(term, t).values())
+    choices = [[*dict.fromkeys(_limits(inside, atom, t, goal)), atom] for atom in atoms]
+    for values in islice(product(*choices), MAX_CANDIDATES // 2):
+        changed = term
+        for atom, value in zip(atoms, values, strict=True):
+            changed = replaced(changed, atom, value)
+        yield simplify(changed)
+
+
+def _limits(inside: Frame, atom: Expression, t: str, goal: Expression) -> Iterator[Expression]:
+    for relation in relations_near(inside, [atom]):
+        if moving_atoms(slack(relation), t).keys() == {key(atom)}:
+            for piece in smooth_pieces(replaced(slack(relation), atom, Variable(UNKNOWN)), UNKNOWN):
+                if (limit := solve(piece, UNKNOWN)) and set(variables_of(limit)) <= inside.symbols.keys():
+                    yield limit
+    yield from (each for each in binders(goal, "max", "min") if not mentions(each, t))
+
+
+def usual_bounds(term: Expression, t: str) -> Iterator[Expression]:
+    """With one part that depends on the index replaced by a usual bound of it."""
+    if not (isinstance(term, Apply) and mentions(term, t) and (is_scalar_operation(term) or term.operator == "if")):
+        return
+    match term:
+        case Apply("min" | "max", options) | Apply("if", (_, *options)):
+            yield from options
+        case Apply("add" | "sub", _):
+            yield from (sub(term, each) for each in addends(term))
+        case Apply("log", (inner,)) if ONE in addends(inner):
+            yield sub(inner, 1)
+        case Apply("pow", (base, exponent)) if ONE in addends(base) and mentions(exponent, t):
+            yield call("exp", mul(sub(base, 1), exponent))
+        case Apply("floor" | "ceil", (inner,)):
+            yield from (add(inner, shift) for shift in (0, 1, -1))
+    for position, argument in enumerate(term.arguments):
+        for changed in usual_bounds(argument, t):
+            yield Apply(term.operator, (*term.arguments[:position], changed, *term.arguments[position + 1 :]))

@@ -1,0 +1,225 @@
+"""Potentials in the state of a process, found by integrating the step.
+
+If the summand is about h(X) times the change of a state X, its potential is an antiderivative of h.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from typing import NamedTuple
+
+from verify.checker.deductions.keys import key
+from verify.maths.terms import ONE, ZERO, Apply, Binder, Expression, Relation, Variable
+from verify.maths.walking import body_at, children, substitute
+from verify.prover.deductions.algebra import (
+    add,
+    at,
+    atoms_of,
+    call,
+    div,
+    expand,
+    factors,
+    line,
+    linear_parts,
+    mentions,
+    mul,
+    offset,
+    on,
+    power,
+    rational,
+    replaced,
+    simplify,
+    slack,
+    sub,
+    tidy,
+)
+from verify.prover.deductions.calculus import NoFormula, antiderivative, derivative, smooth_pieces, step_ratio
+from verify.prover.deductions.factoring import factored
+from verify.prover.deductions.instances import relations_near
+from verify.prover.deductions.tasks import Frame
+
+STATE, CHANGE, INPUT = "#state", "#change", "#input"
+MAX_PIECES = 6
+
+
+class Update(NamedTuple):
+    old: Expression
+    new: Expression
+    balance: Expression
+    """It is 0, or at least 0, at each step. It is 0 itself if nothing relates the two."""
+
+
+class Integral(NamedTuple):
+    potential: Expression
+    rate: Expression = ZERO
+    """Its derivative in the state, if the summand takes that at the old state."""
+    change: Expression = ZERO
+
+
+def earlier(term: Expression, t: str, steps: int = 1) -> Expression:
+    return tidy(substitute(term, {t: sub(Variable(t), steps)}))
+
+
+def moving_atoms(term: Expression, t: str) -> dict[str, Expression]:
+    """Those that depend on the time, also inside an `if`."""
+    found: dict[str, Expression] = {}
+    for atom in atoms_of(term):
+        if isinstance(atom, Apply) and atom.operator == "if":
+            found |= {name: each for part in children(atom) for name, each in moving_atoms(part, t).items()}
+        elif mentions(atom, t):
+            found[key(atom)] = atom
+    return found
+
+
+def integrals(frame: Frame, summand: Expression, t: str) -> Iterator[Integral]:
+    summand = _with_definitions(frame, summand, t)
+    near = list(relations_near(frame, list(moving_atoms(summand, t).values())))
+    yield Integral(_latest_terms(summand, t))
+    for update in dict.fromkeys(_updates(summand, near, t)):
+        yield from _integrated(summand, update, t)
+        yield from _contracted(summand, update)
+    for relation in near:
+        yield from _eliminated(summand, relation, t)
+
+
+def _with_definitions(frame: Frame, summand: Expression, t: str) -> Expression:
+    atoms = moving_atoms(summand, t)
+    for each in relations_near(frame, list(atoms.values())):
+        if each.sign == "==" and key(each.left) in atoms and not any(_pairs(slack(each), t)):
+            summand = replaced(summand, each.left, each.right)
+    return simplify(summand)
+
+
+def _pairs(term: Expression, t: str) -> Iterator[tuple[Expression, Expression]]:
+    """Atoms that it has at two successive times."""
+    atoms = moving_atoms(term, t)
+    return ((old, new) for new in atoms.values() if (old := atoms.get(key(earlier(new, t)))))
+
+
+def _latest_terms(term: Expression, t: str) -> Expression:
+    """Of a term that nearly telescopes, the addends with the later of two such atoms."""
+    late = {key(new) for _, new in _pairs(term, t)}
+    return add(*(each for each in expand(term, on(t), most=1) if not late.isdisjoint(moving_atoms(each, t))))
+
+
+def _eliminated(summand: Expression, relation: Relation, t: str) -> Iterator[Integral]:
+    """Add the multiple of a recursion that cancels a part of the summand."""
+    if any(_pairs(slack(relation), t)):
+        own = {key(part): times for times, part in _parts(slack(relation), t)}
+        for times, part in _parts(summand, t):
+            if part != ONE and key(part) in own:
+                yield Integral(mul(-1, div(times, own[key(part)]), _latest_terms(slack(relation), t)))
+
+
+def _parts(term: Expression, t: str) -> list[tuple[Expression, Expression]]:
+    return linear_parts(term, lambda each: bool(moving_atoms(each, t)), most=1)
+
+
+def _updates(summand: Expression, near: list[Relation], t: str) -> Iterator[Update]:
+    for old, new in _pairs(summand, t):
+        yield Update(old, new, ZERO)
+    for relation in near:
+        for piece in islice(smooth_pieces(slack(relation)), MAX_PIECES):
+            for old, new in _pairs(slack(relation), t):
+                yield Update(old, new, piece)
+    for atom in moving_atoms(summand, t).values():
+        if isinstance(atom, Binder) and atom.operator in ("sum", "prod") and len(atom.ends) == 2:
+            yield from _accumulating(atom, t)
+
+
+def _accumulating(binder: Binder, t: str) -> Iterator[Update]:
+    """A partial sum or product gains a term, and a tail loses one."""
+    low, high = (offset(end, Variable(t)) for end in binder.ends)
+    operator = "add" if binder.operator == "sum" else "mul"
+    index = Variable("#index")
+    decay = step_ratio(body_at(binder, index), t)
+    if (low is None) != (high is None) and not mentions(decay, index.name):
+        for new in (binder, earlier(binder, t, -1)):
+            old = earlier(new, t)
+            assert isinstance(new, Binder) and isinstance(old, Binder)
+            if high is not None:
+                yield Update(old, new, sub(new, call(operator, mul(decay, old), body_at(new, new.ends[1]))))
+            else:
+                yield Update(old, new, sub(old, call(operator, div(new, decay), body_at(old, old.ends[0]))))
+
+
+def _integrated(summand: Expression, update: Update, t: str) -> Iterator[Integral]:
+    old, new, balance = update
+    state, change = Variable(STATE), Variable(CHANGE)
+    shared = moving_atoms(balance, t).keys() & moving_atoms(summand, t).keys() - {key(old), key(new)}
+    inputs = [moving_atoms(balance, t)[name] for name in sorted(shared)] if balance != ZERO else [ZERO]
+    for given in inputs:
+        value = _solved(balance, given) if balance != ZERO else ZERO
+        if value is None:
+            continue
+        term = summand if balance == ZERO else replaced(summand, given, value)
+        term = _without_sizes(simplify(replaced(replaced(term, new, add(state, change)), old, state)))
+        lags = key(new) not in moving_atoms(summand, t)
+        step = simplify(replaced(add(*_change(balance, new, old)), new, old))
+        for rate in _rates(term):
+            if potential := _primitive(rate):
+                rate_now = at(rate, STATE, new) if lags and mentions(rate, STATE) else ZERO
+                yield Integral(at(potential, STATE, new), rate_now, step)
+
+
+def _change(balance: Expression, new: Expression, old: Expression) -> list[Expression]:
+    shape = line(replaced(balance, new, Variable(STATE)), STATE)
+    return [mul(-1, div(shape[1], shape[0])), mul(-1, old)] if shape else []
+
+
+def _without_sizes(term: Expression) -> Expression:
+    return simplify(replaced(term, call("abs", Variable(CHANGE)), Variable(CHANGE)))
+
+
+def _solved(balance: Expression, given: Expression) -> Expression | None:
+    """The input for which the balance is 0, if only its lowest power counts."""
+    found = linear_parts(replaced(balance, given, Variable(INPUT)), on(INPUT))
+    degrees = [
+        (degree, times)
+        for times, part in found
+        for base, exponent in factors(part)[1].values()
+        if base == Variable(INPUT) and (degree := rational(exponent))
+    ]
+    if not degrees:
+        return None
+    degree, times = min(degrees, key=lambda each: each[0])
+    return power(add(*expand(div(add(*(c for c, part in found if part == ONE)), mul(-1, times)), most=1)), 1 / degree)
+
+
+def _rates(term: Expression) -> Iterator[Expression]:
+    """Its derivative in the change, at no change. A factor of the change needs no derivative of the rest."""
+    found = []
+    for addend in expand(term, on(CHANGE), most=1):
+        if factors(addend)[1].get(key(Variable(CHANGE)), (ZERO, ZERO))[1] == ONE:
+            found.append([at(div(addend, Variable(CHANGE)), CHANGE, 0)])
+            continue
+        found.append([])
+        for piece in islice(smooth_pieces(addend, CHANGE), MAX_PIECES):
+            with suppress(NoFormula):
+                found[-1] += [x for x in [at(derivative(simplify(piece), CHANGE), CHANGE, 0)] if x != ZERO]
+    for choice in range(max(map(len, found), default=0)):
+        yield add(*(each[choice % len(each)] for each in found if each))
+
+
+def _primitive(rate: Expression) -> Expression | None:
+    """Where the rate is linear, a square: it has a sign, which a weight that varies in time needs."""
+    rate = factored(rate)
+    if shape := line(rate, STATE):
+        centre = factored(div(shape[1], shape[0]))
+        return mul(factored(div(shape[0], 2)), power(add(Variable(STATE), centre), 2))
+    return antiderivative(rate, STATE) if rate != ZERO else None
+
+
+def _contracted(summand: Expression, update: Update) -> Iterator[Integral]:
+    """If the state shrinks by a factor, what it adds to all later terms is a geometric series."""
+    old, new, balance = update
+    state = Variable(STATE)
+    after, before = (line(replaced(balance, each, state), STATE) for each in (new, old))
+    for atom in (new, old) if after and before else ():
+        assert after and before
+        own = add(
+            *(each for each in expand(replaced(summand, atom, state), on(STATE), most=1) if mentions(each, STATE))
+        )
+        ratio = own != ZERO and div(at(own, STATE, mul(-1, div(before[0], after[0]), state)), own)
+        if ratio and ratio != ONE and not mentions(ratio, STATE):
+            yield Integral(mul(at(own, STATE, new), ratio if atom is new else 1, power(sub(ratio, 1), -1)))

@@ -1,0 +1,92 @@
+"""Bounding a sum by a potential that telescopes. A few first terms may be kept as they are."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from verify.maths.terms import Binder, Expression, Relation
+from verify.maths.walking import joined, negate, substitute
+from verify.prover.deductions.algebra import add, call, sub, tidy
+from verify.prover.deductions.closing import conclude
+from verify.prover.deductions.numbers import is_numeric
+from verify.prover.deductions.potentials import Potential, potentials
+from verify.prover.deductions.ranges import cite_on
+from verify.prover.deductions.states import earlier
+from verify.prover.deductions.tasks import Reason, Task
+from verify.prover.deductions.totals import Total, termwise, views
+
+LONG_HEADS = 4, 12, 100, 1_000, 10_000
+MAX_POTENTIALS = 6
+
+
+def by_potential(task: Task) -> Reason | None:
+    t = task.frame.fresh("t")
+    for total in views(task):
+        plausible: set[Potential] = set()
+        for head in _heads(task, total) if len(total.binder.ends) == 2 and not is_numeric(total.binder) else ():
+            low, high = total.binder.ends
+            # No sample has so long a range as a long head.
+            inside = task.frame.inside(total.over(add(low, head), *[high] * (head not in LONG_HEADS)).binder, t)
+            for potential in islice(potentials(task, total, inside, t), MAX_POTENTIALS):
+                if potential not in plausible:
+                    waits = task.frame.search.leaves.waits
+                    if reason := _with_potential(task, total, head, potential, t):
+                        return reason
+                    if task.frame.search.leaves.waits > waits and not task.effort.patient:
+                        plausible.add(potential)
+    return None
+
+
+def _heads(task: Task, total: Total) -> Iterator[int]:
+    yield from (0, 1)
+    if task.effort.thorough:
+        yield 2
+        if is_numeric(total.over(total.binder.ends[0], 0).binder):
+            yield from LONG_HEADS
+
+
+def _with_potential(task: Task, total: Total, head: int, potential: Potential, t: str) -> Reason | None:
+    low, high = total.binder.ends
+    last = add(low, head - 1)
+    long_enough = Relation(last, "<=", high)
+    claim = total.goal_with(task.goal, limit_by(total, head, potential, t))
+
+    def prove(case: Task) -> Reason | None:
+        if not case.holds(long_enough):
+            return _if_short(case, total, last)
+        shown = case.shallower.show(claim)
+        facts = shown and telescope(case.shallower, total, head, potential, t)
+        return conclude(case, *shown, *facts) if shown and facts else None
+
+    if task.holds(long_enough):
+        return prove(task)
+    return task.split(negate(long_enough), prove)
+
+
+def _if_short(task: Task, total: Total, last: Expression) -> Reason | None:
+    return task.close() or task.through(total.goal_with(task.goal, total.over(total.binder.ends[0], last).term))
+
+
+def limit_by(total: Total, head: int, potential: Potential, t: str) -> Expression:
+    low, high = total.binder.ends
+    last = add(low, head - 1)
+    rise = call("sub", *(tidy(substitute(potential.term, {t: end})) for end in (high, last)))
+    return call("add", total.over(low, last).term, rise) if head else rise
+
+
+def telescope(task: Task, total: Total, head: int, potential: Potential, t: str) -> list[Expression] | None:
+    """Facts from which it follows, linearly, that the total is at most its `limit_by` the potential."""
+    low, high = total.binder.ends
+    start = add(low, head)
+    before = earlier(potential.term, t)
+    rises = Binder("sum", t, (start, high), call("sub", potential.term, before))
+
+    def by_pieces(inner: Task) -> Reason | None:
+        if inner.frame.names != [t] or not potential.pieces:
+            return inner.prove()
+        shown = inner.show(joined("and", potential.pieces))
+        return conclude(inner, *shown) if shown else None
+
+    facts = termwise(task, total.over(start, high).term, "<=", rises, by_pieces)
+    collapsed = facts and task.cite("sum-telescope", {f"a[{t}]": before, "l": start, "h": high})
+    splits = [cite_on(task, "sum-split", each, m=sub(start, 1)) for _, each in total.parts if head and collapsed]
+    return [*facts, *collapsed, *(x for each in splits for x in each)] if facts and collapsed and all(splits) else None

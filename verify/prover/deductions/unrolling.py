@@ -1,0 +1,113 @@
+"""Replacing an entry by what its recursion gives, in closed form or as a sum."""
+
+from collections.abc import Callable, Iterator
+
+from verify.checker.deductions.keys import key
+from verify.maths.terms import ONE, ZERO, Binder, Entry, Expression, Relation, Sign, Variable
+from verify.maths.walking import substitute
+from verify.prover.deductions.algebra import (
+    add,
+    at,
+    atoms_of,
+    div,
+    line,
+    mentions,
+    mul,
+    power,
+    replaced,
+    slack,
+    sub,
+    tidy,
+)
+from verify.prover.deductions.calculus import smooth_pieces
+from verify.prover.deductions.factoring import factored
+from verify.prover.deductions.induction import induction
+from verify.prover.deductions.instances import instance, relations_near
+from verify.prover.deductions.invariants import Recursion, recursions
+from verify.prover.deductions.majorants import with_limits
+from verify.prover.deductions.tasks import Reason, Task
+from verify.prover.deductions.totals import binders, direction
+
+UNKNOWN = "#unknown"
+
+
+def by_unrolling(task: Task) -> Reason | None:
+    if not isinstance(task.goal, Relation):
+        return None
+    for entry in (atom for atom in atoms_of(task.goal) if isinstance(atom, Entry)):
+        if side := direction(task, entry):
+            for fact in _bounds(task, entry, "<=" if side < 0 else ">="):
+                if reason := task.shallower.through(replaced(task.goal, entry, fact.right), fact):
+                    return reason
+    return None
+
+
+def _bounds(task: Task, entry: Entry, sign: Sign) -> Iterator[Relation]:
+    """Facts that bound the entry, and leave the goal a chance."""
+
+    def helps(limit: Expression) -> bool:
+        return not task.frame.refutes(Relation(entry, sign, limit)) and not task.frame.refutes(
+            replaced(task.goal, entry, limit)
+        )
+
+    for relation in relations_near(task.frame, [entry]):
+        if (
+            binders(relation, "sum", "prod", "max", "min")
+            and (limit := _solved(slack(relation), entry))
+            and helps(limit)
+        ):
+            fact = Relation(entry, sign, limit)
+            yield from [fact] if task.aside.show(fact) else ()
+    n = task.frame.fresh("n")
+    for recursion in recursions(task.frame):
+        if recursion.family == entry.name and recursion.order == 1:
+            yield from _unrolled(task, recursion, entry, sign, n, helps)
+
+
+def _unrolled(
+    task: Task, recursion: Recursion, entry: Entry, sign: Sign, n: str, helps: Callable[[Expression], bool]
+) -> Iterator[Relation]:
+    pairs = list(zip(recursion.latest.indices, entry.indices, strict=True))
+    place = next(actual for index, actual in pairs if mentions(index, recursion.time.index))
+    others = {x.name: actual for x, actual in pairs if isinstance(x, Variable) and x.name != recursion.time.index}
+    put = {**others, recursion.time.index: sub(Variable(n), recursion.lead)}
+    new, balance = (tidy(substitute(each, put)) for each in (recursion.latest, slack(recursion.relation)))
+    first = add(recursion.time.ends[0], recursion.lead - 1)
+    for piece in smooth_pieces(balance):
+        update = _solved(piece, new)
+        shape = update and line(replaced(update, at(new, n, sub(Variable(n), 1)), Variable(UNKNOWN)), UNKNOWN)
+        for formula in _formulas(task, *shape, at(new, n, first), first, place, n) if shape else ():
+            if helps(limit := at(formula, n, place)) and key(limit) != key(entry):
+                for general in (
+                    induction(task.at_depth(0), Binder("all", n, (first, place), Relation(new, sign, formula))) or ()
+                ):
+                    if isinstance(fact := instance(task, general, place), Relation):
+                        yield fact
+
+
+def _solved(balance: Expression, entry: Expression) -> Expression | None:
+    shape = line(replaced(balance, entry, Variable(UNKNOWN)), UNKNOWN)
+    return shape and mul(-1, div(shape[1], shape[0]))
+
+
+def _formulas(
+    task: Task, rate: Expression, gain: Expression, start: Expression, first: Expression, last: Expression, n: str
+) -> Iterator[Expression]:
+    """For x[n] = rate x[n - 1] + gain, in which both may depend on n."""
+    rate, index, steps = factored(rate), Variable(n), sub(Variable(n), first)
+    inside = task.frame.inside(Binder("all", n, (add(first, 1), last), ZERO), n)
+    for fixed_rate in dict.fromkeys(x for x in with_limits(inside, rate, n, task.goal) if not mentions(x, n)):
+        for fixed in dict.fromkeys(x for x in with_limits(inside, gain, n, task.goal) if not mentions(x, n)):
+            kept = power(fixed_rate, steps)
+            yield add(
+                mul(kept, start), mul(fixed, steps if fixed_rate == ONE else div(sub(1, kept), sub(1, fixed_rate)))
+            )
+    s, j = task.frame.fresh("s", index), task.frame.fresh("j", index)
+
+    def since(time: Expression) -> Expression:
+        if not mentions(rate, n):
+            return power(rate, sub(index, time))
+        return Binder("prod", j, (add(time, 1), index), at(rate, n, Variable(j)))
+
+    gains = Binder("sum", s, (add(first, 1), index), mul(since(Variable(s)), at(gain, n, Variable(s))))
+    yield add(mul(since(first), start), gains if gain != ZERO else 0)
