@@ -52,10 +52,9 @@ def _facts(context: Context, goal: Form, ignored: Cores) -> Iterator[_Column]:
         for fact in hypotheses.within(core, context.bounds[core]) if len(core) > 1 else ():
             yield _Column(fact, str(fact.form))
     for atom in sorted({atom for form in (goal, *cores) for atom in atoms_of(form, "max", "min", "floor", "ceil")}):
-        for value, side, lemma in kink_limits(atom):
-            assert lemma
-            gap = Inequality(number(side) * (atom.value - value), strict=lemma[0].endswith("within-one"))
-            yield _Column(gap, proofs.Lemma(lemma[0], tuple(map(str, lemma[1]))))
+        for limit in kink_limits(atom):
+            gap = number(limit.side) * (atom.value - limit.value)
+            yield _Column(Inequality(gap, strict=limit.fact.name.endswith("within-one")), limit.fact)
 
 
 def _combination(goal: Inequality, columns: list[_Column]) -> Argument | None:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import lru_cache
+from itertools import chain, islice
 
 from verify.checker.proofs import steps
 from verify.checker.proofs.context import Context, Inequality, affine
@@ -21,6 +22,11 @@ def context_of(problem: Problem) -> Context:
 
 
 _conditions = lru_cache(maxsize=32)(steps.conditions)
+
+
+def new_names(context: Context, preferred: str, number: int) -> list[str]:
+    names = chain(preferred, (f"{preferred[0]}_{index}" for index in range(1, 1000)))
+    return list(islice((name for name in names if context.names.isdisjoint((name, name.replace("_", "")))), number))
 
 
 def facts_on(context: Context, core: Form) -> list[Inequality]:

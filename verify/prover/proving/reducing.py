@@ -9,7 +9,7 @@ from typing import NamedTuple, cast
 from verify.checker.proofs import steps
 from verify.checker.proofs.context import Context, Inequality
 from verify.checker.proofs.factors import cancel
-from verify.checker.proofs.forms import ONE, Atom, Form, number
+from verify.checker.proofs.forms import ONE, Atom, Form, number, variable
 from verify.checker.proofs.normalise import Reader
 from verify.checker.proofs.rules import Replay
 from verify.claims import proofs
@@ -18,7 +18,7 @@ from verify.claims.proofs import Argument, Fact
 from verify.prover.proving import hypotheses
 from verify.prover.proving.farkas import linear_argument
 from verify.prover.proving.hypotheses import Cores
-from verify.prover.proving.shapes import cofactor, slope_in, solve, variables
+from verify.prover.proving.shapes import Limit, atoms_of, cofactor, kink_limits, slope_in, solve, variables
 
 MAX_STEPS = 30
 MAX_TERMS = 80
@@ -74,7 +74,8 @@ def reduce_goal(context: Context, goal: Inequality, spare: Cores) -> Reduction:
     for _ in range(MAX_STEPS):
         if closing := _closing(state):
             return state._replace(closing=closing)
-        following = next(_eliminations(state), None) or next(_only_bounds(state), None)
+        kinds = _eliminations, _named_sizes, _conjunctions, _only_bounds
+        following = next((each for kind in kinds for each in kind(state)), None)
         if following is None or len(following.goal.form) > MAX_TERMS:
             break
         state = following
@@ -118,6 +119,44 @@ def _eliminations(state: Reduction) -> Iterator[Reduction]:
     for (*_, atom), value in sorted(options, key=lambda option: option[0]):
         with suppress(Rejected, BadInput):
             yield state.eliminating(atom, value)
+
+
+def _named_sizes(state: Reduction) -> Iterator[Reduction]:
+    """Name abs(x) where x occurs in no other way."""
+    context, forms = state.context, (state.goal.form, *hypotheses.relations(state.context, state.spare))
+    for atom in atoms_of(state.goal.form, "max"):
+        x, *others = variables(atom.value)
+        if not others and set(atom.arguments) == {x.value, -x.value} and x not in context.integers:
+            (name,) = hypotheses.new_names(context, "rsuvw", 1)
+            with suppress(Rejected, BadInput):
+                if all(x not in steps.value_at(context, form, atom, ONE + ONE).atoms for form in forms):
+                    following = state.after(partial(proofs.Rewrite, str(atom), name, name=name, value=str(atom)))
+                    yield following._replace(
+                        spare=hypotheses.rewritten(following.context, state.spare, atom, variable(name))
+                    )
+
+
+def _conjunctions(state: Reduction) -> Iterator[Reduction]:
+    """max(a, b) <= c is a <= c and b <= c, and likewise for a minimum. It stays whole if the goal has the maximum."""
+    context = state.context
+    ignored = state.spare | hypotheses.unconnected(context, state.goal.form, state.spare)
+    cores = hypotheses.relations(context, ignored)
+    for core in cores:
+        for atom in sorted(set(atoms_of(core, "max", "min")) - state.goal.form.atoms):
+            for fact in hypotheses.facts_on(context, core):
+                limits, slope = kink_limits(atom), slope_in(fact.form, atom)
+                if slope is not None and context.shows(Inequality(number(-limits[0].side) * slope)):
+                    parts = tuple(_at_limit(fact, atom, slope, limit) for limit in limits)
+                    with suppress(Rejected, BadInput):
+                        following = state.after(partial(proofs.Have, parts))
+                        if following.context.bounds != context.bounds:
+                            uses = sum(len(hypotheses.facts_on(context, c)) for c in cores if atom in c.atoms)
+                            yield following._replace(spare=state.spare | {core}) if uses == 1 else following
+
+
+def _at_limit(fact: Inequality, atom: Atom, slope: Form, limit: Limit) -> Fact:
+    argument = proofs.Combine(((str(fact.form),), (str(number(-limit.side) * slope), limit.fact)))
+    return proofs.Shown(str(fact.form + slope * (limit.value - atom.value)), argument, fact.strict)
 
 
 def _only_bounds(state: Reduction) -> Iterator[Reduction]:

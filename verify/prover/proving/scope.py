@@ -3,17 +3,17 @@
 import math
 from collections.abc import Callable
 from functools import cached_property
-from itertools import chain, islice
 
 import numpy as np
 
 from verify.checker.proofs import steps
 from verify.checker.proofs.context import Context, Inequality
 from verify.checker.proofs.forms import ZERO, Atom, Form, number, variable
+from verify.checker.proofs.intervals import ORIGIN
 from verify.prover.proving import hypotheses
 from verify.prover.proving.points import Floats, Mask, Points, end_to_float
 from verify.prover.proving.rationals import shortened
-from verify.prover.proving.shapes import formal_derivative, solve, variables
+from verify.prover.proving.shapes import formal_derivative, slope_in, solve, variables
 
 DRAWS, KEPT, ENOUGH = 1000, 500, 100
 MAX_SWEEPS, NEWTON_STEPS = 8, 12
@@ -57,12 +57,7 @@ class Scope:
         return Scope(context, doubted, None, spare)
 
     def new_name(self, preferred: str) -> str:
-        return self.new_names(preferred, 1)[0]
-
-    def new_names(self, preferred: str, number: int) -> list[str]:
-        names = chain(preferred, (f"{preferred[0]}_{index}" for index in range(1, 1000)))
-        free = (name for name in names if self.context.names.isdisjoint((name, name.replace("_", ""))))
-        return list(islice(free, number))
+        return hypotheses.new_names(self.context, preferred, 1)[0]
 
     def facts_on(self, core: Form) -> list[Inequality]:
         return hypotheses.facts_on(self.context, core)
@@ -81,8 +76,11 @@ class Scope:
         if atom not in self._limits:
             low, high = self.context.range(atom.value)
             found = [number(shortened(end.value, side)) for end, side in ((low, -1), (high, 1)) if not end.infinity]
-            solved = (self._solved(fact.form, atom) for fact in self.facts if atom in fact.form.atoms)
-            self._limits[atom] = list(dict.fromkeys([*found, *(form for form in solved if form is not None)]))
+            for fact in self.facts:
+                if atom in fact.form.atoms and (solved := self._solved(fact.form, atom)) is not None:
+                    both_signs = slope_in(fact.form, atom, 2) is not None and low < ORIGIN
+                    found += [solved, -solved] if both_signs else [solved]
+            self._limits[atom] = list(dict.fromkeys(found))
         return self._limits[atom]
 
     def ends(self, name: str) -> tuple[float, float]:

@@ -12,6 +12,7 @@ from verify.checker.proofs.forms import ONE, Atom, Exponent, Form, Monomial, num
 from verify.checker.proofs.intervals import EMPTY
 from verify.checker.proofs.normalise import Reader
 from verify.claims.errors import Rejected
+from verify.claims.proofs import Lemma
 
 KINKS = ("max", "min", "floor", "ceil", "pow")
 _NOWHERE = Context(frozenset(), frozenset(), {number(1): EMPTY})
@@ -23,6 +24,12 @@ class Limit(NamedTuple):
     value: Form
     side: int
     lemma: tuple[str, tuple[Form, ...]] | None = None
+
+    @property
+    def fact(self) -> Lemma:
+        """For a limit that has a lemma."""
+        assert self.lemma
+        return Lemma(self.lemma[0], tuple(map(str, self.lemma[1])))
 
 
 def kink_limits(atom: Atom) -> list[Limit]:

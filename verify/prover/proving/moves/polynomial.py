@@ -128,7 +128,7 @@ def _differences(goal: Goal, work: int) -> Argument:
     for atom in goal.variables:
         root = math.lcm(*(k.denominator for inner, k in _all_powers(state.goal.form) if inner == atom))
         if 1 < root <= MAX_ROOT:
-            name = Scope(state.context).new_name("rstuvw")
+            (name,) = hypotheses.new_names(state.context, "rstuvw", 1)
             state = state.after(
                 partial(proofs.Rewrite, str(atom), f"{name}^{root}", name=name, value=f"{atom}^(1/{root})")
             )
@@ -159,7 +159,7 @@ def _all_powers(form: Form) -> Iterator[tuple[Atom, int | Fraction]]:
 
 def _homogenise(goal: Goal, fact: Inequality) -> Argument:
     """Write the variables over a common denominator. The fact then fixes that denominator, or bounds it."""
-    *news, unit = goal.scope.new_names("xyzwvut", len(goal.variables) + 1)
+    *news, unit = hypotheses.new_names(goal.context, "xyzwvut", len(goal.variables) + 1)
     state = Reduction(goal.context, goal.inequality, frozenset())
     for step in over_denominator(list(map(str, goal.variables)), news, unit):
         state = state.after(step)
@@ -188,7 +188,7 @@ def _as_ratios(goal: Goal, equation: Form, atoms: list[Atom]) -> Argument:
     mean = solve(goal.context, Reader(goal.context, dict.fromkeys(atoms, atoms[0].value)).reread(equation), atoms[0])
     if value is None or mean is None:
         raise Hopeless
-    names, first = goal.scope.new_names("xyzwvut", len(atoms)), str(atoms[0])
+    names, first = hypotheses.new_names(goal.context, "xyzwvut", len(atoms)), str(atoms[0])
     state = Reduction(goal.context, goal.inequality, frozenset()).eliminating(atoms[-1], value)
     state = state.after(next(over_denominator([first], [], names[0])))
     for atom, (above, below) in zip(atoms, pairwise(names), strict=False):
