@@ -1,52 +1,254 @@
-"""Which names are variables, judged over all the texts of one problem."""
+"""What each name stands for, judged over all the texts of a statement: a number, a family, a function or a set."""
 
-import re
-from collections.abc import Collection, Iterable
-from itertools import pairwise
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field
 
-from verify.syntax import notation
-from verify.syntax.tokens import Token, error_at, is_latex, tokenize
+from verify.syntax import notation, usage
+from verify.syntax.items import Item, Row, Source, ambiguous, at, error_at, has, is_sum, lone, names_in, spelling
+from verify.syntax.tree import parse
+from verify.syntax.usage import Head, head_key, is_index_like, looks_called, places, plain_name
+from verify.syntax.words import check_look_alikes, check_spelling, defined_heads, resolve_words
 
-_GLUED_FUNCTIONS = ("log", "ln", "sqrt", "exp")
-_MAX_PRODUCT_LENGTH = 30
+
+@dataclass
+class Vocabulary:
+    scalar: bool = False
+    """Then there are only numbers, and every subscript is part of a name."""
+    integers: set[str] = field(default_factory=set)
+    random: set[str] = field(default_factory=set)
+    names: set[str] = field(default_factory=set)
+    """Every name in use."""
+    defined: set[str] = field(default_factory=set)
+    indices: set[str] = field(default_factory=set)
+    """The letters that some sum or `for` runs over."""
+    families: set[str] = field(default_factory=set)
+    functions: set[str] = field(default_factory=set)
+    sets: set[str] = field(default_factory=set)
+    vectors: set[str] = field(default_factory=set)
+    """Those that are declared."""
+    bold: set[str] = field(default_factory=set)
+    standing: set[Head] = field(default_factory=set)
+    """Those that occur other than before a bracket."""
+    called: set[Head] = field(default_factory=set)
+    """Those that occur before brackets that a factor would not need."""
 
 
 def standing_names(texts: Iterable[str]) -> frozenset[str]:
     """The names that occur other than before a bracket, where they might be functions."""
-    names: set[str] = set()
-    for text in texts:
-        for token, following in pairwise([*tokenize(text), Token("", "", 0, 0)]):
-            # A word in LaTeX may yet turn out to be a product of letters.
-            word = is_latex(text) and len(token.value) > 1 and token.value == text[token.start : token.end]
-            if token.kind == "NAME" and following.value != "(" and not (word and token.value.isalpha()):
-                names.add(token.value)
-    return frozenset(names)
+    rows = [parse(Source(text)) for text in texts]
+    resolve_words(rows, (), (), set())
+    return frozenset(plain_name(x) for row, index, x in places(rows) if not at(row, index + 1).opens("("))
 
 
-def check_names(text: str, tokens: list[Token], standing: Collection[str], declared: Collection[str]) -> None:
-    """Refuse a name that is probably a product of others, or another spelling of one."""
-    for token in tokens:
-        name = token.value
-        if token.kind != "NAME":
+def survey(texts: Sequence[Row], vocabulary: Vocabulary, declared: Collection[str] = ()) -> None:
+    """Adds what the texts show to the vocabulary. The first is the claim. Indices in brackets become subscripts."""
+    check_look_alikes(texts)
+    known = {*vocabulary.names, *declared}
+    if not vocabulary.scalar:
+        vocabulary.indices |= usage.bound_names(texts)
+    pairs = vocabulary.indices | ({"i", "j"} if usage.declared_vectors(texts) else set())
+    resolve_words(texts, known, declared, pairs)
+    vocabulary.defined |= {item.value for item in defined_heads(texts[1:])}
+    usage.promote_operators(texts, {*vocabulary.defined, *declared} - {"E"}, vocabulary.random)
+    described, functions = usage.described_names(texts)
+    vocabulary.sets |= usage.set_names(texts)
+    vectors = usage.declared_vectors(texts)
+    vocabulary.vectors |= {item.value for item in vectors}
+    if not vocabulary.scalar:
+        _raised_indices(texts, vocabulary)
+    _note_brackets(texts, vocabulary, {id(item) for item in described})
+    vocabulary.standing |= {(name.split("_")[0], True) for name in known if "_" in name}
+    vocabulary.standing |= {(x, False) for x in known if (x, False) not in vocabulary.called or vocabulary.scalar}
+    if not vocabulary.scalar:
+        stand = {name for name, _ in vocabulary.standing}
+        vocabulary.functions |= {x.value for x in functions if x.value not in {*stand, *vocabulary.sets}}
+        _bracketed_indices(texts, vocabulary)
+        _find_families(texts, vocabulary, vectors)
+        _find_bold(texts, vocabulary)
+    _check_spellings(texts, vocabulary, {*declared, *vocabulary.defined, *vocabulary.functions})
+
+
+def _index_names(vocabulary: Vocabulary) -> set[str]:
+    return {*vocabulary.indices, *vocabulary.integers, *notation.INDEX_LETTERS, "T"}
+
+
+def _raised_indices(texts: Sequence[Row], vocabulary: Vocabulary) -> None:
+    """x^{(t)} is x_t, though beta^{(t-1)} is a power if beta is a number."""
+    raised = []
+    for item in names_in(*texts):
+        braces = item.upper[0] if item.upper and item.upper[0].opens("{") else None
+        bracket = lone(braces.rows[0], "GROUP") if braces else None
+        if bracket and bracket.opens("(") and bracket.bare and item.value != "e":
+            raised.append((item, bracket.rows[0]))
+    letters = _index_names(vocabulary)
+    indexed = {item.value for item, inside in raised if is_index_like(inside, letters) and lone(inside)}
+    numbers = {item.value for item in names_in(*texts) if item.upper is None}
+    for item, inside in raised:
+        if item.value in {*indexed, *vocabulary.families} and is_index_like(inside, letters):
+            item.lower, item.upper = [inside, *item.lower], None
+            vocabulary.families.add(item.value)
+        elif len(inside) == 1 or (item.value not in numbers and is_index_like(inside, letters)):
+            raise ambiguous(item, item, *(f"{item.value}{sign}{{{spelling(inside)}}}" for sign in "_^"))
+
+
+def _note_brackets(texts: Sequence[Row], vocabulary: Vocabulary, described: Collection[int]) -> None:
+    exponents = {id(item.upper) for item in names_in(*texts)}
+    for row, index, item in places(texts):
+        after = at(row, index + 1)
+        if item.upper is None and _may_apply(item, after):
+            vocabulary.called |= {head_key(item)} if looks_called(after) else set()
+        elif id(item) not in described and not (id(row) in exponents and item.value in vocabulary.functions):
+            if not (item.upper and after.opens("(") and looks_called(after)):
+                vocabulary.standing.add(head_key(item))
+
+
+def _may_apply(item: Item, after: Item) -> bool:
+    return after.opens("(") or (after.opens("[") and not after.space)
+
+
+def _bracketed_indices(texts: Sequence[Row], vocabulary: Vocabulary) -> None:
+    """a[t] is a_t, and so is a(t) unless a is a function. Whatever else is called is a function."""
+    letters, uses = _index_names(vocabulary), defaultdict(list)
+    for row, index, item in list(places(texts))[::-1]:
+        after = at(row, index + 1)
+        if after.opens("[") and not after.space and not item.source.latex and item.upper is None:
+            _take_index(row, item, vocabulary)
+    for row, index, item in places(texts):
+        if _may_apply(item, at(row, index + 1)) and item.value not in ("e", "pi", *usage.SPACES[1:]):
+            in_space = item.value == "Delta" and at(row, index - 1).value == "in"
+            uses[head_key(item)] += [] if in_space or item.upper else [(row, item, row[index + 1])]
+    heads = defined_heads(texts[1:])
+    for key, found in uses.items():
+        name, insides = key[0], [bracket.rows[0] for _, _, bracket in found]
+        indexed = [is_index_like(inside, letters) for inside in insides]
+        if name in vocabulary.vectors and name not in vocabulary.functions:
+            for (row, item, bracket), index_like in zip(found, indexed, strict=True):
+                if index_like and (looks_called(bracket) or key not in vocabulary.standing):
+                    _take_index(row, item, vocabulary)
+            vocabulary.called.discard(key)
+        elif key in vocabulary.standing or name in vocabulary.functions:
             continue
-        twin = notation.SHORT_NAMES.get(name) or name.replace("_", "")
-        if twin != name and twin in standing:
-            raise error_at(text, token.start, f"{name} and {twin} would be two variables: use one spelling")
-        if name in declared or name in notation.WORDS or not 1 < len(name) <= _MAX_PRODUCT_LENGTH:
-            continue
-        if glued := re.fullmatch(rf"({'|'.join(_GLUED_FUNCTIONS)})([0-9].*)", name):
-            raise error_at(text, token.start, f"{name} would be a new variable: write {glued[1]}(...)")
-        if product := _as_product(name, standing):
-            raise error_at(text, token.start, f"{name} would be a new variable: for the product, write {product}")
+        elif key in vocabulary.called or name in vocabulary.families:
+            in_conditions = any(item.source is not texts[0][0].source for _, item, _ in found)
+            bound = any(x.value in vocabulary.indices for x in names_in(*insides))
+            if all(indexed) and any(names_in(*insides)) and (bound or in_conditions) and name not in ("Gamma", "zeta"):
+                for row, item, _ in found:
+                    _take_index(row, item, vocabulary)
+            elif in_conditions and not name.endswith("_prime"):
+                vocabulary.functions.add(name)
+        elif any(item in heads for _, item, _ in found) and not any(map(is_sum, insides[-1:])):
+            vocabulary.functions.add(name)
 
 
-def _as_product(name: str, standing: Collection[str]) -> str:
-    spellings = {len(name): ""}
-    for start in reversed(range(len(name))):
-        for end in [end for end in spellings if (start, end) != (0, len(name))]:
-            piece, rest = name[start:end], spellings[end]
-            if piece in _GLUED_FUNCTIONS:
-                spellings[start] = f"{piece}({rest or '...'})"
-            elif piece in standing or piece in ("e", "pi"):
-                spellings[start] = f"{piece}*{rest}" if rest else piece
-    return spellings.get(0, "")
+def _take_index(row: Row, item: Item, vocabulary: Vocabulary) -> None:
+    bracket = row.pop(row.index(item) + 1)
+    item.lower += [bracket.rows[0] or [bracket], *bracket.lower]
+    item.upper, item.marks, item.end = bracket.upper, [*item.marks, *bracket.marks], bracket.end
+    vocabulary.families.add(item.value)
+
+
+def _find_families(texts: Sequence[Row], vocabulary: Vocabulary, vectors: Sequence[Item]) -> None:
+    """A subscript is an index if something runs over it, or if it varies as in x_t and x_{t+1}. Else it is a label."""
+    uses: dict[str, list[Item]] = defaultdict(list)
+    for item in names_in(*texts):
+        uses[item.value] += [item] if item.lower else []
+    for row, index, item in places(texts):
+        if at(row, index - 1).value == "in" and item.value in usage.SPACES and item in uses[item.value]:
+            uses[item.value].remove(item)
+    bare = {item.value for item in vectors if not item.lower} - {item.value for item in vectors if item.lower}
+    vocabulary.families |= bare | {name for name, found in uses.items() if _varies(found, texts)}
+    letters = {name: {x.value for item in found for x in names_in(*item.lower)} for name, found in uses.items()}
+    indices = set(vocabulary.indices)
+    while True:
+        running = {x for name in vocabulary.families for x in letters.get(name, ()) if x in notation.INDEX_LETTERS}
+        indices |= running
+        more = {name for name in letters if letters[name] & indices} - vocabulary.families
+        if not more:
+            break
+        vocabulary.families |= more
+    vocabulary.indices |= indices
+    for name, found in uses.items():
+        if name not in vocabulary.families:
+            _check_labels(found, texts)
+
+
+def _varies(found: Sequence[Item], texts: Sequence[Row]) -> bool:
+    scripts = [script for item in found for script in item.lower]
+    if any(x.lower for x in names_in(*scripts)):
+        return True
+    if len({plain_name(item) for item in found}) < 2:
+        return False
+    if any(has(script, "SIGN", "TIMES", "FRAC", "GROUP") or _is_multiple(script) for script in scripts):
+        return True
+    claimed = {x.value for x in names_in(texts[0])}
+    heads = defined_heads(texts[1:])
+    for item in _general(found, texts) if _unmatched(found, texts) else ():
+        letter = item.lower[0][0].value
+        text = next(row for row in texts if row[0].source is item.source)
+        formula = item in heads and sum(x.value == letter for x in names_in(text)) > 1
+        if formula or letter not in claimed:
+            return True
+    return False
+
+
+def _is_multiple(script: Row) -> bool:
+    return len(script) == 2 and (script[0].kind, script[1].kind) == ("NUMBER", "NAME")
+
+
+def _general(found: Sequence[Item], texts: Sequence[Row]) -> list[Item]:
+    """The uses in conditions that may speak of every index."""
+    given = [item for item in found if item.source is not texts[0][0].source]
+    return [item for item in given if (x := lone(item.lower[0])) and x.value in notation.INDEX_LETTERS]
+
+
+def _unmatched(found: Sequence[Item], texts: Sequence[Row]) -> list[Item]:
+    """The uses in the claim of which no condition speaks."""
+    given = {plain_name(item) for item in found if item.source is not texts[0][0].source}
+    return [item for item in found if plain_name(item) not in given]
+
+
+def _check_labels(found: Sequence[Item], texts: Sequence[Row]) -> None:
+    if (unmatched := _unmatched(found, texts)) and (general := _general(found, texts)):
+        name, letter = plain_name(general[0]), general[0].lower[0][0].value
+        advice = f"if it holds of every index, add 'for all {letter}'; if not, give {plain_name(unmatched[0])} a name"
+        raise error_at(general[0], f"this is about {name}, and the claim also has {plain_name(unmatched[0])}: {advice}")
+
+
+def _find_bold(texts: Sequence[Row], vocabulary: Vocabulary) -> None:
+    """A bold letter is a vector, and the plain one can only be its coordinates."""
+    bold = {(x.value, _count(x)): x for x in names_in(*texts) if x.style == "bold"}
+    for item in names_in(*texts):
+        twin = bold.get((item.value, _count(item)))
+        if twin and item.style != "bold" and (twin.source is item.source or item.value not in vocabulary.vectors):
+            raise error_at(item, f"{twin.typed} and {item.typed} would be one variable: use one of them, or rename one")
+    vocabulary.bold |= {x.value if x.value in vocabulary.families else plain_name(x) for x in bold.values()}
+
+
+def _count(item: Item) -> int:
+    return sum(1 + sum(x.kind == "COMMA" for x in script) for script in item.lower)
+
+
+def _check_spellings(texts: Sequence[Row], vocabulary: Vocabulary, declared: Collection[str]) -> None:
+    named = [(x, x.value if x.value in vocabulary.families else plain_name(x)) for x in names_in(*texts)]
+    vocabulary.names |= {name for _, name in named}
+    in_labels = {x.value for item, name in named if name != item.value for x in names_in(*item.lower)}
+    elsewhere = {x.value for row in texts for x in _outside_labels(row)}
+    names = vocabulary.names - (in_labels - elsewhere)
+    for name, item in {name: item for item, name in reversed(named)}.items():
+        check_spelling(item, name, names, declared)
+        stem, digits = name.rstrip("0123456789"), name[len(name.rstrip("0123456789")) :]
+        if digits and stem in vocabulary.families:
+            raise ambiguous(item, item, f"{stem}_{digits}", f"{stem}^{digits}")
+    claimed = {x.value for x in names_in(texts[0])}
+    given = {x.value: x for x in names_in(*texts[1:])}
+    for one, other in (("l", "ell"), ("ell", "l")):
+        if one in claimed - given.keys() and other in given.keys() - claimed - vocabulary.indices:
+            raise error_at(given[other], "l and ell would be two variables: use one spelling")
+
+
+def _outside_labels(row: Row) -> Iterable[Item]:
+    for item in row:
+        yield from [item] if item.kind == "NAME" else ()
+        for inner in (*item.rows, item.upper or [], *(item.lower if item.kind != "NAME" else ())):
+            yield from _outside_labels(inner)

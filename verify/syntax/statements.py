@@ -2,92 +2,174 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 from verify.claims.errors import BadInput, located
 from verify.claims.inequalities import InequalityStatement
 from verify.maths.printing import to_text
 from verify.maths.problem import read_sequent
-from verify.maths.terms import Constant, Definition, Variable
-from verify.maths.walking import variables_of
-from verify.syntax.names import standing_names
-from verify.syntax.parser import MAX_RELATIONS, Clauses, parse_clauses, parse_expression
-from verify.syntax.tokens import MAX_LENGTH, tokenize
+from verify.maths.terms import Apply, Constant, Definition, Expression, Variable
+from verify.maths.walking import check_size, depth_limit, head_of, joined
+from verify.syntax import propositions, sense
+from verify.syntax.declarations import is_note
+from verify.syntax.expressions import Reader
+from verify.syntax.items import Row, Source, error_at
+from verify.syntax.linear import Algebra
+from verify.syntax.names import Vocabulary, survey
+from verify.syntax.parser import parse_expression
+from verify.syntax.propositions import MAX_RELATIONS, Link
+from verify.syntax.quantifying import Quantifier, definitions
+from verify.syntax.shapes import Shapes
+from verify.syntax.tokens import MAX_LENGTH
+from verify.syntax.tree import parse
 from verify.syntax.typed import Read, Typed
 
 
 @lru_cache(maxsize=256)
 def read_typed(typed: Typed) -> Read:
     """Raises `BadInput` unless there is exactly one reading, and it makes sense."""
-    if len(typed.given) + len(typed.integers) > MAX_RELATIONS:
+    texts = (typed.claim, *typed.given, *typed.integers, *typed.random, *typed.steps)
+    if len(texts) > MAX_RELATIONS + 1:
         raise BadInput(f"there are more conditions than the limit of {MAX_RELATIONS:,}")
-    if sum(map(len, (typed.claim, *typed.given, *typed.integers))) > 2 * MAX_LENGTH:
-        raise BadInput(f"a claim and its conditions may have at most {2 * MAX_LENGTH:,} characters")
-    integers = _integer_names(typed.integers)
-    claim, *given = _parse_together(typed, integers)
-    if claim.integers or not claim.relations:
-        raise BadInput("the claim must be a relation such as a <= b: say among the conditions what a variable is")
-    for aside in claim.asides:
-        # Papers print the range beside the claim, as in "log(1+x) <= x, x > -1".
-        if isinstance(aside.left, Variable) or isinstance(aside.right, Variable):
-            raise BadInput(f"{to_text(aside):.80} looks like a condition: give it as one, or join it with 'and'")
-    texts, names = [], [*variables_of(*claim.relations)]
-    for clauses in given:
-        integers += clauses.integers
-        for each in clauses.relations:
-            for side in (each.left, each.right)[: 1 if each in clauses.definitions else 2]:
-                if isinstance(side, Constant) and (each in clauses.definitions or not variables_of(each)):
-                    raise _constant_as_variable(side.name)
-            texts.append(to_text(Definition(each.left, each.right) if each in clauses.definitions else each))
-            names += variables_of(each)
-    for name in integers:
-        if name not in names:
-            listed = f"the variables are {', '.join(dict.fromkeys(names))}" if names else "there are no variables"
-            raise BadInput(f"{name} is declared an integer but does not occur: {listed}")
-    statement = InequalityStatement(
-        " and ".join(map(to_text, claim.relations)), tuple(texts), tuple(sorted(set(integers))), typed.random
-    )
-    read_sequent(statement)
-    steps: list[str] = []
-    for number, step in enumerate(typed.steps, 1):
-        with located(f"in step {number}"):
-            steps += map(to_text, parse_clauses(step, names).relations)
-    return Read(statement, tuple(steps))
+    if sum(map(len, texts)) > 2 * MAX_LENGTH:
+        raise BadInput(f"a claim with its conditions and steps may have at most {2 * MAX_LENGTH:,} characters")
+    with depth_limit():
+        return _read(typed)
 
 
 def read_name(text: str) -> str:
     r"""The one spelling of a variable: `eta` for `η` and `\eta`."""
     name = parse_expression(text)
     if isinstance(name, Constant):
-        raise _constant_as_variable(name.name)
+        raise sense.constant_as_variable(name.name)
     if not isinstance(name, Variable):
         raise BadInput(f"expected the name of a variable, not {text!r:.80}")
     return name.name
 
 
-def _integer_names(texts: Sequence[str]) -> list[str]:
-    with located("in the integers"):
-        return [read_name(word) for text in texts for word in re.findall(r"(?:\{[^{}]*\}|[^\s,;])+", text)]
+def _names(texts: Sequence[str], place: str) -> set[str]:
+    with located(f"in {place}"):
+        return {read_name(word) for text in texts for word in re.findall(r"(?:\{[^{}]*\}|[^\s,;])+", text)}
 
 
-def _parse_together(statement: Typed, integers: Sequence[str]) -> list[Clauses]:
-    texts = {"the claim": statement.claim}
-    texts |= {f"condition {number}": text for number, text in enumerate(statement.given, 1) if text.strip()}
-    standing, declared = set(integers), set(integers)
-    for place, text in texts.items():
-        with located(f"in {place}"):
-            standing |= standing_names([text])
-            tokens = tokenize(text)
-        if place != "the claim" and len(tokens) > 2 and tokens[0].kind == "NAME" and tokens[1].value == "=":
-            declared.add(tokens[0].value)
-    parsed = []
-    for place, text in texts.items():
-        with located(f"in {place}"):
-            parsed.append(parse_clauses(text, standing=standing, declared=declared))
-    return parsed
+def _read(typed: Typed) -> Read:
+    integers, random = _names(typed.integers, "the integers"), _names(typed.random, "the random variables")
+    declared = {*integers, *random}
+    vocabulary = Vocabulary(integers=integers, random=random)
+    sources = [Source(text, f"condition {number}") for number, text in enumerate(typed.given, 1) if text.strip()]
+    rows = [parse(source, declared) for source in (Source(typed.claim, "the claim"), *sources)]
+    survey(rows, vocabulary, declared)
+    reader = Reader(vocabulary)
+    claim, given = _claim_and_conditions([_links(reader, row) for row in rows])
+    claim, given = sense.bare_names_apart(reader, claim, given)
+    algebra = _algebra(reader, [*claim, *given])
+    notes, given = [x for x in given if is_note(x.term)], [x for x in given if not is_note(x.term)]
+    claim, given = ([replace(x, term=algebra.typed(x.term)) for x in links] for links in (claim, given))
+    defined = definitions(reader, claim, given)
+    bodies = {head_of(x.head)[0]: x.body for x in defined.values()}
+    implied = [
+        *algebra.declarations(bodies),
+        *algebra.symmetries([joined("and", [x.term for x in claim]), *(x.term for x in given)], bodies),
+    ]
+    given += [Link(term, rows[0][0]) for term in implied if all(term != x.term for x in given)]
+    given += sense.natural_numbers(notes, given)
+    vocabulary.integers |= {
+        head_of(x.term.arguments[0])[0]
+        for x in notes
+        if isinstance(x.term, Apply) and x.term.operator in ("integer", "natural")
+    }
+    sense.check_conditions(reader, claim, given, defined)
+    quantifier = Quantifier(reader, claim, given, defined)
+    goals, conditions = quantifier.statement()
+    statement = _statement(reader, goals, conditions, notes)
+    steps: list[Expression] = []
+    for number, text in enumerate(typed.steps, 1):
+        steps += _step(reader, algebra, quantifier, Source(text, f"step {number}"), [*goals, *conditions])
+    sense.note_conventions(reader, [*goals, *(x for x in conditions if not isinstance(x, Definition))])
+    return Read(statement, tuple(map(to_text, steps)), tuple(reader.notes.conventions))
 
 
-def _constant_as_variable(name: str) -> BadInput:
-    return BadInput(
-        f"{name} is a constant, and cannot be defined or restricted: call the variable {name}_0 or the like"
+def _links(reader: Reader, row: Row) -> list[Link]:
+    reader.text = row
+    links = propositions.links(reader, row, row[0])
+    check_size(*(link.term for link in links))
+    return links
+
+
+def _claim_and_conditions(texts: Sequence[list[Link]]) -> tuple[list[Link], list[Link]]:
+    claim, premises = ([x for x in texts[0] if x.premise == premise] for premise in (False, True))
+    given = [link for links in texts[1:] for link in links]
+    if not claim or any(is_note(x.term) or sense.declares(x.term) for x in claim):
+        raise BadInput("the claim must be a relation such as a <= b: say among the conditions what a variable is")
+    if len(given) + len(premises) > MAX_RELATIONS:
+        raise BadInput(f"there are more conditions than the limit of {MAX_RELATIONS:,}")
+    for link in claim:
+        # Papers print the range beside the claim, as in "log(1+x) <= x, x > -1".
+        if link.aside and sense.is_about_a_name(link.term):
+            raise error_at(
+                link.item, f"{to_text(link.term):.80} looks like a condition: give it as one, or join it with 'and'"
+            )
+    for link in given:
+        if link.premise and not (link.item.source.text.count("where") and link.defines) and not is_note(link.term):
+            raise error_at(
+                link.item,
+                "a condition cannot depend on another, or hold for all real numbers: write it with 'or', or at the points that you use",
+            )
+    return claim, [*premises, *given]
+
+
+def _algebra(reader: Reader, links: Sequence[Link]) -> Algebra:
+    terms = [link.term for link in links]
+    return Algebra(Shapes(terms, reader.vocabulary.bold, reader.vocabulary.random), reader.notes, terms)
+
+
+def _statement(
+    reader: Reader, goals: list[Expression], conditions: list[Expression | Definition], notes: list[Link]
+) -> InequalityStatement:
+    defined = {head_of(x.head)[0]: x for x in conditions if isinstance(x, Definition)}
+    terms = [*goals, *(x for x in conditions if not isinstance(x, Definition))]
+    real = {head_of(x.term.arguments[0])[0] for x in notes if isinstance(x.term, Apply) and x.term.operator == "real"}
+    names, whole = sense.free_and_whole_names(terms, list(defined.values()))
+    integers = sense.declared_names(reader, reader.vocabulary.integers, names, "an integer")
+    random = sense.declared_names(reader, reader.vocabulary.random, names, "random")
+    for name in sorted((whole | reader.notes.whole) & {*names} - integers - real - defined.keys()):
+        sense.check_whole(reader, name)
+        reader.notes.use(f"{name} is an integer, since it is an index, an end of a range or a dimension.")
+        integers.add(name)
+    sense.check_random([*terms, *(x.body for x in defined.values())], random, defined)
+    statement = InequalityStatement(
+        to_text(joined("and", goals)),
+        tuple(map(to_text, conditions)),
+        tuple(sorted(integers)),
+        tuple(sorted(random - defined.keys())),
     )
+    read_sequent(statement)
+    return statement
+
+
+def _step(
+    reader: Reader,
+    algebra: Algebra,
+    quantifier: Quantifier,
+    source: Source,
+    statement: Sequence[Expression | Definition],
+) -> list[Expression]:
+    known = reader.vocabulary
+    row = parse(source, known.integers)
+    survey([row], known, known.names - {name for name in known.names if len(name) == 1})
+    links = _links(reader, row)
+    names, _ = sense.free_and_whole_names(
+        [x for x in statement if not isinstance(x, Definition)], [x for x in statement if isinstance(x, Definition)]
+    )
+    steps = []
+    for link in links:
+        if link.premise or is_note(link.term):
+            raise error_at(link.item, "a step must be a relation such as a <= b")
+        with located(f"in {source.place}"):
+            terms = quantifier.step(replace(link, term=algebra.typed(sense.renamed(link.term, reader.notes.renamed))))
+        for name in sense.free_and_whole_names(terms, [])[0]:
+            if name not in names:
+                raise error_at(link.item, f"unknown name {name}: the variables here are {', '.join(sorted(names))}")
+        steps += terms
+    return steps

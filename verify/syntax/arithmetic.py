@@ -1,0 +1,108 @@
+"""Terms from their parts, in the form that the strict grammar reads, and ends of ranges as sums of multiples."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from fractions import Fraction
+
+from verify.maths.printing import MAX_WRITTEN_EXPONENT
+from verify.maths.terms import ONE, Apply, Constant, Expression, Number, Variable
+from verify.maths.walking import joined
+
+Affine = dict[Expression, Fraction]
+"""The coefficient of each part. That of `ONE` is the constant."""
+
+
+def whole(value: int | Fraction) -> Number:
+    return Number(Fraction(value))
+
+
+def apply(operator: str, *arguments: Expression) -> Apply:
+    return Apply(operator, arguments)
+
+
+def product(factors: Sequence[Expression]) -> Expression:
+    return joined("mul", factors)
+
+
+def negative(value: Expression) -> Expression:
+    return Number(-value.value) if isinstance(value, Number) else apply("neg", value)
+
+
+def quotient(top: Expression, bottom: Expression) -> Expression:
+    """A fraction of two integers is one number."""
+    integers = [side.value for side in (top, bottom) if isinstance(side, Number) and side.value.denominator == 1]
+    if len(integers) == 2 and integers[1]:
+        return Number(integers[0] / integers[1])
+    return apply("div", top, bottom)
+
+
+def raised(base: Expression, exponent: Expression | None) -> Expression:
+    if exponent is None:
+        return base
+    return apply("exp", exponent) if base == Constant("e") else apply("pow", base, exponent)
+
+
+def logarithm(argument: Expression, base: Expression) -> Expression:
+    if base == whole(2):
+        return apply("log2", argument)
+    natural = apply("log", argument)
+    return natural if base == Constant("e") else apply("div", natural, apply("log", base))
+
+
+def number(digits: str) -> Expression:
+    mantissa, _, exponent = digits.lower().partition("e")
+    value, shift = Fraction(Decimal(mantissa)), Fraction(Decimal(exponent or 0))
+    if abs(shift) <= MAX_WRITTEN_EXPONENT:
+        return Number(value * 10**shift.numerator if shift >= 0 else value / 10**-shift.numerator)
+    return apply("mul", Number(value), apply("pow", whole(10), Number(shift)))
+
+
+def affine(term: Expression) -> Affine:
+    match term:
+        case Number(value):
+            return {ONE: value} if value else {}
+        case Apply("add", operands):
+            return _combined([(1, each) for each in operands])
+        case Apply("sub", (left, right)):
+            return _combined([(1, left), (-1, right)])
+        case Apply("neg", (operand,)):
+            return _combined([(-1, operand)])
+        case Apply("mul", (Number(value), operand)):
+            return _combined([(value, operand)])
+    return {term: Fraction(1)}
+
+
+def _combined(terms: Sequence[tuple[int | Fraction, Expression]]) -> Affine:
+    total: Affine = {}
+    for factor, term in terms:
+        for part, coefficient in affine(term).items():
+            total[part] = total.get(part, 0) + factor * coefficient
+    return {part: coefficient for part, coefficient in total.items() if coefficient}
+
+
+def shifted(term: Expression, by: int | Fraction) -> Expression:
+    """With like parts collected, as in T + 1."""
+    parts = affine(apply("add", term, whole(by)))
+    total: Expression | None = None
+    for part, coefficient in sorted(parts.items(), key=lambda each: (each[0] == ONE, each[1] < 0)):
+        size = abs(coefficient)
+        piece = Number(size) if part == ONE else part if size == 1 else apply("mul", Number(size), part)
+        if total is None:
+            total = piece if coefficient > 0 else negative(piece)
+        else:
+            added = total.arguments if isinstance(total, Apply) and total.operator == "add" else (total,)
+            total = apply("add", *added, piece) if coefficient > 0 else apply("sub", total, piece)
+    return total or whole(0)
+
+
+def difference(left: Expression, right: Expression) -> Fraction | None:
+    """If it is a number."""
+    parts = affine(apply("sub", left, right))
+    return parts.get(ONE, Fraction(0)) if parts.keys() <= {ONE} else None
+
+
+def summed_names(term: Expression) -> list[str]:
+    """The variables of which it is a sum of whole multiples, apart from its other parts."""
+    return [
+        part.name for part, factor in affine(term).items() if isinstance(part, Variable) and factor.denominator == 1
+    ]

@@ -1,0 +1,178 @@
+"""Sums, products, maxima and minima over an index: how far the body reaches, and what dots leave out."""
+
+from collections.abc import Collection, Sequence
+from typing import TYPE_CHECKING
+
+from verify.maths.terms import Apply, Binder, Entry, Expression, Number, Variable
+from verify.maths.walking import children, fresh_name, map_children, substitute, variables_of
+from verify.syntax import ranges
+from verify.syntax.arithmetic import apply, difference, product, shifted, summed_names
+from verify.syntax.items import OPERANDS, Item, Row, ambiguous, at, below, error_at, find, has, names_in, split
+
+if TYPE_CHECKING:
+    from verify.syntax.expressions import Reader, Step
+
+MAX_BINDERS = 200
+
+
+def is_fold(term: Expression, *operators: str) -> bool:
+    return isinstance(term, Binder) and term.operator in (operators or ("max", "min"))
+
+
+def term_end(row: Row, index: int) -> int:
+    """Where the term that holds this place ends."""
+    index += 1
+    while at(row, index).kind in (*OPERANDS, "TIMES", "IF") or (
+        at(row, index).kind == "SIGN" and row[index - 1].kind in ("TIMES", "BIG")
+    ):
+        index += 1
+    return index
+
+
+def free_names(row: Row) -> set[str]:
+    """The names that no sum in the row may bind."""
+    found: set[str] = set()
+    hidden: set[str] = set()
+    for index, item in enumerate(row):
+        if item.kind == "SIGN" and at(row, index - 1).kind not in ("TIMES", "BIG") or item.kind == "RELATION":
+            hidden = set()
+        if item.kind == "BIG":
+            inside = at(row, index + 1).rows if not item.lower else []
+            hidden |= ranges.candidates(*item.lower, *(x[find(x, "FOR") or 0 :] for x in inside))
+        found |= ({item.value} if item.kind == "NAME" else set()).union(*map(free_names, below(item))) - hidden
+    return found
+
+
+def folded(reader: "Reader", row: Row, index: int) -> "Step":
+    head, after = row[index], at(row, index + 1)
+    reader.notes.binders += 1
+    if reader.vocabulary.scalar:
+        raise error_at(head, "sums, products and maxima over an index are not supported here")
+    if reader.notes.binders > MAX_BINDERS:
+        raise error_at(head, f"there are more sums and products than the limit of {MAX_BINDERS}")
+    if head.marks or len(head.lower) > 1 or (head.upper and not head.lower):
+        raise error_at(head, r"write the range as in \sum_{t=1}^T")
+    if not head.lower and after.kind == "GROUP" and (parts := _body_and_range(after.rows[0])):
+        spans = ranges.read_spans(reader, head, parts[1], parts[0])
+        return reader.scripted(ranges.bind(reader, head.value, spans, parts[0], head), after), index + 2
+    end = term_end(row, index)
+    spans = ranges.read_spans(reader, head, head.lower[0] if head.lower else [], row[index + 1 : end])
+    names = {span.index for span in spans}
+    end = _reach(reader, row, index, end, names)
+    body = row[index + 1 : end]
+    value = ranges.bind(reader, head.value, spans, body, head)
+    if head.value != "sum" and len(body) > 1:
+        return _without_constants(reader, value, head, body), end
+    return value, end
+
+
+def _body_and_range(inside: Row) -> tuple[Row, Row] | None:
+    """As in sum(a[t] for t in 1..T), max{a_t : t <= T} and sum(t = 1..T, a_t)."""
+    if (cut := find(inside, "FOR", "COLON", "MID")) is not None:
+        return inside[:cut], inside[cut + 1 :]
+    commas = [index for index, item in enumerate(inside) if item.kind == "COMMA"]
+    if commas and has(inside[: commas[0]], "RELATION"):
+        return inside[commas[-1] + 1 :], inside[: commas[-1]]
+    return (inside[: commas[0]], inside[commas[0] + 1 :]) if commas and has(inside, "RELATION") else None
+
+
+def _reach(reader: "Reader", row: Row, index: int, end: int, names: set[str]) -> int:
+    """To the end of the term, or to a later sum that has nothing to do with it; and on while terms use the index."""
+    for place in range(index + 2, end):
+        if row[place].kind == "BIG" and not names & free_names(row[place:end]):
+            while place > index + 1 and row[place - 1].kind in ("TIMES", "FUNCTION", "SIGN", "BIG"):
+                place -= 1
+            if names & free_names(row[index + 1 : place]):
+                return place
+    later, last, skipped = end, end, None
+    while at(row, later).kind == "SIGN" and not names & {*reader.scope}:
+        start, later = later, term_end(row, later)
+        if has(row[start:later], "BIG") and not names & free_names(row[start:later]):
+            break
+        last, skipped = (later, None) if names & free_names(row[start:later]) else (last, skipped or row[start])
+    if last > end and skipped:
+        raise error_at(skipped, f"it is not clear whether {row[index].typed:.40} reaches over this term: add brackets")
+    if last > end:
+        reader.notes.use("A sum without brackets reaches over the terms that use its index.")
+    return last
+
+
+def _without_constants(reader: "Reader", value: Expression, head: Item, body: Row) -> Expression:
+    """Factors after the last that uses the index."""
+    if not (isinstance(value, Binder) and isinstance(value.body, Apply) and value.body.operator == "mul"):
+        return value
+    factors = value.body.arguments
+    used = max((n + 1 for n, x in enumerate(factors) if value.index in variables_of(x)), default=len(factors))
+    if used == len(factors):
+        return value
+    inner = Binder(value.operator, value.index, value.ends, product(factors[:used]), value.where)
+    if head.value == "prod":
+        raise ambiguous(head, body[-1], value, product([inner, *factors[used:]]))
+    reader.notes.use("A maximum or minimum ends with the last factor that uses its index.")
+    return product([inner, *factors[used:]])
+
+
+def elided(reader: "Reader", row: Row, operator: str = "") -> Expression:
+    """As in a_1 + ... + a_n, x_1 x_2 ... x_n and max(a_1, ..., a_n)."""
+    dots = row[find(row, "DOTS") or 0]
+    kind = "COMMA" if operator else "SIGN" if has(row, "SIGN") else "TIMES"
+    operator = operator or ("sum" if kind == "SIGN" else "prod")
+    pieces = split(row, kind) if has(row, kind) else [[item] for item in row]
+    plain = not any(item.value in ("-", "/") and item.kind == kind for item in row)
+    if reader.vocabulary.scalar or not plain or len(pieces) < 3 or [x.kind for x in pieces[-2]] != ["DOTS"]:
+        raise error_at(dots, r"cannot read these dots: write the general term, as in \sum_{t=1}^T a_t")
+    *firsts, last = (reader.expression(piece, dots) for piece in (*pieces[:-2], pieces[-1]))
+    taken = {*reader.vocabulary.names, *reader.scope}
+    index = next((x for x in "ijk" if x not in taken), fresh_name("ii", taken))
+    pattern = generalised(firsts, last, Variable(index))
+    if pattern is None:
+        raise error_at(dots, r"the pattern of these terms is not plain: write the general term, as in \sum_{t=1}^T a_t")
+    reader.notes.whole |= set(summed_names(pattern[2]))
+    return Binder(operator, index, pattern[1:], pattern[0])
+
+
+def generalised(
+    firsts: Sequence[Expression], last: Expression, index: Variable
+) -> tuple[Expression, Expression, Expression] | None:
+    """The general term, and the ends, if the terms differ only in one place that counts up by ones."""
+    pairs: set[tuple[Expression, Expression]] = set()
+
+    def unify(one: Expression, other: Expression) -> Expression:
+        if one == other:
+            return one
+        if isinstance(one, Number) and one.value.denominator != 1 and isinstance(other, Apply):
+            one = apply("div", *map(Number, map(type(one.value), one.value.as_integer_ratio())))
+        alike = type(one) is type(other) and isinstance(one, Apply | Entry) and _head(one) == _head(other)
+        if not alike:
+            pairs.add((one, other))
+            return index
+        rest = iter(children(other))
+        return map_children(lambda child: unify(child, next(rest)), one)
+
+    general = unify(firsts[-1], last)
+    if len(pairs) != 1 or difference(*(ends := next(iter(pairs)))) is not None:
+        return None
+    low = shifted(ends[0], 1 - len(firsts))
+    for step, first in enumerate(firsts):
+        expected = substitute(general, {index.name: shifted(low, step)})
+        if expected != first and _value(expected) != _value(first):
+            return None
+    plain = len(firsts) > 1 or any(isinstance(x, Entry) for x in (general, *children(general))) or general == index
+    return (general, low, ends[1]) if plain else None
+
+
+def _head(term: Expression) -> tuple[str, int]:
+    return term.name if isinstance(term, Entry) else getattr(term, "operator", ""), len(children(term))
+
+
+def _value(term: Expression) -> object:
+    match term:
+        case Apply("div", (Number(top), Number(bottom))) if bottom:
+            return top / bottom
+        case Apply("pow", (Number(1), _)):
+            return 1
+    return term.value if isinstance(term, Number) else term
+
+
+def subscripted_by(row: Row, names: Collection[str]) -> bool:
+    return any(x.value in names for item in names_in(row) for x in names_in(*item.lower))

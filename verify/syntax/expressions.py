@@ -1,0 +1,302 @@
+"""From a row of items to a term. Notation with two plausible readings is refused, with both shown."""
+
+import re
+from dataclasses import dataclass, field
+
+from verify.maths.printing import to_text
+from verify.maths.terms import ONE, ZERO, Apply, Constant, Entry, Expression, Number, Variable
+from verify.maths.walking import joined, variables_of
+from verify.syntax import binders, functions, notation
+from verify.syntax.arithmetic import apply, negative, number, product, quotient, raised, whole
+from verify.syntax.items import OPERANDS, Item, Row, ambiguous, at, error_at, has, is_sum, lone, spelling, split
+from verify.syntax.names import Vocabulary
+from verify.syntax.usage import head_key, looks_called, plain_name
+
+_BRACKET_FUNCTIONS = {"|": "abs", "⌈": "ceil", "⌊": "floor"}
+_SMALL = {"delta", "epsilon", "eps"}
+Step = tuple[Expression, int]
+"""A term, and the place in the row where the next one starts."""
+
+
+@dataclass
+class Notes:
+    """What reading found out, besides the terms."""
+
+    conventions: dict[str, None] = field(default_factory=dict)
+    whole: set[str] = field(default_factory=set)
+    """Names that must be integers."""
+    dotted: set[Expression] = field(default_factory=set)
+    """Products that were typed with a dot."""
+    exact: set[Expression] = field(default_factory=set)
+    """Upper ends that were typed as in the strict grammar."""
+    renamed: dict[str, str] = field(default_factory=dict)
+    """The new names of numbers that share theirs with a family."""
+    binders: int = 0
+
+    def use(self, convention: str) -> None:
+        self.conventions[convention] = None
+
+
+class Reader:
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self.vocabulary, self.notes = vocabulary, Notes()
+        self.scope: list[str] = []
+        """The indices that are bound here."""
+        self.text: Row = []
+
+    def expression(self, row: Row, near: Item) -> Expression:
+        """`near` is blamed if there is nothing."""
+        if not row:
+            raise error_at(near, f"syntax error: something is missing at {near.typed:.40}")
+        if has(row, "LATTICE"):
+            return self._lattice(row)
+        if has(row, "DOTS"):
+            return binders.elided(self, row)
+        first, index = self._term(row, 0)
+        terms = [first]
+        while index < len(row):
+            sign = row[index]
+            if sign.kind != "SIGN":
+                advice = ": a list belongs in min(a, b) or max(a, b)" if sign.kind == "COMMA" else ""
+                raise error_at(sign, f"syntax error: unexpected {sign.typed}{advice}")
+            term, index = self._term(row, index + 1)
+            terms = [*terms, term] if sign.value == "+" else [apply("sub", joined("add", terms), term)]
+        return joined("add", terms)
+
+    def listed(self, row: Row, near: Item) -> list[Expression]:
+        return [self.expression(piece, near) for piece in split(row, "COMMA")]
+
+    def _lattice(self, row: Row) -> Expression:
+        """a ∨ b, whose operands may be products but not sums."""
+        signs, pieces = [item for item in row if item.kind == "LATTICE"], split(row, "LATTICE")
+        loose = any(
+            is_sum(x) or has(x, "BIG") or (len(x) == 2 and x[0].kind == "FUNCTION" and x[1].kind != "GROUP")
+            for x in pieces[:-1]
+        ) or is_sum(pieces[-1])
+        if loose or len({sign.value for sign in signs}) > 1:
+            raise error_at(signs[0], f"it is not clear how far {signs[0].typed} reaches: write {signs[0].value}(a, b)")
+        return apply(signs[0].value, *(self.expression(piece, signs[0]) for piece in pieces))
+
+    def _term(self, row: Row, index: int) -> Step:
+        factors: list[Expression] = []
+        operator, leading_minus, before, dotted = "*", False, (0, 0), False
+        while True:
+            minus = False
+            while at(row, index).kind == "SIGN":
+                minus, index = minus ^ (row[index].value == "-"), index + 1
+            start = index
+            run, index = self.run(row, index)
+            if not factors:
+                leading_minus = minus
+            elif minus:
+                run[0] = negative(run[0])
+            if operator == "/":
+                factors = self._divide(factors, run, row[before[0] : before[1]], row[start:index])
+            else:
+                factors += run
+            if at(row, index).kind != "TIMES":
+                break
+            operator, before, index = row[index].value, (start, index), index + 1
+            dotted |= operator == "·"
+        term = product(factors)
+        self.notes.dotted |= {term} if dotted else set()
+        return negative(term) if leading_minus else term, index
+
+    def _divide(self, top: list[Expression], bottom: list[Expression], before: Row, after: Row) -> list[Expression]:
+        result = quotient(product(top), product(bottom))
+        if len(bottom) > 1:
+            raise ambiguous(before[0], after[-1], result, product([quotient(product(top), bottom[0]), *bottom[1:]]))
+        last, typed_last = top[-1], before[-1]
+        while typed_last.upper:
+            typed_last = typed_last.upper[-1]
+        if not isinstance(last, Apply):
+            return [result]
+        *others, final = last.arguments
+        inside = [*top[:-1], apply(last.operator, *others, quotient(final, bottom[0]))]
+        unbracketed = at(before, len(before) - 2).kind == "FUNCTION" and not before[-1].opens("(", "[", "{", r"\{")
+        unbracketed |= before[-1].kind == "NAME" and has(before, "FUNCTION") and last.operator in ("log", "log2")
+        logarithm = unbracketed and last.operator in ("log", "log2")
+        if logarithm and final == ONE:
+            return inside
+        # Papers write log K/T for (log K)/T, but often log K/δ for log(K/δ).
+        small = logarithm and bool(_SMALL & {name.split("_")[0] for name in variables_of(bottom[0])})
+        pointless = last.operator in ("pow", "exp") and final in (ONE, whole(-1)) and typed_last.kind == "NUMBER"
+        if small or pointless or (unbracketed and before[-2].value in ("exp", "sqrt", "E")):
+            raise ambiguous(before[0], after[-1], product(inside), result)
+        if unbracketed and (before[-1].value == "1" or _SMALL & {*variables_of(bottom[0])}):
+            raise error_at(before[-2], "this is ambiguous: put the function's argument in brackets")
+        return [result]
+
+    def run(self, row: Row, index: int) -> tuple[list[Expression], int]:
+        """Factors side by side."""
+        factors: list[Expression] = []
+        start = index
+        while not factors or at(row, index).kind in OPERANDS or _is_if(row, index):
+            if index >= len(row):
+                last = row[-1]
+                raise error_at(last.like("", "", last.end), f"syntax error: something is missing after {last.typed}")
+            if factors:
+                self._check_product(row, index, factors[-1], alone=index == start + 1)
+            factor, index = self.factor(row, index)
+            factors.append(factor)
+        return factors, index
+
+    def _check_product(self, row: Row, index: int, before: Expression, alone: bool) -> None:
+        left, right, after = row[index - 1], row[index], at(row, index + 1)
+        closed = left.kind in ("GROUP", "FRAC", "SQRT", "BINOM") or (left.upper and left.upper[-1].kind == "GROUP")
+        if right.kind == "NUMBER" and right.bare and not (closed and after.kind in OPERANDS and right.source.latex):
+            raise error_at(right, "syntax error: an operator is missing before this number")
+        for item in (left, right) if alone else (right,):
+            inside = item.rows[0] if item.opens("(", "[") and item.bare else []
+            if len(inside) == 1 and inside[0].bare and inside[0].kind in ("NUMBER", "NAME"):
+                raise error_at(item, "this looks like the number of an equation: leave it out, or write *")
+        if left.kind == "NUMBER" and left.bare and alone and right.space and before in (ZERO, ONE):
+            raise error_at(right, f"an operator or a comma is missing after {left.typed}")
+        if left.kind == "NUMBER" and left.bare and right.kind == "FRAC" and right.bare and alone:
+            parts = [lone(each, "NUMBER") for each in right.rows]
+            if all(parts) and isinstance(part := self.power(right), Number) and 0 < part.value < 1:
+                raise ambiguous(left, right, apply("mul", before, part), apply("add", before, part))
+        unbraced = left.upper and left.upper[-1].kind != "GROUP" and not right.space and "\\" not in left.source.text
+        if left.upper and unbraced and (left.value in ("e", "2") or left.upper[0].kind == "SIGN"):
+            if right.kind in ("NAME", "NUMBER", "GROUP") and isinstance(before, Apply):
+                *base, exponent = before.arguments
+                factor = self.power(right)
+                inside_power = apply(before.operator, *base, apply("mul", exponent, factor))
+                raise ambiguous(left, right, inside_power, apply("mul", before, factor))
+
+    def factor(self, row: Row, index: int) -> Step:
+        item, after = row[index], at(row, index + 1)
+        if item.kind == "BIG":
+            return binders.folded(self, row, index)
+        if item.kind in ("FUNCTION", "NABLA") or _is_if(row, index):
+            return functions.applied(self, row, index)
+        if item.kind == "NAME" and (after.opens("(") or (after.opens("[") and not after.space)):
+            if item.value.removesuffix("_prime") in self.vocabulary.functions:
+                return functions.called(self, item, after), index + 2
+            self._check_not_a_call(item, after)
+        if item.upper and item.upper[-1].value in self.vocabulary.functions and after.opens("("):
+            item.upper = [*item.upper, row.pop(index + 1)]
+        if item.opens("{") and item.source.latex and is_sum(item.rows[0]):
+            before = at(row, index - 1)
+            if (
+                not item.bare
+                or before.kind in (*OPERANDS, "TIMES")
+                or before.value == "-"
+                or after.kind in (*OPERANDS, "TIMES")
+            ):
+                raise error_at(item, "these braces are not printed, so the sum in them is ambiguous: write (...)")
+        return self.power(item), index + 1
+
+    def _check_not_a_call(self, name: Item, bracket: Item) -> None:
+        key, inside, stem = head_key(name), bracket.rows[0], name.value.split("_")[0]
+        listed, standing = has(inside, "COMMA", "MID"), key in self.vocabulary.standing
+        if not listed and (name.value in ("e", "pi") and not looks_called(bracket) or name.upper and standing):
+            return
+        lettered = stem in notation.FUNCTION_LETTERS and name.value not in {x.value for x in inside}
+        if not listed and key not in self.vocabulary.called:
+            letter = len(stem) == 1 or stem in notation.WORDS
+            spaced = bracket.space and letter and stem not in {*notation.FUNCTION_LETTERS, "g", "h"}
+            if (standing and not (lettered and not bracket.space)) or spaced or bracket.upper and not lettered:
+                return
+        typed = name.source.text[bracket.start : bracket.end]
+        if standing and not listed:
+            advice = ", or if it is a function, use it only with arguments"
+            raise ambiguous(name, bracket, f"{name.typed}*{typed}", name.typed, advice=advice)
+        if name.value == "o":
+            raise error_at(name, "little o is about a limit, and cannot be stated: give a bound with O(...)")
+        advice = f"for a product write {name.typed}*(...); {notation.FUNCTIONS_ADVICE}"
+        if not self.vocabulary.scalar:
+            advice += f", or define it, or give a property such as '{name.typed} is convex'"
+        if name.value.lower() in notation.FUNCTIONS:
+            advice = f"write {name.value.lower()}"
+        raise error_at(name, f"unknown function {name.value}: {advice}")
+
+    def power(self, item: Item) -> Expression:
+        return self.scripted(self._atom(item), item, took_lower=item.kind in ("NAME", "SQRT") or item.value == "‖")
+
+    def scripted(self, term: Expression, item: Item, took_lower: bool = False) -> Expression:
+        """With the scripts and marks of the item."""
+        if item.lower and not took_lower:
+            if item.kind != "GROUP" or self.vocabulary.scalar or has(item.lower[0], "RELATION"):
+                raise error_at(item, "only a name or a vector can carry a subscript")
+            term = apply("entry", term, *self.indices(item))
+        for mark in item.marks:
+            if mark == "+":
+                self.notes.use("A raised or lowered + is the positive part.")
+                term = apply("max", term, ZERO)
+            elif mark == "!" and item.marks.count("!") == 1:
+                term = apply("factorial", term)
+            elif mark == "transpose":
+                term = apply("transpose", term)
+            else:
+                advice = "write max(-x, 0) or min(x, 0)" if mark == "-" else "only a name can carry it"
+                raise error_at(item, f"cannot read the mark on {item.typed:.40}: {advice}")
+        return raised(term, self.exponent(item))
+
+    def exponent(self, item: Item) -> Expression | None:
+        if item.upper is None:
+            return None
+        signs = [each.value for each in item.upper if each.kind == "SIGN"]
+        head, *rest = item.upper[len(signs) :]
+        value = self.expression(head.rows[0] if head.opens("{") else [head, *rest], head)
+        return negative(value) if signs.count("-") % 2 else value
+
+    def indices(self, item: Item) -> list[Expression]:
+        return [each for script in item.lower for each in self.listed(script, item)]
+
+    def name(self, item: Item) -> Expression:
+        if item.lower and item.value in self.vocabulary.families:
+            return Entry(item.value, tuple(self.indices(item)))
+        if not all(re.fullmatch("[A-Za-z0-9+,_-]*[A-Za-z0-9]", spelling(script)) for script in item.lower):
+            raise error_at(item, "a subscript that is a label can only have letters, digits and + - ,")
+        name = plain_name(item)
+        return Constant("e") if name == "e" else Constant("pi") if name == "pi" else Variable(name)
+
+    def _atom(self, item: Item) -> Expression:
+        match item.kind:
+            case "NUMBER":
+                return number(item.value)
+            case "NAME":
+                if "+" in item.marks and item.value in self.vocabulary.defined:
+                    raise ambiguous(item, item, f"max({item.value}, 0)", f"a name such as {item.value}_next")
+                return self.name(item)
+            case "FRAC":
+                if all(re.fullmatch("d.+|d", spelling(each)) for each in item.rows) and _is_derivative(item):
+                    raise error_at(item, "this looks like a derivative: write the derivative out, or d*x for a product")
+                return quotient(*(self.expression(each, item) for each in item.rows))
+            case "BINOM":
+                return apply("binom", *(self.expression(each, item) for each in item.rows))
+            case "SQRT":
+                return functions.root(self, self.expression(item.rows[0], item), *self.indices(item))
+            case "GROUP":
+                return self._group(item)
+            case "SET":
+                raise error_at(item, "this is not a number: it can only say where a variable lies, as in x in [1, inf)")
+        raise error_at(item, f"syntax error: unexpected {item.typed}")
+
+    def _group(self, item: Item) -> Expression:
+        if item.value == "cases":
+            return functions.cases(self, item)
+        if item.value == "⟨":
+            if len(vectors := self.listed(item.rows[0], item)) != 2:
+                raise error_at(item, "an inner product takes two vectors")
+            return apply("dot", *vectors)
+        if notation.CLOSERS[item.value] != item.style:
+            raise error_at(item, f"this {item.value} does not match the {item.style} that closes it")
+        inner = self.expression(item.rows[0], item)
+        if item.value == "‖":
+            return functions.norm(self, inner, item)
+        if item.value == "|" and item.lower:
+            raise ambiguous(item, item, rf"\|{to_text(inner)}\|_{{{spelling(item.lower[0])}}}", "abs(...) of an entry")
+        return apply(_BRACKET_FUNCTIONS[item.value], inner) if item.value in _BRACKET_FUNCTIONS else inner
+
+
+def _is_if(row: Row, index: int) -> bool:
+    """As in if(x > 0, a, b)."""
+    bracket = at(row, index + 1)
+    return at(row, index).kind == "IF" and bracket.opens("(") and not bracket.space and has(bracket.rows[0], "COMMA")
+
+
+def _is_derivative(fraction: Item) -> bool:
+    top, bottom = fraction.rows
+    return top[0].value == "d" == bottom[0].value and len(bottom) == 2 and bottom[1].kind == "NAME"

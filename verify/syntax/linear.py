@@ -1,0 +1,228 @@
+"""Linear algebra as it is typed, in the operators of the strict grammar."""
+
+from collections.abc import Collection, Sequence
+
+from verify.claims.errors import BadInput
+from verify.maths.printing import to_text
+from verify.maths.terms import Apply, Binder, Entry, Expression, Number, Relation, Variable
+from verify.maths.walking import children, fresh_name, map_children, variables_of
+from verify.syntax.arithmetic import apply, product, whole
+from verify.syntax.expressions import Notes
+from verify.syntax.shapes import DIMENSION, Key, Shapes, is_identity, key_of, nodes
+
+_DIMENSION_LETTERS = ("d", "n", "N", "K", "m", "k")
+_MAX_MATRIX_POWER = 8
+
+
+class Algebra:
+    def __init__(self, shapes: Shapes, notes: Notes, terms: Sequence[Expression]) -> None:
+        self.shapes, self.notes, self.terms = shapes, notes, terms
+        self.everything = list(nodes(*terms))
+        self.used = {key_of(x): x for x in reversed(self.everything) if isinstance(x, Variable | Entry)}
+        self._dimension: Expression | None = None
+
+    def dimension(self) -> Expression:
+        """For what is not declared: that of its coordinates' sums, the only one that is declared, or a new one."""
+        if self._dimension is None:
+            sizes = self._summed_to() or {size for shape in self.shapes.declared.values() for size in shape}
+            ends = variables_of(*(end for x in self.everything if isinstance(x, Binder) for end in x.ends))
+            rivals = {x for x in variables_of(*self.terms) if x in _DIMENSION_LETTERS and x not in ends}
+            if len(sizes) > 1 or (rivals and not sizes):
+                name = next(
+                    (name for (name, count), x in self.shapes.known.items() if DIMENSION in x and count >= 0), "x"
+                )
+                raise BadInput(
+                    f"the dimension of {name} is not plain: declare it, as in '{name} in R^{min(rivals or 'd')}'"
+                )
+            taken = {name for name, _ in self.used}
+            self._dimension = next(iter(sizes), Variable(fresh_name("d", taken)))
+            self.notes.whole |= set(variables_of(self._dimension)) if not sizes else set()
+        return self._dimension
+
+    def _summed_to(self) -> set[Expression]:
+        found = set()
+        for binder in self.everything:
+            for node in nodes(binder.body) if isinstance(binder, Binder) and len(binder.ends) == 2 else ():
+                if (
+                    isinstance(node, Entry)
+                    and isinstance(binder, Binder)
+                    and node.indices[-1] == Variable(binder.index)
+                ):
+                    vector = self.shapes.known.get((node.name, len(node.indices) - 1))
+                    if vector == (DIMENSION,) and key_of(node) not in self.shapes.known:
+                        found.add(binder.ends[1])
+        return {end for end in found if set(variables_of(end)) <= set(variables_of(*self.terms))}
+
+    def sized(self, shape: Sequence[Expression]) -> tuple[Expression, ...]:
+        return tuple(self.dimension() if size == DIMENSION else size for size in shape)
+
+    def declarations(self, defined: Collection[str]) -> list[Expression]:
+        """Of the vectors and matrices that were not declared."""
+        found = []
+        for (name, count), shape in self.shapes.known.items():
+            if count >= 0 and (name, count) not in self.shapes.declared and name not in defined:
+                head = Entry(name, tuple(map(Variable, "tsr"[:count]))) if count else Variable(name)
+                found.append(apply("in", head, apply("reals", *self.sized(shape))))
+                kind = "matrix" if len(shape) == 2 else "vector"
+                self.notes.use(f"{to_text(head)} is a {kind}, in dimension {to_text(self.sized(shape)[0])}.")
+        for name, count in self.used:
+            stem, _, label = name.rpartition("_")
+            if (stem, count) in self.shapes.known and (name, count) not in self.shapes.known and name not in defined:
+                what = "a transpose is written ^T, and " if label == "prime" else ""
+                raise BadInput(
+                    f"{stem} is a vector or a matrix, and it is not plain what {name} is: {what}a vector is declared as in '{stem} in R^d'"
+                )
+        return found
+
+    def typed(self, term: Expression) -> Expression:
+        shapes = self.shapes
+        if (operand := shapes.transposed(term)) is not None:
+            if len(shapes.of(operand)) != 2:
+                raise _unclear(term, "a transposed vector belongs in x^T y, x^T A y or x y^T, of declared vectors")
+            return apply("transpose", self.typed(operand))
+        match term:
+            case Variable(name) if is_identity(term) and shapes.of(term) and key_of(term) not in shapes.known:
+                size = name.partition("_")[2]
+                return apply(
+                    "identity", whole(int(size)) if size.isdigit() else Variable(size) if size else self.dimension()
+                )
+            case Entry():
+                return self._coordinate_last(term)
+            case Apply("mul", factors):
+                return self._product(term, list(factors))
+            case Apply("pow", (base, exponent)) if shapes.of(base):
+                return self._power(term, self.typed(base), exponent)
+            case Apply("norm" | "pnorm" | "norm1" | "maxnorm"):
+                return self._norm(term)
+            case Apply("dot", operands) if not any(map(shapes.of, operands)):
+                raise _unclear(term, "declare the vectors, as in 'x, y in R^d'")
+            case Apply("abs", (operand,)) if shapes.of(operand):
+                raise _unclear(term, r"single bars are ambiguous here: write \|x\|_2, or \det(A)")
+        return map_children(self.typed, term)
+
+    def _coordinate_last(self, entry: Entry) -> Expression:
+        """x_{i,t} is a coordinate of the vector x_t."""
+        indices = entry.indices
+        if len(indices) == 2 and len(self.shapes.known.get((entry.name, 1), ())) == 1:
+            own = {
+                x
+                for node in self.everything
+                if isinstance(node, Entry) and key_of(node) == (entry.name, 1)
+                for x in variables_of(node)
+            }
+            if own & {*variables_of(indices[1])} and not own & {*variables_of(indices[0])}:
+                self.notes.use(f"In {entry.name} with two indices, the first is the coordinate.")
+                indices = indices[::-1]
+        return Entry(entry.name, tuple(map(self.typed, indices)))
+
+    def _product(self, term: Expression, factors: list[Expression]) -> Expression:
+        shapes = self.shapes
+        for left, right in zip(factors, factors[1:], strict=False):
+            raised_to_t = isinstance(left, Apply) and left.operator == "pow" and left.arguments[1] == Variable("T")
+            if (
+                raised_to_t
+                and shapes.transposes
+                and not shapes.of(left)
+                and _is_named(children(left)[0])
+                and _is_named(right)
+            ):
+                raise _unclear(
+                    term,
+                    r"^T is ambiguous: for a transpose write ^\top or declare the vectors; for a power, give T a condition",
+                )
+        vectors = [place for place, factor in enumerate(factors) if len(shapes.of(factor)) == 1]
+        rows = [place for place in vectors if shapes.is_row(factors[place])]
+        if term in self.notes.dotted and len(vectors) == 2 and not rows:
+            factors[vectors[0]], rows = apply("transpose", factors[vectors[0]]), vectors[:1]
+        done: list[Expression] = []
+        place = 0
+        while place < len(factors):
+            row = shapes.transposed(factors[place]) if place in rows else None
+            column = next((later for later in vectors if later > place), None)
+            if row is None:
+                done.append(self.typed(factors[place]))
+            elif column is not None and column not in rows:
+                done.append(apply("dot", self.typed(row), self.typed(product(factors[place + 1 : column + 1]))))
+                place = column
+            elif place - 1 in vectors and len(shapes.of(done[-1])) == 1:
+                done[-1] = apply("outer", done[-1], self.typed(row))
+            else:
+                raise _unclear(term, "a transposed vector belongs in x^T y, x^T A y or x y^T")
+            place += 1
+        return product(done)
+
+    def _power(self, term: Expression, base: Expression, exponent: Expression) -> Expression:
+        count = exponent.value if isinstance(exponent, Number) and exponent.value.denominator == 1 else 0
+        if len(self.shapes.of(term)) != 2 or not 0 < abs(count) <= _MAX_MATRIX_POWER:
+            raise _unclear(term, rf"a vector has no powers, and a matrix only small whole ones; a transpose is ^\top")
+        return product([apply("inverse", base) if count < 0 else base] * int(abs(count)))
+
+    def _norm(self, term: Apply) -> Expression:
+        (operand, *order), rank = map(self.typed, term.arguments), len(self.shapes.of(term.arguments[0]))
+        if not rank and any(
+            key_of(x) not in self.shapes.numbers and (x.name, len(children(x)) - 1) not in self.shapes.known
+            for x in nodes(operand)
+            if isinstance(x, Variable | Entry)
+        ):
+            raise _unclear(term, "say what is a vector or a matrix, as in 'x in R^d' or 'A in R^{d x d}'")
+        if rank == 2:
+            if order != [whole(2)]:
+                raise _unclear(term, r"this norm of a matrix is ambiguous: write \|A\|_2 or \|A\|_F")
+            return apply("opnorm", operand)
+        if order and self.shapes.of(term.arguments[1]):
+            return apply("wnorm", operand, *order)
+        if term.operator == "norm" and rank:
+            self.notes.use("A norm without a subscript is Euclidean.")
+        return apply("norm", operand) if order == [whole(2)] else apply(term.operator, operand, *order)
+
+    def symmetries(self, terms: Sequence[Expression], definitions: dict[str, Expression]) -> list[Expression]:
+        """Matrices that are ordered, or whose eigenvalues are taken, are symmetric. The terms are typed."""
+        found: dict[Key, Expression] = {}
+        stated = {key_of(x.arguments[0]) for x in terms[1:] if isinstance(x, Apply) and x.operator in ("psd", "pd")}
+        for node in nodes(*terms):
+            if isinstance(node, Apply) and node.operator in ("psd", "pd", "eigmin", "eigmax"):
+                if not self._symmetric(node.arguments[0], definitions, found, 0) and node.operator.startswith("eig"):
+                    raise _unclear(node, "eigenvalues are only supported for matrices that are symmetric by their form")
+        matrices = [x for key, x in found.items() if key not in stated]
+        for matrix in matrices:
+            self.notes.use(f"{key_of(matrix)[0]} is symmetric, since it is ordered or has eigenvalues.")
+        return [Relation(x, "==", apply("transpose", x)) for x in matrices]
+
+    def _symmetric(
+        self, term: Expression, definitions: dict[str, Expression], found: dict[Key, Expression], depth: int
+    ) -> bool:
+        match term:
+            case Variable(name) | Entry(name) if name in definitions:
+                return depth < 9 and self._symmetric(definitions[name], definitions, found, depth + 1)
+            case Variable(name) | Entry(name):
+                found.setdefault(
+                    key_of(term),
+                    Entry(name, tuple(map(Variable, "tsr"[: len(children(term))]))) if children(term) else term,
+                )
+                return True
+            case Binder("sum", _, _, body) | Apply("neg" | "div" | "E" | "inverse", (body, *_)):
+                return self._symmetric(body, definitions, found, depth)
+            case Apply("add" | "sub", operands):
+                return all([self._symmetric(x, definitions, found, depth) for x in operands if self.shapes.of(x)])  # noqa: C419
+            case Apply("outer", (left, right)):
+                return left == right
+            case Apply("mul", factors):
+                shaped = [x for x in factors if self.shapes.of(x)]
+                pairs = list(zip(shaped, shaped[::-1], strict=True))
+                mirrored = [x == y or apply("transpose", x) == y or x == apply("transpose", y) for x, y in pairs]
+                return all(mirrored) and all(
+                    [self._symmetric(x, definitions, found, depth) for x, y in pairs if x == y]
+                )  # noqa: C419
+        return isinstance(term, Apply) and term.operator == "identity"
+
+
+def _is_named(term: Expression) -> bool:
+    return isinstance(term, Variable | Entry) or (
+        isinstance(term, Apply)
+        and term.operator in ("add", "sub", "grad", "pow")
+        and all(map(_is_named, term.arguments[: 1 if term.operator == "pow" else None]))
+    )
+
+
+def _unclear(term: Expression, advice: str) -> BadInput:
+    return BadInput(f"in {to_text(term):.80}: {advice}")

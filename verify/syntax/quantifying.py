@@ -1,0 +1,330 @@
+"""Which equations define a name, and which subscripts stand for every index."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from verify.maths.printing import to_text
+from verify.maths.terms import ONE, ZERO, Apply, Binder, Definition, Entry, Expression, Number, Relation, Variable
+from verify.maths.walking import head_of, parts, variables_of
+from verify.syntax import notation
+from verify.syntax.arithmetic import difference
+from verify.syntax.entries import mentions, offsets, subscript_names
+from verify.syntax.expressions import Reader
+from verify.syntax.free_indices import Ranges, over
+from verify.syntax.items import error_at
+from verify.syntax.propositions import Link, flipped
+from verify.syntax.ranges import INFINITY, UNWRITTEN, Span
+
+
+def is_declaration(term: Expression) -> bool:
+    return isinstance(term, Apply) and term.operator == "in" and getattr(term.arguments[1], "operator", "") == "reals"
+
+
+def _names(term: Expression) -> set[str]:
+    return {*variables_of(term), *(x.name for x in parts(term) if isinstance(x, Entry))}
+
+
+def _is_letter(name: str) -> bool:
+    return (len(name) == 1 and name.islower()) or name in ("tau", "ell")
+
+
+def definitions(reader: Reader, claim: Sequence[Link], given: Sequence[Link]) -> dict[int, Definition]:
+    """By their places among the conditions. A recursion is none, nor is a family with values of its own."""
+    found: dict[int, Definition] = {}
+    heads = [head_of(x.term.left) if x.defines and isinstance(x.term, Relation) else ("", (), ()) for x in given]
+    equated = Counter(
+        head_of(x.left)[0] for link in given for x in _bodies(link.term) if isinstance(x, Relation) and x.sign == "=="
+    )
+    described = {
+        head_of(x.arguments[0])[0]
+        for link in given
+        for x in _bodies(link.term)
+        if isinstance(x, Apply) and x.operator != "in"
+    }
+    declared = {
+        head_of(x.arguments[0])[0]: len(head_of(x.arguments[0])[1])
+        for link in given
+        for x in _bodies(link.term)
+        if isinstance(x, Apply) and x.operator == "in" and isinstance(x.arguments[1], Apply)
+    }
+    for place, (link, (name, indices, arguments)) in enumerate(zip(given, heads, strict=True)):
+        if not name or not isinstance(link.term, Relation):
+            continue
+        body, parameters = link.term.right, variables_of(*indices, *arguments)
+        if indices + arguments != tuple(map(Variable, parameters)):
+            continue
+        used = {*parameters} & {*variables_of(body)}
+        if arguments and (name in _names(body) or not used):
+            continue
+        if arguments and name in described:
+            raise error_at(link.item, f"{name} cannot have both a definition and properties: for one value, write ==")
+        general = all(
+            x in reader.vocabulary.indices or x in link.general or (x in used and _only_use(name, given, link))
+            for x in variables_of(*indices)
+        )
+        if indices and not (general and equated[name] == 1 and declared.get(name, len(indices)) == len(indices)):
+            continue
+        if not (
+            indices
+            and set(subscript_names(body))
+            & reader.vocabulary.indices - {*parameters} - {x for each in claim for x in variables_of(each.term)}
+        ):
+            found[place] = Definition(link.term.left, body)
+    uses = {head_of(x.head)[0]: _names(x.body) for x in found.values()}
+    return {place: x for place, x in found.items() if not (isinstance(x.head, Entry) and _reaches(x.head.name, uses))}
+
+
+def _bodies(term: Expression) -> list[Expression]:
+    return _bodies(term.body) if isinstance(term, Binder) else [term]
+
+
+def _only_use(name: str, given: Sequence[Link], link: Link) -> bool:
+    return not any(x.entry.name == name for other in given if other is not link for x in mentions(other.term))
+
+
+def _reaches(name: str, uses: dict[str, set[str]]) -> bool:
+    """Is it defined in terms of itself?"""
+    seen: set[str] = set()
+    waiting = set(uses[name])
+    while waiting:
+        seen |= waiting
+        waiting = {x for each in waiting for x in uses.get(each, ())} - seen
+    return name in seen
+
+
+class Quantifier:
+    """Writes out the range of every free index in a statement and its steps."""
+
+    def __init__(self, reader: Reader, claim: list[Link], given: list[Link], defined: dict[int, Definition]) -> None:
+        self.reader, self.claim, self.given, self.defined = reader, claim, given, defined
+        conditions = [link.term for place, link in enumerate(given) if place not in defined]
+        self.bodies = [x.body for x in defined.values()]
+        shapes = {}
+        for node in parts(*conditions):
+            match node:
+                case Apply("in", (Variable(name) | Entry(name) as head, Apply("reals" | "simplex", sizes))):
+                    shapes[name] = len(head_of(head)[1]), sizes
+        self.sizes = set(variables_of(*(size for _, shape in shapes.values() for size in shape)))
+        plain = [x.body for x in defined.values() if isinstance(x.head, Variable)]
+        integers = {*reader.vocabulary.integers, *reader.notes.whole}
+        self.ranges = Ranges([*(x.term for x in claim), *plain], conditions, shapes, integers)
+        self.own = set(variables_of(*self.ranges.claim)) | {to_text(x.head) for x in defined.values()}
+        """The claim's own variables."""
+        self.restricted = {
+            name for x in conditions if not any(mentions(x)) and not is_declaration(x) for name in variables_of(x)
+        } | {to_text(x.head) for x in defined.values()}
+        self.ranges.running = {x for link in given for x in self._candidates(link)} - self.own - self.restricted
+        self.dropped: set[int] = set()
+
+    def _candidates(self, link: Link) -> list[str]:
+        names = subscript_names(link.term)
+        named = self.reader.vocabulary.indices
+        return [
+            x
+            for x in names
+            if x in link.general
+            or (_is_letter(x) and x not in self.sizes and (x in named or x in notation.INDEX_LETTERS))
+        ]
+
+    def statement(self) -> tuple[list[Expression], list[Expression | Definition]]:
+        claim, added = self._claim()
+        self.ranges.claim = [*claim, *self.ranges.claim[len(self.claim) :]]
+        self.own = set(variables_of(*self.ranges.claim)) | {to_text(x.head) for x in self.defined.values()}
+        speakers = self._with_definitions(self.ranges.claim)
+        firsts = {n: self._condition(x, speakers) for n, x in enumerate(self.given) if n not in self.defined}
+        given: list[Expression | Definition] = []
+        for place, link in enumerate(self.given):
+            if place in self.defined:
+                given.append(replace_body(self.defined[place], self.ranges.completed(self.defined[place].body)))
+            elif not self._candidates(link) or is_declaration(link.term):
+                given += firsts[place] if place not in self.dropped else []
+            else:
+                others = [x for n, terms in firsts.items() if n != place for x in terms if not is_declaration(x)]
+                recursive = any(
+                    len(found) > 1 for x in self._candidates(link) for found in offsets(link.term, x).values()
+                )
+                others = [x for x in others if not (recursive or link.defines) or not isinstance(x, Binder)]
+                given += self._condition(link, [*speakers, *self._with_definitions(others)], echo=True)
+        return claim, [
+            *given,
+            *added,
+            *self._not_empty([*claim, *(x for x in given if not isinstance(x, Definition)), *self.bodies], added),
+        ]
+
+    def _with_definitions(self, terms: Sequence[Expression]) -> list[Expression]:
+        """And the bodies of the families' definitions, over the entries that these terms mention."""
+        found = list(terms)
+        families = [x for x in self.defined.values() if isinstance(x.head, Entry) and any(mentions(x.body))]
+        for definition in [*families, *families[::-1]][:40]:
+            name, indices, _ = head_of(definition.head)
+            body = definition.body
+            for position, index in enumerate(indices):
+                spans = self.ranges.reached(found, (name, position)) or [(UNWRITTEN, UNWRITTEN)]
+                low = self.ranges.order.least([low for low, _ in spans])
+                body = Span(to_text(index), low, self.ranges.order.greatest([x for _, x in spans])[0]).over("sum", body)
+            found.append(body)
+        return found
+
+    def _claim(self) -> tuple[list[Expression], list[Expression]]:
+        """A free index of the claim runs over its usual range. With none, it is any integer from 1 on."""
+        terms = [self.ranges.completed(link.term) for link in self.claim]
+        whole = Apply("and", tuple(terms))
+        ends = set(variables_of(*(end for x in parts(whole) if isinstance(x, Binder) for end in x.ends)))
+        added: list[Expression] = []
+        horizon = "T" in self.ranges.variables
+        free = [x for x in subscript_names(whole) if x not in ends] + ["t"] * ("t" in ends & self.own and horizon)
+        free = [x for x in free if x not in self.restricted and x not in self.sizes and _is_letter(x.split("_")[0])]
+        running = self.ranges.running
+        self.ranges.running = running | {*free}
+        for index in free:
+            gaps = offsets(whole, index)
+            spans = self.ranges.usual(index, gaps)
+            if spans and _is_letter(index):
+                (low, high), *_ = self.ranges.covering(whole, index, []) if self.ranges.shapes else spans
+                terms = [over(x, index, (low, high), ()) if index in variables_of(x) else x for x in terms]
+                running.add(index)
+            else:
+                low, high = spans[0] if spans else (ONE, INFINITY)
+                added += [Relation(Variable(index), ">=", low)]
+                added += [Relation(Variable(index), "<=", high)] if high != INFINITY else []
+            self.reader.notes.use(f"In the claim, {index} is any integer in {_span_text(low, high)}.")
+        self.ranges.running = running
+        self.ranges.order.known += self.ranges.order.__class__(added).known
+        return terms, added
+
+    def _condition(self, link: Link, speakers: Sequence[Expression], echo: bool = False) -> list[Expression]:
+        term = _entry_first(link.term)
+        if is_declaration(term):
+            return [term]
+        term, indices, lone_step = self.ranges.completed(term), [], False
+        for index in self._candidates(link):
+            recursive = any(len(found) > 1 for found in offsets(term, index).values())
+            if index in link.general or (index not in self.own and index not in self.restricted):
+                indices.append(index)
+            elif index not in self.own:
+                term = self._with_separate_range(link, term, index, recursive)
+            elif recursive or link.defines or self._speaks_of_all(link, index):
+                indices.append(index)
+                lone_step = not recursive and not link.defines and self._is_one_step(link, index)
+        if not indices:
+            return [term]
+        terms = self.ranges.quantified(term, indices, speakers, lone_step)
+        for each in terms if echo else ():
+            self._echo(each, len(indices))
+        return [*terms, *self.ranges.scattered(term, indices, speakers)]
+
+    def _echo(self, term: Expression, count: int) -> None:
+        for _ in range(count):
+            assert isinstance(term, Binder)
+            self.reader.notes.use(f"A condition with a free index holds for {term.index} in {_span_text(*term.ends)}.")
+            term = term.body
+
+    def _with_separate_range(self, link: Link, term: Expression, index: str, recursive: bool) -> Expression:
+        """As when `1 <= t <= T` is a condition of its own, and t is no variable of the claim."""
+        span, variable = Span(index, ONE, UNWRITTEN), Variable(index)
+        bound = any(isinstance(x, Binder) and x.index == index for x in parts(*self.ranges.claim))
+        for place, other in enumerate(self.given):
+            if index in variables_of(other.term) and not any(mentions(other.term)):
+                relation = other.term if isinstance(other.term, Relation) else Relation(ONE, "==", ONE)
+                relation = relation if relation.left == variable else flipped(relation)
+                if (
+                    relation.left != variable
+                    or relation.sign not in ("<=", ">=")
+                    or not (bound or recursive or index == "t")
+                ):
+                    raise error_at(
+                        link.item,
+                        f"{index} is ambiguous: if this holds for every {index}, put its range here, as in 'for 1 <= {index} <= T'; if for one, call it {index}^*",
+                    )
+                setattr(span, "high" if relation.sign == "<=" else "low", relation.right)
+                self.dropped.add(place)
+        self.reader.notes.use(f"The conditions on {index} alone give its range in the others.")
+        return self.ranges.completed(span.over("all", term))
+
+    def _speaks_of_all(self, link: Link, index: str) -> bool:
+        """The index is also a variable of the claim, so the condition may be about that one entry."""
+        for slot in offsets(link.term, index):
+            if any(
+                x != index and x not in self.own and slot in offsets(other.term, x)
+                for other in self.given
+                for x in self._candidates(other)
+                if not is_declaration(other.term)
+            ):
+                return False
+        if len([x for x in self._candidates(link) if x in self.own]) > 1:
+            return False
+        sums = [x for x in parts(*self.ranges.claim) if isinstance(x, Binder) and index in variables_of(*x.ends)]
+        families = {name for name, _ in offsets(link.term, index)}
+        if any(x.entry.name in families for each in sums for x in mentions(each.body)):
+            advice = (
+                f"if it holds for every index, add 'for all {index}'; if for one, write it with s, 'for s = {index}'"
+            )
+            raise error_at(link.item, f"{index} is also an end of the claim's sum: {advice}")
+        return True
+
+    def _is_one_step(self, link: Link, index: str) -> bool:
+        """With x_t <= 1 and a recursion, a claim about x_{t+1} may be the step of an induction."""
+        claimed = offsets(Apply("and", tuple(self.ranges.claim)), index)
+        for slot, found in offsets(link.term, index).items():
+            later = slot in claimed and claimed[slot][-1] > found[-1]
+            for other in self.given if later else ():
+                if other is not link and offsets(other.term, index).get(slot, [0])[-1] > found[-1]:
+                    if getattr(other.term, "sign", "") == "==":
+                        self.reader.notes.use(f"The next entry of {slot[0]} is given by its recursion alone.")
+                        return True
+                    advice = f"if so, add 'for all {index}'; if not, write it with s, 'for 1 <= s <= {index}'"
+                    raise error_at(link.item, f"it is not plain whether this holds at {index} + 1 too: {advice}")
+        return False
+
+    def _not_empty(self, terms: Sequence[Expression], added: Sequence[Expression]) -> list[Expression]:
+        """An upper end of which nothing is said is at least 1, or 0 for a range that starts there."""
+        found: dict[str, Expression] = {}
+        free = set(variables_of(*(x for x in terms[: len(terms) - len(self.bodies)]), *self.ranges.claim))
+        for binder in parts(*terms):
+            if isinstance(binder, Binder) and len(binder.ends) == 2 and isinstance(binder.ends[0], Number):
+                names = variables_of(binder.ends[1])
+                if (
+                    len(names) == 1
+                    and difference(binder.ends[1], Variable(names[0])) is not None
+                    and binder.ends[1] not in self.reader.notes.exact
+                ):
+                    least = ZERO if binder.ends == (ZERO, Variable(names[0])) else ONE
+                    found[names[0]] = ONE if found.get(names[0]) == ONE else least
+        said = {*self.restricted, *self.sizes, *variables_of(*added)}
+        conditions = [Relation(Variable(x), ">=", least) for x, least in found.items() if x in free - said]
+        for condition in conditions:
+            self.reader.notes.use(f"Since nothing is said of it, {to_text(condition)}.")
+        return list(conditions)
+
+    def step(self, link: Link) -> list[Expression]:
+        term = self.ranges.completed(link.term)
+        indices = [
+            x
+            for x in variables_of(term)
+            if x not in self.own
+            and x not in self.restricted
+            and x not in self.sizes
+            and (x in self._candidates(link) or x in self.reader.vocabulary.indices)
+        ]
+        self.ranges.running |= {*indices}
+        return self.ranges.quantified(term, indices, self.ranges.claim)
+
+
+def replace_body(definition: Definition, body: Expression) -> Definition:
+    return Definition(definition.head, body)
+
+
+def _entry_first(term: Expression) -> Expression:
+    """A recursion has its entry on the left."""
+    if (
+        isinstance(term, Relation)
+        and term.sign == "=="
+        and isinstance(term.right, Entry)
+        and not isinstance(term.left, Entry)
+    ):
+        return flipped(term) if any(x.entry.name == term.right.name for x in mentions(term.left)) else term
+    return term
+
+
+def _span_text(low: Expression, high: Expression = INFINITY) -> str:
+    return f"{to_text(low)}..{'inf' if high == INFINITY else to_text(high)}"

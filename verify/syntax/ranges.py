@@ -1,0 +1,246 @@
+"""Where an index runs, as written under a sum or after `for`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+from verify.maths.terms import ONE, Binder, Expression, Relation, Variable
+from verify.maths.walking import always_integer, variables_of
+from verify.syntax import binders, notation, propositions
+from verify.syntax.arithmetic import difference, shifted, summed_names
+from verify.syntax.items import Item, Row, at, error_at, find, has, lone, names_in, split
+
+if TYPE_CHECKING:
+    from verify.syntax.expressions import Reader
+
+UNWRITTEN = Variable("?")
+"""An end that is left to convention."""
+INFINITY = Variable("∞")
+_COUNTS = frozenset({*"TNKHMSABLdhr", *notation.INDEX_LETTERS})
+"""Letters that are integers when an index is compared with them."""
+
+
+@dataclass
+class Span:
+    index: str
+    low: Expression = UNWRITTEN
+    high: Expression = UNWRITTEN
+    where: list[Expression] = field(default_factory=list)
+    counted: bool = False
+    """Its notation is only used for integers."""
+
+    def over(self, operator: str, body: Expression) -> Binder:
+        ends = (self.low,) if self.high == INFINITY else (self.low, self.high)
+        return Binder(operator, self.index, ends, body, tuple(self.where))
+
+
+def candidates(*rows: Row) -> set[str]:
+    """The names that these ranges may bind."""
+    found = set()
+    for piece in (piece for row in rows for piece in _pieces(row)[0]):
+        sides = split(piece, "RELATION")
+        names = [lone(side) for side in (sides[1:-1] if len(sides) > 2 else sides[:1])]
+        found |= {name.value for name in names if name and name.bare}
+    return found
+
+
+def _pieces(row: Row) -> tuple[list[Row], Row]:
+    """The parts of a range, and the condition after `:` or `if`."""
+    while (braces := lone(row, "GROUP")) and braces.opens("{", "(") and braces.bare:
+        row = braces.rows[0]
+    cut = find(row, "COLON", "MID", "IF")
+    pieces: list[Row] = []
+    start = 0
+    head = row if cut is None else row[:cut]
+    for place, item in enumerate([*head, None]):
+        if item is None or item.kind in ("COMMA", "AND", "FOR"):
+            piece, start = head[start:place], place + 1
+            continues = pieces and has(pieces[-1], "RELATION") and not has(piece, "RELATION")
+            dotted = pieces and has(pieces[-1][:-1], "DOTS")
+            if continues and not dotted and head[place - len(piece) - 1].kind == "COMMA":
+                pieces[-1] += [head[place - len(piece) - 1], *piece]
+            elif piece:
+                pieces.append(piece)
+    return pieces, [] if cut is None else row[cut + 1 :]
+
+
+def read_spans(reader: "Reader", head: Item, row: Row, body: Row) -> list[Span]:
+    """One for each index, outermost first."""
+    pieces, condition = _pieces(row)
+    spans = {name: Span(name) for name in _indices(reader, head, pieces, body)}
+    if not spans:
+        raise error_at(head, r"it is not clear what the index is: write the range as in \sum_{t=1}^T")
+    before, reader.scope = reader.scope, [*reader.scope, *spans]
+    waiting: list[str] = []
+    others: list[Row] = []
+    upper = head.upper
+    for piece in pieces:
+        name, sign = piece[0], at(piece, 1)
+        if lone(piece) and name.value in spans:
+            waiting.append(name.value)
+        elif name.value in spans and name.bare and sign.value in ("=", "in") and sign.kind == "RELATION":
+            if head.kind == "BIG" and sign.value == "=" and not upper and not has(piece, "DOTS"):
+                raise error_at(sign, "the upper end of this range is missing")
+            ends = _ends(reader, piece[2:], sign, upper)
+            for each in (*waiting, name.value):
+                if spans[each].low != UNWRITTEN:
+                    raise error_at(name, f"{each} has two ranges")
+                spans[each].low, spans[each].high, spans[each].counted = ends
+            waiting, upper = [], upper if sign.value == "in" else None
+        else:
+            others += [[name.like("NAME", each), *piece[1:]] for each in waiting if name.value in spans] + [piece]
+            waiting = []
+    links = [x for piece in others for x in propositions.conjuncts(reader, piece, head)]
+    filters = propositions.conjuncts(reader, condition, head) if condition else []
+    if upper:
+        for span in spans.values():
+            if span.high != UNWRITTEN:
+                raise error_at(head, f"{span.index} has two upper ends")
+            span.high, span.counted = _end(reader, upper, head), True
+    _take_bounds(reader, list(spans.values()), links, filters)
+    reader.scope = before
+    return list(spans.values())
+
+
+def _indices(reader: "Reader", head: Item, pieces: Sequence[Row], body: Row) -> list[str]:
+    """In `i != j` the second is an index too, unless it has a meaning outside."""
+    used = binders.free_names(body)
+    if not pieces:
+        letters = {x.value for item in names_in(body) for x in names_in(*item.lower)} & used - {*reader.scope}
+        return sorted(letters) if len(letters) == 1 else []
+    found: list[str] = []
+    for piece in pieces:
+        sides = split(piece, "RELATION")
+        names = [name.value if (name := lone(side)) and name.bare else "" for side in sides]
+        if len(sides) == 1 or at(piece, 1).value in ("=", "in"):
+            found += names[:1]
+            continue
+        new = [x for x in (names[1:-1] if len(sides) > 2 else names) if x and x not in (*reader.scope, *found)]
+        if len(sides) == 2 and (len(new) == 2 or (found and new)):
+            outside = _outside(reader, head)
+            sure = [x for x in new if x not in outside and x in notation.INDEX_LETTERS and x in used]
+            new = sure if found or sure else new[:1]
+            new = new[:1] if len(new) == 2 and not binders.subscripted_by(body, new[1:]) else new
+        found += new
+    return [name for name in dict.fromkeys(found) if name and name not in ("e", "pi")]
+
+
+def _outside(reader: "Reader", head: Item) -> set[str]:
+    """The names that are declared, or occur where no sum whose range has them is in force."""
+    found = set(reader.vocabulary.integers)
+
+    def visit(row: Row, hidden: frozenset[str]) -> None:
+        inner = hidden
+        for item in row:
+            inner = hidden if item.kind == "RELATION" else inner
+            inner |= {x.value for x in names_in(*item.lower)} if item.kind in ("BIG", "FOR") else set()
+            found.update({item.value} - inner)
+            for each in (*item.rows, *item.lower, item.upper or []):
+                visit(each, inner)
+
+    if head.kind != "FOR":
+        visit(reader.text, frozenset())
+    return found
+
+
+def _end(reader: "Reader", row: Row, near: Item) -> Expression:
+    while (braces := lone(row, "GROUP")) and braces.opens("{", "(") and braces.bare:
+        row = braces.rows[0]
+    if [item.value for item in row if item.value != "+"] == ["∞"]:
+        return INFINITY
+    end = reader.expression(row, near)
+    reader.notes.whole |= set(summed_names(end)) - {*reader.scope}
+    return end
+
+
+def _ends(reader: "Reader", row: Row, sign: Item, upper: Row | None) -> tuple[Expression, Expression, bool]:
+    """What follows `t =` or `t in`."""
+    if counted := counted_set(reader, row, sign):
+        return *counted, True
+    if sign.value == "=":
+        low = _end(reader, row, sign)
+        return low, _end(reader, upper, sign) if upper else low, True
+    space = row[0] if len(row) == 1 else sign
+    if space.opens("[") and space.style == "]" and space.bare and len(ends := split(space.rows[0], "COMMA")) == 2:
+        return reader.expression(ends[0], sign), _end(reader, ends[1], sign), False
+    if space.value == "N" and space.bare:
+        return UNWRITTEN, UNWRITTEN, True
+    raise error_at(sign, r"an index runs over a range of integers, such as [T], 1..T or \{1, \dots, T\}")
+
+
+def counted_set(reader: "Reader", row: Row, near: Item) -> tuple[Expression, Expression] | None:
+    """The ends of [T], 1..T, or 1, 2, ..., T with or without braces."""
+    bracket = lone(row, "GROUP")
+    if bracket and bracket.bare and bracket.opens("[", "{", r"\{"):
+        row = [item.like("DOTS", "..") if item.kind == "COLON" else item for item in bracket.rows[0]]
+        if bracket.opens("[") and not has(row, "COMMA", "DOTS"):
+            return ONE, _end(reader, row, near)
+    if (dots := find(row, "DOTS")) is None:
+        return None
+    firsts = [_end(reader, piece, near) for piece in split(row[:dots], "COMMA") if piece]
+    lasts = [piece for piece in split(row[dots + 1 :], "COMMA") if piece]
+    if not firsts or INFINITY in firsts or len(lasts) > 1 or any(difference(b, a) != 1 for a, b in pairwise(firsts)):
+        raise error_at(row[dots], r"an index counts up by ones, as in 1, \dots, T")
+    high = _end(reader, lasts[0], near) if lasts else INFINITY
+    if row[dots].typed == ".." and near.value == "in":
+        reader.notes.exact.add(high)
+    return firsts[0], high
+
+
+def _take_bounds(reader: "Reader", spans: list[Span], links: list[Expression], filters: list[Expression]) -> None:
+    """Each link is an end of the last index that it has, or else restricts it."""
+    order = [span.index for span in spans]
+    for link in (*links, *filters):
+        span = spans[max((order.index(x) for x in variables_of(link) if x in order), default=len(spans) - 1)]
+        if not (isinstance(link, Relation) and _take_bound(reader, span, link)):
+            span.where.append(link)
+    for outer, inner in reversed(list(pairwise(spans))):
+        if outer.index in variables_of(inner.low) and outer.high == UNWRITTEN:
+            outer.high = inner.high
+    for span in spans:
+        if span.low == UNWRITTEN and span.high != UNWRITTEN:
+            span.low = ONE
+            reader.notes.use(f"{span.index} starts at 1.")
+        elif (
+            span.high == UNWRITTEN
+            and span.low != UNWRITTEN
+            and not reader.vocabulary.indices & {*variables_of(span.low)}
+        ):
+            span.high = INFINITY
+
+
+def _take_bound(reader: "Reader", span: Span, link: Relation) -> bool:
+    index = Variable(span.index)
+    link = link if link.left == index else propositions.flipped(link)
+    side = {"<": "high", ">": "low"}.get(link.sign[0])
+    if link.left != index or not side or getattr(span, side) != UNWRITTEN or span.index in variables_of(link.right):
+        return False
+    reader.notes.whole |= set(summed_names(link.right)) & _COUNTS - {*reader.scope}
+    integers = {*reader.notes.whole, *reader.vocabulary.integers, *reader.scope}
+    strict, integral = len(link.sign) == 1, always_integer(link.right, integers)
+    setattr(span, side, shifted(link.right, -1 if side == "high" else 1) if strict and integral else link.right)
+    return integral or not strict
+
+
+def is_counted(reader: "Reader", span: Span, body: Row) -> bool:
+    """Is the index an integer, unlike the x of a maximum over 0 <= x <= 1?"""
+    sized = bool(set(variables_of(span.high)) & (reader.vocabulary.integers | {"T", "N", "K", "n"}))
+    return (
+        span.counted or binders.subscripted_by(body, [span.index]) or (sized and span.index in notation.INDEX_LETTERS)
+    )
+
+
+def bind(reader: "Reader", operator: str, spans: Sequence[Span], body: Row, head: Item) -> Expression:
+    for span in spans:
+        if operator in ("max", "min") and not is_counted(reader, span, body):
+            advice = f"state the bound for every {span.index}, or put in the best {span.index}"
+            raise error_at(head, f"a maximum or minimum over real numbers is not supported: {advice}")
+        if operator not in ("sum", "all") and span.high == INFINITY:
+            raise error_at(head, "only a sum can have infinitely many terms: give an upper end")
+    before, reader.scope = reader.scope, [*reader.scope, *(span.index for span in spans)]
+    term = propositions.proposition(reader, body, head) if operator == "all" else reader.expression(body, head)
+    reader.scope = before
+    for span in reversed(spans):
+        term = span.over(operator, term)
+    return term

@@ -1,0 +1,214 @@
+"""Checks on a whole statement, for readings that are well formed and yet not what anyone would mean."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+
+from verify.claims.errors import BadInput
+from verify.maths.asymptotics import orders_in
+from verify.maths.operators import PROPERTIES
+from verify.maths.printing import to_text
+from verify.maths.terms import Apply, Binder, Constant, Definition, Entry, Expression, Number, Relation, Variable
+from verify.maths.walking import children, fresh_name, head_of, map_children, parts, variables_of
+from verify.syntax import notation
+from verify.syntax.arithmetic import affine
+from verify.syntax.expressions import Reader
+from verify.syntax.items import error_at
+from verify.syntax.propositions import Link, flipped
+from verify.syntax.shapes import Shapes, nodes
+
+
+def constant_as_variable(name: str) -> BadInput:
+    return BadInput(
+        f"{name} is a constant, and cannot be defined or restricted: call the variable {name}_0 or the like"
+    )
+
+
+def declares(term: Expression) -> bool:
+    match term:
+        case Apply("in", (_, Apply("reals"))):
+            return True
+    return False
+
+
+def is_about_a_name(term: Expression) -> bool:
+    if isinstance(term, Binder):
+        return is_about_a_name(term.body)
+    return not isinstance(term, Relation) or any(isinstance(side, Variable | Entry) for side in children(term))
+
+
+def renamed(term: Expression, names: Mapping[str, str]) -> Expression:
+    if isinstance(term, Variable):
+        return Variable(names.get(term.name, term.name))
+    return map_children(lambda child: renamed(child, names), term) if names else term
+
+
+def bare_names_apart(reader: Reader, claim: list[Link], given: list[Link]) -> tuple[list[Link], list[Link]]:
+    """A name with and without an index is a vector and its coordinates, or two things, as in `Delta_i >= Delta`."""
+    terms = [link.term for link in (*claim, *given)]
+    both = {x.name for x in parts(*terms) if isinstance(x, Entry)} & {*variables_of(*terms)}
+    if not both:
+        return claim, given
+    apart = {name: f"{name}#" for name in both}
+    shapes = Shapes([renamed(term, apart) for term in terms], set(), reader.vocabulary.random)
+    for name in sorted(both):
+        bare, indexed = shapes.known.get((apart[name], 0), ()), shapes.known.get((name, 1), ())
+        if (bare or name in reader.vocabulary.bold) and not indexed:
+            continue
+        together = any(
+            name in variables_of(x) and any(head_of(y)[0] == name and children(y) for y in parts(x)) for x in terms
+        )
+        defined = any(x.defines and children(x.term)[0] == Variable(name) for x in given)
+        if not (together or defined or indexed):
+            raise BadInput(
+                f"{name} is used both with and without an index: write the index everywhere, declare a vector as in '{name} in R^d', or rename one"
+            )
+        reader.notes.renamed[name] = new = fresh_name(f"{name}_fixed", reader.vocabulary.names)
+        reader.vocabulary.bold |= {new} if name in reader.vocabulary.bold else set()
+        reader.notes.use(f"{name} without an index is a quantity of its own, and is called {new}.")
+    names = reader.notes.renamed
+    claim, given = ([replace(x, term=renamed(x.term, names)) for x in links] for links in (claim, given))
+    return claim, given
+
+
+def natural_numbers(notes: Sequence[Link], given: Sequence[Link]) -> list[Link]:
+    """Whether N has 0 must not matter."""
+    relations = [y for x in given if isinstance(x.term, Relation) for y in (x.term, flipped(x.term))]
+    for note in notes:
+        match note.term:
+            case Apply("natural", (name,)):
+                lower = [x.right for x in relations if x.left == name and x.sign in (">", ">=")]
+                if not any(isinstance(x, Number) and x.value >= 0 for x in lower):
+                    text = to_text(name)
+                    raise error_at(note.item, f"N is ambiguous: add the condition {text} >= 0 or {text} >= 1")
+    return []
+
+
+def check_conditions(
+    reader: Reader, claim: Sequence[Link], given: Sequence[Link], defined: Mapping[int, Definition]
+) -> None:
+    claimed = {
+        *variables_of(*(x.term for x in claim)),
+        *variables_of(*(x.body for x in defined.values() if isinstance(x.head, Variable))),
+    }
+    counts: dict[str, int] = {}
+    for link in given:
+        for name in variables_of(link.term):
+            counts[name] = counts.get(name, 0) + 1
+    for place, link in enumerate(given):
+        term = link.term
+        for side in children(term)[: 1 if link.defines else 2] if isinstance(term, Relation) else ():
+            if isinstance(side, Constant) and (link.defines or not _names(term)):
+                raise constant_as_variable(side.name)
+        if place in defined:
+            continue
+        points = [
+            x
+            for node in parts(term)
+            if isinstance(node, Apply) and node.operator in ("call", "grad")
+            for x in node.arguments[1:]
+        ]
+        loose = {
+            x
+            for x in variables_of(*points)
+            if x in variables_of(term) and x not in claimed and counts[x] == 1 and "_" not in x
+        }
+        indices = {x for node in parts(term) if isinstance(node, Entry) for x in variables_of(node)}
+        if name := min((loose | link.general & {*variables_of(term)}) - indices, default=""):
+            advice = "state it at the points that you use, or give a property such as 'f is convex'"
+            raise error_at(link.item, f"a condition cannot hold for all real {name}: {advice}")
+        match term:
+            case Relation(Apply("pow", (Variable(name), Apply("add", (Variable(index), Number(1))))), _, right):
+                if Apply("pow", (Variable(name), Variable(index))) in parts(right) and link.defines:
+                    raise error_at(
+                        link.item, f"if {name}^{index} is an iterate write {name}_{index}; if a power, write =="
+                    )
+
+
+def _names(term: Expression) -> list[str]:
+    return [x.name for x in parts(term) if isinstance(x, Variable | Entry)]
+
+
+def free_and_whole_names(terms: Sequence[Expression], definitions: Sequence[Definition]) -> tuple[list[str], set[str]]:
+    """The names in a statement, and those of them that must be integers."""
+    names: list[str] = []
+    for term in terms:
+        names += (
+            variables_of(term)
+            if not declares(term)
+            else [head_of(children(term)[0])[0], *variables_of(children(term)[1])]
+        )
+    for each in definitions:
+        name, indices, arguments = head_of(each.head)
+        names += [name, *(x for x in variables_of(each.body) if Variable(x) not in (*indices, *arguments))]
+    whole = set()
+    for node in parts(*(x for x in terms if not declares(x)), *(x.body for x in definitions)):
+        names += [node.name] if isinstance(node, Entry) else []
+        if isinstance(node, Entry) or (isinstance(node, Apply) and node.operator in ("factorial", "binom", "identity")):
+            whole |= {
+                head_of(part)[0]
+                for index in children(node)
+                for part, factor in affine(index).items()
+                if factor.denominator == 1 and isinstance(part, Variable | Entry)
+            }
+    return list(dict.fromkeys(names)), whole
+
+
+def declared_names(reader: Reader, declared: Collection[str], names: Sequence[str], kind: str) -> set[str]:
+    """A family may be named with an index, and X also names X_1 and X_2. An index that is bound needs no mention."""
+    found = set()
+    for name in declared:
+        stem = name.rpartition("_")[0]
+        if name in names:
+            found |= {name}
+        elif stem in names and stem in reader.vocabulary.families:
+            found |= {stem}
+        elif labelled := {x for x in names if x.rpartition("_")[0] == name}:
+            found |= labelled
+        elif name not in reader.vocabulary.indices or kind == "random":
+            listed = f"the variables are {', '.join(names)}" if names else "there are no variables"
+            raise BadInput(f"{name} is declared {kind} but does not occur: {listed:.300}")
+    return found
+
+
+def check_whole(reader: Reader, name: str) -> None:
+    stem = name.split("_")[0]
+    if name not in reader.notes.whole and stem in {*"xyz", *notation.WORDS} - {"tau", "ell", "nu"}:
+        raise BadInput(
+            f"{name} stands where an integer must: declare it one with --int, or if it is a label, rename it"
+        )
+
+
+def check_random(terms: Sequence[Expression], random: Collection[str], defined: Mapping[str, Definition]) -> None:
+    """An expectation of names that are not random would be those names themselves."""
+    varying = set(random)
+    for _ in defined:
+        size = len(varying)
+        varying |= {name for name, each in defined.items() if varying & {*_names(each.body)}}
+        if size == len(varying):
+            break
+    for node in parts(*terms):
+        if isinstance(node, Apply) and node.operator in ("E", "P", "Var", "Cov"):
+            for operand in node.arguments:
+                if (names := _names(operand)) and not varying & {*names}:
+                    name = next((x for x in names if x[0].isupper()), names[0])
+                    raise BadInput(
+                        f"in {to_text(node):.80}: nothing is random: name the random variables, as in --random {name}"
+                    )
+
+
+def note_conventions(reader: Reader, terms: Sequence[Expression]) -> None:
+    use = reader.notes.use
+    if orders := orders_in(*terms):
+        use("The constant in O or Omega is one for all values that meet the conditions, not only for large ones.")
+    if any(order.endswith("tilde") for order in orders):
+        use("A tilde hides powers of the logarithms of the variables.")
+    if reader.vocabulary.random:
+        use("A relation with a random variable holds almost surely, and the expectations that are written are finite.")
+    for node in nodes(*terms):
+        match node:
+            case Apply(operator, (function, *_)) if operator in PROPERTIES:
+                use(f"{head_of(function)[0]} has its properties on the whole space.")
+                if operator in ("increasing", "decreasing"):
+                    use(f"{head_of(function)[0]} is a function of one number, and proofs allow it equal values.")
+            case Apply("proj", (region, _)) | Apply("in", (_, Variable() | Entry() as region)):
+                use(f"{head_of(region)[0]} is a closed convex set that is not empty.")

@@ -1,0 +1,173 @@
+"""How the texts of a statement use their names: as indices, before brackets, in declarations."""
+
+from collections.abc import Collection, Iterator, Sequence
+
+from verify.syntax import notation
+from verify.syntax.items import OPERANDS, Item, Row, at, find, has, is_sum, lone, names_in, rows_in, spelling, split
+
+Head = tuple[str, bool]
+"""A name, and whether it has a subscript."""
+SPACES = ("Delta", "simplex", "reals")
+
+
+def head_key(item: Item) -> Head:
+    return item.value, bool(item.lower)
+
+
+def places(texts: Sequence[Row]) -> Iterator[tuple[Row, int, Item]]:
+    """Each name, with its row and its place there."""
+    for row in rows_in(*texts):
+        yield from ((row, index, item) for index, item in enumerate(row) if item.kind == "NAME")
+
+
+def bound_names(texts: Sequence[Row]) -> set[str]:
+    """The letters that a sum, a maximum or a `for` may run over."""
+    ranges = []
+    for row in rows_in(*texts):
+        for index, item in enumerate(row):
+            folds = item.kind == "BIG" or item.value in ("max", "min", "Sigma", "Pi")
+            if folds and (item.kind != "NAME" or any(has(each, "RELATION") for each in item.lower)):
+                ranges += item.lower
+            if item.kind == "FOR" or (item.kind == "COLON" and index > 2):
+                ranges.append(row[index + 1 : index + 40])
+            if item.kind == "DOTS" and (sign := find(row[max(0, index - 8) : index], "RELATION")) is not None:
+                ranges.append(row[max(0, index - 9) + sign - (index < 9 and sign > 0) : index][:2])
+    names = set()
+    for piece in (piece for row in ranges for piece in split(row, "COMMA", "AND", "COLON", "IF", "FOR")[:3]):
+        sides = split(piece[0].rows[0] if len(piece) == 1 and piece[0].opens("{") else piece, "RELATION")
+        for number, side in enumerate(sides):
+            name = lone(side)
+            first = number == 0 and len(sides) < 3 and name and not name.value.isupper()
+            if name and name.bare and (first or 0 < number < len(sides) - 1 or name.value in ("i", "j", "s", "t")):
+                names.add(name.value)
+    return names
+
+
+def promote_operators(texts: Sequence[Row], defined: Collection[str], random: Collection[str]) -> None:
+    """Names such as E, O and norm become operators where nothing else can be meant."""
+    alone = {head_key(x) for row, index, x in places(texts) if at(row, index + 1).kind != "GROUP"}
+    for row in rows_in(*texts):
+        for index, item in enumerate(row):
+            after = at(row, index + 1)
+            inside = after.rows[0] if after.kind == "GROUP" else []
+            event = any(has(each, "RELATION") for each in rows_in(inside, *item.lower) if _outside_sums(each, inside))
+            if item.value == "1" and event and (item.lower or not after.space):
+                item.kind, item.value = "FUNCTION", "ind"
+            elif item.kind == "FUNCTION" and item.value in ("max", "min"):
+                ranged = has(inside, "FOR", "COLON", "MID") or (has(inside, "DOTS") and has(inside, "RELATION"))
+                item.kind = "BIG" if item.lower or ranged else item.kind
+            elif item.kind == "NAME" and item.value not in defined:
+                _promote(item, after, event, head_key(item) in alone, random)
+
+
+def _outside_sums(row: Row, inside: Row) -> bool:
+    return row is inside or not any(item.kind in ("BIG", "FUNCTION") for item in inside)
+
+
+def _promote(item: Item, after: Item, event: bool, alone: bool, random: Collection[str]) -> None:
+    operator = notation.CALLED.get(item.value)
+    ranged = any(has(each, "RELATION") for each in item.lower)
+    typed_sigma = item.typed[0] == "Σ" and after.kind in OPERANDS and not item.source.latex
+    if item.value in ("Sigma", "Pi") and (ranged or typed_sigma):
+        item.kind, item.value = "BIG", "sum" if item.value == "Sigma" else "prod"
+        return
+    inside = list(names_in(*after.rows))
+    bracket = after.opens("(", "[", "{", r"\{")
+    if operator in ("P", "ind") and len(item.value) < 4 and item.value != "ind":
+        sure = event or (item.value == "Pr" and bracket)
+    elif operator == "E":
+        entry = not item.source.latex and inside and all(x.value in notation.INDEX_LETTERS | {"T"} for x in inside)
+        of_random = any(name.value in random for name in names_in([after]))
+        sure = of_random or (bracket and not (entry and after.opens("[")) and (after.opens("[") or not alone))
+    elif operator == "proj":
+        sure = after.kind == "GROUP" and (bool(item.lower) or item.value != "Pi") and not alone
+    elif operator in ("eigmin", "eigmax"):
+        sure = after.opens("(") and not alone
+    else:
+        spelt_out = item.style == "upright" and len(item.value) > 1 and after.kind in OPERANDS
+        sure = spelt_out or (bracket and not alone and (after.opens("(") or operator in ("Var", "Cov", "ind")))
+    if operator and sure:
+        item.kind, item.value = "FUNCTION", operator
+
+
+def is_index_like(row: Row, indices: Collection[str]) -> bool:
+    return bool(row) and all(
+        item.kind in ("SIGN", "COMMA")
+        or (item.kind == "NUMBER" and item.value.isdigit() and item.bare)
+        or (item.kind == "NAME" and item.value in indices and item.bare)
+        for item in row
+    )
+
+
+def looks_called(bracket: Item) -> bool:
+    """A factor would not need these brackets."""
+    inside = bracket.rows[0]
+    if len(inside) == 1 and inside[0].kind in ("NAME", "NUMBER") and inside[0].upper is None:
+        return True
+    return has(inside, "COMMA", "MID") or not (is_sum(inside) or bracket.upper or bracket.marks or bracket.space)
+
+
+def subjects(row: Row, sign: int) -> Row:
+    """The names listed before a sign, as in `x, y in ...` and `f and g are ...`."""
+    found: Row = []
+    index = sign - 1
+    while at(row, index).kind in ("NAME", "GROUP", "DOTS"):
+        item = row[index]
+        called = item.opens("(", "[") and at(row, index - 1).kind == "NAME"
+        index -= called
+        if at(row, index - 1).kind not in ("", "COMMA", "AND", "FOR", "IF", "COLON"):
+            break
+        found += list(names_in(row[index].rows[0]))[:1] if row[index].kind == "GROUP" else [row[index]]
+        index -= 2
+    return [item for item in found if item.kind == "NAME"]
+
+
+def declared_vectors(texts: Sequence[Row]) -> list[Item]:
+    """The names that are said to lie in a space with a dimension."""
+    found = []
+    for row in rows_in(*texts):
+        for index, item in enumerate(row):
+            space = at(row, index + 1)
+            powered = space.upper and (space.kind in ("SET", "GROUP") or space.value in ("R", "S"))
+            if item.value == "in" and item.kind == "RELATION" and (powered or space.value in SPACES):
+                found += subjects(row, index)
+    return found
+
+
+def described_names(texts: Sequence[Row]) -> tuple[list[Item], list[Item]]:
+    """Those that are said to be something, and those among them, or under a gradient, that may be functions."""
+    described, functions = [], []
+    for row in rows_in(*texts):
+        for index, item in enumerate(row):
+            after = at(row, index + 1)
+            if item.kind == "IS" or (item.kind == "COLON" and has(row, "ARROW")):
+                names = subjects(row, index)
+                words = {x.value for x in split(row[index:], "IS")[item.kind == "IS"] if x.kind == "PROPERTY"}
+                described += names
+                functions += names if item.kind == "COLON" or words & _OF_FUNCTIONS else []
+            elif item.kind == "NABLA" and after.kind == "NAME":
+                functions.append(after)
+            elif item.value in (*_OF_FUNCTIONS, "grad", "call") and item.kind != "NAME" and after.opens("("):
+                functions += list(names_in(after.rows[0][:1]))[:1]
+    return [*described, *functions], functions
+
+
+_OF_FUNCTIONS = {"convex", "concave", "lipschitz", "strongly_convex", "smooth", "increasing", "decreasing"}
+
+
+def set_names(texts: Sequence[Row]) -> set[str]:
+    found = set()
+    for row in rows_in(*texts):
+        for index, item in enumerate(row):
+            after = at(row, index + 1)
+            if item.kind == "RELATION" and item.value == "in" and after.kind == "NAME":
+                found |= {after.value} - {*SPACES, "R", "Z", "N"} if at(row, index + 2).kind != "DOTS" else set()
+            elif item.kind == "FUNCTION" and item.value == "proj":
+                found |= {x.value for x in list(names_in(*(item.lower or after.rows)))[:1]}
+    return found
+
+
+def plain_name(item: Item) -> str:
+    """With its subscripts as labels: `x_1`, `x_{t+1}`."""
+    labels = map(spelling, item.lower)
+    return item.value + "".join(f"_{label}" if label.isalnum() else f"_{{{label}}}" for label in labels)
