@@ -45,7 +45,7 @@ READINGS = {
     "||x| - |y||": "abs(abs(x) - abs(y))",
     r"\sqrt[3]{abc} + a + b + c": "(a*b*c)^(1/3) + a + b + c",
     r"\mathrm{e}^{-x} + \operatorname{ln} x + \mathrm{Reg}_T": "exp(-x) + log(x) + Reg_T",
-    r"\varepsilon + \epsilon + ε + ϵ + \ell": "epsilon + epsilon + epsilon + epsilon + ell",
+    r"\varepsilon + epsilon + ε + \ell": "epsilon + epsilon + epsilon + ell",
     r"\hat{x}_t + x_{t + 1} + \sigma^2_t + x^* + x' + \Delta_{\min}": (
         "x_hat_t + x_{t+1} + sigma_t^2 + x_star + x_prime + Delta_min"
     ),

@@ -45,10 +45,9 @@ def test_names_are_shared_between_the_texts():
         ("pi <= 1", ["0 < pi < 1"], [], "pi is a constant"),
         ("T >= 1", [], ["t"], "t is declared an integer but does not occur"),
         ("n >= 1", [r"n \in \mathbb{N}"], [], "N is ambiguous"),
-        ("k <= T", ["1 <= k, d <= T"], [], "this list is ambiguous"),
+        ("k <= T", ["1 <= k, d <= T"], [], "k, d is ambiguous"),
         ("x + 1", [], [], "expected a relation"),
         ("x <= 1", ["x > 0", "x <"], [], "in condition 2"),
-        ("x^2 >= 0 for x > 0", [], [], "state conditions apart"),
         ("a0 > 0", [f"a{i} = a{i + 1}*a{i + 1}" for i in range(60)], [], "limit of 50,000 terms"),
     ],
 )

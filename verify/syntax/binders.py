@@ -1,16 +1,13 @@
 """Sums, products, maxima and minima over an index: how far the body reaches, and what dots leave out."""
 
-from collections.abc import Collection, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
 
 from verify.maths.terms import Apply, Binder, Entry, Expression, Number, Variable
 from verify.maths.walking import children, fresh_name, map_children, substitute, variables_of
 from verify.syntax import ranges
 from verify.syntax.arithmetic import apply, difference, product, shifted, summed_names
-from verify.syntax.items import OPERANDS, Item, Row, ambiguous, at, below, error_at, find, has, names_in, split
-
-if TYPE_CHECKING:
-    from verify.syntax.expressions import Reader, Step
+from verify.syntax.items import OPERANDS, Item, Row, ambiguous, at, error_at, find, has, split
+from verify.syntax.reader import Reader, Step
 
 MAX_BINDERS = 200
 
@@ -29,21 +26,7 @@ def term_end(row: Row, index: int) -> int:
     return index
 
 
-def free_names(row: Row) -> set[str]:
-    """The names that no sum in the row may bind."""
-    found: set[str] = set()
-    hidden: set[str] = set()
-    for index, item in enumerate(row):
-        if item.kind == "SIGN" and at(row, index - 1).kind not in ("TIMES", "BIG") or item.kind == "RELATION":
-            hidden = set()
-        if item.kind == "BIG":
-            inside = at(row, index + 1).rows if not item.lower else []
-            hidden |= ranges.candidates(*item.lower, *(x[find(x, "FOR") or 0 :] for x in inside))
-        found |= ({item.value} if item.kind == "NAME" else set()).union(*map(free_names, below(item))) - hidden
-    return found
-
-
-def folded(reader: "Reader", row: Row, index: int) -> "Step":
+def folded(reader: Reader, row: Row, index: int) -> Step:
     head, after = row[index], at(row, index + 1)
     reader.notes.binders += 1
     if reader.vocabulary.scalar:
@@ -76,20 +59,20 @@ def _body_and_range(inside: Row) -> tuple[Row, Row] | None:
     return (inside[: commas[0]], inside[commas[0] + 1 :]) if commas and has(inside, "RELATION") else None
 
 
-def _reach(reader: "Reader", row: Row, index: int, end: int, names: set[str]) -> int:
+def _reach(reader: Reader, row: Row, index: int, end: int, names: set[str]) -> int:
     """To the end of the term, or to a later sum that has nothing to do with it; and on while terms use the index."""
     for place in range(index + 2, end):
-        if row[place].kind == "BIG" and not names & free_names(row[place:end]):
+        if row[place].kind == "BIG" and not names & ranges.free_names(row[place:end]):
             while place > index + 1 and row[place - 1].kind in ("TIMES", "FUNCTION", "SIGN", "BIG"):
                 place -= 1
-            if names & free_names(row[index + 1 : place]):
+            if names & ranges.free_names(row[index + 1 : place]):
                 return place
     later, last, skipped = end, end, None
     while at(row, later).kind == "SIGN" and not names & {*reader.scope}:
         start, later = later, term_end(row, later)
-        if has(row[start:later], "BIG") and not names & free_names(row[start:later]):
+        if has(row[start:later], "BIG") and not names & ranges.free_names(row[start:later]):
             break
-        last, skipped = (later, None) if names & free_names(row[start:later]) else (last, skipped or row[start])
+        last, skipped = (later, None) if names & ranges.free_names(row[start:later]) else (last, skipped or row[start])
     if last > end and skipped:
         raise error_at(skipped, f"it is not clear whether {row[index].typed:.40} reaches over this term: add brackets")
     if last > end:
@@ -97,7 +80,7 @@ def _reach(reader: "Reader", row: Row, index: int, end: int, names: set[str]) ->
     return last
 
 
-def _without_constants(reader: "Reader", value: Expression, head: Item, body: Row) -> Expression:
+def _without_constants(reader: Reader, value: Expression, head: Item, body: Row) -> Expression:
     """Factors after the last that uses the index."""
     if not (isinstance(value, Binder) and isinstance(value.body, Apply) and value.body.operator == "mul"):
         return value
@@ -112,7 +95,7 @@ def _without_constants(reader: "Reader", value: Expression, head: Item, body: Ro
     return product([inner, *factors[used:]])
 
 
-def elided(reader: "Reader", row: Row, operator: str = "") -> Expression:
+def elided(reader: Reader, row: Row, operator: str = "") -> Expression:
     """As in a_1 + ... + a_n, x_1 x_2 ... x_n and max(a_1, ..., a_n)."""
     dots = row[find(row, "DOTS") or 0]
     kind = "COMMA" if operator else "SIGN" if has(row, "SIGN") else "TIMES"
@@ -172,7 +155,3 @@ def _value(term: Expression) -> object:
         case Apply("pow", (Number(1), _)):
             return 1
     return term.value if isinstance(term, Number) else term
-
-
-def subscripted_by(row: Row, names: Collection[str]) -> bool:
-    return any(x.value in names for item in names_in(row) for x in names_in(*item.lower))

@@ -1,36 +1,23 @@
-"""What a name is said to be, as in `f is convex`, and where it is said to lie, as in `x in R^d`.
-
-What the strict grammar says elsewhere, or not at all, is left as a note: a term with one of the operators in `NOTES`.
-"""
-
-from typing import TYPE_CHECKING
+"""What a name is said to be, as in `f is convex`, and where it is said to lie, as in `x in R^d`."""
 
 from verify.maths.printing import to_text
 from verify.maths.terms import ONE, ZERO, Apply, Entry, Expression, Relation, Variable
 from verify.maths.walking import head_of, joined, variables_of
-from verify.syntax import propositions, ranges
+from verify.syntax import ranges
 from verify.syntax.arithmetic import apply, shifted, summed_names
 from verify.syntax.items import Item, Row, ambiguous, at, error_at, find, has, lone, spelling, split
+from verify.syntax.links import Link
+from verify.syntax.reader import Reader
 
-if TYPE_CHECKING:
-    from verify.syntax.expressions import Reader
-    from verify.syntax.propositions import Link
-
-NOTES = ("integer", "natural", "real", "domain")
-"""`natural` is 0, 1, ... or 1, 2, ...; `domain` gives the dimension of a function's argument, or of a set's points."""
 _SIGNS = {"positive": ">", "nonnegative": ">=", "negative": "<"}
 _PARTS = {"": "", "+": ">=", "++": ">", ">0": ">", ">=0": ">=", "0": ">=", "star": ">", ">=1": ">"}
 
 
-def is_note(term: Expression) -> bool:
-    return isinstance(term, Apply) and term.operator in NOTES
+def _links(terms: list[Expression], item: Item) -> list[Link]:
+    return [Link(term, item) for term in terms]
 
 
-def _links(terms: list[Expression], item: Item) -> list["Link"]:
-    return [propositions.Link(term, item) for term in terms]
-
-
-def membership(reader: "Reader", member: Expression, sign: Item, row: Row) -> list["Link"]:
+def membership(reader: Reader, member: Expression, sign: Item, row: Row) -> list[Link]:
     if not row:
         raise error_at(sign, f"syntax error: something is missing after {sign.typed}")
     if sign.value == "subset":
@@ -51,7 +38,7 @@ def _integer(member: Expression, near: Item, note: str = "integer") -> list[Expr
     return [apply(note, member)]
 
 
-def _space(reader: "Reader", item: Item) -> tuple[str, list[Expression]]:
+def _space(reader: Reader, item: Item) -> tuple[str, list[Expression]]:
     """Its letter, and the dimensions in its exponent."""
     script = item.upper[0].rows[0] if item.upper and item.upper[0].opens("{", "(") else item.upper or []
     factors: list[Row] = [[]]
@@ -64,7 +51,7 @@ def _space(reader: "Reader", item: Item) -> tuple[str, list[Expression]]:
     return item.value if item.kind in ("SET", "NAME") else "", sizes
 
 
-def _lies_in(reader: "Reader", member: Expression, sign: Item, row: Row) -> list[Expression]:
+def _lies_in(reader: Reader, member: Expression, sign: Item, row: Row) -> list[Expression]:
     item, bracket = row[0], at(row, 1)
     if len(row) == 2 and item.value in ("reals", "simplex", "Delta") and bracket.opens("(", "[") and item.bare:
         inside = lone(bracket.rows[0], "GROUP")
@@ -94,7 +81,7 @@ def _lies_in(reader: "Reader", member: Expression, sign: Item, row: Row) -> list
     return [apply("in", member, reader.name(item))]
 
 
-def _simplex_size(reader: "Reader", item: Item, sizes: list[Expression]) -> Expression:
+def _simplex_size(reader: Reader, item: Item, sizes: list[Expression]) -> Expression:
     inside = lone(item.lower[0], "GROUP") if item.lower else None
     sizes = [*sizes, *(reader.listed(inside.rows[0], item) if inside else reader.indices(item))]
     if len(sizes) != 1:
@@ -109,7 +96,7 @@ def _simplex_size(reader: "Reader", item: Item, sizes: list[Expression]) -> Expr
 
 
 def _in_numbers(
-    reader: "Reader", member: Expression, item: Item, sizes: list[Expression], shape: list[Expression]
+    reader: Reader, member: Expression, item: Item, sizes: list[Expression], shape: list[Expression]
 ) -> list[Expression]:
     part = "".join([*map(spelling, item.lower), *item.marks])
     if part not in _PARTS or (item.value, part) in (("R", "star"), ("Z", "star"), ("R", ">=1")):
@@ -130,7 +117,7 @@ def _in_numbers(
     return [*_integer(member, item), *([Relation(member, ">=", least)] if least else [])]
 
 
-def described(reader: "Reader", row: Row, near: Item) -> list["Link"]:
+def described(reader: Reader, row: Row, near: Item) -> list[Link]:
     """Clauses among which some are like `f and g are convex and L-smooth`."""
     found: list[Link] = []
     subjects: Row = []
@@ -147,7 +134,7 @@ def described(reader: "Reader", row: Row, near: Item) -> list["Link"]:
             continue
         if cut is not None:
             subjects, waiting = [*waiting[1::2], _subject(piece[:cut], piece[min(cut, len(piece) - 1)])], []
-            piece = piece[cut:]  # noqa: PLW2901
+            piece = piece[cut:]
         elif not has(piece, "PROPERTY") or has(piece, "RELATION"):
             others, waiting, subjects = [*others, *waiting, joint, *piece], [], []
             continue
@@ -155,7 +142,7 @@ def described(reader: "Reader", row: Row, near: Item) -> list["Link"]:
             raise error_at(at(piece, 0) if piece else joint, "say what has this property, as in 'f is convex'")
         found += [link for subject in subjects for link in _links(_predicate(reader, subject, piece), subject)]
     others += waiting
-    return [*found, *(propositions.links(reader, others[1:], near) if others else [])]
+    return [*found, *(reader.links(others[1:], near) if others else [])]
 
 
 def _subject(row: Row, near: Item) -> Item:
@@ -169,7 +156,7 @@ def _subject(row: Row, near: Item) -> Item:
     return name
 
 
-def qualified(reader: "Reader", found: list["Link"], words: Row) -> list["Link"]:
+def qualified(reader: Reader, found: list[Link], words: Row) -> list[Link]:
     """As in `T >= 1 integer` and `A in R^{d x d} symmetric`."""
     names = {x for link in found for x in _sides(link.term) if isinstance(x, Variable | Entry)}
     if len(names) != 1 or not all(word.kind == "PROPERTY" and word.bare for word in words):
@@ -184,7 +171,7 @@ def _sides(term: Expression) -> tuple[Expression, ...]:
     )
 
 
-def _predicate(reader: "Reader", subject: Item, row: Row) -> list[Expression]:
+def _predicate(reader: Reader, subject: Item, row: Row) -> list[Expression]:
     name, terms = reader.name(subject), []
     if row[0].kind == "COLON":
         terms, row = [_signature(reader, name, row[:4])], row[4:]
@@ -207,12 +194,13 @@ def _predicate(reader: "Reader", subject: Item, row: Row) -> list[Expression]:
     if constant:
         raise error_at(
             constant[0],
-            f"cannot read {constant[0].typed}: a property is on the whole space, and is one of convex, concave, increasing, decreasing, L-Lipschitz, mu-strongly convex and L-smooth",
+            f"cannot read {constant[0].typed}: a property is on the whole space, and is one of convex, concave, "
+            f"increasing, decreasing, L-Lipschitz, mu-strongly convex and L-smooth",
         )
     return terms
 
 
-def _signature(reader: "Reader", function: Expression, row: Row) -> Expression:
+def _signature(reader: Reader, function: Expression, row: Row) -> Expression:
     """As in `f : R^d -> R`."""
     (source, sizes), target = _space(reader, at(row, 1)), at(row, 3)
     whole_space = source == "R" and len(sizes) < 2 and not row[1].lower and not row[1].marks
@@ -221,7 +209,7 @@ def _signature(reader: "Reader", function: Expression, row: Row) -> Expression:
     return apply("domain", function, *sizes)
 
 
-def _of_value(reader: "Reader", name: Expression, word: Item, words: Row) -> list[Expression]:
+def _of_value(reader: Reader, name: Expression, word: Item, words: Row) -> list[Expression]:
     stem, kind = head_of(name)[0] or to_text(name), word.value
     beside = {each.value for each in words}
     function = stem.split("_")[0] in reader.vocabulary.functions or stem in reader.vocabulary.functions
@@ -247,7 +235,7 @@ def _of_value(reader: "Reader", name: Expression, word: Item, words: Row) -> lis
     raise error_at(word, f"it cannot be stated that {stem} is {word.typed}: state what you use of it")
 
 
-def _monotone(reader: "Reader", name: Expression, word: Item, strictly: bool) -> Expression:
+def _monotone(reader: Reader, name: Expression, word: Item, strictly: bool) -> Expression:
     if isinstance(name, Variable) and name.name in reader.vocabulary.families:
         name = Entry(name.name, (Variable("t"),))
     if not isinstance(name, Entry) or len(name.indices) != 1 or not variables_of(name):

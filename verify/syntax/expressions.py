@@ -1,51 +1,28 @@
 """From a row of items to a term. Notation with two plausible readings is refused, with both shown."""
 
 import re
-from dataclasses import dataclass, field
 
 from verify.maths.printing import to_text
 from verify.maths.terms import ONE, ZERO, Apply, Constant, Entry, Expression, Number, Variable
 from verify.maths.walking import joined, variables_of
-from verify.syntax import binders, functions, notation
+from verify.syntax import binders, functions, notation, propositions
 from verify.syntax.arithmetic import apply, negative, number, product, quotient, raised, whole
 from verify.syntax.items import OPERANDS, Item, Row, ambiguous, at, error_at, has, is_sum, lone, spelling, split
-from verify.syntax.names import Vocabulary
+from verify.syntax.links import (
+    Link,
+)
+from verify.syntax.reader import Reader, Step
 from verify.syntax.usage import head_key, looks_called, plain_name
 
 _BRACKET_FUNCTIONS = {"|": "abs", "⌈": "ceil", "⌊": "floor"}
 _SMALL = {"delta", "epsilon", "eps"}
-Step = tuple[Expression, int]
-"""A term, and the place in the row where the next one starts."""
 
 
-@dataclass
-class Notes:
-    """What reading found out, besides the terms."""
-
-    conventions: dict[str, None] = field(default_factory=dict)
-    whole: set[str] = field(default_factory=set)
-    """Names that must be integers."""
-    dotted: set[Expression] = field(default_factory=set)
-    """Products that were typed with a dot."""
-    exact: set[Expression] = field(default_factory=set)
-    """Upper ends that were typed as in the strict grammar."""
-    renamed: dict[str, str] = field(default_factory=dict)
-    """The new names of numbers that share theirs with a family."""
-    binders: int = 0
-
-    def use(self, convention: str) -> None:
-        self.conventions[convention] = None
-
-
-class Reader:
-    def __init__(self, vocabulary: Vocabulary) -> None:
-        self.vocabulary, self.notes = vocabulary, Notes()
-        self.scope: list[str] = []
-        """The indices that are bound here."""
-        self.text: Row = []
+class TermReader(Reader):
+    def links(self, row: Row, near: Item) -> list[Link]:
+        return propositions.links(self, row, near)
 
     def expression(self, row: Row, near: Item) -> Expression:
-        """`near` is blamed if there is nothing."""
         if not row:
             raise error_at(near, f"syntax error: something is missing at {near.typed:.40}")
         if has(row, "LATTICE"):
@@ -62,9 +39,6 @@ class Reader:
             term, index = self._term(row, index + 1)
             terms = [*terms, term] if sign.value == "+" else [apply("sub", joined("add", terms), term)]
         return joined("add", terms)
-
-    def listed(self, row: Row, near: Item) -> list[Expression]:
-        return [self.expression(piece, near) for piece in split(row, "COMMA")]
 
     def _lattice(self, row: Row) -> Expression:
         """a ∨ b, whose operands may be products but not sums."""
@@ -128,7 +102,6 @@ class Reader:
         return [result]
 
     def run(self, row: Row, index: int) -> tuple[list[Expression], int]:
-        """Factors side by side."""
         factors: list[Expression] = []
         start = index
         while not factors or at(row, index).kind in OPERANDS or _is_if(row, index):
@@ -157,12 +130,17 @@ class Reader:
             if all(parts) and isinstance(part := self.power(right), Number) and 0 < part.value < 1:
                 raise ambiguous(left, right, apply("mul", before, part), apply("add", before, part))
         unbraced = left.upper and left.upper[-1].kind != "GROUP" and not right.space and "\\" not in left.source.text
-        if left.upper and unbraced and (left.value in ("e", "2") or left.upper[0].kind == "SIGN"):
-            if right.kind in ("NAME", "NUMBER", "GROUP") and isinstance(before, Apply):
-                *base, exponent = before.arguments
-                factor = self.power(right)
-                inside_power = apply(before.operator, *base, apply("mul", exponent, factor))
-                raise ambiguous(left, right, inside_power, apply("mul", before, factor))
+        if (
+            left.upper
+            and unbraced
+            and (left.value in ("e", "2") or left.upper[0].kind == "SIGN")
+            and right.kind in ("NAME", "NUMBER", "GROUP")
+            and isinstance(before, Apply)
+        ):
+            *base, exponent = before.arguments
+            factor = self.power(right)
+            inside_power = apply(before.operator, *base, apply("mul", exponent, factor))
+            raise ambiguous(left, right, inside_power, apply("mul", before, factor))
 
     def factor(self, row: Row, index: int) -> Step:
         item, after = row[index], at(row, index + 1)
@@ -190,13 +168,13 @@ class Reader:
     def _check_not_a_call(self, name: Item, bracket: Item) -> None:
         key, inside, stem = head_key(name), bracket.rows[0], name.value.split("_")[0]
         listed, standing = has(inside, "COMMA", "MID"), key in self.vocabulary.standing
-        if not listed and (name.value in ("e", "pi") and not looks_called(bracket) or name.upper and standing):
+        if not listed and ((name.value in ("e", "pi") and not looks_called(bracket)) or (name.upper and standing)):
             return
         lettered = stem in notation.FUNCTION_LETTERS and name.value not in {x.value for x in inside}
         if not listed and key not in self.vocabulary.called:
             letter = len(stem) == 1 or stem in notation.WORDS
             spaced = bracket.space and letter and stem not in {*notation.FUNCTION_LETTERS, "g", "h"}
-            if (standing and not (lettered and not bracket.space)) or spaced or bracket.upper and not lettered:
+            if (standing and not (lettered and not bracket.space)) or spaced or (bracket.upper and not lettered):
                 return
         typed = name.source.text[bracket.start : bracket.end]
         if standing and not listed:
@@ -215,7 +193,6 @@ class Reader:
         return self.scripted(self._atom(item), item, took_lower=item.kind in ("NAME", "SQRT") or item.value == "‖")
 
     def scripted(self, term: Expression, item: Item, took_lower: bool = False) -> Expression:
-        """With the scripts and marks of the item."""
         if item.lower and not took_lower:
             if item.kind != "GROUP" or self.vocabulary.scalar or has(item.lower[0], "RELATION"):
                 raise error_at(item, "only a name or a vector can carry a subscript")
@@ -240,9 +217,6 @@ class Reader:
         head, *rest = item.upper[len(signs) :]
         value = self.expression(head.rows[0] if head.opens("{") else [head, *rest], head)
         return negative(value) if signs.count("-") % 2 else value
-
-    def indices(self, item: Item) -> list[Expression]:
-        return [each for script in item.lower for each in self.listed(script, item)]
 
     def name(self, item: Item) -> Expression:
         if item.lower and item.value in self.vocabulary.families:

@@ -98,7 +98,7 @@ class Ranges:
                     lows.append(shifted(low, -first))
                 if not (single and self._is_valued(slot, high)) and not lone_step:
                     highs.append(high if high == INFINITY else shifted(high, -found[-1]))
-        if not highs or not any(map(variables_of, highs)) and not spans:
+        if not highs or (not any(map(variables_of, highs)) and not spans):
             return [(ONE, INFINITY)] if not highs else [(self.order.least([*lows, ONE]), self.order.greatest(highs)[0])]
         low = self.order.least([x for x in lows if x in dict(spans) or _is_defined(term, index, x)] or [ONE])
         for slot, found in recursions.items():

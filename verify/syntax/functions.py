@@ -1,18 +1,15 @@
 """Functions and operators with their arguments: how far an argument reaches, and what each stands for."""
 
-from typing import TYPE_CHECKING
-
 from verify.maths.operators import OPERATORS
 from verify.maths.printing import to_text
 from verify.maths.terms import ONE, ZERO, Apply, Expression, Number, Relation
 from verify.maths.walking import negate
-from verify.syntax import binders, propositions
+from verify.syntax import binders
 from verify.syntax.arithmetic import apply, logarithm, negative, product, quotient, raised, whole
 from verify.syntax.items import OPERANDS, Item, Row, ambiguous, at, error_at, find, has, is_sum, lone, names_in, split
+from verify.syntax.links import flipped, is_proposition
+from verify.syntax.reader import Reader, Step
 from verify.syntax.tree import without_gaps
-
-if TYPE_CHECKING:
-    from verify.syntax.expressions import Reader, Step
 
 _BRACKETS = ("(", "[", "{", r"\{")
 _MOMENTS = ("E", "P", "Var", "Cov")
@@ -20,13 +17,13 @@ _NORMS = {"1": "norm1", "∞": "maxnorm", "inf": "maxnorm", "infty": "maxnorm", 
 _FILTRATION = "filtrations cannot be stated: condition on a random variable, as in E[X | Y]"
 
 
-def applied(reader: "Reader", row: Row, index: int) -> "Step":
+def applied(reader: Reader, row: Row, index: int) -> Step:
     """The function at `index`, with its argument."""
     head, after = row[index], at(row, index + 1)
     if head.kind == "NABLA":
         return _gradient(reader, row, index)
     if head.value == "ind" and head.lower:
-        event = propositions.proposition(reader, _unwrapped(head.lower[0]), head)
+        event = reader.proposition(_unwrapped(head.lower[0]), head)
         return raised(apply("ind", event), reader.exponent(head)), index + 1
     if head.value in _MOMENTS and head.lower:
         raise error_at(head, f"a subscript on {head.value} cannot be read, and {_FILTRATION}")
@@ -49,7 +46,7 @@ def _unwrapped(row: Row, unwrap: bool = True) -> Row:
     return inner.rows[0] if unwrap and inner and inner.opens(*_BRACKETS) and inner.bare else row
 
 
-def _check_power(reader: "Reader", head: Item, bracket: Item, following: Item) -> None:
+def _check_power(reader: Reader, head: Item, bracket: Item, following: Item) -> None:
     inside, typed = bracket.rows[0], head.source.text[bracket.start : bracket.end]
     if bracket.upper and bracket.opens("{") and head.value == "log" and not lone(inside, "GROUP"):
         raise ambiguous(head, bracket, "log(x)^2", "log(x^2)")
@@ -64,7 +61,7 @@ def _check_power(reader: "Reader", head: Item, bracket: Item, following: Item) -
         raise ambiguous(head, following, f"E[{typed}*{following.typed}]", f"E[{typed}]*{following.typed}")
 
 
-def _is_random(reader: "Reader", row: Row) -> bool:
+def _is_random(reader: Reader, row: Row) -> bool:
     """Whether it has a random name before any expectation."""
     for item in row:
         if item.kind == "FUNCTION" and item.value in _MOMENTS:
@@ -75,7 +72,7 @@ def _is_random(reader: "Reader", row: Row) -> bool:
     return False
 
 
-def _unbracketed_expectation(reader: "Reader", row: Row, index: int) -> "Step":
+def _unbracketed_expectation(reader: Reader, row: Row, index: int) -> Step:
     """It reaches over the factors side by side, up to the next expectation."""
     end = index + 2
     while at(row, end).kind in OPERANDS and not (row[end].kind == "FUNCTION" and row[end].value in _MOMENTS):
@@ -88,7 +85,7 @@ def _unbracketed_expectation(reader: "Reader", row: Row, index: int) -> "Step":
     return value, end
 
 
-def _unbracketed(reader: "Reader", row: Row, index: int) -> "Step":
+def _unbracketed(reader: Reader, row: Row, index: int) -> Step:
     """The argument reaches to the next function or root. It is one factor, or like the 4nT of ln 4nT."""
     head, first, end = row[index], row[index + 1], index + 2
     lone_number = first.kind == "NUMBER" and first.bare and head.value != "sqrt"
@@ -103,35 +100,35 @@ def _unbracketed(reader: "Reader", row: Row, index: int) -> "Step":
     return value, end
 
 
-def _arguments(reader: "Reader", head: Item, inside: Row) -> list[Expression]:
+def _arguments(reader: Reader, head: Item, inside: Row) -> list[Expression]:
     if head.value in _MOMENTS:
         return _moment_arguments(reader, head, inside)
     if head.value == "ind":
-        return [propositions.proposition(reader, inside, head)]
+        return [reader.proposition(inside, head)]
     if head.kind == "IF":
         condition, *branches = split(inside, "COMMA")
-        return [propositions.proposition(reader, condition, head), *(reader.expression(x, head) for x in branches)]
+        return [reader.proposition(condition, head), *(reader.expression(x, head) for x in branches)]
     if head.value in ("max", "min") and has(inside, "DOTS"):
         return [binders.elided(reader, inside, head.value)]
     return reader.listed(inside, head)
 
 
-def _moment_arguments(reader: "Reader", head: Item, inside: Row) -> list[Expression]:
+def _moment_arguments(reader: Reader, head: Item, inside: Row) -> list[Expression]:
     """The operands, and then the random variables or the one event on which it is conditional."""
     body, *given = split(inside, "MID")
     if len(given) > 1 or (given and not given[0]):
         raise error_at(head, "expected one condition after the bar")
     pieces, conditions = split(body, "COMMA"), split(given[0], "COMMA") if given else []
     if head.value == "P":
-        count = max((n + 1 for n, x in enumerate(pieces) if propositions.is_proposition(x)), default=0)
+        count = max((n + 1 for n, x in enumerate(pieces) if is_proposition(x)), default=0)
         if not count:
             raise error_at(head, "write the event as a relation, as in P(X >= a)")
-        operands = [propositions.proposition(reader, body[: sum(map(len, pieces[:count])) + count - 1], head)]
+        operands = [reader.proposition(body[: sum(map(len, pieces[:count])) + count - 1], head)]
     else:
         count = 2 if head.value == "Cov" else 1
         operands = [reader.expression(piece, head) for piece in pieces[:count]]
-    if any(map(propositions.is_proposition, conditions)):
-        return [*operands, propositions.proposition(reader, given[0], head)]
+    if any(map(is_proposition, conditions)):
+        return [*operands, reader.proposition(given[0], head)]
     for piece in conditions:
         for name in names_in(piece[:1]):
             if name.value.endswith("_cal") and name.lower:
@@ -143,7 +140,7 @@ def _moment_arguments(reader: "Reader", head: Item, inside: Row) -> list[Express
     return [*operands, *(each for piece in (*pieces[count:], *generators) for each in reader.listed(piece, head))]
 
 
-def _with_scripts(reader: "Reader", head: Item, arguments: list[Expression]) -> Expression:
+def _with_scripts(reader: Reader, head: Item, arguments: list[Expression]) -> Expression:
     if head.marks or (head.lower and (head.value not in ("log", "proj") or len(arguments) + len(head.lower) > 2)):
         raise error_at(head, f"{head.value} takes no subscript or mark here")
     below = [reader.expression(script, head) for script in head.lower]
@@ -154,7 +151,7 @@ def _with_scripts(reader: "Reader", head: Item, arguments: list[Expression]) -> 
     return raised(value, exponent)
 
 
-def _value(reader: "Reader", head: Item, arguments: list[Expression]) -> Expression:
+def _value(reader: Reader, head: Item, arguments: list[Expression]) -> Expression:
     name = head.value
     match name, arguments:
         case "log", [argument, base]:
@@ -179,12 +176,8 @@ def _value(reader: "Reader", head: Item, arguments: list[Expression]) -> Express
             return _given_event(reader, name, operands, event)
     takes = OPERATORS[name].takes if name in OPERATORS else "nn" if name == "pow" else "n"
     fewest = len(takes) - 2 * takes.endswith("*")
-    if (
-        name not in OPERATORS
-        and name != "pow"
-        and len(arguments) == 1
-        or name in OPERATORS
-        and OPERATORS[name].proposition
+    if (name not in OPERATORS and name != "pow" and len(arguments) == 1) or (
+        name in OPERATORS and OPERATORS[name].proposition
     ):
         raise error_at(head, f"{name}(...) is no number")
     if len(arguments) < fewest or (len(arguments) > fewest and not takes.endswith("*")):
@@ -202,7 +195,7 @@ def _is_event(term: Expression) -> bool:
     )
 
 
-def _given_event(reader: "Reader", name: str, operands: list[Expression], event: Expression) -> Expression:
+def _given_event(reader: Reader, name: str, operands: list[Expression], event: Expression) -> Expression:
     reader.notes.use("Conditioning on an event divides by its probability.")
     chance = apply("P", event)
     if name == "P":
@@ -213,7 +206,7 @@ def _given_event(reader: "Reader", name: str, operands: list[Expression], event:
     return apply("div", apply("E", apply("mul", operands[0], apply("ind", event))), chance)
 
 
-def root(reader: "Reader", radicand: Expression, degree: Expression | None = None) -> Expression:
+def root(reader: Reader, radicand: Expression, degree: Expression | None = None) -> Expression:
     """An odd root is defined for negative numbers too."""
     if degree is None:
         return apply("sqrt", radicand)
@@ -225,7 +218,7 @@ def root(reader: "Reader", radicand: Expression, degree: Expression | None = Non
     return apply("sub", *(apply("pow", apply("max", x, ZERO), power) for x in (radicand, negative(radicand))))
 
 
-def norm(reader: "Reader", vector: Expression, item: Item) -> Expression:
+def norm(reader: Reader, vector: Expression, item: Item) -> Expression:
     """The 2-norm and weighted norms are left as `pnorm` until the types are known."""
     if "star" in item.marks or "dagger" in item.marks:
         raise error_at(item, r"name the dual norm itself, as in \|g\|_\infty or \|g\|_{A^{-1}}")
@@ -239,7 +232,7 @@ def norm(reader: "Reader", vector: Expression, item: Item) -> Expression:
     return apply("pnorm", vector, reader.expression(script, item))
 
 
-def called(reader: "Reader", name: Item, bracket: Item) -> Expression:
+def called(reader: Reader, name: Item, bracket: Item) -> Expression:
     """A function that the user defines or describes."""
     inside = [item for index, item in enumerate(bracket.rows[0]) if not _repeats_bar(bracket.rows[0], index)]
     arguments = [reader.expression(piece, name) for piece in split(inside, "COMMA", "MID")]
@@ -259,7 +252,7 @@ def _repeats_bar(row: Row, index: int) -> bool:
     return row[index].kind == "MID" == at(row, index - 1).kind
 
 
-def _gradient(reader: "Reader", row: Row, index: int) -> "Step":
+def _gradient(reader: Reader, row: Row, index: int) -> Step:
     nabla, name, bracket = row[index], at(row, index + 1), at(row, index + 2)
     if not (nabla.bare and name.kind == "NAME" and name.upper is None and not name.marks and bracket.opens("(")):
         raise error_at(nabla, r"write a gradient as \nabla f(x); higher derivatives are not supported")
@@ -268,7 +261,7 @@ def _gradient(reader: "Reader", row: Row, index: int) -> "Step":
     ), index + 3
 
 
-def cases(reader: "Reader", item: Item) -> Expression:
+def cases(reader: Reader, item: Item) -> Expression:
     """The first case that applies. Without `otherwise`, the two conditions must be each other's opposite."""
     lines: list[Row] = [[]]
     for each in item.rows[0]:
@@ -279,7 +272,7 @@ def cases(reader: "Reader", item: Item) -> Expression:
         cut = find(line, "GAP", "IF", "ELSE", "FOR") or len(line)
         words = [x for x in line[cut:] if x.kind not in ("GAP", "STOP")]
         value, condition = _trimmed(line[:cut]), _trimmed(without_gaps(words[at(words, 0).kind in ("IF", "FOR") :]))
-        test = None if lone(condition, "ELSE") else propositions.proposition(reader, condition, item)
+        test = None if lone(condition, "ELSE") else reader.proposition(condition, item)
         branches.append((test, reader.expression(value, item)))
     tests = [test for test, _ in branches]
     covered = len(tests) == 2 and isinstance(tests[0], Relation) and _same(negate(tests[0]), tests[1])
@@ -297,4 +290,4 @@ def _trimmed(row: Row) -> Row:
 
 
 def _same(relation: Relation, other: Expression | None) -> bool:
-    return other in (relation, propositions.flipped(relation))
+    return other in (relation, flipped(relation))

@@ -1,13 +1,14 @@
 """Linear algebra as it is typed, in the operators of the strict grammar."""
 
 from collections.abc import Collection, Sequence
+from itertools import pairwise
 
 from verify.claims.errors import BadInput
 from verify.maths.printing import to_text
 from verify.maths.terms import Apply, Binder, Entry, Expression, Number, Relation, Variable
 from verify.maths.walking import children, fresh_name, map_children, variables_of
 from verify.syntax.arithmetic import apply, product, whole
-from verify.syntax.expressions import Notes
+from verify.syntax.reader import Notes
 from verify.syntax.shapes import DIMENSION, Key, Shapes, is_identity, key_of, nodes
 
 _DIMENSION_LETTERS = ("d", "n", "N", "K", "m", "k")
@@ -70,7 +71,8 @@ class Algebra:
             if (stem, count) in self.shapes.known and (name, count) not in self.shapes.known and name not in defined:
                 what = "a transpose is written ^T, and " if label == "prime" else ""
                 raise BadInput(
-                    f"{stem} is a vector or a matrix, and it is not plain what {name} is: {what}a vector is declared as in '{stem} in R^d'"
+                    f"{stem} is a vector or a matrix, and it is not plain what {name} is: {what}a vector is "
+                    f"declared as in '{stem} in R^d'"
                 )
         return found
 
@@ -117,7 +119,7 @@ class Algebra:
 
     def _product(self, term: Expression, factors: list[Expression]) -> Expression:
         shapes = self.shapes
-        for left, right in zip(factors, factors[1:], strict=False):
+        for left, right in pairwise(factors):
             raised_to_t = isinstance(left, Apply) and left.operator == "pow" and left.arguments[1] == Variable("T")
             if (
                 raised_to_t
@@ -154,7 +156,7 @@ class Algebra:
     def _power(self, term: Expression, base: Expression, exponent: Expression) -> Expression:
         count = exponent.value if isinstance(exponent, Number) and exponent.value.denominator == 1 else 0
         if len(self.shapes.of(term)) != 2 or not 0 < abs(count) <= _MAX_MATRIX_POWER:
-            raise _unclear(term, rf"a vector has no powers, and a matrix only small whole ones; a transpose is ^\top")
+            raise _unclear(term, r"a vector has no powers, and a matrix only small whole ones; a transpose is ^\top")
         return product([apply("inverse", base) if count < 0 else base] * int(abs(count)))
 
     def _norm(self, term: Apply) -> Expression:
@@ -180,9 +182,13 @@ class Algebra:
         found: dict[Key, Expression] = {}
         stated = {key_of(x.arguments[0]) for x in terms[1:] if isinstance(x, Apply) and x.operator in ("psd", "pd")}
         for node in nodes(*terms):
-            if isinstance(node, Apply) and node.operator in ("psd", "pd", "eigmin", "eigmax"):
-                if not self._symmetric(node.arguments[0], definitions, found, 0) and node.operator.startswith("eig"):
-                    raise _unclear(node, "eigenvalues are only supported for matrices that are symmetric by their form")
+            if (
+                isinstance(node, Apply)
+                and node.operator in ("psd", "pd", "eigmin", "eigmax")
+                and not self._symmetric(node.arguments[0], definitions, found, 0)
+                and node.operator.startswith("eig")
+            ):
+                raise _unclear(node, "eigenvalues are only supported for matrices that are symmetric by their form")
         matrices = [x for key, x in found.items() if key not in stated]
         for matrix in matrices:
             self.notes.use(f"{key_of(matrix)[0]} is symmetric, since it is ordered or has eigenvalues.")
@@ -210,9 +216,8 @@ class Algebra:
                 shaped = [x for x in factors if self.shapes.of(x)]
                 pairs = list(zip(shaped, shaped[::-1], strict=True))
                 mirrored = [x == y or apply("transpose", x) == y or x == apply("transpose", y) for x, y in pairs]
-                return all(mirrored) and all(
-                    [self._symmetric(x, definitions, found, depth) for x, y in pairs if x == y]
-                )  # noqa: C419
+                middles = [self._symmetric(x, definitions, found, depth) for x, y in pairs if x == y and all(mirrored)]
+                return all(mirrored + middles)
         return isinstance(term, Apply) and term.operator == "identity"
 
 

@@ -98,9 +98,12 @@ def _note_brackets(texts: Sequence[Row], vocabulary: Vocabulary, described: Coll
         after = at(row, index + 1)
         if item.upper is None and _may_apply(item, after):
             vocabulary.called |= {head_key(item)} if looks_called(after) else set()
-        elif id(item) not in described and not (id(row) in exponents and item.value in vocabulary.functions):
-            if not (item.upper and after.opens("(") and looks_called(after)):
-                vocabulary.standing.add(head_key(item))
+        elif (
+            id(item) not in described
+            and not (id(row) in exponents and item.value in vocabulary.functions)
+            and not (item.upper and after.opens("(") and looks_called(after))
+        ):
+            vocabulary.standing.add(head_key(item))
 
 
 def _may_apply(item: Item, after: Item) -> bool:

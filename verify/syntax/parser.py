@@ -8,14 +8,15 @@ from verify.maths.operators import is_scalar_operation
 from verify.maths.printing import to_text
 from verify.maths.terms import Apply, Constant, Expression, Relation, Variable
 from verify.maths.walking import check_size, children, depth_limit, parts
-from verify.syntax import propositions
-from verify.syntax.expressions import Reader
+from verify.syntax.expressions import TermReader
 from verify.syntax.items import Row, Source, at, error_at, find, has
+from verify.syntax.links import (
+    is_proposition,
+)
 from verify.syntax.names import Vocabulary, survey
+from verify.syntax.reader import Reader
 from verify.syntax.tree import parse
 from verify.syntax.usage import plain_name
-
-MAX_RELATIONS = propositions.MAX_RELATIONS
 
 
 @dataclass
@@ -54,7 +55,7 @@ def parse_clauses(
     clauses = Clauses()
     with depth_limit():
         reader, row = _start(text, variables, standing, declared)
-        found = propositions.links(reader, row, row[0])
+        found = reader.links(row, row[0])
     for link in found:
         match link.term:
             case Relation(left) if not link.premise:
@@ -73,7 +74,7 @@ def parse_clauses(
 def has_relation(text: str) -> bool:
     """Is it a claim, and not just a bound?"""
     with depth_limit():
-        return propositions.is_proposition(parse(Source(text)))
+        return is_proposition(parse(Source(text)))
 
 
 def _start(
@@ -84,16 +85,19 @@ def _start(
     survey([row], vocabulary, declared)
     if variables is not None:
         _check_known(row, declared)
-    return Reader(vocabulary), row
+    return TermReader(vocabulary), row
 
 
 def _check_known(row: Row, declared: Collection[str]) -> None:
     for index, item in enumerate(row):
-        if item.kind == "NAME" and (name := plain_name(item)) not in (*declared, "e", "pi"):
-            if not (at(row, index - 1).value == "in" and not has(item.upper or [], "NAME")):
-                allowed = f"the variables here are {', '.join(sorted(declared))}" if declared else "expected a number"
-                kind = "function" if at(row, index + 1).opens("(") else "name"
-                raise error_at(item, f"unknown {kind} {name}: {allowed}")
+        if (
+            item.kind == "NAME"
+            and (name := plain_name(item)) not in (*declared, "e", "pi")
+            and not (at(row, index - 1).value == "in" and not has(item.upper or [], "NAME"))
+        ):
+            allowed = f"the variables here are {', '.join(sorted(declared))}" if declared else "expected a number"
+            kind = "function" if at(row, index + 1).opens("(") else "name"
+            raise error_at(item, f"unknown {kind} {name}: {allowed}")
         for inner in (*item.rows, item.upper or [], *(item.lower if item.kind != "NAME" else ())):
             _check_known(inner, declared)
 

@@ -1,69 +1,33 @@
 """Relations, and what joins them: chains, lists, `and`, `or`, and ranges after `for`."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 from verify.maths.asymptotics import orders_in
-from verify.maths.operators import OPERATORS, PROPERTIES
+from verify.maths.operators import OPERATORS
 from verify.maths.printing import to_text
 from verify.maths.terms import ZERO, Apply, Binder, Entry, Expression, Relation, Sign, Variable
 from verify.maths.walking import joined, parts, variables_of
 from verify.syntax import binders, declarations, ranges
 from verify.syntax.arithmetic import apply
 from verify.syntax.items import OPERANDS, Item, Row, ambiguous, at, error_at, find, has, lone, names_in, split
-
-if TYPE_CHECKING:
-    from verify.syntax.expressions import Reader
-
-MAX_RELATIONS = 1_000
+from verify.syntax.links import (
+    CALLED_PROPOSITIONS,
+    FLIPPED,
+    MAX_RELATIONS,
+    Link,
+    is_note,
+    is_proposition,
+)
+from verify.syntax.reader import Reader
 
 _DIRECTIONS = {"<": "up", "<=": "up", ">": "down", ">=": "down"}
-_FLIPPED: dict[Sign, Sign] = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
-_CALLED = (*PROPERTIES, "psd", "pd", "finite", "all")
 _ORDERS = {"lesssim": ("<=", "O"), "gtrsim": (">=", "Omega"), "asymp": ("=", "Theta")}
 
 
-@dataclass(frozen=True)
-class Link:
-    """One thing that a text says."""
-
-    term: Expression
-    item: Item
-    defines: bool = False
-    """It was typed with a single `=`."""
-    aside: bool = False
-    """It follows another after a comma or a wide space, and not after `and`."""
-    general: frozenset[str] = frozenset()
-    """The indices for all of which it is said to hold, with no range."""
-    premise: bool = False
-    """It follows `if`, or `for` of a variable that is no index."""
-
-
-def flipped(relation: Relation) -> Relation:
-    return Relation(relation.right, _FLIPPED[relation.sign], relation.left)
-
-
-def is_proposition(row: Row) -> bool:
-    if bracket := lone(row, "GROUP"):
-        return bracket.opens("(", "{", r"\{") and bracket.bare and is_proposition(bracket.rows[0])
-    called = len(row) == 2 and row[0].value in _CALLED and row[0].kind != "NAME" and row[1].opens("(")
-    return called or has(row, "RELATION", "IS", "PROPERTY", "ARROW", "AND", "OR")
-
-
-def conjuncts(reader: "Reader", row: Row, near: Item) -> list[Expression]:
-    found = links(reader, row, near)
-    if any(link.premise or declarations.is_note(link.term) for link in found) or not found:
-        raise error_at(near, "expected a relation such as a <= b")
-    return [link.term for link in found]
-
-
-def proposition(reader: "Reader", row: Row, near: Item) -> Expression:
-    return joined("and", conjuncts(reader, row, near))
-
-
-def links(reader: "Reader", row: Row, near: Item) -> list[Link]:
+def links(reader: Reader, row: Row, near: Item) -> list[Link]:
     found: list[Link] = []
     start = 0
     for end, item in enumerate([*row, near.like("AND", ";")]):
@@ -73,7 +37,7 @@ def links(reader: "Reader", row: Row, near: Item) -> list[Link]:
     return found
 
 
-def _sentence(reader: "Reader", row: Row, near: Item) -> list[Link]:
+def _sentence(reader: Reader, row: Row, near: Item) -> list[Link]:
     if at(row, len(row) - 1).kind == "SURELY":
         row = row[: -1 - (at(row, len(row) - 2).kind in ("COMMA", "AND"))]
     if not row:
@@ -90,13 +54,13 @@ def _sentence(reader: "Reader", row: Row, near: Item) -> list[Link]:
     return [*_one_chain(reader, row[:cut], row[cut]), *(replace(x, premise=True) for x in premises)]
 
 
-def _one_chain(reader: "Reader", row: Row, word: Item) -> list[Link]:
+def _one_chain(reader: Reader, row: Row, word: Item) -> list[Link]:
     if has(row, "AND"):
         raise error_at(word, f"it is not clear which of the relations this '{word.typed}' is about: give them apart")
     return _clauses(reader, row, word)
 
 
-def _with_range(reader: "Reader", row: Row) -> tuple[Item, Row, Row] | None:
+def _with_range(reader: Reader, row: Row) -> tuple[Item, Row, Row] | None:
     """The word `for`, the range and the body. Without that word, a range may follow a comma or a wide space."""
     if row[0].kind == "FOR":
         cut = find(row, "COLON")
@@ -124,12 +88,12 @@ def _has_entry(row: Row) -> bool:
     return any(item.lower for item in names_in(row)) or has(row, "BIG")
 
 
-def _quantified(reader: "Reader", word: Item, span_row: Row, body: Row) -> list[Link]:
+def _quantified(reader: Reader, word: Item, span_row: Row, body: Row) -> list[Link]:
     if not span_row or not body:
         raise error_at(word, "expected a relation and a range, as in 'a_t >= 0 for 1 <= t <= T'")
     head = span_row[: find(span_row, "IF", "COLON", "MID") or len(span_row)]
     names = ranges.candidates(head)
-    if not binders.subscripted_by(body, names) and not has(head, "DOTS") and not _is_bracketed_count(head):
+    if not ranges.subscripted_by(body, names) and not has(head, "DOTS") and not _is_bracketed_count(head):
         # These are variables of the whole statement.
         stated = [piece for piece in split(span_row, "AND", "IF") if is_proposition(piece)]
         if not stated and not all(lone(piece) for piece in split(span_row, "COMMA", "AND")):
@@ -154,24 +118,25 @@ def _is_bracketed_count(row: Row) -> bool:
     return any(x.opens("[", "{", r"\{") and (has(x.rows[0], "DOTS") or not has(x.rows[0], "COMMA")) for x in row[2:3])
 
 
-def _over(link: Link, span: "ranges.Span") -> Link:
+def _over(link: Link, span: ranges.Span) -> Link:
     if link.premise:
         raise error_at(link.item, "put the condition after the range, as in 'a_t > 0 for t in [T] if b_t > 0'")
-    if span.index not in variables_of(link.term) or declarations.is_note(link.term):
+    if span.index not in variables_of(link.term) or is_note(link.term):
         return link
     if span.low == span.high == ranges.UNWRITTEN and not span.where:
         return replace(link, general=link.general | {span.index})
     return replace(link, term=span.over("all", link.term), defines=False)
 
 
-def _clauses(reader: "Reader", row: Row, near: Item) -> list[Link]:
+def _clauses(reader: Reader, row: Row, near: Item) -> list[Link]:
     if (cut := find(row, "OR")) is not None:
         if has(row, "COMMA") or any(item.value == "gap" for item in row):
             raise error_at(row[cut], "it is not clear how far this 'or' reaches: add brackets")
-        return [Link(apply("or", *(proposition(reader, piece, row[cut]) for piece in split(row, "OR"))), row[cut])]
-    if has(row, "IS", "ARROW") or (has(row, "PROPERTY") and not has(row, "RELATION") and not _is_call(row)):
-        if not all(_is_call(piece) or not has(piece, "IS", "ARROW", "PROPERTY") for piece in split(row, "AND")):
-            return declarations.described(reader, row, near)
+        return [Link(apply("or", *(reader.proposition(piece, row[cut]) for piece in split(row, "OR"))), row[cut])]
+    if (
+        has(row, "IS", "ARROW") or (has(row, "PROPERTY") and not has(row, "RELATION") and not _is_call(row))
+    ) and not all(_is_call(piece) or not has(piece, "IS", "ARROW", "PROPERTY") for piece in split(row, "AND")):
+        return declarations.described(reader, row, near)
     found: list[Link] = []
     joints = [near.like("AND", "and"), *(item for item in row if item.kind == "AND")]
     for joint, piece in zip(joints, split(row, "AND"), strict=True):
@@ -182,10 +147,10 @@ def _clauses(reader: "Reader", row: Row, near: Item) -> list[Link]:
 
 
 def _is_call(row: Row) -> bool:
-    return len(row) == 2 and row[0].value in _CALLED and row[1].opens("(") and row[1].bare
+    return len(row) == 2 and row[0].value in CALLED_PROPOSITIONS and row[1].opens("(") and row[1].bare
 
 
-def _clause(reader: "Reader", row: Row, near: Item) -> list[Link]:
+def _clause(reader: Reader, row: Row, near: Item) -> list[Link]:
     if lone(row, "GROUP") and is_proposition(row):
         return links(reader, row[0].rows[0], row[0])
     if _is_call(row):
@@ -210,7 +175,7 @@ def _clause(reader: "Reader", row: Row, near: Item) -> list[Link]:
     return found
 
 
-def _call(reader: "Reader", head: Item, inside: Row) -> Expression:
+def _call(reader: Reader, head: Item, inside: Row) -> Expression:
     if head.value == "all":
         if (cut := find(inside, "FOR")) is None:
             raise error_at(head, "write all(... for t in 1..T)")
@@ -228,7 +193,7 @@ _Side = list[Row]
 """A list, as in `K, T >= 2`."""
 
 
-def _chains(reader: "Reader", sides: list[_Side], signs: Row) -> Iterator[tuple[list[_Side], Row]]:
+def _chains(reader: Reader, sides: list[_Side], signs: Row) -> Iterator[tuple[list[_Side], Row]]:
     """A comma either lists variables that share a bound, or starts another relation."""
     start = 0
     for index in range(1, len(signs)):
@@ -240,7 +205,7 @@ def _chains(reader: "Reader", sides: list[_Side], signs: Row) -> Iterator[tuple[
     yield sides[start:], signs[start:]
 
 
-def _shares_bounds(reader: "Reader", sides: list[_Side], signs: Row) -> bool:
+def _shares_bounds(reader: Reader, sides: list[_Side], signs: Row) -> bool:
     """Is this `0 < p, q < 1`, as opposed to `K >= 2, T >= 1`?"""
     direction = _DIRECTIONS.get(signs[0].value)
     if (
@@ -287,7 +252,7 @@ def _check_chain(sides: list[_Side], signs: Row) -> None:
                 raise ambiguous(middle[0], middle[-1], f"{first} and {second}", f"{first}*{second}")
 
 
-def _compared(reader: "Reader", lefts: _Side, sign: Item, rights: _Side) -> list[Link]:
+def _compared(reader: Reader, lefts: _Side, sign: Item, rights: _Side) -> list[Link]:
     if any(lone(row, "DOTS") for row in lefts):
         return _for_each_listed(reader, lefts, lambda term: _compared_term(reader, term, sign, rights))
     if any(lone(row, "DOTS") for row in rights) and sign.value not in ("=", "in"):
@@ -302,7 +267,7 @@ def _compared(reader: "Reader", lefts: _Side, sign: Item, rights: _Side) -> list
     return [link for term in terms for link in _compared_term(reader, term, sign, rights)]
 
 
-def _for_each_listed(reader: "Reader", side: _Side, said: Callable[[Expression], list[Link]]) -> list[Link]:
+def _for_each_listed(reader: Reader, side: _Side, said: Callable[[Expression], list[Link]]) -> list[Link]:
     """As in x_1, ..., x_n >= 0."""
     comma = side[0][0].like("COMMA", ",") if side[0] else side[1][0]
     listed = binders.elided(reader, [item for row in side for item in (comma, *row)][1:], "all")
@@ -310,7 +275,7 @@ def _for_each_listed(reader: "Reader", side: _Side, said: Callable[[Expression],
     return [_over(link, ranges.Span(listed.index, *listed.ends)) for link in said(listed.body)]
 
 
-def _compared_term(reader: "Reader", left: Expression, sign: Item, rights: _Side) -> list[Link]:
+def _compared_term(reader: Reader, left: Expression, sign: Item, rights: _Side) -> list[Link]:
     if sign.value in ("in", "subset") or (
         sign.value == "="
         and any(
@@ -334,7 +299,7 @@ def _compared_term(reader: "Reader", left: Expression, sign: Item, rights: _Side
     return [x for row in rights for x in _related(reader, left, sign, reader.expression(row, sign))]
 
 
-def _related(reader: "Reader", left: Expression, sign: Item, right: Expression) -> list[Link]:
+def _related(reader: Reader, left: Expression, sign: Item, right: Expression) -> list[Link]:
     value = sign.value
     if value in ("succeq", "succ", "preceq", "prec"):
         larger, smaller = (left, right) if value.startswith("succ") else (right, left)
@@ -345,13 +310,13 @@ def _related(reader: "Reader", left: Expression, sign: Item, right: Expression) 
         right = apply(order, right)
     if value in ("=", "==") and (bounds := _asymptotic(reader, left, right)):
         return [Link(each, sign) for each in bounds]
-    if value not in ("=", *_FLIPPED):
+    if value not in ("=", *FLIPPED):
         raise error_at(sign, f"syntax error: unexpected {sign.typed}")
     relation = Relation(left, cast(Sign, "==" if value == "=" else value), right)
     return [Link(relation, sign, defines=value == "=")]
 
 
-def _asymptotic(reader: "Reader", left: Expression, right: Expression) -> list[Expression]:
+def _asymptotic(reader: Reader, left: Expression, right: Expression) -> list[Expression]:
     """What `left = right` says, if the right has an O, an Omega or a Theta."""
     if isinstance(right, Apply) and right.operator.startswith("Theta"):
         lower, upper = (Apply(name + right.operator[5:], right.arguments) for name in ("Omega", "O"))

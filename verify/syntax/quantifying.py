@@ -9,15 +9,15 @@ from verify.maths.walking import head_of, parts, variables_of
 from verify.syntax import notation
 from verify.syntax.arithmetic import difference
 from verify.syntax.entries import mentions, offsets, subscript_names
-from verify.syntax.expressions import Reader
 from verify.syntax.free_indices import Ranges, over
 from verify.syntax.items import error_at
-from verify.syntax.propositions import Link, flipped
+from verify.syntax.links import (
+    Link,
+    flipped,
+    is_declaration,
+)
 from verify.syntax.ranges import INFINITY, UNWRITTEN, Span
-
-
-def is_declaration(term: Expression) -> bool:
-    return isinstance(term, Apply) and term.operator == "in" and getattr(term.arguments[1], "operator", "") == "reals"
+from verify.syntax.reader import Reader
 
 
 def _names(term: Expression) -> set[str]:
@@ -234,7 +234,8 @@ class Quantifier:
                 ):
                     raise error_at(
                         link.item,
-                        f"{index} is ambiguous: if this holds for every {index}, put its range here, as in 'for 1 <= {index} <= T'; if for one, call it {index}^*",
+                        f"{index} is ambiguous: if this holds for every {index}, put its range here, as in 'for 1 "
+                        f"<= {index} <= T'; if for one, call it {index}^*",
                     )
                 setattr(span, "high" if relation.sign == "<=" else "low", relation.right)
                 self.dropped.add(place)

@@ -1,18 +1,18 @@
 """Where an index runs, as written under a sum or after `for`."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 from verify.maths.terms import ONE, Binder, Expression, Relation, Variable
 from verify.maths.walking import always_integer, variables_of
-from verify.syntax import binders, notation, propositions
+from verify.syntax import notation
 from verify.syntax.arithmetic import difference, shifted, summed_names
-from verify.syntax.items import Item, Row, at, error_at, find, has, lone, names_in, split
-
-if TYPE_CHECKING:
-    from verify.syntax.expressions import Reader
+from verify.syntax.items import Item, Row, at, below, error_at, find, has, lone, names_in, split
+from verify.syntax.links import (
+    flipped,
+)
+from verify.syntax.reader import Reader
 
 UNWRITTEN = Variable("?")
 """An end that is left to convention."""
@@ -65,7 +65,7 @@ def _pieces(row: Row) -> tuple[list[Row], Row]:
     return pieces, [] if cut is None else row[cut + 1 :]
 
 
-def read_spans(reader: "Reader", head: Item, row: Row, body: Row) -> list[Span]:
+def read_spans(reader: Reader, head: Item, row: Row, body: Row) -> list[Span]:
     """One for each index, outermost first."""
     pieces, condition = _pieces(row)
     spans = {name: Span(name) for name in _indices(reader, head, pieces, body)}
@@ -91,8 +91,8 @@ def read_spans(reader: "Reader", head: Item, row: Row, body: Row) -> list[Span]:
         else:
             others += [[name.like("NAME", each), *piece[1:]] for each in waiting if name.value in spans] + [piece]
             waiting = []
-    links = [x for piece in others for x in propositions.conjuncts(reader, piece, head)]
-    filters = propositions.conjuncts(reader, condition, head) if condition else []
+    links = [x for piece in others for x in reader.conjuncts(piece, head)]
+    filters = reader.conjuncts(condition, head) if condition else []
     if upper:
         for span in spans.values():
             if span.high != UNWRITTEN:
@@ -103,9 +103,9 @@ def read_spans(reader: "Reader", head: Item, row: Row, body: Row) -> list[Span]:
     return list(spans.values())
 
 
-def _indices(reader: "Reader", head: Item, pieces: Sequence[Row], body: Row) -> list[str]:
+def _indices(reader: Reader, head: Item, pieces: Sequence[Row], body: Row) -> list[str]:
     """In `i != j` the second is an index too, unless it has a meaning outside."""
-    used = binders.free_names(body)
+    used = free_names(body)
     if not pieces:
         letters = {x.value for item in names_in(body) for x in names_in(*item.lower)} & used - {*reader.scope}
         return sorted(letters) if len(letters) == 1 else []
@@ -121,12 +121,12 @@ def _indices(reader: "Reader", head: Item, pieces: Sequence[Row], body: Row) -> 
             outside = _outside(reader, head)
             sure = [x for x in new if x not in outside and x in notation.INDEX_LETTERS and x in used]
             new = sure if found or sure else new[:1]
-            new = new[:1] if len(new) == 2 and not binders.subscripted_by(body, new[1:]) else new
+            new = new[:1] if len(new) == 2 and not subscripted_by(body, new[1:]) else new
         found += new
     return [name for name in dict.fromkeys(found) if name and name not in ("e", "pi")]
 
 
-def _outside(reader: "Reader", head: Item) -> set[str]:
+def _outside(reader: Reader, head: Item) -> set[str]:
     """The names that are declared, or occur where no sum whose range has them is in force."""
     found = set(reader.vocabulary.integers)
 
@@ -144,7 +144,7 @@ def _outside(reader: "Reader", head: Item) -> set[str]:
     return found
 
 
-def _end(reader: "Reader", row: Row, near: Item) -> Expression:
+def _end(reader: Reader, row: Row, near: Item) -> Expression:
     while (braces := lone(row, "GROUP")) and braces.opens("{", "(") and braces.bare:
         row = braces.rows[0]
     if [item.value for item in row if item.value != "+"] == ["∞"]:
@@ -154,7 +154,7 @@ def _end(reader: "Reader", row: Row, near: Item) -> Expression:
     return end
 
 
-def _ends(reader: "Reader", row: Row, sign: Item, upper: Row | None) -> tuple[Expression, Expression, bool]:
+def _ends(reader: Reader, row: Row, sign: Item, upper: Row | None) -> tuple[Expression, Expression, bool]:
     """What follows `t =` or `t in`."""
     if counted := counted_set(reader, row, sign):
         return *counted, True
@@ -169,7 +169,7 @@ def _ends(reader: "Reader", row: Row, sign: Item, upper: Row | None) -> tuple[Ex
     raise error_at(sign, r"an index runs over a range of integers, such as [T], 1..T or \{1, \dots, T\}")
 
 
-def counted_set(reader: "Reader", row: Row, near: Item) -> tuple[Expression, Expression] | None:
+def counted_set(reader: Reader, row: Row, near: Item) -> tuple[Expression, Expression] | None:
     """The ends of [T], 1..T, or 1, 2, ..., T with or without braces."""
     bracket = lone(row, "GROUP")
     if bracket and bracket.bare and bracket.opens("[", "{", r"\{"):
@@ -188,7 +188,7 @@ def counted_set(reader: "Reader", row: Row, near: Item) -> tuple[Expression, Exp
     return firsts[0], high
 
 
-def _take_bounds(reader: "Reader", spans: list[Span], links: list[Expression], filters: list[Expression]) -> None:
+def _take_bounds(reader: Reader, spans: list[Span], links: list[Expression], filters: list[Expression]) -> None:
     """Each link is an end of the last index that it has, or else restricts it."""
     order = [span.index for span in spans]
     for link in (*links, *filters):
@@ -210,9 +210,9 @@ def _take_bounds(reader: "Reader", spans: list[Span], links: list[Expression], f
             span.high = INFINITY
 
 
-def _take_bound(reader: "Reader", span: Span, link: Relation) -> bool:
+def _take_bound(reader: Reader, span: Span, link: Relation) -> bool:
     index = Variable(span.index)
-    link = link if link.left == index else propositions.flipped(link)
+    link = link if link.left == index else flipped(link)
     side = {"<": "high", ">": "low"}.get(link.sign[0])
     if link.left != index or not side or getattr(span, side) != UNWRITTEN or span.index in variables_of(link.right):
         return False
@@ -223,15 +223,13 @@ def _take_bound(reader: "Reader", span: Span, link: Relation) -> bool:
     return integral or not strict
 
 
-def is_counted(reader: "Reader", span: Span, body: Row) -> bool:
+def is_counted(reader: Reader, span: Span, body: Row) -> bool:
     """Is the index an integer, unlike the x of a maximum over 0 <= x <= 1?"""
     sized = bool(set(variables_of(span.high)) & (reader.vocabulary.integers | {"T", "N", "K", "n"}))
-    return (
-        span.counted or binders.subscripted_by(body, [span.index]) or (sized and span.index in notation.INDEX_LETTERS)
-    )
+    return span.counted or subscripted_by(body, [span.index]) or (sized and span.index in notation.INDEX_LETTERS)
 
 
-def bind(reader: "Reader", operator: str, spans: Sequence[Span], body: Row, head: Item) -> Expression:
+def bind(reader: Reader, operator: str, spans: Sequence[Span], body: Row, head: Item) -> Expression:
     for span in spans:
         if operator in ("max", "min") and not is_counted(reader, span, body):
             advice = f"state the bound for every {span.index}, or put in the best {span.index}"
@@ -239,8 +237,26 @@ def bind(reader: "Reader", operator: str, spans: Sequence[Span], body: Row, head
         if operator not in ("sum", "all") and span.high == INFINITY:
             raise error_at(head, "only a sum can have infinitely many terms: give an upper end")
     before, reader.scope = reader.scope, [*reader.scope, *(span.index for span in spans)]
-    term = propositions.proposition(reader, body, head) if operator == "all" else reader.expression(body, head)
+    term = reader.proposition(body, head) if operator == "all" else reader.expression(body, head)
     reader.scope = before
     for span in reversed(spans):
         term = span.over(operator, term)
     return term
+
+
+def free_names(row: Row) -> set[str]:
+    """The names that no sum in the row may bind."""
+    found: set[str] = set()
+    hidden: set[str] = set()
+    for index, item in enumerate(row):
+        if (item.kind == "SIGN" and at(row, index - 1).kind not in ("TIMES", "BIG")) or item.kind == "RELATION":
+            hidden = set()
+        if item.kind == "BIG":
+            inside = at(row, index + 1).rows if not item.lower else []
+            hidden |= candidates(*item.lower, *(x[find(x, "FOR") or 0 :] for x in inside))
+        found |= ({item.value} if item.kind == "NAME" else set()).union(*map(free_names, below(item))) - hidden
+    return found
+
+
+def subscripted_by(row: Row, names: Collection[str]) -> bool:
+    return any(x.value in names for item in names_in(row) for x in names_in(*item.lower))

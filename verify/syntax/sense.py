@@ -11,9 +11,13 @@ from verify.maths.terms import Apply, Binder, Constant, Definition, Entry, Expre
 from verify.maths.walking import children, fresh_name, head_of, map_children, parts, variables_of
 from verify.syntax import notation
 from verify.syntax.arithmetic import affine
-from verify.syntax.expressions import Reader
 from verify.syntax.items import error_at
-from verify.syntax.propositions import Link, flipped
+from verify.syntax.links import (
+    Link,
+    flipped,
+    is_declaration,
+)
+from verify.syntax.reader import Reader
 from verify.syntax.shapes import Shapes, nodes
 
 
@@ -21,13 +25,6 @@ def constant_as_variable(name: str) -> BadInput:
     return BadInput(
         f"{name} is a constant, and cannot be defined or restricted: call the variable {name}_0 or the like"
     )
-
-
-def declares(term: Expression) -> bool:
-    match term:
-        case Apply("in", (_, Apply("reals"))):
-            return True
-    return False
 
 
 def is_about_a_name(term: Expression) -> bool:
@@ -60,7 +57,8 @@ def bare_names_apart(reader: Reader, claim: list[Link], given: list[Link]) -> tu
         defined = any(x.defines and children(x.term)[0] == Variable(name) for x in given)
         if not (together or defined or indexed):
             raise BadInput(
-                f"{name} is used both with and without an index: write the index everywhere, declare a vector as in '{name} in R^d', or rename one"
+                f"{name} is used both with and without an index: write the index everywhere, declare a vector as "
+                f"in '{name} in R^d', or rename one"
             )
         reader.notes.renamed[name] = new = fresh_name(f"{name}_fixed", reader.vocabulary.names)
         reader.vocabulary.bold |= {new} if name in reader.vocabulary.bold else set()
@@ -134,14 +132,14 @@ def free_and_whole_names(terms: Sequence[Expression], definitions: Sequence[Defi
     for term in terms:
         names += (
             variables_of(term)
-            if not declares(term)
+            if not is_declaration(term)
             else [head_of(children(term)[0])[0], *variables_of(children(term)[1])]
         )
     for each in definitions:
         name, indices, arguments = head_of(each.head)
         names += [name, *(x for x in variables_of(each.body) if Variable(x) not in (*indices, *arguments))]
     whole = set()
-    for node in parts(*(x for x in terms if not declares(x)), *(x.body for x in definitions)):
+    for node in parts(*(x for x in terms if not is_declaration(x)), *(x.body for x in definitions)):
         names += [node.name] if isinstance(node, Entry) else []
         if isinstance(node, Entry) or (isinstance(node, Apply) and node.operator in ("factorial", "binom", "identity")):
             whole |= {

@@ -11,15 +11,20 @@ from verify.maths.printing import to_text
 from verify.maths.problem import read_sequent
 from verify.maths.terms import Apply, Constant, Definition, Expression, Variable
 from verify.maths.walking import check_size, depth_limit, head_of, joined
-from verify.syntax import propositions, sense
-from verify.syntax.declarations import is_note
-from verify.syntax.expressions import Reader
+from verify.syntax import sense
+from verify.syntax.expressions import TermReader
 from verify.syntax.items import Row, Source, error_at
 from verify.syntax.linear import Algebra
+from verify.syntax.links import (
+    MAX_RELATIONS,
+    Link,
+    is_declaration,
+    is_note,
+)
 from verify.syntax.names import Vocabulary, survey
 from verify.syntax.parser import parse_expression
-from verify.syntax.propositions import MAX_RELATIONS, Link
 from verify.syntax.quantifying import Quantifier, definitions
+from verify.syntax.reader import Reader
 from verify.syntax.shapes import Shapes
 from verify.syntax.tokens import MAX_LENGTH
 from verify.syntax.tree import parse
@@ -60,7 +65,7 @@ def _read(typed: Typed) -> Read:
     sources = [Source(text, f"condition {number}") for number, text in enumerate(typed.given, 1) if text.strip()]
     rows = [parse(source, declared) for source in (Source(typed.claim, "the claim"), *sources)]
     survey(rows, vocabulary, declared)
-    reader = Reader(vocabulary)
+    reader = TermReader(vocabulary)
     claim, given = _claim_and_conditions([_links(reader, row) for row in rows])
     claim, given = sense.bare_names_apart(reader, claim, given)
     algebra = _algebra(reader, [*claim, *given])
@@ -92,7 +97,7 @@ def _read(typed: Typed) -> Read:
 
 def _links(reader: Reader, row: Row) -> list[Link]:
     reader.text = row
-    links = propositions.links(reader, row, row[0])
+    links = reader.links(row, row[0])
     check_size(*(link.term for link in links))
     return links
 
@@ -100,7 +105,7 @@ def _links(reader: Reader, row: Row) -> list[Link]:
 def _claim_and_conditions(texts: Sequence[list[Link]]) -> tuple[list[Link], list[Link]]:
     claim, premises = ([x for x in texts[0] if x.premise == premise] for premise in (False, True))
     given = [link for links in texts[1:] for link in links]
-    if not claim or any(is_note(x.term) or sense.declares(x.term) for x in claim):
+    if not claim or any(is_note(x.term) or is_declaration(x.term) for x in claim):
         raise BadInput("the claim must be a relation such as a <= b: say among the conditions what a variable is")
     if len(given) + len(premises) > MAX_RELATIONS:
         raise BadInput(f"there are more conditions than the limit of {MAX_RELATIONS:,}")
@@ -114,7 +119,8 @@ def _claim_and_conditions(texts: Sequence[list[Link]]) -> tuple[list[Link], list
         if link.premise and not (link.item.source.text.count("where") and link.defines) and not is_note(link.term):
             raise error_at(
                 link.item,
-                "a condition cannot depend on another, or hold for all real numbers: write it with 'or', or at the points that you use",
+                "a condition cannot depend on another, or hold for all real numbers: write it with 'or', or at "
+                "the points that you use",
             )
     return claim, [*premises, *given]
 

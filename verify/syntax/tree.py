@@ -79,9 +79,14 @@ class _Parser:
         item.kind, item.rows, item.end, item.style = "GROUP", [inner], closer.end, closer.value
         if (over := find(inner, "OVER")) is not None and item.value == "{":
             item.kind, item.value, item.rows = inner[over].value, "over", [inner[:over], inner[over + 1 :]]
-        elif item.value == "|" and (bars := lone(inner, "GROUP")) and bars.value == "|" and bars.bare:
-            if (bars.start, bars.end) == (item.start + 1, item.end - 1):
-                item.value, item.style, item.rows = "‖", "‖", bars.rows
+        elif (
+            item.value == "|"
+            and (bars := lone(inner, "GROUP"))
+            and bars.value == "|"
+            and bars.bare
+            and (bars.start, bars.end) == (item.start + 1, item.end - 1)
+        ):
+            item.value, item.style, item.rows = "‖", "‖", bars.rows
         return item
 
     def accented(self, accent: Item) -> Item:

@@ -123,7 +123,7 @@ def _letters(row: Row, index: int, known: Collection[str]) -> Row:
         raise error_at(item, r"ln would be l times n: write \ln, or l n")
     share = sum(letter in known for letter in word) / len(word)
     spaced = (item.space and at(row, index - 1).kind in OPERANDS) or (after.space and after.kind in OPERANDS)
-    if spaced and (word.lower() in notation.SHORT_ENGLISH and word[1].islower() or word in ("OK", "QED")):
+    if spaced and ((word.lower() in notation.SHORT_ENGLISH and word[1].islower()) or word in ("OK", "QED")):
         raise error_at(item, f"cannot read the word {word}: for a product, write {'*'.join(word)}")
     if _wordlike(word) and share < 1 / 2:
         return [item]

@@ -22,8 +22,9 @@ from verify.maths.evaluation import Undefined, holds
 from verify.maths.printing import to_text
 from verify.maths.terms import Apply, Relation
 from verify.maths.walking import variables_of
+from verify.syntax.links import MAX_RELATIONS
 from verify.syntax.names import standing_names
-from verify.syntax.parser import MAX_RELATIONS, parse_clauses
+from verify.syntax.parser import parse_clauses
 
 _EMPTY = "the body is empty: no point meets all its conditions"
 
