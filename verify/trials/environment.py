@@ -103,6 +103,7 @@ class Environment:
         self.decisions: Any = DECISION_SETS[sizes.pop("kind")](**sizes)
         self._indices = {tuple(point): index for index, point in enumerate(sizes.get("points", ()))}
         self.last_action, self.plays = 0, [0] * self.decisions.count
+        """Kept only for an adversary that watches the learner."""
         self.probabilities: Optional[Row] = None
         """The latest that the learner has shown."""
         self.played: List[Any] = []
@@ -110,7 +111,9 @@ class Environment:
         self._scored: List[Row] = []
         self._totals, self._earned = [0.0] * len(game.phases[0].gains[0]), 0.0
         self._count, self._first, self._full = self.decisions.count, game.first_arm, game.full
-        self._gain: Any = self.decisions.gain if type(self.decisions) is ArmSet else self._gain_in_range
+        self._on_arms = type(self.decisions) is ArmSet
+        self._is_watched = any(phase.pick in ADAPTIVE_PICKS for phase in game.phases)
+        self._gain: Any = self.decisions.gain if self._on_arms else self._gain_in_range
         self._rounds = chain.from_iterable(self._stretches())
 
     def step(self, action: Any) -> Any:
@@ -119,12 +122,14 @@ class Environment:
         played: Any = action - self._first if type(action) is int else -1
         if not 0 <= played < self._count:
             played = self._read_index(action) if self._count else self._read_point(action)
-        if self._count:
+        if self._is_watched:
             self.plays[played] += 1
             self.last_action = played
         self.played.append(played)
         self._scored.append(scored)
-        return list(paid) if self._full else self._gain(paid, played) + 0.0
+        if self._full:
+            return list(paid)
+        return paid[played] + 0.0 if self._on_arms else self._gain(paid, played)
 
     def settle(self) -> None:
         """Adds up the latest rounds, which is far cheaper than doing so one by one."""

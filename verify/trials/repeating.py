@@ -4,7 +4,13 @@ from collections.abc import Iterable
 
 from verify.checker.games import rounding_allowance
 from verify.checker.ruling import insist
-from verify.claims.trials import Experiment, TrialStatement
+from verify.claims.trials import Experiment, Subject, TrialStatement
+
+
+def needs_declaration(subject: Subject) -> bool:
+    """Is the learner's own file too little to play it again? A certificate may choose numbers, but no text or name."""
+    has_text = any(isinstance(value, str) and not value.startswith("=") for value in subject.options.values())
+    return has_text or subject.probabilities not in ("", "probabilities")
 
 
 def seeds_of(experiment: Experiment) -> range:

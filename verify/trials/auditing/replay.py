@@ -21,7 +21,7 @@ from verify.trials.auditing.references import OURS, Reference
 from verify.trials.auditing.signatures import Parameter
 from verify.trials.auditing.statements import USUAL_SETS, checked_options
 from verify.trials.auditing.subjects import interpreter, module_file
-from verify.trials.repeating import insist_same, seeds_of
+from verify.trials.repeating import insist_same, needs_declaration, seeds_of
 from verify.trials.search import Failure
 
 _COMPARED_GAMES, _COMPARED_ROUNDS = 4, 2000
@@ -99,14 +99,11 @@ def _insist_same_failure(stored: TrialEvidence, again: TrialEvidence) -> None:
 
 
 def _factories_in(files: Sequence[Path], statement: TrialStatement) -> tuple[str, str | None]:
-    """For an audit made on the command line. The certificate may choose numbers, but no name of code to run."""
+    """For an audit made on the command line."""
     subject = statement.subject or Subject("")
-    plain = all(
-        not isinstance(value, str) or value.startswith("=") for value in checked_options(subject.options).values()
-    )
+    checked_options(subject.options)
     insist(
-        plain and subject.probabilities in ("", "probabilities"),
-        "declare this audit with verify.learner_claim, and name that file with --claims",
+        not needs_declaration(subject), "declare this audit with verify.learner_claim, and name that file with --claims"
     )
     learner = _factory_in(files, subject.name)
     if not subject.reference or subject.reference in OURS:

@@ -40,7 +40,7 @@ def play(case: Any, seed: int, watch: Callable[[int, int, Any], None] = lambda t
         except IllegalAction as legal:
             raise AssertionError(f"(round, action) = {(t, action)} is not {legal}") from None
         environment.probabilities = p
-        watch(t, environment.last_action, p)
+        watch(t, environment.played[-1], p)
         if t % 256 == 0:
             environment.settle()
         return gain

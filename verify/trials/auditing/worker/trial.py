@@ -78,7 +78,7 @@ class Trial:
                     raise self._fail_on_action(action, legal) from None
                 environment.probabilities = p
                 if record:
-                    self.log.append([environment.last_action, gain[:] if request.game.full else gain, before, p])
+                    self.log.append([environment.played[-1], gain[:] if request.game.full else gain, before, p])
                 update(action, gain)
             self._settle()
             self._mind_the_time()
