@@ -38,6 +38,8 @@ ROUTINE = {
     "a bound on a square": ("-I <= G/(2*mu) + mu*N/2", "I^2 <= G*N; G >= 0; N >= 0; mu > 0"),
     "an equation with a root": ("r <= sqrt(x) + 1", "r^2 == x + y; r >= 0; x >= 0; y == 0; s^2 == 2; s >= 0"),
     "a size that bounds a factor": ("x*y <= y", "abs(x) <= 1; y >= 0"),
+    "a square that vanishes": ("x*y == y^2", "(x - y)^2 == 0"),
+    "a sum of squares that vanishes": ("x*t + y >= 0", "x^2 + y^2 <= 0"),
     "a minimum in a condition": ("x > 1", "min(exp(y), x - 1, y^2) > 0"),
     "an absolute value in a condition": ("x + y <= 3", "abs(x) <= 1; abs(y - x) <= 1"),
 }
@@ -46,6 +48,7 @@ SEARCHED = {
     "a disequation": ("t <= n", "t <= n + 1; t != n + 1", "t n"),
     "sizes alone": ("abs(x)^q <= abs(x)^p*N^(q - p)", "1 <= p; p <= q; N > 0; abs(x) <= N"),
     "both roots of a square": ("(I + x*y)^2 <= (A + x^2)*(B + y^2)", "A >= 0; B >= 0; I^2 <= A*B"),
+    "a margin that floats lose": ("x^2 - 2*x + 1 + exp(-100*x) > 0", "x >= 0"),
     "a variable exponent": ("(S + a)^q <= S^q + a^q", "S >= 0; a >= 0; 0 < q <= 1"),
     "powers in a condition": ("x <= y^(1/r)", "x >= 0; y >= 0; r >= 1; x^r <= y"),
     "a maximum in a condition": ("x^2 + y^2 >= 1", "max(abs(x), abs(y)) >= 1"),
@@ -57,6 +60,8 @@ FALSE = {
     "only at zero": ("x^2*y > 0", "x >= 0; y > 0"),
     "an unbounded variable": ("x <= exp(exp(n))", "n >= 10; x >= n"),
     "conditions that force a tie": ("x + a^2 <= m", "x <= b; a <= m; b <= m; m <= max(a, b); x >= 0; a >= 0"),
+    "only at a tie": ("abs(x - y) > 0", "x >= 1"),
+    "only at an end": ("t != 1", "1 <= t; t <= K", "t K"),
     "strict": ("a < c", "a <= b; b <= c"),
     "an induction step": ("H + 1/n <= 1 + log(n + 1)", "n >= 1; H <= 1 + log(n)", "n"),
 }

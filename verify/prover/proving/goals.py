@@ -13,7 +13,7 @@ import numpy as np
 
 from verify.checker.proofs import steps
 from verify.checker.proofs.context import Context, Inequality
-from verify.checker.proofs.forms import ONE, UNIT, Atom, Form
+from verify.checker.proofs.forms import ONE, Atom, Form
 from verify.checker.proofs.normalise import NotEvident, Reader
 from verify.claims import proofs
 from verify.claims.proofs import Argument, Fact
@@ -177,8 +177,6 @@ class Table:
         scope, form = scope.knowing_more(context), inequality.form
         goal = Goal(scope, inequality, self)
         if not goal.on_grid and scope.points.count and (form.rational is not None or goal.points.of(form).sign < 1):
-            raise Hopeless
-        if inequality.strict and UNIT not in form.terms and scope.points.has_exact_zero(form):
             raise Hopeless
         if not goal.known_points and scope.points.count and context.shows(Inequality(-form, not inequality.strict)):
             raise Hopeless

@@ -95,13 +95,6 @@ class Points:
         sizes = (np.abs(to_float(coefficient) * self.monomial(monomial).value) for monomial, coefficient in form)
         return sum(sizes, np.zeros(self.count))
 
-    def has_exact_zero(self, form: Form) -> bool:
-        """Whether at some point every term has a factor that is a variable, and zero."""
-        zero = np.ones(self.count, dtype=bool)
-        for monomial in form.terms:
-            zero &= np.any([self.columns[atom] == 0 for atom, _ in monomial if atom.kind == "variable"], axis=0)
-        return bool(zero.any())
-
     def monomial(self, monomial: Monomial) -> Values:
         if not monomial:
             return Values(np.ones(self.count), np.zeros(self.count))

@@ -8,8 +8,8 @@ from typing import NamedTuple, cast
 
 from verify.checker.proofs import steps
 from verify.checker.proofs.context import Context, Inequality
-from verify.checker.proofs.factors import cancel
-from verify.checker.proofs.forms import ONE, Atom, Form, number, variable
+from verify.checker.proofs.factors import cancel, factorise
+from verify.checker.proofs.forms import ONE, ZERO, Atom, Form, number, variable
 from verify.checker.proofs.normalise import Reader
 from verify.checker.proofs.rules import Replay
 from verify.claims import proofs
@@ -74,7 +74,7 @@ def reduce_goal(context: Context, goal: Inequality, spare: Cores) -> Reduction:
     for _ in range(MAX_STEPS):
         if closing := _closing(state):
             return state._replace(closing=closing)
-        kinds = _eliminations, _named_sizes, _conjunctions, _only_bounds
+        kinds = _vanishing_squares, _eliminations, _named_sizes, _conjunctions, _only_bounds
         following = next((each for kind in kinds for each in kind(state)), None)
         if following is None or len(following.goal.form) > MAX_TERMS:
             break
@@ -95,6 +95,15 @@ def _closing(state: Reduction) -> Argument | None:
             Replay(lambda _: False).argue(context, goal, argument)
             return argument
     return None
+
+
+def _vanishing_squares(state: Reduction) -> Iterator[Reduction]:
+    context = state.context
+    for core in hypotheses.relations(context, state.spare):
+        match factorise(core)[1]:
+            case ((part, 2),) if context.shows(Inequality(-core)) and not steps.vanishes(context, part):
+                with suppress(Rejected, BadInput):
+                    yield state.after(partial(proofs.Have, (_below_root(part, ZERO), _below_root(-part, ZERO))))
 
 
 def _eliminations(state: Reduction) -> Iterator[Reduction]:
@@ -198,15 +207,15 @@ def _only_bound(context: Context, facts: list[Inequality], atom: Atom, side: int
     if len(found) != 1 or (limit := solve(context, found[0][0].form, atom)) is None:
         return None
     fact, slope, power = found[0]
-    bound = _Bound(str(fact.form), slope, limit, fact.strict) if power == 1 else _from_square(atom, limit, side)
+    bound = _Bound(str(fact.form), slope, limit, fact.strict)
+    if power == 2:
+        bound = _Bound(_below_root(number(-side) * atom.value, limit), number(side), number(-side) * limit, False)
     end = context.range(atom.value)[side < 0]
     within_range = end.infinity or context.shows(Inequality(number(side) * (bound.limit - number(end.value))))
     return bound if within_range and (atom not in context.integers or context.integral(limit)) else None
 
 
-def _from_square(atom: Atom, root: Form, side: int) -> _Bound:
-    """From x^2 <= root^2."""
-    x = number(-side) * atom.value
+def _below_root(x: Form, root: Form) -> Fact:
+    """x <= root, where x^2 <= root^2 is evident."""
     squares = proofs.Lemma("compare-powers", (str(x), str(root), "2"), (proofs.Evident(),) * 4)
-    fact = proofs.Shown(str(root - x), proofs.Cases(str(x), proofs.Combine(((squares,),))))
-    return _Bound(fact, number(side), number(-side) * root, False)
+    return proofs.Shown(str(root - x), proofs.Cases(str(x), proofs.Combine(((squares,),))))

@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
+from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
@@ -10,6 +12,8 @@ from verify.checker.proofs import steps
 from verify.checker.proofs.context import Context, Inequality
 from verify.checker.proofs.forms import ZERO, Atom, Form, number, variable
 from verify.checker.proofs.intervals import ORIGIN
+from verify.checker.proofs.normalise import Reader
+from verify.claims.errors import Rejected
 from verify.prover.proving import hypotheses
 from verify.prover.proving.points import Floats, Mask, Points, end_to_float
 from verify.prover.proving.rationals import shortened
@@ -19,6 +23,7 @@ DRAWS, KEPT, ENOUGH = 1000, 500, 100
 MAX_SWEEPS, NEWTON_STEPS = 8, 12
 DECADES = (0.5, 1.5, 1.5, 4, 12, 40)
 """A point spreads its variables over this many powers of ten, each way."""
+_SIMPLE = np.array([0.0, 1.0, 2.0, -1.0, 0.5])
 _FAR = np.geomspace(4.2, 100, 30)
 _OFFSETS = 10.0 ** np.concatenate([-_FAR, np.linspace(-4, 4, 130), _FAR])
 
@@ -116,6 +121,30 @@ class Scope:
             column = column[(low <= column) & (column <= high) & np.isfinite(column)]
             self._grids[atom] = Points({atom: column}, len(column))
         return self._grids[atom]
+
+    def has_simple_zero(self, form: Form) -> bool:
+        """Whether the form is exactly zero, or less, at a point of small integers and ends of ranges."""
+        random = np.random.default_rng(0)
+        first, choices = random.integers(2, size=KEPT), random.integers(1, len(_SIMPLE) + 1, size=KEPT)
+        points = Points({}, KEPT)
+        for name in sorted(self.context.names):
+            points = self._placed(points, name, _SIMPLE[(first + random.integers(choices)) % len(_SIMPLE)])
+        cores = [core for core in self.context.bounds if core not in self.ignored]
+        needs = [
+            Inequality(-form),
+            *(fact for core in cores for fact in hypotheses.within(core, self.context.bounds[core])),
+        ]
+        likely = np.all(
+            [points.of(each).positive if strict else ~points.of(each).negative for each, strict in needs], 0
+        )
+        nothing_known = Context(self.context.names, frozenset(), {})
+        for index in np.flatnonzero(likely & points.of(form).known)[:3]:
+            with suppress(Rejected, OverflowError, ValueError):
+                values = {x: number(Fraction(each[index]).limit_denominator()) for x, each in points.columns.items()}
+                there = Reader(nothing_known, values).reread
+                if all(nothing_known.shows(Inequality(there(each), strict)) for each, strict in needs):
+                    return True
+        return False
 
     def is_equation(self, fact: Inequality) -> bool:
         return steps.vanishes(self.context, fact.form)

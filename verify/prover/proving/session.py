@@ -217,6 +217,8 @@ def _is_false(left: Reduction, scope: Scope) -> bool:
     forms = (left.goal.form, *scope.relations)
     if all(is_linear(form) and form.atoms.isdisjoint(scope.context.integers) for form in forms):
         return True
+    if left.goal.strict and scope.has_simple_zero(left.goal.form):
+        return True
     return hypotheses.is_unbounded(scope.context, left.goal.form, scope.spare) and bool(scope.points.count)
 
 
