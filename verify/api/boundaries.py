@@ -6,7 +6,6 @@ from pathlib import Path
 
 from verify.api.running import certify, planned_effort, run
 from verify.claims.certificate import Certificate
-from verify.claims.errors import BadInput
 from verify.claims.inequalities import InequalityStatement
 from verify.maths.problem import read_sequent
 from verify.prover.bracketing import Bracketing
@@ -14,6 +13,7 @@ from verify.prover.claim import Texts, typed_of
 from verify.prover.scales import Scale
 from verify.support.claim import Claim
 from verify.support.effort import Effort
+from verify.syntax.parser import has_relation
 from verify.syntax.statements import read_name, read_typed
 
 DEFAULT_BUDGET = 30.0
@@ -83,14 +83,8 @@ def threshold(
     and the answer has `digits` digits. `budget` is CPU seconds in all. Nothing is written unless `out` names a folder.
     """
     typed, name = typed_of(claim, given, integers, random, steps), read_name(variable)
-    try:
-        read_typed(typed)
-    except BadInput as error:
+    if not has_relation(claim):
         typed = replace(typed, claim=f"{claim.rstrip(' .,;')} < {name}")
-        try:
-            read_typed(typed)
-        except BadInput as other:
-            raise other if "expected a relation" in str(error) else error from None
     if not real and name in read_sequent(read_typed(typed).statement).symbols:
         typed = replace(typed, integers=(*typed.integers, name))
     read = read_typed(typed)

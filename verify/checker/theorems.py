@@ -43,6 +43,7 @@ LEMMAS = {
 
 _SUM, _PRODUCT, _SERIES = "sum(a[i] for i in l..h)", "prod(a[i] for i in l..h)", "sum(a[i] for i in l..inf)"
 _TAIL, _EXPECTED = "sum(a[i] for i in h + 1..inf)", "E(sum(X[i] for i in l..h))"
+_BASEL, _EXP = "sum(1/i^2 for i in 1..inf)", "sum(x^i/factorial(i) for i in 0..inf)"
 _RISE = "f(y) - f(x) - dot(grad(f, x), y - x)"
 _GRADIENTS = "norm(grad(f, y) - grad(f, x))^2"
 
@@ -72,6 +73,8 @@ _FAMILIES = {
     "series-limit": f"finite({_SERIES}); all(a[h] >= 0 and {_SUM} + c*(h - l + 1)*a[h] >= b for h in l..inf); "
     f"{_SERIES} >= b",
     "series-tail": f"finite({_TAIL}); finite({_SERIES})",
+    "series-of-squares": f"finite({_BASEL}) and {_BASEL} == pi^2/6",
+    "series-of-exp": f"finite({_EXP}) and {_EXP} == exp(x)",
     "factorial": "n >= 0; factorial(n) == prod(i for i in 1..n) and factorial(n) >= 1",
     "binomial": "0 <= k <= n; binom(n, k) == factorial(n)/(factorial(k)*factorial(n - k)) and binom(n, k) >= 1",
     "binomial-outside": "n >= 0; k*(n - k) < 0; binom(n, k) == 0",
