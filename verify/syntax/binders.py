@@ -6,7 +6,7 @@ from verify.maths.terms import Apply, Binder, Entry, Expression, Number, Variabl
 from verify.maths.walking import children, fresh_name, map_children, substitute, variables_of
 from verify.syntax import ranges
 from verify.syntax.arithmetic import apply, difference, product, shifted, summed_names
-from verify.syntax.items import OPERANDS, Item, Row, ambiguous, at, error_at, find, has, split
+from verify.syntax.items import OPERANDS, Row, ambiguous, at, error_at, find, has, split
 from verify.syntax.reader import Reader, Step
 
 MAX_BINDERS = 200
@@ -44,9 +44,13 @@ def folded(reader: Reader, row: Row, index: int) -> Step:
     end = _reach(reader, row, index, end, names)
     body = row[index + 1 : end]
     value = ranges.bind(reader, head.value, spans, body, head)
-    if head.value != "sum" and len(body) > 1:
-        return _without_constants(reader, value, head, body), end
-    return value, end
+    inside = (at(row, index - 1).kind == "FUNCTION" and row[index - 1].value != "E") or at(row, index - 1).value == "/"
+    if len(body) == 1 or (head.value == "sum" and not inside) or not (apart := _without_constants(value, body)):
+        return value, end
+    if head.value == "prod" or inside:
+        raise ambiguous(head, body[-1], value, apart)
+    reader.notes.use("A maximum or minimum ends with the last factor that uses its index.")
+    return apart, end
 
 
 def _body_and_range(inside: Row) -> tuple[Row, Row] | None:
@@ -80,19 +84,17 @@ def _reach(reader: Reader, row: Row, index: int, end: int, names: set[str]) -> i
     return last
 
 
-def _without_constants(reader: Reader, value: Expression, head: Item, body: Row) -> Expression:
-    """Factors after the last that uses the index."""
-    if not (isinstance(value, Binder) and isinstance(value.body, Apply) and value.body.operator == "mul"):
-        return value
-    factors = value.body.arguments
+def _without_constants(value: Expression, body: Row) -> Expression | None:
+    """The reading in which the factors after the last that uses the index stand outside, if there are any."""
+    if not (isinstance(value, Binder) and isinstance(value.body, Apply)):
+        return None
+    operator, factors = value.body.operator, value.body.arguments
     used = max((n + 1 for n, x in enumerate(factors) if value.index in variables_of(x)), default=len(factors))
-    if used == len(factors):
-        return value
-    inner = Binder(value.operator, value.index, value.ends, product(factors[:used]), value.where)
-    if head.value == "prod":
-        raise ambiguous(head, body[-1], value, product([inner, *factors[used:]]))
-    reader.notes.use("A maximum or minimum ends with the last factor that uses its index.")
-    return product([inner, *factors[used:]])
+    if used == len(factors) or not (operator == "mul" or (operator == "div" and any(x.value == "/" for x in body))):
+        return None
+    return apply(
+        operator, Binder(value.operator, value.index, value.ends, product(factors[:used]), value.where), *factors[used:]
+    )
 
 
 def elided(reader: Reader, row: Row, operator: str = "") -> Expression:
@@ -140,7 +142,11 @@ def generalised(
         expected = substitute(general, {index.name: shifted(low, step)})
         if expected != first and _value(expected) != _value(first):
             return None
-    plain = len(firsts) > 1 or any(isinstance(x, Entry) for x in (general, *children(general))) or general == index
+    plain = (
+        len(firsts) > 1
+        or any(isinstance(x, Entry) for x in (general, *children(general)))
+        or (general == index and isinstance(low, Number))
+    )
     return (general, low, ends[1]) if plain else None
 
 

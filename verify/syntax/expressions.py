@@ -95,7 +95,7 @@ class TermReader(Reader):
         # Papers write log K/T for (log K)/T, but often log K/δ for log(K/δ).
         small = logarithm and bool(_SMALL & {name.split("_")[0] for name in variables_of(bottom[0])})
         pointless = last.operator in ("pow", "exp") and final in (ONE, whole(-1)) and typed_last.kind == "NUMBER"
-        if small or pointless or (unbracketed and before[-2].value in ("exp", "sqrt", "E")):
+        if small or pointless or (unbracketed and before[-2].value in ("exp", "sqrt")):
             raise ambiguous(before[0], after[-1], product(inside), result)
         if unbracketed and (before[-1].value == "1" or _SMALL & {*variables_of(bottom[0])}):
             raise error_at(before[-2], "this is ambiguous: put the function's argument in brackets")
@@ -178,8 +178,8 @@ class TermReader(Reader):
                 return
         typed = name.source.text[bracket.start : bracket.end]
         if standing and not listed:
-            advice = ", or if it is a function, use it only with arguments"
-            raise ambiguous(name, bracket, f"{name.typed}*{typed}", name.typed, advice=advice)
+            advice = f" for the product; if it is a function, give {name.typed} its argument everywhere"
+            raise ambiguous(name, bracket, f"{name.typed}*{typed}", advice=advice)
         if name.value == "o":
             raise error_at(name, "little o is about a limit, and cannot be stated: give a bound with O(...)")
         advice = f"for a product write {name.typed}*(...); {notation.FUNCTIONS_ADVICE}"

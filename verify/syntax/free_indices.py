@@ -34,6 +34,8 @@ class Ranges:
             for x in conditions
             if isinstance(x, Relation) and x.sign == "==" and isinstance(x.left, Entry)
         }
+        self.whole: set[str] = set()
+        """The names that have come to be ends of ranges."""
         self.running: set[str] = set()
         """The free indices: an end that has one is no range for another condition."""
 
@@ -63,6 +65,7 @@ class Ranges:
         own = variables_of(*(high for _, high in closed))
         matching = [x for x in _HORIZONS.get(index, "") if x in self.variables and (x in counts or x == "T")]
         horizons = [x for x in own if x in self.integers or len(own) == 1] or matching or anywhere
+        self.whole |= {*horizons[: len(own) or 1]}
         return [(ONE, Variable(name)) for name in horizons[: len(own) or 1]]
 
     def completed(self, term: Expression) -> Expression:

@@ -5,10 +5,10 @@ from itertools import pairwise
 
 from verify.claims.errors import BadInput
 from verify.maths.printing import to_text
-from verify.maths.terms import Apply, Binder, Entry, Expression, Number, Relation, Variable
+from verify.maths.terms import ZERO, Apply, Binder, Entry, Expression, Number, Relation, Variable
 from verify.maths.walking import children, fresh_name, map_children, variables_of
 from verify.syntax.arithmetic import apply, product, whole
-from verify.syntax.reader import Notes
+from verify.syntax.reader import Reader
 from verify.syntax.shapes import DIMENSION, Key, Shapes, is_identity, key_of, nodes
 
 _DIMENSION_LETTERS = ("d", "n", "N", "K", "m", "k")
@@ -16,8 +16,8 @@ _MAX_MATRIX_POWER = 8
 
 
 class Algebra:
-    def __init__(self, shapes: Shapes, notes: Notes, terms: Sequence[Expression]) -> None:
-        self.shapes, self.notes, self.terms = shapes, notes, terms
+    def __init__(self, shapes: Shapes, reader: Reader, terms: Sequence[Expression]) -> None:
+        self.shapes, self.notes, self.terms, self.sets = shapes, reader.notes, terms, reader.vocabulary.sets
         self.everything = list(nodes(*terms))
         self.used = {key_of(x): x for x in reversed(self.everything) if isinstance(x, Variable | Entry)}
         self._dimension: Expression | None = None
@@ -27,7 +27,7 @@ class Algebra:
         if self._dimension is None:
             sizes = self._summed_to() or {size for shape in self.shapes.declared.values() for size in shape}
             ends = variables_of(*(end for x in self.everything if isinstance(x, Binder) for end in x.ends))
-            rivals = {x for x in variables_of(*self.terms) if x in _DIMENSION_LETTERS and x not in ends}
+            rivals = {x for x in variables_of(*self.terms) if x in _DIMENSION_LETTERS and x not in (*ends, *self.sets)}
             if len(sizes) > 1 or (rivals and not sizes):
                 name = next(
                     (name for (name, count), x in self.shapes.known.items() if DIMENSION in x and count >= 0), "x"
@@ -98,6 +98,10 @@ class Algebra:
                 return self._norm(term)
             case Apply("dot", operands) if not any(map(shapes.of, operands)):
                 raise _unclear(term, "declare the vectors, as in 'x, y in R^d'")
+            case Relation(left, _, right) if bool(shapes.of(left)) != bool(shapes.of(right)):
+                vector = left if shapes.of(left) else right
+                if vector in self.notes.dotted or (ZERO not in (left, right) and _has_two_names(vector)):
+                    raise _unclear(term, "this compares a vector with a number: declare every vector, as in 'x in R^d'")
             case Apply("abs", (operand,)) if shapes.of(operand):
                 raise _unclear(term, r"single bars are ambiguous here: write \|x\|_2, or \det(A)")
         return map_children(self.typed, term)
@@ -130,9 +134,14 @@ class Algebra:
             ):
                 raise _unclear(
                     term,
-                    r"^T is ambiguous: for a transpose write ^\top or declare the vectors; for a power, give T a condition",
+                    r"^T is ambiguous: for a transpose write ^\top; for a power, give T a condition",
                 )
         vectors = [place for place, factor in enumerate(factors) if len(shapes.of(factor)) == 1]
+        for factor in factors[: max(vectors, default=0)]:
+            capital = isinstance(factor, Variable | Entry) and factor.name[0].isupper() and not shapes.of(factor)
+            if capital and key_of(factor) not in {*shapes.numbers, *shapes.compared}:
+                name = to_text(factor)
+                raise _unclear(term, f"say what {name} is, as in '{name} in R^{{d x d}}' or '{name} in R'")
         rows = [place for place in vectors if shapes.is_row(factors[place])]
         if term in self.notes.dotted and len(vectors) == 2 and not rows:
             factors[vectors[0]], rows = apply("transpose", factors[vectors[0]]), vectors[:1]
@@ -219,6 +228,11 @@ class Algebra:
                 middles = [self._symmetric(x, definitions, found, depth) for x, y in pairs if x == y and all(mirrored)]
                 return all(mirrored + middles)
         return isinstance(term, Apply) and term.operator == "identity"
+
+
+def _has_two_names(term: Expression) -> bool:
+    """Is it a product that may be meant as an inner product?"""
+    return isinstance(term, Apply) and term.operator == "mul" and sum(map(_is_named, term.arguments)) > 1
 
 
 def _is_named(term: Expression) -> bool:

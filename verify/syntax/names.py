@@ -5,7 +5,21 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 
 from verify.syntax import notation, usage
-from verify.syntax.items import Item, Row, Source, ambiguous, at, error_at, has, is_sum, lone, names_in, spelling
+from verify.syntax.items import (
+    Item,
+    Row,
+    Source,
+    ambiguous,
+    at,
+    error_at,
+    find,
+    has,
+    is_sum,
+    lone,
+    names_in,
+    rows_in,
+    spelling,
+)
 from verify.syntax.tree import parse
 from verify.syntax.usage import Head, head_key, is_index_like, looks_called, places, plain_name
 from verify.syntax.words import check_look_alikes, check_spelling, defined_heads, resolve_words
@@ -37,7 +51,7 @@ class Vocabulary:
 def standing_names(texts: Iterable[str]) -> frozenset[str]:
     """The names that occur other than before a bracket, where they might be functions."""
     rows = [parse(Source(text)) for text in texts]
-    resolve_words(rows, (), (), set())
+    resolve_words(rows, (), (), set(), ())
     return frozenset(plain_name(x) for row, index, x in places(rows) if not at(row, index + 1).opens("("))
 
 
@@ -48,7 +62,7 @@ def survey(texts: Sequence[Row], vocabulary: Vocabulary, declared: Collection[st
     if not vocabulary.scalar:
         vocabulary.indices |= usage.bound_names(texts)
     pairs = vocabulary.indices | ({"i", "j"} if usage.declared_vectors(texts) else set())
-    resolve_words(texts, known, declared, pairs)
+    resolve_words(texts, known, declared, pairs, vocabulary.random)
     vocabulary.defined |= {item.value for item in defined_heads(texts[1:])}
     usage.promote_operators(texts, {*vocabulary.defined, *declared} - {"E"}, vocabulary.random)
     described, functions = usage.described_names(texts)
@@ -135,7 +149,8 @@ def _bracketed_indices(texts: Sequence[Row], vocabulary: Vocabulary) -> None:
         elif key in vocabulary.called or name in vocabulary.families:
             in_conditions = any(item.source is not texts[0][0].source for _, item, _ in found)
             bound = any(x.value in vocabulary.indices for x in names_in(*insides))
-            if all(indexed) and any(names_in(*insides)) and (bound or in_conditions) and name not in ("Gamma", "zeta"):
+            plain = any(names_in(*insides)) and (bound or in_conditions)
+            if all(indexed) and (name in vocabulary.families or (plain and name not in ("Gamma", "zeta"))):
                 for row, item, _ in found:
                     _take_index(row, item, vocabulary)
             elif in_conditions and not name.endswith("_prime"):
@@ -154,12 +169,14 @@ def _take_index(row: Row, item: Item, vocabulary: Vocabulary) -> None:
 def _find_families(texts: Sequence[Row], vocabulary: Vocabulary, vectors: Sequence[Item]) -> None:
     """A subscript is an index if something runs over it, or if it varies as in x_t and x_{t+1}. Else it is a label."""
     uses: dict[str, list[Item]] = defaultdict(list)
-    for item in names_in(*texts):
-        uses[item.value] += [item] if item.lower else []
     for row, index, item in places(texts):
-        if at(row, index - 1).value == "in" and item.value in usage.SPACES and item in uses[item.value]:
-            uses[item.value].remove(item)
+        if item.lower and not (at(row, index - 1).value == "in" and item.value in usage.SPACES):
+            uses[item.value].append(item)
     bare = {item.value for item in vectors if not item.lower} - {item.value for item in vectors if item.lower}
+    for row in (row for row in rows_in(*texts) if has(row, "DOTS")):
+        vocabulary.families |= {
+            x.value for x in names_in(row) if x.lower and lone(x.lower[0], "NUMBER") and _ends_dots(x, row)
+        }
     vocabulary.families |= bare | {name for name, found in uses.items() if _varies(found, texts)}
     letters = {name: {x.value for item in found for x in names_in(*item.lower)} for name, found in uses.items()}
     indices = set(vocabulary.indices)
@@ -174,6 +191,11 @@ def _find_families(texts: Sequence[Row], vocabulary: Vocabulary, vectors: Sequen
     for name, found in uses.items():
         if name not in vocabulary.families:
             _check_labels(found, texts)
+
+
+def _ends_dots(first: Item, row: Row) -> bool:
+    """Is it the x_1 of x_1, ..., x_n?"""
+    return any(x.value == first.value and any(names_in(*x.lower)) for x in names_in(row[find(row, "DOTS") :]))
 
 
 def _varies(found: Sequence[Item], texts: Sequence[Row]) -> bool:

@@ -5,13 +5,13 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import cast
 
-from verify.maths.asymptotics import orders_in
 from verify.maths.operators import OPERATORS
 from verify.maths.printing import to_text
 from verify.maths.terms import ZERO, Apply, Binder, Entry, Expression, Relation, Sign, Variable
-from verify.maths.walking import joined, parts, variables_of
+from verify.maths.walking import negate, parts, variables_of
 from verify.syntax import binders, declarations, ranges
 from verify.syntax.arithmetic import apply
+from verify.syntax.entries import subscript_names
 from verify.syntax.items import OPERANDS, Item, Row, ambiguous, at, error_at, find, has, lone, names_in, split
 from verify.syntax.links import (
     CALLED_PROPOSITIONS,
@@ -21,6 +21,7 @@ from verify.syntax.links import (
     is_note,
     is_proposition,
 )
+from verify.syntax.orders import asymptotic_bounds
 from verify.syntax.reader import Reader
 
 _DIRECTIONS = {"<": "up", "<=": "up", ">": "down", ">=": "down"}
@@ -33,6 +34,8 @@ def links(reader: Reader, row: Row, near: Item) -> list[Link]:
     for end, item in enumerate([*row, near.like("AND", ";")]):
         if item.kind == "AND" and item.value == ";":
             found += _sentence(reader, row[start:end], near)
+            if len(found) > MAX_RELATIONS:
+                raise error_at(item, f"there are more relations than the limit of {MAX_RELATIONS:,}")
             start = end + 1
     return found
 
@@ -44,14 +47,31 @@ def _sentence(reader: Reader, row: Row, near: Item) -> list[Link]:
         raise error_at(near, "expected a relation such as <=, <, >=, > or ==")
     if (then := find(row, "THEN")) is not None:
         premises = _clauses(reader, row[row[0].kind == "IF" : then], row[then])
-        return [*(replace(x, premise=True) for x in premises), *_sentence(reader, row[then + 1 :], row[then])]
+        return _supposing(reader, premises, _sentence(reader, row[then + 1 :], row[then]), row[then])
     if quantified := _with_range(reader, row):
         return _quantified(reader, *quantified)
     cut = next((n for n, x in enumerate(row) if x.kind == "IF" and at(row, n - 1).kind in OPERANDS), None)
     if cut is None:
         return _clauses(reader, row, near)
     premises = _clauses(reader, row[cut + 1 :], row[cut])
-    return [*_one_chain(reader, row[:cut], row[cut]), *(replace(x, premise=True) for x in premises)]
+    return _supposing(reader, premises, _one_chain(reader, row[:cut], row[cut]), row[cut])
+
+
+def _supposing(reader: Reader, premises: list[Link], said: list[Link], word: Item) -> list[Link]:
+    """The premises of a claim are conditions, unless they are about each of its entries in turn."""
+    indices = [{name for x in each for name in subscript_names(x.term)} for each in (premises, said)]
+    explains = word.typed.lower() in ("where", "with", "given")
+    if reader.claiming and not reader.scope and (explains or not indices[0] & indices[1] & reader.vocabulary.indices):
+        if any(item.value == ";" for item in reader.text):
+            raise error_at(word, f"it is not clear how far this '{word.typed}' reaches: give its conditions apart")
+        return [*said, *(replace(x, premise=True) for x in premises)]
+    if explains and not reader.claiming and not any(variables_of(x.term) == (*indices[1],) for x in premises):
+        return [*said, *premises]
+    failures = [negate(x.term) for x in premises if isinstance(x.term, Relation)]
+    if word.kind == "FOR" or len(failures) < len(premises) or not all(isinstance(x.term, Relation) for x in said):
+        advice = "state it at the points that you use, or give a property such as 'f is convex'"
+        raise error_at(word, f"a condition cannot hold for all real numbers: {advice}")
+    return [replace(x, term=apply("or", *failures, x.term), defines=False) for x in said]
 
 
 def _one_chain(reader: Reader, row: Row, word: Item) -> list[Link]:
@@ -100,7 +120,7 @@ def _quantified(reader: Reader, word: Item, span_row: Row, body: Row) -> list[Li
             raise error_at(word, "expected names, or where they lie")
         premises = [x for piece in stated for x in _clauses(reader, piece, word)]
         said = [replace(x, general=frozenset(names)) for x in _one_chain(reader, body, word)]
-        return [*said, *(replace(x, premise=True) for x in premises)]
+        return _supposing(reader, premises, said, word) if premises else said
     if _has_entry(head):
         raise error_at(word, "a range ends its condition: give what follows it apart, or put 'if' before it")
     spans = ranges.read_spans(reader, word, span_row, body)
@@ -110,6 +130,9 @@ def _quantified(reader: Reader, word: Item, span_row: Row, body: Row) -> list[Li
     for span in reversed(spans):
         if not any(span.index in variables_of(link.term) for link in found):
             raise error_at(word, f"{span.index} has a range, but does not occur")
+        if reader.claiming and not before and span.high == ranges.INFINITY and len(spans) == 1 and not span.where:
+            reader.notes.whole.add(span.index)
+            return [*found, Link(Relation(Variable(span.index), ">=", span.low), word, premise=True)]
         found = [_over(link, span) for link in found]
     return found
 
@@ -119,8 +142,6 @@ def _is_bracketed_count(row: Row) -> bool:
 
 
 def _over(link: Link, span: ranges.Span) -> Link:
-    if link.premise:
-        raise error_at(link.item, "put the condition after the range, as in 'a_t > 0 for t in [T] if b_t > 0'")
     if span.index not in variables_of(link.term) or is_note(link.term):
         return link
     if span.low == span.high == ranges.UNWRITTEN and not span.where:
@@ -256,7 +277,7 @@ def _compared(reader: Reader, lefts: _Side, sign: Item, rights: _Side) -> list[L
     if any(lone(row, "DOTS") for row in lefts):
         return _for_each_listed(reader, lefts, lambda term: _compared_term(reader, term, sign, rights))
     if any(lone(row, "DOTS") for row in rights) and sign.value not in ("=", "in"):
-        left = reader.expression(lefts[0], sign) if len(lefts) == 1 else ZERO
+        left = reader.expression([x for row in lefts for x in (sign.like("COMMA", ","), *row)][1:], sign)
         return _for_each_listed(reader, rights, lambda term: _related(reader, left, sign, term))
     for row in (row for side in (lefts, rights) if len(side) > 1 for row in side):
         if row and not any(names_in(row)) and not (sign.value in ("=", "in") and any(lone(x, "DOTS") for x in rights)):
@@ -295,7 +316,9 @@ def _compared_term(reader: Reader, left: Expression, sign: Item, rights: _Side) 
         if any(binders.is_fold(node, "sum") for node in parts(left)):
             reader.notes.use("A series that is less than infinity converges absolutely.")
             return [Link(apply("finite", left), sign)]
-        return [Link(apply("finite", left), sign)] if isinstance(left, Apply) and left.operator == "E" else []
+        if any(isinstance(node, Apply) and node.operator in ("E", "Var", "Cov") for node in parts(left)):
+            return [Link(Relation(left, "==", left), sign)]  # what is written is taken to be finite
+        return []
     return [x for row in rights for x in _related(reader, left, sign, reader.expression(row, sign))]
 
 
@@ -308,30 +331,9 @@ def _related(reader: Reader, left: Expression, sign: Item, right: Expression) ->
     if value in _ORDERS:
         value, order = _ORDERS[value]
         right = apply(order, right)
-    if value in ("=", "==") and (bounds := _asymptotic(reader, left, right)):
+    if value in ("=", "==") and (bounds := asymptotic_bounds(reader, left, right)):
         return [Link(each, sign) for each in bounds]
     if value not in ("=", *FLIPPED):
         raise error_at(sign, f"syntax error: unexpected {sign.typed}")
     relation = Relation(left, cast(Sign, "==" if value == "=" else value), right)
     return [Link(relation, sign, defines=value == "=")]
-
-
-def _asymptotic(reader: Reader, left: Expression, right: Expression) -> list[Expression]:
-    """What `left = right` says, if the right has an O, an Omega or a Theta."""
-    if isinstance(right, Apply) and right.operator.startswith("Theta"):
-        lower, upper = (Apply(name + right.operator[5:], right.arguments) for name in ("Omega", "O"))
-        return [Relation(lower, "<=", left), Relation(left, "<=", upper)]
-    if not (orders := orders_in(right)):
-        return []
-    if all(order.startswith("Omega") for order in orders):
-        return [Relation(left, ">=", right)]
-    terms = right.arguments if isinstance(right, Apply) and right.operator == "add" else (right,)
-    exact, errors = [x for x in terms if not orders_in(x)], [x for x in terms if orders_in(x)]
-    if not exact:
-        reader.notes.use("a = O(b) bounds a from above only.")
-        return [Relation(left, "<=", right)]
-    reader.notes.use("a = c + O(b) bounds a - c from both sides.")
-    return [
-        Relation(left, "<=", right),
-        Relation(left, ">=", apply("sub", joined("add", exact), joined("add", errors))),
-    ]

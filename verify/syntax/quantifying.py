@@ -1,14 +1,14 @@
-"""Which equations define a name, and which subscripts stand for every index."""
+"""Which subscripts stand for every index."""
 
-from collections import Counter
 from collections.abc import Sequence
 
+from verify.claims.errors import BadInput
 from verify.maths.printing import to_text
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Definition, Entry, Expression, Number, Relation, Variable
 from verify.maths.walking import head_of, parts, variables_of
 from verify.syntax import notation
 from verify.syntax.arithmetic import difference
-from verify.syntax.entries import mentions, offsets, subscript_names
+from verify.syntax.entries import Order, mentions, offsets, subscript_names
 from verify.syntax.free_indices import Ranges, over
 from verify.syntax.items import error_at
 from verify.syntax.links import (
@@ -19,77 +19,11 @@ from verify.syntax.links import (
 from verify.syntax.ranges import INFINITY, UNWRITTEN, Span
 from verify.syntax.reader import Reader
 
-
-def _names(term: Expression) -> set[str]:
-    return {*variables_of(term), *(x.name for x in parts(term) if isinstance(x, Entry))}
+MAX_INDEXED = 60
 
 
 def _is_letter(name: str) -> bool:
     return (len(name) == 1 and name.islower()) or name in ("tau", "ell")
-
-
-def definitions(reader: Reader, claim: Sequence[Link], given: Sequence[Link]) -> dict[int, Definition]:
-    """By their places among the conditions. A recursion is none, nor is a family with values of its own."""
-    found: dict[int, Definition] = {}
-    heads = [head_of(x.term.left) if x.defines and isinstance(x.term, Relation) else ("", (), ()) for x in given]
-    equated = Counter(
-        head_of(x.left)[0] for link in given for x in _bodies(link.term) if isinstance(x, Relation) and x.sign == "=="
-    )
-    described = {
-        head_of(x.arguments[0])[0]
-        for link in given
-        for x in _bodies(link.term)
-        if isinstance(x, Apply) and x.operator != "in"
-    }
-    declared = {
-        head_of(x.arguments[0])[0]: len(head_of(x.arguments[0])[1])
-        for link in given
-        for x in _bodies(link.term)
-        if isinstance(x, Apply) and x.operator == "in" and isinstance(x.arguments[1], Apply)
-    }
-    for place, (link, (name, indices, arguments)) in enumerate(zip(given, heads, strict=True)):
-        if not name or not isinstance(link.term, Relation):
-            continue
-        body, parameters = link.term.right, variables_of(*indices, *arguments)
-        if indices + arguments != tuple(map(Variable, parameters)):
-            continue
-        used = {*parameters} & {*variables_of(body)}
-        if arguments and (name in _names(body) or not used):
-            continue
-        if arguments and name in described:
-            raise error_at(link.item, f"{name} cannot have both a definition and properties: for one value, write ==")
-        general = all(
-            x in reader.vocabulary.indices or x in link.general or (x in used and _only_use(name, given, link))
-            for x in variables_of(*indices)
-        )
-        if indices and not (general and equated[name] == 1 and declared.get(name, len(indices)) == len(indices)):
-            continue
-        if not (
-            indices
-            and set(subscript_names(body))
-            & reader.vocabulary.indices - {*parameters} - {x for each in claim for x in variables_of(each.term)}
-        ):
-            found[place] = Definition(link.term.left, body)
-    uses = {head_of(x.head)[0]: _names(x.body) for x in found.values()}
-    return {place: x for place, x in found.items() if not (isinstance(x.head, Entry) and _reaches(x.head.name, uses))}
-
-
-def _bodies(term: Expression) -> list[Expression]:
-    return _bodies(term.body) if isinstance(term, Binder) else [term]
-
-
-def _only_use(name: str, given: Sequence[Link], link: Link) -> bool:
-    return not any(x.entry.name == name for other in given if other is not link for x in mentions(other.term))
-
-
-def _reaches(name: str, uses: dict[str, set[str]]) -> bool:
-    """Is it defined in terms of itself?"""
-    seen: set[str] = set()
-    waiting = set(uses[name])
-    while waiting:
-        seen |= waiting
-        waiting = {x for each in waiting for x in uses.get(each, ())} - seen
-    return name in seen
 
 
 class Quantifier:
@@ -115,6 +49,9 @@ class Quantifier:
         } | {to_text(x.head) for x in defined.values()}
         self.ranges.running = {x for link in given for x in self._candidates(link)} - self.own - self.restricted
         self.dropped: set[int] = set()
+        """The places of the conditions that only give an index its range."""
+        if sum(bool(self._candidates(link)) for link in given) > MAX_INDEXED:
+            raise BadInput(f"there are more conditions with a free index than the limit of {MAX_INDEXED}")
 
     def _candidates(self, link: Link) -> list[str]:
         names = subscript_names(link.term)
@@ -135,7 +72,7 @@ class Quantifier:
         given: list[Expression | Definition] = []
         for place, link in enumerate(self.given):
             if place in self.defined:
-                given.append(replace_body(self.defined[place], self.ranges.completed(self.defined[place].body)))
+                given.append(Definition(self.defined[place].head, self.ranges.completed(self.defined[place].body)))
             elif not self._candidates(link) or is_declaration(link.term):
                 given += firsts[place] if place not in self.dropped else []
             else:
@@ -145,11 +82,9 @@ class Quantifier:
                 )
                 others = [x for x in others if not (recursive or link.defines) or not isinstance(x, Binder)]
                 given += self._condition(link, [*speakers, *self._with_definitions(others)], echo=True)
-        return claim, [
-            *given,
-            *added,
-            *self._not_empty([*claim, *(x for x in given if not isinstance(x, Definition)), *self.bodies], added),
-        ]
+        given += added
+        self.reader.notes.whole |= self.ranges.whole
+        return claim, [*given, *self._not_empty(claim, given)]
 
     def _with_definitions(self, terms: Sequence[Expression]) -> list[Expression]:
         """And the bodies of the families' definitions, over the entries that these terms mention."""
@@ -189,7 +124,7 @@ class Quantifier:
                 added += [Relation(Variable(index), "<=", high)] if high != INFINITY else []
             self.reader.notes.use(f"In the claim, {index} is any integer in {_span_text(low, high)}.")
         self.ranges.running = running
-        self.ranges.order.known += self.ranges.order.__class__(added).known
+        self.ranges.order.known += Order(added).known
         return terms, added
 
     def _condition(self, link: Link, speakers: Sequence[Expression], echo: bool = False) -> list[Expression]:
@@ -201,6 +136,7 @@ class Quantifier:
             recursive = any(len(found) > 1 for found in offsets(term, index).values())
             if index in link.general or (index not in self.own and index not in self.restricted):
                 indices.append(index)
+                lone_step |= not (recursive or link.defines or index in link.general) and self._is_one_step(link, index)
             elif index not in self.own:
                 term = self._with_separate_range(link, term, index, recursive)
             elif recursive or link.defines or self._speaks_of_all(link, index):
@@ -265,7 +201,7 @@ class Quantifier:
 
     def _is_one_step(self, link: Link, index: str) -> bool:
         """With x_t <= 1 and a recursion, a claim about x_{t+1} may be the step of an induction."""
-        claimed = offsets(Apply("and", tuple(self.ranges.claim)), index)
+        claimed = offsets(Apply("and", tuple(x.term for x in self.claim)), index)
         for slot, found in offsets(link.term, index).items():
             later = slot in claimed and claimed[slot][-1] > found[-1]
             for other in self.given if later else ():
@@ -277,22 +213,27 @@ class Quantifier:
                     raise error_at(link.item, f"it is not plain whether this holds at {index} + 1 too: {advice}")
         return False
 
-    def _not_empty(self, terms: Sequence[Expression], added: Sequence[Expression]) -> list[Expression]:
-        """An upper end of which nothing is said is at least 1, or 0 for a range that starts there."""
-        found: dict[str, Expression] = {}
-        free = set(variables_of(*(x for x in terms[: len(terms) - len(self.bodies)]), *self.ranges.claim))
-        for binder in parts(*terms):
-            if isinstance(binder, Binder) and len(binder.ends) == 2 and isinstance(binder.ends[0], Number):
-                names = variables_of(binder.ends[1])
-                if (
-                    len(names) == 1
-                    and difference(binder.ends[1], Variable(names[0])) is not None
-                    and binder.ends[1] not in self.reader.notes.exact
-                ):
-                    least = ZERO if binder.ends == (ZERO, Variable(names[0])) else ONE
-                    found[names[0]] = ONE if found.get(names[0]) == ONE else least
-        said = {*self.restricted, *self.sizes, *variables_of(*added)}
-        conditions = [Relation(Variable(x), ">=", least) for x, least in found.items() if x in free - said]
+    def _not_empty(self, claim: Sequence[Expression], given: Sequence[Expression | Definition]) -> list[Expression]:
+        """An upper end or a subscript of which nothing is said is at least 1, or 0 if the claim's sums start there."""
+        conditions = [x for x in given if not isinstance(x, Definition) and not is_declaration(x)]
+        least: dict[Expression, Expression] = {}
+        for terms in (claim, [*conditions, *self.bodies]):
+            for binder in parts(*terms):
+                if isinstance(binder, Binder) and len(binder.ends) == 2 and isinstance(binder.ends[0], Number):
+                    low, high = binder.ends
+                    for end in map(Variable, variables_of(high) if high not in self.reader.notes.exact else ()):
+                        if difference(high, end) is not None and (terms is claim or end not in least):
+                            from_zero = terms is claim and (low, high) == (ZERO, end) and least.get(end) != ONE
+                            least[end] = ZERO if from_zero else ONE
+        free = (
+            {*variables_of(*claim, *conditions), *self.own}
+            - self.sizes
+            - {to_text(x.head) for x in self.defined.values()}
+        )
+        free -= {*variables_of(*(x for x in conditions if not any(mentions(x))))}
+        for end in map(Variable, subscript_names(Apply("and", tuple(claim)))):
+            least |= {end: ONE} if end not in {*least, *self.reader.notes.exact} else {}
+        conditions = [Relation(end, ">=", low) for end, low in least.items() if to_text(end) in free]
         for condition in conditions:
             self.reader.notes.use(f"Since nothing is said of it, {to_text(condition)}.")
         return list(conditions)
@@ -309,10 +250,6 @@ class Quantifier:
         ]
         self.ranges.running |= {*indices}
         return self.ranges.quantified(term, indices, self.ranges.claim)
-
-
-def replace_body(definition: Definition, body: Expression) -> Definition:
-    return Definition(definition.head, body)
 
 
 def _entry_first(term: Expression) -> Expression:

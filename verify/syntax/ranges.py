@@ -195,6 +195,8 @@ def _take_bounds(reader: Reader, spans: list[Span], links: list[Expression], fil
         span = spans[max((order.index(x) for x in variables_of(link) if x in order), default=len(spans) - 1)]
         if not (isinstance(link, Relation) and _take_bound(reader, span, link)):
             span.where.append(link)
+            if isinstance(link, Relation) and Variable(span.index) in (link.left, link.right):
+                reader.notes.whole |= {*variables_of(link)} & notation.INDEX_LETTERS - {*reader.scope}
     for outer, inner in reversed(list(pairwise(spans))):
         if outer.index in variables_of(inner.low) and outer.high == UNWRITTEN:
             outer.high = inner.high

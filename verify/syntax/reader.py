@@ -40,6 +40,9 @@ class Reader(ABC):
         self.scope: list[str] = []
         """The indices that are bound here."""
         self.text: Row = []
+        """The whole text that is being read."""
+        self.claiming = False
+        """Whether that is the claim."""
 
     @abstractmethod
     def links(self, row: Row, near: Item) -> list[Link]: ...

@@ -20,6 +20,8 @@ from verify.syntax.links import (
 from verify.syntax.reader import Reader
 from verify.syntax.shapes import Shapes, nodes
 
+_MOMENTS = ("E", "P", "Var", "Cov")
+
 
 def constant_as_variable(name: str) -> BadInput:
     return BadInput(
@@ -68,7 +70,7 @@ def bare_names_apart(reader: Reader, claim: list[Link], given: list[Link]) -> tu
     return claim, given
 
 
-def natural_numbers(notes: Sequence[Link], given: Sequence[Link]) -> list[Link]:
+def check_natural_numbers(notes: Sequence[Link], given: Sequence[Link]) -> None:
     """Whether N has 0 must not matter."""
     relations = [y for x in given if isinstance(x.term, Relation) for y in (x.term, flipped(x.term))]
     for note in notes:
@@ -78,7 +80,6 @@ def natural_numbers(notes: Sequence[Link], given: Sequence[Link]) -> list[Link]:
                 if not any(isinstance(x, Number) and x.value >= 0 for x in lower):
                     text = to_text(name)
                     raise error_at(note.item, f"N is ambiguous: add the condition {text} >= 0 or {text} >= 1")
-    return []
 
 
 def check_conditions(
@@ -185,13 +186,26 @@ def check_random(terms: Sequence[Expression], random: Collection[str], defined: 
         if size == len(varying):
             break
     for node in parts(*terms):
-        if isinstance(node, Apply) and node.operator in ("E", "P", "Var", "Cov"):
+        if isinstance(node, Apply) and node.operator in _MOMENTS:
             for operand in node.arguments:
                 if (names := _names(operand)) and not varying & {*names}:
                     name = next((x for x in names if x[0].isupper()), names[0])
                     raise BadInput(
                         f"in {to_text(node):.80}: nothing is random: name the random variables, as in --random {name}"
                     )
+
+
+def check_forgotten_random(goals: Sequence[Expression], random: Collection[str], defined: Collection[str]) -> None:
+    """X, Y or Z, if the claim only has it inside expectations."""
+
+    def outside(term: Expression) -> list[str]:
+        if isinstance(term, Apply) and term.operator in _MOMENTS:
+            return []
+        return [head_of(term)[0], *(name for child in children(term) for name in outside(child))]
+
+    for name in {x for goal in goals for x in _names(goal)} - {x for goal in goals for x in outside(goal)}:
+        if name.split("_")[0] in ("X", "Y", "Z") and name not in (*random, *defined):
+            raise BadInput(f"{name} is not random: add --random {name}, or if it is a constant, use a small letter")
 
 
 def note_conventions(reader: Reader, terms: Sequence[Expression]) -> None:

@@ -42,7 +42,9 @@ class Shapes:
     def __init__(self, terms: Sequence[Expression], bold: set[str], random: set[str]) -> None:
         self.declared: dict[Key, Shape] = {}
         self.numbers: set[Key] = set()
-        self.random = random
+        self.compared: set[Key] = set()
+        """The names that are a side of a relation."""
+        self.random, self.found = random, dict[Expression, Shape]()
         everything = list(nodes(*terms))
         for node in everything:
             self._note(node)
@@ -79,6 +81,8 @@ class Shapes:
                 numbers = [last]
             case Apply(operator, arguments) if operator in _OF_NUMBERS:
                 numbers = arguments
+            case Relation():
+                self.compared |= {key_of(side) for side in children(node)}
             case Binder(_, index, ends):
                 numbers = [Variable(index), *ends]
             case Entry(_, indices):
@@ -87,6 +91,18 @@ class Shapes:
 
     def of(self, term: Expression) -> Shape:
         """As far as is known. A transposed vector counts as that vector."""
+        if not self.known and not self.matrices:
+            return ()
+        if term not in self.found:
+            self.found[term] = self._of(term)
+        return self.found[term]
+
+    def _learn(self, key: Key, shape: Shape) -> None:
+        if key not in self.known:
+            self.known[key] = shape
+            self.found.clear()
+
+    def _of(self, term: Expression) -> Shape:
         match term:
             case Variable() | Entry():
                 return self.known.get(key_of(term), MATRIX if self.matrices and is_identity(term) else ())
@@ -140,7 +156,7 @@ class Shapes:
             return
         match term:
             case Variable() | Entry() if not self.of(term) and not self._is_number(term):
-                self.known[key_of(term)] = shape
+                self._learn(key_of(term), shape)
             case Binder("sum", _, _, body) | Apply("neg" | "div" | "E" | "inverse", (body, *_)):
                 self.want(body, shape)
             case Apply("add" | "sub", operands) | Apply("if" | "grad" | "proj", (_, *operands)):
@@ -156,11 +172,7 @@ class Shapes:
             return isinstance(term, Number | Constant)
         name, count = key_of(term)
         whole = any((name, fewer) in self.known for fewer in range(count) if fewer or (name, 0) in self.declared)
-        return (name, count) in self.numbers or (
-            whole and (name, count) not in self.declared and name not in self.apart
-        )
-
-    apart: frozenset[str] = frozenset()
+        return (name, count) in self.numbers or (whole and (name, count) not in self.declared)
 
     def _may_be_shaped(self, term: Expression) -> bool:
         if isinstance(term, Variable | Entry):
@@ -199,14 +211,14 @@ class Shapes:
             case Relation(left, "==", right) | Apply("dot", (left, right)):
                 shape = self.of(left) or self.of(right) or (VECTOR if guess and isinstance(node, Apply) else ())
                 if isinstance(left, Apply) and left.operator == "call" and isinstance(node, Relation) and shape:
-                    self.known.setdefault((head_of(left)[0], -1), shape)
+                    self._learn((head_of(left)[0], -1), shape)
                 if guess and right == Apply("transpose", (left,)):
                     shape = shape or MATRIX
                 self.want(left, shape)
                 self.want(right, shape)
             case Apply("call" | "grad" | "proj", (name, point)) | Apply("in", (point, Variable() | Entry() as name)):
                 if shape := self.of(point):
-                    self.known.setdefault((head_of(name)[0], -2), shape)
+                    self._learn((head_of(name)[0], -2), shape)
                 self.want(point, self.known.get((head_of(name)[0], -2), ()))
             case Apply("mul", factors):
                 self._infer_transposes(factors, guess)

@@ -12,6 +12,7 @@ from verify.maths.problem import read_sequent
 from verify.maths.terms import Apply, Constant, Definition, Expression, Variable
 from verify.maths.walking import check_size, depth_limit, head_of, joined
 from verify.syntax import sense
+from verify.syntax.definitions import definitions
 from verify.syntax.expressions import TermReader
 from verify.syntax.items import Row, Source, error_at
 from verify.syntax.linear import Algebra
@@ -23,7 +24,7 @@ from verify.syntax.links import (
 )
 from verify.syntax.names import Vocabulary, survey
 from verify.syntax.parser import parse_expression
-from verify.syntax.quantifying import Quantifier, definitions
+from verify.syntax.quantifying import Quantifier
 from verify.syntax.reader import Reader
 from verify.syntax.shapes import Shapes
 from verify.syntax.tokens import MAX_LENGTH
@@ -63,7 +64,8 @@ def _read(typed: Typed) -> Read:
     declared = {*integers, *random}
     vocabulary = Vocabulary(integers=integers, random=random)
     sources = [Source(text, f"condition {number}") for number, text in enumerate(typed.given, 1) if text.strip()]
-    rows = [parse(source, declared) for source in (Source(typed.claim, "the claim"), *sources)]
+    whole_words = {name for name in declared if "_" not in name}
+    rows = [parse(source, whole_words) for source in (Source(typed.claim, "the claim"), *sources)]
     survey(rows, vocabulary, declared)
     reader = TermReader(vocabulary)
     claim, given = _claim_and_conditions([_links(reader, row) for row in rows])
@@ -78,7 +80,7 @@ def _read(typed: Typed) -> Read:
         *algebra.symmetries([joined("and", [x.term for x in claim]), *(x.term for x in given)], bodies),
     ]
     given += [Link(term, rows[0][0]) for term in implied if all(term != x.term for x in given)]
-    given += sense.natural_numbers(notes, given)
+    sense.check_natural_numbers(notes, given)
     vocabulary.integers |= {
         head_of(x.term.arguments[0])[0]
         for x in notes
@@ -96,7 +98,7 @@ def _read(typed: Typed) -> Read:
 
 
 def _links(reader: Reader, row: Row) -> list[Link]:
-    reader.text = row
+    reader.text, reader.claiming = row, row[0].source.place == "the claim"
     links = reader.links(row, row[0])
     check_size(*(link.term for link in links))
     return links
@@ -115,19 +117,12 @@ def _claim_and_conditions(texts: Sequence[list[Link]]) -> tuple[list[Link], list
             raise error_at(
                 link.item, f"{to_text(link.term):.80} looks like a condition: give it as one, or join it with 'and'"
             )
-    for link in given:
-        if link.premise and not (link.item.source.text.count("where") and link.defines) and not is_note(link.term):
-            raise error_at(
-                link.item,
-                "a condition cannot depend on another, or hold for all real numbers: write it with 'or', or at "
-                "the points that you use",
-            )
     return claim, [*premises, *given]
 
 
 def _algebra(reader: Reader, links: Sequence[Link]) -> Algebra:
     terms = [link.term for link in links]
-    return Algebra(Shapes(terms, reader.vocabulary.bold, reader.vocabulary.random), reader.notes, terms)
+    return Algebra(Shapes(terms, reader.vocabulary.bold, reader.vocabulary.random), reader, terms)
 
 
 def _statement(
@@ -144,6 +139,7 @@ def _statement(
         reader.notes.use(f"{name} is an integer, since it is an index, an end of a range or a dimension.")
         integers.add(name)
     sense.check_random([*terms, *(x.body for x in defined.values())], random, defined)
+    sense.check_forgotten_random(goals, random, defined)
     statement = InequalityStatement(
         to_text(joined("and", goals)),
         tuple(map(to_text, conditions)),
@@ -162,7 +158,7 @@ def _step(
     statement: Sequence[Expression | Definition],
 ) -> list[Expression]:
     known = reader.vocabulary
-    row = parse(source, known.integers)
+    row = parse(source, {name for name in known.integers if "_" not in name})
     survey([row], known, known.names - {name for name in known.names if len(name) == 1})
     links = _links(reader, row)
     names, _ = sense.free_and_whole_names(
@@ -170,7 +166,7 @@ def _step(
     )
     steps = []
     for link in links:
-        if link.premise or is_note(link.term):
+        if is_note(link.term):
             raise error_at(link.item, "a step must be a relation such as a <= b")
         with located(f"in {source.place}"):
             terms = quantifier.step(replace(link, term=algebra.typed(sense.renamed(link.term, reader.notes.renamed))))

@@ -87,6 +87,8 @@ class _Parser:
             and (bars.start, bars.end) == (item.start + 1, item.end - 1)
         ):
             item.value, item.style, item.rows = "‖", "‖", bars.rows
+        if item.value == "‖" and self.peek().value == "∞" and not self.peek().space:
+            item.lower = [[self.take()]]  # as copied from a PDF
         return item
 
     def accented(self, accent: Item) -> Item:

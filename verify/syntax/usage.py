@@ -135,21 +135,28 @@ def declared_vectors(texts: Sequence[Row]) -> list[Item]:
 
 
 def described_names(texts: Sequence[Row]) -> tuple[list[Item], list[Item]]:
-    """Those that are said to be something, and those among them, or under a gradient, that may be functions."""
+    """The names that are said to be something, and those among them, or under a gradient, that may be functions."""
     described, functions = [], []
     for row in rows_in(*texts):
+        names: Row = []
+        signature = has(row, "ARROW")
         for index, item in enumerate(row):
             after = at(row, index + 1)
-            if item.kind == "IS" or (item.kind == "COLON" and has(row, "ARROW")):
-                names = subjects(row, index)
-                words = {x.value for x in split(row[index:], "IS")[item.kind == "IS"] if x.kind == "PROPERTY"}
-                described += names
-                functions += names if item.kind == "COLON" or words & _OF_FUNCTIONS else []
-            elif item.kind == "NABLA" and after.kind == "NAME":
+            if item.kind == "NABLA" and after.kind == "NAME":
                 functions.append(after)
             elif item.value in (*_OF_FUNCTIONS, "grad", "call") and item.kind != "NAME" and after.opens("("):
                 functions += list(names_in(after.rows[0][:1]))[:1]
+            elif item.kind == "IS" or (item.kind == "COLON" and signature) or (index == 1 and _is_terse(row)):
+                names = subjects(row, index)
+                described += names
+            if (item.kind == "PROPERTY" and item.value in _OF_FUNCTIONS) or item.kind == "ARROW":
+                functions, names = [*functions, *names], []
     return [*described, *functions], functions
+
+
+def _is_terse(row: Row) -> bool:
+    """As in `f convex`."""
+    return has(row, "PROPERTY") and not has(row, "IS", "RELATION", "COLON")
 
 
 _OF_FUNCTIONS = {"convex", "concave", "lipschitz", "strongly_convex", "smooth", "increasing", "decreasing"}

@@ -43,7 +43,9 @@ def defined_heads(texts: Sequence[Row]) -> list[Item]:
     return heads
 
 
-def resolve_words(texts: Sequence[Row], known: Collection[str], declared: Collection[str], indices: set[str]) -> None:
+def resolve_words(
+    texts: Sequence[Row], known: Collection[str], declared: Collection[str], indices: set[str], random: Collection[str]
+) -> None:
     """Puts labels into names, and splits products of letters. `known` are the names that other texts use."""
     for item in names_in(*texts):
         _take_labels(item, indices)
@@ -58,6 +60,7 @@ def resolve_words(texts: Sequence[Row], known: Collection[str], declared: Collec
         pieces = []
         for index, item in enumerate(row):
             run = item.kind == "NAME" and item.style == "letters" and item.value not in whole
+            run |= item.kind == "NAME" and item.value not in declared and {*item.value} <= {*random}  # as in E[XY]
             pieces += _letters(row, index, letters) if run else [item]
         row[:] = pieces
         for index, item in enumerate(row):

@@ -1,0 +1,77 @@
+"""Which of the equations among the conditions define a name."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from verify.maths.terms import Apply, Binder, Definition, Entry, Expression, Relation, Variable
+from verify.maths.walking import head_of, parts, variables_of
+from verify.syntax.entries import mentions, subscript_names
+from verify.syntax.items import error_at
+from verify.syntax.links import Link
+from verify.syntax.reader import Reader
+
+
+def _names(term: Expression) -> set[str]:
+    return {*variables_of(term), *(x.name for x in parts(term) if isinstance(x, Entry))}
+
+
+def definitions(reader: Reader, claim: Sequence[Link], given: Sequence[Link]) -> dict[int, Definition]:
+    """By their places among the conditions. A recursion is none, nor is a family with values of its own."""
+    found: dict[int, Definition] = {}
+    heads = [head_of(x.term.left) if x.defines and isinstance(x.term, Relation) else ("", (), ()) for x in given]
+    equated = Counter(
+        head_of(x.left)[0] for link in given for x in _bodies(link.term) if isinstance(x, Relation) and x.sign == "=="
+    )
+    described = {
+        head_of(x.arguments[0])[0]
+        for link in given
+        for x in _bodies(link.term)
+        if isinstance(x, Apply) and x.operator != "in"
+    }
+    declared = {
+        head_of(x.arguments[0])[0]: len(head_of(x.arguments[0])[1])
+        for link in given
+        for x in _bodies(link.term)
+        if isinstance(x, Apply) and x.operator == "in" and isinstance(x.arguments[1], Apply)
+    }
+    claimed = {*variables_of(*(link.term for link in claim))}
+    for place, (link, (name, indices, arguments)) in enumerate(zip(given, heads, strict=True)):
+        if not name or not isinstance(link.term, Relation):
+            continue
+        body, parameters = link.term.right, variables_of(*indices, *arguments)
+        if indices + arguments != tuple(map(Variable, parameters)):
+            continue
+        used = {*parameters} & _names(body)
+        if arguments and (name in _names(body) or not used):
+            continue
+        if arguments and name in described:
+            raise error_at(link.item, f"{name} cannot have both a definition and properties: for one value, write ==")
+        general = all(
+            x in reader.vocabulary.indices or x in link.general or (x in used and _only_use(name, given, link))
+            for x in variables_of(*indices)
+        )
+        if indices and not (general and equated[name] == 1 and declared.get(name, len(indices)) == len(indices)):
+            continue
+        other_indices = {*subscript_names(body)} & reader.vocabulary.indices - {*parameters} - claimed
+        if not (indices and other_indices):
+            found[place] = Definition(link.term.left, body)
+    uses = {head_of(x.head)[0]: _names(x.body) for x in found.values()}
+    return {place: x for place, x in found.items() if not (isinstance(x.head, Entry) and _reaches(x.head.name, uses))}
+
+
+def _bodies(term: Expression) -> list[Expression]:
+    return _bodies(term.body) if isinstance(term, Binder) else [term]
+
+
+def _only_use(name: str, given: Sequence[Link], link: Link) -> bool:
+    return not any(x.entry.name == name for other in given if other is not link for x in mentions(other.term))
+
+
+def _reaches(name: str, uses: dict[str, set[str]]) -> bool:
+    """Is it defined in terms of itself?"""
+    seen: set[str] = set()
+    waiting = set(uses[name])
+    while waiting:
+        seen |= waiting
+        waiting = {x for each in waiting for x in uses.get(each, ())} - seen
+    return name in seen

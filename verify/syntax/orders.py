@@ -1,0 +1,28 @@
+"""What an equals sign before O, Omega or Theta says."""
+
+from verify.maths.asymptotics import orders_in
+from verify.maths.terms import Apply, Expression, Relation
+from verify.maths.walking import joined
+from verify.syntax.arithmetic import apply
+from verify.syntax.reader import Reader
+
+
+def asymptotic_bounds(reader: Reader, left: Expression, right: Expression) -> list[Expression]:
+    """What `left = right` says, if the right has an O, an Omega or a Theta."""
+    if isinstance(right, Apply) and right.operator.startswith("Theta"):
+        lower, upper = (Apply(name + right.operator[5:], right.arguments) for name in ("Omega", "O"))
+        return [Relation(lower, "<=", left), Relation(left, "<=", upper)]
+    if not (orders := orders_in(right)):
+        return []
+    if all(order.startswith("Omega") for order in orders):
+        return [Relation(left, ">=", right)]
+    terms = right.arguments if isinstance(right, Apply) and right.operator == "add" else (right,)
+    exact, errors = [x for x in terms if not orders_in(x)], [x for x in terms if orders_in(x)]
+    if not exact:
+        reader.notes.use("a = O(b) bounds a from above only.")
+        return [Relation(left, "<=", right)]
+    reader.notes.use("a = c + O(b) bounds a - c from both sides.")
+    return [
+        Relation(left, "<=", right),
+        Relation(left, ">=", apply("sub", joined("add", exact), joined("add", errors))),
+    ]
