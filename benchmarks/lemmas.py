@@ -19,6 +19,7 @@ from proving import TOOLS, Answer, Z3Encoding, ask, summary
 
 import verify
 from verify.maths.evaluation import evaluate
+from verify.maths.operators import BINDERS
 from verify.maths.points import is_witness
 from verify.maths.problem import read_sequent
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Number, Problem, Relation, Variable
@@ -43,9 +44,7 @@ def unrolled(term):
             return Apply("add", (Apply("mul", (CHANCE, first)), Apply("mul", (Apply("sub", (ONE, CHANCE)), second))))
         case Binder(operator, where=()):
             neutral = {"sum": [ZERO], "prod": [ONE]}.get(operator, [])
-            return joined(
-                {"sum": "add", "prod": "mul"}.get(operator, operator), neutral + [*map(unrolled, places(term))]
-            )
+            return joined(BINDERS[operator], [*neutral, *map(unrolled, places(term))])
     return map_children(unrolled, term)
 
 
@@ -104,9 +103,7 @@ def main():
     options = parser.parse_args()
     TOOLS["z3"] = ask_z3
     verify.certify(verify.inequality("warm-up", r"\sum_{t=1}^T 1/t \le T", given=["T >= 1"]))
-    print(
-        "| Claims | Tool | Decided | Proved | Wrong | Median CPU s | Proofs that trust nothing | Median check, s | Missed |"
-    )
+    print("| Claims | Tool | Decided | Proved | Wrong | Median CPU s | Trust nothing | Median check, s | Missed |")
     print("|---" * 9 + "|")
     for name in options.sets:
         path = Path(name) if name.endswith(".jsonl") else SETS / f"{name}.jsonl"
@@ -125,10 +122,8 @@ def main():
                 "|",
                 flush=True,
             )
-            for claim, truth, answer in zip(claims, truths, answers, strict=True) if options.each else ():
-                print(
-                    f"| {claim.id} | {tool} | {answer.truth} | {truth} | | {answer.seconds:.3f} | {answer.trusts_nothing} | {answer.check_seconds} | |"
-                )
+            for claim, answer in zip(claims, answers, strict=True) if options.each else ():
+                print(f"| {claim.id} | {tool} | {answer.truth} | | | {answer.seconds:.3f} | {answer.trusts_nothing} |")
     print(f"\nThe largest process took {resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024} MB.")
 
 

@@ -6,7 +6,7 @@ Each variable is a simple function of one large integer s. Then s is chosen as a
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from itertools import product
+from itertools import islice
 from time import process_time
 
 from msgspec.structs import replace as replace_fields
@@ -55,26 +55,37 @@ _GROWTHS = {
     "2^abs(m*C^2)": "sqrt(log2(s)/m)",
     "2^abs(m*C^6)": "(log2(s)/m)^(1/6)",
     "2^abs(2^abs(m*C))": "log2(log2(s))/m",
+    "2^abs(2^abs(m*2*C))": "log2(log2(s))/(2*m)",
 }
 """s in terms of the constant, and the constant in terms of s."""
 _SLACKS = (1, 4, 16, 256, 10**6)
+_MAX_PATHS = 4
+_LEAST_ATTEMPT = 0.1
 _FAR = (("2^60", "1000"), ("2^(2^40)", "30"), ("2^(2^300)", "30"))
 """Values of s, each with a constant that a path should have outgrown by then."""
 
 
-def find_path(sequent: Sequent, seconds: float, seed: int) -> Disproof | None:
-    end = process_time() + seconds
-    for formulas, numeric in closed_forms(sequent):
-        until = process_time() + seconds / 5 if formulas else end
-        for goal, path in _unbounded_paths(numeric, min(until, end)):
-            with suppress(Rejected, BadInput):
-                if disproof := _Disproving(sequent, formulas, numeric, goal, path, seed).attempt(
-                    (end - process_time()) / 2
-                ):
-                    return disproof
-        if process_time() > end:
+def find_path(sequent: Sequent, seconds: float, to_prove: float, seed: int) -> Disproof | None:
+    """Paths are sought for `seconds`. One that is found is very likely right, so its proof gets time of its own."""
+    for formulas, numeric, goal, path in _candidates(sequent, seconds):
+        started = process_time()
+        with suppress(Rejected, BadInput):
+            if disproof := _Disproving(sequent, formulas, numeric, goal, path, seed).attempt(to_prove / 2):
+                return disproof
+        to_prove -= process_time() - started
+        if to_prove < _LEAST_ATTEMPT:
             break
     return None
+
+
+def _candidates(sequent: Sequent, seconds: float) -> Iterator[tuple[dict[str, str], Sequent, int, Path]]:
+    end = process_time() + seconds
+    for formulas, numeric in closed_forms(sequent):
+        found = _unbounded_paths(numeric, min(end, process_time() + seconds / 5) if formulas else end)
+        for goal, path in islice(found, 1 if formulas else _MAX_PATHS):
+            yield formulas, numeric, goal, path
+        if process_time() > end:
+            return
 
 
 def _unbounded_paths(sequent: Sequent, end: float) -> Iterator[tuple[int, Path]]:
@@ -91,7 +102,9 @@ def _unbounded_paths(sequent: Sequent, end: float) -> Iterator[tuple[int, Path]]
         if all(seems_true(x, path, {"#s": parse_term(s)}) for s in ("50", "2^30") for x in sequent.conditions):
             for number, failure in goals:
                 if any(seems_true(failure, path, {"#s": parse_term(s), "#C": parse_term(c)}) for s, c in _FAR):
+                    paused = process_time()
                     yield number, path
+                    end += process_time() - paused
 
 
 def _failure(goal: Expression, constant: Expression) -> Relation:
@@ -154,24 +167,30 @@ class _Disproving:
         )
 
     def attempt(self, seconds: float) -> Disproof | None:
-        """The first two choices of s that seem to work, since the second has more room."""
-        end, attempts = process_time() + seconds, 0
-        for (growth, inverse), slack in product(_GROWTHS.items(), _SLACKS):
-            names = {"m": parse_term(str(slack)), "C": self.constant}
-            size = substitute(parse_term(growth), names)
+        """With the slowest two growths of s that seem to work, since the second leaves more room."""
+        end = process_time() + seconds
+        for share, (size, inverse) in zip((0.5, 1), self._growths(), strict=False):
             draft = self._draft(size)
-            goals = to_disprove(self.sequent, draft)
-            if all(
-                seems_true(x, {}, {self.constant.name: parse_term(c)}) for c in ("2", "5", "60") for x in goals.goals
-            ):
-                if proof := self._prove(
-                    goals, size, substitute(parse_term(inverse), names), (end - process_time()) / (2 - attempts)
-                ):
-                    return replace_fields(draft, construction=replace_fields(draft.construction, proof=proof))
-                attempts += 1
-            if attempts == 2 or process_time() > end:
-                break
+            if proof := self._prove(to_disprove(self.sequent, draft), size, inverse, share * (end - process_time())):
+                return replace_fields(draft, construction=replace_fields(draft.construction, proof=proof))
         return None
+
+    def _growths(self) -> Iterator[tuple[Expression, Expression]]:
+        """Slack makes up for small constants. A large constant must do without, or slack would hide too slow a growth."""
+        for texts in _GROWTHS.items():
+            choices = [
+                [substitute(parse_term(x), {"m": parse_term(str(m)), "C": self.constant}) for x in texts]
+                for m in _SLACKS
+            ]
+            if self._seems_to_fail(choices[0][0], "100" if texts[0].count("2^") > 1 else "10^10"):
+                for size, inverse in choices[1:]:
+                    if self._seems_to_fail(size, "2", "5"):
+                        yield size, inverse
+                        break
+
+    def _seems_to_fail(self, size: Expression, *constants: str) -> bool:
+        goals = to_disprove(self.sequent, self._draft(size)).goals
+        return all(seems_true(goal, {}, {self.constant.name: parse_term(c)}) for c in constants for goal in goals)
 
     def _draft(self, size: Expression) -> Disproof:
         path = {name: substitute(value, {"#s": size}) for name, value in self.path.items()}
@@ -184,9 +203,9 @@ class _Disproving:
         return Disproof(Construction(values, Reasoning(())), self.goal, self.constant.name, tuple(places), degree=200)
 
     def _prove(self, goals: Sequent, size: Expression, constant: Expression, seconds: float) -> Reasoning | None:
-        """A sum that varies is far too long to sample there, so the failure is first shown for every s, as a lemma."""
+        """A sum is far too long to sample there, so the failure is first shown for every s, as a lemma."""
         failure = substitute(_failure(self.numeric.goals[self.goal], Variable("#C")), self.path)
-        if not any(isinstance(x, Binder) and x.index in variables_of(x.body) for x in parts(failure)):
+        if not any(isinstance(x, Binder) for x in parts(failure)):
             return find_deduction(goals, seconds, seed=self.seed)
         s = Variable(fresh_name("s", {x.index for x in parts(failure) if isinstance(x, Binder)}))
         claim = substitute(failure, {"#s": s, "#C": substitute(constant, {"s": s})})

@@ -59,7 +59,7 @@ class SequentAttempt:
     def refute(self, seconds: float) -> Countermodel | Disproof | None:
         if self.has_orders:
             exact = self.models.counterexample(seconds / 3) if not all(map(orders_in, self.sequent.goals)) else None
-            return exact or paths.find_path(self.sequent, seconds, self.seed)
+            return exact or paths.find_path(self.sequent, seconds, 0.5 * self.effort.seconds_left(), self.seed)
         if series.has_infinite_range(*self.sequent.goals, *self.sequent.conditions):
             return series.find_disproof(self.sequent, seconds, self.seed)
         return self.models.counterexample(seconds)

@@ -20,7 +20,7 @@ from verify.prover.deductions import find_deduction
 from verify.prover.formulas import closed_forms
 from verify.prover.models.search import ModelSearch
 
-_LENGTHS = (60, 600, 12_000)
+_LENGTHS = (60, 600, 25_000)
 _GLANCE = 0.02
 
 
