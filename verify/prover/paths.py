@@ -55,10 +55,9 @@ _GROWTHS = {
     "2^abs(m*C^2)": "sqrt(log2(s)/m)",
     "2^abs(m*C^6)": "(log2(s)/m)^(1/6)",
     "2^abs(2^abs(m*C))": "log2(log2(s))/m",
-    "2^abs(2^abs(m*2*C))": "log2(log2(s))/(2*m)",
 }
 """s in terms of the constant, and the constant in terms of s."""
-_SLACKS = (1, 4, 16, 256, 10**6)
+_SLACKS = (4, 16, 256, 10**6)
 _MAX_PATHS = 4
 _LEAST_ATTEMPT = 0.1
 _FAR = (("2^60", "1000"), ("2^(2^40)", "30"), ("2^(2^300)", "30"))
@@ -176,14 +175,14 @@ class _Disproving:
         return None
 
     def _growths(self) -> Iterator[tuple[Expression, Expression]]:
-        """Slack makes up for small constants. A large constant must do without, or slack would hide too slow a growth."""
+        """Slack makes up for small constants. A large one gets little, as it would hide too slow a growth."""
         for texts in _GROWTHS.items():
             choices = [
                 [substitute(parse_term(x), {"m": parse_term(str(m)), "C": self.constant}) for x in texts]
                 for m in _SLACKS
             ]
-            if self._seems_to_fail(choices[0][0], "100" if texts[0].count("2^") > 1 else "10^10"):
-                for size, inverse in choices[1:]:
+            if self._seems_to_fail(choices[0][0], "60" if texts[0].count("2^") > 1 else "10^10"):
+                for size, inverse in choices:
                     if self._seems_to_fail(size, "2", "5"):
                         yield size, inverse
                         break
