@@ -43,17 +43,24 @@ from verify.prover.deductions import (
 )
 from verify.prover.deductions.tasks import Effort, Method, OutOfTime, Reason, Search, Source, Task
 from verify.prover.deductions.totals import range_key
+from verify.prover.deductions.vectors import eliminating, expectations, functions, matrices, relaxing, shares, singling
 
 METHODS: list[tuple[int, Method]] = [
     (0, closing.by_fixing),
+    (0, expectations.by_finiteness),
     (0, numbers.by_computing),
     (0, closing.by_scalar_step),
     (0, invariants.by_invariants),
     (0, closing.by_cases),
     (0, numbers.by_enumeration),
     (0, series.by_convergence),
+    (1, eliminating.by_elimination),
+    (1, functions.by_monotonicity),
+    (1, relaxing.by_signs),
     (1, extremes.by_witness),
     (1, comparing.by_terms),
+    (1, relaxing.by_relaxing),
+    (1, singling.by_singling_out),
     (1, comparing.by_difference),
     (1, rewriting.by_binomial_theorem),
     (1, telescoping.by_potential),
@@ -70,14 +77,19 @@ METHODS: list[tuple[int, Method]] = [
 """Cheap and likely ones first, each after the depth that it needs."""
 
 SOURCES: list[Source] = [
+    expectations.congruences,
+    expectations.linearity,
     bounds.branches,
     numbers.pinned,
     ranges.written_out,
     ranges.factorials,
     instances.instances,
+    shares.squares,
     ranges.linear_relations,
     ranges.split_at_ends,
     numbers.values,
+    matrices.matrices,
+    shares.shares,
     bounds.extremes,
     bounds.orders,
     bounds.terms_of_sums,

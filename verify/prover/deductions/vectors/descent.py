@@ -1,0 +1,166 @@
+"""Regret bounds for gradient descent: each round pays with the fall of a potential, such as the distance to a point."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
+
+from verify.checker.deductions.keys import key
+from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Variable
+from verify.maths.walking import body_at, children, parts, substitute, variables_of
+from verify.prover.deductions.algebra import (
+    Operand,
+    add,
+    addends,
+    at,
+    atoms_of,
+    call,
+    div,
+    expand,
+    factors,
+    mul,
+    on,
+    power,
+    simplify,
+    sub,
+    tidy,
+)
+from verify.prover.deductions.citing import cite
+from verify.prover.deductions.invariants import Recursion, recursions
+from verify.prover.deductions.tasks import Facts, Frame, Task
+from verify.prover.deductions.vectors.relaxations import Derive, Relaxation
+from verify.prover.deductions.vectors.solving import having, put_inside, slope
+from verify.prover.deductions.vectors.spans import Combination, Span, distinct, nonnegative
+
+
+class Descent(NamedTuple):
+    """A recursion x[t + 1] == x[t] - rate*gradient, with or without a projection, at the span's index."""
+
+    span: Span
+    point: Expression
+    rate: Expression
+    gradient: Expression
+    coordinate: Binder | None
+
+    def squared(self, vector: Expression) -> Expression:
+        square = Apply("mul", (vector, vector))
+        return Binder("sum", self.coordinate.index, self.coordinate.ends, square) if self.coordinate else square
+
+    def at(self, term: Expression, time: Expression) -> Expression:
+        return tidy(substitute(term, {self.span.name: time}))
+
+    def distances(self, excess: Expression) -> list[Expression]:
+        """Squared, to each point that the goal may compare with."""
+        symbols = self.span.frame.symbols
+        if self.coordinate:
+            names = [
+                x.name for x in parts(excess) if isinstance(x, Entry) and symbols[x.name].shape and len(x.indices) == 1
+            ]
+            others: list[Expression] = [Entry(name, (Variable(self.coordinate.index),)) for name in names]
+        else:
+            others = [Variable(name) for name in variables_of(excess) if symbols[name].kind == "real"]
+        return [self.squared(call("sub", self.point, other)) for other in distinct(others)]
+
+
+def _descent(frame: Frame, recursion: Recursion) -> Descent | None:
+    relation, (coordinate, *others) = recursion.relation, (*recursion.others, None)
+    if (relation.sign, relation.left, recursion.lead, recursion.order) != ("==", recursion.latest, 1, 1) or others[1:]:
+        return None
+    span = Span(frame, Binder("sum", recursion.time.index, recursion.time.ends, ZERO))
+    following = substitute(relation.right, {recursion.time.index: span.index})
+    if isinstance(following, Apply) and following.operator == "proj":
+        target = following.arguments[1]
+        following = body_at(target, following.arguments[2]) if isinstance(target, Binder) else target
+    point = recursion.entry(span.index)
+    step = sub(point, following)
+    gradients = [x for x in atoms_of(step) if isinstance(x, Apply | Entry) and key(x) in factors(step)[1]]
+    gradients = [x for x in gradients if on(coordinate.index)(x)] if coordinate else gradients[-1:]
+    if len(gradients) != 1 or len(span.range.ends) != 2:
+        return None
+    return Descent(span, point, div(step, gradients[0]), gradients[0], coordinate)
+
+
+def potentials(frame: Frame, excess: Expression) -> Iterator[Relaxation]:
+    for recursion in recursions(frame):
+        if descent := _descent(frame, recursion):
+            yield from _regrets(descent, excess)
+            yield from _invariants(descent, excess)
+
+
+def _mentioned(descent: Descent, excess: Expression) -> Iterator[tuple[Expression, Expression]]:
+    """The goal's terms about the first point, at any time, each with its multiplier."""
+    first = descent.at(descent.point, descent.span.range.ends[0])
+    for atom in atoms_of(excess):
+        general = atom
+        for entry in (x for x in parts(atom) if isinstance(x, Entry) and isinstance(first, Entry)):
+            if (entry.name, entry.indices[0]) == (first.name, first.indices[0]):
+                general = put_inside(general, entry, Entry(entry.name, (descent.span.index, *entry.indices[1:])))
+        if general != atom and (times := slope(excess, atom)) is not None:
+            yield times, general
+
+
+def _invariants(descent: Descent, excess: Expression) -> Iterator[Relaxation]:
+    """Keep the last distance where the goal has only the first, so that an induction can pass."""
+    for times, potential in _mentioned(descent, excess):
+        last = descent.at(potential, add(descent.span.range.ends[1], 1))
+        if isinstance(potential, Binder) and not having(last)(excess):
+            yield Relaxation(
+                sub(add(*(div(x, times) for x in addends(excess))), last), cost=1.5, equivalent=True, final=True
+            )
+
+
+def _regrets(descent: Descent, excess: Expression) -> Iterator[Relaxation]:
+    span, rate = descent.span, descent.rate
+    sums = span.sums(excess)
+    linear = [(times, x) for x in sums if (times := slope(excess, x)) is not None and not having(*sums)(times)]
+    rest = add(*expand(sub(excess, add(*(mul(*each) for each in linear))), having(*sums)))
+    options = [*_mentioned(descent, excess), *((div(1, mul(2, rate)), x) for x in descent.distances(excess))]
+    squares = [ZERO, *_gradient_bounds(descent), descent.squared(descent.gradient)]
+    for times, potential in options if linear else ():
+        for fall, bound, derive in _falls(descent, times, potential):
+            for extra in (mul(rate, square, div(1, 2)) for square in squares):
+                terms = [*linear, (ONE, span.of(fall)), (ONE, span.of(extra))]
+                if span.suggests(nonnegative(span.summand(terms))):
+                    total = span.of(extra) if span.varies(extra) else mul(span.count, extra)
+                    yield Relaxation(
+                        sub(rest, add(bound, total)), partial(_derived, span, terms, derive), 0.4, final=True
+                    )
+                    break
+
+
+def _falls(
+    descent: Descent, times: Expression, potential: Expression
+) -> Iterator[tuple[Expression, Expression, Derive]]:
+    """What a round gains, a bound on the total, and how that is derived."""
+    span, (low, high) = descent.span, descent.span.range.ends
+    following = add(span.index, 1)
+    weighted = call("mul", at(times, span.name, sub(span.index, 1)), potential)
+    values: dict[str, Operand] = {"l": low, "h": high}
+    fall = call("sub", weighted, descent.at(weighted, following))
+    first, last = descent.at(weighted, low), descent.at(weighted, add(high, 1))
+    telescope = values | {f"a[{span.name}]": call("neg", weighted)}
+    for bound in (first, sub(first, last)):
+        yield fall, simplify(bound), lambda task: task.cite("sum-telescope", telescope)
+    for limit in _limits(span, potential) if span.varies(times) else ():
+        abel = values | {f"c[{span.name}]": times, f"r[{span.name}]": potential, "R": limit}
+        fall = call("mul", times, call("sub", potential, descent.at(potential, following)))
+        yield fall, mul(at(times, span.name, high), limit), partial(cite, name="abel", values=abel)
+
+
+def _limits(span: Span, square: Expression) -> list[Expression]:
+    """The bounds that conditions give it."""
+    found = []
+    for condition in span.conditions:
+        small, large = children(condition)[:: 1 if condition.sign[0] == "<" else -1]
+        found += [x for x, y in ((large, small), (power(large, 2), power(small, 2))) if key(y) == key(square)]
+    return [each for each in found if not span.varies(each)]
+
+
+def _gradient_bounds(descent: Descent) -> list[Expression]:
+    stated = parts(*descent.span.frame.search.root.assumed)
+    constants = [x.arguments[1] for x in stated if isinstance(x, Apply) and x.operator == "lipschitz"]
+    return [*_limits(descent.span, descent.squared(descent.gradient)), *(power(each, 2) for each in constants)]
+
+
+def _derived(span: Span, terms: Combination, derive: Derive, task: Task) -> Facts | None:
+    facts = span.termwise(task, terms, ">=")
+    return facts and (more := derive(task.alone)) and [*facts, *more]

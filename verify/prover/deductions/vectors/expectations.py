@@ -1,0 +1,232 @@
+"""What only expectations need: that they are finite, the tower rule, and their exchange with sums."""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import combinations
+
+from msgspec.structs import replace
+
+from verify.checker.deductions.keys import key
+from verify.claims import deductions as rule
+from verify.maths.printing import to_text
+from verify.maths.terms import ONE, ZERO, Apply, Binder, Expression, Number, Relation, Variable
+from verify.maths.walking import body_at, children, joined, parts, substitute, variables_of
+from verify.prover.deductions.algebra import (
+    add,
+    call,
+    div,
+    expand,
+    linear_parts,
+    mentions,
+    mul,
+    simplify,
+    sub,
+)
+from verify.prover.deductions.instances import instance
+from verify.prover.deductions.ranges import live
+from verify.prover.deductions.tasks import Facts, Frame, Reason, Task
+from verify.prover.deductions.totals import binders, termwise
+from verify.prover.deductions.vectors.relaxations import Relaxation, limits
+from verify.prover.deductions.vectors.solving import put, put_inside
+from verify.prover.deductions.vectors.spans import Span
+
+
+def by_finiteness(task: Task) -> Reason | None:
+    """An expectation is finite if it is a combination of finite ones, or its body is bounded by theirs."""
+    match task.goal:
+        case Apply("finite", (Binder("E") as target,)):
+            task = task.alone
+            for attempt in (_instantiated, _over_terms, _by_tower, _as_combination, _dominated):
+                attempt(task, Span(task.frame, target), target)
+                if task.frame.knows(task.goal):
+                    return Reason(rule.Known(), task.frame.needs([task.goal]))
+    return None
+
+
+def _finite(task: Task, span: Span) -> list[Binder]:
+    """Those over the span that are known to be finite."""
+    for fact in task.frame.given:
+        inner = fact
+        while isinstance(inner, Binder):
+            inner = inner.body
+        if isinstance(inner, Apply) and inner.operator == "finite":
+            _instances(task, fact)
+    known = (fact for frame in task.frame.chain for fact in frame.facts.values())
+    found = [fact.arguments[0] for fact in known if isinstance(fact, Apply) and fact.operator == "finite"]
+    return [each for each in found if isinstance(each, Binder) and span.has(each)]
+
+
+def _instances(task: Task, fact: Expression) -> None:
+    if isinstance(fact, Binder):
+        for name in (name for frame in task.frame.chain for name in frame.names):
+            fits = (task.frame.symbols[name].kind == "integer") == bool(fact.ends)
+            if fits and (found := instance(task.aside, fact, Variable(name))):
+                _instances(task, found)
+
+
+def _instantiated(task: Task, span: Span, target: Binder) -> None:
+    _finite(task, span)
+
+
+def _as_combination(task: Task, span: Span, target: Binder) -> None:
+    """By elimination, where each pivot is a number if one is."""
+    Row = dict[str, Expression]
+    known = _finite(task, span)
+    rows: list[tuple[Row, Row]] = []
+    for binder in [span.of(ONE), *known, target]:
+        row = {key(part): times for times, part in linear_parts(span.body(binder), span.varies)}
+        origin = {key(binder): ONE}
+        for other, source in rows:
+            pivot = min(other, key=lambda name: not isinstance(other[name], Number))
+            if pivot in row:
+                times = div(row[pivot], other[pivot])
+                row, origin = (_less(x, times, y) for x, y in ((row, other), (origin, source)))
+        if row:
+            rows.append((row, origin))
+        elif binder is target:
+            terms = [call("mul", mul(-1, origin[key(x)]), x) for x in (span.of(ONE), *known) if key(x) in origin]
+            termwise(task, target, "==", joined("add", terms) if terms else ZERO)
+
+
+def _less(row: dict[str, Expression], times: Expression, other: dict[str, Expression]) -> dict[str, Expression]:
+    changed = {name: add(*expand(sub(row.get(name, ZERO), mul(times, each)))) for name, each in other.items()}
+    return {name: each for name, each in (row | changed).items() if each != ZERO}
+
+
+def _dominated(task: Task, span: Span, target: Binder) -> None:
+    body, known = span.body(target), _finite(task, span)
+    options = [[span.of(size)] for size in [_size(span, body)] if size is not None]
+    options += [[span.of(ONE), *each] for count in (1, 2) for each in combinations(known, count)]
+    for option in options:
+        if span.suggests(Relation(call("abs", body), "<=", add(*(call("abs", span.body(each)) for each in option)))):
+            if task.take(rule.Dominated(to_text(target), to_text(joined("add", option)), span.name)):
+                return
+
+
+def _size(span: Span, term: Expression) -> Expression | None:
+    """A constant that its absolute value does not exceed."""
+    if not span.varies(term):
+        return call("abs", term)
+    match term:
+        case Apply("if", (_, *operands)) | Apply("add" | "sub" | "neg" | "abs" | "min" | "max", operands):
+            operator = "add"
+        case Apply("mul" | "exp" | "sqrt" as operator, operands):
+            pass
+        case Apply("pow" | "div" as operator, (base, other)) if not span.varies(other):
+            size = _size(span, base)
+            return size and call(operator, size, call("abs", other))
+        case _:
+            lows, highs = limits(span, term)
+            return simplify(call("max", mul(-1, lows[0]), highs[0])) if lows and highs else None
+    sizes = [size for each in operands if (size := _size(span, each)) is not None]
+    return simplify(call(operator, *sizes, *[0] * (operator == "add"))) if len(sizes) == len(operands) else None
+
+
+def _by_tower(task: Task, span: Span, target: Binder) -> None:
+    """A conditional expectation is finite where the plain one is, and so is its expectation."""
+    if isinstance(target.body, Binder) and target.body.where:
+        task.take(rule.Tower(to_text(target)))
+    for outcome in set(variables_of(*target.where)) - {target.index}:
+        if outcome in task.frame.symbols and task.frame.symbols[outcome].kind == "real":
+            for fact in task.take(rule.Tower(to_text(Binder("E", outcome, (), target)))) or ():
+                if isinstance(fact, Binder):
+                    instance(task, fact, Variable(outcome))
+
+
+def _over_terms(task: Task, span: Span, target: Binder) -> None:
+    if isinstance(target.body, Binder) and target.body.operator == "sum" and not target.where:
+        exchanged(task, target, target.body)
+
+
+def exchanged(task: Task, outer: Binder, inner: Binder) -> list[Expression] | None:
+    """That an expectation or a sum of sums can be taken in the other order."""
+    values = {"l": inner.ends[0], "h": inner.ends[1], f"X[{outer.index}, {inner.index}]": inner.body}
+    if outer.ends:
+        values = dict(zip("lhmn", outer.ends + inner.ends, strict=True))
+        values[f"a[{outer.index}, {inner.index}]"] = inner.body
+    facts = task.alone.at_depth(0).cite("sum-exchange" if outer.ends else "sum-of-expectations", dict(values))
+    return facts and [fact for fact in facts if isinstance(fact, Relation)]
+
+
+def exchanges(frame: Frame, excess: Expression) -> Iterator[Relaxation]:
+    """Take the outer binder of all nested ones inside, for one pair of ranges."""
+    nested = [x for x in binders(excess, "sum", "E") if _can_be_exchanged(x)]
+    for order in dict.fromkeys(map(_ranges, nested)):
+        group, changed = [each for each in nested if _ranges(each) == order], excess
+        for outer in group:
+            assert isinstance(inner := outer.body, Binder)
+            changed = put(changed, outer, replace(inner, body=replace(outer, body=inner.body)))
+        yield Relaxation(changed, partial(_all_exchanged, group), 0.5, same=True)
+
+
+def _can_be_exchanged(outer: Binder) -> bool:
+    inner = outer.body
+    if not (isinstance(inner, Binder) and inner.operator in ("sum", "E")) or outer.where or inner.where:
+        return False
+    is_fixed = outer.index not in variables_of(*inner.ends) and inner.index not in variables_of(*outer.ends)
+    return is_fixed and {len(outer.ends), len(inner.ends)} in ({2}, {0, 2})
+
+
+def _ranges(outer: Binder) -> str:
+    assert isinstance(outer.body, Binder)
+    return key(replace(outer, body=ZERO)) + key(replace(outer.body, body=ZERO))
+
+
+def _all_exchanged(group: list[Binder], task: Task) -> Facts | None:
+    facts = []
+    for outer in group:
+        assert isinstance(inner := outer.body, Binder)
+        if not inner.ends:
+            outer, inner = replace(inner, body=replace(outer, body=inner.body)), replace(outer, body=inner.body)
+        if not (found := exchanged(task, outer, inner)):
+            return None
+        facts += found
+    return facts
+
+
+def towers(frame: Frame, excess: Expression) -> Iterator[Relaxation]:
+    """Write each expectation as that of a conditional one, given what the statement conditions on."""
+    conditional = [x for x in parts(excess, *frame.search.root.assumed) if isinstance(x, Binder) and x.operator == "E"]
+    outcome, inner = Variable(frame.fresh("w", excess)), Variable(frame.fresh("v", excess))
+    givens = {tuple(substitute(children(x)[0], {each.index: inner}) for x in each.where): 0 for each in conditional}
+    for given in filter(None, givens):
+        where = tuple(Relation(each, "==", substitute(each, {inner.name: outcome})) for each in given)
+        changed, steps = excess, []
+        for binder in binders(excess, "E"):
+            nested = Binder("E", inner.name, (), body_at(binder, inner), where)
+            if not binder.where and mentions(Span(frame, nested).body(nested), Span(frame, nested).name):
+                steps.append(rule.Tower(to_text(tower := Binder("E", outcome.name, (), nested))))
+                changed = put(changed, binder, tower)
+        if steps:
+            yield Relaxation(changed, partial(_all_taken, steps), 0.5, same=True)
+
+
+def _all_taken(steps: list[rule.Tower], task: Task) -> Facts | None:
+    found = [task.alone.at_depth(0).take(step) for step in steps]
+    return [x for facts in found for x in facts or () if isinstance(x, Relation)] if all(found) else None
+
+
+def congruences(task: Task, atoms: Facts) -> Iterator[Expression]:
+    """Inside a conditional expectation, what depends only on the given variables is as it is outside."""
+    for frame in task.frame.chain[1:]:
+        equations = [x for x in frame.assumed if isinstance(x, Relation) and x.sign == "==" and frame.names]
+        for atom in atoms if equations and frame.symbols[frame.names[0]].kind == "real" else ():
+            outside = atom
+            for equation in equations:
+                outside = put_inside(outside, equation.left, equation.right)
+            if key(outside) != key(atom) and all(key(atom) != key(each.left) for each in equations):
+                yield from task.alone.take(rule.Congruent(to_text(atom), to_text(outside))) or ()
+
+
+def linearity(task: Task, atoms: Facts) -> Iterator[Expression]:
+    """An expectation is written in the others, if it is one by the tower rule, or a combination of them."""
+    present = live(task, atoms, "E")
+    for binder in (each for each in present if isinstance(each.body, Binder) and each.body.where and len(present) > 1):
+        facts = task.alone.take(rule.Tower(to_text(binder))) or ()
+        yield from (x for x in facts if isinstance(x, Relation) and key(x.right) in map(key, present))
+    for binder in present if len(present) > 1 else ():
+        span = Span(task.frame, binder)
+        terms = [(times, span.of(part)) for times, part in linear_parts(span.body(binder), span.varies)]
+        others = {key(each) for each in (span.of(ONE), *present) if each is not binder}
+        if terms and all(key(each) in others for _, each in terms):
+            yield from termwise(task, binder, "==", joined("add", [call("mul", *each) for each in terms])) or ()

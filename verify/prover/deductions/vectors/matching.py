@@ -1,0 +1,177 @@
+"""Finds instances of the library's lemmas that bound a goal's sums."""
+
+from collections.abc import Callable, Iterator
+from itertools import combinations, permutations
+
+from verify.checker.deductions.keys import key
+from verify.maths.problem import read_sequent
+from verify.maths.terms import ONE, ZERO, Apply, Binder, Expression, Lambda, Relation
+from verify.maths.walking import parts, substitute
+from verify.prover.deductions.algebra import (
+    E,
+    add,
+    addends,
+    call,
+    div,
+    factors,
+    linear_parts,
+    mul,
+    power,
+    rational,
+    separate,
+    slack,
+    sub,
+)
+from verify.prover.deductions.citing import cite, is_in_library
+from verify.prover.deductions.library import LIBRARY
+from verify.prover.deductions.tasks import Facts, Frame, Task
+from verify.prover.deductions.totals import binders
+from verify.prover.deductions.vectors.relaxations import Relaxation, limits, substitutions
+from verify.prover.deductions.vectors.solving import has, isolated, put, slope
+from verify.prover.deductions.vectors.spans import Span, distinct, guard_of, nonnegative, plausible, spans
+
+Values = dict[str, Expression]
+Match = tuple[str, Values]
+
+
+class Sums:
+    """The terms of a goal's sums over one span, and of those in the conditions."""
+
+    def __init__(self, span: Span, excess: Expression) -> None:
+        self.span, self.excess = span, excess
+        self.own = [span.body(each) for each in span.sums(excess)]
+        given = span.sums(*(fact for fact in span.frame.given if isinstance(fact, Relation)))
+        self.all = distinct([*self.own, *map(span.body, given)])
+        self.nonnegative = [each for each in distinct([*self.all, ONE]) if span.suggests(nonnegative(each))]
+
+    def is_distribution(self, term: Expression) -> bool:
+        total = Relation(self.span.of(term), "==", ONE)
+        return self.span.suggests(nonnegative(term)) and plausible(self.span.frame.samples, total)
+
+    def at_least(self, term: Expression) -> Expression:
+        """One of the terms that is no less, or else the term itself."""
+        return next((each for each in self.all if self.span.suggests(Relation(each, ">=", term))), term)
+
+
+def _cauchy_schwarz(sums: Sums) -> Iterator[Match]:
+    for c in sums.all:
+        for a, b in combinations([each for each in sums.nonnegative if each != c], 2):
+            if sums.span.suggests(Relation(power(c, 2), "<=", mul(a, b))):
+                yield "cauchy-schwarz", {"a": a, "b": b, "c": c}
+    for c in sums.own:
+        for a in sums.nonnegative:
+            b = div(power(c, 2), a)
+            if a != c and _denominators(sums.span, b) <= _denominators(sums.span, c):
+                yield "cauchy-schwarz", {"a": a, "b": b, "c": c}
+
+
+def _triangle(sums: Sums) -> Iterator[Match]:
+    squares = [each for each in sums.nonnegative if each != ONE]
+    for c in squares:
+        for a, b in combinations([each for each in squares if each != c], 2):
+            if sums.span.suggests(Relation(power(sub(c, add(a, b)), 2), "<=", mul(4, a, b))):
+                yield "triangle", {"a": a, "b": b, "c": c}
+
+
+def _denominators(span: Span, term: Expression) -> set[str]:
+    return {name for name, (x, times) in factors(term)[1].items() if span.varies(x) and (rational(times) or 0) < 0}
+
+
+def _holder(sums: Sums) -> Iterator[Match]:
+    powers = [each for addend in addends(sums.excess) for each in factors(addend)[1].values()]
+    for base, exponent in powers:
+        if sums.span.has(base) and isinstance(base, Binder) and (rational(exponent) or ONE) not in (0.5, 1, 2, -1):
+            a = sums.span.body(base)
+            for c, b in permutations([each for each in distinct([*sums.all, ONE]) if each != a], 2):
+                yield "holder", {"a": a, "b": b, "c": c, "s": exponent}
+
+
+def _hoeffding(sums: Sums) -> Iterator[Match]:
+    span = sums.span
+    for y in sums.own:
+        exponent = factors(y)[1].get(key(E), (E, ZERO))[1]
+        w, found = div(y, call("exp", exponent)), linear_parts(exponent, span.varies)
+        moving = [(times, part) for times, part in found if part != ONE]
+        if moving and (sums.is_distribution(w) if span.range.ends else w == ONE):
+            s, x = moving[0][0], add(*(mul(div(times, moving[0][0]), part) for times, part in moving))
+            c = add(*(times for times, part in found if part == ONE))
+            for a, b in zip(*limits(span, x, sums.excess), strict=False):
+                yield "hoeffding", {"w": w, "x": x, "y": y, "a": a, "b": b, "s": s, "c": c}
+
+
+def _tails(sums: Sums) -> Iterator[Match]:
+    span = sums.span
+    for a in sums.own if not span.range.ends else ():
+        if (event := guard_of(a)) and len(entries := span.entries(slack(event))) == 1:
+            x, s = entries[0], slope(slack(event), entries[0])
+            if s is not None and not span.varies(s):
+                m = next((value for binder, value in span.known if span.body(binder) == x), span.of(x))
+                v = sums.at_least(power(mul(s, sub(x, m)), 2))
+                yield "cantelli", {"a": a, "v": v, "x": x, "s": s, "m": m, "t": mul(-1, put(slack(event), x, m))}
+                yield "paley-zygmund", {"a": a, "b": power(x, 2), "x": x, "t": isolated(slack(event), x) or ZERO}
+
+
+def _distances(sums: Sums) -> Iterator[Match]:
+    span = sums.span
+    differences = [part.arguments[0] for part in parts(*sums.own) if isinstance(part, Apply) and part.operator == "abs"]
+    candidates = [span.body(each.binder) for each in span.known if each.value == ONE]
+    candidates += [x for each in differences for term in addends(each) for x in (term, mul(-1, term))]
+    logarithmic = [each for each in sums.all if any(isinstance(x, Apply) and x.operator == "log" for x in parts(each))]
+    for p, q in permutations([x for x in distinct(candidates) if span.varies(x) and sums.is_distribution(x)], 2):
+        distance, divergence = call("abs", sub(p, q)), mul(p, call("log", div(p, q)))
+        same = [each for each in sums.own if span.suggests(Relation(each, "==", distance))]
+        for k in (each for each in logarithmic if span.suggests(Relation(each, "==", divergence))):
+            values = {"p": p, "q": q, "k": k}
+            for name in ("pinsker", "bretagnolle-huber-distance"):
+                yield name, values | {"a": same[0] if same else distance}
+            for m in (each for each in sums.own if each != k):
+                yield "bretagnolle-huber", values | {"m": m}
+        if same and key(same[0]) == key(distance):
+            for r in binders(sums.excess, "max"):
+                c = call("log", separate(div(p, q), span.varies)[0])
+                yield "likelihood-ratio", {"p": p, "q": q, "r": r, "c": c}
+
+
+MATCHERS: tuple[Callable[[Sums], Iterator[Match]], ...] = (
+    _hoeffding,
+    _distances,
+    _tails,
+    _triangle,
+    _cauchy_schwarz,
+    _holder,
+)
+
+
+def lemmas(frame: Frame, excess: Expression) -> Iterator[Relaxation]:
+    for span in spans(frame, excess) if not is_in_library(frame.search) else ():
+        if not span.guard and not span.range.where:
+            sums = Sums(span, excess)
+            for name, values in (each for matcher in MATCHERS for each in matcher(sums)):
+                yield from _instance(span, excess, name if span.range.ends else f"{name}-expectation", values)
+
+
+def _instance(span: Span, excess: Expression, name: str, values: Values) -> Iterator[Relaxation]:
+    if name not in LIBRARY:
+        return
+    lemma = read_sequent(LIBRARY[name].statement)
+    values = {x: y for x, y in (values | dict(zip("lh", span.range.ends, strict=False))).items() if x in lemma.symbols}
+    given = {x: Lambda((span.name,), y) if lemma.symbols[x].indices else y for x, y in values.items()}
+    if any(span.frame.refutes(substitute(premise, given)) for premise in lemma.conditions):
+        return
+    heads = {f"{x}[{span.name}]" if lemma.symbols[x].indices else x: y for x, y in values.items()}
+    conclusion = substitute(lemma.goals[0], given)
+    assert isinstance(conclusion, Relation)
+    known = [each for each in span.known if has(conclusion, each.binder) and not has(excess, each.binder)]
+    gap = slack(conclusion)
+    for binder, value in known:
+        gap = put(gap, binder, value)
+
+    def facts(task: Task) -> Facts | None:
+        found = cite(task.alone, name, dict(heads))
+        if found and has(conclusion, span.of(ONE)):
+            found = [*found, *(span.counted(task) or ())]
+        return found
+
+    # A lemma that brings in new sums is less likely to help.
+    cost = 0.7 + 1.3 * sum(not has(excess, each) for each in span.sums(gap))
+    yield from (Relaxation(each, facts, cost) for each in substitutions(span.frame, excess, nonnegative(gap)))

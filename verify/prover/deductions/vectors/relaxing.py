@@ -1,0 +1,187 @@
+"""Searches for a chain of relaxations that ends in a termwise proof. Samples guide it, and only then is it proved."""
+
+import heapq
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import lru_cache, partial
+from itertools import count
+from typing import NamedTuple
+
+from verify.checker.proofs.limits import TooLarge
+from verify.maths.terms import ZERO, Binder, Expression, Relation, Sign, Variable
+from verify.maths.walking import variables_of
+from verify.prover.deductions.algebra import mentions, mul, simplify, slack
+from verify.prover.deductions.citing import termwise_as_written
+from verify.prover.deductions.comparing import by_terms
+from verify.prover.deductions.extremes import by_witness
+from verify.prover.deductions.instances import instance
+from verify.prover.deductions.tasks import Frame, Method, Reason, Task
+from verify.prover.deductions.totals import binders
+from verify.prover.deductions.vectors import descent, expectations, jensen, matching, relaxations
+from verify.prover.deductions.vectors.eliminating import by_elimination, may_eliminate
+from verify.prover.deductions.vectors.functions import by_monotonicity
+from verify.prover.deductions.vectors.linearising import from_terms, linearisations
+from verify.prover.deductions.vectors.relaxations import Relaxation, scalar_parts
+from verify.prover.deductions.vectors.solving import put
+from verify.prover.deductions.vectors.spans import concluded, has_unknowns, nonnegative, plausible, spans, towards_zero
+
+MOVES: tuple[Callable[[Frame, Expression], Iterator[Relaxation]], ...] = (
+    expectations.exchanges,
+    expectations.towers,
+    jensen.tangents,
+    descent.potentials,
+    relaxations.products,
+    relaxations.hypotheses,
+    relaxations.inverses,
+    relaxations.tails,
+    relaxations.tangents,
+    relaxations.extremes,
+    matching.lemmas,
+    relaxations.chords,
+)
+MAX_RELAXATIONS = 4
+
+
+Path = tuple[Relaxation, ...]
+
+
+class Plan(NamedTuple):
+    path: Path
+    ending: Method
+
+
+class _Plans:
+    """Those found so far, by the goal that was being looked at, and the search for more."""
+
+    def __init__(self, frame: Frame, goal: Relation) -> None:
+        self.found: list[list[Plan]] = []
+        self.more = _search(frame, slack(goal), goal.sign)
+
+    def at(self, position: int) -> list[Plan] | None:
+        with suppress(TooLarge):
+            if position == len(self.found) and (plans := next(self.more, None)) is not None:
+                self.found.append(plans)
+        return self.found[position] if position < len(self.found) else None
+
+
+@lru_cache(maxsize=64)
+def _plans(frame: Frame, goal: Relation, facts: int) -> _Plans:
+    """They are looked for anew when the number of facts changes."""
+    return _Plans(frame, goal)
+
+
+def by_relaxing(task: Task) -> Reason | None:
+    goal, frame = task.goal, task.frame
+    if not (isinstance(goal, Relation) and goal.sign != "!=" and _is_about_fixed_ranges(frame, goal)):
+        return None
+    if (facts := termwise_as_written(task, goal)) and (reason := task.close(*facts)):
+        return reason
+    _remember_instances(task)
+    plans = _plans(frame, goal, len(frame.given))
+    patience = 8 * task.effort.depth**2 if task.effort.seconds < 0.1 else 50 * task.effort.depth
+    for position in range(patience if len(frame.samples) else 4):
+        frame.search.seconds_left()
+        if (found := plans.at(position)) is None:
+            break
+        for plan in found:
+            if reason := _follow(plan, task):
+                return reason
+    return None
+
+
+def _remember_instances(task: Task) -> None:
+    """Of the general facts about sums, such as conditional expectations, at the indices that have been named."""
+    frame = task.frame
+    for fact in frame.given:
+        if isinstance(fact, Binder) and isinstance(fact.body, Relation) and spans(frame, fact.body):
+            for name in (name for each in frame.chain for name in each.names if mentions(task.goal, name)):
+                if (frame.symbols[name].kind == "integer") == bool(fact.ends):
+                    frame.remember(list(filter(None, [instance(task.aside, fact, Variable(name))])))
+
+
+def _is_about_fixed_ranges(frame: Frame, goal: Relation) -> bool:
+    """Those that end at a new index belong to an induction."""
+    sums = [each for each in binders(goal, "sum", "E", "prod") if len(each.ends) != 1]
+    ends = set(variables_of(*(end for each in sums for end in each.ends)))
+    return any(map(has_unknowns, sums)) and ends <= frame.search.root.symbols.keys()
+
+
+def _search(frame: Frame, excess: Expression, sign: Sign) -> Iterator[list[Plan]]:
+    serial, seen = count(), {excess}
+    queue: list[tuple[float, int, Expression, Path, Method | None]] = [(0, next(serial), excess, (), None)]
+    while queue:
+        cost, _, excess, path, ending = heapq.heappop(queue)
+        if ending:
+            yield [Plan(path, ending)]
+            continue
+        for doubt, ending in _endings(frame, excess, path, sign):
+            if doubt:
+                heapq.heappush(queue, (cost + doubt, next(serial), excess, path, ending))
+            else:
+                yield [Plan(path, ending)]
+        yield []
+        for move in MOVES[: 2 if sign == "==" else None] if len(path) < MAX_RELAXATIONS else ():
+            for step in (each._replace(excess=_with_signs(frame, each.excess)) for each in move(frame, excess)):
+                if step.excess not in seen and _is_promising(frame, excess, step):
+                    seen.add(step.excess)
+                    heapq.heappush(queue, (cost + step.cost, next(serial), step.excess, (*path, step), None))
+
+
+def _endings(frame: Frame, excess: Expression, path: Path, sign: Sign) -> Iterator[tuple[float, Method]]:
+    if path and (path[-1].final or not any(map(has_unknowns, binders(excess, "sum", "E", "prod")))):
+        yield 0, Task.prove
+    for span in spans(frame, excess):
+        for doubt, combination in linearisations(span, excess, sign):
+            ending = partial(from_terms, span=span, combination=combination, how=_by_structure)
+            yield doubt + 0.55 * span.is_nested(combination), ending
+    if path and all(step.equivalent or step.same for step in path) and may_eliminate(frame, excess):
+        yield 0, by_elimination
+    elif path and not path[-1].equivalent:
+        yield 0, Task.close
+
+
+def _by_structure(task: Task) -> Reason | None:
+    """For terms that have sums or functions in them. An induction inside a guess would seldom repay its cost."""
+    methods = (
+        (by_elimination, by_monotonicity, by_signs, by_witness, by_terms, by_relaxing) if task.effort.depth else ()
+    )
+    return task.at_depth(0).prove() or next(filter(None, (method(task) for method in methods)), None)
+
+
+def _with_signs(frame: Frame, term: Expression) -> Expression:
+    """Without the absolute values that make no difference in the samples."""
+    for part in scalar_parts(term):
+        for each in (part.arguments[0], mul(-1, part.arguments[0])) if part.operator == "abs" else ():
+            if len(frame.samples) and plausible(frame.samples, nonnegative(each)):
+                return _with_signs(frame, simplify(put(term, part, each)))
+    return term
+
+
+def by_signs(task: Task) -> Reason | None:
+    """The goal holds with either sign for an absolute value of sums or function values."""
+    goal = task.goal
+    for part in scalar_parts(slack(goal)) if isinstance(goal, Relation) and goal.sign != "!=" else ():
+        if part.operator == "abs" and (spans(task.frame, part) or may_eliminate(task.frame, part)):
+            sides = (put(goal, part, mul(sign, part.arguments[0])) for sign in (1, -1))
+            claims = [each for each in sides if not task.frame.refutes(each)]
+            if all(found := [task.show(claim) for claim in claims]) and claims:
+                return task.close(*(fact for facts in found for fact in facts or ()))
+    return None
+
+
+def _is_promising(frame: Frame, excess: Expression, step: Relaxation) -> bool:
+    return step.same or (
+        plausible(frame.samples, nonnegative(step.excess))
+        and (step.equivalent or not frame.samples.refutes(Relation(step.excess, "<=", excess)))
+    )
+
+
+def _follow(plan: Plan, task: Task) -> Reason | None:
+    """The end is proved first, as it is the likeliest to fail."""
+    if not plan.path:
+        return plan.ending(task)
+    assert isinstance(task.goal, Relation)
+    step, rest = plan.path[0], partial(_follow, Plan(plan.path[1:], plan.ending))
+    shown = task.show(Relation(step.excess, towards_zero(task.goal), ZERO), rest)
+    facts = step.facts(task) if shown else None
+    return concluded(task, [*shown, *facts]) if shown and facts is not None else None

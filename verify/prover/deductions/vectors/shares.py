@@ -1,0 +1,117 @@
+"""What a sum with a known value, as on the simplex, says of its terms and of other sums with them as weights."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from verify.checker.deductions.keys import key
+from verify.maths.terms import ZERO, Apply, Binder, Entry, Expression, Number, Relation, Variable
+from verify.maths.walking import body_at, for_all, joined, variables_of
+from verify.prover.deductions.algebra import as_term, call, factors, rational
+from verify.prover.deductions.instances import instances
+from verify.prover.deductions.ranges import cite_on, live
+from verify.prover.deductions.tasks import Facts, Reason, Task
+from verify.prover.deductions.totals import termwise
+from verify.prover.deductions.vectors.spans import Span, concluded, nonnegative
+
+
+def shares(task: Task, atoms: Facts) -> Iterator[Expression]:
+    """What it finds is remembered at the outermost frame, so each thing is looked for once."""
+    root = task.frame.search.root
+    outside = Task(root, task.goal, task.effort)
+
+    def once(subject: Expression, find: Callable[[], list[Expression]]) -> list[Expression]:
+        if (shares, subject) in root.tried or not set(variables_of(subject)) <= root.symbols.keys():
+            return []
+        root.tried.add((shares, subject))
+        root.remember(facts := find())
+        return facts
+
+    for equation in root.assumed:
+        match equation:
+            case Relation(Binder("sum", index, (_, _), Entry(name, (*_, last))) as total, "==") if last == Variable(
+                index
+            ):
+                span = Span(root, total)
+                for entry in (x for x in atoms if isinstance(x, Entry) and x.name == name):
+                    yield from instances(task, atoms, of=once(total, partial(_within, outside, span, equation)))
+                    yield from once(entry, partial(_strictly_within, outside, span, equation, entry.indices[-1]))
+                for binder in filter(span.has, live(task, atoms, "sum")):
+                    if key(binder) != key(total) and key(span.body(total)) in factors(span.body(binder))[1]:
+                        yield from once(binder, partial(_positive, outside, span, equation, binder))
+
+
+def _within(task: Task, span: Span, equation: Relation) -> list[Expression]:
+    """Each term is at most the total."""
+    total = equation.left
+    assert isinstance(total, Binder)
+
+    def as_a_term(inner: Task) -> Reason | None:
+        return concluded(inner, [equation, *cite_on(inner, "sum-term", total, m=span.index)])
+
+    claim = for_all(span.range, Relation(span.body(total), "<=", equation.right))
+    return task.show(claim, lambda inner: inner.fix(span.name, as_a_term)) or []
+
+
+def _strictly_within(task: Task, span: Span, equation: Relation, place: Expression) -> list[Expression]:
+    """As the first or the last term is another one, and is positive."""
+    total = equation.left
+    assert isinstance(total, Binder)
+    claim, is_last = Relation(body_at(total, place), "<", equation.right), Relation(place, ">", total.ends[0])
+
+    def with_another(inner: Task) -> Reason | None:
+        end = total.ends[0 if inner.holds(is_last) else 1]
+        found = cite_on(inner, "sum-term", others_than(span, total, place), m=end)
+        return inner.close(equation, *found, *taken_apart(inner, span, total, place))
+
+    positive = for_all(span.range, Relation(span.body(total), ">", ZERO))
+    if not task.frame.knows(positive) or task.frame.refutes(claim):
+        return []
+    return (
+        task.show(claim, with_another if isinstance(place, Number) else lambda x: x.split(is_last, with_another)) or []
+    )
+
+
+def _positive(task: Task, span: Span, equation: Relation, binder: Binder) -> list[Expression]:
+    """Were it not, each weight would vanish."""
+    claim = Relation(binder, ">", ZERO)
+
+    def by_weights(case: Task) -> Reason | None:
+        if case.frame.knows(claim):
+            return case.prove()
+        vanishing(case, span, binder)
+        return concluded(case, [equation, *(termwise(case, equation.left, "<=", ZERO) or ())])
+
+    if task.frame.refutes(claim) or not span.suggests(nonnegative(span.body(binder))):
+        return []
+    if task.frame.knows(for_all(span.range, Relation(body_at(equation.left, span.index), ">", ZERO))):
+        return []
+    return task.show(claim, lambda inner: inner.split(claim, by_weights)) or []
+
+
+def vanishing(task: Task, span: Span, binder: Binder) -> None:
+    """Remember that each term is 0, where a sum with no negative terms is known not to be positive."""
+    body = span.body(binder)
+    powers = list(factors(body)[1].values())
+    root = powers[0][0] if len(powers) == 1 and (rational(powers[0][1]) or 1) > 0 else body
+    root = root.arguments[0] if isinstance(root, Apply) and root.operator == "abs" else root
+    for term in dict.fromkeys((body, root)):
+        task.frame.remember(task.at_depth(0).show(for_all(span.range, Relation(term, "==", ZERO))) or ())
+
+
+def others_than(span: Span, binder: Binder, place: Expression) -> Binder:
+    return span.of(call("if", Relation(span.index, "!=", place), span.body(binder), 0))
+
+
+def taken_apart(task: Task, span: Span, binder: Binder, place: Expression) -> list[Expression]:
+    """That a sum is its term at one place, and the others."""
+    single = span.of(call("if", Relation(span.index, "==", place), span.body(binder), 0))
+    found = termwise(task.at_depth(0), binder, "==", joined("add", [others_than(span, binder, place), single]))
+    return (found or []) + cite_on(task, "sum-pick", binder, m=place)
+
+
+def squares(task: Task, atoms: Facts) -> Iterator[Expression]:
+    """A squared norm is not negative, which is no longer plain once it is multiplied out."""
+    for binder in live(task, atoms, "sum", "E"):
+        scale, powers = factors(binder.body)
+        if len(binder.ends) != 1 and scale > 0 and [times for _, times in powers.values()] == [as_term(2)]:
+            yield from termwise(task, binder, ">=", ZERO) or ()

@@ -1,0 +1,183 @@
+"""The range that some sums or expectations share, and what is known of sums over it."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from verify.checker.deductions.keys import key
+from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Relation, Sign, Variable
+from verify.maths.walking import body_at, children, joined, parts, range_at
+from verify.prover.deductions.algebra import add, atoms_of, call, mentions, mul, simplify, slack, sub
+from verify.prover.deductions.closing import leaf
+from verify.prover.deductions.tasks import Facts, Frame, Method, Reason, Task
+from verify.prover.deductions.totals import binders, range_key, termwise
+from verify.prover.deductions.vectors.solving import isolated, put_inside
+from verify.prover.models.samples import Samples
+
+Combination = Sequence[tuple[Expression, Binder]]
+"""Sums, each after its coefficient."""
+
+
+class KnownSum(NamedTuple):
+    binder: Binder
+    value: Expression
+
+
+class Span:
+    """With a `guard`, it has only the indices that meet it, and only sums of the form `if(guard, body, 0)`."""
+
+    def __init__(self, frame: Frame, binder: Binder, guarded: bool = False) -> None:
+        self.frame, self.name = frame, frame.fresh("t")
+        self.index = Variable(self.name)
+        where = tuple(range_at(binder, self.index)[len(binder.ends) :])
+        self.range = Binder(binder.operator, self.name, binder.ends, ZERO, where)
+        self.guard = guard_of(body_at(binder, self.index)) if guarded else None
+
+    def has(self, term: Expression) -> bool:
+        if not isinstance(term, Binder) or range_key(term) != range_key(self.range):
+            return False
+        return not self.guard or key(guard_of(body_at(term, self.index)) or ZERO) == key(self.guard)
+
+    def sums(self, *terms: Expression) -> list[Binder]:
+        return list({key(x): x for term in terms for x in binders(term, "sum", "E") if self.has(x)}.values())
+
+    def varies(self, term: Expression) -> bool:
+        return mentions(term, self.name)
+
+    def body(self, binder: Binder) -> Expression:
+        """What a conditional expectation is given counts as constant."""
+        body = body_at(binder, self.index)
+        for condition in self.range.where:
+            body = put_inside(body, *children(condition))
+        return children(body)[1] if self.guard else body
+
+    def of(self, body: Expression) -> Binder:
+        body = Apply("if", (self.guard, body, ZERO)) if self.guard else body
+        return replace(self.range, body=body)
+
+    def summand(self, combination: Combination) -> Expression:
+        return add(*(mul(times, self.body(binder)) for times, binder in combination))
+
+    def entries(self, term: Expression) -> list[Expression]:
+        """The unknowns in a term that vary with the index."""
+        found = []
+        for atom in filter(self.varies, atoms_of(term)):
+            is_case = isinstance(atom, Apply) and atom.operator == "if"
+            found += [x for part in children(atom) for x in self.entries(part)] if is_case else [atom]
+        return list({key(each): each for each in found}.values())
+
+    @cached_property
+    def samples(self) -> Samples:
+        inside = self.frame.samples.inside(self.range, self.name)
+        return inside.where(self.guard) if self.guard else inside
+
+    def suggests(self, claim: Relation) -> bool:
+        """Whether it seems to hold at each index."""
+        return plausible(self.samples, claim)
+
+    @cached_property
+    def known(self) -> list[KnownSum]:
+        """The sums whose values the conditions give, and last that of 1."""
+        found = []
+        for fact in self.frame.given:
+            if isinstance(fact, Relation) and fact.sign == "==" and len(own := self.sums(fact)) == 1:
+                if (value := isolated(slack(fact), own[0])) is not None:
+                    found.append(KnownSum(own[0], value))
+        ones = self.of(ONE)
+        if key(ones) not in (key(each.binder) for each in found):
+            found.append(KnownSum(ones, self.count))
+        return found
+
+    def value_of(self, binder: Binder) -> Expression:
+        return next((value for each, value in self.known if key(each) == key(binder)), binder)
+
+    @property
+    def count(self) -> Expression:
+        ends = self.range.ends
+        return self.of(ONE) if self.guard else add(sub(ends[1], ends[0]), 1) if ends else ONE
+
+    def counted(self, task: Task) -> list[Expression] | None:
+        """The fact that gives the sum of 1."""
+        # The rule works out only the sum whose body does not name the index.
+        return termwise(task.at_depth(0), self.of(call("add", 1, call("mul", 0, self.index))), "==", self.of(ONE))
+
+    @cached_property
+    def conditions(self) -> list[Relation]:
+        """What the frame's general facts say at the index, as far as their form tells."""
+        found = (body_at(x, self.index) for x in self.frame.given if isinstance(x, Binder) and self._may_cover(x))
+        return [each for each in found if isinstance(each, Relation)]
+
+    def _may_cover(self, fact: Binder) -> bool:
+        return bool(fact.ends) == bool(self.range.ends) and not fact.where
+
+    def termwise(
+        self, task: Task, combination: Combination, sign: Sign, how: Method | None = None
+    ) -> list[Expression] | None:
+        """The fact that the combination stands so to 0."""
+        merged: dict[str, tuple[Expression, Binder]] = {}
+        for times, binder in combination:
+            merged[key(binder)] = add(merged.get(key(binder), (ZERO,))[0], times), binder
+        terms = [x if times == ONE else Apply("mul", (times, x)) for times, x in merged.values() if times != ZERO]
+        if not terms:
+            return []
+        return termwise(
+            task if self.is_nested(combination) else task.at_depth(0), joined("add", terms), sign, ZERO, how
+        )
+
+    def is_nested(self, combination: Combination) -> bool:
+        """Whether its terms have sums or values of functions that vary."""
+        return any(not isinstance(x, Entry) for x in self.entries(self.summand(combination)))
+
+
+def guard_of(body: Expression) -> Relation | None:
+    match body:
+        case Apply("if", (Relation() as guard, _, otherwise)) if otherwise == ZERO:
+            return guard
+    return None
+
+
+def spans(frame: Frame, *terms: Expression) -> list[Span]:
+    """Of the sums and expectations with unknowns in them."""
+    found: dict[tuple[str, str], Span] = {}
+    sums = [x for term in terms for x in binders(term, "sum", "E") if len(x.ends) != 1 and has_unknowns(x)]
+    for binder in sums:
+        if binder.ends and (guard := guard_of(body_at(binder, Variable("#")))):
+            found.setdefault((range_key(binder), key(guard)), Span(frame, binder, guarded=True))
+    for binder in sums:
+        found.setdefault((range_key(binder), ""), Span(frame, binder))
+    return list(found.values())
+
+
+def has_unknowns(binder: Binder) -> bool:
+    return any(isinstance(part, Entry) and mentions(part, binder.index) for part in parts(binder.body))
+
+
+def plausible(samples: Samples, claim: Relation) -> bool:
+    """It is false in no sample, and defined in most."""
+    values = samples.values(slack(claim))
+    return 2 * int((values != values).sum()) <= len(samples) and not samples.refutes(claim)
+
+
+def nonnegative(term: Expression) -> Relation:
+    return Relation(term, ">=", ZERO)
+
+
+def distinct(terms: Iterable[Expression]) -> list[Expression]:
+    return list({key(simplify(term)): term for term in terms}.values())
+
+
+def towards_zero(relation: Relation) -> Sign:
+    """How its slack stands to 0."""
+    return "==" if relation.sign == "==" else ">" if len(relation.sign) == 1 else ">="
+
+
+def concluded(task: Task, facts: Facts) -> Reason | None:
+    """Prove the goal from these facts: first with only the conditions on numbers, which is far quicker if it works."""
+    if isinstance(task.goal, Relation):
+        atoms = {key(atom) for term in (task.goal, *facts) for atom in atoms_of(term)}
+        given = (x for x in task.frame.given if isinstance(x, Relation) and atoms.issuperset(map(key, atoms_of(x))))
+        if reason := leaf(task, [*(x for x in facts if isinstance(x, Relation)), *given], 0):
+            return reason
+    return task.close(*facts)
