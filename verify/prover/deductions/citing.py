@@ -61,7 +61,8 @@ def _following(name: str, hints: Sequence[Hint], task: Task, index: str = "") ->
     for hint in hints:
         match hint:
             case Cases(text, then, otherwise):
-                assert isinstance(on := read(text), Relation)
+                on = read(text)
+                assert isinstance(on, Relation)
                 return task.split(on, lambda x: _following(name, then if x.frame.knows(on) else otherwise, x, index))
             case Use(lemma, values):
                 pairs = (each.split(" = ") for each in values.split("; "))

@@ -98,9 +98,10 @@ def _dominated(task: Task, span: Span, target: Binder) -> None:
     options = [[span.of(size)] for size in [_size(span, body)] if size is not None]
     options += [[span.of(ONE), *each] for count in (1, 2) for each in combinations(known, count)]
     for option in options:
-        if span.suggests(Relation(call("abs", body), "<=", add(*(call("abs", span.body(each)) for each in option)))):
-            if task.take(rule.Dominated(to_text(target), to_text(joined("add", option)), span.name)):
-                return
+        claim = Relation(call("abs", body), "<=", add(*(call("abs", span.body(each)) for each in option)))
+        step = rule.Dominated(to_text(target), to_text(joined("add", option)), span.name)
+        if span.suggests(claim) and task.take(step):
+            return
 
 
 def _size(span: Span, term: Expression) -> Expression | None:
@@ -154,7 +155,8 @@ def exchanges(frame: Frame, excess: Expression) -> Iterator[Relaxation]:
     for order in dict.fromkeys(map(_ranges, nested)):
         group, changed = [each for each in nested if _ranges(each) == order], excess
         for outer in group:
-            assert isinstance(inner := outer.body, Binder)
+            inner = outer.body
+            assert isinstance(inner, Binder)
             changed = put(changed, outer, replace(inner, body=replace(outer, body=inner.body)))
         yield Relaxation(changed, partial(_all_exchanged, group), 0.5, same=True)
 
@@ -175,7 +177,8 @@ def _ranges(outer: Binder) -> str:
 def _all_exchanged(group: list[Binder], task: Task) -> Facts | None:
     facts = []
     for outer in group:
-        assert isinstance(inner := outer.body, Binder)
+        inner = outer.body
+        assert isinstance(inner, Binder)
         if not inner.ends:
             outer, inner = replace(inner, body=replace(outer, body=inner.body)), replace(outer, body=inner.body)
         if not (found := exchanged(task, outer, inner)):

@@ -1,7 +1,7 @@
 """Proves a goal G >= 0 from one inequality between the terms of its sums S, with multipliers that depend on the sums.
 
-The terms get the multipliers dG/dS, and what that leaves of G is shared out by weights that add up to 1. Sums with known
-values, as on the simplex, get multipliers that make the inequality tight where every entry is at its mean.
+The terms get the multipliers dG/dS, and what that leaves of G is shared out by weights that add up to 1. Sums with
+known values, as on the simplex, get multipliers that make the inequality tight where every entry is at its mean.
 """
 
 from collections.abc import Iterator
@@ -115,9 +115,9 @@ def _tight_at_the_means(span: Span, combination: Combination, weight: KnownSum, 
     for each in sorted(known, key=lambda each: len(list(parts(span.body(each.binder))))):
         body = span.body(each.binder)
         free = [entry for entry in span.entries(body) if entry not in span.entries(share)]
-        if len(free) == 1 and free[0] not in point:
-            if (mean := isolated(sub(body, mul(each.value, share)), free[0])) is not None:
-                point[free[0]] = mean, each
+        mean = isolated(sub(body, mul(each.value, share)), free[0]) if len(free) == 1 else None
+        if mean is not None:
+            point.setdefault(free[0], (mean, each))
     found = []
     for entry, (_, each) in point.items():
         rise, run = slope(span.summand(combination), entry), slope(span.body(each.binder), entry)

@@ -23,8 +23,10 @@ class _Square:
         self.i, self.k = Variable(task.frame.fresh("r")), Variable(task.frame.fresh("c"))
 
     def entry(self, matrix: Expression) -> Expression:
-        assert isinstance(matrix, Binder) and isinstance(row := body_at(matrix, self.i), Binder)
-        return body_at(row, self.k)
+        for index in (self.i, self.k):
+            assert isinstance(matrix, Binder)
+            matrix = body_at(matrix, index)
+        return matrix
 
     def cite(self, theorem: str, entry: Expression, **more: Operand) -> list[Expression]:
         return self.task.cite(theorem, {f"A[{self.i.name}, {self.k.name}]": entry, "d": self.ends[1], **more}) or []

@@ -9,17 +9,18 @@ from typing import NamedTuple
 
 from verify.checker.proofs.limits import TooLarge
 from verify.maths.terms import ZERO, Binder, Expression, Relation, Sign, Variable
-from verify.maths.walking import variables_of
+from verify.maths.walking import parts, variables_of
 from verify.prover.deductions.algebra import mentions, mul, simplify, slack
 from verify.prover.deductions.citing import termwise_as_written
 from verify.prover.deductions.comparing import by_terms
 from verify.prover.deductions.extremes import by_witness
 from verify.prover.deductions.instances import instance
+from verify.prover.deductions.invariants import recursions
 from verify.prover.deductions.tasks import Frame, Method, Reason, Task
 from verify.prover.deductions.totals import binders
 from verify.prover.deductions.vectors import descent, expectations, jensen, matching, relaxations
 from verify.prover.deductions.vectors.eliminating import by_elimination, may_eliminate
-from verify.prover.deductions.vectors.functions import by_monotonicity
+from verify.prover.deductions.vectors.functions import by_monotonicity, has_functions
 from verify.prover.deductions.vectors.linearising import from_terms, linearisations
 from verify.prover.deductions.vectors.relaxations import Relaxation, scalar_parts
 from verify.prover.deductions.vectors.solving import put
@@ -74,6 +75,8 @@ def by_relaxing(task: Task) -> Reason | None:
     goal, frame = task.goal, task.frame
     if not (isinstance(goal, Relation) and goal.sign != "!=" and _is_about_fixed_ranges(frame, goal)):
         return None
+    if _is_sequential(frame, goal) and (task.effort.depth < 2 or task.effort.seconds < 0.1):
+        return None
     if (facts := termwise_as_written(task, goal)) and (reason := task.close(*facts)):
         return reason
     _remember_instances(task)
@@ -97,6 +100,14 @@ def _remember_instances(task: Task) -> None:
             for name in (name for each in frame.chain for name in each.names if mentions(task.goal, name)):
                 if (frame.symbols[name].kind == "integer") == bool(fact.ends):
                     frame.remember(list(filter(None, [instance(task.aside, fact, Variable(name))])))
+
+
+def _is_sequential(frame: Frame, goal: Relation) -> bool:
+    """With partial sums, or recursions on numbers, an induction is likelier to work."""
+    sums = binders(goal, "sum", "prod")
+    if any(isinstance(x, Binder) and each.index in variables_of(*x.ends) for each in sums for x in parts(each.body)):
+        return True
+    return not has_functions(frame) and any(each.order and not each.others for each in recursions(frame))
 
 
 def _is_about_fixed_ranges(frame: Frame, goal: Relation) -> bool:

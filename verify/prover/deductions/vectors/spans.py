@@ -82,9 +82,9 @@ class Span:
         """The sums whose values the conditions give, and last that of 1."""
         found = []
         for fact in self.frame.given:
-            if isinstance(fact, Relation) and fact.sign == "==" and len(own := self.sums(fact)) == 1:
-                if (value := isolated(slack(fact), own[0])) is not None:
-                    found.append(KnownSum(own[0], value))
+            own = self.sums(fact) if isinstance(fact, Relation) and fact.sign == "==" else []
+            if isinstance(fact, Relation) and len(own) == 1 and (value := isolated(slack(fact), own[0])) is not None:
+                found.append(KnownSum(own[0], value))
         ones = self.of(ONE)
         if key(ones) not in (key(each.binder) for each in found):
             found.append(KnownSum(ones, self.count))
