@@ -21,10 +21,10 @@ from flint import fmpq_mat
 from msgspec.structs import replace
 from scipy.spatial import Delaunay
 
+from bandit_algorithms.convex import cells
 from bandit_algorithms.convex.bodies import Polyhedral, Polytope
 from bandit_algorithms.convex.functions import Affine, MaxAffine
 from bandit_algorithms.rationals import Point, mean, minus, plus, scale
-from verify.convex.geometry import cells
 from verify.convex.instance import Instance
 from verify.convex.masses.exact import level_masses
 from verify.convex.masses.gap_mass import our_threshold, sampled_mass

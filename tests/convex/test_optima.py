@@ -6,9 +6,9 @@ import pytest
 
 from bandit_algorithms import rationals
 from bandit_algorithms.convex.bodies import Box, Ellipsoid, Polytope
+from bandit_algorithms.convex.cells import whole
 from bandit_algorithms.convex.functions import Affine, MaxAffine, Maximum, Norm, Quadratic, Square, Sum
 from bandit_algorithms.rationals import dot, identity, point, scale
-from verify.convex.geometry.cells import whole
 from verify.convex.optima.linear import LinearProgram, Solution, confirm_solution, solve
 from verify.convex.optima.minimum import minimiser, mixture
 from verify.convex.optima.pivoting import NoOptimum, pivot_to_optimum

@@ -9,14 +9,14 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from bandit_algorithms.convex.bodies import Box, Ellipsoid, Polytope
+from bandit_algorithms.convex.cells import whole
 from bandit_algorithms.convex.functions import Affine, MaxAffine, Maximum
+from bandit_algorithms.exploration.gap import Gap
 from bandit_algorithms.exploration.ladder import SublevelMeasure, explore, levels_for
 from bandit_algorithms.rationals import mean, minus, plus, point, scale
 from verify.convex import strategies as convex
-from verify.convex.geometry.cells import whole
 from verify.convex.instance import Instance
 from verify.convex.masses.exact import exact_mass, level_masses
-from verify.convex.masses.gap import Gap
 from verify.convex.masses.gap_mass import mass_of, our_threshold, sampled_mass
 from verify.convex.worst_case_g.corner_cuts import STARTS, CornerCut, corner_simplex, cube
 from verify.convex.worst_case_g.envelope import Envelope

@@ -8,6 +8,7 @@ from verify.api.results import Run
 from verify.api.running import run
 from verify.claims.about import ProfileName
 from verify.convex.mass_claim import mass_claim
+from verify.convex.masses.measures import MeasureName
 from verify.convex.typed.problem import Inputs
 
 Typed = str | int | float | Fraction
@@ -19,7 +20,8 @@ def mass(
     g: Typed | None = None,
     *,
     eps: Typed,
-    threshold: Typed = "1/8",
+    measure: MeasureName | None = None,
+    threshold: Typed | None = None,
     x0: Typed | Sequence[Typed] | None = None,
     profile: ProfileName = "standard",
     seed: int = 0,
@@ -29,10 +31,12 @@ def mass(
 ) -> Run:
     """Compare the mass of the set where g differs from f by a threshold times max(ε, f) with the claimed bound.
 
-    In one dimension the measure and the bound are Bubeck and Eldan's; above, they are ours. Without g, search for the
-    hardest. Raises `BadInput`, with a point, if a hypothesis of their Theorem 1 fails.
+    By default the measure is Bubeck and Eldan's in one dimension, and above it the cone measure. Each has its own
+    threshold and bound. Without g, search for the hardest. Raises `BadInput`, with a point, if a hypothesis of their
+    Theorem 1 fails.
     """
     point = None if x0 is None else str(x0) if isinstance(x0, Typed) else ", ".join(map(str, x0))
     conditions = (body,) if isinstance(body, str) else tuple(body)
-    inputs = Inputs(conditions, str(f), str(eps), str(threshold), None if g is None else str(g), point)
+    typed_threshold, typed_g = (None if each is None else str(each) for each in (threshold, g))
+    inputs = Inputs(conditions, str(f), str(eps), typed_threshold, typed_g, point, measure)
     return run(mass_claim(inputs), profile=profile, seed=seed, jobs=jobs, budget=budget, out=out)

@@ -1,4 +1,4 @@
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -17,7 +17,15 @@ def command(
         str | None,
         typer.Option("--g", metavar="EXPR", help="Convex, 1-Lipschitz, somewhere below -eps. Default: the hardest."),
     ] = None,
-    threshold: Annotated[str, typer.Option(metavar="T", help="A is where |f - g| passes T * max(eps, f).")] = "1/8",
+    measure: Annotated[
+        Literal["cone", "ladder", "paper"] | None, typer.Option(help="Default: paper in one variable, cone in more.")
+    ] = None,
+    threshold: Annotated[
+        str | None,
+        typer.Option(
+            metavar="T", help="A is where |f - g| passes T * max(eps, f). Default: 1/(4(n + 1)) for cone, else 1/8."
+        ),
+    ] = None,
     x0: Annotated[
         str | None, typer.Option("--x0", metavar="X", help='A minimiser of f, such as "0.5, 0". Default: the first.')
     ] = None,
@@ -30,6 +38,17 @@ def command(
 ) -> None:
     """Find the mass of the set where two convex functions differ, under the exploration measure."""
     run = verify.mass(
-        body, f, g, eps=eps, threshold=threshold, x0=x0, profile=profile, seed=seed, jobs=jobs, budget=budget, out=out
+        body,
+        f,
+        g,
+        eps=eps,
+        measure=measure,
+        threshold=threshold,
+        x0=x0,
+        profile=profile,
+        seed=seed,
+        jobs=jobs,
+        budget=budget,
+        out=out,
     )
     finish(run, as_json)

@@ -29,7 +29,8 @@ def command(
         list[str],
         typer.Argument(
             metavar="ALGORITHM...",
-            help="ghp, geometric-hedge, exp3, exp3p, hedge, ftpl, ogd or fkm. With --prior: two-point, thompson, ids.",
+            help="ghp, geometric-hedge, exp3, exp3p, hedge, ftpl, ogd or fkm. "
+            "With --prior: two-point, two-point-cone, thompson, ids.",
         ),
     ],
     horizon: Annotated[int, typer.Option(parser=_whole, metavar="T", help="Rounds in each trial.")],

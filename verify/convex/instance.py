@@ -5,13 +5,13 @@ from fractions import Fraction
 from msgspec import Struct
 
 from bandit_algorithms.convex.bodies import MAX_VERTICES, Body, Box, Polyhedral, Polytope
+from bandit_algorithms.convex.cells import ALWAYS_EXACT, minimisers
 from bandit_algorithms.convex.functions import Function, MaxAffine, Maximum, Sum
+from bandit_algorithms.exploration.gap import Gap
 from bandit_algorithms.exploration.ladder import SublevelMeasure, explore
 from bandit_algorithms.rationals import Point, squared_length
-from verify.convex.geometry.cells import ALWAYS_EXACT, minimisers
 from verify.convex.limits import MAX_DIMENSION, SMALLEST_EPS, require_few_cells, require_modest
 from verify.convex.line.pairs import Pair
-from verify.convex.masses.gap import Gap
 from verify.maths.comparison import OutsideHypotheses, require
 
 MOST_PIECES_OF_G = 2000

@@ -8,10 +8,13 @@ import msgspec
 
 from bandit_algorithms.convex.bodies import Box
 from bandit_algorithms.convex.functions import Function, MaxAffine
-from bandit_algorithms.exploration.ladder import SublevelMeasure, explore
+from bandit_algorithms.exploration.cone import ConeMeasure, cone_bound, cone_bound_at, cone_threshold
+from bandit_algorithms.exploration.gap import Gap
+from bandit_algorithms.exploration.ladder import SublevelMeasure
 from bandit_algorithms.rationals import Point
 from verify.cases.declaring import claim
 from verify.cases.definition import CaseClaim, Score
+from verify.claims.cases import RelationSign
 from verify.claims.codec import Data, from_plain
 from verify.claims.errors import BadInput
 from verify.claims.exhibits import Exhibit, Note
@@ -19,18 +22,24 @@ from verify.convex.instance import require_dip
 from verify.convex.line.pairs import Pair
 from verify.convex.line.picture import picture
 from verify.convex.line.worst_case_g import hardest_g
-from verify.convex.masses.gap import Gap
-from verify.convex.masses.gap_mass import mass_of, our_bound, sampled_mass
+from verify.convex.masses.gap_mass import cone_mass_of, mass_of, our_bound, sampled_mass
+from verify.convex.masses.measures import SUBJECTS, build
 from verify.convex.typed.forms import show_number
-from verify.convex.typed.problem import Inputs, Problem, read_problem
+from verify.convex.typed.problem import Inputs, Problem, read_problem, with_defaults
 from verify.convex.worst_case_g.envelope import Envelope
 from verify.convex.worst_case_g.hardest import extreme_points, hardest_dip
-from verify.maths.comparison import Comparison, Estimate, at_least, require
+from verify.maths.comparison import Comparison, Estimate, require
 from verify.maths.reals import Real
 from verify.support.effort import Effort
 from verify.support.progress import say
 
 SOLVER_ERROR = Fraction(1, 10**9)
+TITLES = {"cone": "the cone measure", "ladder": "the ladder", "paper": "the paper’s measure"}
+LADDER_NOTE = Note(
+    "The ladder's bound is a guess",
+    "Nothing is proved about the ladder. At the threshold 1/8 its claimed mass is false from n = 600 on, as it is for "
+    "every measure (be/cone-measure/ladder-fails).",
+)
 
 
 def claim_from_inputs(inputs: Any) -> CaseClaim:
@@ -48,12 +57,13 @@ class Dip(Data, frozen=True):
 
 
 def mass_claim(inputs: Inputs) -> CaseClaim:
+    inputs = with_defaults(inputs)
     problem = read_problem(inputs)
     audit = _Audit(problem)
 
     def predicate(case: Dip) -> Comparison:
         audit.require_hypotheses(case)
-        return at_least(audit.mass(case), our_bound(problem.body.dimension, problem.eps), "mass")
+        return Comparison(audit.mass(case), audit.sign, audit.bound(), "mass")
 
     predicate.__doc__ = audit.statement()
     if g := problem.g:
@@ -62,22 +72,39 @@ def mass_claim(inputs: Inputs) -> CaseClaim:
         from hypothesis.strategies import builds
 
         source = {"over": builds(audit.first_dip), "improve": audit.search}
-    title = f"The mass of A under {'the paper’s' if problem.body.dimension == 1 else 'our'} measure"
+    title = f"The mass of A under {TITLES[problem.measure]}"
     return claim("mass", **source, exhibits=audit.exhibits, inputs=inputs, title=title)(predicate)
 
 
 class _Audit:
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
-        self.envelope = Envelope(problem.body, problem.f, problem.eps, problem.x0, problem.threshold)
+        self.envelope = Envelope(
+            problem.body, problem.f, problem.eps, problem.x0, problem.threshold, measure=problem.measure
+        )
+        self._own_threshold = problem.measure == "cone" and problem.threshold <= cone_threshold(problem.body.dimension)
+        self.sign: RelationSign = ">" if self._own_threshold else ">="
+
+    def bound(self) -> Real:
+        problem, n = self.problem, self.problem.body.dimension
+        if problem.measure != "cone":
+            return our_bound(n, problem.eps)
+        return cone_bound(n) if self._own_threshold else cone_bound_at(n, problem.threshold)
+
+    def _bound_in_words(self) -> str:
+        n, threshold = self.problem.body.dimension, self.problem.threshold
+        if self.problem.measure != "cone":
+            return f"at least 1/({8 * n**2} log(1 + {n}/ε))"
+        if self._own_threshold:
+            return f"more than {cone_bound(n)}"
+        return f"at least ({(1 - threshold) / (1 + threshold)})^{2 * (n + 1)}/{2 * (n + 2)}"
 
     def statement(self) -> str:
-        problem, n = self.problem, self.problem.body.dimension
+        problem, whose = self.problem, SUBJECTS[self.problem.measure]
         given = f"Let {problem.echo} and ε = {show_number(problem.eps)}."
-        whose = "the paper's measure" if n == 1 else "our measure (not the paper's)"
         subject = whose.capitalize() if problem.g else f"For every convex 1-Lipschitz g that dips below −ε, {whose}"
-        gap = f"|f − g| {'≥' if n == 1 else '>'} {show_number(problem.threshold)}·max(ε, f)"
-        return f"{given} {subject} gives the set A where {gap} a mass of at least 1/({8 * n**2} log(1 + {n}/ε))."
+        gap = f"|f − g| {'≥' if problem.measure == 'paper' else '>'} {show_number(problem.threshold)}·max(ε, f)"
+        return f"{given} {subject} gives the set A where {gap} a mass of {self._bound_in_words()}."
 
     def require_hypotheses(self, case: Dip) -> None:
         problem, n = self.problem, self.problem.body.dimension
@@ -99,7 +126,10 @@ class _Audit:
                 pair.mass(threshold=self.problem.threshold * (1 + s * self.problem.chord_error)) for s in (1, -1)
             )
             return Estimate(float(low + high) / 2, float(high - low) / 2 + float(SOLVER_ERROR))
-        return (mass_of if self.problem.exact else sampled_mass)(self._measure(case), self._gap(case))
+        measure, gap = self._measure(case), self._gap(case)
+        if not self.problem.exact:
+            return sampled_mass(measure, gap)
+        return cone_mass_of(measure, gap) if isinstance(measure, ConeMeasure) else mass_of(measure, gap)
 
     def first_dip(self) -> Dip:
         problem = self.problem
@@ -112,7 +142,7 @@ class _Audit:
     def search(self, start: Dip, score: Score, effort: Effort) -> None:
         if self._line() is None:
             n = self.problem.body.dimension
-            tries = effort.pick(16, 80, 800) * 3 // max(3, 2 * n - 3)
+            tries = max(2, effort.pick(16, 80, 800) * 3 // max(3, 2 * n - 3))
             say(f"Looking for the hardest g: {tries} tries")
             rng = Random(effort.seed_for("dips"))
             hardest_dip(self.envelope, lambda g, alpha: score(Dip(g, alpha, start.x0)), tries, rng)
@@ -123,6 +153,7 @@ class _Audit:
         if not self.problem.exact:
             cause = "The input is curved, has many faces or has an irrational constant"
             notes.append(Note("Not exact", f"{cause}, so the mass is estimated and the hypotheses were only searched."))
+        notes += [LADDER_NOTE] * (self.problem.measure == "ladder")
         if pair:
             return [*notes, *picture(pair, threshold=self.problem.threshold)]
         if len(case.alpha) != 2:
@@ -132,9 +163,9 @@ class _Audit:
         return [*notes, *draw(self._measure(case), self._gap(case), case.alpha)]
 
     def _line(self) -> tuple[MaxAffine, Fraction, Fraction] | None:
-        """f and the ends of K, if the problem is on the line."""
+        """f and the ends of K, if the measure is the paper's."""
         body, f = self.problem.body, self.problem.f
-        if body.dimension == 1 and isinstance(body, Box) and isinstance(f, MaxAffine):
+        if self.problem.measure == "paper" and isinstance(body, Box) and isinstance(f, MaxAffine):
             return f, body.low[0], body.high[0]
         return None
 
@@ -147,5 +178,5 @@ class _Audit:
     def _gap(self, case: Dip) -> Gap:
         return Gap(self.problem.f, case.g, self.problem.eps, self.problem.threshold)
 
-    def _measure(self, case: Dip) -> SublevelMeasure:
-        return explore(self.problem.body, self.problem.f, self.problem.eps, case.x0)
+    def _measure(self, case: Dip) -> ConeMeasure | SublevelMeasure:
+        return build(self.problem.measure, self.problem.body, self.problem.f, self.problem.eps, case.x0)

@@ -140,6 +140,8 @@ def _mass_inputs(inputs: Plain) -> Plain:
         conditions = [each for clauses in read_clauses(body, names_in(body)) for each in clauses.relations]
         names = variables_of(*conditions)
         rewritten: Plain = {"body": list(map(to_text, conditions))}
+        # Format 1 had no choice of measure.
+        rewritten["measure"] = "paper" if len(names) == 1 else "ladder"
         rewritten |= {key: _expression(inputs[key], names) for key in ("f", "g") if key in inputs}
         rewritten |= {key: _expression(inputs[key]) for key in ("eps", "threshold") if key in inputs}
         return inputs | rewritten | ({"x0": _mass_point(inputs["x0"], names)} if inputs.get("x0") else {})

@@ -10,9 +10,14 @@ from bandit_algorithms.bayesian.game import Game
 from bandit_algorithms.bayesian.information_directed import information_directed
 from bandit_algorithms.bayesian.posterior import Posterior, Strategy
 from bandit_algorithms.bayesian.thompson import thompson
-from bandit_algorithms.bayesian.two_point import two_point
+from bandit_algorithms.bayesian.two_point import two_point, two_point_cone
 
-STRATEGIES: dict[str, Strategy] = {"two-point": two_point, "thompson": thompson, "ids": information_directed}
+STRATEGIES: dict[str, Strategy] = {
+    "two-point": two_point,
+    "two-point-cone": two_point_cone,
+    "thompson": thompson,
+    "ids": information_directed,
+}
 
 
 class BayesianLearner:

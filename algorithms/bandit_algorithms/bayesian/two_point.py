@@ -1,17 +1,40 @@
 """The two-point strategy of §2.2."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
 from bandit_algorithms.arrays import Array, Number
 from bandit_algorithms.bayesian.posterior import Play, Posterior
-from bandit_algorithms.bayesian.probes import along_rays, from_measure
+from bandit_algorithms.bayesian.probes import along_rays, from_cone_measure, from_measure
+from bandit_algorithms.exploration.cone import cone_bound, cone_threshold
 
 CONSTANT = Fraction(1, 8)
 """The paper leaves c open. This is the value in its proof for n = 1."""
+MOST_BATCHES = 8
+"""Of draws from the measure, in Step 2."""
+
+
+class Exploration(NamedTuple):
+    """A form of Theorem 1: its threshold and its mass, of n and ε, and draws from a measure that achieves them."""
+
+    threshold: Callable[[int, float], float | Fraction]
+    mass: Callable[[int, float], float | Fraction]
+    draws: Callable[[Posterior, Number, int], Array]
+
+
+AS_PRINTED = Exploration(
+    # Rounded up, so that a point that passes certainly meets (8).
+    lambda n, eps: (1 + 1e-12) * CONSTANT / (n**7.5 * math.log1p(n / eps)),
+    lambda n, eps: CONSTANT / (n**3 * math.log1p(n / eps)),
+    from_measure,
+)
+CONE = Exploration(lambda n, eps: cone_threshold(n), lambda n, eps: cone_bound(n), from_cone_measure)
 
 
 @dataclass(frozen=True)
@@ -68,12 +91,10 @@ def step_1(outlook: Outlook) -> Number:
     return levels[(levels * masses).argmax()]
 
 
-def step_2(outlook: Outlook, eps: Number, points: Array) -> Probe:
+def step_2(outlook: Outlook, eps: Number, points: Array, exploration: Exploration = AS_PRINTED) -> Probe:
     """Of these points, the x̄ that is good for the most mass. Among equals, the one that does best in (6)."""
     posterior = outlook.posterior
-    n = posterior.game.body.dimension
-    # Rounded up, so that a point that passes certainly meets (8).
-    threshold = posterior.game.array([(1 + 1e-12) * CONSTANT / (n**7.5 * math.log1p(n / float(eps)))])[0]
+    threshold = posterior.game.array([exploration.threshold(posterior.game.body.dimension, float(eps))])[0]
     good = outlook.gaps(eps, points) >= threshold
     masses = posterior.alpha @ np.where(good, 1, 0)
     equals = np.flatnonzero(masses >= masses.max() * (1 if posterior.game.exact else 1 - 1e-12))
@@ -90,21 +111,27 @@ def step_3(outlook: Outlook, probe: Probe) -> Play:
     return Play(np.stack([probe.point, posterior.minimiser]), probabilities)
 
 
-def find_probe(outlook: Outlook, eps: Number, rays: bool = True) -> Probe:
-    """Step 2. Any x̄ with enough mass will do, so the costly measure is built only if the rays have none."""
+def find_probe(outlook: Outlook, eps: Number, rays: bool = True, exploration: Exploration = AS_PRINTED) -> Probe:
+    """Step 2. Any x̄ with enough mass will do, so the costly measure is drawn from only until one is found."""
     posterior = outlook.posterior
-    n = posterior.game.body.dimension
-    points = along_rays(posterior) if rays else posterior.optima
-    if rays:
-        probe = step_2(outlook, eps, points)
-        if float(probe.mass / outlook.mass_at_depth(eps)) >= CONSTANT / (n**3 * math.log1p(n / float(eps))):
-            return probe
-    return step_2(outlook, eps, np.concatenate([points, from_measure(posterior, eps)]))
+    enough = exploration.mass(posterior.game.body.dimension, float(eps))
+    batches = (exploration.draws(posterior, eps, seed) for seed in range(MOST_BATCHES))
+    kept = posterior.optima[:0] if rays else posterior.optima
+    for points in chain([along_rays(posterior)] if rays else [], batches):
+        probe = step_2(outlook, eps, kept := np.concatenate([kept, points]), exploration)
+        if float(probe.mass / outlook.mass_at_depth(eps)) >= enough:
+            break
+    return probe
 
 
-def two_point(posterior: Posterior, rays: bool = True) -> Play:
+def two_point(posterior: Posterior, rays: bool = True, exploration: Exploration = AS_PRINTED) -> Play:
     """Without `rays`, Step 2 always draws from the exploration measure."""
     outlook = Outlook.of(posterior)
     if not outlook.must_explore:
         return posterior.surely(posterior.minimiser)
-    return step_3(outlook, find_probe(outlook, step_1(outlook), rays))
+    return step_3(outlook, find_probe(outlook, step_1(outlook), rays, exploration))
+
+
+def two_point_cone(posterior: Posterior) -> Play:
+    """With the cone measure's threshold and mass in Step 2, which give regret of order n^2.5·√T times logarithms."""
+    return two_point(posterior, exploration=CONE)

@@ -43,7 +43,7 @@ from bandit_algorithms.rationals import (
 
 MAX_VERTICES = 64
 """Of a polytope in more than three dimensions, where the facets may be far more numerous."""
-MAX_DIMENSION = 32
+MAX_DIMENSION = 50
 """Of an ellipsoid."""
 
 

@@ -73,8 +73,13 @@ def point_at(origin: Point, offset: Floats) -> Point:
 
 
 @compiled(inline="always")
-def on_line(steps: Integers, base: Floats, rate: Floats, s: float, stack: Floats) -> tuple[float, float]:
-    """The value and its derivative in s, where the rows have the values base + s·rate."""
+def on_line(
+    steps: Integers, base: Floats, rate: Floats, s: float, stack: Floats, divisor: float, divisor_rate: float
+) -> tuple[float, float]:
+    """The value and its derivative in s, where the rows have the values base + s·rate.
+
+    A quadratic's squares are divided by `divisor`. That is 1, or else the last coordinate of a function's perspective.
+    """
     top = 0
     for step in range(len(steps)):
         operation, start, stop = steps[step, 0], steps[step, 1], steps[step, 2]
@@ -96,7 +101,8 @@ def on_line(steps: Integers, base: Floats, rate: Floats, s: float, stack: Floats
                 elif entry > value:
                     value, slope = entry, rate[row]
             if operation == SQUARES:
-                value, slope = value + square, slope + 2 * half_slope
+                square /= divisor
+                value, slope = value + square, slope + (2 * half_slope - square * divisor_rate) / divisor
             elif square > 0:
                 value, slope = value + np.sqrt(square), slope + half_slope / np.sqrt(square)
         stack[top, 0], stack[top, 1] = value, slope
@@ -115,5 +121,5 @@ def _along_many(slopes: Floats, offsets: Floats, steps: Integers, points: Floats
                 value += slopes[row, axis] * points[i, axis]
                 slope += slopes[row, axis] * directions[i, axis]
             base[row], rate[row] = value, slope
-        found[0, i], found[1, i] = on_line(steps, base, rate, 0.0, stack)
+        found[0, i], found[1, i] = on_line(steps, base, rate, 0.0, stack, 1.0, 0.0)
     return found

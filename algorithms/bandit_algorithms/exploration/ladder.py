@@ -1,19 +1,20 @@
-"""An exploration measure in any dimension. It is ours: Bubeck and Eldan's abstract gives one only for n = 1.
+"""The ladder: an exploration measure in any dimension, about which nothing is proved. `cone` has a proof.
 
 It is a mixture over sublevel sets of f, from the whole body down to ε/(16n) above the minimum, n of them
 to each halving of the level. So no set has less than 1/e of the volume of the one before. To draw from it, pick a set
 or the minimiser, all equally likely. In a set take a uniform point or, half of the time, the point where the ray from
 one uniform point through another leaves it: that is the cone measure of its boundary, seen from its centroid.
+
+Its threshold must fall with n: at a fixed one such as 1/8, its mass is exponentially small, like any measure's.
 """
 
 from collections.abc import Iterator
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from msgspec import Struct
-
 from bandit_algorithms.convex.bodies import Region
 from bandit_algorithms.convex.functions import Function
+from bandit_algorithms.exploration.sampled import SampledMeasure
 from bandit_algorithms.rationals import Point
 
 if TYPE_CHECKING:
@@ -22,10 +23,9 @@ if TYPE_CHECKING:
     from bandit_algorithms.convex.programs import Floats
 
 
-class SublevelMeasure(Struct, frozen=True):
+class SublevelMeasure(SampledMeasure, frozen=True):
     """An even mixture of atoms and of sets {x in body : height(x) ≤ level}. The body has diameter at most 1."""
 
-    body: Region
     height: Function
     minimiser: Point
     """A point of the body where the height is 0, its least value."""
@@ -36,12 +36,15 @@ class SublevelMeasure(Struct, frozen=True):
     """The share of each set's mass that lies on its boundary."""
 
     @property
+    def origin(self) -> Point:
+        return self.minimiser
+
+    @property
     def weight(self) -> Fraction:
         """Of each set and each atom."""
         return Fraction(1, len(self.levels) + len(self.atoms))
 
     def weighted_samples(self, rng: "np.random.Generator") -> "Iterator[tuple[Floats, Floats]]":
-        """Independent runs of a Markov chain. Each gives offsets from the minimiser, and weights that add up to 1."""
         import numpy as np
 
         from bandit_algorithms.convex.programs import offset_from
@@ -54,21 +57,9 @@ class SublevelMeasure(Struct, frozen=True):
         for points in sample_levels(self.body, self.height, self.minimiser, levels, size, rng):
             yield np.concatenate([atoms, *points]), weights
 
-    def sample(self, count: int, seed: int = 0) -> "Floats":
-        """Points in rows, from a Markov chain: they follow the measure closely, but not exactly."""
-        import numpy as np
-
-        rng = np.random.default_rng(seed)
-        draws: list[Floats] = [np.empty((0, len(self.minimiser)))]
-        source = self.weighted_samples(rng)
-        while (missing := count - sum(map(len, draws))) > 0:
-            offsets, weights = next(source)
-            draws.append(rng.choice(offsets, min(missing, len(offsets) // 4 + 1), p=weights))
-        return np.asarray(np.concatenate(draws) + np.array(self.minimiser, float))
-
 
 def explore(body: Region, f: Function, eps: Fraction, x0: Point) -> SublevelMeasure:
-    """Our measure for a 1-Lipschitz f with the minimiser x0."""
+    """The ladder for a 1-Lipschitz f with the minimiser x0."""
     height = f.transformed(1, -f.bounds(x0)[1])
     return SublevelMeasure(body, height, x0, levels_for(eps, body.dimension), (x0,), Fraction(1, 2))
 

@@ -100,7 +100,7 @@ def _sweep(steps: Integers, columns: Floats, rows: Floats, walkers: Floats, swee
         low = -high
         for _ in range(NEWTON_STEPS):
             s = low + (high - low) * np.random.random()
-            value, slope = on_line(steps, base, rate, s, stack)
+            value, slope = on_line(steps, base, rate, s, stack, 1.0, 0.0)
             if value <= 0:
                 for row in range(width):
                     base[row] += s * rate[row]
@@ -120,7 +120,7 @@ def _exits(steps: Integers, bases: Floats, rates: Floats) -> Floats:
     for ray in range(len(bases)):
         s = REACH
         for _ in range(NEWTON_STEPS):
-            value, slope = on_line(steps, bases[ray], rates[ray], s, stack)
+            value, slope = on_line(steps, bases[ray], rates[ray], s, stack, 1.0, 0.0)
             if value <= 1e-15 * s * slope or slope <= 0:
                 break
             s = max(0.0, s - value / slope)

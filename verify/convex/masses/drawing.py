@@ -9,24 +9,24 @@ from contourpy import contour_generator
 from numpy.typing import NDArray
 
 from bandit_algorithms.convex.bodies import Polyhedral, Region
+from bandit_algorithms.convex.cells import whole
 from bandit_algorithms.convex.functions import Function
 from bandit_algorithms.convex.programs import Floats, flatten
-from bandit_algorithms.exploration.ladder import SublevelMeasure
+from bandit_algorithms.exploration.gap import Gap
+from bandit_algorithms.exploration.sampled import SampledMeasure
 from bandit_algorithms.exploration.walk import exits
 from bandit_algorithms.rationals import Point, mean, minus
 from verify.claims.exhibits import Plot, Series
-from verify.convex.geometry.cells import whole
-from verify.convex.masses.gap import Gap
 
 DRAWS = 500
 GRID = 161
 CONTOURS = 4
 
 
-def draw(measure: SublevelMeasure, gap: Gap, alpha: Point, prefix: str = "") -> list[Plot]:
-    origin = np.array(measure.minimiser, float)
+def draw(measure: SampledMeasure, gap: Gap, alpha: Point, prefix: str = "") -> list[Plot]:
+    origin = np.array(measure.origin, float)
     draws = measure.sample(DRAWS)
-    hits = gap.holds_at(measure.minimiser, draws - origin)
+    hits = gap.holds_at(measure.origin, draws - origin)
     outline = _outline(measure.body)
     body = _series("K", outline)
     marks = (_series("x₀", origin[None], "points"), _series("α", np.array([alpha], float), "points"))
@@ -37,9 +37,9 @@ def draw(measure: SublevelMeasure, gap: Gap, alpha: Point, prefix: str = "") -> 
         Plot(f"{prefix}K, level sets of f and g, and the set A", "x₁", "x₂", sets),
         Plot(f"{prefix}{DRAWS} draws from the measure", "x₁", "x₂", (body, *(s for s in drawn if s.x), *marks)),
     ]
-    if alpha != measure.minimiser:
-        direction = np.array(minus(alpha, measure.minimiser), float)
-        graphs = _graphs(measure.body, gap, mean((measure.minimiser, alpha)), direction)
+    if alpha != measure.origin:
+        direction = np.array(minus(alpha, measure.origin), float)
+        graphs = _graphs(measure.body, gap, mean((measure.origin, alpha)), direction)
         plots.append(Plot(f"{prefix}f and g on the line through x₀ and α", "0 at x₀, 1 at α", "value", graphs))
     return plots
 
@@ -62,9 +62,9 @@ def _runs(flags: NDArray[np.bool_]) -> NDArray[np.intp]:
 
 
 class _Grid:
-    def __init__(self, outline: Floats, measure: SublevelMeasure, gap: Gap) -> None:
+    def __init__(self, outline: Floats, measure: SampledMeasure, gap: Gap) -> None:
         self.x, self.y = np.meshgrid(*np.linspace(outline.min(axis=0), outline.max(axis=0), GRID).T)
-        self.origin, self.of = measure.minimiser, gap
+        self.origin, self.of = measure.origin, gap
         self.offsets = np.column_stack([self.x.ravel(), self.y.ravel()]) - np.array(self.origin, float)
         self.outside = self.values(measure.body.gauge) > 0
 

@@ -7,28 +7,31 @@ in the level, so each further level costs only two values of a polynomial.
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping
 from fractions import Fraction
-from math import ceil, floor, prod
+from math import ceil, floor
 from operator import mul
 
-from flint import fmpq, fmpq_poly, fmpz_mat
+from flint import fmpq, fmpq_poly
 
 from bandit_algorithms.convex.bodies import Polyhedral
+from bandit_algorithms.convex.cells import (
+    ALWAYS_EXACT,
+    Cell,
+    NotPolyhedral,
+    cells_of,
+    members_of,
+    row_of,
+)
 from bandit_algorithms.convex.cones import TooComplex, inner
 from bandit_algorithms.convex.functions import Affine, MaxAffine
+from bandit_algorithms.exploration.gap import Gap
 from bandit_algorithms.exploration.ladder import SublevelMeasure
-from verify.convex.geometry.cells import ALWAYS_EXACT, Cell, cells_of, common_rows, differences, row_of
 from verify.convex.geometry.splines import SplineSums
-from verify.convex.masses.gap import Gap
 from verify.maths.reals import Bracket, fraction, rational
 
 GRID = 10**30
 """The mass at each level is exact, but the sum would have thousands of digits: it is rounded outwards to this grid."""
 MOST_WORK = 100_000
 """Above three dimensions, splines times n³. Beyond it sampling is quicker."""
-
-
-class NotPolyhedral(TooComplex):
-    """A body or function is curved."""
 
 
 def exact_mass(measure: SublevelMeasure, gap: Gap) -> Bracket:
@@ -49,29 +52,12 @@ def level_masses(measure: SublevelMeasure, gap: Gap) -> list[fmpq]:
     cells = cells_of(height, body)
     shapes = _Shapes(body, [piece for piece, _ in cells], measure.boundary)
     for index, (_, cell) in enumerate(cells):
-        for part in gap_cells(gap, cell):
+        for part in gap.cells(cell):
             shapes.add_gap(index, part)
         shapes.add_body(index, cell)
         if body.dimension > ALWAYS_EXACT and len(shapes.sums) * body.dimension**3 > MOST_WORK:
             raise TooComplex("too many simplices of different shapes")
     return list(shapes.masses([rational(level) for level in reversed(measure.levels)]))[::-1]
-
-
-def gap_cells(gap: Gap, within: Cell) -> Iterator[Cell]:
-    """Cells with disjoint interiors, whose union is the gap."""
-    if not (isinstance(gap.f, MaxAffine) and isinstance(gap.g, MaxAffine)):
-        raise NotPolyhedral
-    g, eps = list(dict.fromkeys(gap.g.pieces)), Affine.constant(gap.eps, within.dimension)
-    for f, f_cell in within.split(gap.f.pieces):
-        for larger, cell in f_cell.split((eps, f)):
-            room = larger.transformed(gap.threshold)
-            lowest, highest, *rows = common_rows([f - room, f + room, *g])
-            if below := cell.where(differences(rows, lowest), strictly=True):
-                yield below
-            for row in rows:
-                above = cell.where(differences([highest], row), strictly=True)
-                if above and (part := above.where(differences(rows, row))):
-                    yield part
 
 
 class _Shapes:
@@ -153,10 +139,7 @@ class _Shapes:
         return [self.sums.knot(sum(map(mul, row, ray), fmpq(0)) / ray[-1]) for ray, _ in cell.corners]
 
     def _simplices(self, cell: Cell) -> Iterator[tuple[int, list[int], fmpq]]:
-        for simplex in cell.simplices():
-            members = [i for i in range(simplex.bit_length()) if simplex >> i & 1]
-            rays = [list(cell.corners[i][0]) for i in members]
-            yield simplex, members, fmpq(abs(fmpz_mat(rays).det()), prod(ray[-1] for ray in rays))
+        return ((simplex, members_of(simplex), volume) for simplex, volume in cell.volumes().items())
 
 
 def _combine(row: list[fmpq], moments: list[fmpq_poly]) -> fmpq_poly:

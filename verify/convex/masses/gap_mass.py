@@ -1,16 +1,20 @@
-"""The mass that a `SublevelMeasure` gives to a gap: exact where that is affordable, and otherwise sampled."""
+"""The mass that the cone measure or the ladder gives to a gap: exact where that is affordable, or else sampled."""
 
 from fractions import Fraction
 from functools import lru_cache
 from itertools import islice
+from math import ceil, floor
 from typing import TYPE_CHECKING
 
 from flint import arb
 
 from bandit_algorithms.convex.cones import TooComplex
+from bandit_algorithms.exploration.cone import ConeMeasure
+from bandit_algorithms.exploration.cone_mass import cone_mass
+from bandit_algorithms.exploration.gap import Gap
 from bandit_algorithms.exploration.ladder import SublevelMeasure
-from verify.convex.masses.exact import exact_mass
-from verify.convex.masses.gap import Gap
+from bandit_algorithms.exploration.sampled import SampledMeasure
+from verify.convex.masses.exact import GRID, exact_mass
 from verify.maths.comparison import Estimate
 from verify.maths.reals import Bracket, log
 
@@ -20,6 +24,8 @@ if TYPE_CHECKING:
 RUNS = 8
 STANDARD_ERRORS = 4
 """The half-width of an error bar. With eight runs that is a 99.5% interval, if the chain has mixed."""
+MOST_BITS = 3300
+"""A certificate holds no longer rational as one side of a relation, so a longer mass is rounded outwards."""
 
 
 def our_threshold(n: int, eps: Fraction) -> Fraction:
@@ -27,7 +33,7 @@ def our_threshold(n: int, eps: Fraction) -> Fraction:
 
 
 def our_bound(n: int, eps: Fraction) -> arb:
-    """The mass that our measure is claimed to give. For n = 1 it is the paper's bound for its own.
+    """The mass that the ladder is claimed to give. For n = 1 it is the paper's bound for its own.
 
     Up to n = 10 one factor of n is spare. But a skewed cut shows at only a few of the n·log(n/ε) levels, on a facet
     that has about 1/n of their mass, so the second is to be expected for large n.
@@ -42,18 +48,28 @@ def mass_of(measure: SublevelMeasure, gap: Gap, runs: int = RUNS) -> Bracket | E
         return sampled_mass(measure, gap, runs)
 
 
-def sampled_mass(measure: SublevelMeasure, gap: Gap, runs: int = RUNS, seed: int = 0) -> Estimate:
-    """The mean of independent runs down the levels. The error bar also allows for a set too small to be hit."""
+def cone_mass_of(measure: ConeMeasure, gap: Gap) -> Fraction | Bracket | Estimate:
+    try:
+        mass = cone_mass(measure, gap)
+    except TooComplex:
+        return sampled_mass(measure, gap)
+    if mass.denominator.bit_length() <= MOST_BITS:
+        return mass
+    return Bracket(Fraction(floor(mass * GRID), GRID), Fraction(ceil(mass * GRID), GRID))
+
+
+def sampled_mass(measure: SampledMeasure, gap: Gap, runs: int = RUNS, seed: int = 0) -> Estimate:
+    """The mean of independent runs. The error bar also allows for a set too small to be hit."""
     import numpy as np
 
     drawn = _samples(measure, runs, seed)
-    masses = [weights @ gap.holds_at(measure.minimiser, offsets) for offsets, weights in drawn]
+    masses = [weights @ gap.holds_at(measure.origin, offsets) for offsets, weights in drawn]
     error = STANDARD_ERRORS * (np.std(masses, ddof=1) / runs**0.5 + 2 / (runs * len(drawn[0][1])))
     return Estimate(float(np.mean(masses)), float(error))
 
 
 @lru_cache(maxsize=1)
-def _samples(measure: SublevelMeasure, runs: int, seed: int) -> "list[tuple[Floats, Floats]]":
+def _samples(measure: SampledMeasure, runs: int, seed: int) -> "list[tuple[Floats, Floats]]":
     """The search for g takes the mass of many gaps under one measure."""
     import numpy as np
 

@@ -7,8 +7,8 @@ from typing import Any
 from hypothesis import strategies as st
 
 from bandit_algorithms.convex.bodies import Body
+from bandit_algorithms.convex.cells import whole
 from bandit_algorithms.convex.functions import Affine, Function
-from verify.convex.geometry.cells import whole
 from verify.convex.geometry.regions import farthest, ramp
 from verify.convex.instance import Instance
 from verify.convex.masses.gap_mass import our_threshold

@@ -9,11 +9,11 @@ from math import prod
 from random import Random
 
 from bandit_algorithms.convex.bodies import Box, Ellipsoid, Polytope, Region, Sublevel
+from bandit_algorithms.convex.cells import row_of
 from bandit_algorithms.convex.cones import MAX_RAYS, TooComplex, generators
 from bandit_algorithms.convex.functions import Affine, Function, MaxAffine, Maximum, Norm, Quadratic, Sum, gram_matrix
 from bandit_algorithms.rationals import Point, mean, minus, root_bounds, scale, solve, squared_length
 from verify.claims.errors import BadInput
-from verify.convex.geometry.cells import row_of
 from verify.convex.geometry.regions import farthest
 from verify.convex.optima.conic import propose
 from verify.convex.typed.forms import Space, Unreadable, show_number
@@ -26,6 +26,7 @@ from verify.syntax.links import MAX_RELATIONS
 from verify.syntax.names import standing_names
 from verify.syntax.parser import parse_clauses
 
+_MOST_STARTS = 44
 _EMPTY = "the body is empty: no point meets all its conditions"
 
 
@@ -60,7 +61,9 @@ def read_body(conditions: Sequence[Relation], space: Space) -> Region:
             for constraint, ball in zip(constraints, rounds, strict=True)
         ]
     if (sides := _sides(Maximum(tuple(constraints)))) is not None:
-        return _polytope(sides, space)
+        # With too many vertices to list, it is sampled like a curved body.
+        with suppress(TooComplex):
+            return _polytope(sides, space)
     if len(constraints) == 1 and rounds[0]:
         _check_ellipsoid(rounds[0], space)
         return rounds[0]
@@ -125,10 +128,10 @@ def _sides(constraint: Function) -> list[Affine] | None:
 def _polytope(sides: list[Affine], space: Space) -> Region:
     n = space.dimension
     sides = [side for side in dict.fromkeys(sides) if any(side.slope) or side.offset > 0]
-    try:
-        rays, lines = generators([row_of(side) for side in (Affine.constant(-1, n), *sides)])
-    except TooComplex as error:
-        raise BadInput(f"the body is past a limit: {error}") from None
+    if 2**n > MAX_RAYS and (ends := _box_ends(sides, n)):
+        _check_distance(*ends, space)
+        return Sublevel(MaxAffine(tuple(sides)), mean(ends))
+    rays, lines = generators([row_of(side) for side in (Affine.constant(-1, n), *sides)])
     vertices = sorted(scale(Fraction(1, ray[-1]), tuple(map(Fraction, ray[:-1]))) for ray, _ in rays if ray[-1])
     if not vertices:
         raise BadInput(_EMPTY)
@@ -145,6 +148,19 @@ def _polytope(sides: list[Affine], space: Space) -> Region:
         return Polytope(tuple(vertices))
     except TooComplex:
         return Sublevel(MaxAffine(tuple(sides)), centre)
+
+
+def _box_ends(sides: list[Affine], n: int) -> tuple[Point, Point] | None:
+    """Two opposite corners, if the sides cut out a box with an interior."""
+    if any(sum(map(bool, side.slope)) != 1 for side in sides):
+        return None
+    lows, highs = (
+        [[-side.offset / side.slope[i] for side in sides if sign * side.slope[i] > 0] for i in range(n)]
+        for sign in (-1, 1)
+    )
+    if not all(low and high and max(low) < min(high) for low, high in zip(lows, highs, strict=True)):
+        return None
+    return tuple(map(max, lows)), tuple(map(min, highs))
 
 
 def _check_vertices(vertices: list[Point], space: Space) -> None:
@@ -211,7 +227,7 @@ def _interior_point(gauge: Function, space: Space) -> Point:
 
 def _search_diameter(body: Sublevel, space: Space) -> None:
     """From each of several extreme points, go back and forth to the farthest one in the opposite direction."""
-    for a in extreme_points(body, 4 * space.dimension + 4, Random(0)):
+    for a in extreme_points(body, min(4 * space.dimension + 4, _MOST_STARTS), Random(0)):
         b = body.centre
         for _ in range(4):
             a, b = farthest(body, minus(b, a)), a

@@ -13,12 +13,12 @@ from random import Random
 from flint import arb
 
 from bandit_algorithms.convex.bodies import Polyhedral, Region, Sublevel, pull_inside
+from bandit_algorithms.convex.cells import common_rows, minimisers, whole
 from bandit_algorithms.convex.cones import TooComplex, inner
 from bandit_algorithms.convex.functions import Affine, Function, MaxAffine
 from bandit_algorithms.exploration.ladder import SublevelMeasure
 from bandit_algorithms.rationals import Point, mean, minus, plus, root_bounds, squared_length
 from verify.claims.errors import BadInput
-from verify.convex.geometry.cells import common_rows, minimisers, whole
 from verify.convex.geometry.regions import farthest
 from verify.convex.optima.minimum import minimiser
 from verify.convex.typed.forms import Space, Unreadable, show_number

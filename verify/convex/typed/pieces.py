@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
+from bandit_algorithms.convex.cells import Cell
 from bandit_algorithms.convex.cones import TooComplex
 from bandit_algorithms.convex.functions import Affine, MaxAffine
-from verify.convex.geometry.cells import Cell
 from verify.convex.typed.forms import Space, Unreadable
 from verify.maths.terms import Apply, Expression, Number
 from verify.maths.walking import parts, variables_of

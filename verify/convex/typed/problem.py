@@ -3,19 +3,23 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
+from msgspec.structs import replace
+
 from bandit_algorithms.convex.bodies import Box, Region
+from bandit_algorithms.convex.cells import ALWAYS_EXACT
 from bandit_algorithms.convex.functions import Function
 from bandit_algorithms.rationals import Point, point
 from verify.claims.codec import Data
 from verify.claims.errors import BadInput, located
-from verify.convex.geometry.cells import ALWAYS_EXACT
 from verify.convex.geometry.regions import farthest
-from verify.convex.limits import MAX_DIMENSION, SMALLEST_EPS
+from verify.convex.limits import SMALLEST_EPS
+from verify.convex.masses.measures import MOST_VARIABLES, MeasureName, chosen_measure, default_threshold
 from verify.convex.typed.body import read_body, read_conditions
 from verify.convex.typed.curves import read_curves
 from verify.convex.typed.forms import Space, show_number
 from verify.convex.typed.function import Checked, read_flat, read_function
 from verify.maths.printing import to_text
+from verify.maths.terms import Relation
 from verify.maths.walking import variables_of
 from verify.syntax.parser import parse_clauses, parse_expression
 
@@ -26,18 +30,20 @@ CHORD_ACCURACY = Fraction(1, 1024)
 
 
 class Inputs(Data, frozen=True):
-    """As typed."""
+    """As typed. A certificate stores them `with_defaults`."""
 
     body: tuple[str, ...]
     f: str
     eps: str
-    threshold: str
+    threshold: str | None = None
     g: str | None = None
     x0: str | None = None
+    measure: MeasureName | None = None
 
 
 @dataclass(frozen=True)
 class Problem:
+    measure: MeasureName
     space: Space
     body: Region
     f: Function
@@ -53,6 +59,22 @@ class Problem:
     """The body and the functions, as they were read."""
 
 
+def with_defaults(inputs: Inputs) -> Inputs:
+    _, space = _conditions(inputs)
+    measure, threshold = _choices(inputs, space.dimension)
+    return replace(inputs, measure=measure, threshold=threshold)
+
+
+def _conditions(inputs: Inputs) -> tuple[list[Relation], Space]:
+    with located("in --body"):
+        return read_conditions(inputs.body, max(MOST_VARIABLES.values()))
+
+
+def _choices(inputs: Inputs, n: int) -> tuple[MeasureName, str]:
+    measure = chosen_measure(inputs.measure, n)
+    return measure, str(default_threshold(measure, n)) if inputs.threshold is None else inputs.threshold
+
+
 def read_problem(inputs: Inputs) -> Problem:
     try:
         return _read(inputs)
@@ -61,9 +83,11 @@ def read_problem(inputs: Inputs) -> Problem:
 
 
 def _read(inputs: Inputs) -> Problem:
-    with located("in --body"):
-        conditions, space = read_conditions(inputs.body, MAX_DIMENSION)
-    eps, threshold = _positive("--eps", inputs.eps, space), _positive("--threshold", inputs.threshold, space)
+    conditions, space = _conditions(inputs)
+    measure, typed_threshold = _choices(inputs, space.dimension)
+    eps, threshold = _positive("--eps", inputs.eps, space), _positive("--threshold", typed_threshold, space)
+    if measure == "cone" and threshold >= 1:
+        raise BadInput(f"for the cone measure --threshold must be below 1, and not {show_number(threshold)}")
     with located("in --f"):
         nodes = {"f": parse_expression(inputs.f, space.names)}
     if inputs.g is not None:
@@ -86,14 +110,13 @@ def _read(inputs: Inputs) -> Problem:
     f, g = functions["f"], functions.get("g")
     x0 = _minimiser(f, given, body, space)
     if g:
-        _require_dip(g, eps, space)
+        _require_dip(g, eps, space, strictly=measure == "ladder")
     exact = all(each.exact for each in functions.values()) and not space.rounded
     if not (exact and space.dimension <= ALWAYS_EXACT):
         _require_resolution(threshold * eps)
     read = [f"K = {{{', '.join(map(to_text, conditions))}}}", *(f"{k} = {to_text(v)}" for k, v in nodes.items())]
-    return Problem(
-        space, body, f.function, g, eps, threshold, x0, exact, Fraction(0) if exact else 3 * accuracy, ", ".join(read)
-    )
+    chord_error = Fraction(0) if exact else 3 * accuracy
+    return Problem(measure, space, body, f.function, g, eps, threshold, x0, exact, chord_error, ", ".join(read))
 
 
 def _interval(body: Region, space: Space) -> Box:
@@ -101,12 +124,12 @@ def _interval(body: Region, space: Space) -> Box:
     return Box(farthest(body, point(-1)), farthest(body, point(1)))
 
 
-def _require_dip(g: Checked, eps: Fraction, space: Space) -> None:
-    """Theorem 1 asks for g(α) < −ε. Its case n = 1, whose bound we use on the line, asks only for ≤."""
-    lowest, on_line = g.function.bounds(g.minimiser)[1], space.dimension == 1
-    if lowest > -eps or (lowest == -eps and not on_line):
+def _require_dip(g: Checked, eps: Fraction, space: Space, *, strictly: bool) -> None:
+    """Theorem 1 asks for g(α) < −ε. The paper's case n = 1 and the cone measure ask only for ≤."""
+    lowest = g.function.bounds(g.minimiser)[1]
+    if lowest > -eps or (lowest == -eps and strictly):
         raise BadInput(
-            f"g must dip {'to or ' * on_line}below −ε = {show_number(-eps)}, but its least value is "
+            f"g must dip {'' if strictly else 'to or '}below −ε = {show_number(-eps)}, but its least value is "
             f"{show_number(lowest)}, at {space.show(g.minimiser)}"
         )
 

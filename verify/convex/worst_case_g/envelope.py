@@ -7,11 +7,11 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from bandit_algorithms.convex.bodies import Polyhedral, Region
+from bandit_algorithms.convex.cells import ALWAYS_EXACT, cells_of
 from bandit_algorithms.convex.cones import TooComplex, generators
 from bandit_algorithms.convex.functions import Affine, Function, MaxAffine, Maximum
-from bandit_algorithms.exploration.ladder import explore
 from bandit_algorithms.rationals import Point, dot, integer_row, root_bounds, scale, squared_length
-from verify.convex.geometry.cells import ALWAYS_EXACT, cells_of
+from verify.convex.masses.measures import MeasureName, build
 
 if TYPE_CHECKING:
     from bandit_algorithms.convex.programs import Floats
@@ -34,6 +34,8 @@ class Envelope:
     x0: Point
     threshold: Fraction
     rise: Affine | None = None
+    measure: MeasureName = "ladder"
+    """Where the envelope must be approximated, it is followed best where this measure has its mass."""
 
     @cached_property
     def ceiling(self) -> Function:
@@ -103,13 +105,13 @@ class Envelope:
 
     @cached_property
     def _targets(self) -> "tuple[Floats, Floats]":
-        """Points drawn from our measure, and the least value that g must have to keep each out of A."""
+        """Points drawn from the measure, and the least value that g must have to keep each out of A."""
         import numpy as np
 
         from bandit_algorithms.convex.programs import flatten
 
         rng = np.random.default_rng(1)
-        offsets, weights = next(explore(self.body, self.f, self.eps, self.x0).weighted_samples(rng))
+        offsets, weights = next(build(self.measure, self.body, self.f, self.eps, self.x0).weighted_samples(rng))
         targets = rng.choice(offsets, 4 * TARGETS, p=weights)
         values = flatten(self.f, self.x0)(targets)
         return targets, values - float(self.threshold) * np.maximum(float(self.eps), values)

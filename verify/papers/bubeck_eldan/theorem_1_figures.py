@@ -40,7 +40,9 @@ def constants(case: Instance, effort: Effort) -> list[Exhibit]:
     by_n = (Series(f"ε = 1e-{k}", dimensions, tuple(row[k - 1] for row in table.values())) for k in (1, 2, 4, 8))
     title = "The largest c that survives"
     return [
-        Table(f"{title} (n = 1: the paper's measure; above: ours)", ("n", *(f"ε = 1e-{k}" for k in DECADES)), rows),
+        Table(
+            f"{title} (n = 1: the paper's measure; above: the ladder)", ("n", *(f"ε = 1e-{k}" for k in DECADES)), rows
+        ),
         Plot(f"{title}, against ε", "ε", "c", tuple(by_eps), log_x=True, log_y=True),
         Plot(f"{title}, against n", "n", "c", tuple(by_n), log_x=True, log_y=True),
         _decay(table, rng, effort),
@@ -48,7 +50,7 @@ def constants(case: Instance, effort: Effort) -> list[Exhibit]:
 
 
 def _decay(table: dict[int, list[float]], rng: Random, effort: Effort) -> Table:
-    ends = {f"{'ours' if n > 1 else 'the paper’s'}, n = {n}": (row[1], row[7]) for n, row in table.items()}
+    ends = {f"{'the ladder' if n > 1 else 'the paper’s'}, n = {n}": (row[1], row[7]) for n, row in table.items()}
     for name, mass_of in WRONG_MEASURES.items():
         regimes = (Regime(2, Fraction(1, 10**k), mass_of) for k in (2, 8))
         first, last = (regime.surviving_c(rng, effort.pick(5, 40, 500))[0] for regime in regimes)
@@ -82,7 +84,7 @@ def picture_and_exponents(case: Instance, effort: Effort) -> list[Exhibit]:
     visible, share = Fraction(1, 50), our_threshold(2, eps)
     example = CornerCut(gentle=3).build(corner_simplex(2), visible, share)
     return [
-        Table("Our measure at ε = 1e-6", ("n", "Least mass at threshold 1/(8n)", "Threshold that halves it"), measured),
+        Table("The ladder at ε = 1e-6", ("n", "Least mass at threshold 1/(8n)", "Threshold that halves it"), measured),
         Table("Exponents of 1/n, fitted from n = 2 to 10", ("Of the", "Theorem 1", "Measured"), exponents),
         *draw(example.measure(), example.gap(share), example.alpha, "An example: "),
     ]

@@ -72,7 +72,7 @@ ALGORITHMS = {
     "ogd": Algorithm(_gradient_descent, ("eta",)),
     "fkm": Algorithm(_one_point, ("nu", "alpha", "radius")),
 }
-BAYESIAN = ("two-point", "thompson", "ids")
+BAYESIAN = ("two-point", "two-point-cone", "thompson", "ids")
 _OTHER_NAMES = {"geometrichedgep": "ghp", "gh": "geometric-hedge", "fpl": "ftpl", "bgd": "fkm"}
 
 

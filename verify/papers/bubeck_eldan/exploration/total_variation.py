@@ -11,12 +11,12 @@ from itertools import pairwise
 from flint import arb, fmpq
 
 from bandit_algorithms.convex.cones import TooComplex
+from bandit_algorithms.exploration.gap import Gap
 from bandit_algorithms.exploration.multi_scale import LineMeasure
 from verify.convex.instance import Instance
 from verify.convex.line.mass import Distribution
 from verify.convex.line.polyline import Polyline
 from verify.convex.masses.exact import exact_mass
-from verify.convex.masses.gap import Gap
 from verify.maths.comparison import OutsideHypotheses
 from verify.maths.reals import Real, ball
 

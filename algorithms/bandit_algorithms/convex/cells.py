@@ -4,16 +4,29 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
+from math import prod
+from typing import TYPE_CHECKING
 
 from bandit_algorithms.convex.bodies import Polyhedral
 from bandit_algorithms.convex.cones import Ray, Row, TooComplex, cut, inner
 from bandit_algorithms.convex.functions import Affine, MaxAffine
 from bandit_algorithms.rationals import Point, integer_row
 
+if TYPE_CHECKING:
+    from flint import fmpq
+
 ALWAYS_EXACT = 3
 """Up to this dimension the limits are far off. Above it they are near, since sampling soon becomes the cheaper way."""
 MOST_VERTICES = 150
 MOST_SIMPLICES = 1500
+
+
+class NotPolyhedral(TooComplex):
+    """A body or function is curved."""
+
+
+def members_of(corners: int) -> list[int]:
+    return [i for i in range(corners.bit_length()) if corners >> i & 1]
 
 
 def row_of(function: Affine) -> Row:
@@ -82,6 +95,17 @@ class Cell:
             return known[face]
 
         return triangulate((1 << len(self.corners)) - 1, self.dimension, self.faces())
+
+    def volumes(self, divisors: "Sequence[fmpq] | None" = None) -> "dict[int, fmpq]":
+        """Of the simplices, times n!: the determinants of their corners' rows, divided by w or else by `divisors`."""
+        from flint import fmpq, fmpz_mat
+
+        scales, found = divisors or [fmpq(ray[-1]) for ray, _ in self.corners], {}
+        for simplex in self.simplices():
+            members = members_of(simplex)
+            determinant = fmpz_mat([list(self.corners[i][0]) for i in members]).det()
+            found[simplex] = abs(determinant) / prod((scales[i] for i in members), start=fmpq(1))
+        return found
 
 
 def common_rows(pieces: Sequence[Affine]) -> list[Row]:

@@ -1,0 +1,39 @@
+"""What the measures that are drawn by a Markov chain share."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+from bandit_algorithms.convex.bodies import Region
+from bandit_algorithms.rationals import Point
+
+if TYPE_CHECKING:
+    import numpy as np
+
+    from bandit_algorithms.convex.programs import Floats
+
+
+class SampledMeasure(Struct, frozen=True):
+    body: Region
+
+    @property
+    def origin(self) -> Point:
+        """The point from which floats measure offsets, and near which they are most accurate."""
+        raise NotImplementedError
+
+    def weighted_samples(self, rng: "np.random.Generator") -> "Iterator[tuple[Floats, Floats]]":
+        """Independent runs of a Markov chain. Each gives offsets from the origin, and weights that add up to 1."""
+        raise NotImplementedError
+
+    def sample(self, count: int, seed: int = 0) -> "Floats":
+        """Points in rows, from a Markov chain: they follow the measure closely, but not exactly."""
+        import numpy as np
+
+        rng = np.random.default_rng(seed)
+        draws: list[Floats] = [np.empty((0, self.body.dimension))]
+        source = self.weighted_samples(rng)
+        while (missing := count - sum(map(len, draws))) > 0:
+            offsets, weights = next(source)
+            draws.append(rng.choice(offsets, min(missing, len(offsets) // 4 + 1), p=weights))
+        return np.asarray(np.concatenate(draws) + np.array(self.origin, float))
