@@ -12,6 +12,7 @@ from bandit_algorithms.bayesian.priors import Prior
 from bandit_algorithms.convex.bodies import Box
 from verify.convex.bayesian import hard_priors
 from verify.convex.bayesian.playing import Simulator
+from verify.papers.bubeck_eldan.cone_regret import regret_bound
 
 HORIZON, TRIALS, SOLVES = 2000, 2, 100
 
@@ -53,5 +54,18 @@ def main() -> None:
             print(f"| {body.dimension} | {members} | " + " | ".join(f"{value:,.0f}" for value in times) + " |")
 
 
+def where_the_bound_is_informative(trials: int = 20) -> None:
+    """Whole games with noise. Once the member is known all rounds are alike, and the simulator adds them up at once."""
+    print("\n| n | T | Bound of be/cone-regret | Mean regret of two-point-cone | Largest | Largest C in (6) |")
+    print("|---" * 6 + "|")
+    for body, horizon in zip(hard_priors.BOXES, (10**9, 10**10, 10**11), strict=False):
+        simulator, n = Simulator(noisy_cones(body, 10), horizon), body.dimension
+        traces = [simulator.play(STRATEGIES["two-point-cone"], seed, [horizon]) for seed in range(trials)]
+        regrets = [trace.regret.sum() for trace in traces]
+        figures = horizon, regret_bound(n, horizon), np.mean(regrets), max(regrets), max(t.constant for t in traces)
+        print(f"| {n} | " + " | ".join(f"{float(figure):.3g}" for figure in figures) + " |")
+
+
 if __name__ == "__main__":
     main()
+    where_the_bound_is_informative()

@@ -1,7 +1,8 @@
-"""Exact masses of our measure, checked against lrs and Normaliz and timed beside calling them level by level.
+"""Exact masses of the ladder, checked against lrs and Normaliz and timed beside calling them level by level.
 
 The baselines are timed on the uniform half of the measure alone, and are told beforehand which cells are empty. Our
-time is for the whole measure. lrs also checks the boundary half, on every eighth level.
+time is for the whole measure. lrs also checks the boundary half, on every eighth level. Then the cone measure: its
+exact mass, and its sampler beside that.
 """
 
 import re
@@ -24,7 +25,10 @@ from scipy.spatial import Delaunay
 from bandit_algorithms.convex import cells
 from bandit_algorithms.convex.bodies import Polyhedral, Polytope
 from bandit_algorithms.convex.functions import Affine, MaxAffine
-from bandit_algorithms.rationals import Point, mean, minus, plus, scale
+from bandit_algorithms.exploration.cone import ConeMeasure, cone_threshold
+from bandit_algorithms.exploration.cone_mass import cone_mass
+from bandit_algorithms.exploration.gap import Gap
+from bandit_algorithms.rationals import Point, identity, mean, minus, plus, scale
 from verify.convex.instance import Instance
 from verify.convex.masses.exact import level_masses
 from verify.convex.masses.gap_mass import our_threshold, sampled_mass
@@ -170,6 +174,37 @@ def sampling() -> None:
             print(f"| {n} | {len(measure.levels)} | {exact:.5f} | {1000 * (middle - start):.1f} ms | {sampled} |")
 
 
+def kinked_simplex(n: int, eps: Fraction) -> tuple[ConeMeasure, Gap]:
+    """f is least where x₁ = ε, and g is f tilted down along x₂. There are few cells, so the mass is exact for any n."""
+    body, (first, second, *_) = corner_simplex(n), identity(n)
+    x0 = scale(eps, first)
+    f = MaxAffine(tuple(Affine.through(x0, 0, scale(Fraction(sign, 2), first)) for sign in (1, -1)))
+    g = MaxAffine(tuple(piece + Affine(scale(-2 * eps, second), Fraction(0)) for piece in f.pieces))
+    return ConeMeasure(body, f, eps, x0), Gap(f, g, eps, cone_threshold(n))
+
+
+def cone_measure() -> None:
+    rng, eps = Random(1), Fraction(1, 10**6)
+    instances = cases() | {f"cube, {k} pieces": random_case(cube(3), k, Fraction(1, 100), rng) for k in (20, 60)}
+    problems = {
+        name: (ConeMeasure(case.body, case.f, case.eps, case.x0), case.gap(cone_threshold(case.dimension)))
+        for name, case in instances.items()
+    }
+    problems |= {f"kinked simplex {n}": kinked_simplex(n, eps) for n in (10, 20, 50)}
+    sampled_mass(*kinked_simplex(2, eps))
+    print("\n| Cone measure | n | Exact mass | Exact time | Sampled mass | Sampling time |\n|---|---|---|---|---|---|")
+    for name, (measure, gap) in problems.items():
+        cells.whole.cache_clear()
+        cells.cells_of.cache_clear()
+        start, exact = cpu_seconds(), cone_mass(measure, gap)
+        middle, estimate = cpu_seconds(), sampled_mass(measure, gap)
+        sampled = f"{estimate.value:.4f} ± {estimate.error:.4f} | {cpu_seconds() - middle:.2f} s"
+        print(
+            f"| {name} | {measure.body.dimension} | {float(exact):.4f} | {1000 * (middle - start):.1f} ms | {sampled} |"
+        )
+        assert abs(estimate.value - exact) <= estimate.error, name
+
+
 if __name__ == "__main__":
     if shutil.which("lrs"):
         print("| Case | n | Levels | Ours | lrs | Normaliz |\n|---|---|---|---|---|---|")
@@ -178,3 +213,4 @@ if __name__ == "__main__":
     else:
         print("Install lrs (Debian: lrslib) and Normaliz to compare with them.")
     sampling()
+    cone_measure()

@@ -18,8 +18,8 @@ SQUARE = "0 <= x <= 0.7, 0 <= y <= 0.7"
 TEN = [f"x{i}" for i in range(1, 11)]
 
 
-def inputs(body, f, g="-1", eps="0.1", threshold="1/8", x0=None):
-    return Inputs((body,), f, eps, threshold, g, x0)
+def inputs(body, f, g="-1", eps="0.1", threshold="1/8", x0=None, measure=None):
+    return Inputs((body,), f, eps, threshold, g, x0, measure)
 
 
 def certify(*arguments, **options):
@@ -93,14 +93,37 @@ def test_a_quadratic_far_from_the_origin_weighs_the_same():
 def test_the_search_finds_a_g_that_hides_and_draws_it(body, f):
     certificate, mass = certify(body, f, None, eps="0.01")
     assert certificate.verdict == "supported"
-    assert Fraction(mass if isinstance(mass, str) else mass[1]) < Fraction(9, 20)
+    assert Fraction(mass if isinstance(mass, str) else mass[1]) < Fraction(1, 2)
     labels = {series.label for plot in certificate.exhibits if isinstance(plot, Plot) for series in plot.series}
     assert {"f", "g", "A", "x₀", "α"} <= labels
 
 
-def test_ten_dimensions():
+@pytest.mark.parametrize(
+    ("body", "options", "measure", "words"),
+    [
+        (LINE, {}, "paper", "≥ 1/8·max(ε, f) a mass of at least 1/(8 log(1 + 1/ε))"),
+        (LINE, {"measure": "cone"}, "cone", "> 1/8·max(ε, f) a mass of more than 1/18"),
+        (SQUARE, {}, "cone", "> 1/12·max(ε, f) a mass of more than 1/24"),
+        (SQUARE, {"threshold": "1/2"}, "cone", "> 1/2·max(ε, f) a mass of at least (1/3)^6/8"),
+        (SQUARE, {"measure": "ladder"}, "ladder", "> 1/8·max(ε, f) a mass of at least 1/(32 log(1 + 2/ε))"),
+    ],
+)
+def test_each_measure_has_its_own_threshold_and_bound(body, options, measure, words, tmp_path):
+    (result,) = verify.mass(body, "x", "-x", eps="0.1", **options, jobs=1, out=tmp_path).results
+    statement = result.certificate.statement
+    assert (result.certificate.verdict, statement.inputs["measure"]) == ("proved", measure)
+    assert words in statement.text.replace("0.125", "1/8").replace("0.5", "1/2")
+
+
+def test_the_cone_measure_reaches_fifty_variables():
+    squares = " + ".join(f"x{i}^2" for i in range(1, 51))
+    certificate, (low, high) = certify(f"{squares} <= 1/4", f"sqrt({squares})", "x1", eps="0.1", threshold=None)
+    assert certificate.verdict == "supported" and Fraction(low) > Fraction(99, 100) and Fraction(high) <= 1
+
+
+def test_ten_dimensions_with_the_ladder():
     squares = " + ".join(f"{x}^2" for x in TEN)
-    certificate, (low, high) = certify(f"{squares} <= 1/4", f"sqrt({squares})", "x1", eps="0.1")
+    certificate, (low, high) = certify(f"{squares} <= 1/4", f"sqrt({squares})", "x1", eps="0.1", measure="ladder")
     assert certificate.verdict == "supported" and 0 < Fraction(high) - Fraction(low) < Fraction(1, 50)
 
 
@@ -138,7 +161,12 @@ def test_ways_to_give_the_minimiser(x0):
         (inputs("x^2 + 9*y^2 <= 1", "0"), "are 2 apart"),
         (inputs("x^2 + y^2 <= 0.64, x >= 0, y >= 0", "0"), "are 1.13"),
         (inputs(f"{DISC}, x^2 + y^2 >= 0.01", "0"), "not convex: it holds"),
-        (inputs(", ".join(f"0 <= x{i} <= 0.1" for i in range(11)), "0"), "11 variables"),
+        (inputs(", ".join(f"0 <= x{i} <= 0.1" for i in range(11)), "0", measure="ladder"), "11 variables"),
+        (inputs(", ".join(f"0 <= x{i} <= 0.1" for i in range(51)), "0"), "51 variables"),
+        (inputs(", ".join(f"0 <= x{i} <= 0.2" for i in range(26)), "0"), "diameter is more than 1"),
+        (inputs(SQUARE, "x", measure="paper"), "paper takes at most 1"),
+        (inputs(SQUARE, "x", measure="uniform"), "one of cone, ladder, paper"),
+        (inputs(SQUARE, "x", threshold="1"), "must be below 1"),
         (inputs(LINE, "min(x, 1 - x)"), "f is not convex: at x = 0"),
         (inputs(DISC, "x*y + 1"), "f is not convex"),
         (inputs(LINE, "x", "-sqrt(x)/9 - x^2"), "g is not convex"),
@@ -159,7 +187,7 @@ def test_ways_to_give_the_minimiser(x0):
         (inputs(LINE, "x - 0.1"), "negative, but it is -0.1 at x = 0"),
         (inputs(DISC, "x"), "must not be negative"),
         (inputs(LINE, "x", "x - 0.09"), "g must dip to or below"),
-        (inputs(SQUARE, "x", "x - 0.1"), "g must dip below"),
+        (inputs(SQUARE, "x", "x - 0.1", measure="ladder"), "g must dip below"),
         (inputs(LINE, "x", x0="1/2"), "not a minimiser"),
         (inputs(LINE, "x", x0="2"), "not in the body"),
         (inputs(SQUARE, "x", x0="0"), "one number for each of x, y"),
@@ -180,7 +208,7 @@ def test_the_command_writes_a_certificate_that_checks_until_it_is_altered(tmp_pa
 
     done = command("mass", "--body", SQUARE, "--f", "x", "--g", "-x", "--eps", "0.1", "--json", "--out", str(tmp_path))
     line = json.loads(done.stdout)
-    assert (done.returncode, line["verdict"], len(line["mass"])) == (0, "proved", 2)
+    assert (done.returncode, line["verdict"], type(line["mass"])) == (0, "proved", str)
     path = Path(line["certificate"])
     assert command("check", str(path)).returncode == 0
     certificate = json.loads(path.read_text(encoding="utf-8"))

@@ -153,6 +153,10 @@ class _Audit:
         if not self.problem.exact:
             cause = "The input is curved, has many faces or has an irrational constant"
             notes.append(Note("Not exact", f"{cause}, so the mass is estimated and the hypotheses were only searched."))
+        if not self.problem.exact and self.problem.measure == "cone":
+            notes.append(
+                Note("Mixing", "The Markov chain passed its check. That is evidence that it mixed, not proof.")
+            )
         notes += [LADDER_NOTE] * (self.problem.measure == "ladder")
         if pair:
             return [*notes, *picture(pair, threshold=self.problem.threshold)]

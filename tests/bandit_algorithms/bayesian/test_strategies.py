@@ -10,8 +10,9 @@ from bandit_algorithms.bayesian.game import Game
 from bandit_algorithms.bayesian.information_directed import information_directed
 from bandit_algorithms.bayesian.learner import STRATEGIES, BayesianLearner
 from bandit_algorithms.bayesian.posterior import Posterior
+from bandit_algorithms.bayesian.probes import from_cone_measure
 from bandit_algorithms.bayesian.thompson import thompson
-from bandit_algorithms.bayesian.two_point import Outlook, find_probe, step_1, two_point
+from bandit_algorithms.bayesian.two_point import CONE, Outlook, find_probe, step_1, two_point
 from bandit_algorithms.rationals import point
 from verify.convex.bayesian import hard_priors
 from verify.convex.bayesian.certified import exact_game
@@ -67,6 +68,18 @@ def test_each_strategy_keeps_its_promise(position):
 @pytest.mark.parametrize("body", BOXES[:3])
 def test_step_2_succeeds_with_draws_from_the_exploration_measure(body):
     assert_steps_1_and_2(Outlook.of(Posterior(exact_game(noisy_cones(body), 900))), rays=False)
+
+
+@pytest.mark.parametrize("body", BOXES[:3])
+def test_draws_from_the_cone_measure_meet_its_own_constants(body):
+    outlook, n = Outlook.of(Posterior(exact_game(noisy_cones(body), 900))), body.dimension
+    eps = step_1(outlook)
+    points = from_cone_measure(outlook.posterior, eps, seed=0)
+    good = (outlook.gaps(eps, points) * 4 * (n + 1) > 1)[outlook.depths >= eps]
+    assert good.mean(axis=1).min() > 1 / (6 * (n + 2))
+    probe = find_probe(outlook, eps, False, CONE)
+    assert probe.mass * 6 * (n + 2) >= outlook.mass_at_depth(eps)
+    assert min(outlook.gaps(eps, probe.point[None])[probe.good_for, 0]) * 4 * (n + 1) >= 1
 
 
 def test_two_opposite_dents_by_hand():

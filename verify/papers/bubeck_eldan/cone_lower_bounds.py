@@ -33,14 +33,6 @@ not_largest = scalar(
     title="A point is not in A_i if x = x_i is no larger in size than m, the largest of its other coordinates",
 )
 
-pigeonhole = scalar(
-    "be/cone-measure/best-mass/pigeonhole",
-    r"\min_{1 \le i \le n} p_i \le 1/n",
-    given=["n >= 2", r"\sum_{i=1}^n p_i \le 1"],
-    integers=["n"],
-    title="Of n disjoint sets, one has mass at most 1/n",
-)
-
 
 @dataclass(frozen=True)
 class InBall:
@@ -65,7 +57,7 @@ def _in_ball(draw: st.DrawFn) -> InBall:
     title="No measure has a mass above 1/n",
     source=SOURCE,
     ours=True,
-    rests_on=[gentle.id, not_largest.id, pigeonhole.id],
+    rests_on=[gentle.id, not_largest.id],
     expect="supported",
 )
 def best_mass(case: InBall, slope: int = 4) -> Comparisons:

@@ -25,13 +25,21 @@ two_points = scalar(
     title="In Step 3: if neither y nor T(y) is seen, then F(y) ≥ r. Here G is G(y), and H is G(T(y))",
 )
 
+far_point = scalar(
+    "be/cone-measure/far-point",
+    "z >= q^2/(2*d)",
+    given=["d >= 2", "V > 0", "z >= A*S/(2*d*V^2)", "(q*V)^2 <= A*S"],
+    title="Steps 5 and 6 together bound the chance z that Z is seen. Here A is |E|, and S is ∫ℓ²",
+    rests_on=["be/cone-measure/step-5", "be/cone-measure/step-6"],
+)
+
 mixing = scalar(
     "be/cone-measure/step-7",
     "(u + (n + 1)*z)/(n + 2) >= R^2/(2*(n + 2))",
     given=["n >= 1", "u >= 0", "q >= 0", "0 <= R <= 1", "u + q >= R", "z >= q^2/(2*(n + 1))"],
     steps=["u + q^2/2 >= R^2/2", "(n + 1)*z >= q^2/2"],
     title="Step 7: the mixture has the mass R²/(2(n + 2)), where R = r^d and z is the chance that Z is seen",
-    rests_on=["be/cone-measure/step-3", "be/cone-measure/step-5", "be/cone-measure/step-6"],
+    rests_on=["be/cone-measure/step-3", far_point.id],
 )
 
 a_third = scalar(
@@ -82,7 +90,7 @@ def _blind_to_eps(measure: ConeMeasure, gap: Gap) -> Real | Estimate:
         "the body lifted with 0 for f": {"mass_of": _blind_to_f},
         "the body lifted with 1 for ε": {"mass_of": _blind_to_eps},
     },
-    weight=0.25,
+    weight=0.7,
     latex=r"\mu\{|f - g| > \theta (f + \varepsilon)\} \ge \frac{1}{2(n+2)}"
     r" \left(\frac{1-\theta}{1+\theta}\right)^{2(n+1)},"
     r" \quad \mu\left\{|f - g| > \frac{\max(\varepsilon, f)}{4(n+1)}\right\} > \frac{1}{6(n+2)}",

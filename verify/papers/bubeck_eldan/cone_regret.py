@@ -1,19 +1,22 @@
 """Steps 1 to 3 of §2.2 with the cone measure's constants, and the regret bound that they give."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import partial
+from random import Random
 
 from flint import arb
 from hypothesis import strategies as st
 
-from bandit_algorithms.bayesian.two_point import CONE, Exploration, find_probe, step_1, step_3
+from bandit_algorithms.arrays import Number
+from bandit_algorithms.bayesian.two_point import CONE, Outlook, Probe, find_probe, step_1, step_2, step_3
 from bandit_algorithms.exploration.cone import cone_bound, cone_threshold
 from verify import (
     Comparison,
     Comparisons,
     Effort,
     Exhibit,
+    Score,
     Table,
     at_least,
     at_most,
@@ -25,7 +28,7 @@ from verify import (
     sqrt,
 )
 from verify.convex.bayesian.certified import exact_game
-from verify.convex.bayesian.hard_priors import BOXES, opposite_dents
+from verify.convex.bayesian.hard_priors import BOXES, cone, opposite_dents, steady
 from verify.papers.bubeck_eldan import PAPER
 from verify.papers.bubeck_eldan.bayesian.cases import BayesianMatch, Position
 from verify.papers.bubeck_eldan.bayesian.limits import require_prior, require_small
@@ -40,7 +43,7 @@ RATIO = "C = 4*(n + 1)*(1 + 6*(n + 2)*log(4*T))"
 BOUND = "2*sqrt(T) + C*sqrt(T/2*n*log(4*T))"
 CROSSINGS = {1: ("7.8e7", "7.9e7"), 2: ("8.8e8", "8.9e8"), 3: ("4.5e9", "4.6e9"), 10: ("1.2e12", "1.3e12")}
 """For each n, horizons on either side of the one at which the bound falls below T."""
-LONG_HORIZONS = {1: (10**9, 10**12), 2: (10**10,)}
+LONGEST = {1: 10**12, 2: 10**10}
 MOST_MEMBERS = 9
 
 scalar = partial(inequality, source=SOURCE, ours=True, expect="proved")
@@ -54,6 +57,14 @@ def regret_bound(n: int, horizon: int) -> arb:
     return 2 * sqrt(horizon) + ratio_bound(n, horizon) * sqrt(horizon * n * log(4 * horizon) / 2)
 
 
+def _as_played(outlook: Outlook, eps: Number) -> Probe:
+    return find_probe(outlook, eps, exploration=CONE)
+
+
+def _at_the_minimiser(outlook: Outlook, eps: Number) -> Probe:
+    return step_2(outlook, eps, outlook.posterior.minimiser[None], CONE)
+
+
 @claim(
     "be/cone-regret/step-2",
     title="Step 2 with the cone measure's constants",
@@ -65,16 +76,16 @@ def regret_bound(n: int, horizon: int) -> arb:
     expect="supported",
     over=positions(),
     examples=HARD_POSITIONS,
-    weight=0.12,
-    faults={"Step 2 takes any gap at all": {"exploration": CONE._replace(threshold=lambda n, eps: Fraction(1, 10**9))}},
+    weight=0.25,
+    faults={"only x* is tried": {"find": _at_the_minimiser}},
 )
-def good_point(case: Position, exploration: Exploration = CONE) -> Comparisons:
+def good_point(case: Position, find: Callable[[Outlook, Number], Probe] = _as_played) -> Comparisons:
     """If L ≤ −1/√T, the strategy two-point-cone finds a point x̄, and a set J with a share 1/(6(n + 2)) of the mass of
     I, such that |f − f_i| ≥ max(ε, f)/(4(n + 1)) at x̄ for all i in J. Its two points then meet (6) with
     C = 4(n + 1)(1 + 6(n + 2) log(4T))."""
     outlook, n = exploring(case), case.prior.body.dimension
     eps = step_1(outlook)
-    probe = find_probe(outlook, eps, exploration=exploration)
+    probe = find(outlook, eps)
     gaps = outlook.gaps(eps, probe.point[None])[probe.good_for, 0]
     regret, information = outlook.posterior.appraise(step_3(outlook, probe))
     return (
@@ -150,11 +161,15 @@ trivial_3, informative_3 = _crossing(3)
 trivial_10, informative_10 = _crossing(10)
 
 
-@st.composite
-def _long_matches(draw: st.DrawFn) -> BayesianMatch:
-    body = draw(st.sampled_from((BOXES[0], BOXES[3], BOXES[1])))
-    horizon = draw(st.sampled_from(LONG_HORIZONS[body.dimension]))
-    return BayesianMatch(draw(tilted_cones(body) | kinks(body)), horizon, "two-point-cone")
+_ON_THE_LINE = st.sampled_from((BOXES[0], BOXES[3])).flatmap(lambda body: tilted_cones(body) | kinks(body))
+
+
+def _in_the_plane(start: BayesianMatch, score: Score, effort: Effort) -> None:
+    """Cones with their apexes at random. Each has one best point, so that it can be found in so fine a net."""
+    rng, body = Random(effort.seed_for("apexes")), BOXES[1]
+    for members in effort.pick((3,), range(2, 8), [*range(2, MOST_MEMBERS)] * 10):
+        apexes = [tuple(side * Fraction(rng.randint(0, 16), 16) for side in body.high) for _ in range(members)]
+        score(BayesianMatch(steady(body, list(map(cone, apexes)), [1] * members), LONGEST[2], "two-point-cone"))
 
 
 def _beside_greedy(case: BayesianMatch, _: Effort) -> Sequence[Exhibit]:
@@ -173,9 +188,10 @@ def _beside_greedy(case: BayesianMatch, _: Effort) -> Sequence[Exhibit]:
     caveat="The games tested have no noise, and are easy: a few informative rounds end them.",
     rests_on=[order.id],
     expect="supported",
-    over=_long_matches(),
+    over=st.builds(BayesianMatch, _ON_THE_LINE, st.sampled_from((10**9, LONGEST[1])), st.just("two-point-cone")),
+    improve=_in_the_plane,
     examples=[BayesianMatch(opposite_dents(), 10**9, "two-point-cone")],
-    weight=0.08,
+    weight=0.15,
     faults={"a greedy player": {"player": "greedy"}},
     exhibits=_beside_greedy,
 )
@@ -187,9 +203,9 @@ def regret(case: BayesianMatch, player: str = "two-point-cone") -> Comparison:
     require_small(case)
     require_prior(prior, 1)
     require(case.player == "two-point-cone" and not case.trials, "two-point-cone plays, and the regret is exact")
-    require(n in LONG_HORIZONS and 1 <= case.horizon <= max(LONG_HORIZONS[n]), "the game is not too long to work out")
+    require(1 <= case.horizon <= LONGEST.get(n, 0), "the game is not too long to work out")
     require(below(regret_bound(n, case.horizon), case.horizon), "the bound is below T")
-    steady = all(len(member.phases) == 1 == len(member.phases[0].shocks) for member in prior.members)
-    require(steady and not prior.noise and len(prior.members) <= MOST_MEMBERS, "a few members each keep one loss")
+    constant = all(len(member.phases) == 1 == len(member.phases[0].shocks) for member in prior.members)
+    require(constant and not prior.noise and len(prior.members) <= MOST_MEMBERS, "a few members each keep one loss")
     found = long_game_regret(exact_game(prior, case.horizon), PLAYERS[player])
     return at_most(found, regret_bound(n, case.horizon), "E R_T")

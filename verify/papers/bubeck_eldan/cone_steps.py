@@ -24,7 +24,7 @@ from verify.papers.bubeck_eldan.exploration.chords import Chords, chords_of
 from verify.papers.bubeck_eldan.exploration.cone_cases import ConeCase, cone_cases, hard_cases
 
 SOURCE = PAPER.at("Theorem 1, for which the paper gives no measure if n ≥ 2")
-step = partial(claim, source=SOURCE, ours=True, expect="supported", weight=0.15)
+step = partial(claim, source=SOURCE, ours=True, expect="supported", weight=0.35)
 
 
 @dataclass(frozen=True)
