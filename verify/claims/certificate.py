@@ -8,6 +8,7 @@ from verify.claims.codec import Data, Tagged
 from verify.claims.deductions import SequentEvidence
 from verify.claims.exhibits import Exhibit
 from verify.claims.inequalities import InequalityEvidence, InequalityStatement
+from verify.claims.models import Model
 from verify.claims.trials import TrialEvidence, TrialStatement
 
 FORMAT = 2
@@ -21,6 +22,8 @@ class Inconclusive(Tagged, frozen=True, tag="inconclusive"):
     reason: str
     tried: tuple[str, ...] = ()
     traceback: str = ""
+    closest: Model | None = None
+    """Where a statement with families came closest to failing."""
 
 
 Statement = InequalityStatement | CaseStatement | TrialStatement

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from msgspec import structs
+
 from verify.claims.certificate import Inconclusive
 from verify.claims.deductions import Countermodel, Disproof
 from verify.claims.exhibits import Note
@@ -32,7 +34,7 @@ def decide(statement: InequalityStatement, steps: Sequence[str], effort: Effort)
     if isinstance(evidence, Refutation) or not (remarks := attempt.remarks_on_steps()):
         return Finding(evidence)
     if isinstance(evidence, Inconclusive):
-        return Finding(Inconclusive(f"{evidence.reason}; {'; '.join(remarks)}", evidence.tried))
+        return Finding(structs.replace(evidence, reason="; ".join([evidence.reason, *remarks])))
     return Finding(evidence, [Note("Not all of the steps hold up", f"The verdict stands, but {'; '.join(remarks)}.")])
 
 

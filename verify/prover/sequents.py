@@ -22,7 +22,8 @@ from verify.claims.errors import BadInput
 from verify.claims.models import Model
 from verify.maths.asymptotics import orders_in
 from verify.maths.printing import to_text
-from verify.maths.terms import Expression, Sequent
+from verify.maths.terms import Binder, Expression, Sequent
+from verify.maths.walking import body_at, head_of, parts
 from verify.prover import orders, paths, series
 from verify.prover.deductions import find_deduction
 from verify.prover.models.search import ModelSearch
@@ -77,7 +78,8 @@ class SequentAttempt:
     def _prove(self, end: float) -> Deduction | Inconsistency | None:
         self._example = self._example or self._find_example((end - process_time()) / 2)
         if self._example is None:
-            proof = find_deduction(replace(self.sequent, goals=(FALSE,)), end - process_time(), seed=self.seed)
+            hints = [each for condition in self.sequent.conditions for each in _instances_at_ends(condition)]
+            proof = find_deduction(replace(self.sequent, goals=(FALSE,)), end - process_time(), hints, self.seed)
             return proof and Inconsistency(proof)
         for draft, share in self._drafts(end):
             seconds = share * (end - process_time())
@@ -109,9 +111,15 @@ class SequentAttempt:
             raise self._fault
         if self._example is None:
             return Inconclusive("no values were found that meet the conditions, and no proof that none do")
-        closest = self.models.closest
-        tried = (f"the closest case left a margin of {closest[1]:.2g}, at {_text(closest[0])}",) if closest else ()
-        return Inconclusive("neither a proof nor a counterexample was found: try a larger budget, or give steps", tried)
+        if self.has_orders and (
+            unlimited := set(self.sequent.symbols) - {head_of(x)[0] for x in parts(*self.sequent.conditions)}
+        ):
+            advice = f"give {min(unlimited)} a range, since one constant must serve for all its values"
+            return Inconclusive(f"neither a proof nor a path to infinity was found: {advice}")
+        model, margin = self.models.closest or (None, 0)
+        tried = (f"the closest case left a margin of {margin:.2g}",) if model else ()
+        reason = "neither a proof nor a counterexample was found: try a larger budget, or give steps"
+        return Inconclusive(reason, tried, closest=model)
 
     def remarks_on_steps(self) -> list[str]:
         remarks = []
@@ -126,6 +134,14 @@ class SequentAttempt:
 
     def _named(self, term: Expression) -> str:
         return to_text(abbreviate(term, self.sequent))
+
+
+def _instances_at_ends(condition: Expression) -> list[Expression]:
+    """A contradiction mentions no entry, so these say where to look."""
+    if not isinstance(condition, Binder):
+        return []
+    instances = [body_at(condition, end) for end in condition.ends]
+    return [each for instance in instances for each in _instances_at_ends(instance) or [instance]]
 
 
 def _text(model: Model) -> str:

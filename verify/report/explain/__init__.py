@@ -33,7 +33,7 @@ def word(statement: Statement) -> Wording:
 def explain(certificate: Certificate) -> Explanation:
     statement, evidence = certificate.statement, certificate.evidence
     if isinstance(evidence, Inconclusive):
-        return _explain_inconclusive(evidence)
+        return _explain_inconclusive(statement, evidence)
     if isinstance(statement, InequalityStatement) and isinstance(evidence, InequalityEvidence):
         from verify.report.explain import inequalities
 
@@ -53,8 +53,12 @@ def explain(certificate: Certificate) -> Explanation:
     raise ValueError("the evidence is for another kind of statement")
 
 
-def _explain_inconclusive(evidence: Inconclusive) -> Explanation:
+def _explain_inconclusive(statement: Statement, evidence: Inconclusive) -> Explanation:
     details: list[Exhibit] = [Note("Tried", "; ".join(evidence.tried))] if evidence.tried else []
+    if evidence.closest and isinstance(statement, InequalityStatement):
+        from verify.report.explain import sequents
+
+        details += sequents.closest_case(statement, evidence.closest)
     if evidence.traceback:
         details.append(Listing("Traceback", evidence.traceback))
     return Explanation(evidence.reason[:1].upper() + evidence.reason[1:], details)

@@ -1,10 +1,14 @@
 """The evidence about sums, expectations, functions and orders of growth, in plain words."""
 
+from contextlib import suppress
+
 from verify.checker.deductions.scope import FALSE
 from verify.checker.sequents import to_disprove, to_prove
 from verify.claims.deductions import Countermodel, Deduction, Disproof, SequentEvidence
+from verify.claims.errors import BadInput
 from verify.claims.exhibits import Exhibit, Listing, Note
 from verify.claims.inequalities import InequalityStatement
+from verify.claims.models import Model
 from verify.maths.asymptotics import orders_in
 from verify.maths.points import point_text
 from verify.maths.printing import to_text
@@ -24,6 +28,17 @@ def explain(statement: InequalityStatement, evidence: SequentEvidence) -> Explan
         return _explain_proof(sequent, evidence)
     why = deductions.describe(Sequent((FALSE,), sequent.conditions, (), sequent.symbols), evidence.proof)
     return Explanation("Nothing satisfies the conditions.", [Listing("Why", why)])
+
+
+def closest_case(statement: InequalityStatement, model: Model) -> list[Exhibit]:
+    """The checker does not look at it, so it may be anything."""
+    with suppress(ArithmeticError, BadInput, RecursionError):
+        return [
+            Note(
+                "The closest case found", models.text_of(models.describe(read_sequent(statement), model)[2]["witness"])
+            )
+        ]
+    return []
 
 
 def _explain_proof(sequent: Sequent, evidence: Deduction) -> Explanation:
