@@ -34,7 +34,7 @@ class Maths:
         return self.places[max(bisect_right(self.starts, offset) - 1, 0)] if self.places else None
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Environment:
     kind: Kind
     name: str
@@ -57,7 +57,7 @@ class Environment:
 
 @dataclass(frozen=True)
 class Brace:
-    r"""`\underbrace{term}_{note}` or `\overbrace{term}^{note}`. The side that holds it keeps `{term}`, bracketed."""
+    r"""`\underbrace{term}_{note}` or `\overbrace{term}^{note}`. The side that holds it keeps the term, as printed."""
 
     term: Maths
     note: Maths
@@ -116,7 +116,7 @@ class Display:
     r"""Such as `align*`. It is `\[` or `$$` for those."""
     latex: str
     statements: tuple[Statement, ...]
-    """None if it has no relation sign, or is broken."""
+    """Empty if it has no relation sign."""
     labels: tuple[str, ...] = ()
     rows: tuple["Row", ...] = field(default=(), repr=False)
     fault: str = ""

@@ -1,0 +1,155 @@
+"""The files of a paper: in a folder, or in an archive that is read in memory. Nothing outside them is opened."""
+
+import gzip
+import io
+import os
+import posixpath
+import re
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO
+
+from verify.claims.errors import BadInput
+
+MAX_SOURCE_BYTES = 8 * 2**20
+MAX_UNPACKED_BYTES = 256 * 2**20
+MAX_MEMBERS = 10_000
+
+LATEX, MARKDOWN = (".tex", ".ltx", ".latex"), (".md", ".markdown", ".qmd", ".rmd")
+ARCHIVES = (".tar.gz", ".tgz", ".tar", ".zip", ".gz")
+_USUAL_NAMES = ("main", "ms", "paper")
+_CLASS = re.compile(r"^[^%\n]{0,200}\\document(?:class|style)\b\s*(?:\[[^\]]{0,2000}\])?\s*\{?([\w-]*)", re.MULTILINE)
+_INCLUDE = re.compile(r"^[^%\n]{0,200}\\(?:input|include|subfile)\s*\{([^{}]{1,200})\}", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Files:
+    main: str
+    """From the top of the folder or archive, as all names here are."""
+    read: Callable[[str], str | None]
+    """None if the paper has no such file."""
+    other_mains: tuple[str, ...] = ()
+
+    def beside_main(self, name: str) -> str:
+        return posixpath.normpath(posixpath.join(posixpath.dirname(self.main), name))
+
+    def shown(self, name: str) -> str:
+        return posixpath.relpath(f"/{name}", f"/{posixpath.dirname(self.main)}")
+
+
+def open_paper(path: Path, main: str | None = None) -> Files:
+    """`main` names the main file of a folder or archive that has several."""
+    if path.is_dir():
+        return _with_main(path, _names_in(path), _folder_reader(path), main)
+    if not path.is_file():
+        raise BadInput(f"there is no file or folder {path}")
+    if path.suffix.lower() in LATEX + MARKDOWN:
+        if main:
+            raise BadInput(f"--main is for a folder or an archive, and {path} is one file")
+        path = path.resolve()
+        return Files(path.name, _folder_reader(path.parent))
+    try:
+        members = _unpack(path)
+    except (OSError, EOFError, zlib.error, tarfile.TarError, zipfile.BadZipFile, RuntimeError, UnicodeError) as error:
+        raise BadInput(
+            f"cannot read {path} ({error}): a paper is a .tex or .md file, a folder, a .tar.gz or a .zip"
+        ) from None
+    return _with_main(path, list(members), lambda name: _text(name, members[name]) if name in members else None, main)
+
+
+def _text(name: str, content: bytes) -> str:
+    if len(content) > MAX_SOURCE_BYTES:
+        raise BadInput(f"{name} is larger than the limit of {MAX_SOURCE_BYTES // 2**20} MiB for one source file")
+    return io.TextIOWrapper(io.BytesIO(content), encoding="utf-8-sig", errors="replace").read()
+
+
+def _folder_reader(folder: Path) -> Callable[[str], str | None]:
+    top = folder.resolve()
+
+    def read(name: str) -> str | None:
+        try:
+            file = (top / name).resolve()
+            if not file.is_relative_to(top) or not file.is_file():
+                return None
+            with file.open("rb") as source:
+                content = source.read(MAX_SOURCE_BYTES + 1)
+        except (OSError, ValueError, RuntimeError):
+            return None
+        return _text(name, content)
+
+    return read
+
+
+def _names_in(folder: Path) -> list[str]:
+    names: list[str] = []
+    for visited, (parent, folders, files) in enumerate(os.walk(folder)):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        sources = (name for name in files if name.lower().endswith(LATEX + MARKDOWN))
+        names += (Path(parent, name).relative_to(folder).as_posix() for name in sources)
+        if visited + len(names) > MAX_MEMBERS:
+            raise BadInput(f"{folder} has more than {MAX_MEMBERS:,} sources and folders: name the paper's main file")
+    return names
+
+
+def _unpack(path: Path) -> dict[str, bytes]:
+    members, total = {}, 0
+    for count, (name, size, open_member) in enumerate(_members(path), 1):
+        total += size
+        if total > MAX_UNPACKED_BYTES or count > MAX_MEMBERS:
+            raise BadInput(
+                f"{path} unpacks to more than the limit of {MAX_UNPACKED_BYTES // 2**20} MiB or {MAX_MEMBERS:,} files"
+            )
+        name = posixpath.normpath(name)
+        if not name.startswith(("/", "../")) and (member := open_member()):
+            members[name] = member.read(MAX_SOURCE_BYTES + 1)
+    return members
+
+
+def _members(path: Path) -> Iterator[tuple[str, int, Callable[[], IO[bytes] | None]]]:
+    """Links and devices open as nothing. arXiv's downloads often have no suffix, so the content decides."""
+    if tarfile.is_tarfile(path):
+        with tarfile.open(path) as tar:
+            for member in tar:
+                yield member.name, member.size, lambda m=member: tar.extractfile(m) if m.isfile() else None  # type: ignore[misc]
+    elif zipfile.is_zipfile(path):
+        with zipfile.ZipFile(path) as archive:
+            for entry in archive.infolist():
+                yield entry.filename, entry.file_size, lambda e=entry: archive.open(e)  # type: ignore[misc]
+    else:
+        with gzip.open(path) as single:
+            name = path.name.removesuffix(".gz").removesuffix(".tar")
+            yield name if name.lower().endswith(LATEX + MARKDOWN) else f"{name}.tex", 0, lambda: single  # type: ignore[misc]
+
+
+def _with_main(path: Path, names: list[str], read: Callable[[str], str | None], main: str | None) -> Files:
+    if main:
+        if read(main := posixpath.normpath(main)) is None:
+            raise BadInput(f"{path} has no file {main}")
+        return Files(main, read)
+    names = sorted(name for name in names if not posixpath.basename(name).startswith("."))
+    sources = {name: text for name in names if name.lower().endswith(LATEX) and (text := read(name)) is not None}
+    mains = [name for name, text in sources.items() if _is_main(text)]
+    if not mains:
+        mains = list(sources) or [name for name in names if name.lower().endswith(MARKDOWN)]
+        mains = [name for name in mains if posixpath.basename(name).lower() != "readme.md"] or mains
+        if len(mains) != 1:
+            found = f"it may be {', '.join(mains[:5])}: name it with --main" if mains else "it has no .tex or .md file"
+            raise BadInput(f"cannot tell the main file of {path}: {found}")
+
+    def size(name: str) -> int:
+        """With what it includes directly."""
+        text = sources.get(name, "")
+        included = (Files(name, read).beside_main(each.removesuffix(".tex")) for each in _INCLUDE.findall(text))
+        return len(text) + sum(len(sources.get(f"{each}.tex", "")) for each in included)
+
+    mains.sort(key=lambda name: (name.count("/"), Path(name).stem.lower() not in _USUAL_NAMES, -size(name)))
+    return Files(mains[0], read, tuple(mains[1:]))
+
+
+def _is_main(text: str) -> bool:
+    match = _CLASS.search(text)
+    return match is not None and match[1] not in ("standalone", "subfiles")

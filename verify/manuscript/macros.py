@@ -1,0 +1,146 @@
+"""Macros: reading their definitions, and putting arguments into their bodies."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from verify.manuscript.tokens import SPACE, Stream, Token, Tokens, letter_by_letter, spelled, text_of, trimmed
+
+NO_VALUE, TRUE, FALSE = r"\NoValue", r"\BooleanTrue", r"\BooleanFalse"
+_SIZES = {f"\\{size}" for size in ("big", "Big", "bigg", "Bigg", "normalsize")}
+
+
+@dataclass(frozen=True)
+class Parameter:
+    kind: Literal["mandatory", "optional", "flag", "delimited", "literal", "size"]
+    r"""A `literal` must follow and is no argument. A `size` is the `*` or `[\big]` of a paired delimiter."""
+    opening: str = "["
+    closing: str = "]"
+    default: tuple[Token, ...] | None = None
+
+
+MANDATORY = Parameter("mandatory")
+
+
+@dataclass(frozen=True)
+class Macro:
+    body: tuple[Token, ...]
+    parameters: tuple[Parameter, ...] = ()
+    is_alias: bool = False
+    r"""Made by `\let` from a command of LaTeX's own, whose meaning it keeps even if that is redefined."""
+
+    def arguments(self, stream: Stream, use: Token) -> list[Tokens]:
+        taken = (_argument(parameter, stream, use) for parameter in self.parameters)
+        return [argument for argument in taken if argument is not None]
+
+    def filled(self, arguments: Sequence[Tokens], use: Token, spend: Callable[[int], None]) -> Tokens:
+        """Arguments keep their places, and all else is placed at the use."""
+        spend(len(self.body) + 1)
+        result: Tokens = []
+        body = iter(self.body)
+        for token in body:
+            if token.text == "#":
+                token = next(body, token)
+                if token.text in tuple("123456789")[: len(arguments)]:
+                    spend(len(arguments[int(token.text) - 1]))
+                    result += arguments[int(token.text) - 1]
+                    continue
+            if token.text.isalpha():
+                result += (Token(letter, use.place) for letter in token.text)
+            else:
+                result.append(Token(token.text, use.place))
+        return result
+
+
+def _argument(parameter: Parameter, stream: Stream, use: Token) -> Tokens | None:
+    match parameter.kind:
+        case "mandatory":
+            return stream.argument()
+        case "optional":
+            if (given := stream.optional(parameter.opening, parameter.closing)) is not None:
+                return given
+            default = (NO_VALUE,) if parameter.default is None else (token.text for token in parameter.default)
+            return [Token(text, use.place) for text in default]
+        case "flag":
+            return [Token(TRUE if stream.take(parameter.opening) else FALSE, use.place)]
+        case "delimited":
+            return stream.until(parameter.closing) or []
+        case "literal":
+            stream.take(parameter.opening)
+        case "size":
+            if not stream.take("*") and (size := stream.optional()) and text_of(size) not in _SIZES:
+                stream.push([Token("[", use.place), *size, Token("]", use.place)])
+    return None
+
+
+def _counted(stream: Stream) -> tuple[Parameter, ...]:
+    """The `[2][default]` of LaTeX's definitions."""
+    count, default = text_of(stream.optional()), stream.optional()
+    parameters = [MANDATORY] * (int(count) if count in tuple("123456789") else 0)
+    if parameters and default is not None:
+        parameters[0] = Parameter("optional", default=tuple(default))
+    return tuple(parameters)
+
+
+def new_command(stream: Stream) -> Macro:
+    parameters = _counted(stream)
+    return Macro(tuple(stream.argument()), parameters)
+
+
+def tex_definition(stream: Stream) -> Macro:
+    r"""What follows the name in `\def`."""
+    pattern = [token.text for token in stream.until("{") or () if token.text != SPACE]
+    parameters: list[Parameter] = []
+    for before, text in zip(["", *pattern], pattern, strict=False):
+        if before == "#":
+            parameters.append(MANDATORY)
+        elif text != "#" and parameters[-1:] == [MANDATORY]:
+            parameters[-1] = Parameter("delimited", closing=text)
+        elif text != "#":
+            parameters.append(Parameter("literal", text))
+    return Macro(tuple(stream.until("}") or ()), tuple(parameters))
+
+
+def document_command(stream: Stream) -> Macro | None:
+    """In xparse's notation. None if it has a kind of argument that we do not know."""
+    specification, body = Stream(letter_by_letter(stream.argument())), tuple(stream.argument())
+    parameters = []
+    for kind, _ in specification:
+        if kind == "m":
+            parameters.append(MANDATORY)
+        elif kind in ("s", "t"):
+            parameters.append(Parameter("flag", "*" if kind == "s" else text_of(specification.argument())))
+        elif kind in tuple("oOgGdDrR"):
+            brackets = {"o": ["[", "]"], "g": ["{", "}"]}.get(kind.lower())
+            opening, closing = brackets or [text_of(specification.argument()) for _ in range(2)]
+            default = tuple(specification.argument()) if kind.isupper() else None
+            parameters.append(Parameter("optional", opening, closing, default))
+        elif kind not in (SPACE, "+", "!"):
+            return None
+    return Macro(body, tuple(parameters))
+
+
+def keyed(tokens: Tokens) -> dict[str, Tokens]:
+    """The values in `key=value, key={value}`."""
+    stream, values = Stream([*tokens, *(token._replace(text=",") for token in tokens[-1:])]), {}
+    while (key := stream.until("=")) is not None:
+        value = Stream(trimmed(stream.until(",") or []))
+        is_group = value.peek() == "{" and value.tokens[-1].text == "}"
+        values[text_of(key)] = value.argument() if is_group else list(value)
+    return values
+
+
+def operator(stream: Stream, use: Token) -> Macro:
+    return Macro((*spelled(r"\operatorname{", use.place), *stream.argument(), Token("}", use.place)))
+
+
+def paired_delimiter(stream: Stream, use: Token) -> Macro:
+    r"""mathtools' `\DeclarePairedDelimiter`, and its forms that end in X and XPP."""
+    has_body, has_ends = "X" in use.text, use.text.endswith("PP")
+    parameters = _counted(stream) if has_body else (MANDATORY,)
+    before = stream.argument() if has_ends else []
+    opening, closing = (trimmed(stream.argument()) or spelled(".", use.place) for _ in range(2))
+    after = stream.argument() if has_ends else []
+    inside = stream.argument() if has_body else spelled("#1", use.place)
+    left, right = Token(r"\left", use.place), Token(r"\right", use.place)
+    return Macro((*before, left, *opening, *inside, right, *closing, *after), (Parameter("size"), *parameters))

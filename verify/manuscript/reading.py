@@ -1,0 +1,329 @@
+"""Reads a paper into a `Document`."""
+
+import re
+from pathlib import Path
+
+from verify.claims.errors import BadInput
+from verify.manuscript import markdown
+from verify.manuscript.document import Display, Document, Inline, Link, Maths, Notice, Place, Row, Sentence, Statement
+from verify.manuscript.expansion import ENDLESS, MAX_STEPS, Expander
+from verify.manuscript.files import MARKDOWN, open_paper
+from verify.manuscript.formulas import LinkNames, split
+from verify.manuscript.outline import Declared, Outline
+from verify.manuscript.prose import plain_text, refs_in, words_for
+from verify.manuscript.rows import SourceRow, rows_of, side_of
+from verify.manuscript.signs import is_sign
+from verify.manuscript.tokens import PARAGRAPH, SPACE, Stream, Token, Tokens, closed, opened, text_of, tokenise
+from verify.manuscript.vocabulary import DISPLAYS, NUMBERED_BY_ROW, SECTIONS, commands, kind_of
+
+MAX_FORMULA = 10_000
+"""Tokens."""
+MAX_DEPTH = 50
+
+_PICTURES = {"tikzpicture", "picture", "pgfpicture", "tikzcd", "thebibliography"}
+_INLINE = {"$": "$", r"\(": r"\)", r"\begin{math}": r"\end{math}"}
+_DECLARATIONS = commands("newtheorem spnewtheorem newmdtheoremenv declaretheorem newtcbtheorem")
+_BREAKS = commands("item caption State STATE Statex Require REQUIRE Ensure ENSURE For FOR If IF KwIn KwData")
+_ENDS_OF_PROOF = commands("qed qedsymbol blacksquare square Box QED") | {"∎", "□", "■"}
+_ABBREVIATION = re.compile(
+    r"(\b(e\.g|i\.e|cf|eqs?|eqn|resp|al|fig|thm|lem|prop|sec|vs|w\.r\.t|s\.t|w\.p)|\b[A-Z])\.$", re.I
+)
+_RUN_IN = re.compile(r"(?P<name>[A-Z][a-zé]+)(?: (?P<number>[A-Z]?[\d.]*\d))?(?P<title> \(.*\)| of .*| sketch)? ?[.:]?")
+
+
+def read_document(path: str | Path, main: str | None = None) -> Document:
+    """A .tex or Markdown file, a folder or an archive. `main` names the main file, if a folder has several."""
+    files = open_paper(Path(path), main)
+    start, text = Place(files.shown(files.main), 1, 1), files.read(files.main)
+    if text is None:
+        raise BadInput(f"cannot read {files.main} in {path}")
+    expander = Expander(files)
+    tokens = expander.expand((markdown.tokenise if files.main.lower().endswith(MARKDOWN) else tokenise)(text, start))
+    reader = _Reader(tokens, start)
+    notices = [*expander.notices, *reader.notices]
+    if files.other_mains:
+        others = ", ".join(files.other_mains[:5])
+        notices.insert(0, Notice(start, f"this is taken as the main file; --main names another, such as {others}"))
+    blocks, environments = tuple(reader.blocks), tuple(reader.outline.environments)
+    return Document(start.file, reader.title, blocks, environments, tuple(dict.fromkeys(notices)))
+
+
+class _Reader:
+    def __init__(self, tokens: Tokens, start: Place) -> None:
+        self.blocks: list[Sentence | Display] = []
+        self.notices: list[Notice] = []
+        self.outline, self.title = Outline(), ""
+        self._stream, self._steps = Stream(tokens, self._spend), 0
+        self._names, self._inline_names = LinkNames(), LinkNames()
+        self._text, self._inline, self._start = "", list[Inline](), start
+        self._paragraph, self._starts_paragraph = 0, True
+        self._in_body = all(token.text != r"\begin{document}" for token in tokens)
+        for token in self._stream:
+            if token.text == r"\end{document}" and self._in_body:
+                break
+            if token.text[0] != "\\" or not self._is_setting(token):
+                self._in_body |= token.text == r"\begin{document}"
+                if self._in_body:
+                    self._read(token)
+        self._end_sentence()
+        self.outline.match_proofs()
+
+    def _spend(self, steps: int) -> None:
+        self._steps += steps
+        if self._steps > MAX_STEPS:
+            raise BadInput(f"{self._start}: too many braces or formulas are never closed")
+
+    def _is_setting(self, token: Token) -> bool:
+        stream, counters = self._stream, self.outline.counters
+        if token.text in _DECLARATIONS:
+            self._declare(token.text)
+        elif token.text in (r"\title", r"\icmltitle"):
+            stream.optional()
+            self.title = plain_text(stream.argument()) or self.title
+        elif token.text in (r"\numberwithin", r"\counterwithin"):
+            name = text_of(stream.argument())
+            counters.parents[name] = text_of(stream.argument())
+        elif token.text == r"\setcounter":
+            name, value = text_of(stream.argument()), text_of(stream.argument())
+            if re.fullmatch("[0-9]{1,6}", value):
+                counters.set(name, int(value))
+        else:
+            return False
+        return True
+
+    def _declare(self, command: str) -> None:
+        stream = self._stream
+        is_numbered, options = not stream.take("*"), text_of(stream.optional())
+        name = text_of(stream.argument())
+        shared = text_of(stream.optional())
+        if command == r"\declaretheorem":
+            keys = dict(re.findall(r"(\w+) ?= ?\{?([^,{}]*)", f"{options},{shared}"))
+            heading, is_numbered = keys.get("name") or keys.get("title") or name.title(), keys.get("numbered") != "no"
+            shared = keys.get("sibling") or keys.get("numberlike") or ""
+            parent = keys.get("numberwithin") or keys.get("within") or keys.get("parent") or ""
+        else:
+            heading, parent = plain_text(stream.argument()), text_of(stream.optional())
+        counter = self.outline.declared[shared].counter if shared in self.outline.declared else shared or name
+        self.outline.declared[name] = Declared(heading, counter if is_numbered else "")
+        if parent:
+            self.outline.counters.parents[counter] = parent
+
+    def _read(self, token: Token) -> None:
+        text, stream = token.text, self._stream
+        if text[0] not in "\\$" and text not in _ENDS_OF_PROOF:
+            self._write(words_for(token, stream), token)
+        elif text == "$" and stream.peek() == "$" and self._is_doubled():
+            self._read_display(token, "$$", "$")
+        elif text == r"\[":
+            self._read_display(token, text, r"\]")
+        elif text in _INLINE or text == r"\@maths":
+            inside = stream.until(_INLINE[text], (PARAGRAPH,)) if text in _INLINE else stream.argument()
+            self._read_inline(inside or [], token)
+        elif name := opened(text):
+            self._open(name, token)
+        elif name := closed(text):
+            self._end_paragraph()
+            self.outline.close(name)
+            if name == "subequations":
+                self.outline.counters.group_equations(False)
+        elif text[1:] in SECTIONS:
+            self._end_paragraph()
+            is_numbered = not stream.take("*")
+            stream.optional()
+            title = stream.argument()
+            self.outline.open_section(text[1:], plain_text(title), token.place, is_numbered)
+            for label in re.findall(r"\\label\{([^{}]*)\}", text_of(title)):
+                self.outline.label(label)
+        elif text == r"\label":
+            self.outline.label(text_of(stream.argument()))
+        elif text == r"\appendix":
+            self.outline.counters.start_appendix()
+        elif text == r"\footnote":
+            # It would cut its sentence in two, so it is read after it.
+            note, rest = stream.argument(), stream.until(".", (PARAGRAPH, "$", r"\[")) or []
+            stream.push([*rest, *(token._replace(text=each) for each in ". " if rest), *note] if rest else [])
+        elif text in _ENDS_OF_PROOF:
+            self._end_run_in()
+        elif text in (PARAGRAPH, r"\paragraph") or text in _BREAKS:
+            self._end_sentence() if text in _BREAKS else self._end_paragraph()
+            if text == r"\paragraph":
+                stream.push([token._replace(text=r"\textbf")])
+        elif not (text in (r"\textbf", r"\emph", r"\textit", r"\textsc", r"\bf") and self._opens_run_in(token)):
+            self._write(words_for(token, stream), token)
+
+    def _is_doubled(self) -> bool:
+        following = next(self._stream)
+        self._stream.push([] if following.text == "$" else [following])
+        return following.text == "$"
+
+    def _opens_run_in(self, token: Token) -> bool:
+        """A paragraph that starts with a bold "Lemma 2." or "Proof." stands for the environment."""
+        if self._text or not self._starts_paragraph:
+            return False
+        heading = (self._stream.until("}", (PARAGRAPH,)) or []) if token.text == r"\bf" else self._stream.argument()
+        match = _RUN_IN.fullmatch(plain_text(heading))
+        in_environment = not self.outline.run_in and any(each.kind != "section" for each in self.outline.within)
+        if not match or not kind_of(match["name"]) or in_environment:
+            self._stream.push(heading)
+            return False
+        title = (match["title"] or plain_text(self._stream.optional("(", ")") or [])).strip(" ().:")
+        self._stream.take(".") or self._stream.take(":")
+        self.outline.open_run_in(match["name"], match["number"] or "", title, token.place)
+        self._starts_paragraph = False
+        return True
+
+    def _end_run_in(self) -> None:
+        self._end_sentence()
+        self.outline.close("")
+
+    def _open(self, name: str, token: Token) -> None:
+        stream = self._stream
+        if name.rstrip("*") in DISPLAYS:
+            if name.rstrip("*") in ("alignat", "xalignat", "IEEEeqnarray", "empheq"):
+                stream.optional()
+                stream.argument()
+            self._read_display(token, name, f"\\end{{{name}}}")
+            return
+        self._end_paragraph()
+        if name in _PICTURES:
+            stream.until(f"\\end{{{name}}}")
+        elif name == "subequations":
+            self.outline.counters.group_equations(True)
+        elif name == "appendices":
+            self.outline.counters.start_appendix()
+        elif name.rstrip("*") == "restatable":
+            title, kind, _ = plain_text(stream.optional() or []), text_of(stream.argument()), stream.argument()
+            self.outline.open(kind, title, token.place, name)
+        elif self.outline.knows(name):
+            title = plain_text(stream.optional() or (stream.argument() if "proof" in name[:-1] else []))
+            self.outline.open(name, "" if kind_of(name) == "algorithm" else title, token.place, name)
+        else:
+            stream.optional()
+
+    def _write(self, words: str, token: Token) -> None:
+        if words != SPACE:
+            if words and not self._text:
+                self._start_sentence(words, token)
+            self._text += words
+        elif self._text.endswith((".", "?", "!")) and not _ABBREVIATION.search(self._text[-8:]):
+            self._text += SPACE
+            if not self._stream.peek()[:1].islower():
+                self._end_sentence()
+        elif self._text and not self._text.endswith(SPACE):
+            self._text += SPACE
+
+    def _start_sentence(self, words: str, token: Token) -> None:
+        run_in = self.outline.run_in
+        if run_in and run_in.kind != "proof" and self._starts_paragraph and words[0].isupper():
+            last = self.blocks[-1] if self.blocks else None
+            goes_on = words in ("Then", "Moreover", "Furthermore") or (last is None or run_in not in last.within)
+            if not goes_on:
+                self.outline.close("")
+        self._start, self._starts_paragraph = token.place, False
+
+    def _end_sentence(self) -> None:
+        if text := self._text.rstrip():
+            within, inline = self.outline.within, tuple(self._inline)
+            self.blocks.append(
+                Sentence(len(self.blocks), self._start, within, text, inline, refs_in(text), self._paragraph)
+            )
+        self._text, self._inline = "", []
+
+    def _end_paragraph(self) -> None:
+        self._end_sentence()
+        self._paragraph, self._starts_paragraph = self._paragraph + 1, True
+
+    def _read_inline(self, tokens: Tokens, start: Token) -> None:
+        if text_of(tokens) in _ENDS_OF_PROOF:
+            self._end_run_in()
+        elif tokens and not _fault_in(tokens):
+            rows = rows_of(tokens)
+            maths = side_of([token for row in rows for token in row.tokens])[0]
+            has_sign = any(is_sign(token.text) for token in tokens)
+            statements = split(rows, len(self.blocks), self._inline_names)[0] if has_sign else ()
+            offset = len(self._text)
+            self._write(f"${maths.latex}$", start)
+            self._inline.append(Inline(maths, offset, len(self._text), statements))
+
+    def _read_display(self, start: Token, environment: str, end: str) -> None:
+        self._end_sentence()
+        self._starts_paragraph = False
+        tokens, is_closed = self._display_tokens(end)
+        index, within, latex = len(self.blocks), self.outline.within, text_of(tokens[:MAX_FORMULA])
+        if fault := _fault_in(tokens) if is_closed else f"{environment} is never closed":
+            self.notices.append(Notice(start.place, f"this display is not read: {fault}"))
+            if environment in DISPLAYS:
+                self.outline.counters.step("equation")
+            sign = next((token for token in tokens if is_sign(token.text)), start)
+            link = Link(self._names(latex), Maths(), "", Maths(), sign.place, index)
+            shown = Row(((latex, link.id),))
+            self.blocks.append(
+                Display(index, start.place, within, environment, latex, (Statement((link,)),), (), (shown,), fault)
+            )
+            return
+        rows = rows_of(tokens)
+        self._number(rows, environment)
+        is_one_formula = environment.startswith("multline") or r"\begin{multlined}" in latex
+        statements, printed = split(rows, index, self._names, is_one_formula=is_one_formula, before=self._last_side())
+        labels = tuple(label for row in rows for label in row.labels)
+        self.blocks.append(Display(index, start.place, within, environment, latex, statements, labels, printed))
+        if any(token.text in _ENDS_OF_PROOF for token in tokens[-4:]):
+            self._end_run_in()
+
+    def _display_tokens(self, end: str) -> tuple[Tokens, bool]:
+        """One that is never closed ends with its paragraph, or with what is around it."""
+        tokens: Tokens = []
+        inner: list[str] = []
+        for token in self._stream:
+            text = token.text
+            if text == end and (end != "$" or (self._stream.peek() == "$" and self._is_doubled())):
+                return tokens, True
+            tokens.append(token)
+            if name := opened(text):
+                inner.append(name)
+            elif closed(text) in inner:
+                inner.remove(closed(text))
+            elif closed(text) or text == r"\[" or text[1:] in SECTIONS or (text == PARAGRAPH and end == "$"):
+                break
+            if (name and self.outline.knows(name)) or (name.rstrip("*") in DISPLAYS and end not in ("$", r"\]")):
+                break
+        length = next((index for index, token in enumerate(tokens) if token.text == PARAGRAPH), max(len(tokens) - 1, 0))
+        self._stream.push(tokens[length:])
+        self._spend(len(tokens))
+        return tokens[:length], False
+
+    def _number(self, rows: list[SourceRow], environment: str) -> None:
+        is_numbered = environment in DISPLAYS - {"displaymath"}
+        if environment.rstrip("*") not in NUMBERED_BY_ROW:
+            tag = next((row.tag for row in rows if row.tag is not None), None)
+            is_numbered &= rows[0].is_numbered or len(rows) > 1
+            number = (
+                plain_text(tag) if tag is not None else self.outline.counters.step("equation") if is_numbered else ""
+            )
+            rows[-1].number = number
+            return
+        for row in rows:
+            if row.tag is not None and text_of(row.tag) != r"\theequation":
+                row.number = plain_text(row.tag)
+            elif row.tag is not None or (is_numbered and row.is_numbered):
+                row.number = self.outline.counters.step("equation")
+
+    def _last_side(self) -> Maths | None:
+        """Of a display just before, which a few words may have interrupted."""
+        for block in reversed(self.blocks[-3:]):
+            if isinstance(block, Display):
+                return block.links[-1].right if block.links and block.within == self.outline.within else None
+        return None
+
+
+def _fault_in(tokens: Tokens) -> str:
+    if len(tokens) > MAX_FORMULA:
+        return f"it has more than {MAX_FORMULA:,} tokens"
+    depth = 0
+    for index, (text, _) in enumerate(tokens):
+        depth += (text == "{") - (text == "}")
+        if text == ENDLESS:
+            return f"the macro {text_of(tokens[index + 1 : index + 2])} is recursive or too large"
+        if not 0 <= depth <= MAX_DEPTH:
+            return "a closing brace has no opening one" if depth < 0 else "its braces are nested too deeply"
+    return "a brace is never closed" if depth else ""

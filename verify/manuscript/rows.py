@@ -1,0 +1,227 @@
+"""A formula as the rows that it prints, without what only changes how it looks."""
+
+import re
+from dataclasses import dataclass, field
+
+from verify.manuscript.document import Brace, Maths
+from verify.manuscript.signs import is_sign
+from verify.manuscript.tokens import (
+    PARAGRAPH,
+    SPACE,
+    Stream,
+    Token,
+    Tokens,
+    closed,
+    letter_by_letter,
+    maths_of,
+    opened,
+    spelled,
+    text_of,
+    trimmed,
+)
+from verify.manuscript.vocabulary import TEXTS, commands
+
+GAPS = commands("quad qquad")
+THIN_SPACES = {*commands(", ; : > enspace thinspace medspace thickspace space"), "\\ ", "~"}
+BLANKS = {SPACE, *GAPS, *THIN_SPACES}
+
+_STYLES = commands("displaystyle textstyle scriptstyle small footnotesize scriptsize tiny normalsize large Large")
+_DROPPED = _STYLES | commands(
+    "! qedhere qed allowbreak nobreak allowdisplaybreaks limits nolimits bgroup egroup begingroup endgroup aftergroup "
+    "mathstrut strut negthinspace negmedspace negthickspace hline centering noindent nonscript footnotemark boldmath"
+)
+_DROPPED_WITH_OPTION = commands("displaybreak MoveEqLeft")
+_DROPPED_WITH_ARGUMENT = commands("color phantom hphantom vphantom vspace noalign footnote index marginpar")
+_WRAPPERS = dict.fromkeys(
+    commands("@maths boxed Aboxed smash mathclap mathllap mathrlap lefteqn shoveleft shoveright mathrel mathbin")
+    | commands("mathopen mathclose mathord mathinner mathpunct cramped smashoperator"),
+    0,
+) | {r"\textcolor": 1, r"\mathcolor": 1, r"\colorbox": 1, r"\scalebox": 1, r"\resizebox": 2, r"\raisebox": 1}
+"""Commands that print their last argument, and how many come before it."""
+_ALIGNMENTS = {"aligned": 0, "split": 0, "gathered": 0, "multlined": 0, "alignedat": 1}
+_SYSTEMS = {"array": 1, "cases": 0, "dcases": 0}
+_SIZED = re.compile(r"\\(left|right|[Bb]igg?[lr]?)")
+
+
+@dataclass
+class SourceRow:
+    tokens: Tokens = field(default_factory=list)
+    labels: list[str] = field(default_factory=list)
+    tag: Tokens | None = None
+    is_numbered: bool = True
+    number: str = ""
+    intertext: Tokens = field(default_factory=list)
+    """Before it."""
+
+
+def rows_of(tokens: Tokens) -> list[SourceRow]:
+    """The braces of `tokens` must balance."""
+    rows, stream = [SourceRow()], Stream(letter_by_letter(tokens))
+    flattened: list[bool] = []
+    depth = 0
+    for token in stream:
+        text, row = token.text, rows[-1]
+        if text == "\\\\":
+            stream.take("*")
+            _skip_length_option(stream)
+            if depth:
+                row.tokens.append(token)
+            else:
+                rows.append(SourceRow(is_numbered=not flattened))
+        elif name := opened(text):
+            is_system = name in _SYSTEMS and not trimmed(row.tokens, {*BLANKS, "&", r"\left", r"\{"})
+            flattened.append(not depth and (is_system or (name in _ALIGNMENTS and not _ends_with_brace(row.tokens))))
+            if flattened[-1]:
+                _skip_length_option(stream)
+                row.tokens = [] if is_system else row.tokens
+                for _ in range((_ALIGNMENTS | _SYSTEMS)[name]):
+                    stream.argument()
+            else:
+                depth += 1
+                row.tokens.append(token)
+        elif closed(text):
+            if flattened and flattened.pop():
+                if closed(text) in _SYSTEMS and stream.take(r"\right"):
+                    stream.single()
+            else:
+                depth -= 1
+                row.tokens.append(token)
+        elif text in TEXTS:
+            row.tokens += [token, Token("{", token.place), *_words(stream.argument()), Token("}", token.place)]
+        elif text == "{" and _is_bare_group(row.tokens, stream):
+            pass
+        elif not _is_absorbed(token, stream, row):
+            depth += (text == "{") - (text == "}")
+            row.tokens.append(_as_printed(token, row.tokens))
+    if len(rows) > 1 and not trimmed(rows[-1].tokens, BLANKS) and not rows[-1].labels and rows[-1].tag is None:
+        rows.pop()
+    return rows
+
+
+def _words(tokens: Tokens) -> Tokens:
+    stream, kept = Stream(tokens), []
+    for token in stream:
+        if token.text == r"\@maths":
+            dollar = Token("$", token.place)
+            stream.push([dollar, *stream.argument(), dollar])
+        elif not _is_absorbed(token, stream, SourceRow()) or token.text == "$":
+            kept.append(token)
+    return kept
+
+
+def _is_absorbed(token: Token, stream: Stream, row: SourceRow) -> bool:
+    """Deal with a command that prints no maths of its own."""
+    text = token.text
+    if text == r"\label":
+        row.labels.append(text_of(stream.argument()))
+    elif text in (r"\tag", r"\eqno"):
+        stream.take("*")
+        row.tag = stream.argument() if text == r"\tag" else list(stream)
+    elif text in (r"\nonumber", r"\notag", r"\IEEEnonumber"):
+        row.is_numbered = False
+    elif text in (r"\intertext", r"\shortintertext"):
+        row.intertext += stream.argument()
+    elif text in (r"\hspace", r"\mspace", r"\hfill", r"\kern", r"\mkern", r"\hskip", r"\mskip"):
+        stream.push(spelled(_space(text, stream), token.place))
+    elif text in _WRAPPERS:
+        stream.optional()
+        for _ in range(_WRAPPERS[text]):
+            stream.argument()
+        stream.push(stream.argument())
+    elif text in _DROPPED_WITH_ARGUMENT:
+        stream.take("*")
+        stream.optional()
+        stream.argument()
+    elif text in _DROPPED_WITH_OPTION:
+        _skip_length_option(stream)
+    elif text in (r"\addtocounter", r"\setcounter", r"\setlength", r"\stepcounter", r"\refstepcounter"):
+        for _ in range(1 if "step" in text else 2):
+            stream.argument()
+    else:
+        return text in _DROPPED or text in ("$", PARAGRAPH)
+    return True
+
+
+def _space(command: str, stream: Stream) -> str:
+    """A wide space parts statements, and a narrow one does not."""
+    if command == r"\hfill":
+        return r"\quad"
+    if command.endswith("space"):
+        stream.take("*")
+        length = text_of(stream.argument())
+    else:
+        length = ""
+        while stream.peek() in tuple("-.0123456789"):
+            length += text_of(stream.argument())
+        length += text_of(stream.argument()) + text_of(stream.argument())
+    match = re.fullmatch(r"(\d{0,6}\.?\d{1,6}) ?(\w\w)", length)
+    points = {"mu": 0.55, "pt": 1, "mm": 2.8, "ex": 4.3, "em": 10}
+    return r"\quad" if match and float(match[1]) * points.get(match[2], 28) >= 8 else r"\,"
+
+
+def _skip_length_option(stream: Stream) -> None:
+    """An option such as `[2pt]` or `[t]`. Any other bracket is maths."""
+    if stream.peek() == "[" and (start := stream.single()):
+        stream.push([start])
+        inside = stream.optional()
+        if inside and not re.fullmatch(
+            r"[tbc]|[-+\d. ]+(pt|e[mx]|[cm]m|in|\\[a-z]+)?|\\\w*(skip\w*|jot)", text_of(inside)
+        ):
+            stream.push([start, *inside, start._replace(text="]")])
+
+
+def _ends_with_brace(tokens: Tokens) -> bool:
+    return _last(tokens) in (r"\{", "(", "[")
+
+
+def _last(tokens: Tokens) -> str:
+    return next((token.text for token in reversed(tokens) if token.text != SPACE), "")
+
+
+def _is_bare_group(before: Tokens, stream: Stream) -> bool:
+    """Take off braces that hide a relation sign and are no argument, as in `{}={}` and `{\\color{red} a = b}`."""
+    last, first = _last(before), stream.peek()
+    is_free = last in ("", "&") or last in GAPS or is_sign(last)
+    if last in ("^", "_") or not (is_free or first == r"\color" or first in _STYLES or is_sign(first) or first == "}"):
+        return False
+    inside = stream.until("}")
+    if inside is None:
+        return False
+    is_bare = any(is_sign(token.text) for token in inside) or (not inside and (is_free or is_sign(stream.peek())))
+    is_bare &= is_free or not (last == "}" or last in commands("overset underset stackrel xrightarrow frac"))
+    stream.push(inside if is_bare else [*inside, Token("}", inside[-1].place if inside else before[-1].place)])
+    return is_bare
+
+
+def _as_printed(token: Token, before: Tokens) -> Token:
+    if token.text in ("<", ">") and _SIZED.fullmatch(_last(before)):
+        return token._replace(text=r"\langle" if token.text == "<" else r"\rangle")
+    return token
+
+
+def side_of(tokens: Tokens) -> tuple[Maths, list[Brace]]:
+    r"""Without the braces above and below it, and the `\right. \left.` that a line break needed."""
+    stream, kept, braces = Stream(tokens), list[Token](), []
+    for token in stream:
+        if token.text in commands("underbrace overbrace underbracket overbracket"):
+            term = stream.argument()
+            note = stream.argument() if stream.take("_" if "under" in token.text else "^") else []
+            braces.append(Brace(side_of(term)[0], maths_of(note)))
+            stream.push(term)
+        elif token.text == r"\right" and stream.peek() == "." and _drops_reopening(stream):
+            pass
+        elif token.text in GAPS:
+            kept.append(token._replace(text=SPACE))
+        else:
+            kept.append(token)
+    return maths_of(trimmed(kept, BLANKS)), braces
+
+
+def _drops_reopening(stream: Stream) -> bool:
+    rest = list(stream)
+    for index, (token, following) in enumerate(zip(rest, rest[1:], strict=False)):
+        if (token.text, following.text) == (r"\left", "."):
+            stream.push(trimmed(rest[:index])[1:] + rest[index + 2 :])
+            return True
+    stream.push(rest)
+    return False
