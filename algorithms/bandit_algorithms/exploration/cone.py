@@ -56,10 +56,6 @@ class ConeMeasure(SampledMeasure, frozen=True):
             yield lifted[:, :-1] / lifted[:, -1:], np.repeat(np.array([share, 1 - share]) / counts, counts)
 
 
-class NotMixed(ArithmeticError):
-    """The Markov chain did not pass its check within its limit."""
-
-
 def cone_threshold(n: int) -> Fraction:
     return Fraction(1, 4 * (n + 1))
 

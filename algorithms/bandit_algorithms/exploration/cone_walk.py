@@ -15,7 +15,7 @@ from bandit_algorithms.compiled import compiled
 from bandit_algorithms.convex.bodies import Region
 from bandit_algorithms.convex.functions import Affine, Function, MaxAffine, Maximum, Sum
 from bandit_algorithms.convex.programs import Floats, Integers, flatten, offset_from, on_line
-from bandit_algorithms.exploration.cone import NotMixed
+from bandit_algorithms.exploration.sampled import NotMixed
 from bandit_algorithms.rationals import Point
 
 RUNS = 8
@@ -118,7 +118,7 @@ class ConeWalk:
         return np.asarray(np.linalg.solve(self._frame, (points - points.mean(axis=0)).T).T, float)
 
     def _rows(self, points: Floats) -> Floats:
-        return points @ self._slopes.T + self._offsets
+        return np.asarray(points @ self._slopes.T + self._offsets)
 
     def _positive_heights(self, offsets: Floats) -> Floats:
         heights = self._height(offsets)

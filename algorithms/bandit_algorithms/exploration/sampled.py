@@ -14,6 +14,10 @@ if TYPE_CHECKING:
     from bandit_algorithms.convex.programs import Floats
 
 
+class NotMixed(ArithmeticError):
+    """The Markov chain did not pass its check within its limit."""
+
+
 class SampledMeasure(Struct, frozen=True):
     body: Region
 

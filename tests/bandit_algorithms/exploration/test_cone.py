@@ -8,9 +8,10 @@ from bandit_algorithms.convex.bodies import Box, Ellipsoid, Polytope
 from bandit_algorithms.convex.cones import TooComplex
 from bandit_algorithms.convex.functions import Affine, MaxAffine, Quadratic, Square
 from bandit_algorithms.exploration import cone_walk
-from bandit_algorithms.exploration.cone import ConeMeasure, NotMixed
+from bandit_algorithms.exploration.cone import ConeMeasure
 from bandit_algorithms.exploration.cone_mass import cone_mass, lifted_body
 from bandit_algorithms.exploration.gap import Gap
+from bandit_algorithms.exploration.sampled import NotMixed
 from bandit_algorithms.rationals import identity, point, scale
 from verify.convex.masses.gap_mass import sampled_mass
 from verify.papers.bubeck_eldan.exploration.cone_cases import cone_cases

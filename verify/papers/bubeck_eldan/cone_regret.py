@@ -175,7 +175,8 @@ def _in_the_plane(start: BayesianMatch, score: Score, effort: Effort) -> None:
 def _beside_greedy(case: BayesianMatch, _: Effort) -> Sequence[Exhibit]:
     game, n = exact_game(case.prior, case.horizon), case.prior.body.dimension
     regrets = (long_game_regret(game, PLAYERS[player]).high for player in (case.player, "greedy"))
-    row = (str(n), *(f"{float(value):.3g}" for value in (case.horizon, regret_bound(n, case.horizon), *regrets)))
+    figures = float(case.horizon), float(regret_bound(n, case.horizon)), *map(float, regrets)
+    row = (str(n), *(f"{figure:.3g}" for figure in figures))
     return [Table("The tightest game", ("n", "T", "The bound", "E R_T, at most", "Always playing x*"), (row,))]
 
 

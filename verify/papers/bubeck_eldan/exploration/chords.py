@@ -46,7 +46,7 @@ class Chords:
     @cached_property
     def squared_lengths(self) -> fmpq:
         """∫_D ℓ², which is twice the integral over B of the distance to T(y)."""
-        terms = []
+        terms: list[fmpq] = []
         for sector, cell in self._below(sector for sector in self.lifted.sectors if self._rise(sector) > 0):
             distances = [self._distance(sector, list(vertex)) for vertex in as_array(cell.vertices)]
             terms += (size * total(distances[i] for i in members_of(s)) for s, size in cell.volumes().items())
