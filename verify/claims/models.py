@@ -25,3 +25,5 @@ class Model(Data, frozen=True):
     """For `f[2]`, or `f` for all others: the sum of one curve in each coordinate."""
     boxes: dict[str, tuple[tuple[Fraction, Fraction], ...]] = {}  # noqa: RUF012
     """For a convex set, both ends in each coordinate."""
+    mirror: tuple[Fraction, ...] = ()
+    """A normal. Functions and sets of its dimension, from 2 on, take their coordinates after the reflection in it."""

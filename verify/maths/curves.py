@@ -8,7 +8,7 @@ from flint import fmpq
 
 from verify.claims.models import Curve
 from verify.maths.reals import rational
-from verify.maths.values import Unknown, Value, compare, larger
+from verify.maths.values import Unknown, Value, compare, larger, smaller
 
 
 def value_at(curve: Curve, x: Value) -> Value:
@@ -23,6 +23,10 @@ def slope_at(curve: Curve, x: Value) -> Value:
         raise Unknown("the function has a kink")
     hinges = (larger(x - rational(at), fmpq(0)) * rational(bend) for at, _, bend in curve.knots)
     return sum(hinges, rational(curve.coefficients[1]) + rational(curve.coefficients[2]) * x)
+
+
+def nearest(ends: tuple[Fraction, Fraction], x: Value) -> Value:
+    return smaller(larger(x, rational(ends[0])), rational(ends[1]))
 
 
 def has_property(curves: Sequence[Curve], name: str, constant: Value) -> bool:

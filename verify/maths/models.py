@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
 from functools import reduce
+from operator import mul
 from typing import Any
 
 from flint import ctx, fmpq
@@ -18,7 +19,7 @@ from verify.maths.operators import BINDERS, OPERATORS, PROPERTIES
 from verify.maths.printing import to_text
 from verify.maths.reals import rational
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Number, Relation, Sequent, Variable
-from verify.maths.values import Unknown, Value, compare, floor, larger, smaller, tidy
+from verify.maths.values import Unknown, Value, compare, floor, tidy
 from verify.maths.walking import children, head_of, range_at, variables_of
 
 MAX_WORK = 300_000_000
@@ -126,12 +127,8 @@ class ModelEvaluator(Evaluator):
                 each = self._beside(
                     self._named(self.model.functions if operator == "grad" else self.model.boxes, name), point
                 )
-                piece, x = each[self._coordinate([*index, ONE][0], len(each), node) - 1]
-                return (
-                    curves.slope_at(piece, x)
-                    if operator == "grad"
-                    else smaller(larger(x, rational(piece[0])), rational(piece[1]))
-                )
+                image = self._mirrored([(curves.slope_at if operator == "grad" else curves.nearest)(*x) for x in each])
+                return image[self._coordinate([*index, ONE][0], len(each), node) - 1]
             case Apply("det" | "eigmin" | "inverse" as operator, (rows, *indices)):
                 matrix = matrices.as_matrix(self._listed(rows))
                 if operator != "inverse":
@@ -221,7 +218,15 @@ class ModelEvaluator(Evaluator):
         ]
         if len(pieces) != len(coordinates) or any(isinstance(x, list) for x in coordinates):
             raise BadInput("a function or a set of the model has another dimension than its argument")
-        return list(zip(pieces, coordinates, strict=True))
+        return list(zip(pieces, self._mirrored(coordinates), strict=True))
+
+    def _mirrored(self, point: list[Value]) -> list[Value]:
+        """A reflection keeps distances and is its own inverse, so it keeps the properties of a function or a set."""
+        normal = list(map(rational, self.model.mirror))
+        if len(point) != len(normal) or len(point) < 2 or not any(self.model.mirror):
+            return point
+        share = 2 * sum(map(mul, point, normal)) / sum(map(mul, normal, normal))
+        return [x - share * n for x, n in zip(point, normal, strict=True)]
 
     def _named(self, table: dict[str, Any], node: Expression) -> Any:
         name, *indices = self._entry_key(node)

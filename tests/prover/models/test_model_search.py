@@ -1,12 +1,13 @@
 """Each kind of condition is met, and each kind of counterexample is found, short, and accepted by the checker."""
 
 from dataclasses import replace
+from fractions import Fraction
 
 import pytest
 
 from verify.checker.sequents import is_model
 from verify.claims.inequalities import InequalityStatement
-from verify.claims.models import Model
+from verify.claims.models import Curve, Model
 from verify.maths.grammar import parse_term
 from verify.maths.problem import read_sequent
 from verify.prover.models.search import ModelSearch
@@ -53,6 +54,8 @@ FALSE = {
     "losses": """sum(f[t](x[t]) - f[t](u) for t in 1..T) <= (x[1] - u)^2/(2*eta) + eta*T/4; T >= 1; eta > 0;
         all(convex(f[t]) and lipschitz(f[t], 1) and x[t + 1] == x[t] - eta*grad(f[t], x[t]) for t in 1..T)""",
     "projection": "norm(proj(C, x) - y) <= norm(x - y); x in reals(d); y in reals(d)",
+    "tilted set": "maxnorm(proj(C, x) - proj(C, y)) <= maxnorm(x - y); x in reals(d); y in reals(d)",
+    "tilted function": "f(x) + f(y) <= f(x + y) + f(0*x); x in reals(d); y in reals(d); x >= 0; y >= 0; convex(f)",
     "counts": """sum(sqrt(N[i]) for i in 1..K) <= sqrt(T) + 1; K >= 1; T >= 5; all(N[i] >= 0 for i in 1..K);
         sum(N[i] for i in 1..K) == T""",
     "arms played": """sum(l[I[t], t] for t in 1..T) <= max(sum(l[i, t] for t in 1..T) for i in 1..K); T >= 1; K >= 1;
@@ -102,6 +105,23 @@ def test_a_value_taken_from_the_other_side_is_equal_to_it(sign, met):
 def test_an_index_does_not_capture_a_name_in_a_value(condition, value):
     statement = sequent(f"x <= 0; all({condition} for t in 1..3)")
     assert not is_model(statement, Model({"x": value, "t": "100"}))
+
+
+@pytest.mark.parametrize("normal", [(), (0, 0), (1,), (1, 2), (-3, 1), (1, 1, 1)])
+def test_no_mirror_breaks_what_is_true_of_functions_and_sets(normal):
+    curve = Curve((Fraction(0), Fraction(1), Fraction(0)), ((Fraction(0), Fraction(0), Fraction(2)),))
+    values = {"x[1]": "3", "x[2]": "-1", "y[1]": "-2", "y[2]": "4"}
+    box = ((Fraction(0), Fraction(1)),) * 2
+    model = Model(values, (), {"f": (curve, curve), "g": (curve,)}, {"C": box}, tuple(map(Fraction, normal)))
+    for claim in (
+        "f(y) >= f(x) + dot(grad(f, x), y - x)",
+        "f(y) <= f(x) + dot(grad(f, x), y - x) + norm(y - x)^2",
+        "dot(x - proj(C, x), proj(C, y) - proj(C, x)) <= 0",
+        "g(0) < g(1)",
+    ):
+        statement = sequent(f"{claim}; x in reals(2); y in reals(2); convex(f); smooth(f, 2); increasing(g)")
+        assert is_model(statement, model)
+        assert not is_model(statement, model, 0)
 
 
 def test_a_true_claim_gives_its_closest_case():

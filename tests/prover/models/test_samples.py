@@ -38,7 +38,7 @@ def test_floats_agree_with_exact_values(term):
     given = ("T >= 1", "x in reals(d)", "A in reals(d, d)")
     sequent = read_sequent(InequalityStatement(f"{term} >= 0", given, ("T", "d"), ("X", "Y") * ("X" in term)))
     plan, side = plan_for(sequent), sequent.goals[0].left
-    layout = Layout(plan, {name: 3 for name, part in plan.parts.items() if part.size}, tame=True)
+    layout = Layout(plan, dict.fromkeys(plan.sizes, 3), tame=True)
     with np.errstate(all="ignore"):
         batch = Population(layout, rng := np.random.default_rng(0), 8).build(layout.draw(rng, 8))
         for column in range(batch.count):

@@ -4,82 +4,90 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from verify.maths.terms import Expression, Number
+from verify.maths.terms import Number
 from verify.prover.models.floats import Array, Batch
 from verify.prover.models.generation import generate
 from verify.prover.models.genes import Genomes, Layout
-from verify.prover.models.margins import margin, violation
+from verify.prover.models.margins import clearly_fails, margin, violation
 
 UNDEFINED, INFEASIBLE = 1.5, 2
 """Scores from -1 to 1 are margins. Those above `INFEASIBLE` say how badly the conditions are broken."""
-CHILDREN = 16
+_CHILDREN = 16
 
 
 class Population:
+    tried: Array
+    """The genes of the latest batch, with their `scores` and the sums of their `sizes`."""
+
     def __init__(
-        self, layout: Layout, rng: np.random.Generator, count: int, goals: Sequence[Expression] | None = None
+        self, layout: Layout, rng: np.random.Generator, count: int, goals: Sequence[int] | None = None
     ) -> None:
-        self.layout, self.rng, self.count, self.sequent = layout, rng, count, layout.plan.sequent
-        self.goals = self.sequent.goals if goals is None else goals
+        self.layout, self.rng, self.count, self.plan = layout, rng, count, layout.plan
+        self.goals = range(len(self.plan.sequent.goals)) if goals is None else goals
         self.gross = False
         """Whether margins are shares of all the terms of the two sides, and not of their totals."""
         self.most = np.inf
         """A bound on the sum of the sizes."""
-        least = (x.limit for part in layout.plan.parts.values() if part.size for x in part.bounds if x.sign[0] != "<")
-        self.reach = (
-            3 * layout.largest + 64 + 2 * int(max((abs(x.value) for x in least if isinstance(x, Number)), default=0))
-        )
+        self.inventive = 0.5
+        """The share of the searches that may give a long family a feature that it lacks."""
+        limits = (x.limit for name in self.plan.sizes for x in self.plan.parts[name].bounds if x.sign[0] != "<")
+        least = max((abs(x.value) for x in limits if isinstance(x, Number)), default=0)
+        self.reach = 3 * layout.largest + 64 + 2 * int(least)
 
     def build(self, genes: Array, padding: int = 0) -> Batch:
-        return generate(self.layout.plan, Genomes(self.layout, genes), self.reach, padding)
+        return generate(self.plan, Genomes(self.layout, genes), self.reach, padding)
 
-    def score(self, genes: Array) -> Array:
-        self.batch = batch = self.build(genes)
-        margins = np.ones(batch.count)
-        for goal in self.goals:
-            margins = np.minimum(margins, margin(batch, goal, ties=1, gross=self.gross))
-        for _, value in self.sequent.definitions:
-            margins = margins + 0 * batch.value(value)
-        broken = violation(batch, self.sequent.conditions)
-        for name, part in self.layout.plan.parts.items():
+    def start(self, genes: Array = None) -> None:
+        """From these genes, or from a fresh draw."""
+        self._pool = self.layout.draw(self.rng, self.count)
+        self._score(self._pool if genes is None else genes)
+        # The best are often near a trivial equality, so some others go on too.
+        ranks = np.arange(max(1, self.count // _CHILDREN)) ** 1.8
+        chosen = np.argsort(self.scores)[np.minimum(ranks, len(self.scores) - 1).astype(int)]
+        self.parents, self.standing = self.tried[:, chosen], self.scores[chosen]
+        self._momentum, self._pace = np.zeros_like(self.parents), np.ones(len(chosen))
+
+    def step(self) -> None:
+        """Each parent gives way to its best child, if that is no worse."""
+        rng, (length, count) = self.rng, self.parents.shape
+        brood, parents = (count, max(self.count // count, 1)), self.parents[..., None]
+        free = self.layout.basic[:, None] | (self.parents != 0) | (rng.random(count) < self.inventive / 2)
+        density = (1.5 / np.maximum(free.sum(axis=0), 2))[:, None] ** (rng.random(brood) ** 0.6)
+        touched = free[..., None] & (rng.random((length, *brood), np.float32) < density)
+        pace = np.where(rng.random(brood) < 0.3, 1, self._pace[:, None]) * np.exp(rng.standard_normal(brood))
+        kind = rng.random(brood)
+        onward, redrawn = np.where(kind > 0.7, 4 * rng.random(brood), 0), kind < 0.2
+        genes = parents + touched * rng.standard_normal(touched.shape, np.float32) * pace
+        genes += self._momentum[..., None] * onward
+        genes = np.where(touched & redrawn, self._pool[:, rng.integers(self._pool.shape[1], size=brood)], genes)
+        self._score(genes.reshape(length, brood[0] * brood[1]))
+        best = np.arange(count), self.scores.reshape(brood).argmin(axis=1)
+        winners, lowest = genes[:, best[0], best[1]], self.scores.reshape(brood)[best]
+        better = lowest < self.standing
+        self._momentum = (self._momentum + (winners - self.parents) * (better & ~redrawn[best])) / 2
+        self._pace = np.where(better, np.sqrt(self._pace * pace[best]), self._pace * 0.6).clip(1e-4, 10)
+        self.parents = np.where(lowest <= self.standing, winners, self.parents)
+        self.standing = np.minimum(lowest, self.standing)
+
+    @property
+    def progress(self) -> float:
+        """It falls as the parents near the conditions, and then as their margins shrink by any factor."""
+        infeasible = self.standing > INFEASIBLE
+        return float(np.mean(np.log((self.standing - INFEASIBLE * infeasible).clip(1e-6)) + 20 * infeasible))
+
+    def _score(self, genes: Array) -> None:
+        batch, sequent = self.build(genes), self.plan.sequent
+        self.tried, self.sizes = genes, self.plan.size_of(batch)
+        broken = violation(batch, sequent.conditions) + (self.sizes > self.most)
+        for name, part in self.plan.parts.items():
             if part.integer:
                 broken += (batch.tables[name] % 1 > 0).reshape(-1, batch.count).any(axis=0)
             if not part.extents:
                 broken += ~(abs(batch.tables[name]) <= (self.reach if part.size else 1e300))
-        broken += sum(abs(batch.tables[name]) for name in self.layout.caps) > self.most
-        return np.where(broken > 0, INFEASIBLE + broken, np.fmin(margins, UNDEFINED))
-
-    def start(self, genes: Array = None) -> tuple[Array, Array]:
-        """Draws afresh. Like `step`, it returns all that it tried, with their scores."""
-        genes = self.layout.draw(self.rng, self.count) if genes is None else genes
-        scores = self.score(genes)
-        count = max(1, self.count // CHILDREN)
-        # The best are often near a trivial equality, so some others go on too.
-        order = np.argsort(scores)
-        chosen = order[np.minimum(np.arange(count) ** 1.8, len(order) - 1).astype(int)]
-        self.parents, self.scores = genes[:, chosen], scores[chosen]
-        self.momentum, self.pace = np.zeros_like(self.parents), np.ones(count)
-        self.pool = genes if genes.shape[1] >= self.count else self.layout.draw(self.rng, self.count)
-        return genes, scores
-
-    def step(self) -> tuple[Array, Array]:
-        rng, (length, count) = self.rng, self.parents.shape
-        shape = (length, count, children := max(self.count // count, 1))
-        parents, chance = self.parents[..., None], rng.random(shape, np.float32)
-        kind, density = rng.random(shape[1:]), (1.5 / max(length, 2)) ** rng.random(shape[1:]) ** 0.6
-        pace = np.where(rng.random(shape[1:]) < 0.3, 1, self.pace[:, None]) * np.exp(rng.standard_normal(shape[1:]))
-        touched = chance < density
-        moves = touched * rng.standard_normal(shape, np.float32) * pace
-        moves += self.momentum[..., None] * np.where(kind > 0.7, 4 * rng.random(shape[1:]), 0)
-        genes = parents + moves
-        fresh = self.pool[:, rng.integers(self.pool.shape[1], size=shape[1:])]
-        genes = np.where(touched & (kind < 0.2), fresh, genes)
-        scores = self.score(flat := genes.reshape(length, count * children))
-        rows, best = np.arange(count), scores.reshape(count, children).argmin(axis=1)
-        winners, lowest = genes[:, rows, best], scores.reshape(count, children)[rows, best]
-        better, jumped = lowest < self.scores, kind[rows, best] < 0.2
-        self.momentum = 0.5 * self.momentum + (winners - self.parents) * (better & ~jumped) * 0.5
-        self.pace = np.where(better, np.sqrt(self.pace * pace[rows, best]), self.pace * 0.6).clip(1e-4, 10)
-        taken = lowest <= self.scores
-        self.parents, self.scores = np.where(taken, winners, self.parents), np.minimum(lowest, self.scores)
-        return flat, scores
+        margins = sum((0 * batch.value(value) for _, value in sequent.definitions), np.ones(batch.count))
+        for goal in (sequent.goals[number] for number in self.goals):
+            own = margin(batch, goal, ties=1, gross=self.gross)
+            if len(failing := np.flatnonzero((own < 0) & (broken == 0))):
+                own[failing] = np.where(clearly_fails(batch.take(failing), goal), own[failing], 1)
+            margins = np.minimum(margins, own)
+        self.scores, self.cells = np.where(broken > 0, INFEASIBLE + broken, np.fmin(margins, UNDEFINED)), batch.cells

@@ -8,6 +8,7 @@ import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache, reduce
+from operator import add, mul, neg, sub, truediv
 from typing import Any
 
 import numpy as np
@@ -22,7 +23,7 @@ Compiled = Callable[["Batch", Bound], Array]
 
 RANK = ""
 TOP: Bound = {RANK: 1}
-MAX_CELLS = 2_000_000
+MAX_CELLS = 1_200_000
 SERIES_TERMS = 128
 TIE = 1e-12
 
@@ -125,10 +126,10 @@ def _power(base: Array, exponent: Array) -> Array:
 
 _LOG_FACTORIALS = np.array([math.lgamma(n + 1) for n in range(256)])
 _OPERATIONS: dict[str, Callable[..., Array]] = {
-    "add": np.add,
-    "sub": np.subtract,
-    "neg": np.negative,
-    "mul": np.multiply,
+    "add": add,
+    "sub": sub,
+    "neg": neg,
+    "mul": mul,
     "div": lambda a, b: a / b * (b / b),
     "pow": _power,
     "sqrt": np.sqrt,
@@ -182,7 +183,7 @@ def _operation(operator: str, arguments: tuple[Expression, ...], noisy: bool) ->
     if operator == "pow" and noisy:
         last = compiled(arguments[1])
     if operator in ("div", "pow") and isinstance(arguments[1], Number) and arguments[1].value > 0:
-        apply = np.divide if operator == "div" else lambda base, exponent: base**exponent
+        apply = truediv if operator == "div" else lambda base, exponent: base**exponent
     if len(operands) == 1:
         return lambda batch, bound: apply(first(batch, bound))
     if len(operands) == 2:
@@ -216,6 +217,8 @@ def _entry(term: Entry) -> Compiled:
 
     def entry(batch: Batch, bound: Bound) -> Array:
         table, places = batch.tables[name], [index(batch, bound) for index in indices]
+        if len(places) == 1 and not places[0].ndim and places[0] % 1 == 0:
+            return table[(int(places[0]) - batch.origins[name][0]) % len(table)]
         if any(place.shape[-1:] > (1,) for place in places):
             return table.take(batch.positions(name, places)) + sum(np.where(x % 1 == 0, 0, np.nan) for x in places)
         # Indices that are the same in all models pick whole rows, which is much quicker.

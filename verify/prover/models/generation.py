@@ -10,7 +10,7 @@ from verify.maths.terms import Binder
 from verify.maths.walking import children
 from verify.prover.models import floats
 from verify.prover.models.bounds import Bound, occurrences, offset
-from verify.prover.models.floats import Array, Batch
+from verify.prover.models.floats import Array, Batch, compiled
 from verify.prover.models.plan import Part, Plan
 from verify.prover.models.repairs import Repairing
 
@@ -24,13 +24,8 @@ class Interval:
     open_low: bool = False
     open_high: bool = False
 
-    def clip(self, values: Array, gap: float = 1e-9) -> Array:
-        low, high = self.low, self.high
-        if self.open_low:
-            low = np.fmax(low, low + gap * np.fmin(abs(low), high - low))
-        if self.open_high:
-            high = np.fmin(high, high - gap * np.fmin(abs(high), high - low))
-        return np.minimum(np.maximum(values, low), high)
+    def clip(self, values: Array) -> Array:
+        return np.minimum(np.maximum(values, self.low), self.high)
 
 
 class Chooser(Protocol):
@@ -95,14 +90,19 @@ def _start(part: Part, batch: Batch, chooser: Chooser, padding: int) -> Interval
 def _narrow(room: Interval, part: Part, bound: Bound, batch: Batch, indices: floats.Bound, inside: Array) -> None:
     for guard in bound.guards:
         inside = inside & (batch.value(guard, indices) > 0)
-    limit = batch.value(bound.limit, indices)
-    if part.integer and bound.sign != "==":
-        step = 1e-9 if bound.sign in (">", "<=") else -1e-9
-        limit = np.ceil(limit + step) if bound.sign[0] == ">" else np.floor(limit + step)
+    limit = _reachable(batch.value(bound.limit, indices), bound.sign, part.integer)
     places = batch.positions(part.name, [batch.value(index, indices) for index in children(bound.target)])
     places, limit = np.broadcast_arrays(places, np.where(inside, limit, np.nan))
     tighten, table = (np.fmin, room.high) if bound.sign[0] == "<" else (np.fmax, room.low)
     tighten.at(table.reshape(-1), places.ravel(), limit.ravel())
+
+
+def _reachable(limit: Array, sign: str, integer: bool) -> Array:
+    """The nearest value that meets a bound."""
+    step = 1e-9 if sign in (">", "<=") else -1e-9
+    if integer and sign != "==":
+        return np.ceil(limit + step) if sign[0] == ">" else np.floor(limit + step)
+    return limit if sign[1:] else limit + step * abs(limit)
 
 
 def _run_recursions(group: list[Part], rooms: list[Interval], batch: Batch, chooser: Chooser) -> None:
@@ -137,23 +137,27 @@ class _Recursion:
             tests = tuple(test for x in bound.binders for test in x.where)
             step = offset(children(bound.target)[part.time]) if part.extents else None
             step = step if step and step[0] in indices else None
-            self.rules.append((bound._replace(guards=bound.guards + tests), indices, inside, step))
+            self.rules.append(
+                (bound._replace(guards=bound.guards + tests), compiled(bound.limit), indices, inside, step)
+            )
 
     def step(self, time: int, chooser: Chooser) -> None:
         part, batch, room = self.part, self.batch, self.room
         at: Slice = (*[slice(None)] * part.time, time - self.origin) if part.extents else (slice(None),)
-        for bound, indices, inside, step in self.rules:
+        for bound, limit, indices, inside, step in self.rules:
             target = self.fixed if bound.sign == "==" else room
             if step:
-                places = indices[step[0]]
-                if not 0 <= (row := time - step[1] - int(places.flat[0])) < len(places):
+                places, name = indices[step[0]], step[0]
+                if not 0 <= (row := time - step[1] - int(places.item(0))) < len(places):
+                    continue
+                indices = indices | {name: np.float64(time - step[1])}
+                if len(bound.binders) == len(part.extents) == 1 and not bound.guards:
+                    # The commonest case needs no scattering, which matters over thousands of rounds.
+                    tighten, ends = (np.fmin, target.high[at]) if bound.sign[0] == "<" else (np.fmax, target.low[at])
+                    value = _reachable(limit(batch, indices), bound.sign, part.integer)
+                    tighten(ends, value.ravel(), out=ends, where=inside[row])
                     continue
                 inside = inside[(*[slice(None)] * (inside.ndim - places.ndim), slice(row, row + 1))]
-                indices = indices | {step[0]: places.flat[row]}
-                if len(bound.binders) == len(part.extents) == 1 and not bound.guards and not part.integer:
-                    tighten, ends = (np.fmin, target.high) if bound.sign[0] == "<" else (np.fmax, target.low)
-                    tighten(ends[at], batch.value(bound.limit, indices).reshape(-1), out=ends[at], where=inside[0])
-                    continue
             elif part.extents:
                 inside = inside & (batch.value(children(bound.target)[part.time], indices) == time)
                 if not inside.any():

@@ -34,6 +34,13 @@ class Layout:
             self.periods[name] = period = min(self.largest + 1 + 2 * tame, (1, 9 if tame else 6, 6, 4, 2)[min(rank, 4)])
             count = len(_COMMON) + len(_PER_AXIS) * rank * self.shaped + 2 * period**rank * bool(rank)
             self.rows[name], self.length = slice(self.length, self.length + count), self.length + count
+        self.basic, self.noise = np.full(self.length, self.largest < 8), np.zeros(self.length, bool)
+        """Genes that every model has, and those of the tables of noise. Any other is a feature of a long family."""
+        for name, rows in self.rows.items():
+            rank = len(plan.parts[name].extents)
+            self.basic[rows][: len(_COMMON)] = True
+            self.noise[rows][len(_COMMON) + len(_PER_AXIS) * rank * self.shaped :] = True
+            self.basic[rows][len(_COMMON) + STEP_AT :: len(_PER_AXIS)][: rank * self.shaped] = True
 
     def draw(self, rng: np.random.Generator, count: int) -> Array:
         genes = rng.standard_normal((self.length, count))
@@ -91,11 +98,11 @@ class Genomes:
         return _placed(part, level, sign, room)
 
     def again(self, part: Part, at: Slice, chosen: Array, room: Interval) -> Array:
-        relative = self.genes[self.layout.rows[part.name].start + RELATIVE] > 0
         if self.layout.largest <= 100 and part.name in self._entries:
+            relative = self.genes[self.layout.rows[part.name].start + RELATIVE] > 0
             level, sign = self._entries[part.name]
             chosen = np.where(relative, _placed(part, level[at], sign[at], room), chosen)
-        return chosen.clip(room.low, room.high) if part.integer else room.clip(chosen)
+        return room.clip(chosen)
 
     def slack(self, part: Part) -> Array:
         return np.minimum(np.maximum(self.genes[self.layout.rows[part.name].start + SLACK], 0) ** 3, 1)

@@ -1,7 +1,7 @@
 """Writes a distribution, unknown functions and convex sets as families of numbers, so that one search serves for all.
 
 A function is a sum over its coordinates of curves with two knots. They are piecewise linear, or piecewise quadratic
-if a gradient or a curvature is mentioned. A set is a box.
+if a gradient or a curvature is mentioned. A set is a box. Both may be turned away from the axes by a mirror.
 """
 
 import re
@@ -14,11 +14,21 @@ from verify.claims.models import Curve, Model
 from verify.maths.grammar import parse_term
 from verify.maths.operators import PROPERTIES
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Number, Relation, Sequent, Symbol, Variable
-from verify.maths.walking import children, conjuncts, fresh_name, head_of, joined, map_children, parts, substitute
+from verify.maths.walking import (
+    body_at,
+    children,
+    conjuncts,
+    fresh_name,
+    head_of,
+    joined,
+    map_children,
+    parts,
+    substitute,
+)
 from verify.maths.walking import variables_of as free_in
 from verify.prover.models.numerals import adding_to_one
 
-OUTCOMES, WEIGHT = Variable("#outcomes"), "#weight"
+OUTCOMES, WEIGHT, MIRROR = Variable("#outcomes"), "#weight", "#mirror"
 
 # In these, x is a coordinate, a and b are the knots, p, q and r the slopes or curvatures of the three pieces, and s
 # the slope at a. The family for b holds its distance from a.
@@ -38,18 +48,25 @@ _STEEPEST = ("max(p^2, q^2, r^2)", "max(s^2, (s + q*(b - a))^2)")
 
 
 class Lowering:
-    def __init__(self, original: Sequent) -> None:
+    def __init__(self, original: Sequent, mirrored: bool = False) -> None:
         self.original, self.term = original, cache(self._term)
         everything = list(parts(*original.goals, *original.conditions, *(x for _, x in original.definitions)))
         uses = [x for x in everything if isinstance(x, Apply)]
         self.curved = {head_of(x.arguments[0])[0] for x in uses if x.operator in ("grad", "smooth", "strongly_convex")}
         self.dimensions: dict[str, Expression] = {}
+        self.space: Expression | None = None
+        """The dimension of the vectors that functions and sets take."""
         for use in uses:
             if use.operator in ("call", "grad", "proj", "in"):
                 head, *points = use.arguments[:: -1 if use.operator == "in" else 1]
                 scalars = Number(Fraction(len(points) if use.operator == "call" else 1))
                 self.dimensions[head_of(head)[0]] = points[0].ends[1] if _is_vector(points[0]) else scalars  # type: ignore[union-attr]
+                self.space = self.dimensions[head_of(head)[0]] if _is_vector(points[0]) else self.space
         symbols, conditions = dict[str, Symbol](), list[Expression]()
+        self.mirrored = mirrored
+        if mirrored and self.space:
+            symbols[MIRROR] = Symbol("real", 1)
+            conditions.append(Relation(self.space, ">", ONE))
         if any(x.random for x in original.symbols.values()) or any(
             isinstance(x, Binder) and not x.ends for x in everything
         ):
@@ -87,9 +104,12 @@ class Lowering:
                 level = Entry(name, indices) if indices else Variable(name)
                 return Apply("add", (level, self._across("sum", curve, head, points)))
             case Apply("grad" | "proj" as operator, (head, point, *index)):
-                place = index[0] if index else ONE
-                x = substitute(point.body, {point.index: place}) if _is_vector(point) else point  # type: ignore[union-attr]
-                return self._filled(_GRADIENT if operator == "grad" else "min(max(x, a), max(a, b))", head, place, x)
+                template = _GRADIENT if operator == "grad" else "min(max(x, a), max(a, b))"
+                if not isinstance(point, Binder) or not index:
+                    return self._filled(template, head, ONE, point)
+                place = Variable(fresh_name("#i", free_in(node)))
+                image = self._filled(template, head, place, self._coordinate(point, place))
+                return self._coordinate(Binder("vector", place.name, point.ends, image), self.term(index[0]))
             case Apply("in", (point, head)):
                 return self._across("all", "a <= x <= b", head, [point])
             case Apply(operator, (head, *constant)) if operator in PROPERTIES:
@@ -105,10 +125,21 @@ class Lowering:
                 return joined("and", found)
         return map_children(self.term, node)
 
+    def _coordinate(self, vector: Binder, place: Expression) -> Expression:
+        """After the reflection, if there is one."""
+        if not self.mirrored or vector.ends[1] != self.space:
+            return body_at(vector, place)
+        normal = Entry(MIRROR, (index := Variable(fresh_name("#j", free_in(vector))),))
+        along, square = (
+            Binder("sum", index.name, vector.ends, Apply("mul", (normal, x))) for x in (body_at(vector, index), normal)
+        )
+        twice = Apply("mul", (Number(Fraction(2)), Entry(MIRROR, (place,)), Apply("div", (along, square))))
+        return Apply("sub", (body_at(vector, place), twice))
+
     def _across(self, operator: str, template: str, head: Expression, points: list[Expression]) -> Expression:
         if isinstance(vector := points[0], Binder) and _is_vector(vector):
-            index = Variable(fresh_name(vector.index, free_in(head)))
-            body = self._filled(template, head, index, substitute(vector.body, {vector.index: index}))
+            index = Variable(fresh_name(vector.index, free_in(head, vector)))
+            body = self._filled(template, head, index, self._coordinate(vector, index))
             return Binder(operator, index.name, vector.ends, body)
         each = [self._filled(template, head, Number(Fraction(i)), x) for i, x in enumerate(points, 1)]
         return joined("add" if operator == "sum" else "and", each)
@@ -127,7 +158,8 @@ class Lowering:
     ) -> Model:
         """`exact` gives the value of a name at some indices, and `ranges` those that a name has."""
         count = int(exact(OUTCOMES.name)) if WEIGHT in self.sequent.symbols else 0
-        model = Model(values, adding_to_one([exact(WEIGHT, w + 1) for w in range(count)]), {}, {})
+        mirror = tuple(exact(MIRROR, i) for i in ranges(MIRROR)[0]) if MIRROR in self.sequent.symbols else ()
+        model = Model(values, adding_to_one([exact(WEIGHT, w + 1) for w in range(count)]), {}, {}, mirror)
         for name, symbol in self.original.symbols.items():
             for head, at, coordinates in _members(name, ranges) if symbol.kind in ("function", "set") else ():
                 letters = "ab" if symbol.kind == "set" else "abpqrs" if name in self.curved else "abpqr"

@@ -9,12 +9,15 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
 from itertools import product
+from typing import Any
+
+import numpy as np
 
 from verify.maths.definedness import integer_names
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Number, Relation, Sequent, Variable
 from verify.maths.walking import always_integer, children, parts, substitute, variables_of
 from verify.prover.models.bounds import Bound, Condition, Unknown, isolate, names_in, occurrences, offset, split
-from verify.prover.models.floats import SERIES_TERMS
+from verify.prover.models.floats import SERIES_TERMS, Array, Batch
 from verify.prover.models.lowering import OUTCOMES, WEIGHT, Lowering
 from verify.prover.models.margins import quantified
 from verify.prover.models.repairs import Repair, repair_for
@@ -48,13 +51,14 @@ class Part:
 
 
 class Plan:
-    def __init__(self, original: Sequent) -> None:
-        self.lowering = Lowering(original)
+    def __init__(self, original: Sequent, mirrored: bool) -> None:
+        self.lowering = Lowering(original, mirrored)
         self.sequent = sequent = self.lowering.sequent
         self.parts = {
             name: Part(name, x.kind == "integer", [[] for _ in range(x.indices)]) for name, x in sequent.symbols.items()
         }
         self._measure((*sequent.goals, *sequent.conditions, *(value for _, value in sequent.definitions)))
+        self.sizes = [name for name, part in self.parts.items() if part.size]
         whole = [Condition(around, x) for around, x in map(quantified, sequent.conditions) if isinstance(x, Relation)]
         conditions = [x for each in whole if not self._is_symmetry(each) for x in split(each)]
         self.positive = {name for each in conditions if (name := _positive_name(each))}
@@ -66,6 +70,9 @@ class Plan:
         self._equations = equations
         self.solvable = {x.left for x in equations if isinstance(x.left, Entry)}
         """Entries that the checker works out from their equations."""
+
+    def size_of(self, batch: Batch) -> Array:
+        return sum((abs(batch.tables[name]) for name in self.sizes), np.zeros(batch.count))
 
     def equal_to(self, name: str) -> list[Expression]:
         """What the conditions equate a number with, if that is how it gets its value."""
@@ -168,13 +175,13 @@ class Plan:
         return 0 if alone else 8, [], []
 
 
+def plan_for(sequent: Sequent, mirrored: bool = False) -> Plan:
+    return _plan(sequent.goals, sequent.conditions, sequent.definitions, tuple(sequent.symbols.items()), mirrored)
+
+
 @lru_cache(maxsize=32)
-def _plan(goals: tuple[Expression, ...], conditions: tuple[Expression, ...], *rest: tuple) -> Plan:  # type: ignore[type-arg]
-    return Plan(Sequent(goals, conditions, rest[0], dict(rest[1])))
-
-
-def plan_for(sequent: Sequent) -> Plan:
-    return _plan(sequent.goals, sequent.conditions, sequent.definitions, tuple(sequent.symbols.items()))
+def _plan(goals: Any, conditions: Any, definitions: Any, symbols: Any, mirrored: bool) -> Plan:
+    return Plan(Sequent(goals, conditions, definitions, dict(symbols)), mirrored)
 
 
 def _corners(index: Expression, around: tuple[Binder, ...]) -> list[Expression]:

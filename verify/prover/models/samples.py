@@ -97,7 +97,7 @@ def _values(batch: Batch, lower: Callable[[Expression], Expression], term: Expre
 
 
 def _sizes(plan: Plan) -> list[tuple[dict[str, int], int]]:
-    sizes = [name for name, part in plan.parts.items() if part.size]
+    sizes = plan.sizes
     small = dict.fromkeys(sizes, 7 if len(sizes) < 2 else 4)
     rank = max((len(part.extents) for part in plan.parts.values()), default=0)
     large = {name: (300, 30)[rank] for name in sizes if name != OUTCOMES.name} if rank < 2 else {}
@@ -106,12 +106,15 @@ def _sizes(plan: Plan) -> list[tuple[dict[str, int], int]]:
 
 def _varied(population: Population, count: int) -> list[Batch]:
     """Mostly as drawn, with some in which the goals are nearly tight."""
-    drawn = [population.start()]
-    while sum(np.count_nonzero(scores < INFEASIBLE) for _, scores in drawn) < count and len(drawn) < count // 5:
-        drawn.append(population.start() if len(drawn) < 3 else population.step())
-    genes = np.hstack([genes[:, scores < INFEASIBLE] for genes, scores in drawn])[:, : count - count // 9]
+    drawn = []
+    for attempt in range(max(count // 5, 1)):
+        population.start() if attempt < 3 else population.step()
+        drawn.append(population.tried[:, population.scores < INFEASIBLE])
+        if sum(genes.shape[1] for genes in drawn) >= count:
+            break
+    drawn = [np.hstack(drawn)[:, : count - count // 9]]
     if count // 9:
         population.step()
         population.step()
-        genes = np.hstack([genes, population.parents[:, population.scores < INFEASIBLE][:, : count // 9]])
-    return [population.build(genes, padding=2)] if genes.shape[1] else []
+        drawn.append(population.parents[:, population.standing < INFEASIBLE][:, : count // 9])
+    return [population.build(genes, padding=2)] if (genes := np.hstack(drawn)).shape[1] else []

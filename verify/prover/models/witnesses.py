@@ -43,16 +43,16 @@ class Wishes:
 
     def first(self, part: Part, batch: Batch, room: Interval) -> Array:
         self._wishes[part.name] = _laid_out(self.wanted, part.name, batch)
-        return self._within(self._wishes[part.name], room, part)
+        return self._within(self._wishes[part.name], room)
 
     def again(self, part: Part, at: Slice, chosen: Array, room: Interval) -> Array:
-        return self._within(chosen if part.repairs else self._wishes[part.name][at], room, part)
+        return self._within(chosen if part.repairs else self._wishes[part.name][at], room)
 
     def slack(self, part: Part) -> Array:
         return 0
 
-    def _within(self, wish: Array, room: Interval, part: Part) -> Array:
-        values = wish.clip(room.low, room.high) if part.integer else room.clip(wish)
+    def _within(self, wish: Array, room: Interval) -> Array:
+        values = room.clip(wish)
         values = np.where(np.isinf(values), 0, values)
         kept = values == wish
         if self.on_bounds:
@@ -148,16 +148,18 @@ class Witness:
 
     def _fit(self, part: Part) -> None:
         name, head, wishes = part.name, general_entry(self.plan, part), self.wishes.tables[part.name]
-        if np.isinf(wishes).mean() > 0.8:
+        if np.isinf(wishes).mean() > 0.98:
             return
         values, axes = _laid_out(self.values, name, self.wishes)[..., 0], self.wishes.axes(name)
         fits = list(formulas.fits(values, [axis.ravel() for axis in axes], variables_of(head)))
         whole = [tabulate(self.wishes, head, formula) for formula in fits]
         ends = np.zeros(wishes.shape, bool)
         np.moveaxis(ends, int(np.argmax(wishes.shape)), 0)[[0, -2, -1]] = True
-        tables = [*whole, *(np.where(ends, np.nan, each) for each in whole)]
-        if (found := self._adopt_first([{name: each} for each in tables])) is not None:
-            self.formulas[name] = fits[found % len(fits)]
+        first = (np.cumsum(ends, axis=int(np.argmax(wishes.shape))) == 1) & ends
+        tight = [np.where(first, np.nan, way * np.inf) for way in (1, -1) if part.recursions and self.on_bounds]
+        tables = [*tight, *whole, *(np.where(kept, np.nan, each) for kept in (first, ends) for each in whole)]
+        if (found := self._adopt_first([{name: each} for each in tables])) is not None and found >= len(tight):
+            self.formulas[name] = fits[(found - len(tight)) % len(fits)]
 
     def _guesses(self) -> list[Change]:
         """Plain numbers throughout, which no rounding of one value at a time would reach."""

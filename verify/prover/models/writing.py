@@ -38,7 +38,11 @@ def general_entry(plan: Plan, part: Part) -> Entry:
         own = [x for x in variables_of(*indices) if x not in plan.parts and "#" not in x]
         if indices == tuple(map(Variable, own)):
             return Entry(part.name, indices)
-    letters = ["t"] if len(part.extents) == 1 else ["i", "j", *(f"k{n}" for n in range(len(part.extents)))]
+    letters = (
+        ["t"]
+        if len(part.extents) == 1 and not plan.sequent.symbols[part.name].shape
+        else ["i", "j", *(f"k{n}" for n in range(len(part.extents)))]
+    )
     return Entry(part.name, tuple(Variable(fresh_name(x, plan.parts)) for x in letters[: len(part.extents)]))
 
 
@@ -84,7 +88,7 @@ def _texts(plan: Plan, part: Part, batch: Batch, formula: Expression | None) -> 
     if options:
         target, value, on = max(options, key=lambda x: np.count_nonzero(x[2] & ~written))
         # A formula also speaks for entries that equations would give, so those are then written out.
-        if np.count_nonzero(on & ~written) > np.count_nonzero(written & ~on):
+        if np.count_nonzero(on & ~written) > max(np.count_nonzero(written & ~on), (table.size - 1) // 4):
             texts[to_text(target)], written = to_text(value), on
     for at in product(*extents(part, batch)):
         if not written[_place(batch, name, at)]:

@@ -97,7 +97,7 @@ class _Reader(ModelEvaluator):
             entries = {at: _decimal(value) for at, value in sorted(self.entries[name].items())}
             given = {x: to_text(value) for x, value in self.given.items() if head_of(x)[0] == name}
             entries |= {at: text for x, text in given.items() if (at := _indices(x)) in entries}
-            if name in self.formulas and not symbols[name].random and len(entries) > _LISTED:
+            if name in self.formulas and not symbols[name].random and len(given) < _LISTED < len(entries):
                 texts |= {to_text(x): text for x, text in sorted(given.items(), key=lambda x: not variables_of(x[0]))}
                 continue
             texts[_label(name, entries)] = _nested(entries)
@@ -109,12 +109,18 @@ class _Reader(ModelEvaluator):
         if self.model.probabilities:
             self.random = {"probabilities": list(map(number_text, self.model.probabilities))} | self.random
             texts["probabilities"] = _listed(self.random["probabilities"])
+        reflected = f"reflected in the normal {_listed(map(number_text, self.model.mirror))}"
         for name, curves in self.model.functions.items():
-            letters = ["x"] if len(curves) == 1 else [f"x[{i + 1}]" for i in range(len(curves))]
-            texts[f"{name}(x)"] = _function(curves, letters)
+            letter = "y" if self._is_mirrored(len(curves)) else "x"
+            letters = ["x"] if len(curves) == 1 else [f"{letter}[{i + 1}]" for i in range(len(curves))]
+            texts[f"{name}(x)"] = _function(curves, letters) + f", where y is x {reflected}" * (letter == "y")
         for name, box in self.model.boxes.items():
             texts[name] = " × ".join(f"[{number_text(low)}, {number_text(high)}]" for low, high in box)
+            texts[name] += f" {reflected}" * self._is_mirrored(len(box))
         return texts
+
+    def _is_mirrored(self, dimension: int) -> bool:
+        return 1 < dimension == len(self.model.mirror) and any(self.model.mirror)
 
 
 def _indices(head: Expression) -> tuple[int, ...] | None:
