@@ -34,6 +34,7 @@ class Layout:
             self.periods[name] = period = min(self.largest + 1 + 2 * tame, (1, 9 if tame else 6, 6, 4, 2)[min(rank, 4)])
             count = len(_COMMON) + len(_PER_AXIS) * rank * self.shaped + 2 * period**rank * bool(rank)
             self.rows[name], self.length = slice(self.length, self.length + count), self.length + count
+        self.size_rows = [self.rows[name].start + LEVEL for name in plan.sizes]
         self.basic, self.noise = np.full(self.length, self.largest < 8), np.zeros(self.length, bool)
         """Genes that every model has, and those of the tables of noise. Any other is a feature of a long family."""
         for name, rows in self.rows.items():

@@ -8,7 +8,7 @@ from time import process_time
 import numpy as np
 
 from verify.prover.models.evolution import Population
-from verify.prover.models.floats import TooLarge
+from verify.prover.models.floats import Array, TooLarge
 from verify.prover.models.genes import Layout
 from verify.prover.models.lowering import OUTCOMES
 from verify.prover.models.plan import Plan
@@ -32,6 +32,8 @@ class Rung:
     """Seconds for its latest batch."""
     cells: float = 0
     """For one model."""
+    leaders: Array = None
+    """The genes of its searches, the best first."""
     _work: Iterator[Population | None] | None = field(default=None, repr=False)
 
     @property
@@ -47,6 +49,15 @@ class Rung:
         self.spent += self.last
         return population
 
+    def _inherited(self, population: Population) -> Array:
+        """A fresh draw, with some laws that did well at the next smaller sizes, stretched to the largest here."""
+        genes = population.layout.draw(population.rng, population.count)
+        if self.below and self.below.below and self.below.leaders is not None:
+            leaders = self.below.leaders[:, : max(1, population.count // 4)].copy()
+            leaders[population.layout.size_rows] = leaders[population.layout.size_rows].clip(0, 1) ** 0.1
+            genes[:, : leaders.shape[1]] = leaders
+        return genes
+
     def _restarts(self, goals: Sequence[int], rng: np.random.Generator) -> Iterator[Population | None]:
         cells = self.below.cells * 5 ** sum(cap > max(_SMALL) for cap in self.caps.values()) if self.below else 0
         population = Population(Layout(self.plan, self.caps), rng, int(np.clip(_CELLS / max(cells, 1), 16, BATCH)))
@@ -55,12 +66,13 @@ class Rung:
             turn, link = divmod(restart, len(goals))
             population.goals, population.gross = [goals[link]] if restart else goals, turn % 2 == 1
             try:
-                population.start()
+                population.start(self._inherited(population) if turn % 3 < 2 and not link else None)
                 self.cells, best, idle = population.cells / population.count, np.inf, 0
                 yield population
                 while idle < _PATIENCE + turn:
                     best, idle = (now, 0) if (now := population.progress) < best - 0.03 else (best, idle + 1)
                     population.step()
+                    self.leaders = population.parents[:, np.argsort(population.standing)]
                     yield population
             except TooLarge:
                 population.count //= 4

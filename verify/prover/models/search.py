@@ -134,7 +134,10 @@ class ModelSearch:
         population.standing = np.where(population.standing < 0, UNDEFINED, population.standing)
         if self._wasted > 0.05 + self._searched / 3:
             return None
-        before, order = process_time(), self._rng.random(len(scores)) if self._wasted else population.sizes
+        before, order = process_time(), population.sizes
+        if self._wasted:
+            # The smallest have failed to be confirmed, and larger ones have more room to meet equations.
+            order = -order * self._rng.random(len(scores))
         with suppress(TooLarge):
             if found := self._witness(population, genes[:, np.lexsort((scores, order, scores >= 0))[:1]]):
                 return found

@@ -6,7 +6,6 @@ import numpy as np
 
 from verify.prover.models.evolution import INFEASIBLE, Population
 from verify.prover.models.floats import Array
-from verify.prover.models.genes import LEVEL
 
 
 def plainer(found: Population, genes: Array, seconds: float) -> Array:
@@ -17,7 +16,7 @@ def plainer(found: Population, genes: Array, seconds: float) -> Array:
     starts = np.repeat(genes, near.count, axis=1)
     kept = near.rng.random(starts.shape) < np.where(layout.noise, 0, 0.35)[:, None]
     starts *= layout.basic[:, None] | kept
-    starts[_size_rows(near), 1::2] = 1
+    starts[layout.size_rows, 1::2] = 1
     if not _search(near, starts, 10, process_time() + seconds):
         return genes
     return near.tried[
@@ -26,7 +25,7 @@ def plainer(found: Population, genes: Array, seconds: float) -> Array:
 
 
 def smaller(found: Population, genes: Array, seconds: float) -> Array:
-    end, near, rows = process_time() + seconds, _near(found), _size_rows(found)
+    end, near, rows = process_time() + seconds, _near(found), found.layout.size_rows
     near.most = found.plan.size_of(found.build(genes))[0] - 1
     while rows and process_time() < end:
         starts, draw = np.repeat(genes, near.count, axis=1), near.rng.random((2, len(rows), near.count))
@@ -42,10 +41,6 @@ def _near(found: Population) -> Population:
     near = Population(found.layout, found.rng, found.count, found.goals)
     near.inventive = 0
     return near
-
-
-def _size_rows(population: Population) -> list[int]:
-    return [population.layout.rows[name].start + LEVEL for name in population.plan.sizes]
 
 
 def _search(population: Population, starts: Array, steps: int, end: float) -> bool:

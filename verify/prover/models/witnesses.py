@@ -70,7 +70,8 @@ class Witness:
     def __init__(self, plan: Plan, start: Batch, test: Test, on_bounds: bool) -> None:
         self.plan, self.test, self.on_bounds, self.values = plan, test, on_bounds, start
         self.wishes = replace(start, tables=start.tables | {_DIGITS: np.full(1, 12.0)}, known={})
-        self.formulas: dict[str, Expression] = {}
+        self.formulas: dict[str, Expression | None] = {}
+        """For the families that are settled. One with None follows a bound."""
         self._free = [part for part in plan.parts.values() if not solved(plan, part, start).all()]
 
     def models(self, seconds: float, rounds: int) -> Iterator[Model]:
@@ -148,8 +149,6 @@ class Witness:
 
     def _fit(self, part: Part) -> None:
         name, head, wishes = part.name, general_entry(self.plan, part), self.wishes.tables[part.name]
-        if np.isinf(wishes).mean() > 0.98:
-            return
         values, axes = _laid_out(self.values, name, self.wishes)[..., 0], self.wishes.axes(name)
         fits = list(formulas.fits(values, [axis.ravel() for axis in axes], variables_of(head)))
         whole = [tabulate(self.wishes, head, formula) for formula in fits]
@@ -158,8 +157,8 @@ class Witness:
         first = (np.cumsum(ends, axis=int(np.argmax(wishes.shape))) == 1) & ends
         tight = [np.where(first, np.nan, way * np.inf) for way in (1, -1) if part.recursions and self.on_bounds]
         tables = [*tight, *whole, *(np.where(kept, np.nan, each) for kept in (first, ends) for each in whole)]
-        if (found := self._adopt_first([{name: each} for each in tables])) is not None and found >= len(tight):
-            self.formulas[name] = fits[(found - len(tight)) % len(fits)]
+        if (found := self._adopt_first([{name: each} for each in tables])) is not None:
+            self.formulas[name] = fits[(found - len(tight)) % len(fits)] if found >= len(tight) else None
 
     def _guesses(self) -> list[Change]:
         """Plain numbers throughout, which no rounding of one value at a time would reach."""

@@ -20,7 +20,7 @@ LONG = 8
 """A family with more entries along one axis is given by a formula if possible."""
 
 
-def write_model(plan: Plan, batch: Batch, formulas: Mapping[str, Expression]) -> Model:
+def write_model(plan: Plan, batch: Batch, formulas: Mapping[str, Expression | None]) -> Model:
     """A formula is in the indices of `general_entry`. Entries that differ from it are written out."""
     texts: dict[str, str] = {}
     for name, symbol in plan.lowering.original.symbols.items():
