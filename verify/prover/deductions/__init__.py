@@ -58,6 +58,7 @@ METHODS: list[tuple[int, Method]] = [
     (1, functions.by_monotonicity),
     (1, relaxing.by_signs),
     (1, extremes.by_witness),
+    (1, rewriting.by_each_branch),
     (1, comparing.by_terms),
     (1, relaxing.by_relaxing),
     (1, singling.by_singling_out),
@@ -72,6 +73,7 @@ METHODS: list[tuple[int, Method]] = [
     (1, comparing.by_pairs),
     (1, unrolling.by_unrolling),
     (1, extremes.by_averaging),
+    (1, extremes.by_largest_entry),
     (2, comparing.by_opposite_orders),
 ]
 """Cheap and likely ones first, each after the depth that it needs."""
@@ -85,6 +87,7 @@ SOURCES: list[Source] = [
     ranges.factorials,
     instances.instances,
     shares.squares,
+    series.known_series,
     ranges.linear_relations,
     ranges.split_at_ends,
     numbers.values,

@@ -17,6 +17,7 @@ from verify.prover.deductions.algebra import (
     linear_parts,
     mentions,
     mul,
+    offset,
     on,
     power,
     rational,
@@ -120,15 +121,19 @@ def _by_substitution(term: Expression, x: str) -> Expression | None:
     if not mentions(term, x):
         return mul(term, Variable(x))
     powers = factors(term)[1].values()
-    growth = add(*(mul(exponent, call("log", base)) for base, exponent in powers if mentions(exponent, x)))
+    growths = [mul(exponent, call("log", base)) for base, exponent in powers if mentions(exponent, x)]
     try:
-        if growth != ZERO:
-            rate = derivative(growth, x)
+        if growths:
             others = mul(*(power(*each) for each in powers if not mentions(each[1], x)))
-            return None if rate == ZERO or mentions(div(others, rate), x) else div(term, rate)
+            if (rate := derivative(add(*growths), x)) != ZERO and not mentions(div(others, rate), x):
+                return div(term, rate)
+            for base, exponent in powers:
+                rate = mul(derivative(exponent, x), call("log", base))
+                if rate != ZERO and not mentions(div(term, mul(rate, power(base, exponent))), x):
+                    return div(term, rate)
         logs = [(call("log", base), ZERO) for base, _ in powers]
         for base, exponent in (*powers, *logs):
-            if mentions(base, x) and (slope := derivative(base, x)) != ZERO:
+            if mentions(base, x) and not mentions(exponent, x) and (slope := derivative(base, x)) != ZERO:
                 times = div(term, mul(power(base, exponent), slope))
                 if not mentions(times, x):
                     raised = add(exponent, 1)
@@ -146,14 +151,14 @@ def _piecewise(term: Expression, x: str, depth: int) -> Expression | None:
             lead = part.arguments[0] if part.operator == "if" else Relation(one, "<>"[part.operator == "max"], other)  # type: ignore[arg-type]
             if not isinstance(lead, Relation) or (point := solve(slack(lead), x)) is None:
                 raise NoFormula
-            before, after = (other, one) if _rises(slack(lead), x) else (one, other)
+            before, after = (other, one) if rises(slack(lead), x) else (one, other)
             left, right = (_integral(replaced(term, part, branch), x, depth) for branch in (before, after))
             ends = (call(operator, Variable(x), point) for operator in ("min", "max"))
             return add(at(left, x, next(ends)), at(right, x, next(ends)))
     return None
 
 
-def _rises(term: Expression, x: str) -> bool:
+def rises(term: Expression, x: str) -> bool:
     """If its parameters are positive."""
     return all(factors(each)[0] > 0 for each in expand(derivative(term, x)))
 
@@ -169,14 +174,29 @@ def partial_fractions(term: Expression, x: str) -> Expression | None:
 
 def step_ratio(term: Expression, x: str) -> Expression:
     """Its value at x + 1 over that at x."""
-    ratio = div(at(term, x, add(Variable(x), 1)), term)
-    for part in parts(term):
-        if isinstance(part, Apply) and part.operator == "factorial":
-            following = at(part.arguments[0], x, add(Variable(x), 1))
-            if sub(following, part.arguments[0]) == ONE:
-                ratio = simplify(replaced(ratio, call("factorial", following), mul(following, part)))
-    scale, powers = factors(ratio)
-    return mul(scale, *(power(base, add(*expand(exponent))) for base, exponent in powers.values()))
+    following = add(Variable(x), 1)
+    scale, powers = factors(div(at(term, x, following), term))
+    found = [power(base, add(*expand(exponent))) for base, exponent in powers.values()]
+    for base, exponent in factors(term)[1].values():
+        if mentions(base, x) and (gain := _gain(base, x)):
+            found += (power(each, exponent) for each in (gain, div(base, at(base, x, following))))
+    return mul(scale, *found)
+
+
+def _gain(term: Expression, x: str) -> Expression | None:
+    """The step ratio of a factorial, a binomial or a product."""
+    match term:
+        case Apply("factorial", (n,)) if line(n, x) and offset(at(n, x, add(Variable(x), 1)), n) in (1, -1):
+            return add(n, 1) if rises(n, x) else div(1, n)
+        case Apply("binom", (n, k)):
+            below = mul(call("factorial", k), call("factorial", sub(n, k)))
+            return step_ratio(div(call("factorial", n), below), x)
+        case Binder("prod", _, (low, high), body) if not mentions(body, x):
+            if not mentions(low, x) and offset(high, Variable(x)) is not None:
+                return body_at(term, add(high, 1))
+            if not mentions(high, x) and offset(low, Variable(x)) is not None:
+                return div(1, body_at(term, low))
+    return None
 
 
 def antidifference(term: Expression, x: str, depth: int = MAX_NESTING) -> Expression | None:

@@ -9,32 +9,29 @@ from verify.prover.deductions.algebra import (
     atoms_of,
     div,
     expand,
-    factors,
-    mentions,
     mul,
-    on,
-    power,
     replaced,
     slack,
     sub,
     tidy,
 )
 from verify.prover.deductions.closing import relevant
+from verify.prover.deductions.factoring import factored
 from verify.prover.deductions.induction import induction_to
+from verify.prover.deductions.majorants import opposite_factors
 from verify.prover.deductions.ranges import live
-from verify.prover.deductions.states import earlier
 from verify.prover.deductions.tasks import Reason, Task
-from verify.prover.deductions.totals import Total, binders, range_key, termwise, totals, views, with_ends
+from verify.prover.deductions.totals import Total, binders, is_carried, range_key, termwise, totals, views, with_ends
 
 
 def by_terms(task: Task) -> Reason | None:
     """Each term of the goal's sums is at most 0, or an equal share of the bound."""
-    for total in totals(task.goal):
+    for total in (each for each in totals(task.goal) if not is_carried(task, each)):
         assert isinstance(task.goal, Relation) and total.bound
         signs: list[Sign] = ["=="] if task.goal.sign == "==" else ["<="] if len(task.goal.sign) == 2 else ["<=", "<"]
         limits: list[Expression] = [ZERO]
         if total.bound != ZERO and len(total.binder.ends) != 1:
-            limits.append(total.like(task.frame.fresh("k", total.term), div(total.bound, total.count)))
+            limits.append(total.like(task.frame.fresh("k", total.term), factored(div(total.bound, total.count))))
         for limit in limits:
             for sign in signs:
                 if (facts := termwise(task.shallower, total.term, sign, limit)) and (reason := task.close(*facts)):
@@ -69,7 +66,7 @@ def by_difference(task: Task) -> Reason | None:
             and fact not in hypotheses
         ):
             room, equations = replaced(room, fact.left, tidy(fact.right)), [*equations, fact]
-    for fact in hypotheses if equations else ():
+    for fact in hypotheses:
         gain = add(*expand(sub(room, slack(fact)), lambda term: bool(binders(term, "sum"))))
         claim = Relation(gain, "==" if task.goal.sign == "==" else ">=", ZERO)
         if binders(claim, "sum") and (shown := task.alone.show(claim)) and (reason := task.close(*shown, *equations)):
@@ -84,12 +81,8 @@ def by_opposite_orders(task: Task) -> Reason | None:
         if len(total.binder.ends) == 2 and len(total.parts) == 1:
             (times, binder), (low, high) = total.parts[0], total.binder.ends
             inside, body = task.frame.inside(with_ends(binder, add(low, 1), high), t), body_at(binder, Variable(t))
-            moving = [power(*each) for each in factors(body)[1].values() if any(map(on(t), each))]
-            rising = [x for x in moving if not inside.refutes(Relation(earlier(x, t), "<=", x))]
-            one = mul(*rising)
-            other = div(body, one)
-            if rising and mentions(other, t) and not inside.refutes(Relation(earlier(other, t), ">=", other)):
-                means = mul(total.like(t, one), total.like(t, other))
+            if found := opposite_factors(inside, body, t):
+                means = mul(*(total.like(t, each) for each in found))
                 if reason := _with_means(task, total, times, means):
                     return reason
     return None

@@ -1,12 +1,13 @@
 """Goals with a maximum or a minimum over an index."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from verify.claims import deductions as rule
 from verify.maths.printing import to_text
-from verify.maths.terms import ONE, ZERO, Binder, Expression, Relation, Variable
-from verify.maths.walking import body_at
-from verify.prover.deductions.algebra import call, div, line, mul, replaced, slack, tidy
+from verify.maths.terms import ONE, ZERO, Binder, Entry, Expression, Relation, Variable
+from verify.maths.walking import body_at, parts
+from verify.prover.deductions.algebra import atoms_of, call, div, line, mul, on, replaced, separate, slack, tidy
 from verify.prover.deductions.factoring import factored
 from verify.prover.deductions.instances import instance
 from verify.prover.deductions.tasks import Reason, Task
@@ -65,3 +66,44 @@ def _by_mean(task: Task, extreme: Binder, total: Total, weight: Expression, t: s
     )
     positive = facts and task.aside.show(Relation(mass, ">", ZERO))
     return task.through(claim, *facts, *positive) if facts and positive else None
+
+
+def by_largest_entry(task: Task) -> Reason | None:
+    """A condition that bounds each entry by a sum over the family bounds the largest by a multiple of itself."""
+    t, j = task.frame.fresh("t"), task.frame.fresh("j")
+    for entry in atoms_of(task.goal) if isinstance(task.goal, Relation) else ():
+        if isinstance(entry, Entry) and len(entry.indices) == 1 and direction(task, entry) < 0:
+            for fact in task.frame.given:
+                if (
+                    isinstance(fact, Binder)
+                    and len(fact.ends) == 2
+                    and _sums_over(body_at(fact, Variable(j)), entry.name)
+                ):
+                    largest = Binder("max", t, (fact.ends[0], entry.indices[0]), Entry(entry.name, (Variable(t),)))
+                    if reason := task.naming(
+                        rule.Extremum(to_text(largest), j), partial(_at_largest, fact, entry, largest)
+                    ):
+                        return reason
+    return None
+
+
+def _sums_over(term: Expression, family: str) -> list[Binder]:
+    return [
+        x for x in binders(term, "sum") if any(isinstance(part, Entry) and part.name == family for part in parts(x))
+    ]
+
+
+def _at_largest(condition: Binder, entry: Entry, largest: Binder, task: Task) -> Reason | None:
+    witness, k = Variable(task.frame.names[0]), task.frame.fresh("k")
+    top = body_at(largest, witness)
+    if not (there := instance(task, condition, witness)):
+        return None
+    facts = [there]
+    for binder in _sums_over(there, entry.name):
+        body = replaced(body_at(binder, Variable(k)), body_at(largest, Variable(k)), top)
+        times, part = separate(body, on(k))
+        larger = call("mul", times, Total(((ONE, binder),)).like(k, part))
+        facts += termwise(task.at_depth(0), binder, "<=", larger, lambda inner: inner.close(*task.using)) or ()
+    below = task.aside.given(*task.using).show(Relation(entry, "<=", top))
+    shown = below and task.about(task.goal, *facts).at_depth(0).show(replaced(task.goal, entry, top))
+    return task.alone.close(*below, *shown) if below and shown else None

@@ -9,6 +9,7 @@ from verify.maths.terms import Apply, Binder, Entry, Expression, Relation, Varia
 from verify.maths.walking import map_children, parts, substitute, variables_of
 from verify.prover.deductions.algebra import add, is_plain_sum, line, mul, rational, replaced, slack, sub, tidy
 from verify.prover.deductions.instances import instance
+from verify.prover.deductions.recursions import recursions
 from verify.prover.deductions.tasks import Reason, Task
 from verify.prover.deductions.totals import totals, with_ends
 
@@ -93,4 +94,13 @@ def jointly(task: Task, claim: Expression) -> list[Expression] | None:
             for low in lows if index in variables_of(invariant) else ():
                 if facts := induction_to(task.shallower, Binder("all", index, (low, Variable(horizon)), invariant)):
                     return facts
+                # A recursion that looks two steps back needs the claim at two successive indices.
+                both = Apply("and", (invariant, tidy(substitute(invariant, {index: add(Variable(index), 1)}))))
+                pair = Binder("all", index, (low, Variable(horizon)), both)
+                if _looks_further_back(task) and (facts := induction_to(task.shallower, pair)):
+                    return facts
     return None
+
+
+def _looks_further_back(task: Task) -> bool:
+    return any(recursion.order > 1 for recursion in recursions(task.frame))

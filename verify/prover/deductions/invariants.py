@@ -1,68 +1,17 @@
 """Signs and bounds that a recursion keeps, such as V[t] > 0. They are guessed from samples and proved by induction."""
 
 from collections.abc import Iterator
-from functools import lru_cache, partial
-from typing import NamedTuple
+from functools import partial
 
 from verify.checker.deductions.keys import key
 from verify.maths.terms import ONE, ZERO, Binder, Entry, Expression, Relation, Sign, Variable
-from verify.maths.walking import body_at, children, for_all, parts, substitute, variables_of
-from verify.prover.deductions.algebra import add, atoms_of, mul, offset, sub, tidy
+from verify.maths.walking import body_at, children, for_all, parts, variables_of
+from verify.prover.deductions.algebra import add, atoms_of, mul, sub
 from verify.prover.deductions.closing import by_scalar_step
 from verify.prover.deductions.induction import induction
+from verify.prover.deductions.recursions import Recursion, recursions
 from verify.prover.deductions.tasks import Effort, Frame, Reason, Task
 from verify.prover.deductions.totals import with_ends
-
-
-class Recursion(NamedTuple):
-    """A condition that relates an entry to earlier ones of its family, or gives it a value."""
-
-    time: Binder
-    others: tuple[Binder, ...]
-    """The condition's further ranges, such as that of a coordinate."""
-    relation: Relation
-    latest: Entry
-    lead: int
-    """How far the index of the latest entry is ahead of the time."""
-    order: int
-    """How far back the earliest entry lies."""
-
-    @property
-    def family(self) -> str:
-        return self.latest.name
-
-    def entry(self, place: Expression) -> Expression:
-        return tidy(substitute(self.latest, {self.time.index: sub(place, self.lead)}))
-
-
-def recursions(frame: Frame) -> list[Recursion]:
-    return [each for fact in frame.search.root.assumed for each in _recursions(fact)]
-
-
-@lru_cache(maxsize=1_000)
-def _recursions(fact: Expression) -> list[Recursion]:
-    ranges = []
-    while isinstance(fact, Binder):
-        ranges, fact = [*ranges, fact], fact.body
-    found = []
-    for time in ranges if isinstance(fact, Relation) else ():
-        leads: dict[str, dict[int, Entry]] = {}
-        for entry in (part for part in parts(fact) if isinstance(part, Entry)):
-            for lead in (offset(index, Variable(time.index)) for index in entry.indices):
-                if lead is not None:
-                    leads.setdefault(entry.name, {}).setdefault(lead, entry)
-        for own in leads.values():
-            lead, others = max(own), tuple(each for each in ranges if each is not time)
-            assert isinstance(fact, Relation)
-            is_free = set(variables_of(own[lead])) <= set(variables_of(fact))
-            if (
-                time.ends
-                and not time.where
-                and is_free
-                and (len(own) > 1 or (fact.sign, fact.left) == ("==", own[lead]))
-            ):
-                found.append(Recursion(time, others, fact, own[lead], lead, lead - min(own)))
-    return found
 
 
 def by_invariants(task: Task) -> Reason | None:
@@ -120,9 +69,13 @@ def _guesses(
     yield [Relation(entry, sign, ZERO) for sign in signs]
     if thorough:
         yield [Relation(entry, sign, recursion.entry(first)) for sign in signs[1::2]]
-        limits = _limits(task.frame)
-        yield [Relation(entry, "<=", limit) for limit in limits]
-        yield [Relation(entry, ">=", limit) for limit in (*limits, *(mul(-1, each) for each in limits))]
+        values = task.frame.inside(
+            Binder("all", index.name, (first, *recursion.time.ends[1:]), ZERO), index.name
+        ).samples.values
+        limits = [each for each in _limits(task.frame) if (values(each) != values(recursion.entry(first))).any()]
+        yield [Relation(entry, "<=", limit) for limit in limits if (values(entry) > 0).any()]
+        negatives = [mul(-1, each) for each in limits if (values(entry) < 0).any()]
+        yield [Relation(entry, ">=", limit) for limit in (*limits, *negatives)]
 
 
 def _limits(frame: Frame) -> list[Expression]:

@@ -1,19 +1,21 @@
 """Replacing a summand by a simpler one. Candidates are made without regard to direction, and samples sort them."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 from itertools import islice, product
 
 import numpy as np
 
 from verify.checker.deductions.keys import key
 from verify.maths.operators import is_scalar_operation
-from verify.maths.terms import ONE, Apply, Expression, Relation, Variable
-from verify.maths.walking import variables_of
+from verify.maths.terms import ONE, Apply, Constant, Expression, Number, Relation, Variable
+from verify.maths.walking import body_at, fresh_name, variables_of
 from verify.prover.deductions.algebra import (
     add,
     addends,
     at,
     call,
+    div,
     factors,
     mentions,
     mul,
@@ -26,11 +28,13 @@ from verify.prover.deductions.algebra import (
     sub,
 )
 from verify.prover.deductions.calculus import smooth_pieces, solve
+from verify.prover.deductions.formulas import formulas, is_formula
 from verify.prover.deductions.instances import relations_near
-from verify.prover.deductions.states import moving_atoms
+from verify.prover.deductions.states import earlier, moving_atoms
 from verify.prover.deductions.tasks import Frame, Reason, Task
 from verify.prover.deductions.totals import Total, binders, termwise, views
 
+PI = Constant("pi")
 UNKNOWN = "#unknown"
 MAX_CANDIDATES = 60
 MAX_TRIED = 5
@@ -80,6 +84,10 @@ def _simpler(
     inside: Frame, term: Expression, t: str, ends: tuple[Expression, ...], goal: Expression
 ) -> Iterator[Expression]:
     yield from with_limits(inside, term, t, goal)
+    # With pi squared, the goal speaks of the sum of 1/t^2.
+    for addend in addends(slack(goal)) if isinstance(goal, Relation) else ():
+        if factors(addend)[1].get(key(PI), (PI, ONE))[1] == Number(Fraction(2)):
+            yield mul(6, addend, power(mul(PI, Variable(t)), -2))
     for relation in relations_near(inside, list(moving_atoms(term, t).values())):
         for one, other in ((relation.left, relation.right), (relation.right, relation.left)):
             if moving_atoms(one, t):
@@ -90,6 +98,44 @@ def _simpler(
                 for end in ends:
                     yield add(sub(term, addend), mul(addend, power(factor, -1), at(factor, t, end)))
     yield from map(simplify, usual_bounds(term, t))
+    yield from _taken_apart(inside, term, t, ends)
+    yield from _summed_inside(term, t)
+
+
+def _taken_apart(inside: Frame, term: Expression, t: str, ends: tuple[Expression, ...]) -> Iterator[Expression]:
+    """In a rising factor times a falling one, one of the two is at most its value in the middle."""
+    if len(ends) == 2 and (found := opposite_factors(inside, term, t)):
+        middle = div(add(*ends), 2)
+        yield add(*(mul(at(one, t, middle), other) for one, other in (found, found[::-1])))
+        # (ab)^-p is at most (a^-p + b^-p)/(a + b)^p for p up to 1, and a + b may be fixed.
+        times, part = separate(term, on(t))
+        if len(powers := list(factors(part)[1].values())) == 2:
+            yield mul(
+                times, add(*(power(*each) for each in powers)), power(add(powers[0][0], powers[1][0]), powers[0][1])
+            )
+
+
+def opposite_factors(inside: Frame, term: Expression, t: str) -> tuple[Expression, Expression] | None:
+    """If it looks like the product of a rising factor and a falling one."""
+    moving = [power(*each) for each in factors(term)[1].values() if any(map(on(t), each))]
+    if len(moving) < 2:
+        return None
+    rising = mul(*(each for each in moving if not inside.refutes(Relation(earlier(each, t), "<=", each))))
+    other = div(term, rising)
+    falls = rising != ONE and mentions(other, t) and not inside.refutes(Relation(earlier(other, t), ">=", other))
+    return (rising, other) if falls else None
+
+
+def _summed_inside(term: Expression, t: str) -> Iterator[Expression]:
+    """With a formula for an inner sum."""
+    for inner in binders(term, "sum"):
+        if mentions(inner, t) and len(inner.ends) == 2:
+            index, (low, high) = fresh_name("k", variables_of(inner)), inner.ends
+            body = simplify(body_at(inner, Variable(index)))
+            for each in (body, *islice(_summed_inside(body, t), 1)):
+                for found in islice(formulas(each, index), 3) if is_formula(each, index) else ():
+                    rise = sub(at(found, index, high), at(found, index, sub(low, 1)))
+                    yield simplify(replaced(term, inner, rise))
 
 
 def with_limits(inside: Frame, term: Expression, t: str, goal: Expression) -> Iterator[Expression]:

@@ -19,19 +19,31 @@ from verify.maths.models import ModelEvaluator
 from verify.maths.printing import to_text
 from verify.maths.terms import Apply, Binder, Entry, Expression, Number, Relation, Sequent, Variable
 from verify.maths.values import Unknown
-from verify.maths.walking import parts, substitute, variables_of
-from verify.prover.deductions.algebra import as_term, atoms_of, is_plain_sum, line, rational, slack, tidy
+from verify.maths.walking import body_at, children, substitute, variables_of
+from verify.prover.deductions.algebra import as_term, atoms_of, is_plain_sum, line, rational, slack, sub, tidy
 from verify.prover.deductions.ranges import live
 from verify.prover.deductions.tasks import Facts, Frame, Reason, Task
 
 DIGITS = 9
-MAX_VALUES = 8
+MAX_TERMS = 30_000
+MAX_VALUES = 16
 
 
 def is_numeric(term: Expression) -> bool:
-    return not variables_of(term) and not any(
-        isinstance(part, Entry) or (isinstance(part, Binder) and len(part.ends) < 2) for part in parts(term)
-    )
+    """Whether it has no unknowns, and few enough terms to be evaluated."""
+    return not variables_of(term) and _count(term) <= MAX_TERMS
+
+
+def _count(term: Expression) -> float:
+    """Inner ranges are taken to be as long as they are at the last index."""
+    if isinstance(term, Entry) or (isinstance(term, Binder) and len(term.ends) < 2):
+        return math.inf
+    if isinstance(term, Binder):
+        if max(map(_count, term.ends)) > MAX_TERMS:
+            return math.inf
+        length = approximately(sub(term.ends[1], term.ends[0])) + 1
+        return max(length, 1) * max(1, _count(body_at(term, term.ends[1])))
+    return sum(map(_count, children(term)))
 
 
 def by_computing(task: Task) -> Reason | None:
@@ -96,5 +108,5 @@ def by_enumeration(task: Task) -> Reason | None:
     if isinstance(task.goal, Relation) and task.effort.seconds:
         for name, low, high in _integers(task, atoms_of(task.goal)):
             if 0 < high - low < MAX_VALUES:
-                return task.split(Relation(Variable(name), "<=", as_term(int(low))))
+                return task.split(Relation(Variable(name), "<=", as_term(int(low + high) // 2)))
     return None

@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-from itertools import chain
+from functools import cached_property
+from itertools import chain, islice, product
 from typing import NamedTuple
 
 import numpy as np
 
 from verify.checker.deductions.keys import key
-from verify.maths.terms import ONE, ZERO, Apply, Expression, Relation, Variable
-from verify.maths.walking import variables_of
+from verify.maths.terms import ONE, ZERO, Expression, Relation, Variable
+from verify.maths.walking import parts, variables_of
 from verify.prover.deductions.algebra import (
     add,
+    addends,
     at,
     call,
     div,
@@ -21,16 +23,22 @@ from verify.prover.deductions.algebra import (
     mul,
     offset,
     on,
+    power,
+    replaced,
+    separate,
     simplify,
     sub,
 )
-from verify.prover.deductions.calculus import antiderivative, antidifference, partial_fractions, step_ratio
+from verify.prover.deductions.calculus import antiderivative, antidifference, partial_fractions
 from verify.prover.deductions.factoring import factored
+from verify.prover.deductions.formulas import formulas, is_formula, straightened
 from verify.prover.deductions.induction import generalised
-from verify.prover.deductions.majorants import fixed_limits, looks_above, usual_bounds
+from verify.prover.deductions.majorants import fixed_limits, looks_above, usual_bounds, with_limits
 from verify.prover.deductions.states import Integral, earlier, integrals, moving_atoms
 from verify.prover.deductions.tasks import Frame, Task
 from verify.prover.deductions.totals import Total, totals
+
+MULTIPLES = Fraction(11, 10), Fraction(3, 2), 2, 3, 4
 
 
 class Potential(NamedTuple):
@@ -39,115 +47,168 @@ class Potential(NamedTuple):
     """Simpler claims about one step, from which it follows that the potential rises enough."""
 
 
-def _in_pieces(t: str, *pieces: tuple[Expression, Expression]) -> Potential:
-    claims = (Relation(term, "<=", call("sub", each, earlier(each, t))) for term, each in pieces)
-    return Potential(add(*(each for _, each in pieces)), tuple(claims))
-
-
-def rises_enough(inside: Frame, summand: Expression, potential: Expression, t: str) -> bool:
-    """Whether the samples leave it a chance."""
-    return looks_above(inside, sub(potential, earlier(potential, t)), summand)
-
-
 def potentials(task: Task, total: Total, inside: Frame, t: str) -> Iterator[Potential]:
-    """`inside` is the frame in which t runs over the terms that are to be bounded."""
-    summand, seen = total.summand(Variable(t)), set()
-    bounds = list(_bound_so_far(total, t))
-    of_states = map(Potential, _of_states(task, total, inside, t, bounds))
-    for potential in chain(map(Potential, bounds), _explicit(summand, inside, t), of_states):
-        task.frame.search.seconds_left()
+    """Those that the samples leave a chance. In the frame `inside`, t runs over the terms that are to be bounded."""
+    search, seen = _Search(task, total, inside, t), set()
+    plain = chain(search.varied(), search.long_shots() if task.effort.thorough else ())
+    for potential in chain(
+        map(Potential, search.bounds), search.explicit(search.summand), search.of_states(), map(Potential, plain)
+    ):
         if key(term := potential.term) not in seen and mentions(term, t):
             seen.add(key(term))
-            if set(variables_of(term)) <= inside.symbols.keys() and rises_enough(inside, summand, term, t):
+            if set(variables_of(term)) <= inside.symbols.keys() and search.suffices(term, search.summand):
                 yield potential
 
 
-def _of_states(task: Task, total: Total, inside: Frame, t: str, bounds: list[Expression]) -> Iterator[Expression]:
-    summand = total.summand(Variable(t))
-    found = list(dict.fromkeys(x for x in _integrals(inside, summand, t) if x.potential != ZERO))
-    for potential, *_ in found:
-        yield potential
-        yield from (add(potential, bound) for bound in bounds)
-        yield from (mul(times, potential) for bound in bounds for times in _ratios(bound, potential, t))
-        if total.bound and len(total.binder.ends) == 2:
-            low, high = total.binder.ends
-            left = add(sub(total.bound, at(potential, t, high)), at(potential, t, sub(low, 1)))
-            yield add(potential, mul(Variable(t), div(left, total.count)))
-    for potential, rate, change in found:
-        yield mul(2, potential)
-        # The old rate exceeds the new one by no more than what telescopes, times the largest change.
-        for largest in fixed_limits(inside, change, t, task.goal) if rate != ZERO else ():
-            yield from (sub(each, mul(largest, rate)) for each in (potential, *bounds))
+class _Search:
+    def __init__(self, task: Task, total: Total, inside: Frame, t: str) -> None:
+        self.goal, self.total, self.inside, self.t = task.goal, total, inside, t
+        self.summand, self.bounds = total.summand(Variable(t)), list(_bound_so_far(total, t))
 
+    @cached_property
+    def integrals(self) -> list[Integral]:
+        """Also of each coordinate, if the summand is a sum over them."""
+        found = list(integrals(self.inside, self.summand, self.t, self.goal))
+        for inner in totals(Relation(self.summand, "<=", ZERO)):
+            if not any(mentions(end, self.t) for end in inner.binder.ends):
+                index = self.inside.fresh("i", self.summand)
+                each = integrals(self.inside, inner.summand(Variable(index)), self.t, self.goal)
+                found += [Integral(inner.like(index, x.potential)) for x in each]
+        return list(dict.fromkeys(found))
 
-def _integrals(inside: Frame, summand: Expression, t: str) -> Iterator[Integral]:
-    """Also of each coordinate, if the summand is a sum over them."""
-    if moving_atoms(summand, t):
-        yield from integrals(inside, summand, t)
-    for inner in totals(Relation(summand, "<=", ZERO)):
-        if not any(mentions(end, t) for end in inner.binder.ends):
-            index = inside.fresh("i", summand)
-            for each in integrals(inside, inner.summand(Variable(index)), t):
-                yield Integral(ZERO if each.potential == ZERO else inner.like(index, each.potential))
+    def rise(self, potential: Expression) -> Expression:
+        return call("sub", potential, earlier(potential, self.t))
+
+    def suffices(self, potential: Expression, term: Expression) -> bool:
+        return looks_above(self.inside, simplify(self.rise(potential)), term)
+
+    def in_pieces(self, *pieces: tuple[Expression, Expression]) -> Potential:
+        claims = tuple(Relation(term, "<=", self.rise(each)) for term, each in pieces)
+        return Potential(add(*(each for _, each in pieces)), claims)
+
+    def explicit(self, summand: Expression) -> Iterator[Potential]:
+        """With the simplest and the closest choice for each of its parts, then for the whole, then for a larger one."""
+        t = self.t
+        if not is_formula(summand, t):
+            return
+
+        def choices(term: Expression) -> list[Expression]:
+            return [each for each in formulas(term, t) if self.suffices(each, term)]
+
+        def total_rise(potential: Expression) -> float:
+            return float(np.nansum(self.inside.samples.values(self.rise(potential))))
+
+        whole = [self.in_pieces((summand, each)) for each in choices(summand)]
+        terms = [mul(*each) for each in linear_parts(partial_fractions(summand, t) or summand, on(t))]
+        yield from whole[:1] if antidifference(summand, t) else ()
+        if len(terms) > 1 and all(each := list(map(choices, terms))):
+            yield self.in_pieces(*zip(terms, (x[0] for x in each), strict=True))
+            yield self.in_pieces(*zip(terms, (min(x, key=total_rise) for x in each), strict=True))
+        yield from whole
+        simpler = chain(map(simplify, usual_bounds(summand, t)), straightened(summand, t, self.total.binder.ends))
+        for larger in simpler if not antiderivative(summand, t) else ():
+            for found in choices(larger) if looks_above(self.inside, larger, summand) else ():
+                yield Potential(found, (Relation(summand, "<=", larger), *self.in_pieces((larger, found)).pieces))
+
+    def of_states(self) -> Iterator[Potential]:
+        for integral in self.integrals:
+            yield from self._with_remainder(integral)
+            yield Potential(integral.potential)
+
+    def _with_remainder(self, integral: Integral) -> Iterator[Potential]:
+        """What the state's potential leaves, from a step that is not small and a weight that drifts, is summed too."""
+        potential, _, change, new = integral
+        if change == ZERO or key(new) not in moving_atoms(potential, self.t):
+            return
+        old = earlier(new, self.t)
+        aimed, stayed = (replaced(potential, new, each) for each in (add(old, change), old))
+        rests = sub(self.summand, sub(aimed, stayed)), sub(earlier(potential, self.t), stayed)
+        if not looks_above(self.inside, potential, aimed):
+            return
+        for limits in product(*(self._limits(factored(rest)) for rest in rests)):
+            pieces = (
+                Relation(aimed, "<=", potential),
+                *(Relation(rest, "<=", limit) for rest, limit in zip(rests, limits, strict=True)),
+            )
+            if (remainder := add(*limits)) == ZERO:
+                yield Potential(potential, pieces)
+            bounds = (self.in_pieces((remainder, each)) for each in self.bounds if self.suffices(each, remainder))
+            for more in chain(bounds, islice(self.explicit(remainder), 2)):
+                yield Potential(add(potential, more.term), (*pieces, *more.pieces))
+
+    def _limits(self, term: Expression) -> list[Expression]:
+        found = dict.fromkeys([*with_limits(self.inside, term, self.t, self.goal), ZERO])
+        above = [each for each in found if looks_above(self.inside, each, term)]
+        return sorted(above, key=lambda each: (each != ZERO, len(moving_atoms(each, self.t))))[:2]
+
+    def varied(self) -> Iterator[Expression]:
+        """The potentials of states, fitted to the goal's bound."""
+        t, total = self.t, self.total
+        for potential, *_ in self.integrals:
+            yield from (add(potential, bound) for bound in self.bounds)
+            yield from (mul(times, potential) for bound in self.bounds for times in _ratios(bound, potential, t))
+            if total.bound and len(total.binder.ends) == 2:
+                low, high = total.binder.ends
+                left = add(sub(total.bound, at(potential, t, high)), at(potential, t, sub(low, 1)))
+                yield add(potential, mul(Variable(t), factored(div(left, total.count))))
+        for potential, rate, change, new in self.integrals:
+            yield mul(2, potential)
+            # The old rate exceeds the new one by no more than what telescopes, times the largest change.
+            for largest in fixed_limits(self.inside, change, t, self.goal) if rate != ZERO else ():
+                yield from (sub(each, mul(largest, rate)) for each in (potential, *self.bounds))
+            # Summation by parts: a weight that drifts costs nothing if the state is counted from its bound.
+            for limit in with_limits(self.inside, new, t, self.goal) if new != ZERO else ():
+                yield sub(potential, replaced(potential, new, limit))
+        if len(self.integrals) > 1:
+            yield add(*(each.potential for each in self.integrals))
+
+    def long_shots(self) -> Iterator[Expression]:
+        t, index = self.t, Variable(self.t)
+        integral = antiderivative(self.summand, t) if is_formula(self.summand, t) else None
+        yield from _bound_in_part(self.total, t)
+        yield from self._spending(integral)
+        for times in MULTIPLES:
+            yield from (mul(times, each) for each in filter(None, (integral, *(x.potential for x in self.integrals))))
+        for addend in addends(self.summand):
+            if moving_atoms(addend, t):
+                yield from (mul(times, weight, addend) for times in (-1, -2, 1, 2) for weight in (1, index))
+
+    def _spending(self, integral: Expression | None) -> Iterator[Expression]:
+        """The part of the bound that does not grow is spent as some term decays."""
+        t, ends = self.t, self.total.binder.ends
+        so_far = self.bounds[0] if self.bounds else self.total.bound or ZERO
+        budget = add(*(each for each in addends(so_far) if not mentions(each, t)))
+        decaying = [separate(integral, on(t))[1]] if integral else []
+        decaying += [
+            x for x in map(simplify, parts(self.summand)) if any(mentions(n, t) for _, n in factors(x)[1].values())
+        ]
+        decaying += [power(add(sub(Variable(t), ends[0]), 2), exponent) for exponent in (-1, Fraction(-1, 2))]
+        for each in decaying if budget != ZERO else ():
+            yield sub(so_far, mul(budget, div(each, at(each, t, sub(ends[0], 1)))))
 
 
 def _bound_so_far(total: Total, t: str) -> Iterator[Expression]:
     """The goal's bound, as it would be if the range ended at t."""
     high = total.binder.ends[-1]
-    for horizon in variables_of(high) if total.bound and len(total.binder.ends) == 2 else ():
+    for horizon in variables_of(high) if len(total.binder.ends) == 2 else ():
         if total.bound and (gap := offset(high, Variable(horizon))) is not None:
             for bound in generalised(total.bound, horizon, sub(Variable(t), gap)):
                 if mentions(bound, t):
                     yield simplify(bound)
 
 
+def _bound_in_part(total: Total, t: str) -> Iterator[Expression]:
+    """The same for one factor of it, while the others keep the horizon."""
+    for horizon in variables_of(total.binder.ends[-1]) if len(total.binder.ends) == 2 and total.bound else ():
+        assert total.bound
+        for base, exponent in factors(factored(total.bound))[1].values():
+            factor = power(base, exponent)
+            yield mul(div(factored(total.bound), factor), at(factor, horizon, Variable(t)))
+
+
 def _ratios(bound: Expression, potential: Expression, t: str) -> Iterator[Expression]:
     """The multiples of the potential that agree with the bound in some part."""
     own = {key(part): times for times, part in linear_parts(potential, on(t), most=1) if part != ONE}
-    return (
-        factored(div(times, own[key(part)])) for times, part in linear_parts(bound, on(t), most=1) if key(part) in own
-    )
-
-
-def _explicit(summand: Expression, inside: Frame, t: str) -> Iterator[Potential]:
-    """With the simplest and the closest choice for each of its parts, then for the whole, then for a larger one."""
-    if any(not _is_formula(atom) for atom in moving_atoms(summand, t).values()):
-        return
-
-    def total_rise(potential: Expression) -> float:
-        return float(np.nansum(inside.samples.values(sub(potential, earlier(potential, t)))))
-
-    if exact := antidifference(summand, t):
-        yield Potential(exact)
-    terms = [mul(*each) for each in linear_parts(partial_fractions(summand, t) or summand, on(t))]
-    choices = [[x for x in _of_formula(term, t) if rises_enough(inside, term, x, t)] for term in terms]
-    if len(terms) > 1 and all(choices):
-        yield _in_pieces(t, *zip(terms, (each[0] for each in choices), strict=True))
-        yield _in_pieces(t, *zip(terms, (min(each, key=total_rise) for each in choices), strict=True))
-    yield from map(Potential, _of_formula(summand, t))
-    for larger in map(simplify, usual_bounds(summand, t)) if not antiderivative(summand, t) else ():
-        if looks_above(inside, larger, summand):
-            for each in _of_formula(larger, t):
-                if rises_enough(inside, larger, each, t):
-                    yield Potential(each, (Relation(summand, "<=", larger), *_in_pieces(t, (larger, each)).pieces))
-
-
-def _is_formula(atom: Expression) -> bool:
-    return isinstance(atom, Apply) and atom.operator == "factorial"
-
-
-def _of_formula(term: Expression, t: str) -> Iterator[Expression]:
-    """The exact sum, the integral rules of rectangles, midpoints and trapezoids, and a geometric series."""
-    if exact := antidifference(term, t):
-        yield exact
-    if integral := antiderivative(term, t):
-        yield from (at(integral, t, add(Variable(t), shift)) for shift in (0, 1, Fraction(1, 2)))
-        yield add(integral, div(term, 2))
-    ratio = step_ratio(term, t)
-    if (
-        not exact
-        and ratio != ONE
-        and (moving_atoms(term, t) or any(mentions(x, t) for _, x in factors(term)[1].values()))
-    ):
-        yield div(mul(term, ratio), sub(ratio, 1))
-        yield from (mul(times, term) for times in (2, -1, -2))
+    for times, part in linear_parts(bound, on(t), most=1):
+        if key(part) in own:
+            yield factored(div(times, own[key(part)]))

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from itertools import permutations
 
 from verify.checker.deductions.keys import key
-from verify.maths.terms import ONE, ZERO, Apply, Binder, Expression, Relation, Variable
-from verify.maths.walking import body_at
+from verify.maths.terms import ONE, ZERO, Apply, Binder, Expression, Relation, Sign, Variable
+from verify.maths.walking import body_at, children
 from verify.prover.deductions.algebra import (
     add,
     at,
+    atoms_of,
     call,
     div,
     factors,
@@ -22,6 +23,7 @@ from verify.prover.deductions.algebra import (
     tidy,
 )
 from verify.prover.deductions.calculus import step_ratio
+from verify.prover.deductions.closing import conclude
 from verify.prover.deductions.ranges import MAX_WRITTEN_OUT, cite_on
 from verify.prover.deductions.tasks import Reason, Task
 from verify.prover.deductions.totals import Total, binders, termwise, with_ends
@@ -32,9 +34,35 @@ Equations = list[Expression]
 def by_two_sides(task: Task) -> Reason | None:
     goal = task.goal
     if isinstance(goal, Relation) and goal.sign == "==" and binders(goal, "sum", "prod", "max", "min", "E"):
-        first = task.show(Relation(goal.left, "<=", goal.right))
-        return task.through(Relation(goal.left, ">=", goal.right), *first) if first else None
+        return _both(task, Relation(goal.left, "<=", goal.right), Relation(goal.left, ">=", goal.right))
     return None
+
+
+def by_each_branch(task: Task) -> Reason | None:
+    """A bound on an absolute value, or on the larger of two terms, is a bound on each."""
+    if isinstance(goal := task.goal, Relation) and goal.sign[0] in "<>" and atoms_of(goal):
+        small, large = (goal.left, goal.right) if goal.sign[0] == "<" else (goal.right, goal.left)
+        sign: Sign = "<" if len(goal.sign) == 1 else "<="
+        match small, large:
+            case Apply("abs", (inner,)), _:
+                return _both(task, Relation(inner, sign, large), Relation(mul(-1, inner), sign, large))
+            case Apply("max", (one, other)), _:
+                return _both(task, Relation(one, sign, large), Relation(other, sign, large))
+            case _, Apply("min", (one, other)):
+                return _both(task, Relation(small, sign, one), Relation(small, sign, other))
+            case (_, Apply("max", options)) | (Apply("min", options), _):
+                claims = (
+                    Relation(x, sign, large) if options is children(small) else Relation(small, sign, x)
+                    for x in options
+                )
+                return next(filter(None, map(task.through, claims)), None)
+    return None
+
+
+def _both(task: Task, one: Relation, other: Relation) -> Reason | None:
+    first = task.show(one)
+    second = first and task.show(other)
+    return conclude(task, *first, *second) if first and second else None
 
 
 def by_rewriting(task: Task) -> Reason | None:

@@ -2,18 +2,22 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import partial
 
 import numpy as np
 
+from verify.checker.deductions.keys import key
 from verify.claims import deductions as rule
-from verify.maths.terms import ONE, ZERO, Apply, Binder, Expression, Number, Relation
-from verify.maths.walking import body_at, variables_of
-from verify.prover.deductions.algebra import add, at, div, mul, simplify, sub
+from verify.maths.terms import ONE, ZERO, Apply, Binder, Constant, Expression, Number, Relation, Variable
+from verify.maths.walking import body_at, parts, variables_of
+from verify.prover.deductions.algebra import Operand, add, at, atoms_of, call, div, mentions, mul, power, simplify, sub
+from verify.prover.deductions.calculus import step_ratio
 from verify.prover.deductions.majorants import majorants
+from verify.prover.deductions.numbers import is_numeric
 from verify.prover.deductions.potentials import potentials
-from verify.prover.deductions.ranges import cite_on
-from verify.prover.deductions.tasks import Reason, Task
-from verify.prover.deductions.totals import Total, binders, views, with_ends
+from verify.prover.deductions.ranges import cite_on, live
+from verify.prover.deductions.tasks import Facts, Reason, Task
+from verify.prover.deductions.totals import Total, binders, termwise, views, with_ends
 
 
 def by_partial_sums(task: Task) -> Reason | None:
@@ -64,10 +68,37 @@ def _from_below(task: Task, series: Binder, limit: Expression | None) -> Iterato
     if not task.alone.show(Apply("finite", (series,))):
         return
     for length in (1, 3) if variables_of(series) else (3, 100, 10_000):
-        yield cite_on(task, "series-split", series, h=add(low, length - 1))
+        if length <= 3 or is_numeric(with_ends(series, 1, length)):
+            yield cite_on(task, "series-split", series, h=add(low, length - 1))
     terms = [simplify(body_at(series, add(low, step))) for step in range(2)]
     for times in (1, 4) if limit else ():
         yield cite_on(task, "series-limit", series, b=limit, c=mul(times, div(limit, terms[terms[0] == ZERO])))
+
+
+def known_series(task: Task, atoms: Facts) -> Iterator[Expression]:
+    """Sums of multiples of 1/t^2 or x^t/t!, as parts of their series."""
+    has_pi = any(part == Constant("pi") for part in parts(task.goal))
+    for binder in live(task, atoms, "sum"):
+        t = task.frame.fresh("t", binder)
+        body, index = body_at(binder, Variable(t)), Variable(t)
+        if any(isinstance(atom, Apply) and atom.operator == "factorial" for atom in atoms_of(body)):
+            if not mentions(x := mul(step_ratio(body, t), add(index, 1)), t):
+                yield from task.frame.search.once(
+                    known_series, partial(_part_of, task, binder, "exponential-series", x=x)
+                )
+        elif has_pi and not mentions(mul(body, power(index, 2)), t):
+            yield from task.frame.search.once(known_series, partial(_part_of, task, binder, "basel"))
+
+
+def _part_of(task: Task, binder: Binder, theorem: str, **values: Operand) -> Iterator[Expression]:
+    for fact in task.cite(theorem, values) or ():
+        if isinstance(fact, Relation) and isinstance(series := fact.left, Binder):
+            t = Variable(task.frame.fresh("t", binder))
+            times, own = div(body_at(binder, t), body_at(series, t)), with_ends(series, *binder.ends)
+            last = binder.ends[1] if len(binder.ends) == 2 else sub(binder.ends[0], 1)
+            split = cite_on(task, "series-split", series, h=last) if key(own) != key(series) else []
+            scaled = key(own) == key(binder) or termwise(task, binder, "==", call("mul", times, own))
+            yield from (*(scaled if isinstance(scaled, list) else ()), *split, fact)
 
 
 def by_convergence(task: Task) -> Reason | None:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from verify.checker.deductions.keys import key
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Expression, Relation, Variable
-from verify.maths.walking import body_at, children, substitute
+from verify.maths.walking import body_at, children, parts, substitute
 from verify.prover.deductions.algebra import (
     add,
     at,
@@ -54,6 +54,8 @@ class Integral(NamedTuple):
     rate: Expression = ZERO
     """Its derivative in the state, if the summand takes that at the old state."""
     change: Expression = ZERO
+    """Of the state in a step, before any clipping."""
+    state: Expression = ZERO
 
 
 def earlier(term: Expression, t: str, steps: int = 1) -> Expression:
@@ -71,15 +73,16 @@ def moving_atoms(term: Expression, t: str) -> dict[str, Expression]:
     return found
 
 
-def integrals(frame: Frame, summand: Expression, t: str) -> Iterator[Integral]:
+def integrals(frame: Frame, summand: Expression, t: str, goal: Expression) -> Iterator[Integral]:
+    if not moving_atoms(summand, t):
+        return
     summand = _with_definitions(frame, summand, t)
     near = list(relations_near(frame, list(moving_atoms(summand, t).values())))
-    yield Integral(_latest_terms(summand, t))
-    for update in dict.fromkeys(_updates(summand, near, t)):
-        yield from _integrated(summand, update, t)
-        yield from _contracted(summand, update)
-    for relation in near:
-        yield from _eliminated(summand, relation, t)
+    found = [Integral(_latest_terms(summand, t))]
+    for update in dict.fromkeys((*_updates(summand, near, t), *_implicit_updates(summand, t, goal, *frame.given))):
+        found += (*_integrated(summand, update, t), *_contracted(summand, update))
+    found += (each for relation in near for each in _eliminated(summand, relation, t))
+    yield from (each for each in found if each.potential != ZERO)
 
 
 def _with_definitions(frame: Frame, summand: Expression, t: str) -> Expression:
@@ -127,6 +130,16 @@ def _updates(summand: Expression, near: list[Relation], t: str) -> Iterator[Upda
             yield from _accumulating(atom, t)
 
 
+def _implicit_updates(summand: Expression, t: str, *statements: Expression) -> Iterator[Update]:
+    """Of partial sums of the summand's entries that only a maximum or a condition mentions."""
+    own = moving_atoms(summand, t).keys()
+    for outer in parts(*statements):
+        if isinstance(outer, Binder) and outer.operator in ("max", "min", "all"):
+            for atom in moving_atoms(body_at(outer, Variable(t)), t).values():
+                if isinstance(atom, Binder) and atom.operator == "sum" and len(atom.ends) == 2:
+                    yield from (x for x in _accumulating(atom, t) if own & moving_atoms(x.balance, t).keys())
+
+
 def _accumulating(binder: Binder, t: str) -> Iterator[Update]:
     """A partial sum or product gains a term, and a tail loses one."""
     low, high = (offset(end, Variable(t)) for end in binder.ends)
@@ -155,16 +168,24 @@ def _integrated(summand: Expression, update: Update, t: str) -> Iterator[Integra
         term = summand if balance == ZERO else replaced(summand, given, value)
         term = _without_sizes(simplify(replaced(replaced(term, new, add(state, change)), old, state)))
         lags = key(new) not in moving_atoms(summand, t)
-        step = simplify(replaced(add(*_change(balance, new, old)), new, old))
+        step = _change(balance, new, old)
         for rate in _rates(term):
             if potential := _primitive(rate):
                 rate_now = at(rate, STATE, new) if lags and mentions(rate, STATE) else ZERO
-                yield Integral(at(potential, STATE, new), rate_now, step)
+                yield Integral(at(_caught_up(potential, t), STATE, new), rate_now, step, new)
 
 
-def _change(balance: Expression, new: Expression, old: Expression) -> list[Expression]:
+def _caught_up(potential: Expression, t: str) -> Expression:
+    """With other partial sums that end before t taken to t as well."""
+    for atom in moving_atoms(potential, t).values():
+        if isinstance(atom, Binder) and atom.operator == "sum" and offset(atom.ends[-1], Variable(t)) == -1:
+            potential = replaced(potential, atom, earlier(atom, t, -1))
+    return potential
+
+
+def _change(balance: Expression, new: Expression, old: Expression) -> Expression:
     shape = line(replaced(balance, new, Variable(STATE)), STATE)
-    return [mul(-1, div(shape[1], shape[0])), mul(-1, old)] if shape else []
+    return add(*expand(sub(mul(-1, div(shape[1], shape[0])), old), most=1)) if shape else ZERO
 
 
 def _without_sizes(term: Expression) -> Expression:

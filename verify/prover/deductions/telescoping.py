@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from verify.maths.terms import Binder, Expression, Relation
-from verify.maths.walking import joined, negate, substitute
+from verify.maths.terms import ZERO, Binder, Expression, Relation
+from verify.maths.walking import joined, negate, substitute, variables_of
 from verify.prover.deductions.algebra import add, call, sub, tidy
 from verify.prover.deductions.closing import conclude
 from verify.prover.deductions.numbers import is_numeric
@@ -40,8 +40,8 @@ def _heads(task: Task, total: Total) -> Iterator[int]:
     yield from (0, 1)
     if task.effort.thorough:
         yield 2
-        if is_numeric(total.over(total.binder.ends[0], 0).binder):
-            yield from LONG_HEADS
+        if is_numeric(total.over(total.binder.ends[0], 0).term):
+            yield from (head for head in LONG_HEADS if is_numeric(total.over(1, head).term))
 
 
 def _with_potential(task: Task, total: Total, head: int, potential: Potential, t: str) -> Reason | None:
@@ -53,13 +53,23 @@ def _with_potential(task: Task, total: Total, head: int, potential: Potential, t
     def prove(case: Task) -> Reason | None:
         if not case.holds(long_enough):
             return _if_short(case, total, last)
-        shown = case.shallower.show(claim)
+        shown = _without_end(case.shallower, total, head, potential, t) or case.shallower.show(claim)
         facts = shown and telescope(case.shallower, total, head, potential, t)
         return conclude(case, *shown, *facts) if shown and facts else None
 
     if task.holds(long_enough):
         return prove(task)
     return task.split(negate(long_enough), prove)
+
+
+def _without_end(task: Task, total: Total, head: int, potential: Potential, t: str) -> list[Expression] | None:
+    """If the potential rises to 0 and the goal has no horizon, it is simpler to show the two apart."""
+    low, high = total.binder.ends
+    if not total.bound or not variables_of(high) or not set(variables_of(high)).isdisjoint(variables_of(total.bound)):
+        return None
+    end, last = tidy(substitute(potential.term, {t: high})), add(low, head - 1)
+    limit = call("sub", total.over(low, last).term if head else ZERO, tidy(substitute(potential.term, {t: last})))
+    return task.show(call("and", Relation(end, "<=", ZERO), total.goal_with(task.goal, limit)))
 
 
 def _if_short(task: Task, total: Total, last: Expression) -> Reason | None:

@@ -98,11 +98,18 @@ def views(task: Task) -> Iterator[Total]:
     if not isinstance(goal, Relation) or goal.sign in ("==", "!="):
         return
     linear = [total for total in totals(goal) if total.binder.operator == "sum"]
-    yield from linear
+    yield from (total for total in linear if not is_carried(task, total))
     for binder in binders(slack(goal), "sum"):
         seen = any(len(each.parts) == 1 and key(each.binder) == key(binder) for each in linear)
-        if not seen and (side := direction(task, binder)):
+        if not seen and not is_carried(task, Total(((ONE, binder),))) and (side := direction(task, binder)):
             yield Total(((as_term(-side), binder),))
+
+
+def is_carried(task: Task, total: Total) -> bool:
+    """Whether an induction's hypothesis has this sum, with a term less. Bounding it afresh would go in a circle."""
+    ends = total.binder.ends
+    shorter = len(ends) == 2 and key(with_ends(total.binder, ends[0], sub(ends[1], 1)))
+    return any(key(atom) == shorter for fact in task.using if fact in task.frame.assumed for atom in atoms_of(fact))
 
 
 def direction(task: Task, atom: Expression) -> int:

@@ -23,8 +23,8 @@ from verify.prover.deductions.calculus import smooth_pieces
 from verify.prover.deductions.factoring import factored
 from verify.prover.deductions.induction import induction
 from verify.prover.deductions.instances import instance, relations_near
-from verify.prover.deductions.invariants import Recursion, recursions
 from verify.prover.deductions.majorants import with_limits
+from verify.prover.deductions.recursions import Recursion, recursions
 from verify.prover.deductions.tasks import Reason, Task
 from verify.prover.deductions.totals import binders, direction
 
