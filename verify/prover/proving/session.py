@@ -1,9 +1,8 @@
 """One problem from start to finish: its conditions, its steps in turn, and then its goals, against the clock."""
 
-import gc
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import TypeVar
 
@@ -194,7 +193,7 @@ class Session:
                     raise OutOfTime
 
         try:
-            with metered(meter), _fewer_collections(), np.errstate(all="ignore"):
+            with metered(meter), np.errstate(all="ignore"):
                 return work()
         except (OutOfTime, Hopeless, Rejected, RecursionError) as stop:
             self.was_cut_short |= isinstance(stop, OutOfTime)
@@ -220,14 +219,3 @@ def _is_false(left: Reduction, scope: Scope) -> bool:
     if left.goal.strict and scope.has_simple_zero(left.goal.form):
         return True
     return hypotheses.is_unbounded(scope.context, left.goal.form, scope.spare) and bool(scope.points.count)
-
-
-@contextmanager
-def _fewer_collections() -> Iterator[None]:
-    """A search keeps most of what it makes, and looking through that for garbage would take a quarter of its time."""
-    thresholds = gc.get_threshold()
-    gc.set_threshold(20_000)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*thresholds)
