@@ -57,6 +57,7 @@ METHODS: list[tuple[int, Method]] = [
     (1, eliminating.by_elimination),
     (1, functions.by_monotonicity),
     (1, relaxing.by_signs),
+    (1, relaxing.by_events),
     (1, extremes.by_witness),
     (1, rewriting.by_each_branch),
     (1, comparing.by_terms),

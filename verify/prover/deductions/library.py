@@ -66,6 +66,8 @@ _AFFINITY = "total(sqrt(p[i]*q[i]))"
 _SAME = "l = l; h = h; p[i] = p[i]; q[i] = q[i]; k[i] = k[i]"
 _HOLDER = f"{_ABC}; 0 < s < 1; each(c[i] <= a[i]^s*b[i]^(1 - s))"
 
+_MINKOWSKI = f"{_ABC}; 0 < s <= 1; each(0 <= c[i] <= (a[i]^s + b[i]^s)^(1/s))"
+
 
 def _squares(claim: str, values: str) -> Termwise:
     return Termwise(claim, (Use("discriminant", f"a = a[i]; b = b[i]; c = c[i]; {values}"),))
@@ -86,6 +88,20 @@ _SCALARS = {
         "a^s*b^(1 - s) <= U^s*V^(1 - s)*(s*a/U + (1 - s)*b/V)",
         "a >= 0; b >= 0; U > 0; V > 0; 0 < s < 1",
         (Cases("a > 0", (Cases("b > 0", (Use("weighted-means", "a = a/U; b = b/V; s = s"),)),)),),
+    ),
+    "power-tangent": Lemma("m^(r - 1)*(r*a - (r - 1)*m*U) <= a^r/U^(r - 1)", "a >= 0; U > 0; m > 0; r >= 1"),
+    "convex-power": Lemma(
+        "(a + b)^r <= (U + V)^(r - 1)*(a^r/U^(r - 1) + b^r/V^(r - 1))",
+        "a >= 0; b >= 0; U > 0; V > 0; r >= 1",
+        (
+            Cases(
+                "a + b > 0",
+                (
+                    Use("power-tangent", "a = a; U = U; m = (a + b)/(U + V); r = r"),
+                    Use("power-tangent", "a = b; U = V; m = (a + b)/(U + V); r = r"),
+                ),
+            ),
+        ),
     ),
     "hoeffding-bernoulli": Lemma("1 - u + u*exp(s) <= exp(s*u + s^2/8)", "0 <= u <= 1"),
 }
@@ -118,7 +134,7 @@ _AVERAGES = {
             "s/U*A + (1 - s)/V*B <= 1",
         ),
     ),
-    "holder": Lemma(
+    "holder-complement": Lemma(
         "C <= A^s*B^(1 - s)",
         _HOLDER,
         (
@@ -129,6 +145,40 @@ _AVERAGES = {
                         "A > 0",
                         (Cases("B > 0", (_holder("U = A; V = B"),), (_holder("U = A; V = (C/2/A^s)^(1/(1 - s))"),)),),
                         (_holder("U = (C/2/(B + 1)^(1 - s))^(1/s); V = B + 1"),),
+                    ),
+                ),
+            ),
+        ),
+    ),
+    "holder": Lemma(
+        "C <= A^s*B^t",
+        f"{_ABC}; s > 0; t > 0; s + t == 1; each(c[i] <= a[i]^s*b[i]^t)",
+        (Use("holder-complement", "l = l; h = h; a[i] = a[i]; b[i] = b[i]; c[i] = c[i]; s = s"),),
+    ),
+    "minkowski-bounds": Lemma(
+        "C^s <= U + V",
+        f"{_MINKOWSKI}; U > 0; V > 0; A^s <= U; B^s <= V",
+        (
+            Termwise(
+                "C <= (U + V)^(1/s - 1)/U^(1/s - 1)*A + (U + V)^(1/s - 1)/V^(1/s - 1)*B",
+                (Use("convex-power", "a = a[i]^s; b = b[i]^s; U = U; V = V; r = 1/s"),),
+            ),
+            "A/U^(1/s - 1) <= U",
+            "B/V^(1/s - 1) <= V",
+            "C <= (U + V)^(1/s)",
+        ),
+    ),
+    "minkowski": Lemma(
+        "C^s <= A^s + B^s",
+        _MINKOWSKI,
+        (
+            Cases(
+                "C^s > A^s + B^s",
+                (
+                    Use(
+                        "minkowski-bounds",
+                        "l = l; h = h; a[i] = a[i]; b[i] = b[i]; c[i] = c[i]; s = s; "
+                        "U = (C^s + 2*A^s - B^s)/3; V = (C^s + 2*B^s - A^s)/3",
                     ),
                 ),
             ),
@@ -179,6 +229,17 @@ _AVERAGES = {
 }
 """Each also holds of expectations, as `NAME-expectation`, where the weights w are 1."""
 _SUMS = {
+    "maximal": Lemma(
+        "E(max(X[i] for i in l..h)) <= log(total(E(exp(s*X[i]))))/s",
+        "l <= h; s > 0; M = E(max(X[i] for i in l..h)); S = total(exp(s*X[i]))",
+        (
+            "finite(E(S))",
+            "E(S) == total(E(exp(s*X[i])))",
+            "exp(s*max(X[i] for i in l..h)) <= S",
+            "s*M + (1 - s*M)*E(1) <= exp(-s*M)*E(S)",
+        ),
+        ("X",),
+    ),
     "abel": Lemma(
         "total(c[i]*(r[i] - r[i + 1])) <= c[h]*R",
         "l <= h; c[l] >= 0; all(c[i] <= c[i + 1] for i in l..h - 1); each(r[i] <= R); r[h + 1] >= 0",

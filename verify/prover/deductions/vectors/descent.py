@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from verify.checker.deductions.keys import key
-from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Variable
+from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Relation, Variable
 from verify.maths.walking import body_at, children, parts, substitute, variables_of
 from verify.prover.deductions.algebra import (
     Operand,
@@ -17,16 +17,19 @@ from verify.prover.deductions.algebra import (
     div,
     expand,
     factors,
+    mentions,
     mul,
     on,
     power,
     simplify,
+    slack,
     sub,
     tidy,
 )
 from verify.prover.deductions.citing import cite
+from verify.prover.deductions.induction import induction_to
 from verify.prover.deductions.invariants import Recursion, recursions
-from verify.prover.deductions.tasks import Facts, Frame, Task
+from verify.prover.deductions.tasks import Facts, Frame, Reason, Task
 from verify.prover.deductions.vectors.relaxations import Derive, Relaxation
 from verify.prover.deductions.vectors.solving import having, put_inside, slope
 from verify.prover.deductions.vectors.spans import Combination, Span, distinct, nonnegative
@@ -83,7 +86,6 @@ def potentials(frame: Frame, excess: Expression) -> Iterator[Relaxation]:
     for recursion in recursions(frame):
         if descent := _descent(frame, recursion):
             yield from _regrets(descent, excess)
-            yield from _invariants(descent, excess)
 
 
 def _mentioned(descent: Descent, excess: Expression) -> Iterator[tuple[Expression, Expression]]:
@@ -98,14 +100,23 @@ def _mentioned(descent: Descent, excess: Expression) -> Iterator[tuple[Expressio
             yield times, general
 
 
-def _invariants(descent: Descent, excess: Expression) -> Iterator[Relaxation]:
-    """Keep the last distance where the goal has only the first, so that an induction can pass."""
-    for times, potential in _mentioned(descent, excess):
-        last = descent.at(potential, add(descent.span.range.ends[1], 1))
-        if isinstance(potential, Binder) and not having(last)(excess):
-            yield Relaxation(
-                sub(add(*(div(x, times) for x in addends(excess))), last), cost=1.5, equivalent=True, final=True
-            )
+def by_invariant(task: Task) -> Reason | None:
+    """An induction for a bound on the last point: as it stands, or with the last distance beside the first."""
+    goal, frame = task.goal, task.frame
+    for descent in filter(None, (_descent(frame, each) for each in recursions(frame))):
+        low, horizon = descent.span.range.ends
+        if not isinstance(goal, Relation) or descent.span.sums(goal) or not isinstance(horizon, Variable):
+            continue
+        claims = [goal]
+        for times, potential in _mentioned(descent, slack(goal)):
+            last = descent.at(potential, add(horizon, 1))
+            claims.append(Relation(add(*(div(x, times) for x in addends(slack(goal)))), ">=", last))
+        index = Variable(frame.fresh("n"))
+        for claim in claims if mentions(goal, horizon.name) and frame.parent is None else ():
+            invariant = Binder("all", index.name, (low, horizon), tidy(substitute(claim, {horizon.name: index})))
+            if (facts := induction_to(task, invariant)) and (reason := task.close(*facts)):
+                return reason
+    return None
 
 
 def _regrets(descent: Descent, excess: Expression) -> Iterator[Relaxation]:

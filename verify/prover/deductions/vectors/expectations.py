@@ -57,7 +57,10 @@ def _finite(task: Task, span: Span) -> list[Binder]:
 
 
 def _instances(task: Task, fact: Expression) -> None:
-    if isinstance(fact, Binder):
+    if isinstance(fact, Binder) and not mentions(fact.body, fact.index) and not fact.where:
+        if found := instance(task.aside, fact, fact.ends[0] if fact.ends else ZERO):
+            _instances(task, found)
+    elif isinstance(fact, Binder):
         for name in (name for frame in task.frame.chain for name in frame.names):
             fits = (task.frame.symbols[name].kind == "integer") == bool(fact.ends)
             if fits and (found := instance(task.aside, fact, Variable(name))):

@@ -13,7 +13,7 @@ from verify.maths.walking import conjuncts, parts, substitute, variables_of
 from verify.prover.deductions.algebra import Operand, add, atoms_of, call, mul, sub
 from verify.prover.deductions.instances import instance
 from verify.prover.deductions.tasks import Facts, Frame, Reason, Task
-from verify.prover.deductions.vectors.spans import concluded, distinct
+from verify.prover.deductions.vectors.spans import concluded, distinct, nonnegative
 
 MAX_POINTS = 5
 _THEOREMS = {
@@ -80,6 +80,10 @@ def properties(task: Task, facts: Facts, head: Expression) -> dict[str, Sequence
     found: dict[str, Sequence[Expression]] = {
         x.operator: x.arguments[1:] for x in stated if key(x.arguments[0]) == key(head)
     }
+    for name in ("smooth", "lipschitz"):
+        for constant in (x for x in found.get(name, ()) if not task.holds(nonnegative(x))):
+            signs = task.aside.cite(f"{name}-on-line", {"f": head, "L": constant, "x": 0, "y": 0}) or ()
+            task.frame.remember(signs[-1:])
     for mu in found.get("strongly_convex", ()) if "smooth" in found else ():
         if task.aside.cite("convex-if-strongly", {"f": head, "mu": mu}):
             found["convex"] = ()

@@ -1,68 +1,90 @@
-"""Jensen's inequality for an unknown function: its tangents at a point that the goal names, summed."""
+"""Jensen's inequality and its kin for an unknown function: the linear part of its tangent at a mean sums to nothing."""
 
 from collections.abc import Iterator
 from functools import partial
 
 from msgspec.structs import replace
 
-from verify.maths.terms import ONE, ZERO, Apply, Binder, Expression, Relation, Variable
-from verify.maths.walking import body_at, map_children
-from verify.prover.deductions.algebra import add, call, linear_parts, mul, simplify, sub
-from verify.prover.deductions.tasks import Facts, Frame, Task
+from verify.maths.terms import ZERO, Apply, Binder, Entry, Expression, Relation, Variable
+from verify.maths.walking import body_at, variables_of
+from verify.prover.deductions.algebra import add, atoms_of, call, div, expand, mul, separate, simplify, sub
+from verify.prover.deductions.tasks import Facts, Frame, Method, Reason, Task
 from verify.prover.deductions.totals import termwise
 from verify.prover.deductions.vectors.expectations import exchanged
 from verify.prover.deductions.vectors.functions import has_functions, is_vector, points
+from verify.prover.deductions.vectors.linearising import from_terms
 from verify.prover.deductions.vectors.relaxations import Relaxation
 from verify.prover.deductions.vectors.solving import put, slope
-from verify.prover.deductions.vectors.spans import Combination, Span, nonnegative, spans
+from verify.prover.deductions.vectors.spans import Combination, Span, concluded, spans
 
 
-def tangents(frame: Frame, excess: Expression) -> Iterator[Relaxation]:
-    """Put for f(x) in a sum its tangent at z, where the linear part sums to nothing or to what the goal has."""
+def by_tangents(frame: Frame, excess: Expression, how: Method) -> Iterator[Method]:
+    """Endings for a goal that is linear in a sum of values f(x), where it also has a value f(z) outside the sum."""
     for span in spans(frame, excess) if has_functions(frame) else ():
-        for binder in span.sums(excess):
-            body = span.body(binder)
-            for value in span.entries(body):
-                if not (isinstance(value, Apply) and value.operator == "call" and len(value.arguments) == 2):
-                    continue
-                (head, x), weight = value.arguments, slope(body, value)
-                for z in points(frame, [excess], "call").get(head, ()) if weight and not span.varies(head) else ():
-                    assert weight
-                    linear = span.of(_linear_part(frame, head, x, z, weight))
-                    if not frame.refutes(Relation(_without_gradient(linear), "==", ZERO)):
-                        flat = [
-                            (a, span.of(b))
-                            for a, b in linear_parts(put(body, value, call("call", head, z)), span.varies)
-                        ]
-                        bound = add(*(mul(times, span.value_of(each)) for times, each in flat))
-                        facts = partial(
-                            _derived,
-                            span,
-                            linear,
-                            [(ONE, binder), (mul(-1), linear), *((mul(-1, a), b) for a, b in flat)],
-                        )
-                        yield Relaxation(simplify(put(excess, binder, bound)), facts, 0.5)
+        sums = span.sums(excess)
+        tangent = [(times, x) for x in sums if (times := slope(excess, x)) is not None]
+        if len(tangent) < len(sums):
+            continue
+        summand, rest = span.summand(tangent), add(*expand(sub(excess, add(*(mul(*each) for each in tangent)))))
+        for value in span.entries(summand):
+            match value, slope(summand, value):
+                case Apply("call", (head, x)), weight if weight and not span.varies(head):
+                    for z in points(frame, [excess], "call").get(head, ()):
+                        for linear in _linear_parts(span, head, x, z, weight):
+                            yield partial(_ending, span, [*tangent, (mul(-1), linear), _share(span, weight, rest)], how)
 
 
-def _linear_part(frame: Frame, head: Expression, x: Expression, z: Expression, weight: Expression) -> Expression:
-    if not (isinstance(x, Binder) and isinstance(z, Binder) and is_vector(x)):
-        return mul(weight, call("grad", head, z), sub(x, z))
-    index = Variable(frame.fresh("c"))
-    step = sub(body_at(x, index), body_at(z, index))
-    return Binder("sum", index.name, x.ends, mul(weight, call("grad", head, z, index), step))
+def _share(span: Span, weight: Expression, rest: Expression) -> tuple[Expression, Binder]:
+    binder = span.of(separate(weight, span.varies)[1])
+    return div(rest, span.value_of(binder)), binder
 
 
-def _without_gradient(term: Expression) -> Expression:
-    """The samples have gradients only if the statement does."""
-    return ONE if isinstance(term, Apply) and term.operator == "grad" else map_children(_without_gradient, term)
+def _linear_parts(span: Span, head: Expression, x: Expression, z: Expression, weight: Expression) -> Iterator[Binder]:
+    """The gradient at z, times the step to x from z or from the mean of x."""
+    index = Variable(span.frame.fresh("c"))
+    at_x, at_z = (body_at(each, index) if isinstance(each, Binder) and is_vector(each) else each for each in (x, z))
+    mean = at_x
+    for entry in span.entries(at_x) if not span.range.ends else ():
+        mean = put(mean, entry, span.of(entry))
+
+    def total(origin: Expression, *gradient: Expression) -> Binder:
+        body = mul(weight, *gradient, sub(at_x, origin))
+        return span.of(Binder("sum", index.name, x.ends, body) if isinstance(x, Binder) and is_vector(x) else body)
+
+    # The samples have gradients only if the statement does.
+    for origin in (each for each in (at_z, mean) if each != at_x):
+        if not span.frame.refutes(Relation(total(origin), "==", ZERO)):
+            yield total(origin, call("grad", head, z, *[index] * is_vector(x)))
+            return
 
 
-def _derived(span: Span, linear: Binder, gap: Combination, task: Task) -> Facts | None:
-    is_above = not span.frame.refutes(nonnegative(add(*(mul(*each) for each in gap if each[1] != linear))))
-    facts = span.termwise(task, gap, ">=" if is_above else "<=")
-    if not facts or not isinstance(inner := linear.body, Binder):
-        return facts and (vanishing := task.alone.show(Relation(linear, "==", ZERO))) and facts + vanishing
-    turned = exchanged(task, linear, inner)
-    by_coordinates = replace(inner, body=replace(linear, body=inner.body))
-    vanishing = termwise(task, by_coordinates, "==", ZERO)
-    return turned and vanishing and facts + turned + vanishing
+def _ending(span: Span, combination: Combination, how: Method, task: Task) -> Reason | None:
+    linear = combination[-2][1]
+    if isinstance(inner := linear.body, Binder):
+        vanishing = termwise(task, replace(inner, body=replace(linear, body=inner.body)), "==", ZERO, how)
+        vanishing = vanishing and [*vanishing, *(exchanged(task, linear, inner) or ())]
+        facts = vanishing and task.show(Relation(linear, "==", ZERO), partial(concluded, facts=vanishing))
+    else:
+        facts = task.show(Relation(linear, "==", ZERO), how)
+    return from_terms(task.given(*facts), span, combination, how) if facts else None
+
+
+def averages(frame: Frame, excess: Expression) -> Iterator[Relaxation]:
+    """Put for a function's value at a mean the mean of its values."""
+    for value in atoms_of(excess):
+        match value:
+            case Apply("call", (head, z)):
+                index = Variable(frame.fresh("c"))
+                coordinate = body_at(z, index) if isinstance(z, Binder) and is_vector(z) else z
+                for span in spans(frame, coordinate):
+                    total = span.sums(coordinate)[0]
+                    body, times = span.body(total), slope(coordinate, total)
+                    for x in (each for each in span.entries(body) if times and isinstance(each, Entry)):
+                        point = replace(z, index=index.name, body=x) if isinstance(z, Binder) and is_vector(z) else x
+                        mean = mul(times, span.of(put(body, x, call("call", head, point))))  # type: ignore[arg-type]
+                        if set(variables_of(mean)) <= frame.symbols.keys() and not span.sums(excess):
+                            yield Relaxation(simplify(put(excess, value, mean)), partial(_compared, value, mean), 0.5)
+
+
+def _compared(value: Expression, mean: Expression, task: Task) -> Facts | None:
+    return task.alone.show(Relation(value, ">=" if task.frame.refutes(Relation(value, "<=", mean)) else "<=", mean))

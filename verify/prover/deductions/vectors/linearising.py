@@ -6,13 +6,12 @@ known values, as on the simplex, get multipliers that make the inequality tight 
 
 from collections.abc import Iterator
 from fractions import Fraction
-from itertools import combinations
 
 import numpy as np
 
 from verify.checker.deductions.keys import key
 from verify.maths.terms import ONE, ZERO, Binder, Expression, Relation, Sign
-from verify.maths.walking import parts
+from verify.maths.walking import negate, parts
 from verify.prover.deductions.algebra import (
     E,
     add,
@@ -21,6 +20,7 @@ from verify.prover.deductions.algebra import (
     div,
     expand,
     factors,
+    linear_parts,
     mul,
     rational,
     simplify,
@@ -30,7 +30,7 @@ from verify.prover.deductions.algebra import (
 from verify.prover.deductions.tasks import Frame, Method, Reason, Task
 from verify.prover.deductions.totals import binders
 from verify.prover.deductions.vectors.shares import vanishing
-from verify.prover.deductions.vectors.solving import having, isolated, put, put_inside, slope
+from verify.prover.deductions.vectors.solving import has, having, isolated, put, put_inside, slope
 from verify.prover.deductions.vectors.spans import (
     Combination,
     KnownSum,
@@ -50,16 +50,22 @@ def linearisations(span: Span, excess: Expression, sign: Sign) -> Iterator[tuple
         for combination in _candidates(span, excess, tangent, sign):
             summand = span.summand(combination)
             claim = Relation(summand, "==" if sign == "==" else ">=", ZERO)
-            restates = not span.varies(summand) and having(*span.sums(excess))(add(*expand(summand)))
-            if summand not in seen and not restates and span.suggests(claim):
+            if summand not in seen and span.suggests(claim) and not _restates(span, summand, excess):
                 divides = any(binders(each, "sum", "E", "max") for each in _divisors(span.frame, combination))
-                yield _doubt(span, claim, span.sums(excess)) + 1.05 * divides, combination
+                cost = divides * (1.05 + 2 * span.is_nested(combination))
+                yield _doubt(span, claim, span.sums(excess)) + cost, combination
             seen.add(summand)
+
+
+def _restates(span: Span, summand: Expression, excess: Expression) -> bool:
+    """Whether it is a weight times something that is no simpler than the goal."""
+    found = linear_parts(summand, span.varies)
+    return len(found) == 1 and all(has(add(*expand(found[0][0])), each) for each in span.sums(excess))
 
 
 def _doubt(span: Span, claim: Relation, sums: list[Binder]) -> float:
     """A claim that fails when one of the sums in it is changed may only restate the goal."""
-    for cost, times in ((3, 3), (0.5, Fraction(1, 3))):
+    for cost, times in ((4, 3), (0.5, Fraction(1, 3))):
         for binder in sums:
             if (changed := put_inside(claim, binder, mul(times, binder))) != claim and span.samples.refutes(changed):
                 return cost
@@ -94,22 +100,21 @@ def _candidates(span: Span, excess: Expression, tangent: Combination, sign: Sign
     yield from (combination for _, combination in shared)
     for weight, combination in shared:
         for others in ([*known.values()], [*known.values(), *own, *nested]):
-            yield [*combination, *_tight_at_the_means(span, combination, weight, others)]
-    fixed = [each for each in weights if each in known.values()]
-    for one, other in combinations(fixed, 2):
-        difference = [(div(1, one.value), one.binder), (div(-1, other.value), other.binder)]
-        combination = next(each for weight, each in shared if weight is one)
-        for scale in dict.fromkeys((ONE, rest, *(times for times, _ in tangent))):
-            if times := _best_multiple(span, combination, mul(scale, span.summand(difference))):
-                yield [*combination, *((mul(times, scale, share), binder) for share, binder in difference)]
+            yield from _tight_at_the_means(span, combination, weight, others)
+    for weight, combination in (each for each in shared if each[0] in known.values()):
+        for other in (each for each in known.values() if each is not weight):
+            difference = [(ONE, other.binder), (div(mul(-1, other.value), weight.value), weight.binder)]
+            for scale in dict.fromkeys((ONE, div(rest, other.value if other in weights else 1), *(x for x, _ in tangent))):
+                if times := _best_multiple(span, combination, mul(scale, span.summand(difference))):
+                    yield [*combination, *((mul(times, scale, share), binder) for share, binder in difference)]
 
 
 def _is_weight(span: Span, known: KnownSum) -> bool:
     return known.value != ZERO and span.suggests(nonnegative(span.body(known.binder)))
 
 
-def _tight_at_the_means(span: Span, combination: Combination, weight: KnownSum, known: list[KnownSum]) -> Combination:
-    """Further terms that add up to 0, and flatten the summand where each known sum is shared out by the weight."""
+def _tight_at_the_means(span: Span, combination: Combination, weight: KnownSum, known: list[KnownSum]) -> Iterator[Combination]:
+    """With further terms that add up to 0, and flatten the summand where each known sum is shared out by the weight."""
     share = div(span.body(weight.binder), weight.value)
     point: dict[Expression, tuple[Expression, KnownSum]] = {}
     for each in sorted(known, key=lambda each: len(list(parts(span.body(each.binder))))):
@@ -118,16 +123,22 @@ def _tight_at_the_means(span: Span, combination: Combination, weight: KnownSum, 
         mean = isolated(sub(body, mul(each.value, share)), free[0]) if len(free) == 1 else None
         if mean is not None:
             point.setdefault(free[0], (mean, each))
-    found = []
+
+    def at_the_means(term: Expression) -> Expression:
+        for entry, (mean, _) in point.items():
+            term = put_inside(term, entry, mean)
+        return add(*expand(term, span.varies))
+
+    flat = list(combination)
     for entry, (_, each) in point.items():
         rise, run = slope(span.summand(combination), entry), slope(span.body(each.binder), entry)
-        if rise is not None and run is not None:
-            times = div(rise, run)
-            for other, (mean, _) in point.items():
-                times = put_inside(times, other, mean)
-            if not span.varies(times := add(*expand(times, span.varies))):
-                found += [(mul(-1, times), each.binder), (div(mul(times, each.value), weight.value), weight.binder)]
-    return found
+        if rise is not None and run is not None and not span.varies(times := at_the_means(div(rise, run))):
+            flat += [(mul(-1, times), each.binder), (div(mul(times, each.value), weight.value), weight.binder)]
+    # What is to spare at that point is best left to the scalar step outside.
+    spare = at_the_means(div(span.summand(flat), span.body(weight.binder)))
+    if not span.varies(spare) and span.frame.refutes(Relation(spare, "==", ZERO)) and not span.sums(spare):
+        yield from [[*flat, (mul(-1, spare), weight.binder)]] * plausible(span.frame.samples, nonnegative(spare))
+    yield flat
 
 
 def _best_multiple(span: Span, combination: Combination, direction: Expression) -> Expression | None:
@@ -150,12 +161,13 @@ def from_terms(task: Task, span: Span, combination: Combination, how: Method) ->
             def in_each_case(case: Task, positive: Relation = positive) -> Reason | None:
                 if case.frame.knows(positive):
                     return from_terms(case, span, combination, how)
-                return _when_zero(case, span, positive.left)
+                return _when_zero(case, span, positive.left, how)
 
-            return task.split(positive, in_each_case) if plausible(task.frame.samples, nonnegative(divisor)) else None
+            # The last case is tried first.
+            return None if task.frame.refutes(nonnegative(divisor)) else task.split(negate(positive), in_each_case)
     signs: dict[Sign, tuple[Sign, ...]] = {"==": ("==",), ">=": (">=",), ">": (">=", ">")}
     for sign in signs[towards_zero(task.goal)]:
-        if (facts := span.termwise(task, combination, sign, how)) is not None and (reason := concluded(task, facts)):
+        if (facts := span.termwise(task, combination, sign, how)) is not None and (reason := concluded(task, [*task.using, *facts])):
             return reason
     return None
 
@@ -170,7 +182,7 @@ def _may_be_negative(frame: Frame, exponent: Expression) -> bool:
     return frame.refutes(nonnegative(exponent)) if (value := rational(exponent)) is None else value < 0
 
 
-def _when_zero(task: Task, span: Span, divisor: Expression) -> Reason | None:
+def _when_zero(task: Task, span: Span, divisor: Expression, how: Method) -> Reason | None:
     """A sum with no negative terms vanishes only if they all do."""
     assert isinstance(task.goal, Relation)
     for binder in span.sums(divisor) if span.range.ends else ():
@@ -184,4 +196,14 @@ def _when_zero(task: Task, span: Span, divisor: Expression) -> Reason | None:
     for atom in [divisor, *(fact.left for fact in zeros if isinstance(fact, Relation))]:
         excess = put(excess, atom, ZERO)
     simpler = Relation(simplify(excess), towards_zero(task.goal), ZERO)
-    return task.given(*zeros).through(simpler) if len(atoms_of(simpler)) < len(atoms_of(task.goal)) else None
+    shown = task.given(*zeros).show(simpler, how) if len(atoms_of(simpler)) < len(atoms_of(task.goal)) else None
+    return task.close(*zeros, *shown) if shown else None
+
+
+def when_constant(task: Task, span: Span, entry: Expression, value: Expression) -> Reason | None:
+    """Where an entry's bounds coincide."""
+    facts = []
+    for binder in span.sums(task.goal, *map(span.body, span.sums(task.goal))):
+        constant = linear_parts(put_inside(span.body(binder), entry, value), span.varies)
+        facts += span.termwise(task, [(mul(-1), binder), *((x, span.of(part)) for x, part in constant)], "==") or ()
+    return task.close(*facts)

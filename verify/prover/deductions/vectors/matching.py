@@ -1,16 +1,21 @@
 """Finds instances of the library's lemmas that bound a goal's sums."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import combinations, permutations
+
+from msgspec.structs import replace
 
 from verify.checker.deductions.keys import key
 from verify.maths.problem import read_sequent
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Expression, Lambda, Relation
-from verify.maths.walking import parts, substitute
+from verify.maths.walking import joined, parts, substitute
 from verify.prover.deductions.algebra import (
     E,
+    Operand,
     add,
     addends,
+    atoms_of,
     call,
     div,
     factors,
@@ -19,16 +24,17 @@ from verify.prover.deductions.algebra import (
     power,
     rational,
     separate,
+    simplify,
     slack,
     sub,
 )
 from verify.prover.deductions.citing import cite, is_in_library
 from verify.prover.deductions.library import LIBRARY
-from verify.prover.deductions.tasks import Facts, Frame, Task
-from verify.prover.deductions.totals import binders
-from verify.prover.deductions.vectors.relaxations import Relaxation, limits, substitutions
+from verify.prover.deductions.tasks import Facts, Frame, Method, Reason, Task
+from verify.prover.deductions.totals import binders, termwise
+from verify.prover.deductions.vectors.relaxations import Relaxation, as_sums, limits, substitutions
 from verify.prover.deductions.vectors.solving import has, isolated, put, slope
-from verify.prover.deductions.vectors.spans import Span, distinct, guard_of, nonnegative, plausible, spans
+from verify.prover.deductions.vectors.spans import Combination, Span, distinct, guard_of, nonnegative, plausible, spans
 
 Values = dict[str, Expression]
 Match = tuple[str, Values]
@@ -61,8 +67,13 @@ def _cauchy_schwarz(sums: Sums) -> Iterator[Match]:
     for c in sums.own:
         for a in sums.nonnegative:
             b = div(power(c, 2), a)
-            if a != c and _denominators(sums.span, b) <= _denominators(sums.span, c):
+            is_simple = _denominators(sums.span, b) <= _denominators(sums.span, c) and _size(b) <= _size(c) + 2
+            if a != c and is_simple and (a != ONE or c not in sums.nonnegative or _size(b) <= _size(c)):
                 yield "cauchy-schwarz", {"a": a, "b": b, "c": c}
+
+
+def _size(term: Expression) -> int:
+    return len(list(parts(simplify(term))))
 
 
 def _triangle(sums: Sums) -> Iterator[Match]:
@@ -78,12 +89,16 @@ def _denominators(span: Span, term: Expression) -> set[str]:
 
 
 def _holder(sums: Sums) -> Iterator[Match]:
+    span = sums.span
     powers = [each for addend in addends(sums.excess) for each in factors(addend)[1].values()]
-    for base, exponent in powers:
-        if sums.span.has(base) and isinstance(base, Binder) and (rational(exponent) or ONE) not in (0.5, 1, 2, -1):
-            a = sums.span.body(base)
-            for c, b in permutations([each for each in distinct([*sums.all, ONE]) if each != a], 2):
-                yield "holder", {"a": a, "b": b, "c": c, "s": exponent}
+    raised = [(span.body(x), s) for x, s in powers if isinstance(x, Binder) and span.has(x) and s != ONE]
+    for a, s in (each for each in raised if rational(each[1]) not in (0.5, 2, -1)):
+        exponents = dict(raised) if len(raised) < len(sums.own) else {}
+        for c, b in permutations([each for each in distinct([*sums.all, ONE]) if each != a], 2):
+            yield "holder", {"a": a, "b": b, "c": c, "s": s, "t": exponents.get(b, sub(1, s))}
+    for (c, s), (a, _), (b, _) in permutations(raised, 3):
+        if rational(s) != 0.5 and key(a) < key(b):
+            yield "minkowski", {"a": a, "b": b, "c": c, "s": s}
 
 
 def _hoeffding(sums: Sums) -> Iterator[Match]:
@@ -175,3 +190,36 @@ def _instance(span: Span, excess: Expression, name: str, values: Values) -> Iter
     # A lemma that brings in new sums is less likely to help.
     cost = 0.7 + 1.3 * sum(not has(excess, each) for each in span.sums(gap))
     yield from (Relaxation(each, facts, cost) for each in substitutions(span.frame, excess, nonnegative(gap)))
+
+
+def maxima(frame: Frame, excess: Expression) -> Iterator[Relaxation]:
+    """The expectation of a maximum, by the exponential moments that the conditions mention."""
+    moments = [x for x in parts(excess, *frame.given) if isinstance(x, Binder) and x.operator == "E"]
+    for binder in binders(excess, "E") if not is_in_library(frame.search) else ():
+        if isinstance(extreme := binder.body, Binder) and extreme.operator == "max" and not binder.where:
+            exponents = [factors(x.body)[1][key(E)][1] for x in moments if key(E) in factors(x.body)[1]]
+            for rate in distinct(separate(x, lambda y: bool(atoms_of(y)))[0] for x in exponents):
+                total = replace(extreme, operator="sum", body=replace(binder, body=call("exp", call("mul", rate, extreme.body))))
+                values = {f"X[{binder.index}, {extreme.index}]": extreme.body, "s": rate, "l": extreme.ends[0], "h": extreme.ends[1]}
+                bound = div(call("log", total), rate)
+                yield Relaxation(simplify(put(excess, binder, bound)), partial(cite, name="maximal", values=dict(values)), 0.5)
+
+
+def by_inner_products(frame: Frame, excess: Expression) -> Iterator[Method]:
+    """An ending for a goal about two vectors: its sums are multiplied out, and Cauchy and Schwarz relate the three."""
+    for span in spans(frame, excess) if not is_in_library(frame.search) else ():
+        sums = span.sums(excess)
+        vectors = distinct(entry for each in sums for entry in span.entries(span.body(each)))
+        if len(vectors) == 2 and span.range.ends and not span.guard:
+            a, b, c = (mul(x, y) for x, y in ((vectors[0],) * 2, (vectors[1],) * 2, vectors))
+            expansions = [[(mul(-1), each), *as_sums(span, span.body(each))] for each in sums]
+            if all(key(span.body(x)) in map(key, (a, b, c)) for each in expansions for _, x in each[1:]):
+                yield partial(_expanded, span, expansions, {"a": a, "b": b, "c": c})
+
+
+def _expanded(span: Span, expansions: list[Combination], bodies: Values, task: Task) -> Reason | None:
+    values: dict[str, Operand] = {f"{name}[{span.name}]": body for name, body in bodies.items()}
+    facts = cite(task, "cauchy-schwarz", values | dict(zip("lh", span.range.ends, strict=True))) or []
+    for (_, binder), *terms in expansions:
+        facts += termwise(task, binder, "==", joined("add", [call("mul", *each) for each in terms])) or ()
+    return task.close(*facts)

@@ -26,6 +26,7 @@ from verify.prover.deductions.algebra import (
     slack,
     sub,
 )
+from verify.prover.deductions.factoring import factored
 from verify.prover.deductions.ranges import cite_on
 from verify.prover.deductions.tasks import Facts, Frame, Task
 from verify.prover.deductions.totals import binders
@@ -54,6 +55,8 @@ class Relaxation(NamedTuple):
     """The excess keeps its value, so this also serves for an equation."""
     final: bool = False
     """The new goal may be for any method."""
+    apart: tuple[Span, Expression, Expression, Expression] | None = None
+    """An entry and its bounds, if the new goal may divide by their difference."""
 
 
 def _has_sums(term: Expression) -> bool:
@@ -93,14 +96,14 @@ def substitutions(frame: Frame, excess: Expression, fact: Relation, *variables: 
     inner = [each for each in atoms_of(gap) if not any(has(term, each) for term in whole)]
     for term in distinct([*whole, *inner, *variables]):
         if has(excess, term) and has(gap, term) and (bound := isolated(gap, term)) is not None:
-            for each in (bound, mul(-1, bound))[: 1 + has(gap, power(term, 2))]:
+            for each in (bound, mul(-1, bound))[: 1 + has(gap, call("pow", term, 2))]:
                 if fact.sign == "==" or _rise_together(frame, term, excess, gap):
                     yield simplify(put(excess, term, each))
 
 
 def _rise_together(frame: Frame, term: Expression, one: Expression, other: Expression) -> bool:
     slopes = [each for each in (slope(one, term), slope(other, term)) if each is not None]
-    return len(slopes) < 2 or has(other, power(term, 2)) or not frame.refutes(nonnegative(mul(*slopes)))
+    return len(slopes) < 2 or has(other, call("pow", term, 2)) or not frame.refutes(nonnegative(mul(*slopes)))
 
 
 def tangents(frame: Frame, excess: Expression) -> Iterator[Relaxation]:
@@ -184,7 +187,7 @@ def extremes(frame: Frame, excess: Expression) -> Iterator[Relaxation]:
 
 
 def chords(frame: Frame, excess: Expression) -> Iterator[Relaxation]:
-    """A convex function of a bounded entry lies under its chord. A weight beside it is kept."""
+    """A convex function of a bounded entry lies under its chord, and over its tangent at 0. Weights are kept."""
     for span in spans(frame, excess):
         for binder in span.sums(excess):
             body = span.body(binder)
@@ -193,12 +196,13 @@ def chords(frame: Frame, excess: Expression) -> Iterator[Relaxation]:
                 bend = None if rise is None else slope(rise, entry)
                 lows, highs = limits(span, entry, excess) if bend != ZERO else ([], [])
                 for low, high in zip(lows[:1], highs, strict=False):
-                    if bend is not None and not has(bend, entry):
-                        chord = add(body, mul(bend, sub(high, entry), sub(entry, low), div(1, 2)))
-                    else:
-                        ends = (mul(put_inside(body, entry, x), sub(entry, y)) for x, y in ((high, low), (low, high)))
-                        chord = div(sub(*ends), sub(high, low))
-                    yield from bounded(span, excess, binder, as_sums(span, chord), 2)
+                    ends = (mul(put_inside(body, entry, x), sub(entry, y)) for x, y in ((high, low), (low, high)))
+                    chord = as_sums(span, div(sub(*ends), sub(high, low)))
+                    found = bounded(span, excess, binder, [(factored(times), each) for times, each in chord], 2)
+                    yield from (each._replace(apart=(span, entry, low, high)) for each in found)
+                if rise is not None and bend != ZERO and key(E) in factors(body)[1]:
+                    tangent = add(put(body, entry, ZERO), mul(put(rise, entry, ZERO), entry))
+                    yield from bounded(span, excess, binder, as_sums(span, tangent), 2)
 
 
 def tails(frame: Frame, excess: Expression) -> Iterator[Relaxation]:

@@ -8,20 +8,23 @@ from itertools import count
 from typing import NamedTuple
 
 from verify.checker.proofs.limits import TooLarge
-from verify.maths.terms import ZERO, Binder, Expression, Relation, Sign, Variable
-from verify.maths.walking import parts, variables_of
-from verify.prover.deductions.algebra import mentions, mul, simplify, slack
+from verify.claims import deductions as rule
+from verify.maths.printing import to_text
+from verify.maths.terms import ZERO, Apply, Binder, Expression, Relation, Sign, Variable
+from verify.maths.walking import negate, parts, variables_of
+from verify.prover.deductions.algebra import atoms_of, mentions, mul, simplify, slack
 from verify.prover.deductions.citing import termwise_as_written
 from verify.prover.deductions.comparing import by_terms
 from verify.prover.deductions.extremes import by_witness
 from verify.prover.deductions.instances import instance
 from verify.prover.deductions.invariants import recursions
+from verify.prover.deductions.ranges import cite_on
 from verify.prover.deductions.tasks import Frame, Method, Reason, Task
 from verify.prover.deductions.totals import binders
 from verify.prover.deductions.vectors import descent, expectations, jensen, matching, relaxations
 from verify.prover.deductions.vectors.eliminating import by_elimination, may_eliminate
 from verify.prover.deductions.vectors.functions import by_monotonicity, has_functions
-from verify.prover.deductions.vectors.linearising import from_terms, linearisations
+from verify.prover.deductions.vectors.linearising import from_terms, linearisations, when_constant
 from verify.prover.deductions.vectors.relaxations import Relaxation, scalar_parts
 from verify.prover.deductions.vectors.solving import put
 from verify.prover.deductions.vectors.spans import concluded, has_unknowns, nonnegative, plausible, spans, towards_zero
@@ -29,7 +32,7 @@ from verify.prover.deductions.vectors.spans import concluded, has_unknowns, nonn
 MOVES: tuple[Callable[[Frame, Expression], Iterator[Relaxation]], ...] = (
     expectations.exchanges,
     expectations.towers,
-    jensen.tangents,
+    jensen.averages,
     descent.potentials,
     relaxations.products,
     relaxations.hypotheses,
@@ -38,6 +41,7 @@ MOVES: tuple[Callable[[Frame, Expression], Iterator[Relaxation]], ...] = (
     relaxations.tangents,
     relaxations.extremes,
     matching.lemmas,
+    matching.maxima,
     relaxations.chords,
 )
 MAX_RELAXATIONS = 4
@@ -77,6 +81,8 @@ def by_relaxing(task: Task) -> Reason | None:
         return None
     if _is_sequential(frame, goal) and (task.effort.depth < 2 or task.effort.seconds < 0.1):
         return None
+    if reason := descent.by_invariant(task):
+        return reason
     if (facts := termwise_as_written(task, goal)) and (reason := task.close(*facts)):
         return reason
     _remember_instances(task)
@@ -134,13 +140,15 @@ def _search(frame: Frame, excess: Expression, sign: Sign) -> Iterator[list[Plan]
         for move in MOVES[: 2 if sign == "==" else None] if len(path) < MAX_RELAXATIONS else ():
             for step in (each._replace(excess=_with_signs(frame, each.excess)) for each in move(frame, excess)):
                 if step.excess not in seen and _is_promising(frame, excess, step):
-                    seen.add(step.excess)
+                    seen.update([step.excess] if spans(frame, step.excess) else [])
                     heapq.heappush(queue, (cost + step.cost, next(serial), step.excess, (*path, step), None))
 
 
 def _endings(frame: Frame, excess: Expression, path: Path, sign: Sign) -> Iterator[tuple[float, Method]]:
     if path and (path[-1].final or not any(map(has_unknowns, binders(excess, "sum", "E", "prod")))):
         yield 0, Task.prove
+    yield from ((0, ending) for ending in jensen.by_tangents(frame, excess, _by_structure))
+    yield from ((2.2, ending) for ending in ([] if path else matching.by_inner_products(frame, excess)))
     for span in spans(frame, excess):
         for doubt, combination in linearisations(span, excess, sign):
             ending = partial(from_terms, span=span, combination=combination, how=_by_structure)
@@ -153,10 +161,23 @@ def _endings(frame: Frame, excess: Expression, path: Path, sign: Sign) -> Iterat
 
 def _by_structure(task: Task) -> Reason | None:
     """For terms that have sums or functions in them. An induction inside a guess would seldom repay its cost."""
-    methods = (
-        (by_elimination, by_monotonicity, by_signs, by_witness, by_terms, by_relaxing) if task.effort.depth else ()
-    )
-    return task.at_depth(0).prove() or next(filter(None, (method(task) for method in methods)), None)
+    methods = (by_elimination, by_monotonicity, by_signs, by_witness, by_events, by_terms, by_relaxing)
+    return task.at_depth(0).prove() or next(filter(None, (each(task) for each in methods if task.effort.depth)), None)
+
+
+def by_events(task: Task) -> Reason | None:
+    """A maximum in the condition of an `if` is attained, which gives the union bound."""
+    conditions = [x.arguments[0] for x in atoms_of(task.goal) if isinstance(x, Apply) and x.operator == "if"]
+    for extreme in (each for condition in conditions for each in binders(condition, "max", "min")):
+        name = task.frame.fresh("j")
+
+        def with_the_term(inner: Task, place: Variable = Variable(name)) -> Reason | None:  # noqa: B008
+            terms = [x for each in binders(inner.goal, "sum") for x in cite_on(inner, "sum-term", each, m=place)]
+            return inner.close(*terms)
+
+        if reason := task.naming(rule.Extremum(to_text(extreme), name), with_the_term):
+            return reason
+    return None
 
 
 def _with_signs(frame: Frame, term: Expression) -> Expression:
@@ -193,6 +214,9 @@ def _follow(plan: Plan, task: Task) -> Reason | None:
         return plan.ending(task)
     assert isinstance(task.goal, Relation)
     step, rest = plan.path[0], partial(_follow, Plan(plan.path[1:], plan.ending))
+    if step.apart and not task.holds(distinct_ends := Relation(step.apart[2], "<", step.apart[3])):
+        ends = step.apart[:3]
+        return task.split(negate(distinct_ends), lambda x: _follow(plan, x) if x.frame.knows(distinct_ends) else when_constant(x, *ends))
     shown = task.show(Relation(step.excess, towards_zero(task.goal), ZERO), rest)
     facts = step.facts(task) if shown else None
     return concluded(task, [*shown, *facts]) if shown and facts is not None else None

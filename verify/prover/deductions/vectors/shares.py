@@ -3,14 +3,17 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
+from msgspec.structs import replace
+
 from verify.checker.deductions.keys import key
-from verify.maths.terms import ZERO, Apply, Binder, Entry, Expression, Number, Relation, Variable
+from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Number, Relation, Variable
 from verify.maths.walking import body_at, for_all, joined, variables_of
 from verify.prover.deductions.algebra import as_term, call, factors, rational
 from verify.prover.deductions.instances import instances
 from verify.prover.deductions.ranges import cite_on, live
 from verify.prover.deductions.tasks import Facts, Reason, Task
 from verify.prover.deductions.totals import termwise
+from verify.prover.deductions.vectors.solving import has
 from verify.prover.deductions.vectors.spans import Span, concluded, nonnegative
 
 
@@ -110,8 +113,15 @@ def taken_apart(task: Task, span: Span, binder: Binder, place: Expression) -> li
 
 
 def squares(task: Task, atoms: Facts) -> Iterator[Expression]:
-    """A squared norm is not negative, which is no longer plain once it is multiplied out."""
+    """A squared norm is not negative, which is no longer plain once it is multiplied out.
+
+    A second moment is also at least the square of a mean that a condition bounds.
+    """
     for binder in live(task, atoms, "sum", "E"):
         scale, powers = factors(binder.body)
         if len(binder.ends) != 1 and scale > 0 and [times for _, times in powers.values()] == [as_term(2)]:
             yield from termwise(task, binder, ">=", ZERO) or ()
+            mean = replace(binder, body=next(iter(powers.values()))[0])
+            if not binder.ends and any(has(fact, mean) for fact in task.frame.given if isinstance(fact, Relation) and fact.sign != "=="):
+                larger = call("add", binder, call("mul", call("pow", mean, 2), replace(binder, body=ONE)))
+                yield from termwise(task, call("mul", 2, mean, mean), "<=", larger) or ()
