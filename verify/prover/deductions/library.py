@@ -89,6 +89,7 @@ _SCALARS = {
         "a >= 0; b >= 0; U > 0; V > 0; 0 < s < 1",
         (Cases("a > 0", (Cases("b > 0", (Use("weighted-means", "a = a/U; b = b/V; s = s"),)),)),),
     ),
+    "root-bound": Lemma("a/U^(1/s - 1) <= U", "a >= 0; U > 0; s > 0; a^s <= U", ("a <= U^(1/s)",)),
     "power-tangent": Lemma("m^(r - 1)*(r*a - (r - 1)*m*U) <= a^r/U^(r - 1)", "a >= 0; U > 0; m > 0; r >= 1"),
     "convex-power": Lemma(
         "(a + b)^r <= (U + V)^(r - 1)*(a^r/U^(r - 1) + b^r/V^(r - 1))",
@@ -163,8 +164,8 @@ _AVERAGES = {
                 "C <= (U + V)^(1/s - 1)/U^(1/s - 1)*A + (U + V)^(1/s - 1)/V^(1/s - 1)*B",
                 (Use("convex-power", "a = a[i]^s; b = b[i]^s; U = U; V = V; r = 1/s"),),
             ),
-            "A/U^(1/s - 1) <= U",
-            "B/V^(1/s - 1) <= V",
+            Use("root-bound", "a = A; U = U; s = s"),
+            Use("root-bound", "a = B; U = V; s = s"),
             "C <= (U + V)^(1/s)",
         ),
     ),

@@ -87,7 +87,10 @@ class _Expander:
 
 
 def _defines(fact: Expression) -> bool:
-    return isinstance(fact, Relation) and fact.sign == "==" and (isinstance(fact.left, Entry) or _is_value(fact.left))
+    match fact:
+        case Relation(left, "=="):
+            return isinstance(left, Entry) or _is_value(left) or (isinstance(left, Binder) and not left.ends)
+    return False
 
 
 def _is_value(term: Expression) -> bool:

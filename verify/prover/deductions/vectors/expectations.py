@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import combinations
+from itertools import combinations, product
 
 from msgspec.structs import replace
 
 from verify.checker.deductions.keys import key
 from verify.claims import deductions as rule
 from verify.maths.printing import to_text
-from verify.maths.terms import ONE, ZERO, Apply, Binder, Expression, Number, Relation, Variable
+from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Number, Relation, Variable
 from verify.maths.walking import body_at, children, joined, parts, substitute, variables_of
 from verify.prover.deductions.algebra import (
     add,
@@ -236,3 +236,19 @@ def linearity(task: Task, atoms: Facts) -> Iterator[Expression]:
         others = {key(each) for each in (span.of(ONE), *present) if each is not binder}
         if terms and all(key(each) in others for _, each in terms):
             yield from termwise(task, binder, "==", joined("add", [call("mul", *each) for each in terms])) or ()
+
+
+def means(task: Task, atoms: Facts) -> Iterator[Expression]:
+    """The mean of a random variable lies between its bounds, which are therefore in order."""
+    root = task.frame.search.root
+    for name in (name for name, symbol in root.symbols.items() if symbol.random and symbol.indices == 1):
+        mean = Binder("E", "w", (), Entry(name, (Variable("w"),)))
+        span, is_present = Span(root, mean), key(mean) in map(key, atoms)
+        if (means, name, is_present) not in root.tried:
+            root.tried.add((means, name, is_present))
+            outside, (lows, highs) = Task(root, task.goal, task.effort), limits(span, span.body(mean))
+            claims = [(span.of(low), mean) for low in lows] + [(mean, span.of(high)) for high in highs]
+            for small, large in claims if is_present else product(map(span.of, lows), map(span.of, highs)):
+                if variables_of(small, large) or is_present:
+                    root.remember(facts := termwise(outside, small, "<=", large) or [])
+                    yield from facts

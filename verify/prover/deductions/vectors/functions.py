@@ -9,7 +9,7 @@ from verify.checker.deductions.keys import key
 from verify.checker.deductions.rules import theorem
 from verify.maths.operators import PROPERTIES
 from verify.maths.terms import Apply, Binder, Entry, Expression, Lambda, Relation, Variable
-from verify.maths.walking import conjuncts, parts, substitute, variables_of
+from verify.maths.walking import body_at, conjuncts, parts, substitute, variables_of
 from verify.prover.deductions.algebra import Operand, add, atoms_of, call, mul, sub
 from verify.prover.deductions.instances import instance
 from verify.prover.deductions.tasks import Facts, Frame, Reason, Task
@@ -41,17 +41,26 @@ def has_functions(frame: Frame) -> bool:
 def local_facts(task: Task) -> list[Expression]:
     """The frame's facts, with the general ones at the times and outcomes that the goal mentions."""
     frame = task.frame
-    indices = [x for part in parts(task.goal) if isinstance(part, Entry) for x in part.indices]
-    places = distinct(x for x in indices if _is_in_scope(frame, x))
+    entries = [part for part in parts(task.goal) if isinstance(part, Entry)]
+    places = distinct(x for entry in entries for x in entry.indices if _is_in_scope(frame, x))
+    places += [sub(x, 1) for x in places if isinstance(x, Apply) and x.operator == "add"]
     found = list(task.using)
     for fact in frame.given:
         found.append(fact)
-        if isinstance(fact, Binder) and not is_about_coordinates(frame, fact):
-            for place in places:
-                is_outcome = isinstance(place, Variable) and frame.symbols[place.name].kind == "real"
-                if is_outcome != bool(fact.ends) and (local := instance(task.aside, fact, place)):
-                    found.append(local)
+        for place in distinct(places) if isinstance(fact, Binder) and not is_about_coordinates(frame, fact) else ():
+            assert isinstance(fact, Binder)
+            is_outcome = isinstance(place, Variable) and frame.symbols[place.name].kind == "real"
+            if is_outcome != bool(fact.ends) and not _defines_another(body_at(fact, place), entries):
+                found += filter(None, [instance(task.aside, fact, place)])
     return found
+
+
+def _defines_another(fact: Expression, entries: Sequence[Entry]) -> bool:
+    """Whether it is a recursion for a point that the goal does not mention."""
+    match fact.body if isinstance(fact, Binder) else fact:
+        case Relation(Entry(name, (time, *_)), "=="):
+            return all((x.name, key(x.indices[0])) != (name, key(time)) for x in entries)
+    return False
 
 
 def is_about_coordinates(frame: Frame, fact: Binder) -> bool:

@@ -13,7 +13,7 @@ from verify.prover.deductions.totals import termwise
 from verify.prover.deductions.vectors.expectations import exchanged
 from verify.prover.deductions.vectors.functions import has_functions, is_vector, points
 from verify.prover.deductions.vectors.linearising import from_terms
-from verify.prover.deductions.vectors.relaxations import Relaxation
+from verify.prover.deductions.vectors.relaxations import Relaxation, as_sums
 from verify.prover.deductions.vectors.solving import put, slope
 from verify.prover.deductions.vectors.spans import Combination, Span, concluded, spans
 
@@ -61,12 +61,20 @@ def _linear_parts(span: Span, head: Expression, x: Expression, z: Expression, we
 def _ending(span: Span, combination: Combination, how: Method, task: Task) -> Reason | None:
     linear = combination[-2][1]
     if isinstance(inner := linear.body, Binder):
-        vanishing = termwise(task, replace(inner, body=replace(linear, body=inner.body)), "==", ZERO, how)
+        vanishing = termwise(task, replace(inner, body=replace(linear, body=inner.body)), "==", ZERO, _by_linearity)
         vanishing = vanishing and [*vanishing, *(exchanged(task, linear, inner) or ())]
         facts = vanishing and task.show(Relation(linear, "==", ZERO), partial(concluded, facts=vanishing))
     else:
-        facts = task.show(Relation(linear, "==", ZERO), how)
+        facts = task.show(Relation(linear, "==", ZERO), _by_linearity)
     return from_terms(task.given(*facts), span, combination, how) if facts else None
+
+
+def _by_linearity(task: Task) -> Reason | None:
+    facts = []
+    for span in spans(task.frame, task.goal)[:1] if isinstance(task.goal, Relation) else ():
+        binder = span.sums(task.goal)[0]
+        facts += span.termwise(task.at_depth(0), [(mul(-1), binder), *as_sums(span, span.body(binder))], "==") or ()
+    return concluded(task, facts)
 
 
 def averages(frame: Frame, excess: Expression) -> Iterator[Relaxation]:

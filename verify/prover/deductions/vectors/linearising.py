@@ -104,7 +104,9 @@ def _candidates(span: Span, excess: Expression, tangent: Combination, sign: Sign
     for weight, combination in (each for each in shared if each[0] in known.values()):
         for other in (each for each in known.values() if each is not weight):
             difference = [(ONE, other.binder), (div(mul(-1, other.value), weight.value), weight.binder)]
-            for scale in dict.fromkeys((ONE, div(rest, other.value if other in weights else 1), *(x for x, _ in tangent))):
+            for scale in dict.fromkeys(
+                (ONE, div(rest, other.value if other in weights else 1), *(x for x, _ in tangent))
+            ):
                 if times := _best_multiple(span, combination, mul(scale, span.summand(difference))):
                     yield [*combination, *((mul(times, scale, share), binder) for share, binder in difference)]
 
@@ -113,7 +115,9 @@ def _is_weight(span: Span, known: KnownSum) -> bool:
     return known.value != ZERO and span.suggests(nonnegative(span.body(known.binder)))
 
 
-def _tight_at_the_means(span: Span, combination: Combination, weight: KnownSum, known: list[KnownSum]) -> Iterator[Combination]:
+def _tight_at_the_means(
+    span: Span, combination: Combination, weight: KnownSum, known: list[KnownSum]
+) -> Iterator[Combination]:
     """With further terms that add up to 0, and flatten the summand where each known sum is shared out by the weight."""
     share = div(span.body(weight.binder), weight.value)
     point: dict[Expression, tuple[Expression, KnownSum]] = {}
@@ -167,7 +171,9 @@ def from_terms(task: Task, span: Span, combination: Combination, how: Method) ->
             return None if task.frame.refutes(nonnegative(divisor)) else task.split(negate(positive), in_each_case)
     signs: dict[Sign, tuple[Sign, ...]] = {"==": ("==",), ">=": (">=",), ">": (">=", ">")}
     for sign in signs[towards_zero(task.goal)]:
-        if (facts := span.termwise(task, combination, sign, how)) is not None and (reason := concluded(task, [*task.using, *facts])):
+        if (facts := span.termwise(task, combination, sign, how)) is not None and (
+            reason := concluded(task, [*task.using, *facts])
+        ):
             return reason
     return None
 

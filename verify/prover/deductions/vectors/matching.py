@@ -199,10 +199,19 @@ def maxima(frame: Frame, excess: Expression) -> Iterator[Relaxation]:
         if isinstance(extreme := binder.body, Binder) and extreme.operator == "max" and not binder.where:
             exponents = [factors(x.body)[1][key(E)][1] for x in moments if key(E) in factors(x.body)[1]]
             for rate in distinct(separate(x, lambda y: bool(atoms_of(y)))[0] for x in exponents):
-                total = replace(extreme, operator="sum", body=replace(binder, body=call("exp", call("mul", rate, extreme.body))))
-                values = {f"X[{binder.index}, {extreme.index}]": extreme.body, "s": rate, "l": extreme.ends[0], "h": extreme.ends[1]}
+                total = replace(
+                    extreme, operator="sum", body=replace(binder, body=call("exp", call("mul", rate, extreme.body)))
+                )
+                values = {
+                    f"X[{binder.index}, {extreme.index}]": extreme.body,
+                    "s": rate,
+                    "l": extreme.ends[0],
+                    "h": extreme.ends[1],
+                }
                 bound = div(call("log", total), rate)
-                yield Relaxation(simplify(put(excess, binder, bound)), partial(cite, name="maximal", values=dict(values)), 0.5)
+                yield Relaxation(
+                    simplify(put(excess, binder, bound)), partial(cite, name="maximal", values=dict(values)), 0.5
+                )
 
 
 def by_inner_products(frame: Frame, excess: Expression) -> Iterator[Method]:

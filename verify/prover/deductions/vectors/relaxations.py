@@ -198,8 +198,10 @@ def chords(frame: Frame, excess: Expression) -> Iterator[Relaxation]:
                 for low, high in zip(lows[:1], highs, strict=False):
                     ends = (mul(put_inside(body, entry, x), sub(entry, y)) for x, y in ((high, low), (low, high)))
                     chord = as_sums(span, div(sub(*ends), sub(high, low)))
-                    found = bounded(span, excess, binder, [(factored(times), each) for times, each in chord], 2)
-                    yield from (each._replace(apart=(span, entry, low, high)) for each in found)
+                    chord = [(factored(times), each) for times, each in chord]
+                    below = {name for times, _ in chord for name in factors(times)[1]}
+                    apart = (span, entry, low, high) if below & {key(sub(high, low)), key(sub(low, high))} else None
+                    yield from (each._replace(apart=apart) for each in bounded(span, excess, binder, chord, 2))
                 if rise is not None and bend != ZERO and key(E) in factors(body)[1]:
                     tangent = add(put(body, entry, ZERO), mul(put(rise, entry, ZERO), entry))
                     yield from bounded(span, excess, binder, as_sums(span, tangent), 2)

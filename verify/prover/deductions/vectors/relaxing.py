@@ -161,8 +161,8 @@ def _endings(frame: Frame, excess: Expression, path: Path, sign: Sign) -> Iterat
 
 def _by_structure(task: Task) -> Reason | None:
     """For terms that have sums or functions in them. An induction inside a guess would seldom repay its cost."""
-    methods = (by_elimination, by_monotonicity, by_signs, by_witness, by_events, by_terms, by_relaxing)
-    return task.at_depth(0).prove() or next(filter(None, (each(task) for each in methods if task.effort.depth)), None)
+    methods = (by_elimination, Task.close, by_monotonicity, by_signs, by_witness, by_events, by_terms, by_relaxing)
+    return next(filter(None, (each(task) for each in (methods if task.effort.depth else [Task.prove]))), None)
 
 
 def by_events(task: Task) -> Reason | None:
@@ -216,7 +216,10 @@ def _follow(plan: Plan, task: Task) -> Reason | None:
     step, rest = plan.path[0], partial(_follow, Plan(plan.path[1:], plan.ending))
     if step.apart and not task.holds(distinct_ends := Relation(step.apart[2], "<", step.apart[3])):
         ends = step.apart[:3]
-        return task.split(negate(distinct_ends), lambda x: _follow(plan, x) if x.frame.knows(distinct_ends) else when_constant(x, *ends))
+        return task.split(
+            negate(distinct_ends),
+            lambda x: _follow(plan, x) if x.frame.knows(distinct_ends) else when_constant(x, *ends),
+        )
     shown = task.show(Relation(step.excess, towards_zero(task.goal), ZERO), rest)
     facts = step.facts(task) if shown else None
     return concluded(task, [*shown, *facts]) if shown and facts is not None else None

@@ -122,6 +122,8 @@ def squares(task: Task, atoms: Facts) -> Iterator[Expression]:
         if len(binder.ends) != 1 and scale > 0 and [times for _, times in powers.values()] == [as_term(2)]:
             yield from termwise(task, binder, ">=", ZERO) or ()
             mean = replace(binder, body=next(iter(powers.values()))[0])
-            if not binder.ends and any(has(fact, mean) for fact in task.frame.given if isinstance(fact, Relation) and fact.sign != "=="):
+            if not binder.ends and any(
+                has(fact, mean) for fact in task.frame.given if isinstance(fact, Relation) and fact.sign != "=="
+            ):
                 larger = call("add", binder, call("mul", call("pow", mean, 2), replace(binder, body=ONE)))
                 yield from termwise(task, call("mul", 2, mean, mean), "<=", larger) or ()
