@@ -89,6 +89,7 @@ def test_what_is_undefined(text):
         "trace(x*A)",
         "a + a[1]",
         "f + f(1)",
+        "f(x) + f(0)",
         "sum(x[d] for d in 1..2)",
         "norm(z)",
         "E(X) + O(1)*i",

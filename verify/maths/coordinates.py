@@ -44,6 +44,7 @@ class Coordinates:
         )
         self.top = Place(outcome)
         self.symbols: dict[str, Symbol] = {}
+        self._domains: dict[str, list[Shape]] = {}
         self.term = cache(self._term)
 
     def surely(self, proposition: Expression) -> list[Expression]:
@@ -119,6 +120,9 @@ class Coordinates:
             case Apply("call" | "grad" | "proj" as operator, (name, *points)) if operator == "call" or len(points) == 1:
                 head = self._name(name, place, "set" if operator == "proj" else "function").at()
                 shaped = [self.term(point, place) for point in points]
+                domain = [each.shape for each in shaped]
+                if self._domains.setdefault(head_of(name)[0], domain) != domain:
+                    raise _mistyped(node, "its arguments have other dimensions elsewhere; a zero vector is 0*x")
                 arguments = (head, *map(self._whole, shaped))
                 return Shaped(() if operator == "call" else shaped[0].shape, lambda *i: Apply(operator, arguments + i))
             case Apply("ind" | "P" as operator, (event, *given)):
