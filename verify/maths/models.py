@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
-from functools import reduce
+from functools import cache, reduce
 from operator import mul
 from typing import Any
 
@@ -44,6 +44,7 @@ class ModelEvaluator(Evaluator):
         super().__init__({x.name: value for x, value in self.given.items() if isinstance(x, Variable)})
         self.rules: list[Rule] = [(x, variables_of(x), [], self.given[x]) for x in self.formulas.values()]
         self.rules += [found for each in sequent.conditions if (found := _equation(each))]
+        self._free = cache(variables_of)
         self._values: dict[Key, Value] = {}
         self._lists: dict[Key, list[Any]] = {}
         self._solved_by: dict[Key, Key] = {}
@@ -85,7 +86,7 @@ class ModelEvaluator(Evaluator):
     def value(self, node: Expression) -> Value:
         if isinstance(node, Variable) and node.name in self.bound:
             return fmpq(self.bound[node.name])
-        if self.bound.keys().isdisjoint(variables_of(node)):
+        if self.bound.keys().isdisjoint(self._free(node)):
             return super().value(node)
         return self._tidy(self._compute(node))
 
@@ -102,13 +103,15 @@ class ModelEvaluator(Evaluator):
         return node
 
     def _exact(self, node: Apply) -> Value | None:
-        match node.operator, *map(self._resolved, node.arguments[:2]):
-            case "pow", Apply("sqrt", (square,)), Number(2):
-                return self.value(square)
-        return super()._exact(node)
+        match node:
+            case Apply("pow", (base, Number(2))) if isinstance(root := self._resolved(base), Apply):
+                return self.value(root.arguments[0]) if root.operator == "sqrt" else None
+        return super()._exact(node) if node.operator in ("sub", "log") else None
 
     def _compute(self, node: Expression) -> Value:
         match node:
+            case Apply(operator) if OPERATORS[operator].value:
+                pass
             case Variable() | Entry():
                 return self._lookup(node)
             case Binder("E"):
@@ -159,7 +162,7 @@ class ModelEvaluator(Evaluator):
                 continue
             with self._binding(dict.fromkeys(bound, 0)):
                 # Each index is taken to be one variable plus an offset, and that guess is then checked.
-                offsets = [(variables_of(x), i - self._whole(x, left)) for x, i in zip(places, indices, strict=True)]
+                offsets = [(self._free(x), i - self._whole(x, left)) for x, i in zip(places, indices, strict=True)]
                 self.bound |= {x: offset for names, offset in offsets for x in names if x in bound}
                 if self._entry_key(left) == (name, *indices) and all(map(self.holds, tests)):
                     self._solved_by[name, *indices] = self._key(right)
@@ -167,15 +170,16 @@ class ModelEvaluator(Evaluator):
         raise BadInput(f"the model gives {to_text(head):.80} no value")
 
     def _fold(self, node: Binder) -> Value:
-        """Partial results are kept, so that all the partial sums of a sequence cost no more than its sum."""
+        """Partial results are kept, so that all the heads, or all the tails, of a sum cost no more than the sum."""
         low, high = self._ends(node)
-        key = (node, low, *self._key(Binder("all", node.index, (), node.body, node.where)))
+        first, way = (low, 1) if self.bound.keys().isdisjoint(self._free(node.ends[0])) else (high, -1)
+        key = (node, first, way, *self._key(Binder("all", node.index, (), node.body, node.where)))
         partial = self._lists.setdefault(key, [{"sum": fmpq(0), "prod": fmpq(1)}.get(node.operator)])
         fold = OPERATORS[BINDERS[node.operator]].value
         assert fold
-        start = low + len(partial) - 1
-        terms = dict(self._each(node, self.value, start, high))
-        for place in range(start, high + 1):
+        places = range(low, high + 1)[::way][len(partial) - 1 :]
+        terms = dict(self._each(node, self.value, *sorted((places[0], places[-1])))) if places else {}
+        for place in places:
             present = [term for term in (partial[-1], terms.get(place)) if term is not None]
             partial.append(self._tidy(reduce(fold, present)) if present else None)
         result: Value | None = partial[max(high - low + 1, 0)]
@@ -243,6 +247,11 @@ class ModelEvaluator(Evaluator):
         return place
 
     def _whole(self, node: Expression, part: Expression) -> int:
+        match node:
+            case Variable(name) if name in self.bound:
+                return self.bound[name]
+            case Apply("add", (Variable(name), Number(step))) if name in self.bound and step.denominator == 1:
+                return self.bound[name] + step.numerator
         return self._integer(node, self.value(node), part)
 
     def _entry_key(self, node: Expression) -> Key:
@@ -250,7 +259,7 @@ class ModelEvaluator(Evaluator):
         return name, *(self._whole(index, node) for index in indices)
 
     def _key(self, node: Expression) -> Key:
-        return node, *map(self.bound.get, variables_of(node))
+        return node, *map(self.bound.get, self._free(node))
 
     @contextmanager
     def _binding(self, bound: dict[str, int]) -> Iterator[None]:

@@ -61,6 +61,7 @@ def test_floats_agree_with_exact_values(term):
         ("T <= 3", True),
         ("log(1 + a[1]/10^20) >= a[1]/10^21", False),
         ("sqrt(a[1])^2 - a[1] == 0", False),
+        ("((1/(1 + a[1]))^5000)^(1/5000) > 1/(2 + a[1])", False),
         ("sum(1/t^2 for t in 1..inf) <= 1.645", False),
         ("sum(1/t^2 for t in 1..inf) <= 1.6", True),
         ("unheard <= 0", False),

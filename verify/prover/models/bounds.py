@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
-from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Number, Relation, Sign, Variable
+from verify.maths.terms import ONE, ZERO, Apply, Binder, Constant, Entry, Expression, Number, Relation, Sign, Variable
 from verify.maths.walking import children, fresh_name, joined, negate, substitute, variables_of
 
 FLIPPED: dict[Sign, Sign] = {"<=": ">=", "<": ">", ">=": "<=", ">": "<", "==": "==", "!=": "!="}
@@ -149,6 +149,9 @@ def isolate(condition: Condition, target: Unknown, positive: Collection[str]) ->
                 return [
                     x._replace(guards=(*guards, *x.guards)) for each in pieces for x in isolate(each, target, positive)
                 ]
+            case "pow", 1 if rest == Constant("e") or (isinstance(rest, Number) and 0 < rest.value != 1):
+                sign = FLIPPED[sign] if isinstance(rest, Number) and rest.value < 1 else sign
+                limit = _apply("div", _apply("log", limit), _apply("log", rest))
             case "if", 1 | 2 if isinstance(test := side.arguments[0], Relation):
                 guards.append(test if position == 1 else negate(test))
             case _:

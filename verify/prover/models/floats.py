@@ -144,7 +144,7 @@ _OPERATIONS: dict[str, Callable[..., Array]] = {
     "factorial": lambda n: np.rint(np.exp(_log_factorial(n))),
     "binom": _binomial,
 }
-_ROUNDED = ("add", "sub", "div", "pow", "sqrt", "exp", "log", "binom", "factorial")
+_ROUNDED = ("add", "sub", "div", "sqrt", "log", "binom", "factorial")
 _FOLDS = {"sum": (np.add, 0), "prod": (np.multiply, 1), "max": (np.maximum, -np.inf), "min": (np.minimum, np.inf)}
 
 
@@ -168,6 +168,10 @@ def compiled(term: Expression, noisy: bool = False) -> Compiled:
             return lambda b, bound: np.where((true := test(b, bound)) > 0, then(b, bound), otherwise(b, bound) + true)
         case Apply("det" | "eigmin" | "inverse"):
             return _remembered(term, _shaken(_of_matrix(term, noisy), noisy))
+        case Apply("pow" | "exp" as operator, arguments) if noisy:
+            # What has underflowed may matter after all, under a root or a logarithm.
+            power = _shaken(_operation(operator, arguments, noisy), noisy)
+            return lambda batch, bound: power(batch, bound) + 1e-300
         case Apply(operator, arguments) if operator in _OPERATIONS:
             return _shaken(_operation(operator, arguments, noisy), noisy and operator in _ROUNDED)
         case Binder(operator) if operator in _FOLDS:

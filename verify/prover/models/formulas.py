@@ -35,8 +35,8 @@ def _laws(line: Array, places: Array) -> Iterator[str]:
         power = np.polyfit(np.log(t), logs, 1)[0]
         if power := float(rounded(power, digits) if digits else np.rint(2 * power) / 2):
             shape = {1: "#", 0.5: "sqrt(#)"}.get(abs(power), f"#^({_text(abs(power))})")
-            for scale in (_text(sign), *_near(sign * np.exp(np.mean(logs - power * np.log(t))))):
-                yield _times(scale, shape) if power > 0 else f"({scale})/{shape}"
+            for scale in ("1", "-1", *_near(sign * np.exp(np.mean(logs - power * np.log(t))))):
+                yield _times(scale, shape) if power > 0 else f"{scale}/{shape}"
             if power > 0:
                 yield _times(_text(sign), shape.replace("#", f"(#/{last + 1})"))
         rate = np.polyfit(t, logs, 1)[0]
@@ -51,7 +51,7 @@ def _laws(line: Array, places: Array) -> Iterator[str]:
 
 
 def _times(scale: str, shape: str) -> str:
-    return shape if scale == "1" else f"({scale})*{shape}"
+    return shape if scale == "1" else f"{scale}*{shape}"
 
 
 def _near(value: float) -> list[str]:

@@ -27,6 +27,8 @@ from verify.prover.models.shrinking import plainer, smaller
 from verify.prover.models.witnesses import Test, Witness, is_long
 from verify.prover.models.writing import LONG, write_model
 
+_MAX_CONFIRMED = 150_000
+"""Terms of one sum, or of nested ones. The checker takes seconds over so many."""
 _EXAMPLE_CAPS = (2, 3, 6, 2, 24, 3, 200)
 
 
@@ -153,6 +155,8 @@ class ModelSearch:
         population.goals = [number]
         plain = plainer(population, genes, self._polish)
         starts = [population.build(x) for x in (smaller(population, plain, self._polish), plain)]
+        if starts[0].cells > _MAX_CONFIRMED:
+            return None
         shortest = next(models := self._models(plan, starts[0], fails))
         others = self._models(plan, starts[1], fails) if plan.size_of(starts[1]) > plan.size_of(starts[0]) else iter([])
         # The smallest leaves no room for rounding, so a larger one may have a much shorter formula.

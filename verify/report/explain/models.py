@@ -21,7 +21,8 @@ from verify.maths.walking import body_at, children, head_of, variables_of
 
 _DIGITS = 7
 _LISTED = 12
-"""A longer list is shown by its formula, or else by its two ends."""
+"""A longer list is shown by its two ends. One that is longer than `_SHORT` is shown by its formula, if it has one."""
+_SHORT = 8
 _SENTENCE = 300
 
 Entries = dict[tuple[int, ...], str]
@@ -97,7 +98,7 @@ class _Reader(ModelEvaluator):
             entries = {at: _decimal(value) for at, value in sorted(self.entries[name].items())}
             given = {x: to_text(value) for x, value in self.given.items() if head_of(x)[0] == name}
             entries |= {at: text for x, text in given.items() if (at := _indices(x)) in entries}
-            if name in self.formulas and not symbols[name].random and len(given) < _LISTED < len(entries):
+            if name in self.formulas and not symbols[name].random and len(given) < _LISTED and len(entries) > _SHORT:
                 texts |= {to_text(x): text for x, text in sorted(given.items(), key=lambda x: not variables_of(x[0]))}
                 continue
             texts[_label(name, entries)] = _nested(entries)
