@@ -32,6 +32,9 @@ class Rung:
     """Seconds for its latest batch."""
     cells: float = 0
     """For one model."""
+    best: float = np.inf
+    stale: int = 0
+    """Batches since its best score last fell."""
     leaders: Array = None
     """The genes of its searches, the best first."""
     _work: Iterator[Population | None] | None = field(default=None, repr=False)
@@ -41,12 +44,19 @@ class Rung:
         """Seconds for its next batch."""
         return self.last or (4 * self.below.expected if self.below else 0.001)
 
+    @property
+    def due(self) -> float:
+        """The rung with the least goes next. One that has long stood still gets less time."""
+        return (self.spent + self.expected) / self.share * min(1 + self.stale / 20, 8)
+
     def advance(self, goals: Sequence[int], rng: np.random.Generator) -> Population | None:
         """By one batch, which the population then holds."""
         self._work, before = self._work or self._restarts(goals, rng), process_time()
         population = next(self._work)
         self.last = self.last if self.last == np.inf else max(process_time() - before, 1e-4)
-        self.spent += self.last
+        self.spent, self.stale = self.spent + self.last, self.stale + 1
+        if population and population.scores.min() < 0.98 * self.best:
+            self.best, self.stale = population.scores.min(), 0
         return population
 
     def _inherited(self, population: Population) -> Array:

@@ -165,7 +165,8 @@ class Plan:
         if len(found) == 1 and (bounds := isolate(condition, found[0][0], self.positive)):
             side = found[0][0] in (relation.left, relation.right)
             fractional = part.integer and relation.sign == "==" and not always_integer(bounds[0].limit, self.integers)
-            trouble = 8 if solved or fractional else 0 if side else 1
+            # A recursion may leave no room for a further bound.
+            trouble = 8 if solved or fractional else 2 if any(x.binders for x in part.bounds) else 0 if side else 1
             return 0 if alone else trouble, bounds, []
         for entry, around in found:
             if isinstance(entry, Entry) and len(around) > len(condition.binders) and relation.sign != "!=":

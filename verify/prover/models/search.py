@@ -77,7 +77,7 @@ class ModelSearch:
                 self._rungs += rungs_for(plan_for(self.sequent, mirrored=True), 0.5, large=False)
                 self._mirrored = True
             affordable = [x for x in self._rungs if x.expected < left + 0.02] or self._rungs[:1]
-            rung = min(affordable, key=lambda x: (x.spent + x.expected) / x.share)
+            rung = min(affordable, key=lambda x: x.due)
             if rung.expected == np.inf:
                 break
             if population := rung.advance(self._goals, self._rng):

@@ -155,7 +155,7 @@ def _listed(items: Iterable[str]) -> str:
     texts = list(items)
     if len(texts) > _LISTED:
         runs = [(text, len(list(run))) for text, run in groupby(texts)]
-        texts = [f"{text} ({count} times)" if count > 1 else text for text, count in runs]
+        texts = [x for text, count in runs for x in ([f"{text} ({count} times)"] if count > 3 else [text] * count)]
     return f"({', '.join(texts if len(texts) <= _LISTED else [*texts[:4], '…', *texts[-2:]])})"
 
 
