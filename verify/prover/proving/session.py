@@ -30,10 +30,10 @@ from verify.prover.proving.shapes import atoms_of, is_linear
 
 T = TypeVar("T")
 
-DOUBT_AFTER = 0.04
-"""Most proofs take fewer seconds. Before a longer search, look harder for a point where a goal fails."""
-SOLVER_AFTER = 0.8
-"""Seconds on a problem that are kept for a proof that trusts nothing. Then z3 is asked about algebraic goals."""
+DOUBT_AFTER = 10_000
+"""Most proofs take fewer operations. Before a longer search, look harder for a point where a goal fails."""
+SOLVER_AFTER = 400_000
+"""Operations, about a second's worth, kept for a proof that trusts nothing. Then z3 is asked about algebraic goals."""
 PATIENCE = 1.5, 4.0
 """z3 is asked about any subgoal once half of the time has gone, but at least and at most after this many seconds."""
 
@@ -49,7 +49,7 @@ class Session:
         self.problem, self.table, self.solver = problem, Table(), LastResort()
         self.search = Search(families, self._accepts)
         self._reductions: dict[tuple[Scope, Inequality], Argument] = {}
-        self._spent = self._started = self._deadline = 0.0
+        self._work, self._deadline = 0, 0.0
         self.start: tuple[Scope, list[Fact]] | None = None
 
     def prove(
@@ -166,11 +166,11 @@ class Session:
         algebraic = not any(atoms_of(goal.form, "log", "exp") for goal in goals)
 
         def solver_depth() -> int:
-            now = time.process_time()
-            spent = self._spent + now - self._started
-            if spent > DOUBT_AFTER and any(goal.fails_somewhere for goal in goals):
+            if self._work > DOUBT_AFTER and any(goal.fails_somewhere for goal in goals):
                 raise Hopeless
-            return MAX_DEPTH if now > self._patient_until else int(algebraic and spent > SOLVER_AFTER)
+            if time.process_time() > self._patient_until:
+                return MAX_DEPTH
+            return int(algebraic and self._work > SOLVER_AFTER)
 
         filled = self.search.complete(template, solver_depth)
         if filled is None:
@@ -179,7 +179,7 @@ class Session:
 
     def _within(self, share: float, work: Callable[[], T]) -> T | None:
         """None if the work fails, or takes more than this share of the time that is left."""
-        now = self._started = time.process_time()
+        now = time.process_time()
         self._deadline = now + share * (self.end - now)
         self._patient_until = now + float(np.clip((self._deadline - now) / 2, *PATIENCE))
         pending = 0
@@ -188,7 +188,7 @@ class Session:
             nonlocal pending
             pending += amount
             if pending > 300:
-                pending = 0
+                self._work, pending = self._work + pending, 0
                 if time.process_time() > self._deadline:
                     raise OutOfTime
 
@@ -198,8 +198,6 @@ class Session:
         except (OutOfTime, Hopeless, Rejected, RecursionError) as stop:
             self.was_cut_short |= isinstance(stop, OutOfTime)
             return None
-        finally:
-            self._spent += time.process_time() - now
 
     def _accepts(self, goal: Goal, argument: Argument) -> bool:
         """Within the checker's limit on work, and not against the clock, which could undo it again and again."""
