@@ -49,6 +49,8 @@ SEARCHED = {
     "sizes alone": ("abs(x)^q <= abs(x)^p*N^(q - p)", "1 <= p; p <= q; N > 0; abs(x) <= N"),
     "both roots of a square": ("(I + x*y)^2 <= (A + x^2)*(B + y^2)", "A >= 0; B >= 0; I^2 <= A*B"),
     "a margin that floats lose": ("x^2 - 2*x + 1 + exp(-100*x) > 0", "x >= 0"),
+    "a product that may be zero": ("exp(s*x) <= 1 + s*x + (e - 2)*s^2*x^2", "abs(x) <= 1; 0 <= s <= 1"),
+    "a power that underflows": ("x <= (abs(x)^r)^(1/r)", "r > 1"),
     "a variable exponent": ("(S + a)^q <= S^q + a^q", "S >= 0; a >= 0; 0 < q <= 1"),
     "powers in a condition": ("x <= y^(1/r)", "x >= 0; y >= 0; r >= 1; x^r <= y"),
     "a maximum in a condition": ("x^2 + y^2 >= 1", "max(abs(x), abs(y)) >= 1"),

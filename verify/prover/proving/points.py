@@ -146,7 +146,8 @@ class Points:
                 return Values(rounded, np.where(error > 1e-6, 2 * error + 1, 0))
             case "pow":
                 result = value ** others[0].value
-                return Values(result, (np.abs(value) + error) ** others[0].value - (1 - 1e-9) * np.abs(result))
+                largest = (np.abs(value) + error) ** others[0].value + UNDERFLOW * (value != 0)
+                return Values(result, largest - (1 - 1e-9) * np.abs(result))
         return Values(value, error)
 
 

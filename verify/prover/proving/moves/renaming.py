@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
-from itertools import combinations
+from itertools import combinations, islice
 
 from verify.checker.proofs import steps
 from verify.checker.proofs.forms import Atom, Form, number, single, variable, varying
@@ -70,6 +70,12 @@ def ratios(goal: Goal) -> Iterator[Move]:
         if not (value.atom and value.atom.kind == "variable"):
             if len(variables(value)) > 1:
                 yield Move(0.2, partial(_reduce, goal, value))
+                if len(value) == 1 and not any(goal.context.nonzero(atom.value) for atom in variables(value)):
+                    # Naming a product divides by one of its factors, so set apart where that is zero.
+                    signed = (
+                        number(-goal.context.signs(x.value).sign(strict=False)) * x.value for x in variables(value)
+                    )
+                    yield from (Move(0.3, partial(goal.cases, on)) for on in islice(filter(None, signed), 1))
             for atom in variables(value):
                 yield Move(1.2, partial(_untangle, goal, atom, value))
 
