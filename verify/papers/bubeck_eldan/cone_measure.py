@@ -1,4 +1,4 @@
-"""Theorem 1 in every dimension, by the cone measure: the theorem, and the scalar steps of docs/cone-measure.md."""
+"""The cone measure's theorem, and the steps of docs/cone-measure.md that are inequalities."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -9,23 +9,45 @@ from bandit_algorithms.convex.functions import Affine, MaxAffine
 from bandit_algorithms.exploration.cone import ConeMeasure, cone_bound, cone_bound_at, cone_threshold
 from bandit_algorithms.exploration.cone_mass import lifted_body
 from bandit_algorithms.exploration.gap import Gap
-from verify import Comparisons, above, at_least, claim, inequality
+from verify import Comparisons, above, at_least, claim, inequality, require
 from verify.convex.masses.gap_mass import cone_mass_of
 from verify.maths.comparison import Estimate
 from verify.maths.reals import Real
 from verify.papers.bubeck_eldan.cone_steps import SOURCE
 from verify.papers.bubeck_eldan.exploration.cone_cases import ConeCase, cone_cases, hard_cases, search_corner_cuts
 
-scalar = partial(inequality, source=SOURCE, ours=True, expect="proved")
+proved = partial(inequality, source=SOURCE, ours=True, expect="proved")
 
-two_points = scalar(
+subadditive = proved(
+    "be/cone-measure/perspective",
+    "(s + t)*f((s*x + t*y)/(s + t)) <= s*f(x) + t*f(y)",
+    given=["f is convex", r"x, y \in \mathbb{R}^n", "s > 0", "t > 0"],
+    title="In Step 1: the perspective of a convex function is subadditive, in every dimension",
+)
+
+descent = proved(
+    "be/cone-measure/descent",
+    "(s + t)*(g((s*x + t*y)/(s + t)) + eps) <= s*(g(x) + eps)",
+    given=["g is convex", r"x, y \in \mathbb{R}^n", "s > 0", "t > 0", "g(y) <= -eps"],
+    title="In Step 2: G does not rise in the direction a, in every dimension. Here y is α",
+)
+
+cauchy_schwarz = proved(
+    "be/cone-measure/cauchy-schwarz",
+    "E[I*L]^2 <= E[I]*E[L^2]",
+    given=["0 <= I <= 1"],
+    random=["I", "L"],
+    title="In Step 6: for a uniform point of D, with I the indicator of E and L the length of the chord",
+)
+
+two_points = proved(
     "be/cone-measure/two-points",
     "F >= (1 - theta)/(1 + theta)",
     given=["0 < theta < 1", "abs(F - G) <= theta*F", "abs(1 - H) <= theta", "H <= G"],
     title="In Step 3: if neither y nor T(y) is seen, then F(y) ≥ r. Here G is G(y), and H is G(T(y))",
 )
 
-far_point = scalar(
+far_point = proved(
     "be/cone-measure/far-point",
     "z >= q^2/(2*d)",
     given=["d >= 2", "V > 0", "z >= A*S/(2*d*V^2)", "(q*V)^2 <= A*S"],
@@ -33,7 +55,7 @@ far_point = scalar(
     rests_on=["be/cone-measure/step-5", "be/cone-measure/step-6"],
 )
 
-mixing = scalar(
+mixing = proved(
     "be/cone-measure/step-7",
     "(u + (n + 1)*z)/(n + 2) >= R^2/(2*(n + 2))",
     given=["n >= 1", "u >= 0", "q >= 0", "0 <= R <= 1", "u + q >= R", "z >= q^2/(2*(n + 1))"],
@@ -42,21 +64,21 @@ mixing = scalar(
     rests_on=["be/cone-measure/step-3", far_point.id],
 )
 
-a_third = scalar(
+a_third = proved(
     "be/cone-measure/step-8",
     "2*(n + 1)*log((1 + theta)/(1 - theta)) < log(3)",
     given=["n >= 1", "theta = 1/(4*(n + 1))"],
     title="Step 8: at the threshold 1/(4(n + 1)), r^(2d) > 1/3",
 )
 
-theorem_1 = scalar(
+theorem_1 = proved(
     "be/cone-measure/theorem-1",
     "1/(26*n^(15/2)*log(1 + n/eps)) <= 1/(4*(n + 1)), 1/(26*n^3*log(1 + n/eps)) <= 1/(6*(n + 2))",
     given=["n >= 1", "0 < eps <= 1"],
     title="Step 9: with c = 1/26, Theorem 1 asks less than the cone measure gives",
 )
 
-theorem_1_above_the_line = scalar(
+theorem_1_above_the_line = proved(
     "be/cone-measure/theorem-1/above-the-line",
     "1/(3*n^(15/2)*log(1 + n/eps)) <= 1/(4*(n + 1)), 1/(3*n^3*log(1 + n/eps)) <= 1/(6*(n + 2))",
     given=["n >= 2", "0 < eps <= 1"],
@@ -67,6 +89,7 @@ MassOf = Callable[[ConeMeasure, Gap], Real | Estimate]
 
 
 def _inner_points_only(measure: ConeMeasure, gap: Gap) -> Real:
+    require(isinstance(measure.f, MaxAffine), "f is piecewise linear")
     return lifted_body(measure).chances(gap)[0]
 
 

@@ -186,7 +186,8 @@ def _beside_greedy(case: BayesianMatch, _: Effort) -> Sequence[Exhibit]:
     source=SOURCE,
     ours=True,
     latex=r"\mathbb{E} R_T \le 2\sqrt{T} + 4(n+1)(1 + 6(n+2)\log 4T) \sqrt{\tfrac{nT}{2} \log 4T}",
-    caveat="The games tested have no noise, and are easy: a few informative rounds end them.",
+    caveat="The bound needs Step 2 to find its point, which exists, among finitely many draws. The games tested have "
+    "no noise, and are easy: a few informative rounds end them.",
     rests_on=[order.id],
     expect="supported",
     over=st.builds(BayesianMatch, _ON_THE_LINE, st.sampled_from((10**9, LONGEST[1])), st.just("two-point-cone")),

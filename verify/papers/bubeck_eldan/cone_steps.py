@@ -72,6 +72,7 @@ def _chords(case: ConeCase, *needed: Callable[[Chords], object]) -> Chords:
     "be/cone-measure/step-1",
     title="Step 1: the lifted functions are subadditive, and the sublevel sets of F are copies of B",
     latex=r"F(y + a) \le F(y) + F(a), \quad \mathrm{vol}\{F \le r\} = r^{n+1} V",
+    rests_on=["be/cone-measure/perspective"],
     faults={"the exponent n": {"extra": 0}},
 )
 def lifting(point: WithPoint, extra: int = 1) -> Comparisons:
@@ -90,7 +91,7 @@ def lifting(point: WithPoint, extra: int = 1) -> Comparisons:
     "be/cone-measure/step-2",
     title="Step 2: moving along a ends where F = 1, and does not raise G",
     latex=r"F(T(y)) = 1, \quad G(T(y)) \le G(y)",
-    rests_on=[lifting.id],
+    rests_on=[lifting.id, "be/cone-measure/descent"],
     faults={"g need only reach 0": {"lift": 1}},
 )
 def moving(point: WithPoint, lift: int = 0) -> Comparisons:
@@ -155,6 +156,7 @@ def averaging(case: ConeCase, power: int = 1) -> Comparison:
     "be/cone-measure/step-6",
     title="Step 6: Cauchy–Schwarz",
     latex=r"(qV)^2 \le |E| \int_D \ell^2",
+    rests_on=["be/cone-measure/cauchy-schwarz"],
     faults={"half the right side": {"divisor": 2}},
 )
 def cauchy_schwarz(case: ConeCase, divisor: int = 1) -> Comparison:
