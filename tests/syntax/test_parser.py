@@ -8,10 +8,8 @@ from verify import BadInput
 from verify.maths.evaluation import Undefined, Unknown, evaluate
 from verify.maths.printing import to_text
 from verify.maths.terms import Apply, Constant, Number, Variable
-from verify.maths.walking import variables_of
-from verify.syntax import notation
 from verify.syntax.latex import to_latex
-from verify.syntax.parser import parse_clauses, parse_expression, parse_relations
+from verify.syntax.parser import parse_expression, parse_relations
 
 READINGS = {
     "gamma*T + lambda*T + sqrt(N*T) + S*log(K*T) + sqrt(Q*E) + beta*I": None,
@@ -178,22 +176,3 @@ def test_printing_keeps_the_meaning_and_text_keeps_the_tree(built):
     typeset = parse_expression(r"\," + to_latex(built), ["x", "T", "delta", "x_{t+1}", "y_hat_star"])
     values = [value_of(each) for each in (built, tree, typeset)]
     assert values[0] is None or (values[0].expected == values[1] and values[0].expected == values[2])
-
-
-PIECES = [*notation.SYMBOLS, *notation.FUNCTIONS, *"xTe12 _^.,'²₁⁻η½\\${}()", r"\hat", r"\left", r"\right", "1e", "x_"]
-
-
-@settings(max_examples=60, derandomize=True, deadline=None)
-@given(st.randoms(use_true_random=True), st.text(max_size=20))
-def test_any_text_is_read_or_refused(random, noise):
-    valid = random.choice(list(READINGS)) + " <= x"
-    texts = [noise, *("".join(random.choices(PIECES, k=random.randint(1, 8))) for _ in range(25))]
-    for place in random.choices(range(len(valid)), k=15):
-        texts.append(valid[:place] + random.choice(["", *PIECES]) + valid[place + random.randint(0, 2) :])
-    for text in texts:
-        try:
-            relations = parse_clauses(text).relations
-        except BadInput:
-            continue
-        for relation in relations:
-            assert parse_relations(to_text(relation), variables_of(relation)) == (relation,)

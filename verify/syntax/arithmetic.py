@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 
 from verify.maths.printing import MAX_WRITTEN_EXPONENT
 from verify.maths.terms import ONE, Apply, Constant, Expression, Number, Variable
@@ -80,6 +81,7 @@ def _combined(terms: Sequence[tuple[int | Fraction, Expression]]) -> Affine:
     return {part: coefficient for part, coefficient in total.items() if coefficient}
 
 
+@lru_cache(maxsize=4096)
 def shifted(term: Expression, by: int | Fraction) -> Expression:
     """With like parts collected, as in T + 1."""
     parts = affine(apply("add", term, whole(by)))
@@ -95,6 +97,7 @@ def shifted(term: Expression, by: int | Fraction) -> Expression:
     return total or whole(0)
 
 
+@lru_cache(maxsize=4096)
 def difference(left: Expression, right: Expression) -> Fraction | None:
     """If it is a number."""
     parts = affine(apply("sub", left, right))

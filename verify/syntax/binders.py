@@ -9,7 +9,8 @@ from verify.syntax.arithmetic import apply, difference, product, shifted, summed
 from verify.syntax.items import OPERANDS, Row, ambiguous, at, error_at, find, has, split
 from verify.syntax.reader import Reader, Step
 
-MAX_BINDERS = 200
+MAX_BINDERS = 100
+_TOO_MANY = f"there are more sums and products than the limit of {MAX_BINDERS}"
 
 
 def is_fold(term: Expression, *operators: str) -> bool:
@@ -32,13 +33,15 @@ def folded(reader: Reader, row: Row, index: int) -> Step:
     if reader.vocabulary.scalar:
         raise error_at(head, "sums, products and maxima over an index are not supported here")
     if reader.notes.binders > MAX_BINDERS:
-        raise error_at(head, f"there are more sums and products than the limit of {MAX_BINDERS}")
+        raise error_at(head, _TOO_MANY)
     if head.marks or len(head.lower) > 1 or (head.upper and not head.lower):
         raise error_at(head, r"write the range as in \sum_{t=1}^T")
     if not head.lower and after.kind == "GROUP" and (parts := _body_and_range(after.rows[0])):
         spans = ranges.read_spans(reader, head, parts[1], parts[0])
         return reader.scripted(ranges.bind(reader, head.value, spans, parts[0], head), after), index + 2
     end = term_end(row, index)
+    if sum(item.kind == "BIG" for item in row[index:end]) > MAX_BINDERS:
+        raise error_at(head, _TOO_MANY)
     spans = ranges.read_spans(reader, head, head.lower[0] if head.lower else [], row[index + 1 : end])
     names = {span.index for span in spans}
     end = _reach(reader, row, index, end, names)

@@ -103,7 +103,10 @@ def _in_numbers(
         raise error_at(item, "cannot read this part of the numbers: state it as a relation, such as x > 0")
     sign = _PARTS[part]
     if item.value == "S" and len(sizes) == 1:
-        kinds = {"": Relation(member, "==", apply("transpose", member)), ">=": apply("psd", member)}
+        kinds: dict[str, Expression] = {
+            "": Relation(member, "==", apply("transpose", member)),
+            ">=": apply("psd", member),
+        }
         return [apply("in", member, apply("reals", *sizes * 2)), kinds.get(sign, apply("pd", member))]
     if item.value == "R":
         if part == "+":
@@ -184,7 +187,7 @@ def _predicate(reader: Reader, subject: Item, row: Row) -> list[Expression]:
         if word.kind != "PROPERTY":
             constant = [*constant, word]
         elif word.value in ("lipschitz", "smooth", "strongly_convex"):
-            if not constant or head_of(name)[0] not in reader.vocabulary.functions:
+            if not constant or not _is_function(reader, name):
                 raise error_at(word, f"write 'f is L-{word.typed}', of a function that is only used with arguments")
             terms, constant = [*terms, apply(word.value, name, reader.expression(constant, word))], []
         elif not constant or tail is not None:
@@ -200,6 +203,10 @@ def _predicate(reader: Reader, subject: Item, row: Row) -> list[Expression]:
     return terms
 
 
+def _is_function(reader: Reader, name: Expression) -> bool:
+    return any(f"{head_of(name)[0]}_".startswith(f"{each}_") for each in reader.vocabulary.functions)
+
+
 def _signature(reader: Reader, function: Expression, row: Row) -> Expression:
     """As in `f : R^d -> R`."""
     (source, sizes), target = _space(reader, at(row, 1)), at(row, 3)
@@ -212,13 +219,12 @@ def _signature(reader: Reader, function: Expression, row: Row) -> Expression:
 def _of_value(reader: Reader, name: Expression, word: Item, words: Row) -> list[Expression]:
     stem, kind = head_of(name)[0] or to_text(name), word.value
     beside = {each.value for each in words}
-    function = stem.split("_")[0] in reader.vocabulary.functions or stem in reader.vocabulary.functions
     if kind == "noun" or (kind == "strictly" and beside & {"increasing", "decreasing", "positive", "negative"}):
         return []
     if stem in reader.vocabulary.sets or "set" in beside:
         if kind in ("convex", "set"):
             return [apply("domain", name)]
-    elif function:
+    elif _is_function(reader, name):
         if kind == "differentiable":
             reader.notes.use(f"The gradient of {stem} is used only at the points named.")
             return []

@@ -1,7 +1,7 @@
 """Which of the equations among the conditions define a name."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from verify.maths.terms import Apply, Binder, Definition, Entry, Expression, Relation, Variable
 from verify.maths.walking import head_of, parts, variables_of
@@ -9,14 +9,20 @@ from verify.syntax.entries import mentions, subscript_names
 from verify.syntax.items import error_at
 from verify.syntax.links import Link
 from verify.syntax.reader import Reader
+from verify.syntax.shapes import Key
 
 
 def _names(term: Expression) -> set[str]:
     return {*variables_of(term), *(x.name for x in parts(term) if isinstance(x, Entry))}
 
 
-def definitions(reader: Reader, claim: Sequence[Link], given: Sequence[Link]) -> dict[int, Definition]:
-    """By their places among the conditions. A recursion is none, nor is a family with values of its own."""
+def definitions(
+    reader: Reader, claim: Sequence[Link], given: Sequence[Link], shaped: Collection[Key]
+) -> dict[int, Definition]:
+    """By their places among the conditions.
+
+    A recursion is none, nor is a family with values of its own, nor a coordinate of one of the `shaped` names.
+    """
     found: dict[int, Definition] = {}
     heads = [head_of(x.term.left) if x.defines and isinstance(x.term, Relation) else ("", (), ()) for x in given]
     equated = Counter(
@@ -27,12 +33,6 @@ def definitions(reader: Reader, claim: Sequence[Link], given: Sequence[Link]) ->
         for link in given
         for x in _bodies(link.term)
         if isinstance(x, Apply) and x.operator != "in"
-    }
-    declared = {
-        head_of(x.arguments[0])[0]: len(head_of(x.arguments[0])[1])
-        for link in given
-        for x in _bodies(link.term)
-        if isinstance(x, Apply) and x.operator == "in" and isinstance(x.arguments[1], Apply)
     }
     claimed = {*variables_of(*(link.term for link in claim))}
     for place, (link, (name, indices, arguments)) in enumerate(zip(given, heads, strict=True)):
@@ -50,7 +50,8 @@ def definitions(reader: Reader, claim: Sequence[Link], given: Sequence[Link]) ->
             x in reader.vocabulary.indices or x in link.general or (x in used and _only_use(name, given, link))
             for x in variables_of(*indices)
         )
-        if indices and not (general and equated[name] == 1 and declared.get(name, len(indices)) == len(indices)):
+        coordinate = any((name, fewer) in shaped for fewer in range(len(indices)))
+        if indices and (coordinate or not general or equated[name] > 1):
             continue
         other_indices = {*subscript_names(body)} & reader.vocabulary.indices - {*parameters} - claimed
         if not (indices and other_indices):

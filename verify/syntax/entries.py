@@ -1,12 +1,16 @@
 """Which entries of its families a term mentions."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
+from verify.claims.errors import BadInput
 from verify.maths.terms import Apply, Binder, Entry, Expression, Relation, Variable
 from verify.maths.walking import children, substitute, variables_of
 from verify.syntax.arithmetic import affine, difference, shifted
 from verify.syntax.ranges import INFINITY
+
+MAX_SUBSCRIPTS = 100
 
 Range = tuple[Expression, Expression]
 Slot = tuple[str, int]
@@ -40,6 +44,18 @@ def mentions(term: Expression, binders: tuple[Binder, ...] = ()) -> Iterator[Men
     for number, child in enumerate(children(term)):
         inside = isinstance(term, Binder) and number >= len(term.ends)
         yield from mentions(child, (*binders, term) if inside and isinstance(term, Binder) else binders)
+
+
+@lru_cache(maxsize=4096)
+def reaches(term: Expression) -> dict[Slot, list[Range]]:
+    found: dict[Slot, dict[Range, None]] = {}
+    for mention in dict.fromkeys(mentions(term)):
+        for position in range(len(mention.entry.indices)):
+            if span := mention.reach(position):
+                found.setdefault((mention.entry.name, position), {})[span] = None
+    if any(len(spans) > MAX_SUBSCRIPTS for spans in found.values()):
+        raise BadInput(f"a relation has more different subscripts of one family than the limit of {MAX_SUBSCRIPTS}")
+    return {slot: list(spans) for slot, spans in found.items()}
 
 
 def offsets(term: Expression, index: str) -> dict[Slot, list[int]]:

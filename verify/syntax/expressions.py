@@ -7,12 +7,25 @@ from verify.maths.terms import ONE, ZERO, Apply, Constant, Entry, Expression, Nu
 from verify.maths.walking import joined, variables_of
 from verify.syntax import binders, functions, notation, propositions
 from verify.syntax.arithmetic import apply, negative, number, product, quotient, raised, whole
-from verify.syntax.items import OPERANDS, Item, Row, ambiguous, at, error_at, has, is_sum, lone, spelling, split
-from verify.syntax.links import (
-    Link,
+from verify.syntax.items import (
+    OPERANDS,
+    Item,
+    Row,
+    ambiguous,
+    at,
+    error_at,
+    has,
+    is_if_call,
+    is_sum,
+    lone,
+    spelling,
+    split,
 )
+from verify.syntax.links import Link
 from verify.syntax.reader import Reader, Step
 from verify.syntax.usage import head_key, looks_called, plain_name
+
+MAX_FACTORS = 200
 
 _BRACKET_FUNCTIONS = {"|": "abs", "⌈": "ceil", "⌊": "floor"}
 _SMALL = {"delta", "epsilon", "eps"}
@@ -37,7 +50,10 @@ class TermReader(Reader):
                 advice = ": a list belongs in min(a, b) or max(a, b)" if sign.kind == "COMMA" else ""
                 raise error_at(sign, f"syntax error: unexpected {sign.typed}{advice}")
             term, index = self._term(row, index + 1)
-            terms = [*terms, term] if sign.value == "+" else [apply("sub", joined("add", terms), term)]
+            if sign.value == "+":
+                terms.append(term)
+            else:
+                terms = [apply("sub", joined("add", terms), term)]
         return joined("add", terms)
 
     def _lattice(self, row: Row) -> Expression:
@@ -53,7 +69,7 @@ class TermReader(Reader):
 
     def _term(self, row: Row, index: int) -> Step:
         factors: list[Expression] = []
-        operator, leading_minus, before, dotted = "*", False, (0, 0), False
+        operator, leading_minus, before, dotted, count = "*", False, (0, 0), False, 0
         while True:
             minus = False
             while at(row, index).kind == "SIGN":
@@ -68,6 +84,8 @@ class TermReader(Reader):
                 factors = self._divide(factors, run, row[before[0] : before[1]], row[start:index])
             else:
                 factors += run
+            if len(factors) > MAX_FACTORS or (count := count + 1) > MAX_FACTORS:
+                raise error_at(row[start], f"this product has more factors than the limit of {MAX_FACTORS}")
             if at(row, index).kind != "TIMES":
                 break
             operator, before, index = row[index].value, (start, index), index + 1
@@ -104,7 +122,9 @@ class TermReader(Reader):
     def run(self, row: Row, index: int) -> tuple[list[Expression], int]:
         factors: list[Expression] = []
         start = index
-        while not factors or at(row, index).kind in OPERANDS or _is_if(row, index):
+        while not factors or (
+            len(factors) <= MAX_FACTORS and (at(row, index).kind in OPERANDS or is_if_call(row, index))
+        ):
             if index >= len(row):
                 last = row[-1]
                 raise error_at(last.like("", "", last.end), f"syntax error: something is missing after {last.typed}")
@@ -146,7 +166,7 @@ class TermReader(Reader):
         item, after = row[index], at(row, index + 1)
         if item.kind == "BIG":
             return binders.folded(self, row, index)
-        if item.kind in ("FUNCTION", "NABLA") or _is_if(row, index):
+        if item.kind in ("FUNCTION", "NABLA") or is_if_call(row, index):
             return functions.applied(self, row, index)
         if item.kind == "NAME" and (after.opens("(") or (after.opens("[") and not after.space)):
             if item.value.removesuffix("_prime") in self.vocabulary.functions:
@@ -231,8 +251,8 @@ class TermReader(Reader):
             case "NUMBER":
                 return number(item.value)
             case "NAME":
-                if "+" in item.marks and item.value in self.vocabulary.defined:
-                    raise ambiguous(item, item, f"max({item.value}, 0)", f"a name such as {item.value}_next")
+                if "+" in item.marks and item.value in self.vocabulary.labelled_plus:
+                    raise ambiguous(item, item, f"max({item.value}, 0)", f"a name such as {item.value}_plus")
                 return self.name(item)
             case "FRAC":
                 if all(re.fullmatch("d.+|d", spelling(each)) for each in item.rows) and _is_derivative(item):
@@ -263,12 +283,6 @@ class TermReader(Reader):
         if item.value == "|" and item.lower:
             raise ambiguous(item, item, rf"\|{to_text(inner)}\|_{{{spelling(item.lower[0])}}}", "abs(...) of an entry")
         return apply(_BRACKET_FUNCTIONS[item.value], inner) if item.value in _BRACKET_FUNCTIONS else inner
-
-
-def _is_if(row: Row, index: int) -> bool:
-    """As in if(x > 0, a, b)."""
-    bracket = at(row, index + 1)
-    return at(row, index).kind == "IF" and bracket.opens("(") and not bracket.space and has(bracket.rows[0], "COMMA")
 
 
 def _is_derivative(fraction: Item) -> bool:

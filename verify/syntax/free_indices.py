@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
+from functools import lru_cache
 
 from verify.claims.errors import BadInput
 from verify.maths.definedness import partial_operations
@@ -11,10 +12,8 @@ from verify.maths.printing import to_text
 from verify.maths.terms import ONE, Apply, Binder, Entry, Expression, Relation, Variable
 from verify.maths.walking import children, fresh_name, map_children, parts, substitute, variables_of
 from verify.syntax.arithmetic import shifted
-from verify.syntax.entries import Mention, Order, Range, Slot, dimension_at, mentions, offsets, subscript_names
+from verify.syntax.entries import Mention, Order, Range, Slot, dimension_at, mentions, offsets, reaches, subscript_names
 from verify.syntax.ranges import INFINITY, UNWRITTEN, Span
-
-MAX_MENTIONS = 2_000
 
 
 class Ranges:
@@ -39,22 +38,19 @@ class Ranges:
         self.running: set[str] = set()
         """The free indices: an end that has one is no range for another condition."""
 
-    def _is_fixed(self, span: Range | None) -> bool:
-        return span is not None and not {UNWRITTEN.name, *self.running} & {*variables_of(*span)}
+    def _is_fixed(self, span: Range) -> bool:
+        return not {UNWRITTEN.name, *self.running} & {*variables_of(*span)}
 
     def reached(self, terms: Sequence[Expression], slot: Slot, in_sums: bool = False) -> list[Range]:
-        found = [x for term in terms for x in mentions(term) if x.entry.name == slot[0]]
-        if len(found) > MAX_MENTIONS:
-            raise BadInput(f"{slot[0]} has more entries than the limit of {MAX_MENTIONS:,}")
-        spans = (x.reach(slot[1]) for x in found if slot[1] < len(x.entry.indices))
-        return list(dict.fromkeys(x for x in spans if x and self._is_fixed(x) and not (in_sums and x[0] == x[1])))
+        spans = (span for term in terms for span in reaches(term).get(slot, ()))
+        return list(dict.fromkeys(x for x in spans if self._is_fixed(x) and not (in_sums and x[0] == x[1])))
 
     def usual(self, index: str, slots: Collection[Slot]) -> list[Range]:
         """Where an index runs: over coordinates, as in the claim's sums, or from 1 to the horizon."""
         if sizes := [size for slot in slots if (size := dimension_at(slot, self.shapes))]:
             return [(ONE, sizes[0])]
         for terms in (self.claim, self.conditions):
-            marked = [substitute_index(term, index) for term in terms]
+            marked = [_marked(term, index) for term in terms]
             if spans := self.reached(marked, (_MARKER, 0)) or [
                 x for slot in slots for x in self.reached(terms, slot, True)
             ]:
@@ -103,7 +99,9 @@ class Ranges:
                     highs.append(high if high == INFINITY else shifted(high, -found[-1]))
         if not highs or (not any(map(variables_of, highs)) and not spans):
             return [(ONE, INFINITY)] if not highs else [(self.order.least([*lows, ONE]), self.order.greatest(highs)[0])]
-        low = self.order.least([x for x in lows if x in dict(spans) or _is_defined(term, index, x)] or [ONE])
+        low = self.order.least(
+            [x for x in dict.fromkeys(lows) if x in dict(spans) or _is_defined(term, index, x)] or [ONE]
+        )
         for slot, found in recursions.items():
             while (
                 isinstance(term, Relation)
@@ -146,9 +144,10 @@ _MARKER = "?index"
 _HORIZONS = {"t": "T", "s": "T", "tau": "T", "i": "nKNdm", "j": "nKNdm", "k": "KnN", "n": "N", "m": "M", "a": "K"}
 
 
-def substitute_index(term: Expression, index: str) -> Expression:
+@lru_cache(maxsize=4096)
+def _marked(term: Expression, index: str) -> Expression:
     """With an entry of `_MARKER` in each binder of this index, so that its range can be asked for like a family's."""
-    term = map_children(lambda child: substitute_index(child, index), term)
+    term = map_children(lambda child: _marked(child, index), term)
     if isinstance(term, Binder) and term.index == index and term.operator != "all":
         return Binder(term.operator, index, term.ends, Apply("add", (Entry(_MARKER, (Variable(index),)), term.body)))
     return term

@@ -80,7 +80,7 @@ def _unbracketed_expectation(reader: Reader, row: Row, index: int) -> Step:
     if has(row[index + 1 : end], "BIG"):
         end = binders.term_end(row, index)
     value = _with_scripts(reader, row[index], [reader.expression(row[index + 1 : end], row[index])])
-    if _is_random(reader, row[end : binders.term_end(row, end - 1)]):
+    if at(row, end).kind == "TIMES" and _is_random(reader, row[end : binders.term_end(row, end - 1)]):
         raise error_at(row[index], "it is not clear how far this expectation reaches: write E[...]")
     return value, end
 

@@ -149,3 +149,9 @@ def spelling(row: Row) -> str:
         + "".join(f"^{mark}" for mark in item.marks)
         for item in row
     )
+
+
+def is_if_call(row: Row, index: int) -> bool:
+    """As in if(x > 0, a, b)."""
+    bracket = at(row, index + 1)
+    return at(row, index).kind == "IF" and bracket.opens("(") and not bracket.space and has(bracket.rows[0], "COMMA")

@@ -59,7 +59,7 @@ class Algebra:
 
     def declarations(self, defined: Collection[str]) -> list[Expression]:
         """Of the vectors and matrices that were not declared."""
-        found = []
+        found: list[Expression] = []
         for (name, count), shape in self.shapes.known.items():
             if count >= 0 and (name, count) not in self.shapes.declared and name not in defined:
                 head = Entry(name, tuple(map(Variable, "tsr"[:count]))) if count else Variable(name)
@@ -163,10 +163,10 @@ class Algebra:
         return product(done)
 
     def _power(self, term: Expression, base: Expression, exponent: Expression) -> Expression:
-        count = exponent.value if isinstance(exponent, Number) and exponent.value.denominator == 1 else 0
+        count = int(exponent.value) if isinstance(exponent, Number) and exponent.value.denominator == 1 else 0
         if len(self.shapes.of(term)) != 2 or not 0 < abs(count) <= _MAX_MATRIX_POWER:
             raise _unclear(term, r"a vector has no powers, and a matrix only small whole ones; a transpose is ^\top")
-        return product([apply("inverse", base) if count < 0 else base] * int(abs(count)))
+        return product([apply("inverse", base) if count < 0 else base] * abs(count))
 
     def _norm(self, term: Apply) -> Expression:
         (operand, *order), rank = map(self.typed, term.arguments), len(self.shapes.of(term.arguments[0]))
@@ -176,20 +176,24 @@ class Algebra:
             if isinstance(x, Variable | Entry)
         ):
             raise _unclear(term, "say what is a vector or a matrix, as in 'x in R^d' or 'A in R^{d x d}'")
+        if not rank:
+            return apply("abs", operand)
         if rank == 2:
             if order != [whole(2)]:
                 raise _unclear(term, r"this norm of a matrix is ambiguous: write \|A\|_2 or \|A\|_F")
             return apply("opnorm", operand)
         if order and self.shapes.of(term.arguments[1]):
             return apply("wnorm", operand, *order)
-        if term.operator == "norm" and rank:
+        if term.operator == "norm":
             self.notes.use("A norm without a subscript is Euclidean.")
         return apply("norm", operand) if order == [whole(2)] else apply(term.operator, operand, *order)
 
     def symmetries(self, terms: Sequence[Expression], definitions: dict[str, Expression]) -> list[Expression]:
         """Matrices that are ordered, or whose eigenvalues are taken, are symmetric. The terms are typed."""
         found: dict[Key, Expression] = {}
-        stated = {key_of(x.arguments[0]) for x in terms[1:] if isinstance(x, Apply) and x.operator in ("psd", "pd")}
+        stated = {
+            key_of(x) for term in terms[1:] if (x := _said_symmetric(term)) and not any(map(_is_fixed, children(x)))
+        }
         for node in nodes(*terms):
             if (
                 isinstance(node, Apply)
@@ -228,6 +232,21 @@ class Algebra:
                 middles = [self._symmetric(x, definitions, found, depth) for x, y in pairs if x == y and all(mirrored)]
                 return all(mirrored + middles)
         return isinstance(term, Apply) and term.operator == "identity"
+
+
+def _said_symmetric(condition: Expression) -> Expression | None:
+    match condition:
+        case Binder(_, _, _, body):
+            return _said_symmetric(body)
+        case Apply("psd" | "pd", (matrix,)):
+            return matrix
+        case Relation(matrix, "==", other) if other == apply("transpose", matrix):
+            return matrix
+    return None
+
+
+def _is_fixed(index: Expression) -> bool:
+    return not (isinstance(index, Variable) and index.name.islower())
 
 
 def _has_two_names(term: Expression) -> bool:

@@ -41,6 +41,8 @@ class Vocabulary:
     sets: set[str] = field(default_factory=set)
     vectors: set[str] = field(default_factory=set)
     """Those that are declared."""
+    labelled_plus: set[str] = field(default_factory=set)
+    """Those whose raised + may be a label: they are defined with it, or never occur without it."""
     bold: set[str] = field(default_factory=set)
     standing: set[Head] = field(default_factory=set)
     """Those that occur other than before a bracket."""
@@ -65,6 +67,9 @@ def survey(texts: Sequence[Row], vocabulary: Vocabulary, declared: Collection[st
     resolve_words(texts, known, declared, pairs, vocabulary.random)
     vocabulary.defined |= {item.value for item in defined_heads(texts[1:])}
     usage.promote_operators(texts, {*vocabulary.defined, *declared} - {"E"}, vocabulary.random)
+    unmarked = {item.value for item in names_in(*texts) if "+" not in item.marks} | known
+    vocabulary.labelled_plus |= {x.value for x in names_in(*texts) if x.value not in unmarked}
+    vocabulary.labelled_plus |= {x.value for x in defined_heads(texts[1:]) if "+" in x.marks}
     described, functions = usage.described_names(texts)
     vocabulary.sets |= usage.set_names(texts)
     vectors = usage.declared_vectors(texts)
@@ -79,6 +84,7 @@ def survey(texts: Sequence[Row], vocabulary: Vocabulary, declared: Collection[st
         vocabulary.functions |= {x.value for x in functions if x.value not in {*stand, *vocabulary.sets}}
         _bracketed_indices(texts, vocabulary)
         _find_families(texts, vocabulary, vectors)
+        _rename_constants(texts, vocabulary)
         _find_bold(texts, vocabulary)
     _check_spellings(texts, vocabulary, {*declared, *vocabulary.defined, *vocabulary.functions})
 
@@ -107,14 +113,15 @@ def _raised_indices(texts: Sequence[Row], vocabulary: Vocabulary) -> None:
 
 
 def _note_brackets(texts: Sequence[Row], vocabulary: Vocabulary, described: Collection[int]) -> None:
-    exponents = {id(item.upper) for item in names_in(*texts)}
+    scripts = {id(row) for item in names_in(*texts) for row in (item.upper, *item.lower)}
+    functions = {item.value for item in names_in(*texts) if id(item) in described} | vocabulary.functions
     for row, index, item in places(texts):
         after = at(row, index + 1)
         if item.upper is None and _may_apply(item, after):
             vocabulary.called |= {head_key(item)} if looks_called(after) else set()
         elif (
             id(item) not in described
-            and not (id(row) in exponents and item.value in vocabulary.functions)
+            and not (id(row) in scripts and item.value in functions)
             and not (item.upper and after.opens("(") and looks_called(after))
         ):
             vocabulary.standing.add(head_key(item))
@@ -126,42 +133,51 @@ def _may_apply(item: Item, after: Item) -> bool:
 
 def _bracketed_indices(texts: Sequence[Row], vocabulary: Vocabulary) -> None:
     """a[t] is a_t, and so is a(t) unless a is a function. Whatever else is called is a function."""
-    letters, uses = _index_names(vocabulary), defaultdict(list)
-    for row, index, item in list(places(texts))[::-1]:
+    letters, uses = _index_names(vocabulary), defaultdict[Head, list[tuple[Item, Item]]](list)
+    for row, index, item in list(places(texts)):
         after = at(row, index + 1)
         if after.opens("[") and not after.space and not item.source.latex and item.upper is None:
-            _take_index(row, item, vocabulary)
+            _take_index(item, after, vocabulary)
+    _drop_taken(texts)
     for row, index, item in places(texts):
         if _may_apply(item, at(row, index + 1)) and item.value not in ("e", "pi", *usage.SPACES[1:]):
             in_space = item.value == "Delta" and at(row, index - 1).value == "in"
-            uses[head_key(item)] += [] if in_space or item.upper else [(row, item, row[index + 1])]
+            uses[head_key(item)] += [] if in_space or item.upper else [(item, row[index + 1])]
     heads = defined_heads(texts[1:])
     for key, found in uses.items():
-        name, insides = key[0], [bracket.rows[0] for _, _, bracket in found]
+        name, insides = key[0], [bracket.rows[0] for _, bracket in found]
         indexed = [is_index_like(inside, letters) for inside in insides]
         if name in vocabulary.vectors and name not in vocabulary.functions:
-            for (row, item, bracket), index_like in zip(found, indexed, strict=True):
+            for (item, bracket), index_like in zip(found, indexed, strict=True):
                 if index_like and (looks_called(bracket) or key not in vocabulary.standing):
-                    _take_index(row, item, vocabulary)
+                    _take_index(item, bracket, vocabulary)
             vocabulary.called.discard(key)
         elif key in vocabulary.standing or name in vocabulary.functions:
             continue
         elif key in vocabulary.called or name in vocabulary.families:
-            in_conditions = any(item.source is not texts[0][0].source for _, item, _ in found)
+            in_conditions = any(item.source is not texts[0][0].source for item, _ in found)
             bound = any(x.value in vocabulary.indices for x in names_in(*insides))
             plain = any(names_in(*insides)) and (bound or in_conditions)
             if all(indexed) and (name in vocabulary.families or (plain and name not in ("Gamma", "zeta"))):
-                for row, item, _ in found:
-                    _take_index(row, item, vocabulary)
+                for item, bracket in found:
+                    _take_index(item, bracket, vocabulary)
             elif in_conditions and not name.endswith("_prime"):
                 vocabulary.functions.add(name)
-        elif any(item in heads for _, item, _ in found) and not any(map(is_sum, insides[-1:])):
+        elif any(item in heads for item, _ in found) and not any(map(is_sum, insides[-1:])):
             vocabulary.functions.add(name)
+    _drop_taken(texts)
 
 
-def _take_index(row: Row, item: Item, vocabulary: Vocabulary) -> None:
-    bracket = row.pop(row.index(item) + 1)
-    item.lower += [bracket.rows[0] or [bracket], *bracket.lower]
+def _drop_taken(texts: Sequence[Row]) -> None:
+    for row in rows_in(*texts):
+        row[:] = [item for item in row if item.kind]
+
+
+def _take_index(item: Item, bracket: Item, vocabulary: Vocabulary) -> None:
+    if not bracket.rows[0]:
+        raise error_at(bracket, "syntax error: an index is missing")
+    bracket.kind = ""
+    item.lower += [bracket.rows[0], *bracket.lower]
     item.upper, item.marks, item.end = bracket.upper, [*item.marks, *bracket.marks], bracket.end
     vocabulary.families.add(item.value)
 
@@ -174,9 +190,8 @@ def _find_families(texts: Sequence[Row], vocabulary: Vocabulary, vectors: Sequen
             uses[item.value].append(item)
     bare = {item.value for item in vectors if not item.lower} - {item.value for item in vectors if item.lower}
     for row in (row for row in rows_in(*texts) if has(row, "DOTS")):
-        vocabulary.families |= {
-            x.value for x in names_in(row) if x.lower and lone(x.lower[0], "NUMBER") and _ends_dots(x, row)
-        }
+        later = {x.value for x in names_in(row[find(row, "DOTS") :]) if any(names_in(*x.lower))}
+        vocabulary.families |= {x.value for x in names_in(row) if x.lower and lone(x.lower[0], "NUMBER")} & later
     vocabulary.families |= bare | {name for name, found in uses.items() if _varies(found, texts)}
     letters = {name: {x.value for item in found for x in names_in(*item.lower)} for name, found in uses.items()}
     indices = set(vocabulary.indices)
@@ -191,11 +206,6 @@ def _find_families(texts: Sequence[Row], vocabulary: Vocabulary, vectors: Sequen
     for name, found in uses.items():
         if name not in vocabulary.families:
             _check_labels(found, texts)
-
-
-def _ends_dots(first: Item, row: Row) -> bool:
-    """Is it the x_1 of x_1, ..., x_n?"""
-    return any(x.value == first.value and any(names_in(*x.lower)) for x in names_in(row[find(row, "DOTS") :]))
 
 
 def _varies(found: Sequence[Item], texts: Sequence[Row]) -> bool:
@@ -240,6 +250,14 @@ def _check_labels(found: Sequence[Item], texts: Sequence[Row]) -> None:
         raise error_at(general[0], f"this is about {name}, and the claim also has {plain_name(unmatched[0])}: {advice}")
 
 
+def _rename_constants(texts: Sequence[Row], vocabulary: Vocabulary) -> None:
+    """A family or a vector called e or pi needs another name."""
+    for item in names_in(*texts):
+        if item.value in {"e", "pi"} & vocabulary.families and (item.lower or item.value in vocabulary.vectors):
+            item.value += "_var"
+            vocabulary.families.add(item.value)
+
+
 def _find_bold(texts: Sequence[Row], vocabulary: Vocabulary) -> None:
     """A bold letter is a vector, and the plain one can only be its coordinates."""
     bold = {(x.value, _count(x)): x for x in names_in(*texts) if x.style == "bold"}
@@ -262,6 +280,9 @@ def _check_spellings(texts: Sequence[Row], vocabulary: Vocabulary, declared: Col
     names = vocabulary.names - (in_labels - elsewhere)
     for name, item in {name: item for item, name in reversed(named)}.items():
         check_spelling(item, name, names, declared)
+        family, _, label = name.partition("_")
+        if family in vocabulary.families and len(label) == 2 and {*label} <= names:
+            raise ambiguous(item, item, f"{family}_{{{label[0]}*{label[1]}}}", f"{family}_{{{label[0]},{label[1]}}}")
         stem, digits = name.rstrip("0123456789"), name[len(name.rstrip("0123456789")) :]
         if digits and stem in vocabulary.families:
             raise ambiguous(item, item, f"{stem}_{digits}", f"{stem}^{digits}")

@@ -118,7 +118,7 @@ SYMBOLS = _table(
         ("RELATION", "<"): r"< \lt",
         ("RELATION", ">"): r"> \gt",
         ("RELATION", "=="): "==",
-        ("RELATION", "="): r"= := ≔ ≜ \coloneqq \triangleq \doteq",
+        ("RELATION", "="): r"= := ≔ ≜ \coloneqq \triangleq \doteq \eqdef \defeq",
         ("RELATION", "!="): r"!= ≠ \ne \neq",
         ("RELATION", "in"): r"in ∈ \in",
         ("RELATION", "subset"): r"⊂ ⊆ \subset \subseteq",

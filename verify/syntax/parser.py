@@ -10,9 +10,7 @@ from verify.maths.terms import Apply, Constant, Expression, Relation, Variable
 from verify.maths.walking import check_size, children, depth_limit, parts
 from verify.syntax.expressions import TermReader
 from verify.syntax.items import Row, Source, at, error_at, find, has
-from verify.syntax.links import (
-    is_proposition,
-)
+from verify.syntax.links import is_proposition
 from verify.syntax.names import Vocabulary, survey
 from verify.syntax.reader import Reader
 from verify.syntax.tree import parse

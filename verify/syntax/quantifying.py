@@ -11,11 +11,7 @@ from verify.syntax.arithmetic import difference
 from verify.syntax.entries import Order, mentions, offsets, subscript_names
 from verify.syntax.free_indices import Ranges, over
 from verify.syntax.items import error_at
-from verify.syntax.links import (
-    Link,
-    flipped,
-    is_declaration,
-)
+from verify.syntax.links import Link, flipped, is_declaration
 from verify.syntax.ranges import INFINITY, UNWRITTEN, Span
 from verify.syntax.reader import Reader
 
@@ -108,11 +104,19 @@ class Quantifier:
         added: list[Expression] = []
         horizon = "T" in self.ranges.variables
         free = [x for x in subscript_names(whole) if x not in ends] + ["t"] * ("t" in ends & self.own and horizon)
-        free = [x for x in free if x not in self.restricted and x not in self.sizes and _is_letter(x.split("_")[0])]
+        filters = variables_of(*(x for node in parts(whole) if isinstance(node, Binder) for x in node.where))
+        everything = Apply("and", (whole, *(link.term for link in self.given)))
+        free += [x for x in filters if x in self.reader.notes.whole and x in self.own and x not in ends]
+        free += [x for x in subscript_names(everything) if "_" in x]  # such as the best arm, i_star
+        free = [
+            x
+            for x in dict.fromkeys(free)
+            if x not in self.restricted and x not in self.sizes and _is_letter(x.split("_")[0])
+        ]
         running = self.ranges.running
         self.ranges.running = running | {*free}
         for index in free:
-            gaps = offsets(whole, index)
+            gaps = offsets(whole if _is_letter(index) else everything, index)
             spans = self.ranges.usual(index, gaps)
             if spans and _is_letter(index):
                 (low, high), *_ = self.ranges.covering(whole, index, []) if self.ranges.shapes else spans

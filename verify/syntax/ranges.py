@@ -9,9 +9,7 @@ from verify.maths.walking import always_integer, variables_of
 from verify.syntax import notation
 from verify.syntax.arithmetic import difference, shifted, summed_names
 from verify.syntax.items import Item, Row, at, below, error_at, find, has, lone, names_in, split
-from verify.syntax.links import (
-    flipped,
-)
+from verify.syntax.links import flipped
 from verify.syntax.reader import Reader
 
 UNWRITTEN = Variable("?")
@@ -196,7 +194,9 @@ def _take_bounds(reader: Reader, spans: list[Span], links: list[Expression], fil
         if not (isinstance(link, Relation) and _take_bound(reader, span, link)):
             span.where.append(link)
             if isinstance(link, Relation) and Variable(span.index) in (link.left, link.right):
-                reader.notes.whole |= {*variables_of(link)} & notation.INDEX_LETTERS - {*reader.scope}
+                reader.notes.whole |= {x for x in variables_of(link) if x.split("_")[0] in notation.INDEX_LETTERS} - {
+                    *reader.scope
+                }
     for outer, inner in reversed(list(pairwise(spans))):
         if outer.index in variables_of(inner.low) and outer.high == UNWRITTEN:
             outer.high = inner.high

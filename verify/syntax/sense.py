@@ -12,11 +12,7 @@ from verify.maths.walking import children, fresh_name, head_of, map_children, pa
 from verify.syntax import notation
 from verify.syntax.arithmetic import affine
 from verify.syntax.items import error_at
-from verify.syntax.links import (
-    Link,
-    flipped,
-    is_declaration,
-)
+from verify.syntax.links import Link, flipped, is_declaration
 from verify.syntax.reader import Reader
 from verify.syntax.shapes import Shapes, nodes
 

@@ -16,12 +16,7 @@ from verify.syntax.definitions import definitions
 from verify.syntax.expressions import TermReader
 from verify.syntax.items import Row, Source, error_at
 from verify.syntax.linear import Algebra
-from verify.syntax.links import (
-    MAX_RELATIONS,
-    Link,
-    is_declaration,
-    is_note,
-)
+from verify.syntax.links import MAX_RELATIONS, Link, is_declaration, is_note
 from verify.syntax.names import Vocabulary, survey
 from verify.syntax.parser import parse_expression
 from verify.syntax.quantifying import Quantifier
@@ -73,7 +68,7 @@ def _read(typed: Typed) -> Read:
     algebra = _algebra(reader, [*claim, *given])
     notes, given = [x for x in given if is_note(x.term)], [x for x in given if not is_note(x.term)]
     claim, given = ([replace(x, term=algebra.typed(x.term)) for x in links] for links in (claim, given))
-    defined = definitions(reader, claim, given)
+    defined = definitions(reader, claim, given, algebra.shapes.known)
     bodies = {head_of(x.head)[0]: x.body for x in defined.values()}
     implied = [
         *algebra.declarations(bodies),

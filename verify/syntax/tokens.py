@@ -212,7 +212,8 @@ class _Scanner:
             if symbol in notation.SYMBOLS:
                 spacing = _LINE_SPACING.match(self.text, self.at + 2) if symbol == "\\\\" else None
                 if symbol == "!=" and not self.space and self.text[self.at + 2 : self.at + 3] == " ":
-                    raise ambiguous(*[self._here("", "", self.at + 2)] * 2, "! =", "≠")
+                    here = self._here("", "", self.at + 2)
+                    raise ambiguous(here, here, "! =", "≠")
                 return self._emit(*notation.SYMBOLS[symbol], spacing.end() if spacing else self.at + len(symbol))
         if symbol in notation.COMBINING:
             return self._emit("MARK", notation.COMBINING[symbol], self.at + 1)
@@ -262,7 +263,7 @@ class _Scanner:
 
     def _letters(self, word: str) -> None:
         text, start, script = self.text, self.at, self._back(1).kind
-        if (long := _LONG_NAME.match(text, start)) and script != "UNDER":
+        if script != "UNDER" and (long := _LONG_NAME.match(text, start)):
             first, label = long[0].split("_")[:2]
             reserved = first in notation.SYMBOLS or first in notation.FUNCTIONS or notation.PHRASE.fullmatch(first)
             named = reserved and first != "log" and len(label) > 1 and label not in notation.WORDS
@@ -275,7 +276,7 @@ class _Scanner:
         single = script in ("CARET", "UNDER", "SQRT") or self._wants_one_character()
         if self.latex and single and not whole and word not in notation.WORDS:
             word = word if script == "UNDER" and re.fullmatch("[a-z]{3,}", word) else word[0]
-        if script == "UNDER" or len(word) == 1 < len(letters):
+        if (script == "UNDER" and not self.space) or len(word) == 1 < len(letters):
             return self._emit("NAME", spelt(word), start + len(word))
         return self._word(word, start, "upright" if upright else "letters" if self.latex and not whole else "")
 

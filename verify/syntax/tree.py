@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from verify.claims.errors import BadInput
 from verify.syntax import notation
-from verify.syntax.items import OPERANDS, Item, Row, Source, at, error_at, find, has, lone
+from verify.syntax.items import OPERANDS, Item, Row, Source, at, error_at, find, has, is_if_call, lone, names_in
 from verify.syntax.tokens import tokenize
 
 _CARRIES_ON = ("RELATION", "SIGN", "TIMES", "LATTICE", "COMMA", "AND", "OR", "GAP", "FOR", "IF", "THEN", "IS", "SURELY")
@@ -25,7 +25,7 @@ def without_gaps(row: Row) -> Row:
         if item.kind == "GAP":
             if last.kind in (*OPERANDS, "PROPERTY") and at(row, index + 1).kind not in (*_CARRIES_ON, ""):
                 kept.append(item.like("AND", "gap"))
-        elif item.kind in ("AND", "OR", "FOR", "IF", "THEN") and last.kind == "COMMA":
+        elif item.kind in ("AND", "OR", "FOR", "IF", "THEN") and last.kind == "COMMA" and not is_if_call(row, index):
             kept[-1] = item
         else:
             item.space = 2 if at(row, index - 1).kind == "GAP" else item.space
@@ -129,7 +129,10 @@ class _Parser:
             if kind == "MARK":
                 item.marks.append(sign.value)
             elif kind == "UNDER":
-                script = self.atom()
+                if (script := self.atom()).kind not in OPERANDS:
+                    raise error_at(script, "syntax error: expected a subscript after _")
+                for label in names_in([script]) if item.value == "‖" else ():
+                    label.style = "upright" if label.value == "op" else label.style
                 item.lower.append(script.rows[0] if script.opens("{", "(") and not self.hides(script) else [script])
             else:
                 item.upper = self.exponent(item)

@@ -73,9 +73,9 @@ def _promote(item: Item, after: Item, event: bool, alone: bool, random: Collecti
         return
     inside = list(names_in(*after.rows))
     bracket = after.opens("(", "[", "{", r"\{")
-    if operator in ("P", "ind") and len(item.value) < 4 and item.value != "ind":
-        sure = event or (item.value == "Pr" and bracket)
-    elif operator == "E":
+    if operator in ("P", "ind"):
+        sure = event or (item.value in ("Pr", "Prob") and bracket)
+    elif operator in ("E", "Var", "Cov"):
         entry = not item.source.latex and inside and all(x.value in notation.INDEX_LETTERS | {"T"} for x in inside)
         of_random = any(name.value in random for name in names_in([after]))
         sure = of_random or (bracket and not (entry and after.opens("[")) and (after.opens("[") or not alone))
@@ -85,7 +85,7 @@ def _promote(item: Item, after: Item, event: bool, alone: bool, random: Collecti
         sure = after.opens("(") and not alone
     else:
         spelt_out = item.style == "upright" and len(item.value) > 1 and after.kind in OPERANDS
-        sure = spelt_out or (bracket and not alone and (after.opens("(") or operator in ("Var", "Cov", "ind")))
+        sure = spelt_out or (after.opens("(") and not alone)
     if operator and sure:
         item.kind, item.value = "FUNCTION", operator
 

@@ -1,0 +1,126 @@
+"""Texts that invite a guess. Each gets its usual meaning, or a refusal that says what to write."""
+
+import pytest
+
+import verify
+from verify import BadInput
+from verify.syntax.items import Ambiguous
+from verify.syntax.statements import read_typed
+from verify.syntax.typed import Typed
+
+
+@pytest.mark.parametrize(
+    ("claim", "given", "verdict"),
+    [
+        ("K >= T", ["K >= 2 & T >= 1"], "refuted"),
+        ("x^+ + 1 <= x", [], "refuted"),
+        ("x >= 0", ["cbrt(x) <= 1"], "refuted"),
+        ("x >= 0", [r"\sqrt[5]{x} \le 1"], "refuted"),
+        (r"\begin{alignat}{2} \ln(1+x) &\le x \end{alignat}", ["x > -1"], "proved"),
+        (r"\eta_{t+1} \le \eta_t", [r"\eta_t = 1/\sqrt{t}"], "proved"),
+        ("T^2 >= T", ["T >= 1 integer"], "proved"),
+        (r"\Delta^{\text{opt}} \ge 0", [r"\Delta \ge 1"], "refuted"),
+        ("γ0 >= 1", ["gamma0 >= 1"], "proved"),
+    ],
+)
+def test_gets_the_verdict_of_its_usual_meaning(claim, given, verdict):
+    assert verify.prove(claim, given=given).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("claim", "given", "says"),
+    [
+        ("E[X^2] <= E[X]^2", [], "--random X"),
+        ("𝔼[X^2] <= 𝔼[X]^2", [], "--random X"),
+        (r"\ell\left(x+y\right) \le \ell\left(x\right)+\ell\left(y\right)", [], "unknown function ell"),
+        (r"c(\alpha) \ge 1", [r"c = 2\alpha"], r"write c*(\alpha) for the product"),
+        (r"n_k(t) - n_k(s) \ge 0", [r"n_k \ge 1", r"t \ge s"], "write n_k*(t) for the product"),
+        (r"\Gamma(n) \le n^n", ["n >= 1"], "unknown function Gamma"),
+        ("K >= T", ["K >= 2 T >= 1"], "2 and T or 2*T"),
+        ("K >= T", ["K >= 2\nT >= 1"], "2 and T or 2*T"),
+        ("x > 0", [r"x > 1 \wedge y > 0"], "'and' or min(a, b)"),
+        ("x <= 1", ["0 <= x^2, y^2 <= 1"], "0 <= x^2 <= 1 and"),
+        (r"\phi \le \varphi", [], "would be one variable"),
+        ("ε ≤ ϵ", [], "would be one variable"),
+        (r"\ell \le 1", ["l <= 1"], "one spelling"),
+        ("x ≤ х", [], "CYRILLIC"),
+        (r"\mathbf{x} \le x", [], "would be one variable"),
+        ("ln(1 + x) ≤ x, (3)", [], "number of an equation"),
+        ("ln(1 + x) ≤ 2 (3)", [], "number of an equation"),
+        ("log(1+x) ≥ x − x2", [], "x^2 or x_2"),
+        ("(1+x)2 ≥ 0", [], "an operator is missing"),
+        ("T^2 >= T", ["T >= 1 always"], "the word always"),
+        (r"x \le y \quad \text{(by Jensen)}", [], "the word by"),
+        (r"\frac{d}{dx} x^2 = 2x", [], "derivative"),
+        (r"\log T/\delta^2 \ge 0", [], "log(T/delta^2) or log(T)/delta^2"),
+        ("δp^2 >= 0", [], "delta*p or the one name deltap"),
+        (r"x^T y \le 1", [], r"write ^\top"),
+        (r"x'y \le 1", [r"x, y \in \mathbb{R}^d"], "a transpose is written"),
+        (r"U^+ \ge 0", [], "max(U, 0) or"),
+        (r"2{a + b} \ge 0", [], "braces are not printed"),
+        (r"x_i + x_j \ge 0", [r"x_i \ge 0"], "for all i"),
+        (r"x_{t+1} \le 1", [r"x_t \le 1", r"x_{t+1} \le 2 x_t"], "at t + 1 too"),
+        (r"\sum_{k=1}^n a_k \le 2", [r"a_n \le 1/n^2"], "for all n"),
+        (r"\sum_{t=1}^T a_t \ge 0", [r"a \ge 0"], "with and without an index"),
+        (r"\sum_t a_t \ge 0", [], "range of t is not plain"),
+        (r"\sum_{t=1}^T a_t - b_t + c \ge 0", [], "add brackets"),
+        (r"\prod_{t=1}^T (1-\eta_t) x \le 1", [], "or prod(1 - eta[t] for t in 1..T)*x"),
+        (r"\ln \sum_{i=1}^n e^{x_i}/n \ge 0", [], "or sum(exp(x[i]) for i in 1..n)/n"),
+        (r"\max_{x \in [0,1]} x(1-x) \le 1/8", [], "over real numbers"),
+        (r"1 + 2 + 4 + \dots + n \ge n", [], "write the general term"),
+        (r"\|A\| \le 1", [r"A \in \mathbb{R}^{d \times d}"], r"\|A\|_2 or \|A\|_F"),
+        (r"\|Ax\| \le \|x\|", [], "say what A is"),
+        (r"\|x\|_1 \le \sqrt{n} \|x\|_2", [], "x in R^n"),
+        (r"g \cdot x \le \|x\|", [], "compares a vector with a number"),
+        (r"\|g\|_* \le 1", [], "name the dual norm"),
+        (r"\lambda_{\max}(AB) \le 1", [r"A, B \succeq 0"], "symmetric"),
+        (r"f(y) \ge 0", [r"f(x) \ge 0"], "for all real x"),
+        (r"F(x) \le 1", [r"F: \mathbb{R}^d \to \mathbb{R}^d"], "its values are numbers"),
+        (r"f(x) \le 1", ["f is convex on K"], "cannot read"),
+        ("T = o(T^2)", [], "little o"),
+    ],
+)
+def test_is_refused_with_advice(claim, given, says):
+    with pytest.raises(BadInput) as refusal:
+        read_typed(Typed(claim, tuple(given)))
+    assert says in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("claim", "given", "says"),
+    [
+        (r"\mathbb{E}(X - \mu)^2 \ge 0", [], r"E[(X - \mu)^2] or (E[X - \mu])^2"),
+        (r"\mathbb{E}_t[X] \le 1", [], "filtrations"),
+        (r"\mathbb{E}[X \mid \mathcal{F}_t] \le 1", [], "filtrations"),
+        ("E[X] <= 1", [r"X \sim N(0, 1)"], "distributions"),
+        ("E[X] <= 1", ["X and Y are independent"], "independence"),
+        ("E[(X - Y)^2] >= Var(X)", [], "--random Y"),
+    ],
+)
+def test_what_would_be_ignored_about_random_variables_is_refused(claim, given, says):
+    with pytest.raises(BadInput) as refusal:
+        read_typed(Typed(claim, tuple(given), random=("X",)))
+    assert says in str(refusal.value)
+
+
+def test_an_ambiguity_carries_its_place_and_its_readings():
+    with pytest.raises(Ambiguous) as refusal:
+        read_typed(Typed("x <= 1", ("x > 0", "x <= 3 + 1/2T")))
+    error = refusal.value
+    assert (error.source.place, error.source.text[error.start : error.end]) == ("condition 2", "1/2T")
+    assert error.readings == ("1/(2*T)", "(1/2)*T")
+
+
+@pytest.mark.parametrize(
+    ("claim", "given", "says"),
+    [
+        pytest.param("x " * 300 + "<= 1", [], "limit of 200", id="factors"),
+        pytest.param(r"\sum_{t=1}^T a_t + " * 101 + r"1 \le 1", [], "limit of 100", id="sums"),
+        pytest.param("x <= " * 1_001 + "1", [], "limit of 1,000", id="relations"),
+        pytest.param(r"\sum_{t=1}^T a_t \le 1", [f"a_t <= {n}" for n in range(61)], "limit of 60", id="free indices"),
+        pytest.param("+".join(f"a_{{T+{n}}}" for n in range(101)) + "<= 1", ["a_t > 0"], "limit of 100", id="entries"),
+    ],
+)
+def test_input_past_a_limit_is_refused(claim, given, says):
+    with pytest.raises(BadInput, match=says):
+        read_typed(Typed(claim, tuple(given)))
