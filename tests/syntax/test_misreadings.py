@@ -20,6 +20,7 @@ from verify.syntax.typed import Typed
         (r"\eta_{t+1} \le \eta_t", [r"\eta_t = 1/\sqrt{t}"], "proved"),
         ("T^2 >= T", ["T >= 1 integer"], "proved"),
         (r"\Delta^{\text{opt}} \ge 0", [r"\Delta \ge 1"], "refuted"),
+        ("x² + y² ≥ 2xy", [], "proved"),
         ("γ0 >= 1", ["gamma0 >= 1"], "proved"),
     ],
 )
@@ -36,6 +37,11 @@ def test_gets_the_verdict_of_its_usual_meaning(claim, given, verdict):
         (r"c(\alpha) \ge 1", [r"c = 2\alpha"], r"write c*(\alpha) for the product"),
         (r"n_k(t) - n_k(s) \ge 0", [r"n_k \ge 1", r"t \ge s"], "write n_k*(t) for the product"),
         (r"\Gamma(n) \le n^n", ["n >= 1"], "unknown function Gamma"),
+        ("KL(p, q) >= 0", ["KL(p, q) <= 1"], "unknown function KL"),
+        (r"\{x\} < 1", [], "x or x - floor(x)"),
+        (r"[n/2] \le n", [], "n/2 or floor(n/2)"),
+        ("n!=n*(n-1)!", [], "! = or ≠"),
+        (r"\nu \le 1", ["v <= 1"], "one spelling"),
         ("K >= T", ["K >= 2 T >= 1"], "2 and T or 2*T"),
         ("K >= T", ["K >= 2\nT >= 1"], "2 and T or 2*T"),
         ("x > 0", [r"x > 1 \wedge y > 0"], "'and' or min(a, b)"),
@@ -101,6 +107,20 @@ def test_what_would_be_ignored_about_random_variables_is_refused(claim, given, s
     with pytest.raises(BadInput) as refusal:
         read_typed(Typed(claim, tuple(given), random=("X",)))
     assert says in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("condition", "meant"),
+    [
+        (r"\mathrm{Var}(X) = 1", "Var(X) == 1"),
+        ("Cov(X, X) = E[X]", "Cov(X, X) == E(X)"),
+        ("P(X > 0) = 1", "P(X > 0) == 1"),
+        ("tr(A) = det(A)", "trace(A) == det(A)"),
+        (r"\lambda_{\min}(A) = 1", "eigmin(A) == 1"),
+    ],
+)
+def test_an_equation_does_not_define_an_operator(condition, meant):
+    assert read_typed(Typed("E[X] <= 1", (condition,), random=("X",))).statement.given[0] == meant
 
 
 def test_an_ambiguity_carries_its_place_and_its_readings():

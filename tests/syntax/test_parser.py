@@ -38,7 +38,7 @@ READINGS = {
     r"\ln{(1+x)} + \exp\{-x\} + \ln|x|": "log(1 + x) + exp(-x) + log(abs(x))",
     r"\frac12 x + \tfrac 1T + \dfrac{a}2 + \frac{12}{x}": "(1/2)*x + 1/T + a/2 + 12/x",
     r"2 \cdot 3 \times x": "2*3*x",
-    r"\big(x + \Bigl[ y \Bigr]\big)\,\!z": "(x + y)*z",
+    r"\big(x + \Bigl[ y - 1 \Bigr]\big)\,\!z": "(x + (y - 1))*z",
     r"\left| x - \left|y\right| \right| + 2|z|": "abs(x - abs(y)) + 2*abs(z)",
     "||x| - |y||": "abs(abs(x) - abs(y))",
     r"\sqrt[3]{abc} + a + b + c": "(a*b*c)^(1/3) + a + b + c",

@@ -89,7 +89,7 @@ def sides_by_python(text):
     text = re.sub(r"((?<![a-z])[xyT]|[0-9)])\s+(?=[xyT0-9(]|sqrt|log|max)", r"\1*", text)
     names = {"log": math.log, "sqrt": math.sqrt, "max": max, **{x: float(value) for x, value in POINT.items()}}
     values = []
-    for relation in re.split(r"[,;]?\s*\b(?:and|or)\b|;", text):
+    for relation in re.split(r"[,;]?\s*\b(?:and|or|if|for|then)\b|;", text):
         sides = [eval(side, {"__builtins__": {}}, names) for side in re.split("[<>]=", relation)]
         sides = [side if isinstance(side, tuple) else (side,) for side in sides]
         values += [x for n in range(len(sides) - 1) for a in sides[n] for b in sides[n + 1] for x in (a, b)]
@@ -106,10 +106,13 @@ def test_a_stray_word_number_or_separator_is_refused_or_read_as_python_reads_it(
                 statement = read_typed(Typed(text)).statement
             except BadInput:
                 continue
-            links = [parse_term(link, "p") for link in re.split(" and | or ", statement.claim)]
+            links = [
+                parse_term(link, "p")
+                for link in re.split(" and | or ", " and ".join([statement.claim, *statement.given]))
+            ]
             values = [float(evaluate(side, POINT)) for link in links for side in (link.left, link.right)]
-            assert not statement.given and not statement.integers, text
-            assert values == pytest.approx(sides_by_python(text)), text
+            assert bool(statement.given) == (stray in ("if", "for", "then")) and not statement.integers, text
+            assert sorted(values) == pytest.approx(sorted(sides_by_python(text))), text
             accepted += 1
     assert accepted
 

@@ -17,13 +17,17 @@ READINGS = {
     r"\sum_i p_i^2 \ge 1/K ## p \in \Delta_K": "sum(p[i]^2 for i in 1..K) >= 1/K; p in simplex(K); --int K",
     "sum(t=1..T, 1/t^2) <= 2": "sum(1/t^2 for t in 1..T) <= 2; T >= 1; --int T",
     "Σ_{t=1}^T 1/√t ≤ 2√T ## T ≥ 1": "sum(1/sqrt(t) for t in 1..T) <= 2*sqrt(T); T >= 1; --int T",
-    "∑ₜ aₜ² ≤ T ## |aₜ| ≤ 1 ## T ≥ 1": "sum(a[t]^2 for t in 1..T) <= T; all(abs(a[t]) <= 1 for t in 1..T); T >= 1; --int T",
+    "∑ₜ aₜ² ≤ T ## |aₜ| ≤ 1 ## T ≥ 1": (
+        "sum(a[t]^2 for t in 1..T) <= T; all(abs(a[t]) <= 1 for t in 1..T); T >= 1; --int T"
+    ),
     r"\sum_{t=1}^T a_t \le T \max_t a_t": "sum(a[t] for t in 1..T) <= T*max(a[t] for t in 1..T); T >= 1; --int T",
     r"\sum_{i=1}^K \sqrt{N_i(T)} \le \sqrt{KT} ## \sum_{i=1}^K N_i(T) = T ## N_i(T) \ge 0": (
         "sum(sqrt(N[i, T]) for i in 1..K) <= sqrt(K*T); sum(N[i, T] for i in 1..K) == T; all(N[i, T] >= 0 for "
         "i in 1..K); K >= 1; T >= 1; --int K T"
     ),
-    r"x^{(T+1)} \le x^{(1)} ## x^{(t+1)} \le x^{(t)}": "x[T + 1] <= x[1]; all(x[t + 1] <= x[t] for t in 1..T); T >= 1; --int T",
+    r"x^{(T+1)} \le x^{(1)} ## x^{(t+1)} \le x^{(t)}": (
+        "x[T + 1] <= x[1]; all(x[t + 1] <= x[t] for t in 1..T); T >= 1; --int T"
+    ),
     r"\sum_{t=1}^T \sum_{i=1}^K p_t(i) \ell_t(i)^2 \le T ## p_t \in \Delta_K ## \ell_t \in [0,1]^K": (
         "sum(sum(p[t, i]*ell[t, i]^2 for i in 1..K) for t in 1..T) <= T; all(p[t] in simplex(K) for t in "
         "1..T); ell[t] in reals(K); all(0 <= ell[t] for t in 1..T); all(ell[t] <= 1 for t in 1..T); T >= 1; "
@@ -34,21 +38,29 @@ READINGS = {
     (
         r"h(x) \le x^2/2 ## h(x) = \begin{cases} x^2/2 & \text{if } |x| \le 1 \\ |x| - 1/2 & \text{otherwise} "
         r"\end{cases}"
-    ): "h(x) <= x^2/2; h(x) = if(abs(x) <= 1, x^2/2, abs(x) - 1/2)",
+    ): ("h(x) <= x^2/2; h(x) = if(abs(x) <= 1, x^2/2, abs(x) - 1/2)"),
     r"\Pr[X \ge a] \le \mathbb{E}[X^2]/a^2 ## a > 0 ## --random X": "P(X >= a) <= E(X^2)/a^2; a > 0",
     r"\mathrm{Var}[X] \le \mathbb{E} X^2 ## --random X": "Var(X) <= E(X^2)",
     r"\mathbb{E}[\mathbb{E}[X \mid Y]] = \mathbb{E} X ## --random X, Y": "E(E(X, Y)) == E(X)",
     "E[X | X > 0] >= E[X] ## P(X > 0) > 0 ## --random X": "E(X*ind(X > 0))/P(X > 0) >= E(X); P(X > 0) > 0",
-    r"\mathbb{E}\max_{i \in [n]} X_i \le \sum_{i=1}^n \mathbb{E}|X_i| ## --random X_i": "E(max(X[i] for i in 1..n)) <= sum(E(abs(X[i])) for i in 1..n); n >= 1; --int n",
-    r"x^\top A y \le \|x\|_A \|y\|_A ## A \succ 0": "dot(x, A*y) <= wnorm(x, A)*wnorm(y, A); pd(A); x in reals(d); A in reals(d, d); y in reals(d); --int d",
-    r"x^T A x \ge \lambda_{\min}(A) \|x\|^2 ## x \in \mathbb{R}^d ## A \in \mathbb{R}^{d \times d}": "dot(x, A*x) >= eigmin(A)*norm(x)^2; x in reals(d); A in reals(d, d); A == transpose(A); --int d",
+    r"\mathbb{E}\max_{i \in [n]} X_i \le \sum_{i=1}^n \mathbb{E}|X_i| ## --random X_i": (
+        "E(max(X[i] for i in 1..n)) <= sum(E(abs(X[i])) for i in 1..n); n >= 1; --int n"
+    ),
+    r"x^\top A y \le \|x\|_A \|y\|_A ## A \succ 0": (
+        "dot(x, A*y) <= wnorm(x, A)*wnorm(y, A); pd(A); x in reals(d); A in reals(d, d); y in reals(d); --int d"
+    ),
+    r"x^T A x \ge \lambda_{\min}(A) \|x\|^2 ## x \in \mathbb{R}^d ## A \in \mathbb{R}^{d \times d}": (
+        "dot(x, A*x) >= eigmin(A)*norm(x)^2; x in reals(d); A in reals(d, d); A == transpose(A); --int d"
+    ),
     r"\|A^{-1} B\|_2 \le 1 ## A \succeq B \succ 0 ## A, B \in \mathbb{R}^{d\times d}": (
         "opnorm(inverse(A)*B) <= 1; psd(A - B); pd(B); A in reals(d, d); B in reals(d, d); A == transpose(A); --int d"
     ),
     r"\det(V + x x^\top) = \det(V)(1 + \|x\|_{V^{-1}}^2) ## V \succ 0": (
         "det(V + outer(x, x)) == det(V)*(1 + wnorm(x, inverse(V))^2); pd(V); V in reals(d, d); x in reals(d); --int d"
     ),
-    r"\log\det(I + A) \le \operatorname{tr} A ## A \succeq 0": "log(det(identity(d) + A)) <= trace(A); psd(A); A in reals(d, d); --int d",
+    r"\log\det(I + A) \le \operatorname{tr} A ## A \succeq 0": (
+        "log(det(identity(d) + A)) <= trace(A); psd(A); A in reals(d, d); --int d"
+    ),
     (
         r"\sum_{t=1}^T (f_t(x_t) - f_t(u)) \le \sum_{t=1}^T \nabla f_t(x_t)^\top (x_t - u) ## f_t \text{ is "
         r"convex} ## x_t, u \in \mathbb{R}^d"
@@ -64,13 +76,27 @@ READINGS = {
         "f(x - eta*grad(f, x)) <= f(x) - eta/2*norm(grad(f, x))^2; convex(f); smooth(f, L); 0 < eta; eta <= "
         "1/L; x in reals(d); --int d"
     ),
-    r"\|\Pi_K(y) - x\| \le \|y - x\| ## x \in K ## K is a convex set": "norm(proj(K, y) - x) <= norm(y - x); x in K; y in reals(d); x in reals(d); --int d",
-    r"\sum_{t=1}^T b_t \ge 0 ## b_t >= 0 for 1 <= t <= T": "sum(b[t] for t in 1..T) >= 0; all(b[t] >= 0 for t in 1..T); T >= 1; --int T",
-    r"\sum_{t=1}^T b_t \le T ## \forall t \in [T]: b_t \le 1": "sum(b[t] for t in 1..T) <= T; all(b[t] <= 1 for t in 1..T); T >= 1; --int T",
-    r"\sum_{t=1}^T b_t \le T ## b_t \le 1, \quad t = 1, \dots, T": "sum(b[t] for t in 1..T) <= T; all(b[t] <= 1 for t in 1..T); T >= 1; --int T",
-    r"\sum_{t=1}^T b_t \le T ## b_t \le 1 \quad \forall t": "sum(b[t] for t in 1..T) <= T; all(b[t] <= 1 for t in 1..T); T >= 1; --int T",
-    r"\sum_{t=1}^T a_t \le T a_1 ## a_t is nonincreasing": "sum(a[t] for t in 1..T) <= T*a[1]; all(a[t + 1] <= a[t] for t in 1..T); T >= 1; --int T",
-    r"R_T \lesssim \sqrt{KT} ## R_T = K + \sqrt{KT} ## 1 \le K \le T": "R_T <= O(sqrt(K*T)); R_T = K + sqrt(K*T); 1 <= K; K <= T",
+    r"\|\Pi_K(y) - x\| \le \|y - x\| ## x \in K ## K is a convex set": (
+        "norm(proj(K, y) - x) <= norm(y - x); x in K; y in reals(d); x in reals(d); --int d"
+    ),
+    r"\sum_{t=1}^T b_t \ge 0 ## b_t >= 0 for 1 <= t <= T": (
+        "sum(b[t] for t in 1..T) >= 0; all(b[t] >= 0 for t in 1..T); T >= 1; --int T"
+    ),
+    r"\sum_{t=1}^T b_t \le T ## \forall t \in [T]: b_t \le 1": (
+        "sum(b[t] for t in 1..T) <= T; all(b[t] <= 1 for t in 1..T); T >= 1; --int T"
+    ),
+    r"\sum_{t=1}^T b_t \le T ## b_t \le 1, \quad t = 1, \dots, T": (
+        "sum(b[t] for t in 1..T) <= T; all(b[t] <= 1 for t in 1..T); T >= 1; --int T"
+    ),
+    r"\sum_{t=1}^T b_t \le T ## b_t \le 1 \quad \forall t": (
+        "sum(b[t] for t in 1..T) <= T; all(b[t] <= 1 for t in 1..T); T >= 1; --int T"
+    ),
+    r"\sum_{t=1}^T a_t \le T a_1 ## a_t is nonincreasing": (
+        "sum(a[t] for t in 1..T) <= T*a[1]; all(a[t + 1] <= a[t] for t in 1..T); T >= 1; --int T"
+    ),
+    r"R_T \lesssim \sqrt{KT} ## R_T = K + \sqrt{KT} ## 1 \le K \le T": (
+        "R_T <= O(sqrt(K*T)); R_T = K + sqrt(K*T); 1 <= K; K <= T"
+    ),
     r"\sqrt{T}\log T \in \widetilde{\mathcal{O}}(\sqrt{T}) ## T \ge 2": "sqrt(T)*log(T) <= Otilde(sqrt(T)); T >= 2",
     r"\ln(1+x) = x + O(x^2) ## |x| \le 1/2": "log(1 + x) <= x + O(x^2) and log(1 + x) >= x - O(x^2); abs(x) <= 1/2",
     r"\mathrm{KL}(p \| q) \ge 0 ## \mathrm{KL}(p \| q) = \sum_{i=1}^K p_i \log(p_i/q_i) ## p, q \in \Delta_K": (
@@ -84,22 +110,30 @@ READINGS = {
         "sum(1/Delta[i] for i in 1..K if Delta[i] > 0) <= K/Delta_min; all(Delta[i] >= Delta_min for i in "
         "1..K); Delta_min > 0; K >= 1; --int K"
     ),
-    r"\sum_{i=1, i \ne j}^K p_i = 1 - p_j ## p \in \Delta_K": "all(sum(p[i] for i in 1..K if i != j) == 1 - p[j] for j in 1..K); p in simplex(K); --int K",
+    r"\sum_{i=1, i \ne j}^K p_i = 1 - p_j ## p \in \Delta_K": (
+        "all(sum(p[i] for i in 1..K if i != j) == 1 - p[j] for j in 1..K); p in simplex(K); --int K"
+    ),
     "1 + 1/2 + ... + 1/n <= 1 + log(n) ## n >= 1": "sum(1/i for i in 1..n) <= 1 + log(n); n >= 1; --int n",
     r"x_1 + \dots + x_n \ge n (x_1 \cdots x_n)^{1/n} ## x_1, \dots, x_n > 0": (
         "sum(x[i] for i in 1..n) >= n*prod(x[i] for i in 1..n)^(1/n); all(x[i] > 0 for i in 1..n); n >= 1; --int n"
     ),
-    "<x, y> <= ||x|| * ||y|| ## x, y in R^d": "dot(x, y) <= norm(x)*norm(y); x in reals(d); y in reals(d); --int d",
+    "<x, y> <= ||x|| * ||y|| ## x, y in R^d": ("dot(x, y) <= norm(x)*norm(y); x in reals(d); y in reals(d); --int d"),
     "‖x‖∞ ≤ ‖x‖₂ ## x ∈ ℝᵈ": "maxnorm(x) <= norm(x); x in reals(d); --int d",
-    r"\mathbf{x} \cdot \mathbf{y} \le \|\mathbf{x}\| \|\mathbf{y}\|": "dot(x, y) <= norm(x)*norm(y); x in reals(d); y in reals(d); --int d",
+    r"\mathbf{x} \cdot \mathbf{y} \le \|\mathbf{x}\| \|\mathbf{y}\|": (
+        "dot(x, y) <= norm(x)*norm(y); x in reals(d); y in reals(d); --int d"
+    ),
     r"x_T \le (1-\eta)^T x_0 ## x_{t+1} \le (1-\eta) x_t ## 0<\eta<1": (
         "x[T] <= (1 - eta)^T*x[0]; all(x[t + 1] <= (1 - eta)*x[t] for t in 0..T); 0 < eta; eta < 1; T >= 1; --int T"
     ),
-    r"F_n \le 2^n ## F_0 = 0 ## F_1 = 1 ## F_n = F_{n-1} + F_{n-2}": "F[n] <= 2^n; F[0] == 0; F[1] == 1; all(F[s] == F[s - 1] + F[s - 2] for s in 2..n); n >= 1; --int n",
+    r"F_n \le 2^n ## F_0 = 0 ## F_1 = 1 ## F_n = F_{n-1} + F_{n-2}": (
+        "F[n] <= 2^n; F[0] == 0; F[1] == 1; all(F[s] == F[s - 1] + F[s - 2] for s in 2..n); n >= 1; --int n"
+    ),
     r"\sum_{t=1}^T \eta_t \le 2\eta\sqrt{T} ## \eta_t = \eta/\sqrt{t} ## \eta > 0": (
         "sum(eta[t] for t in 1..T) <= 2*eta_fixed*sqrt(T); eta[t] = eta_fixed/sqrt(t); eta_fixed > 0; T >= 1; --int T"
     ),
-    r"\sum_{n=1}^\infty a_n^2 < \infty ## \sum_{n=1}^\infty a_n < \infty ## a_n \ge 0": "finite(sum(a[n]^2 for n in 1..inf)); finite(sum(a[n] for n in 1..inf)); all(a[n] >= 0 for n in 1..inf)",
+    r"\sum_{n=1}^\infty a_n^2 < \infty ## \sum_{n=1}^\infty a_n < \infty ## a_n \ge 0": (
+        "finite(sum(a[n]^2 for n in 1..inf)); finite(sum(a[n] for n in 1..inf)); all(a[n] >= 0 for n in 1..inf)"
+    ),
     r"\sum_{t=1}^T \ell_t - \ell_t^2 \le T/4": "sum(ell[t] - ell[t]^2 for t in 1..T) <= T/4; T >= 1; --int T",
     r"\sum_{t=1}^T \ell_{t,A_t} \le T ## \ell_{t,i} \in [0,1] ## A_t \in [K]": (
         "sum(ell[t, A[t]] for t in 1..T) <= T; all(all(0 <= ell[t, i] for i in 1..K) for t in 1..T); all(0 <= "
@@ -148,9 +182,15 @@ READINGS = {
         "sum(Delta[i] for i in 1..K if i != i_star) >= 0; Delta[i] = mu[i_star] - mu[i]; all(mu[i] <= "
         "mu[i_star] for i in 1..K); mu in reals(K); i_star >= 1; i_star <= K; --int K i_star"
     ),
-    r"\sum_{t=1}^T a_t \le T a_T ## a_1 \le a_2 \le \dots \le a_T": "sum(a[t] for t in 1..T) <= T*a[T]; all(a[i] <= a[i + 1] for i in 1..T - 1); T >= 1; --int T",
-    r"\sum_{a=1}^K \pi_a \le 1 ## \pi \in \Delta_K": "sum(pi_var[a] for a in 1..K) <= 1; pi_var in simplex(K); --int K",
-    r"\sum_{t=1}^T a_t \le T ## a_t \le 1 \text{ if } t \ge 2 ## a_1 = 0": "sum(a[t] for t in 1..T) <= T; all(t < 2 or a[t] <= 1 for t in 1..T); a[1] == 0; T >= 1; --int T",
+    r"\sum_{t=1}^T a_t \le T a_T ## a_1 \le a_2 \le \dots \le a_T": (
+        "sum(a[t] for t in 1..T) <= T*a[T]; all(a[i] <= a[i + 1] for i in 1..T - 1); T >= 1; --int T"
+    ),
+    r"\sum_{a=1}^K \pi_a \le 1 ## \pi \in \Delta_K": (
+        "sum(pi_var[a] for a in 1..K) <= 1; pi_var in simplex(K); --int K"
+    ),
+    r"\sum_{t=1}^T a_t \le T ## a_t \le 1 \text{ if } t \ge 2 ## a_1 = 0": (
+        "sum(a[t] for t in 1..T) <= T; all(t < 2 or a[t] <= 1 for t in 1..T); a[1] == 0; T >= 1; --int T"
+    ),
 }
 
 

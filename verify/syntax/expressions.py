@@ -143,7 +143,7 @@ class TermReader(Reader):
             inside = item.rows[0] if item.opens("(", "[") and item.bare else []
             if len(inside) == 1 and inside[0].bare and inside[0].kind in ("NUMBER", "NAME"):
                 raise error_at(item, "this looks like the number of an equation: leave it out, or write *")
-        if left.kind == "NUMBER" and left.bare and alone and right.space and before in (ZERO, ONE):
+        if left.kind == "NUMBER" and left.bare and alone and right.space and left.value in ("0", "1"):
             raise error_at(right, f"an operator or a comma is missing after {left.typed}")
         if left.kind == "NUMBER" and left.bare and right.kind == "FRAC" and right.bare and alone:
             parts = [lone(each, "NUMBER") for each in right.rows]
@@ -278,6 +278,15 @@ class TermReader(Reader):
         if notation.CLOSERS[item.value] != item.style:
             raise error_at(item, f"this {item.value} does not match the {item.style} that closes it")
         inner = self.expression(item.rows[0], item)
+        needless = len(item.rows[0]) == 1 or spelling(item.rows[0][1:-1]) == "/"
+        if (
+            item.value in ("[", r"\{")
+            and item.bare
+            and needless
+            and item.rows[0][0].kind in ("NAME", "NUMBER", "FRAC", "SQRT")
+        ):
+            whole_part = apply("floor", inner)
+            raise ambiguous(item, item, inner, whole_part if item.value == "[" else apply("sub", inner, whole_part))
         if item.value == "‖":
             return functions.norm(self, inner, item)
         if item.value == "|" and item.lower:

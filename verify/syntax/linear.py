@@ -66,15 +66,19 @@ class Algebra:
                 found.append(apply("in", head, apply("reals", *self.sized(shape))))
                 kind = "matrix" if len(shape) == 2 else "vector"
                 self.notes.use(f"{to_text(head)} is a {kind}, in dimension {to_text(self.sized(shape)[0])}.")
+        return found
+
+    def check_marked_names(self, defined: Collection[str]) -> None:
+        """Beside a vector x, neither x_1 nor x' is taken for a number of its own."""
+        known = self.shapes.known
         for name, count in self.used:
             stem, _, label = name.rpartition("_")
-            if (stem, count) in self.shapes.known and (name, count) not in self.shapes.known and name not in defined:
+            if (stem, count) in known and (name, count) not in known and name not in defined:
                 what = "a transpose is written ^T, and " if label == "prime" else ""
                 raise BadInput(
                     f"{stem} is a vector or a matrix, and it is not plain what {name} is: {what}a vector is "
                     f"declared as in '{stem} in R^d'"
                 )
-        return found
 
     def typed(self, term: Expression) -> Expression:
         shapes = self.shapes

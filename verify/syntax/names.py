@@ -22,7 +22,14 @@ from verify.syntax.items import (
 )
 from verify.syntax.tree import parse
 from verify.syntax.usage import Head, head_key, is_index_like, looks_called, places, plain_name
-from verify.syntax.words import check_look_alikes, check_spelling, defined_heads, resolve_words
+from verify.syntax.words import (
+    check_look_alikes,
+    check_near_twins,
+    check_spelling,
+    defined_heads,
+    is_word,
+    resolve_words,
+)
 
 
 @dataclass
@@ -66,7 +73,8 @@ def survey(texts: Sequence[Row], vocabulary: Vocabulary, declared: Collection[st
     pairs = vocabulary.indices | ({"i", "j"} if usage.declared_vectors(texts) else set())
     resolve_words(texts, known, declared, pairs, vocabulary.random)
     vocabulary.defined |= {item.value for item in defined_heads(texts[1:])}
-    usage.promote_operators(texts, {*vocabulary.defined, *declared} - {"E"}, vocabulary.random)
+    own = {name for name in vocabulary.defined if name != "E" and not is_word(name) and "_" not in name}
+    usage.promote_operators(texts, {*own, *declared}, vocabulary.random)
     unmarked = {item.value for item in names_in(*texts) if "+" not in item.marks} | known
     vocabulary.labelled_plus |= {x.value for x in names_in(*texts) if x.value not in unmarked}
     vocabulary.labelled_plus |= {x.value for x in defined_heads(texts[1:]) if "+" in x.marks}
@@ -286,11 +294,7 @@ def _check_spellings(texts: Sequence[Row], vocabulary: Vocabulary, declared: Col
         stem, digits = name.rstrip("0123456789"), name[len(name.rstrip("0123456789")) :]
         if digits and stem in vocabulary.families:
             raise ambiguous(item, item, f"{stem}_{digits}", f"{stem}^{digits}")
-    claimed = {x.value for x in names_in(texts[0])}
-    given = {x.value: x for x in names_in(*texts[1:])}
-    for one, other in (("l", "ell"), ("ell", "l")):
-        if one in claimed - given.keys() and other in given.keys() - claimed - vocabulary.indices:
-            raise error_at(given[other], "l and ell would be two variables: use one spelling")
+    check_near_twins(texts, vocabulary.indices)
 
 
 def _outside_labels(row: Row) -> Iterable[Item]:

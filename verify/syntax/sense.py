@@ -7,7 +7,7 @@ from verify.claims.errors import BadInput
 from verify.maths.asymptotics import orders_in
 from verify.maths.operators import PROPERTIES
 from verify.maths.printing import to_text
-from verify.maths.terms import Apply, Binder, Constant, Definition, Entry, Expression, Number, Relation, Variable
+from verify.maths.terms import ONE, Apply, Binder, Constant, Definition, Entry, Expression, Number, Relation, Variable
 from verify.maths.walking import children, fresh_name, head_of, map_children, parts, variables_of
 from verify.syntax import notation
 from verify.syntax.arithmetic import affine
@@ -15,6 +15,7 @@ from verify.syntax.items import error_at
 from verify.syntax.links import Link, flipped, is_declaration
 from verify.syntax.reader import Reader
 from verify.syntax.shapes import Shapes, nodes
+from verify.syntax.words import is_word
 
 _MOMENTS = ("E", "P", "Var", "Cov")
 
@@ -66,16 +67,31 @@ def bare_names_apart(reader: Reader, claim: list[Link], given: list[Link]) -> tu
     return claim, given
 
 
-def check_natural_numbers(notes: Sequence[Link], given: Sequence[Link]) -> None:
-    """Whether N has 0 must not matter."""
+def natural_numbers(reader: Reader, notes: Sequence[Link], given: Sequence[Link]) -> list[Link]:
+    """Whether N has 0 must not matter, unless the number is an end of a range, which then has something in it."""
     relations = [y for x in given if isinstance(x.term, Relation) for y in (x.term, flipped(x.term))]
+    bounds = [x for x in relations if x.sign in (">", ">=")]
+    bounded = {x.left for x in bounds if isinstance(x.right, Number) and x.right.value >= 0}
+    bounded |= {x.left for x in bounds if x.right in bounded}
+    added = []
     for note in notes:
         match note.term:
-            case Apply("natural", (name,)):
-                lower = [x.right for x in relations if x.left == name and x.sign in (">", ">=")]
-                if not any(isinstance(x, Number) and x.value >= 0 for x in lower):
-                    text = to_text(name)
+            case Apply("natural", (name,)) if name not in bounded:
+                text = to_text(name)
+                if text not in reader.notes.whole:
                     raise error_at(note.item, f"N is ambiguous: add the condition {text} >= 0 or {text} >= 1")
+                reader.notes.use(f"The natural number {text} is at least 1.")
+                added.append(Link(Relation(name, ">=", ONE), note.item))
+    return added
+
+
+def check_functions(links: Sequence[Link], defined: Collection[str]) -> None:
+    """A name such as KL or Gamma is that of one function, of which we know nothing, and not of any function."""
+    operations = [x for x in parts(*(link.term for link in links)) if isinstance(x, Apply)]
+    described = {head_of(x.arguments[0])[0] for x in operations if x.operator in PROPERTIES}
+    for name in {head_of(x)[0] for x in operations if x.operator == "call"} - described - {*defined}:
+        if is_word(name) or name in ("Gamma", "zeta", "Phi", "H", "sigma"):
+            raise BadInput(f"unknown function {name}: define it, as in '{name}(x) = ...', or give it a property")
 
 
 def check_conditions(

@@ -66,6 +66,7 @@ def _read(typed: Typed) -> Read:
     claim, given = _claim_and_conditions([_links(reader, row) for row in rows])
     claim, given = sense.bare_names_apart(reader, claim, given)
     algebra = _algebra(reader, [*claim, *given])
+    algebra.check_marked_names(vocabulary.defined)
     notes, given = [x for x in given if is_note(x.term)], [x for x in given if not is_note(x.term)]
     claim, given = ([replace(x, term=algebra.typed(x.term)) for x in links] for links in (claim, given))
     defined = definitions(reader, claim, given, algebra.shapes.known)
@@ -75,7 +76,8 @@ def _read(typed: Typed) -> Read:
         *algebra.symmetries([joined("and", [x.term for x in claim]), *(x.term for x in given)], bodies),
     ]
     given += [Link(term, rows[0][0]) for term in implied if all(term != x.term for x in given)]
-    sense.check_natural_numbers(notes, given)
+    given += sense.natural_numbers(reader, notes, given)
+    sense.check_functions([*claim, *given], bodies)
     vocabulary.integers |= {
         head_of(x.term.arguments[0])[0]
         for x in notes

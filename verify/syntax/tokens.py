@@ -47,6 +47,7 @@ _WORD = re.compile(r"[A-Za-z][A-Za-z0-9]*")
 _LONG_NAME = re.compile(r"[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)+")
 _LETTERS = re.compile(r"[A-Za-z]+")
 _COMMAND = re.compile(r"\\[A-Za-z]+")
+_FACTORIAL = re.compile(r"(?<![\s\\])!(?!=\S)")
 _LINE_SPACING = re.compile(r"\[-?[0-9.]+(?:pt|mm|cm|em|ex)\]")
 _EATEN_BACKSLASH = re.compile(
     r"[\a\b\f\v][a-z]+|(?:\t(?:heta|au|imes|frac|ext|ilde|op)|\r(?:ho|ight|ceil|floor|angle)|\n(?:eq|abla))\b"
@@ -63,10 +64,10 @@ def tokenize(source: Source, declared: Collection[str] = ()) -> Row:
         command = eaten[0].translate(str.maketrans("\a\b\f\v\t\r\n", "abfvtrn"))
         advice = f"\\{command} has lost its backslash: double it, or use a raw string"
         raise BadInput(source.pointing(eaten.start(), advice))
-    return _Scanner(source, declared).scan()
+    return Scanner(source, declared).scan()
 
 
-class _Scanner:
+class Scanner:
     def __init__(self, source: Source, declared: Collection[str]) -> None:
         self.source, self.declared, self.latex = source, declared, source.latex
         self.text = source.text if source.text.isascii() else "".join(map(notation.plain_letter, source.text))
@@ -211,7 +212,7 @@ class _Scanner:
                 raise self._fail(f"cannot read {symbol}: {notation.ADVICE[symbol]}")
             if symbol in notation.SYMBOLS:
                 spacing = _LINE_SPACING.match(self.text, self.at + 2) if symbol == "\\\\" else None
-                if symbol == "!=" and not self.space and self.text[self.at + 2 : self.at + 3] == " ":
+                if symbol == "!=" and not self.space and _FACTORIAL.search(self.text):
                     here = self._here("", "", self.at + 2)
                     raise ambiguous(here, here, "! =", "≠")
                 return self._emit(*notation.SYMBOLS[symbol], spacing.end() if spacing else self.at + len(symbol))

@@ -11,7 +11,7 @@ _CARRIES_ON = ("RELATION", "SIGN", "TIMES", "LATTICE", "COMMA", "AND", "OR", "GA
 
 
 def parse(source: Source, declared: Collection[str] = ()) -> Row:
-    row = _Parser(source, tokenize(source, declared)).row()
+    row = Parser(source, tokenize(source, declared)).row()
     if not row:
         raise BadInput(source.pointing(0, "there is nothing to read"))
     return row
@@ -33,7 +33,7 @@ def without_gaps(row: Row) -> Row:
     return kept
 
 
-class _Parser:
+class Parser:
     def __init__(self, source: Source, tokens: Row) -> None:
         self.source, self.tokens, self.at, self.latex = source, tokens, 0, source.latex
 

@@ -26,6 +26,10 @@ _MAX_PRODUCT_LENGTH = 30
 _LABEL_MARKS = ("star", "prime", "dagger", "hat", "bar", "tilde")
 _TWO_FORMS = [{f"\\{name}", f"\\{variant}"} for variant, name in notation.VARIANTS.items() if name != "epsilon"]
 _TWO_FORMS += map(set, ("φϕ", "θϑ", "ρϱ", "𝜑𝜙", "𝜃𝜗"))
+_NEAR_TWINS = [
+    *zip("lvpwkixua", ("ell", "nu", "rho", "omega", "kappa", "iota", "chi", "upsilon", "alpha"), strict=True)
+]
+_NEAR_TWINS += [(letter, f"{letter}_cal") for letter in "KXLFDA"]
 _TWO_EPSILONS = ({r"\epsilon", r"\varepsilon"}, {"ε", "ϵ"}, {"𝜀", "𝜖"})
 
 
@@ -39,7 +43,8 @@ def defined_heads(texts: Sequence[Row]) -> list[Item]:
     heads = []
     for piece in (piece for row in texts for piece in split(row, "AND", "COMMA", "IF")):
         sign = next((item for item in piece[1:4] if not item.opens("(", "[")), NOTHING)
-        heads += piece[:1] if sign.value == "=" and piece[0].kind == "NAME" else []
+        event = any(has(inside, "RELATION") for inside in at(piece, 1).rows)
+        heads += piece[:1] if sign.value == "=" and piece[0].kind == "NAME" and not event else []
     return heads
 
 
@@ -56,16 +61,28 @@ def resolve_words(
     known = {*known, *declared, *apart}
     letters = {*known, *(x.value for x in names_in(*texts) if len(x.value) == 1 or x.value in notation.WORDS), "e"}
     whole = {*declared, *(x.value for x in names_in(*texts) if x.style != "letters" and x.value in known)}
+    copies = {row[0].source for row in texts if re.search("[²³⁴ⁿ]", row[0].source.text)}
     for row in rows_in(*texts):
         pieces = []
         for index, item in enumerate(row):
             run = item.kind == "NAME" and item.style == "letters" and item.value not in whole
             run |= item.kind == "NAME" and item.value not in declared and {*item.value} <= {*random}  # as in E[XY]
+            # A copy that kept its raised characters has lost none, so xy is no x^y.
+            run |= (
+                item.kind == "NAME"
+                and item.source in copies
+                and item.value not in declared
+                and _is_product(item.value, letters)
+            )
             pieces += _letters(row, index, letters) if run else [item]
         row[:] = pieces
         for index, item in enumerate(row):
             if item.kind == "NAME":
                 _check_neighbours(row, index, known)
+
+
+def _is_product(word: str, letters: Collection[str]) -> bool:
+    return is_word(word) and all(letter in letters and letter != "e" for letter in word)
 
 
 def _wordlike(letters: str) -> bool:
@@ -180,6 +197,15 @@ def check_look_alikes(texts: Sequence[Row]) -> None:
             if other in seen and (pair in _TWO_FORMS or seen[other].source is item.source):
                 raise error_at(item, f"{form} and {other} would be one variable: use one of them, or rename the other")
         seen[form] = item
+
+
+def check_near_twins(texts: Sequence[Row], indices: Collection[str]) -> None:
+    """Refuse a letter of the conditions alone that looks like one of the claim alone."""
+    claimed, given = {x.value for x in names_in(texts[0])}, {x.value: x for x in names_in(*texts[1:])}
+    for pair in _NEAR_TWINS:
+        for one, other in (pair, pair[::-1]):
+            if one in claimed - given.keys() - {*indices} and other in given.keys() - claimed - {*indices}:
+                raise error_at(given[other], f"{one} and {other} would be two variables: use one spelling")
 
 
 def check_spelling(item: Item, name: str, names: Collection[str], declared: Collection[str]) -> None:
