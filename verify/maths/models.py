@@ -229,7 +229,7 @@ class ModelEvaluator(Evaluator):
         normal = list(map(rational, self.model.mirror))
         if len(point) != len(normal) or len(point) < 2 or not any(self.model.mirror):
             return point
-        share = 2 * sum(map(mul, point, normal)) / sum(map(mul, normal, normal))
+        share = sum(map(mul, point, normal), fmpq(0)) * 2 / sum(map(mul, normal, normal))
         return [x - share * n for x, n in zip(point, normal, strict=True)]
 
     def _named(self, table: dict[str, Any], node: Expression) -> Any:

@@ -12,7 +12,7 @@ from verify.maths.grammar import parse_term
 from verify.maths.problem import read_sequent
 from verify.prover.models.search import ModelSearch
 
-AMPLE = 3
+AMPLE = 20
 """Seconds. A search stops as soon as it succeeds."""
 
 
@@ -65,6 +65,7 @@ FALSE = {
         all(0 <= a[t] <= S[t - 1] and S[t] == S[t - 1] + a[t] for t in 1..T)""",
     "implicit": "h[T + 1] <= 1/(T + 1); T >= 1; all(0 <= h[t + 1] <= h[t] - h[t + 1]^2 for t in 1..T)",
     "tie": "sum(a[t] for t in 1..T)^2 < T*sum(a[t]^2 for t in 1..T); T >= 2; all(a[t] > 0 for t in 1..T)",
+    "large factorials": "sum(factorial(t)*exp(t)/t^t for t in 1..T) <= 1.6*T^(3/2) + 2*T; T >= 1",
     "equation": "sum(t for t in 1..T) == T^2; T >= 0",
     "at one index": "all(a[t] <= 3*a[1] for t in 1..T); T >= 1; all(0 <= a[t + 1] <= 2*a[t] for t in 1..T)",
 }

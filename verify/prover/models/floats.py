@@ -8,13 +8,14 @@ import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache, reduce
-from operator import add, mul, neg, sub, truediv
+from operator import truediv
 from typing import Any
 
 import numpy as np
 
 from verify.maths.terms import Apply, Binder, Constant, Entry, Expression, Number, Relation, Variable
 from verify.maths.walking import variables_of
+from verify.prover.models.operations import OPERATIONS, TIE, either, has_factorial, logarithm, truth
 
 Array = Any
 Bound = dict[str, Any]
@@ -25,7 +26,6 @@ RANK = ""
 TOP: Bound = {RANK: 1}
 MAX_CELLS = 1_200_000
 SERIES_TERMS = 128
-TIE = 1e-12
 
 
 class TooLarge(Exception):
@@ -102,48 +102,6 @@ class Batch:
         return bound, inside
 
 
-def _truth(sign: str, left: Array, right: Array) -> Array:
-    gap, tie = (right - left if sign[0] == "<" else left - right), TIE * abs(left)
-    true = (abs(gap) <= tie) == (sign == "==") if sign in ("==", "!=") else gap >= -tie if sign[1:] else gap > tie
-    return np.where(np.isnan(gap), np.nan, true)
-
-
-def _log_factorial(n: Array) -> Array:
-    n = np.where((n >= 0) & (n == np.floor(n)), n, np.nan)
-    stirling = (n + 0.5) * np.log(n) - n + math.log(2 * math.pi) / 2 + 1 / (12 * n) - 1 / (360 * n**3)
-    return np.where(n < len(_LOG_FACTORIALS), _LOG_FACTORIALS.take(n.astype(np.intp), mode="clip") + 0 * n, stirling)
-
-
-def _binomial(n: Array, k: Array) -> Array:
-    inside = np.rint(np.exp(_log_factorial(n) - _log_factorial(k) - _log_factorial(n - k)))
-    return np.where((k < 0) | (k > n), 0 * _log_factorial(n), inside)
-
-
-def _power(base: Array, exponent: Array) -> Array:
-    result = base**exponent
-    return result + 0 * (result + base)
-
-
-_LOG_FACTORIALS = np.array([math.lgamma(n + 1) for n in range(256)])
-_OPERATIONS: dict[str, Callable[..., Array]] = {
-    "add": add,
-    "sub": sub,
-    "neg": neg,
-    "mul": mul,
-    "div": lambda a, b: a / b * (b / b),
-    "pow": _power,
-    "sqrt": np.sqrt,
-    "log": lambda x: np.log(x * (x / x)),
-    "log2": lambda x: np.log2(x * (x / x)),
-    "exp": np.exp,
-    "min": np.minimum,
-    "max": np.maximum,
-    "abs": np.abs,
-    "floor": lambda x: np.floor(x + 1e-14 * abs(x)),
-    "ceil": lambda x: np.ceil(x - 1e-14 * abs(x)),
-    "factorial": lambda n: np.rint(np.exp(_log_factorial(n))),
-    "binom": _binomial,
-}
 _ROUNDED = ("add", "sub", "div", "sqrt", "log", "binom", "factorial")
 _FOLDS = {"sum": (np.add, 0), "prod": (np.multiply, 1), "max": (np.maximum, -np.inf), "min": (np.minimum, np.inf)}
 
@@ -162,17 +120,20 @@ def compiled(term: Expression, noisy: bool = False) -> Compiled:
             return _shaken(_entry(term), noisy)
         case Relation(left, sign, right):
             first, second = compiled(left), compiled(right)
-            return lambda batch, bound: _truth(sign, first(batch, bound), second(batch, bound))
+            return lambda batch, bound: truth(sign, first(batch, bound), second(batch, bound))
         case Apply("if", (condition, *branches)):
             test, (then, otherwise) = compiled(condition), (compiled(each, noisy) for each in branches)
             return lambda b, bound: np.where((true := test(b, bound)) > 0, then(b, bound), otherwise(b, bound) + true)
         case Apply("det" | "eigmin" | "inverse"):
             return _remembered(term, _shaken(_of_matrix(term, noisy), noisy))
+        case Apply("mul" | "div" as operator, factors) if has_factorial(term):
+            plain, safe = _operation(operator, factors, False), compiled(Apply("exp", (logarithm(term),)))
+            return _shaken(lambda batch, bound: either(plain(batch, bound), safe(batch, bound)), noisy)
         case Apply("pow" | "exp" as operator, arguments) if noisy:
             # What has underflowed may matter after all, under a root or a logarithm.
             power = _shaken(_operation(operator, arguments, noisy), noisy)
             return lambda batch, bound: power(batch, bound) + 1e-300
-        case Apply(operator, arguments) if operator in _OPERATIONS:
+        case Apply(operator, arguments) if operator in OPERATIONS:
             return _shaken(_operation(operator, arguments, noisy), noisy and operator in _ROUNDED)
         case Binder(operator) if operator in _FOLDS:
             return _remembered(term, _shaken(_fold(term, noisy), noisy))
@@ -180,7 +141,7 @@ def compiled(term: Expression, noisy: bool = False) -> Compiled:
 
 
 def _operation(operator: str, arguments: tuple[Expression, ...], noisy: bool) -> Compiled:
-    apply, operands = _OPERATIONS[operator], [compiled(each, noisy) for each in arguments]
+    apply, operands = OPERATIONS[operator], [compiled(each, noisy) for each in arguments]
     if operator in ("floor", "ceil", "factorial", "binom"):
         operands = [compiled(each) for each in arguments]
     first, last = operands[0], operands[-1]
@@ -282,7 +243,7 @@ def _of_matrix(term: Apply, noisy: bool) -> Compiled:
         cells, inside = (np.moveaxis(x, (1, 0), (-2, -1)) for x in np.broadcast_arrays(body(batch, inner), inside))
         size = cells.shape[-1]
         batch.afford(cells.size * (1 + size // 8))
-        fine = np.isfinite(cells := np.where(inside, cells, 0)).all(axis=(-2, -1))
+        fine: Array = np.isfinite(cells := np.where(inside, cells, 0)).all(axis=(-2, -1))
         cells, padding = np.where(fine[..., None, None], cells, 0), np.eye(size) * ~inside
         if term.operator == "eigmin":
             padded = (cells + cells.swapaxes(-1, -2)) / 2 + padding * cells[..., :1, :1]

@@ -7,7 +7,8 @@ from functools import lru_cache
 import numpy as np
 
 from verify.maths.terms import ZERO, Apply, Binder, Expression, Relation
-from verify.prover.models.floats import TIE, Array, Batch, Bound
+from verify.prover.models.floats import Array, Batch, Bound
+from verify.prover.models.operations import TIE
 
 NOISE = 1e-10
 

@@ -88,7 +88,7 @@ class ModelSearch:
     @property
     @np.errstate(all="ignore")
     def closest(self) -> tuple[Model, float] | None:
-        """The tightest case at small sizes that is no tie, and the room that it leaves as a share of the larger side."""
+        """The tightest case at small sizes that is no tie, and its room as a share of the larger side."""
         if not self._nearest:
             return None
         least, population, genes = self._nearest

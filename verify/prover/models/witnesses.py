@@ -16,7 +16,7 @@ from verify.prover.models.generation import Interval, Slice, generate
 from verify.prover.models.margins import violation
 from verify.prover.models.numerals import DIGITS, is_simple_fraction, length, rounded
 from verify.prover.models.plan import Part, Plan
-from verify.prover.models.writing import LONG, general_entry, lying_on, solved, tabulate, write_model
+from verify.prover.models.writing import LONG, general_entry, lying_on, reached, solved, tabulate, write_model
 
 Test = Callable[[Batch], Array]
 Change = dict[str, Array]
@@ -90,8 +90,9 @@ class Witness:
                 self._fit(part)
         if rounds and not is_long(raw):
             self._adopt_simplest([*[{}] * (cautious is not raw), *self._guesses()])
-        while rounds and process_time() < end and self._simplify():
-            rounds -= 1
+        for _ in range(rounds):
+            if not self._simplify() or process_time() > end:
+                break
         for batch, known in [(self.values, self.formulas), *[(cautious, {})] * (self.values is not cautious)]:
             yield (model := write_model(self.plan, batch, known))
             yield from balanced(self.plan, batch, model)
@@ -155,10 +156,14 @@ class Witness:
         ends = np.zeros(wishes.shape, bool)
         np.moveaxis(ends, int(np.argmax(wishes.shape)), 0)[[0, -2, -1]] = True
         first = (np.cumsum(ends, axis=int(np.argmax(wishes.shape))) == 1) & ends
-        tight = [np.where(first, np.nan, way * np.inf) for way in (1, -1) if part.recursions and self.on_bounds]
+        start = ~np.logical_or.reduce([np.zeros_like(ends), *(reached(self.wishes, x) for x in part.recursions)])
+        tight = [np.where(start, np.nan, way * np.inf) for way in (1, -1) if part.recursions and self.on_bounds]
         tables = [*tight, *whole, *(np.where(kept, np.nan, each) for kept in (first, ends) for each in whole)]
         if (found := self._adopt_first([{name: each} for each in tables])) is not None:
             self.formulas[name] = fits[(found - len(tight)) % len(fits)] if found >= len(tight) else None
+            # The entries that keep values of their own are rounded.
+            own = np.where(np.isnan(tables[found]), self.wishes.tables[name], np.nan)
+            self._adopt_first([{name: rounded(own, digits)} for digits in DIGITS if not np.isnan(own).all()])
 
     def _guesses(self) -> list[Change]:
         """Plain numbers throughout, which no rounding of one value at a time would reach."""
@@ -181,7 +186,7 @@ class Witness:
                 options = np.rint(options) if part.integer else options
                 yield from ({name: each} for each in options if table.size > 1)
                 better = np.nonzero((length(options) < length(table)).reshape(len(options), -1))
-                for option, place in zip(*better, strict=True) if table.size <= 30 else ():
+                for option, place in zip(*better, strict=True) if table.size <= 60 else ():
                     single = np.full(table.shape, np.nan)
                     single.flat[place] = options[option].flat[place]
                     yield {name: single}

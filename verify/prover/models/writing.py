@@ -51,14 +51,20 @@ def tabulate(batch: Batch, head: Entry, formula: Expression) -> Array:
     return np.zeros(batch.tables[head.name].shape) + batch.value(formula, indices | {RANK: len(indices) + 1})
 
 
-def lying_on(batch: Batch, bound: Bound) -> Array:
+def reached(batch: Batch, bound: Bound, only_on_it: bool = False) -> Array:
+    """Which entries it bounds."""
     name, (indices, inside) = bound.target.name, batch.grid(bound.binders)
     places = batch.positions(name, [batch.value(index, indices) for index in children(bound.target)])
-    close = inside & _close(batch.tables[name].take(places), batch.value(bound.limit, indices))
+    if only_on_it:
+        inside = inside & _close(batch.tables[name].take(places), batch.value(bound.limit, indices))
     found = np.zeros(batch.tables[name].shape, bool)
-    places, close = np.broadcast_arrays(places, close)
-    found.reshape(-1)[places[close]] = True
+    places, inside = np.broadcast_arrays(places, inside)
+    found.reshape(-1)[places[inside]] = True
     return found
+
+
+def lying_on(batch: Batch, bound: Bound) -> Array:
+    return reached(batch, bound, only_on_it=True)
 
 
 def solved(plan: Plan, part: Part, batch: Batch) -> Array:
