@@ -20,6 +20,7 @@ list it in `SOURCES`. See bounds.py. A leaf uses what the sources yield, and the
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import count
 
 from verify.claims import deductions as rule
@@ -61,11 +62,11 @@ METHODS: list[tuple[int, Method]] = [
     (1, extremes.by_witness),
     (1, rewriting.by_each_branch),
     (1, comparing.by_terms),
-    (1, relaxing.by_relaxing),
-    (1, singling.by_singling_out),
     (1, comparing.by_difference),
     (1, rewriting.by_binomial_theorem),
     (1, telescoping.by_potential),
+    (1, relaxing.by_relaxing),
+    (1, singling.by_singling_out),
     (1, induction.by_induction),
     (1, series.by_partial_sums),
     (1, rewriting.by_two_sides),
@@ -102,12 +103,13 @@ SOURCES: list[Source] = [
 ]
 """Those that rewrite atoms come before those that bound them."""
 
+FIRST = Effort(1, 0.25), Effort(1, 0.25, True)
 TRACKS = (
-    [Effort(1, seconds) for seconds in (0.1, 0.4, 1.6, 6.4, 25, 100)],
-    [Effort(*each) for each in ((2, 0.11), (2, 0.4), (3, 0.11), (3, 0.4), (2, 1.6), (3, 1.6), (3, 6.4), (3, 25))],
+    [Effort(depth, seconds, True) for depth, seconds in ((2, 0.12), (2, 0.4), (3, 0.12), (3, 0.4), (3, 1.6), (3, 25))],
+    [Effort(1, seconds, True) for seconds in (1, 3.5, 10, 100)],
 )
-"""They take turns: one gives more and more time to the leaves of simple deductions, and one tries deeper ones."""
-TURN = 1.0
+"""After the first efforts these alternate: one tries deeper deductions, and one gives simple ones more time."""
+TURN = 0.5
 MAX_SEARCHES = 8
 
 _searches: dict[object, Search] = {}
@@ -126,22 +128,21 @@ def find_deduction(
     sequent goes on where this one stopped.
     """
     search = _search(sequent, seed)
-    end, waiting = time.process_time() + seconds, list(dict.fromkeys(steps))
-    tracks = [list(track) for track in TRACKS]
+    search.deadline, waiting = time.process_time() + seconds, list(dict.fromkeys(steps))
+    tracks = list(map(list, TRACKS))
     with suppress(RecursionError):
-        for turn in count():
-            left = [track for track in tracks if track]
-            if not left or time.process_time() >= end:
+        for passes in count():
+            for track in [[FIRST[passes]]] if passes < len(FIRST) else filter(None, tracks):
+                search.turn = TURN * (1 + passes / 2) + track[0].seconds
+                with suppress(OutOfTime):
+                    for step in _prove_steps(search, tuple(waiting), track[0]):
+                        waiting.remove(step)
+                        proved(step)
+                    if (reasons := _prove_goals(search, track[0])) is not None:
+                        return _reasoning(search, reasons)
+                    del track[0]
+            if not any(tracks) or time.process_time() >= search.deadline:
                 break
-            track = left[turn % len(left)]
-            search.deadline = min(end, time.process_time() + TURN + track[0].seconds)
-            with suppress(OutOfTime):
-                for step in _prove_steps(search, tuple(waiting), track[0]):
-                    waiting.remove(step)
-                    proved(step)
-                if (reasons := _prove_goals(search, track[0])) is not None:
-                    return _reasoning(search, reasons)
-                del track[0]
     return None
 
 
@@ -180,7 +181,8 @@ def _prove_goals(search: Search, effort: Effort) -> list[Reason] | None:
     goals = [each for goal in search.sequent.goals for each in conjuncts(goal)]
     reasons: dict[Expression, Reason] = {}
     for goal in sorted(goals, key=lambda goal: not isinstance(goal, Relation)):
-        if not (reason := Task(root, goal, effort).prove() or _with_the_others(Task(root, goal, effort), goals)):
+        task = Task(root, goal, effort)
+        if not (reason := task.prove() or search.in_turn([partial(_with_the_others, task, goals)])):
             return None
         reasons[goal] = reason
     return [reasons[goal] for goal in goals]

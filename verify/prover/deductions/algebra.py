@@ -103,7 +103,7 @@ def simplify(term: Expression) -> Expression:
                 return powers[key(E)][1] if powers else ZERO
             return call("log", inner)
         case Apply(operator, arguments) if is_scalar_operation(term):
-            arguments = tuple(map(simplify, arguments))
+            arguments = tuple(sorted(map(simplify, arguments), key=key))
             values = [each.value for each in arguments if isinstance(each, Number)]
             return as_term(_FOLDS[operator](*values)) if len(values) == len(arguments) else Apply(operator, arguments)
         case Relation(left, sign, right):

@@ -23,12 +23,14 @@ def by_scalar_step(task: Task) -> Reason | None:
     goal = task.goal
     if not (isinstance(goal, Relation) or (isinstance(goal, Apply) and goal.operator == "defined")):
         return None
-    if is_plain_sum(goal):
+    if isinstance(goal, Relation) and is_plain_sum(goal):
         # Most such goals put an index in its range.
         plain = [fact for fact in task.frame.given if is_plain_sum(fact)]
         if reason := leaf(task, _connected(plain, [goal]), 0):
             return reason
-    task.frame.plausible.discard((goal, task.using))
+        relations = _connected(_relations(task), [goal])
+        if variables_of(goal) and goal.sign != "!=" and all(map(is_plain_sum, (*relations, *task.using))):
+            return None
     facts = [fact for fact in task.using if isinstance(fact, Relation)]
     for reach in range(2 + task.effort.thorough if task.effort.seconds else 1):
         before = facts
@@ -55,7 +57,8 @@ def leaf(task: Task, facts: Sequence[Expression], seconds: float | None = None) 
 
 def conclude(task: Task, *facts: Expression) -> Reason | None:
     """Where the facts are likely to give the goal by themselves."""
-    return leaf(task, facts, 0) or task.close(*facts)
+    plain = _connected([each for each in _relations(task) if not atoms_of(each)], [task.goal, *facts])
+    return leaf(task, [*facts, *plain], task.aside.effort.seconds) or task.close(*facts)
 
 
 def relevant(task: Task, facts: Sequence[Expression], wider: bool = False) -> list[Expression]:

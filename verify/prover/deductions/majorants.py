@@ -92,14 +92,19 @@ def _simpler(
         for one, other in ((relation.left, relation.right), (relation.right, relation.left)):
             if moving_atoms(one, t):
                 yield simplify(replaced(term, one, other))
+    yield from at_an_end(term, t, ends)
+    yield from map(simplify, usual_bounds(term, t))
+    yield from _taken_apart(inside, term, t, ends)
+    yield from _summed_inside(term, t)
+
+
+def at_an_end(term: Expression, t: str, ends: tuple[Expression, ...]) -> Iterator[Expression]:
+    """With one factor of one addend taken at an end of the range."""
     for addend in addends(term):
         for base, exponent in factors(addend)[1].values():
             if mentions(factor := power(base, exponent), t):
                 for end in ends:
                     yield add(sub(term, addend), mul(addend, power(factor, -1), at(factor, t, end)))
-    yield from map(simplify, usual_bounds(term, t))
-    yield from _taken_apart(inside, term, t, ends)
-    yield from _summed_inside(term, t)
 
 
 def _taken_apart(inside: Frame, term: Expression, t: str, ends: tuple[Expression, ...]) -> Iterator[Expression]:

@@ -22,7 +22,7 @@ from verify.maths.values import Unknown
 from verify.maths.walking import body_at, children, substitute, variables_of
 from verify.prover.deductions.algebra import as_term, atoms_of, is_plain_sum, line, rational, slack, sub, tidy
 from verify.prover.deductions.ranges import live
-from verify.prover.deductions.tasks import Facts, Frame, Reason, Task
+from verify.prover.deductions.tasks import Facts, Reason, Task
 
 DIGITS = 9
 MAX_TERMS = 30_000
@@ -73,10 +73,11 @@ def values(task: Task, atoms: Facts) -> Iterator[Expression]:
                 yield from task.alone.show(claim, by_computing) or ()
 
 
-def integer_range(frame: Frame, name: str) -> tuple[float, float]:
+@lru_cache(maxsize=1_000)
+def integer_range(facts: tuple[Expression, ...], name: str) -> tuple[float, float]:
     """What the conditions on this integer alone leave of it."""
     low, high = -math.inf, math.inf
-    for fact in frame.given:
+    for fact in facts:
         if isinstance(fact, Relation) and fact.sign != "!=" and variables_of(fact) == (name,) and is_plain_sum(fact):
             slope, intercept = (rational(each) for each in line(slack(fact), name) or (fact, fact))
             if slope and intercept is not None:
@@ -91,7 +92,7 @@ def integer_range(frame: Frame, name: str) -> tuple[float, float]:
 def _integers(task: Task, atoms: Facts) -> Iterator[tuple[str, float, float]]:
     for name in variables_of(*atoms):
         if task.frame.symbols[name].kind == "integer":
-            yield name, *integer_range(task.frame, name)
+            yield name, *integer_range(tuple(task.frame.given), name)
 
 
 def pinned(task: Task, atoms: Facts) -> Iterator[Expression]:

@@ -29,15 +29,17 @@ from verify.prover.deductions.algebra import (
     simplify,
     sub,
 )
-from verify.prover.deductions.calculus import antiderivative, antidifference, partial_fractions
+from verify.prover.deductions.calculus import antiderivative, antidifference, partial_fractions, smooth_pieces
 from verify.prover.deductions.factoring import factored
 from verify.prover.deductions.formulas import formulas, is_formula, straightened
 from verify.prover.deductions.induction import generalised
-from verify.prover.deductions.majorants import fixed_limits, looks_above, usual_bounds, with_limits
+from verify.prover.deductions.majorants import at_an_end, fixed_limits, looks_above, usual_bounds, with_limits
+from verify.prover.deductions.recursions import recursions
 from verify.prover.deductions.states import Integral, earlier, integrals, moving_atoms
 from verify.prover.deductions.tasks import Frame, Task
 from verify.prover.deductions.totals import Total, totals
 
+MAX_LIMITS = 8
 MULTIPLES = Fraction(11, 10), Fraction(3, 2), 2, 3, 4
 
 
@@ -49,7 +51,9 @@ class Potential(NamedTuple):
 
 def potentials(task: Task, total: Total, inside: Frame, t: str) -> Iterator[Potential]:
     """Those that the samples leave a chance. In the frame `inside`, t runs over the terms that are to be bounded."""
-    search, seen = _Search(task, total, inside, t), set()
+    search = _Search(task, total, inside, t)
+    # The sum itself would lead nowhere.
+    seen = {key(total.over(total.binder.ends[0], Variable(t)).term)}
     plain = chain(search.varied(), search.long_shots() if task.effort.thorough else ())
     for potential in chain(
         map(Potential, search.bounds), search.explicit(search.summand), search.of_states(), map(Potential, plain)
@@ -80,7 +84,7 @@ class _Search:
         return call("sub", potential, earlier(potential, self.t))
 
     def suffices(self, potential: Expression, term: Expression) -> bool:
-        return looks_above(self.inside, simplify(self.rise(potential)), term)
+        return looks_above(self.inside, self.rise(potential), term)
 
     def in_pieces(self, *pieces: tuple[Expression, Expression]) -> Potential:
         claims = tuple(Relation(term, "<=", self.rise(each)) for term, each in pieces)
@@ -105,13 +109,19 @@ class _Search:
             yield self.in_pieces(*zip(terms, (x[0] for x in each), strict=True))
             yield self.in_pieces(*zip(terms, (min(x, key=total_rise) for x in each), strict=True))
         yield from whole
-        simpler = chain(map(simplify, usual_bounds(summand, t)), straightened(summand, t, self.total.binder.ends))
+        ends = self.total.binder.ends
+        simpler = chain(
+            at_an_end(summand, t, ends), map(simplify, usual_bounds(summand, t)), straightened(summand, t, ends)
+        )
         for larger in simpler if not antiderivative(summand, t) else ():
             for found in choices(larger) if looks_above(self.inside, larger, summand) else ():
                 yield Potential(found, (Relation(summand, "<=", larger), *self.in_pieces((larger, found)).pieces))
 
     def of_states(self) -> Iterator[Potential]:
+        relations = (each.relation for each in recursions(self.inside))
+        is_clipped = any(len(list(islice(smooth_pieces(each), 2))) > 1 for each in relations)
         for integral in self.integrals:
+            yield from [] if is_clipped else [Potential(integral.potential)]
             yield from self._with_remainder(integral)
             yield Potential(integral.potential)
 
@@ -146,6 +156,7 @@ class _Search:
         t, total = self.t, self.total
         for potential, *_ in self.integrals:
             yield from (add(potential, bound) for bound in self.bounds)
+            yield from islice(with_limits(self.inside, potential, t, self.goal), MAX_LIMITS)
             yield from (mul(times, potential) for bound in self.bounds for times in _ratios(bound, potential, t))
             if total.bound and len(total.binder.ends) == 2:
                 low, high = total.binder.ends

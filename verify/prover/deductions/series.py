@@ -83,11 +83,9 @@ def known_series(task: Task, atoms: Facts) -> Iterator[Expression]:
         body, index = body_at(binder, Variable(t)), Variable(t)
         if any(isinstance(atom, Apply) and atom.operator == "factorial" for atom in atoms_of(body)):
             if not mentions(x := mul(step_ratio(body, t), add(index, 1)), t):
-                yield from task.frame.search.once(
-                    known_series, partial(_part_of, task, binder, "exponential-series", x=x)
-                )
+                yield from task.frame.search.once(known_series, partial(_part_of, task, binder, "series-of-exp", x=x))
         elif has_pi and not mentions(mul(body, power(index, 2)), t):
-            yield from task.frame.search.once(known_series, partial(_part_of, task, binder, "basel"))
+            yield from task.frame.search.once(known_series, partial(_part_of, task, binder, "series-of-squares"))
 
 
 def _part_of(task: Task, binder: Binder, theorem: str, **values: Operand) -> Iterator[Expression]:

@@ -1,11 +1,12 @@
 """The state of a search: places in a deduction, what has been derived there, and the goals that are worked on."""
 
+import math
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from itertools import count
+from functools import cached_property, partial
+from itertools import count, takewhile
 from typing import NamedTuple, TypeVar
 
 from msgspec.structs import replace as replace_field
@@ -37,11 +38,8 @@ class Effort(NamedTuple):
     """How many methods may be nested."""
     seconds: float
     """For each scalar leaf. With none, only routine steps are tried."""
-
-    @property
-    def thorough(self) -> bool:
-        """Whether the first round has failed, so that long shots are worth their time."""
-        return self.seconds > 0.1
+    thorough: bool = False
+    """Whether a first round has failed, so that long shots are worth their time."""
 
     @property
     def patient(self) -> bool:
@@ -76,6 +74,8 @@ class Search:
     def __init__(self, sequent: Sequent, seed: int, methods: Sequence[tuple[int, Method]], sources: Sequence[Source]):
         self.sequent, self.seed, self.methods, self.sources = sequent, seed, methods, sources
         self.leaves, self.deadline = Leaves(), 0.0
+        self.turn = math.inf
+        """The seconds that one method gets for one of the sequent's goals, before the next is tried."""
         self.under_way = frozenset[object]()
         self.lemmas: dict[str, rule.ProvedLemma] = {}
         self.theorems: dict[str, Sequent] = {}
@@ -85,6 +85,25 @@ class Search:
         if (left := self.deadline - time.process_time()) <= 0:
             raise OutOfTime
         return left
+
+    def in_turn(self, works: Iterable[Callable[[], T | None]]) -> T | None:
+        """The first result. The outermost call gives each work a turn, and raises `OutOfTime` if one needs more."""
+        deadline, turn, unfinished = self.deadline, self.turn, False
+        try:
+            self.turn = math.inf
+            for work in works:
+                self.deadline = deadline
+                self.deadline = min(deadline, time.process_time() + min(turn, self.seconds_left()))
+                try:
+                    if result := work():
+                        return result
+                except OutOfTime:
+                    unfinished = True
+        finally:
+            self.deadline, self.turn = deadline, turn
+        if unfinished:
+            raise OutOfTime
+        return None
 
     def once(self, name: object, work: Callable[[], Iterable[Expression] | None]) -> list[Expression]:
         """The facts of some work, or none if work of that name is under way, as it would recur without end."""
@@ -236,7 +255,7 @@ class Task:
         return replace(self, using=tuple(dict.fromkeys((*self.using, *facts))))
 
     def at_depth(self, depth: int) -> "Task":
-        return replace(self, effort=Effort(max(depth, 0), self.effort.seconds))
+        return replace(self, effort=self.effort._replace(depth=max(depth, 0)))
 
     @property
     def shallower(self) -> "Task":
@@ -245,7 +264,7 @@ class Task:
     @property
     def aside(self) -> "Task":
         """For facts that are gathered in case they help."""
-        return Task(self.frame, self.goal, Effort(0, min(self.effort.seconds, max(0.03, self.effort.seconds / 4))))
+        return Task(self.frame, self.goal, Effort(0, min(self.effort.seconds, max(0.03, self.effort.seconds / 8))))
 
     def prove(self) -> Reason | None:
         """By the first method that works, among those that the effort allows."""
@@ -260,15 +279,18 @@ class Task:
         frame = self.frame
         if self.effort.seconds and atoms_of(self.goal) and frame.refutes(self.goal):
             return None
-        for depth, method in frame.search.methods:
-            frame.search.seconds_left()
-            # A method whose terms outgrow the checker's limits just fails.
-            with suppress(Rejected, BadInput):
-                if depth <= self.effort.depth and (reason := method(self)):
-                    frame.shown[self.goal] = reason
-                    return reason
-            if (self.goal, self.using) in frame.plausible and not self.effort.patient:
-                break
+        methods = (method for depth, method in frame.search.methods if depth <= self.effort.depth)
+        # Where the scalar step looks true, it needs more time and no other method.
+        wanted = takewhile(lambda _: self.effort.patient or (self.goal, self.using) not in frame.plausible, methods)
+        frame.plausible.discard((self.goal, self.using))
+        if reason := frame.search.in_turn(partial(self._by, method) for method in wanted):
+            frame.shown[self.goal] = reason
+        return reason
+
+    def _by(self, method: Method) -> Reason | None:
+        """A method whose terms outgrow the checker's limits just fails."""
+        with suppress(Rejected, BadInput):
+            return method(self)
         return None
 
     def close(self, *facts: Expression) -> Reason | None:

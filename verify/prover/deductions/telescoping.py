@@ -15,7 +15,7 @@ from verify.prover.deductions.tasks import Reason, Task
 from verify.prover.deductions.totals import Total, termwise, views
 
 LONG_HEADS = 4, 12, 100, 1_000, 10_000
-MAX_POTENTIALS = 6
+MAX_POTENTIALS = 10
 
 
 def by_potential(task: Task) -> Reason | None:
@@ -59,7 +59,7 @@ def _with_potential(task: Task, total: Total, head: int, potential: Potential, t
 
     if task.holds(long_enough):
         return prove(task)
-    return task.split(negate(long_enough), prove)
+    return (task.at_depth(1) if head in LONG_HEADS else task).split(negate(long_enough), prove)
 
 
 def _without_end(task: Task, total: Total, head: int, potential: Potential, t: str) -> list[Expression] | None:

@@ -1,6 +1,7 @@
 """Replacing an entry by what its recursion gives, in closed form or as a sum."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from verify.checker.deductions.keys import key
 from verify.maths.terms import ONE, ZERO, Binder, Entry, Expression, Relation, Sign, Variable
@@ -32,12 +33,15 @@ UNKNOWN = "#unknown"
 
 
 def by_unrolling(task: Task) -> Reason | None:
-    if not isinstance(task.goal, Relation):
+    if not isinstance(task.goal, Relation) or by_unrolling in task.frame.search.under_way:
         return None
     for entry in (atom for atom in atoms_of(task.goal) if isinstance(atom, Entry)):
         if side := direction(task, entry):
             for fact in _bounds(task, entry, "<=" if side < 0 else ">="):
-                if reason := task.shallower.through(replaced(task.goal, entry, fact.right), fact):
+                claim = replaced(task.goal, entry, fact.right)
+                if (shown := task.frame.search.once(by_unrolling, partial(task.show, claim))) and (
+                    reason := task.close(*shown, fact)
+                ):
                     return reason
     return None
 
