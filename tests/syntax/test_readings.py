@@ -6,6 +6,10 @@ from verify.syntax.statements import read_typed
 from verify.syntax.typed import Typed
 
 READINGS = {
+    r"f(0) \le f(x) ## f is convex ## x \in \mathbb{R}^d": "f(0*x) <= f(x); convex(f); x in reals(d); --int d",
+    r"\sum_{t=1}^T a_t \le S_T ## a_t \le S_{t-1}": (
+        "sum(a[t] for t in 1..T) <= S[T]; all(a[t] <= S[t - 1] for t in 1..T); T >= 1; --int T"
+    ),
     r"\sum_{t \le T} \frac{1}{\sqrt t} \le 2\sqrt T": "sum(1/sqrt(t) for t in 1..T) <= 2*sqrt(T); T >= 1; --int T",
     r"\sum_{i \ne j} x_i x_j \le (n-1) \sum_{i=1}^n x_i^2 ## n \ge 2": (
         "sum(sum(x[i]*x[j] for j in 1..n if i != j) for i in 1..n) <= (n - 1)*sum(x[i]^2 for i in 1..n); n >= "

@@ -88,7 +88,9 @@ class Ranges:
         lows, highs = [low for low, _ in spans], [high for _, high in spans]
         head = _head_slot(term, gaps)
         recursions = {slot: found for slot, found in gaps.items() if len(found) > 1 or slot == head}
-        for slot, found in (recursions or gaps).items():
+        # In a_t <= S_{t-1}, a mention of S_T says nothing of a_{T+1}.
+        latest = {slot: found for slot, found in gaps.items() if found == max(gaps.values())}
+        for slot, found in (recursions or latest).items():
             # An entry after the first, as in x_{t+1} = ..., starts after the least one mentioned.
             first = found[0] if len(found) > 1 or found[0] < 1 else found[0] - 1
             for low, high in self.reached(speakers, slot):

@@ -106,9 +106,21 @@ class Algebra:
                 vector = left if shapes.of(left) else right
                 if vector in self.notes.dotted or (ZERO not in (left, right) and _has_two_names(vector)):
                     raise _unclear(term, "this compares a vector with a number: declare every vector, as in 'x in R^d'")
+            case Apply("call" | "grad" | "proj" as operator, (name, Number(0))):
+                return apply(operator, self.typed(name), self._origin(name))
+            case Apply("in", (Number(0), name)):
+                return apply("in", self._origin(name), self.typed(name))
             case Apply("abs", (operand,)) if shapes.of(operand):
                 raise _unclear(term, r"single bars are ambiguous here: write \|x\|_2, or \det(A)")
         return map_children(self.typed, term)
+
+    def _origin(self, name: Expression) -> Expression:
+        """The 0 of f(0), which is a vector if f takes vectors."""
+        shape = self.shapes.known.get((key_of(name)[0], -2))
+        for (vector, count), other in sorted(self.shapes.known.items(), key=lambda each: each[0][1]):
+            if other == shape and count >= 0:
+                return apply("mul", ZERO, Entry(vector, (whole(1),) * count) if count else Variable(vector))
+        return ZERO
 
     def _coordinate_last(self, entry: Entry) -> Expression:
         """x_{i,t} is a coordinate of the vector x_t."""

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from verify.claims.errors import BadInput
 from verify.syntax import notation
-from verify.syntax.items import OPERANDS, Item, Row, Source, at, error_at, find, has, is_if_call, lone, names_in
+from verify.syntax.items import OPERANDS, Item, Row, Source, at, error_at, find, is_if_call, lone, names_in
 from verify.syntax.tokens import tokenize
 
 _CARRIES_ON = ("RELATION", "SIGN", "TIMES", "LATTICE", "COMMA", "AND", "OR", "GAP", "FOR", "IF", "THEN", "IS", "SURELY")
@@ -133,14 +133,11 @@ class Parser:
                     raise error_at(script, "syntax error: expected a subscript after _")
                 for label in names_in([script]) if item.value == "‖" else ():
                     label.style = "upright" if label.value == "op" else label.style
-                item.lower.append(script.rows[0] if script.opens("{", "(") and not self.hides(script) else [script])
+                item.lower.append(script.rows[0] if script.opens("{", "(") and script.rows[0] else [script])
             else:
                 item.upper = self.exponent(item)
             item.end = self.tokens[self.at - 1].end
         return item
-
-    def hides(self, script: Item) -> bool:
-        return not script.rows[0] or (script.value == "(" and has(script.rows[0], "MID"))
 
     def wrapped(self, item: Item) -> Item:
         group = item.like("GROUP", "{")
