@@ -58,6 +58,9 @@ def _following(name: str, hints: Sequence[Hint], task: Task, index: str = "") ->
             body_at(claim, Variable(place)) if isinstance(claim, Binder) else substitute(claim, {"i": Variable(place)})
         )
 
+    def in_case(on: Relation, then: Sequence[Hint], otherwise: Sequence[Hint], case: Task) -> Reason | None:
+        return _following(name, then if case.frame.knows(on) else otherwise, case, index)
+
     for hint in hints:
         match hint:
             case Cases(text, then, otherwise):

@@ -241,6 +241,16 @@ _SUMS = {
         ),
         ("X",),
     ),
+    "hoeffding-weights": Lemma(
+        "Y <= W*exp(c + s*M/W + s^2*(b - a)^2/8)",
+        "W = total(w[i]); Y = total(y[i]); M = total(w[i]*x[i]); each(w[i] >= 0); W > 0; each(a <= x[i] <= b); "
+        "each(y[i] <= w[i]*exp(c + s*x[i]))",
+        (
+            "total(w[i]/W) == 1/W*W",
+            "total(w[i]/W*x[i]) == 1/W*M",
+            Use("hoeffding", "l = l; h = h; w[i] = w[i]/W; x[i] = x[i]; y[i] = y[i]; a = a; b = b; s = s; c = c + log(W)"),
+        ),
+    ),
     "abel": Lemma(
         "total(c[i]*(r[i] - r[i + 1])) <= c[h]*R",
         "l <= h; c[l] >= 0; all(c[i] <= c[i + 1] for i in l..h - 1); each(r[i] <= R); r[h + 1] >= 0",

@@ -28,7 +28,7 @@ from verify.prover.deductions.tasks import Facts, Frame, Reason, Task
 from verify.prover.deductions.totals import binders, termwise
 from verify.prover.deductions.vectors.relaxations import Relaxation, limits
 from verify.prover.deductions.vectors.solving import put, put_inside
-from verify.prover.deductions.vectors.spans import Span
+from verify.prover.deductions.vectors.spans import Span, mean_of
 
 
 def by_finiteness(task: Task) -> Reason | None:
@@ -239,16 +239,20 @@ def linearity(task: Task, atoms: Facts) -> Iterator[Expression]:
 
 
 def means(task: Task, atoms: Facts) -> Iterator[Expression]:
-    """The mean of a random variable lies between its bounds, which are therefore in order."""
+    """A mean lies between the bounds of what is averaged. Those of a random variable are therefore in order."""
     root = task.frame.search.root
-    for name in (name for name, symbol in root.symbols.items() if symbol.random and symbol.indices == 1):
-        mean = Binder("E", "w", (), Entry(name, (Variable("w"),)))
-        span, is_present = Span(root, mean), key(mean) in map(key, atoms)
-        if (means, name, is_present) not in root.tried:
-            root.tried.add((means, name, is_present))
-            outside, (lows, highs) = Task(root, task.goal, task.effort), limits(span, span.body(mean))
-            claims = [(span.of(low), mean) for low in lows] + [(mean, span.of(high)) for high in highs]
-            for small, large in claims if is_present else product(map(span.of, lows), map(span.of, highs)):
-                if variables_of(small, large) or is_present:
-                    root.remember(facts := termwise(outside, small, "<=", large) or [])
-                    yield from facts
+    random = [name for name, symbol in root.symbols.items() if symbol.random and symbol.indices == 1]
+    present = [x for x in live(task, atoms, "sum", "E") if len(x.ends) != 1 and set(variables_of(x)) <= root.symbols.keys()]
+    plain = [Binder("E", "w", (), Entry(name, (Variable("w"),))) for name in random]
+    for mean, is_present in (*((x, True) for x in present), *((x, False) for x in plain)):
+        if (means, mean, is_present) in root.tried:
+            continue
+        root.tried.add((means, mean, is_present))
+        span = Span(root, mean)
+        if (entry := mean_of(span, mean)) is not None:
+            weights = span.of(div(span.body(mean), entry))
+            lows, highs = ([call("mul", x, weights) for x in each] for each in limits(span, entry))
+            claims = [*product(lows, [mean]), *product([mean], highs)] if is_present else list(product(lows, highs))
+            for small, large in (each for each in claims if variables_of(*each) or is_present):
+                root.remember(facts := termwise(Task(root, task.goal, task.effort), small, "<=", large) or [])
+                yield from facts

@@ -29,6 +29,7 @@ from verify.prover.deductions.algebra import (
 )
 from verify.prover.deductions.tasks import Frame, Method, Reason, Task
 from verify.prover.deductions.totals import binders
+from verify.prover.deductions.vectors.relaxations import limits
 from verify.prover.deductions.vectors.shares import vanishing
 from verify.prover.deductions.vectors.solving import has, having, isolated, put, put_inside, slope
 from verify.prover.deductions.vectors.spans import (
@@ -36,6 +37,7 @@ from verify.prover.deductions.vectors.spans import (
     KnownSum,
     Span,
     concluded,
+    mean_of,
     nonnegative,
     plausible,
     towards_zero,
@@ -66,10 +68,15 @@ def _restates(span: Span, summand: Expression, excess: Expression) -> bool:
 def _doubt(span: Span, claim: Relation, sums: list[Binder]) -> float:
     """A claim that fails when one of the sums in it is changed may only restate the goal."""
     for cost, times in ((4, 3), (0.5, Fraction(1, 3))):
-        for binder in sums:
+        for binder in (each for each in sums if not _is_bounded_mean(span, each)):
             if (changed := put_inside(claim, binder, mul(times, binder))) != claim and span.samples.refutes(changed):
                 return cost
     return 0
+
+
+def _is_bounded_mean(span: Span, binder: Binder) -> bool:
+    entry = mean_of(span, binder)
+    return entry is not None and all(limits(span, entry))
 
 
 def _tangents(span: Span, excess: Expression) -> Iterator[Combination]:
@@ -133,16 +140,21 @@ def _tight_at_the_means(
             term = put_inside(term, entry, mean)
         return add(*expand(term, span.varies))
 
-    flat = list(combination)
-    for entry, (_, each) in point.items():
+    def flattening(entry: Expression, each: KnownSum) -> Combination:
         rise, run = slope(span.summand(combination), entry), slope(span.body(each.binder), entry)
-        if rise is not None and run is not None and not span.varies(times := at_the_means(div(rise, run))):
-            flat += [(mul(-1, times), each.binder), (div(mul(times, each.value), weight.value), weight.binder)]
+        if rise is None or run is None or span.varies(times := at_the_means(div(rise, run))):
+            return []
+        return [(mul(-1, times), each.binder), (div(mul(times, each.value), weight.value), weight.binder)]
+
+    flat = [*combination, *(term for entry, (_, each) in point.items() for term in flattening(entry, each))]
     # What is to spare at that point is best left to the scalar step outside.
     spare = at_the_means(div(span.summand(flat), span.body(weight.binder)))
     if not span.varies(spare) and span.frame.refutes(Relation(spare, "==", ZERO)) and not span.sums(spare):
         yield from [[*flat, (mul(-1, spare), weight.binder)]] * plausible(span.frame.samples, nonnegative(spare))
     yield flat
+    for entry in point if len(point) == 1 else ():
+        others = (x for x in known if x is not point[entry][1] and span.entries(span.body(x.binder)) == [entry])
+        yield from ([*combination, *flattening(entry, each)] for each in others)
 
 
 def _best_multiple(span: Span, combination: Combination, direction: Expression) -> Expression | None:

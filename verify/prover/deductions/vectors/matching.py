@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import combinations, permutations
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -32,9 +33,20 @@ from verify.prover.deductions.citing import cite, is_in_library
 from verify.prover.deductions.library import LIBRARY
 from verify.prover.deductions.tasks import Facts, Frame, Method, Reason, Task
 from verify.prover.deductions.totals import binders, termwise
-from verify.prover.deductions.vectors.relaxations import Relaxation, as_sums, limits, substitutions
+from verify.prover.deductions.vectors.relaxations import Derive, Relaxation, as_sums, limits, substitutions
 from verify.prover.deductions.vectors.solving import has, isolated, put, slope
-from verify.prover.deductions.vectors.spans import Combination, Span, distinct, guard_of, nonnegative, plausible, spans
+from verify.prover.deductions.vectors.spans import (
+    Combination,
+    Span,
+    distinct,
+    from_facts,
+    guard_of,
+    nonnegative,
+    plausible,
+    spans,
+)
+
+MAX_INSTANCES = 4
 
 Values = dict[str, Expression]
 Match = tuple[str, Values]
@@ -65,6 +77,9 @@ def _cauchy_schwarz(sums: Sums) -> Iterator[Match]:
             if sums.span.suggests(Relation(power(c, 2), "<=", mul(a, b))):
                 yield "cauchy-schwarz", {"a": a, "b": b, "c": c}
     for c in sums.own:
+        halves = [x for x, times in factors(c)[1].values() if times == ONE and sums.span.varies(x)]
+        if len(halves) == 2 and c not in sums.nonnegative:
+            yield "cauchy-schwarz", {"a": power(halves[0], 2), "b": power(div(c, halves[0]), 2), "c": c}
         for a in sums.nonnegative:
             b = div(power(c, 2), a)
             is_simple = _denominators(sums.span, b) <= _denominators(sums.span, c) and _size(b) <= _size(c) + 2
@@ -103,15 +118,17 @@ def _holder(sums: Sums) -> Iterator[Match]:
 
 def _hoeffding(sums: Sums) -> Iterator[Match]:
     span = sums.span
-    for y in sums.own:
-        exponent = factors(y)[1].get(key(E), (E, ZERO))[1]
-        w, found = div(y, call("exp", exponent)), linear_parts(exponent, span.varies)
-        moving = [(times, part) for times, part in found if part != ONE]
-        if moving and (sums.is_distribution(w) if span.range.ends else w == ONE):
-            s, x = moving[0][0], add(*(mul(div(times, moving[0][0]), part) for times, part in moving))
-            c = add(*(times for times, part in found if part == ONE))
-            for a, b in zip(*limits(span, x, sums.excess), strict=False):
-                yield "hoeffding", {"w": w, "x": x, "y": y, "a": a, "b": b, "s": s, "c": c}
+    for y in (each for each in sums.own if key(E) in factors(each)[1]):
+        for w in [each for each in sums.nonnegative if each != y] if span.range.ends else [ONE]:
+            exponent = factors(div(y, w))[1].get(key(E), (E, ZERO))[1]
+            found = linear_parts(exponent, span.varies)
+            moving = [(times, part) for times, part in found if part != ONE]
+            if moving and div(y, mul(w, call("exp", exponent))) == ONE:
+                s, x = moving[0][0], add(*(mul(div(times, moving[0][0]), part) for times, part in moving))
+                c = add(*(times for times, part in found if part == ONE))
+                name = "hoeffding" if not span.range.ends or sums.is_distribution(w) else "hoeffding-weights"
+                for a, b in zip(*limits(span, x, sums.excess), strict=False):
+                    yield name, {"w": w, "x": x, "y": y, "a": a, "b": b, "s": s, "c": c}
 
 
 def _tails(sums: Sums) -> Iterator[Match]:
@@ -157,7 +174,14 @@ MATCHERS: tuple[Callable[[Sums], Iterator[Match]], ...] = (
 )
 
 
-def lemmas(frame: Frame, excess: Expression) -> Iterator[Relaxation]:
+class _Instance(NamedTuple):
+    span: Span
+    gap: Expression
+    """What the lemma says is not negative."""
+    derive: Derive
+
+
+def _instances(frame: Frame, excess: Expression) -> Iterator[_Instance]:
     for span in spans(frame, excess) if not is_in_library(frame.search) else ():
         if not span.guard and not span.range.where:
             sums = Sums(span, excess)
@@ -165,7 +189,7 @@ def lemmas(frame: Frame, excess: Expression) -> Iterator[Relaxation]:
                 yield from _instance(span, excess, name if span.range.ends else f"{name}-expectation", values)
 
 
-def _instance(span: Span, excess: Expression, name: str, values: Values) -> Iterator[Relaxation]:
+def _instance(span: Span, excess: Expression, name: str, values: Values) -> Iterator[_Instance]:
     if name not in LIBRARY:
         return
     lemma = read_sequent(LIBRARY[name].statement)
@@ -176,20 +200,35 @@ def _instance(span: Span, excess: Expression, name: str, values: Values) -> Iter
     heads = {f"{x}[{span.name}]" if lemma.symbols[x].indices else x: y for x, y in values.items()}
     conclusion = substitute(lemma.goals[0], given)
     assert isinstance(conclusion, Relation)
-    known = [each for each in span.known if has(conclusion, each.binder) and not has(excess, each.binder)]
     gap = slack(conclusion)
-    for binder, value in known:
+    for binder, value in (each for each in span.known if not has(excess, each.binder)):
         gap = put(gap, binder, value)
 
-    def facts(task: Task) -> Facts | None:
-        found = cite(task.alone, name, dict(heads))
-        if found and has(conclusion, span.of(ONE)):
-            found = [*found, *(span.counted(task) or ())]
-        return found
+    def derive(task: Task) -> Facts | None:
+        found = cite(task, name, dict(heads))
+        return found and [*found, *((span.counted(task) or ()) if has(conclusion, span.of(ONE)) else ())]
 
-    # A lemma that brings in new sums is less likely to help.
-    cost = 0.7 + 1.3 * sum(not has(excess, each) for each in span.sums(gap))
-    yield from (Relaxation(each, facts, cost) for each in substitutions(span.frame, excess, nonnegative(gap)))
+    yield _Instance(span, gap, derive)
+
+
+def lemmas(frame: Frame, excess: Expression) -> Iterator[Relaxation]:
+    for span, gap, derive in _instances(frame, excess):
+        # A lemma that brings in new sums is less likely to help.
+        cost = 0.7 + 1.2 * any(not has(excess, each) for each in span.sums(gap))
+        yield from (Relaxation(each, derive, cost) for each in substitutions(frame, excess, nonnegative(gap)))
+
+
+def by_all_lemmas(frame: Frame, excess: Expression) -> Iterator[Method]:
+    """An ending from the conditions, and from each instance that speaks only of sums that are there."""
+    stated = [fact for fact in frame.given if isinstance(fact, Relation) and spans(frame, fact)]
+
+    def ending(task: Task) -> Reason | None:
+        present = {key(atom) for term in (excess, *stated) for atom in atoms_of(term)}
+        found = [each for each in _instances(frame, excess) if present.issuperset(map(key, atoms_of(each.gap)))]
+        facts = [fact for each in found[:MAX_INSTANCES] for fact in each.derive(task) or ()]
+        return from_facts(task, [*facts, *stated]) if facts else None
+
+    yield ending
 
 
 def maxima(frame: Frame, excess: Expression) -> Iterator[Relaxation]:

@@ -110,7 +110,7 @@ def tangents(frame: Frame, excess: Expression) -> Iterator[Relaxation]:
     """log(x) <= x - 1, also once a constant factor is taken out of x, and exp(x) >= 1 + x."""
     for part in scalar_parts(excess):
         if part.operator == "log" and _has_sums(inner := part.arguments[0]):
-            for scale in distinct([ONE, *_common_factors(frame, inner)]):
+            for scale in distinct([ONE, *_scales(frame, excess, inner)]):
                 bound = add(call("log", scale), div(inner, scale), -1)
                 yield _replacing(excess, part, "<=", bound)
         elif part.operator == "exp":
@@ -128,11 +128,15 @@ def scalar_parts(term: Expression) -> list[Apply]:
     return [term, *(each for child in term.arguments for each in scalar_parts(child))]
 
 
-def _common_factors(frame: Frame, term: Expression) -> Iterator[Expression]:
+def _scales(frame: Frame, excess: Expression, term: Expression) -> Iterator[Expression]:
+    """Of a sum of exponentials: their common factor, that at the mean exponent, and their number."""
     for span in spans(frame, term):
         for binder in span.sums(term):
             if (exponent := factors(span.body(binder))[1].get(key(E))) is not None:
                 yield simplify(call("exp", add(*(x for x in expand(exponent[1]) if not span.varies(x)))))
+                mean = as_sums(span, mul(exponent[1], div(span.body(binder), call("exp", exponent[1]))))
+                if all(has(excess, each) for _, each in mean):
+                    yield simplify(call("exp", add(*(mul(*each) for each in mean))))
             if span.range.ends:
                 yield span.count
 
@@ -201,7 +205,7 @@ def chords(frame: Frame, excess: Expression) -> Iterator[Relaxation]:
                     chord = [(factored(times), each) for times, each in chord]
                     below = {name for times, _ in chord for name in factors(times)[1]}
                     apart = (span, entry, low, high) if below & {key(sub(high, low)), key(sub(low, high))} else None
-                    yield from (each._replace(apart=apart) for each in bounded(span, excess, binder, chord, 2))
+                    yield from (each._replace(apart=apart) for each in bounded(span, excess, binder, chord, 2 if apart else 1))
                 if rise is not None and bend != ZERO and key(E) in factors(body)[1]:
                     tangent = add(put(body, entry, ZERO), mul(put(rise, entry, ZERO), entry))
                     yield from bounded(span, excess, binder, as_sums(span, tangent), 2)

@@ -3,6 +3,7 @@
 import heapq
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache, partial
 from itertools import count
 from typing import NamedTuple
@@ -45,6 +46,7 @@ MOVES: tuple[Callable[[Frame, Expression], Iterator[Relaxation]], ...] = (
     relaxations.chords,
 )
 MAX_RELAXATIONS = 4
+BOOST = 6
 
 
 Path = tuple[Relaxation, ...]
@@ -88,12 +90,15 @@ def by_relaxing(task: Task) -> Reason | None:
     _remember_instances(task)
     plans = _plans(frame, goal, len(frame.given))
     patience = 8 * task.effort.depth**2 if task.effort.seconds < 0.1 else 50 * task.effort.depth
+    attempts = count(1)
     for position in range(patience if len(frame.samples) else 4):
         frame.search.seconds_left()
         if (found := plans.at(position)) is None:
             break
         for plan in found:
-            if reason := _follow(plan, task):
+            # A false leaf is given up at once, so one that takes long in an early plan is likely to be true.
+            seconds = task.effort.seconds * max(1, BOOST / next(attempts) * bool(len(frame.samples)))
+            if reason := _follow(plan, replace(task, effort=task.effort._replace(seconds=seconds))):
                 return reason
     return None
 
@@ -149,6 +154,7 @@ def _endings(frame: Frame, excess: Expression, path: Path, sign: Sign) -> Iterat
         yield 0, Task.prove
     yield from ((0, ending) for ending in jensen.by_tangents(frame, excess, _by_structure))
     yield from ((2.2, ending) for ending in ([] if path else matching.by_inner_products(frame, excess)))
+    yield from ((1.5, ending) for ending in ([] if path else matching.by_all_lemmas(frame, excess)))
     for span in spans(frame, excess):
         for doubt, combination in linearisations(span, excess, sign):
             ending = partial(from_terms, span=span, combination=combination, how=_by_structure)

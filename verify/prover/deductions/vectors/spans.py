@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from verify.checker.deductions.keys import key
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Relation, Sign, Variable
 from verify.maths.walking import body_at, children, joined, parts, range_at
-from verify.prover.deductions.algebra import add, atoms_of, call, mentions, mul, simplify, slack, sub
+from verify.prover.deductions.algebra import add, atoms_of, call, div, mentions, mul, simplify, slack, sub
 from verify.prover.deductions.closing import leaf
 from verify.prover.deductions.tasks import Facts, Frame, Method, Reason, Task
 from verify.prover.deductions.totals import binders, range_key, termwise
@@ -175,9 +175,19 @@ def towards_zero(relation: Relation) -> Sign:
 
 def concluded(task: Task, facts: Facts) -> Reason | None:
     """Prove the goal from these facts: first with only the conditions on numbers, which is far quicker if it works."""
-    if isinstance(task.goal, Relation):
-        atoms = {key(atom) for term in (task.goal, *facts) for atom in atoms_of(term)}
-        given = (x for x in task.frame.given if isinstance(x, Relation) and atoms.issuperset(map(key, atoms_of(x))))
-        if reason := leaf(task, [*(x for x in facts if isinstance(x, Relation)), *given], 0):
-            return reason
-    return task.close(*facts)
+    return from_facts(task, facts, 0) or task.close(*facts)
+
+
+def from_facts(task: Task, facts: Facts, seconds: float | None = None) -> Reason | None:
+    """With the conditions on their atoms and on numbers, and nothing else."""
+    if not isinstance(task.goal, Relation):
+        return None
+    atoms = {key(atom) for term in (task.goal, *facts) for atom in atoms_of(term)}
+    given = (x for x in task.frame.given if isinstance(x, Relation) and atoms.issuperset(map(key, atoms_of(x))))
+    return leaf(task, [*(x for x in facts if isinstance(x, Relation)), *given], seconds)
+
+
+def mean_of(span: Span, binder: Binder) -> Entry | None:
+    """The entry, if this is its expectation, or its mean under weights that add up to 1."""
+    weights = [span.body(each.binder) for each in span.known if each.value == ONE]
+    return next((x for weight in weights if isinstance(x := div(span.body(binder), weight), Entry)), None)
