@@ -1,6 +1,7 @@
 """Cites the library. A lemma's deduction is found when it is first needed, and goes into the certificate."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from verify.claims import deductions as rule
 from verify.maths.printing import to_text
@@ -66,7 +67,7 @@ def _following(name: str, hints: Sequence[Hint], task: Task, index: str = "") ->
             case Cases(text, then, otherwise):
                 on = read(text)
                 assert isinstance(on, Relation)
-                return task.split(on, lambda x: _following(name, then if x.frame.knows(on) else otherwise, x, index))
+                return task.split(on, partial(in_case, on, then, otherwise))
             case Use(lemma, values):
                 pairs = (each.split(" = ") for each in values.split("; "))
                 places = ((head, value, head.partition("[")[2][:-1] or index) for head, value in pairs)

@@ -66,7 +66,10 @@ _AFFINITY = "total(sqrt(p[i]*q[i]))"
 _SAME = "l = l; h = h; p[i] = p[i]; q[i] = q[i]; k[i] = k[i]"
 _HOLDER = f"{_ABC}; 0 < s < 1; each(c[i] <= a[i]^s*b[i]^(1 - s))"
 
-_MINKOWSKI = f"{_ABC}; 0 < s <= 1; each(0 <= c[i] <= (a[i]^s + b[i]^s)^(1/s))"
+_MINKOWSKI = (
+    "A = total(a[i]^r); B = total(b[i]^r); C = total(c[i]^r); r >= 1; each(a[i] >= 0); each(b[i] >= 0); "
+    "each(0 <= c[i] <= a[i] + b[i])"
+)
 
 
 def _squares(claim: str, values: str) -> Termwise:
@@ -89,7 +92,7 @@ _SCALARS = {
         "a >= 0; b >= 0; U > 0; V > 0; 0 < s < 1",
         (Cases("a > 0", (Cases("b > 0", (Use("weighted-means", "a = a/U; b = b/V; s = s"),)),)),),
     ),
-    "root-bound": Lemma("a/U^(1/s - 1) <= U", "a >= 0; U > 0; s > 0; a^s <= U", ("a <= U^(1/s)",)),
+    "root-bound": Lemma("a/U^(r - 1) <= U", "a >= 0; U > 0; r > 0; a^(1/r) <= U", (Cases("a > 0"),)),
     "power-tangent": Lemma("m^(r - 1)*(r*a - (r - 1)*m*U) <= a^r/U^(r - 1)", "a >= 0; U > 0; m > 0; r >= 1"),
     "convex-power": Lemma(
         "(a + b)^r <= (U + V)^(r - 1)*(a^r/U^(r - 1) + b^r/V^(r - 1))",
@@ -157,29 +160,29 @@ _AVERAGES = {
         (Use("holder-complement", "l = l; h = h; a[i] = a[i]; b[i] = b[i]; c[i] = c[i]; s = s"),),
     ),
     "minkowski-bounds": Lemma(
-        "C^s <= U + V",
-        f"{_MINKOWSKI}; U > 0; V > 0; A^s <= U; B^s <= V",
+        "C^(1/r) <= U + V",
+        f"{_MINKOWSKI}; U > 0; V > 0; A^(1/r) <= U; B^(1/r) <= V",
         (
             Termwise(
-                "C <= (U + V)^(1/s - 1)/U^(1/s - 1)*A + (U + V)^(1/s - 1)/V^(1/s - 1)*B",
-                (Use("convex-power", "a = a[i]^s; b = b[i]^s; U = U; V = V; r = 1/s"),),
+                "C <= (U + V)^(r - 1)/U^(r - 1)*A + (U + V)^(r - 1)/V^(r - 1)*B",
+                (Use("convex-power", "a = a[i]; b = b[i]; U = U; V = V; r = r"), "c[i]^r <= (a[i] + b[i])^r"),
             ),
-            Use("root-bound", "a = A; U = U; s = s"),
-            Use("root-bound", "a = B; U = V; s = s"),
-            "C <= (U + V)^(1/s)",
+            Use("root-bound", "a = A; U = U; r = r"),
+            Use("root-bound", "a = B; U = V; r = r"),
+            "C <= (U + V)^r",
         ),
     ),
     "minkowski": Lemma(
-        "C^s <= A^s + B^s",
+        "C^(1/r) <= A^(1/r) + B^(1/r)",
         _MINKOWSKI,
         (
             Cases(
-                "C^s > A^s + B^s",
+                "C^(1/r) > A^(1/r) + B^(1/r)",
                 (
                     Use(
                         "minkowski-bounds",
-                        "l = l; h = h; a[i] = a[i]; b[i] = b[i]; c[i] = c[i]; s = s; "
-                        "U = (C^s + 2*A^s - B^s)/3; V = (C^s + 2*B^s - A^s)/3",
+                        "l = l; h = h; a[i] = a[i]; b[i] = b[i]; c[i] = c[i]; r = r; "
+                        "U = (C^(1/r) + 2*A^(1/r) - B^(1/r))/3; V = (C^(1/r) + 2*B^(1/r) - A^(1/r))/3",
                     ),
                 ),
             ),
@@ -248,7 +251,10 @@ _SUMS = {
         (
             "total(w[i]/W) == 1/W*W",
             "total(w[i]/W*x[i]) == 1/W*M",
-            Use("hoeffding", "l = l; h = h; w[i] = w[i]/W; x[i] = x[i]; y[i] = y[i]; a = a; b = b; s = s; c = c + log(W)"),
+            Use(
+                "hoeffding",
+                "l = l; h = h; w[i] = w[i]/W; x[i] = x[i]; y[i] = y[i]; a = a; b = b; s = s; c = c + log(W)",
+            ),
         ),
     ),
     "abel": Lemma(
@@ -281,13 +287,25 @@ _SUMS = {
             f"4*{_AFFINITY}*{_AFFINITY} <= 4*M + {_AFFINITY}^2*P + {_AFFINITY}^2*Q",
         ),
     ),
+    "le-cam": Lemma(
+        "A^2 + 4*R^2 <= 4",
+        f"{_PQ.replace('> 0', '>= 0')}; {_DISTANCE}; R = {_AFFINITY}",
+        (
+            Termwise(
+                "4*A*A + 16*R*R <= (A^2 + 4*R^2 + 4)*P + (A^2 + 4*R^2 + 4)*Q",
+                (
+                    Use(
+                        "discriminant",
+                        "a = p[i] + q[i]; b = (A^2 + 4*R^2)*(p[i] + q[i]); c = A*abs(p[i] - q[i]) + 4*R*sqrt(p[i]*q[i]); x = 2; y = 1",
+                    ),
+                ),
+            ),
+        ),
+    ),
     "bretagnolle-huber-distance": Lemma(
         "A^2 <= 4 - 4*exp(-K)",
         f"{_KL}; {_DISTANCE}",
-        (
-            Use("affinity", _SAME),
-            f"4*A*A + 16*{_AFFINITY}*{_AFFINITY} <= (A^2 + 4*{_AFFINITY}^2 + 4)*P + (A^2 + 4*{_AFFINITY}^2 + 4)*Q",
-        ),
+        (Use("affinity", _SAME), Use("le-cam", "l = l; h = h; p[i] = p[i]; q[i] = q[i]; a[i] = a[i]")),
     ),
     "likelihood-ratio": Lemma(
         "A <= r",

@@ -242,7 +242,9 @@ def means(task: Task, atoms: Facts) -> Iterator[Expression]:
     """A mean lies between the bounds of what is averaged. Those of a random variable are therefore in order."""
     root = task.frame.search.root
     random = [name for name, symbol in root.symbols.items() if symbol.random and symbol.indices == 1]
-    present = [x for x in live(task, atoms, "sum", "E") if len(x.ends) != 1 and set(variables_of(x)) <= root.symbols.keys()]
+    present = [
+        x for x in live(task, atoms, "sum", "E") if len(x.ends) != 1 and set(variables_of(x)) <= root.symbols.keys()
+    ]
     plain = [Binder("E", "w", (), Entry(name, (Variable("w"),))) for name in random]
     for mean, is_present in (*((x, True) for x in present), *((x, False) for x in plain)):
         if (means, mean, is_present) in root.tried:

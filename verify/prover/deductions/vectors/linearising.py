@@ -153,7 +153,8 @@ def _tight_at_the_means(
         yield from [[*flat, (mul(-1, spare), weight.binder)]] * plausible(span.frame.samples, nonnegative(spare))
     yield flat
     for entry in point if len(point) == 1 else ():
-        others = (x for x in known if x is not point[entry][1] and span.entries(span.body(x.binder)) == [entry])
+        inner = [x for x in known if x is not point[entry][1] and all(x.binder != y for _, y in combination)]
+        others = (x for x in inner if span.entries(span.body(x.binder)) == [entry])
         yield from ([*combination, *flattening(entry, each)] for each in others)
 
 

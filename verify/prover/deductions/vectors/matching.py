@@ -113,7 +113,7 @@ def _holder(sums: Sums) -> Iterator[Match]:
             yield "holder", {"a": a, "b": b, "c": c, "s": s, "t": exponents.get(b, sub(1, s))}
     for (c, s), (a, _), (b, _) in permutations(raised, 3):
         if rational(s) != 0.5 and key(a) < key(b):
-            yield "minkowski", {"a": a, "b": b, "c": c, "s": s}
+            yield "minkowski", {"a": power(a, s), "b": power(b, s), "c": power(c, s), "r": div(1, s)}
 
 
 def _hoeffding(sums: Sums) -> Iterator[Match]:
@@ -158,6 +158,8 @@ def _distances(sums: Sums) -> Iterator[Match]:
                 yield name, values | {"a": same[0] if same else distance}
             for m in (each for each in sums.own if each != k):
                 yield "bretagnolle-huber", values | {"m": m}
+        if key(p) < key(q) and key(call("sqrt", mul(p, q))) in map(key, sums.all):
+            yield "le-cam", {"p": p, "q": q, "a": same[0] if same else distance}
         if same and key(same[0]) == key(distance):
             for r in binders(sums.excess, "max"):
                 c = call("log", separate(div(p, q), span.varies)[0])

@@ -205,7 +205,9 @@ def chords(frame: Frame, excess: Expression) -> Iterator[Relaxation]:
                     chord = [(factored(times), each) for times, each in chord]
                     below = {name for times, _ in chord for name in factors(times)[1]}
                     apart = (span, entry, low, high) if below & {key(sub(high, low)), key(sub(low, high))} else None
-                    yield from (each._replace(apart=apart) for each in bounded(span, excess, binder, chord, 2 if apart else 1))
+                    yield from (
+                        each._replace(apart=apart) for each in bounded(span, excess, binder, chord, 2 if apart else 1)
+                    )
                 if rise is not None and bend != ZERO and key(E) in factors(body)[1]:
                     tangent = add(put(body, entry, ZERO), mul(put(rise, entry, ZERO), entry))
                     yield from bounded(span, excess, binder, as_sums(span, tangent), 2)
