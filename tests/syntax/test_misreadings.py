@@ -37,6 +37,7 @@ def test_gets_the_verdict_of_its_usual_meaning(claim, given, verdict):
         (r"c(\alpha) \ge 1", [r"c = 2\alpha"], r"write c*(\alpha) for the product"),
         (r"n_k(t) - n_k(s) \ge 0", [r"n_k \ge 1", r"t \ge s"], "write n_k*(t) for the product"),
         (r"\Gamma(n) \le n^n", ["n >= 1"], "unknown function Gamma"),
+        (r"\|A\|_2 \le 1", [r"\sigma_{\max}(A) \le 1", r"A \succ 0"], "unknown function sigma_max"),
         ("KL(p, q) >= 0", ["KL(p, q) <= 1"], "unknown function KL"),
         (r"\{x\} < 1", [], "x or x - floor(x)"),
         (r"[n/2] \le n", [], "n/2 or floor(n/2)"),

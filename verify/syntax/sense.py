@@ -15,8 +15,8 @@ from verify.syntax.items import error_at
 from verify.syntax.links import Link, flipped, is_declaration
 from verify.syntax.reader import Reader
 from verify.syntax.shapes import Shapes, nodes
-from verify.syntax.words import is_word
 
+_ANY_FUNCTION = (*"fghFGL", "ell", "phi", "psi")
 _MOMENTS = ("E", "P", "Var", "Cov")
 
 
@@ -86,11 +86,11 @@ def natural_numbers(reader: Reader, notes: Sequence[Link], given: Sequence[Link]
 
 
 def check_functions(links: Sequence[Link], defined: Collection[str]) -> None:
-    """A name such as KL or Gamma is that of one function, of which we know nothing, and not of any function."""
+    """A name such as KL, H or sigma_max is that of one function, of which we know nothing, and not of any function."""
     operations = [x for x in parts(*(link.term for link in links)) if isinstance(x, Apply)]
     described = {head_of(x.arguments[0])[0] for x in operations if x.operator in PROPERTIES}
     for name in {head_of(x)[0] for x in operations if x.operator == "call"} - described - {*defined}:
-        if is_word(name) or name in ("Gamma", "zeta", "Phi", "H", "sigma"):
+        if name.split("_")[0] not in _ANY_FUNCTION:
             raise BadInput(f"unknown function {name}: define it, as in '{name}(x) = ...', or give it a property")
 
 
