@@ -46,6 +46,7 @@ class ModelEvaluator(Evaluator):
         self.rules += [found for each in sequent.conditions if (found := _equation(each))]
         self._free = cache(variables_of)
         self._values: dict[Key, Value] = {}
+        self._squares: dict[Key, Value] = {}
         self._lists: dict[Key, list[Any]] = {}
         self._solved_by: dict[Key, Key] = {}
 
@@ -104,8 +105,8 @@ class ModelEvaluator(Evaluator):
 
     def _exact(self, node: Apply) -> Value | None:
         match node:
-            case Apply("pow", (base, Number(2))) if isinstance(root := self._resolved(base), Apply):
-                return self.value(root.arguments[0]) if root.operator == "sqrt" else None
+            case Apply("pow", (Variable() | Entry() as base, Number(2))) if base.name not in self.bound:
+                return self._squares.get(self._entry_key(base))
         return super()._exact(node) if node.operator in ("sub", "log") else None
 
     def _compute(self, node: Expression) -> Value:
@@ -166,6 +167,8 @@ class ModelEvaluator(Evaluator):
                 self.bound |= {x: offset for names, offset in offsets for x in names if x in bound}
                 if self._entry_key(left) == (name, *indices) and all(map(self.holds, tests)):
                     self._solved_by[name, *indices] = self._key(right)
+                    if isinstance(right, Apply) and right.operator == "sqrt":
+                        self._squares[name, *indices] = self.value(right.arguments[0])
                     return self.value(right)
         raise BadInput(f"the model gives {to_text(head):.80} no value")
 

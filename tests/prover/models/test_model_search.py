@@ -66,6 +66,9 @@ FALSE = {
     "implicit": "h[T + 1] <= 1/(T + 1); T >= 1; all(0 <= h[t + 1] <= h[t] - h[t + 1]^2 for t in 1..T)",
     "tie": "sum(a[t] for t in 1..T)^2 < T*sum(a[t]^2 for t in 1..T); T >= 2; all(a[t] > 0 for t in 1..T)",
     "large factorials": "sum(factorial(t)*exp(t)/t^t for t in 1..T) <= 1.6*T^(3/2) + 2*T; T >= 1",
+    "squares": "x[T] <= 3; T >= 1; x[0] == 1; all(x[t]^2 == x[t - 1]^2 + 1 and x[t] > 0 for t in 1..T)",
+    "forced horizon": "sum(a[t] for t in 1..T) <= 1/c; T >= 4/c^2; 0 < c < 1/10; all(0 <= a[t] <= c for t in 1..T)",
+    "real end": "sum(1/t for t in 1..ceil(1/c)) <= 7; 0 < c < 1",
     "equation": "sum(t for t in 1..T) == T^2; T >= 0",
     "at one index": "all(a[t] <= 3*a[1] for t in 1..T); T >= 1; all(0 <= a[t + 1] <= 2*a[t] for t in 1..T)",
 }
@@ -138,6 +141,10 @@ def test_an_undefined_goal_is_no_counterexample():
     model, why = search.undefined
     assert model.values == {"T": "1", "a[1]": "0"}
     assert "1/a[t]" in str(why)
+
+
+def test_an_example_may_be_too_long_to_add_up():
+    assert ModelSearch(sequent("sum(1/t for t in 1..T) >= 20; T >= 10^9")).example(AMPLE).values == {"T": "1e9"}
 
 
 def test_contradictory_conditions_have_no_example():

@@ -119,7 +119,7 @@ def isolate(condition: Condition, target: Unknown, positive: Collection[str]) ->
         position = next(at for at, each in enumerate(side.arguments) if _holds(each, target))
         inner, others = side.arguments[position], [*side.arguments[:position], *side.arguments[position + 1 :]]
         rest = joined("add" if side.operator == "add" else "mul", others) if others else ONE
-        signed = inner == target and target.name in positive
+        signed = _is_positive(inner, positive)
         match side.operator, position:
             case "add", _:
                 limit = _apply("sub", limit, rest)
@@ -143,7 +143,7 @@ def isolate(condition: Condition, target: Unknown, positive: Collection[str]) ->
             case "sqrt", 0:
                 limit = _apply("pow", limit, Number(Fraction(2)))
             case "pow", 0 if isinstance(rest, Number) and rest.value > 0 and (signed or rest.value % 1):
-                limit = _apply("pow", limit, Number(1 / rest.value))
+                limit = _apply("sqrt", limit) if rest.value == 2 else _apply("pow", limit, Number(1 / rest.value))
             case "pow", 0 if rest == Number(Fraction(2)) and sign[0] == "<":
                 pieces = split(Condition(binders, Relation(_apply("abs", inner), sign, _apply("sqrt", limit))))
                 return [
@@ -158,6 +158,15 @@ def isolate(condition: Condition, target: Unknown, positive: Collection[str]) ->
                 return []
         side = inner
     return [Bound(binders, target, sign, limit, tuple(guards))]
+
+
+def _is_positive(term: Expression, positive: Collection[str]) -> bool:
+    match term:
+        case Apply("add" | "mul" | "div", operands) | Apply("pow", (*operands, _)):
+            return all(_is_positive(each, positive) for each in operands)
+        case Apply(operator):
+            return operator in ("sqrt", "exp")
+    return term.name in positive if isinstance(term, Unknown) else isinstance(term, Number) and term.value > 0
 
 
 def _apply(operator: str, *arguments: Expression) -> Expression:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from verify.maths.terms import Number
 from verify.prover.models.floats import Array, Batch
 from verify.prover.models.generation import generate
 from verify.prover.models.genes import Genomes, Layout
@@ -30,12 +29,9 @@ class Population:
         """A bound on the sum of the sizes."""
         self.inventive = 0.5
         """The share of the searches that may give a long family a feature that it lacks."""
-        limits = (x.limit for name in self.plan.sizes for x in self.plan.parts[name].bounds if x.sign[0] != "<")
-        least = max((abs(x.value) for x in limits if isinstance(x, Number)), default=0)
-        self.reach = 3 * layout.largest + 64 + 2 * int(least)
 
     def build(self, genes: Array, padding: int = 0) -> Batch:
-        return generate(self.plan, Genomes(self.layout, genes), self.reach, padding)
+        return generate(self.plan, Genomes(self.layout, genes), 3 * self.layout.largest + 64, padding)
 
     def start(self, genes: Array = None) -> None:
         """From these genes, or from a fresh draw."""
@@ -83,7 +79,7 @@ class Population:
             if part.integer:
                 broken += (batch.tables[name] % 1 > 0).reshape(-1, batch.count).any(axis=0)
             if not part.extents:
-                broken += ~(abs(batch.tables[name]) <= (self.reach if part.size else 1e300))
+                broken += ~(abs(batch.tables[name]) <= 1e300)
         margins = sum((0 * batch.value(value) for _, value in sequent.definitions), np.ones(batch.count))
         for goal in (sequent.goals[number] for number in self.goals):
             own = margin(batch, goal, ties=1, gross=self.gross)

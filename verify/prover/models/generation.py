@@ -48,6 +48,10 @@ def generate(plan: Plan, chooser: Chooser, reach: int, padding: int = 0) -> Batc
     batch = Batch(chooser.count, reach)
     for group in plan.groups:
         rooms = [_start(part, batch, chooser, padding) for part in group]
+        if group[0].size:
+            # The conditions may force a size up, as T >= 100*K^2 does.
+            least = np.sort(abs(batch.tables[group[0].name]))[batch.count // 8]
+            batch.reach = max(batch.reach, 3 * int(least) if least <= floats.MAX_CELLS else 0)
         if any(part.recursions for part in group):
             _run_recursions(group, rooms, batch, chooser)
     return batch

@@ -93,11 +93,11 @@ class Rung:
 def rungs_for(plan: Plan, share: float = 1, large: bool = True) -> list[Rung]:
     """All sizes small; then each one large, and all of them together."""
     rungs = [Rung(plan, dict.fromkeys(plan.sizes, cap), share * own) for cap, own in _SMALL.items()]
-    growing = [[name] for name in plan.sizes] + [plan.sizes] * (len(plan.sizes) > 1)
+    growing = [[name] for name in plan.stretching] + [plan.sizes] * (len(plan.sizes) > 1)
     for names in growing if large else ():
         below = rungs[len(_SMALL) - 1]
         for cap, own in _LARGE.items():
             if cap <= (24 if OUTCOMES.name in names else 500 if names[1:] else cap):
                 caps = dict.fromkeys(plan.sizes, 2) | dict.fromkeys(names, cap)
                 rungs.append(below := Rung(plan, caps, share * own / len(growing), below))
-    return rungs if plan.sizes else rungs[:1]
+    return rungs if plan.stretching else rungs[:1]

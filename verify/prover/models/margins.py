@@ -27,6 +27,8 @@ def violation(batch: Batch, conditions: Iterable[Expression]) -> Array:
     for binders, relation in map(quantified, conditions):
         if isinstance(relation, Relation):
             bound, inside = batch.grid(binders)
+            for end in binders[0].ends if binders else ():
+                total += ~(abs(batch.value(end)) <= batch.reach)
             room = _room(batch, relation, bound) + (-TIE / 100 if relation.sign in ("<", ">", "!=") else TIE)
             short = np.where(inside, np.where(room >= 0, 0, np.fmin(1e-3 - room, 2)), 0)
             total += short.sum(axis=tuple(range(short.ndim - 1))) if short.ndim else short

@@ -98,6 +98,10 @@ class Plan:
             ends += [end for axis in part.extents for end in axis]
         for part in sizes:
             part.size = any(_grows_with(end, part.name) for end in ends)
+        self.stretching = [
+            x.name for x in self.parts.values() if any(_grows_with(end, x.name) for end in ends) and not x.extents
+        ]
+        """The numbers that can make a range long: sizes, and others such as eps in 1..ceil(1/eps)."""
         for test in (test for x in ranges for test in x.where if isinstance(test, Relation) and test.sign == "=="):
             for name in names_in(test) & self.parts.keys():
                 self.parts[name].discrete = bool(self.parts[name].extents)

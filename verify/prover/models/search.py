@@ -29,7 +29,7 @@ from verify.prover.models.writing import LONG, write_model
 
 _MAX_CONFIRMED = 150_000
 """Terms of one sum, or of nested ones. The checker takes seconds over so many."""
-_EXAMPLE_CAPS = (2, 3, 6, 2, 24, 3, 200)
+_EXAMPLE_CAPS = (2, 3, 2, 6, 24, 3, 200, 5000)
 
 
 class ModelSearch:
@@ -53,15 +53,17 @@ class ModelSearch:
 
     @np.errstate(all="ignore")
     def example(self, seconds: float) -> Model | None:
-        end, rng = process_time() + seconds, np.random.default_rng(self._seed)
+        end, rng, counts = process_time() + seconds, np.random.default_rng(self._seed), dict.fromkeys(_EXAMPLE_CAPS, 64)
         if self._start and not self._example and self._confirmed(self._start):
             self._example = self._start
         for attempt, cap in enumerate(cycle(_EXAMPLE_CAPS)):
             if self._example or not self._possible or (attempt and process_time() > end):
                 break
             layout = Layout(self.plan, dict.fromkeys(self.plan.sizes, cap), tame=attempt < 2)
-            with suppress(TooLarge):
-                self._example = self._example_in(Population(layout, rng, 64, ()), end)
+            try:
+                self._example = self._example_in(Population(layout, rng, counts[cap], ()), end, plain=attempt > 1)
+            except TooLarge:
+                counts[cap] = max(counts[cap] // 8, 1)
         return self._example
 
     @np.errstate(all="ignore")
@@ -155,7 +157,7 @@ class ModelSearch:
         population.goals = [number]
         plain = plainer(population, genes, self._polish)
         starts = [population.build(x) for x in (smaller(population, plain, self._polish), plain)]
-        if starts[0].cells > _MAX_CONFIRMED:
+        if not fails(starts[0])[0] or starts[0].cells > _MAX_CONFIRMED:
             return None
         shortest = next(models := self._models(plan, starts[0], fails))
         others = self._models(plan, starts[1], fails) if plan.size_of(starts[1]) > plan.size_of(starts[0]) else iter([])
@@ -182,7 +184,8 @@ class ModelSearch:
                 break
         return None
 
-    def _example_in(self, population: Population, end: float) -> Model | None:
+    def _example_in(self, population: Population, end: float, plain: bool) -> Model | None:
+        """A `plain` one may be all zeros, which meet equations that are otherwise ties between irrational numbers."""
         population.start()
         for _ in range(30):
             if population.scores.min() > INFEASIBLE and process_time() < end:
@@ -194,7 +197,8 @@ class ModelSearch:
         poverty = _zeros(batch) + 9 * np.isnan(self._margins(self.plan, batch))
         for column in np.argsort(sum((abs(batch.tables[name] - 2) for name in self.plan.sizes), poverty))[:3]:
             start = population.build(genes[:, [column]])
-            models = self._models(self.plan, start, partial(self._is_as_rich, start), rounds=1)
+            test: Test = (lambda x: np.ones(x.count, bool)) if plain else partial(self._is_as_rich, start)
+            models = self._models(self.plan, start, test, rounds=4 if plain else 1)
             if model := next(filter(self._confirmed, models), None):
                 return model
         return None

@@ -30,7 +30,7 @@ Entries = dict[tuple[int, ...], str]
 
 def describe(sequent: Sequent, model: Model, goal: int | None = None) -> tuple[str, list[Exhibit], dict[str, Any]]:
     """A sentence, tables, and facts for the JSON line. With a goal that fails, they give both its sides."""
-    reader = at_rising_precision(lambda: _Reader(sequent, model, goal), (256, 1024, 4096, 16384))
+    reader = at_rising_precision(lambda: _Reader(sequent, model, goal))
     witness = reader.witness()
     place = text_of(witness)
     rows = {name: text for name, text in witness.items() if name not in reader.random} | reader.findings
@@ -67,7 +67,7 @@ class _Reader(ModelEvaluator):
                 self.findings[name] = _decimal(self.value(value))
         if goal is not None:
             self._compare(sequent.goals[goal])
-        for each in sequent.goals:
+        for each in sequent.goals if goal is None else ():
             with suppress(Undefined, Unknown, BadInput):
                 self.holds(each)
 
