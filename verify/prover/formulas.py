@@ -61,7 +61,7 @@ def _formulas_for(sequent: Sequent, name: str, index: str) -> list[Expression]:
     """First the uniform distribution on its coordinates, and the bounds that the conditions put on its entries."""
     found = [parse_term(f"1/({to_text(size)})") for size in sequent.symbols[name].shape[-1:]]
     for condition in sequent.conditions:
-        bound = []
+        bound: list[str] = []
         while isinstance(condition, Binder):
             bound, condition = [*bound, condition.index], condition.body
         for entry, other in (

@@ -80,7 +80,7 @@ class SequentAttempt:
         if self._example is None:
             hints = [each for condition in self.sequent.conditions for each in _instances_at_ends(condition)]
             proof = find_deduction(replace(self.sequent, goals=(FALSE,)), end - process_time(), hints, self.seed)
-            return proof and Inconsistency(proof)
+            return Inconsistency(proof) if proof else None
         for draft, share in self._drafts(end):
             seconds = share * (end - process_time())
             if proof := find_deduction(
@@ -116,10 +116,10 @@ class SequentAttempt:
         ):
             advice = f"give {min(unlimited)} a range, since one constant must serve for all its values"
             return Inconclusive(f"neither a proof nor a path to infinity was found: {advice}")
-        model, margin = self.models.closest or (None, 0)
-        tried = (f"the closest case left a margin of {margin:.2g}",) if model else ()
+        closest = self.models.closest
+        tried = (f"the closest case left a margin of {closest[1]:.2g}",) if closest else ()
         reason = "neither a proof nor a counterexample was found: try a larger budget, or give steps"
-        return Inconclusive(reason, tried, closest=model)
+        return Inconclusive(reason, tried, closest=closest[0] if closest else None)
 
     def remarks_on_steps(self) -> list[str]:
         remarks = []
