@@ -17,9 +17,10 @@ effort allows, and the search repeats that with more and more effort. Work is re
 list it in `SOURCES`. See bounds.py. A leaf uses what the sources yield, and the conditions on those atoms alone.
 """
 
+import gc
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import count
 
@@ -69,6 +70,8 @@ METHODS: list[tuple[int, Method]] = [
     (1, singling.by_singling_out),
     (1, induction.by_induction),
     (1, series.by_partial_sums),
+    (1, telescoping.by_stronger_induction),
+    (1, comparing.by_worst_value),
     (1, rewriting.by_two_sides),
     (1, rewriting.by_rewriting),
     (1, majorants.by_majorant),
@@ -76,6 +79,8 @@ METHODS: list[tuple[int, Method]] = [
     (1, unrolling.by_unrolling),
     (1, extremes.by_averaging),
     (1, extremes.by_largest_entry),
+    (1, comparing.by_squares),
+    (1, closing.by_contradiction),
     (2, comparing.by_opposite_orders),
 ]
 """Cheap and likely ones first, each after the depth that it needs."""
@@ -130,7 +135,7 @@ def find_deduction(
     search = _search(sequent, seed)
     search.deadline, waiting = time.process_time() + seconds, list(dict.fromkeys(steps))
     tracks = list(map(list, TRACKS))
-    with suppress(RecursionError):
+    with suppress(RecursionError), _seldom_collecting():
         for passes in count():
             for track in [[FIRST[passes]]] if passes < len(FIRST) else filter(None, tracks):
                 search.turn = TURN * (1 + passes / 2) + track[0].seconds
@@ -144,6 +149,17 @@ def find_deduction(
             if not any(tracks) or time.process_time() >= search.deadline:
                 break
     return None
+
+
+@contextmanager
+def _seldom_collecting() -> Iterator[None]:
+    """A search makes many small objects and keeps most, so the usual collections would cost a seventh of its time."""
+    usual = gc.get_threshold()
+    gc.set_threshold(50_000, 10, 20)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 def _search(sequent: Sequent, seed: int) -> Search:

@@ -1,17 +1,18 @@
 """The methods of no depth: a scalar step from a few relevant facts, a new index, and cases."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 
 from verify.checker.deductions.keys import key
+from verify.checker.deductions.scope import FALSE
 from verify.claims import deductions as rule
 from verify.claims.errors import BadInput, Rejected
 from verify.maths.printing import to_text
 from verify.maths.terms import Apply, Binder, Expression, Relation, Variable
 from verify.maths.walking import children, negate, variables_of
 from verify.prover.deductions.algebra import atoms_of, is_plain_sum
-from verify.prover.deductions.instances import instances, undecided_guards
+from verify.prover.deductions.instances import instance, instances, undecided_guards
 from verify.prover.deductions.tasks import Reason, Task
 
 MAX_ROUNDS = 12
@@ -134,3 +135,20 @@ def by_cases(task: Task) -> Reason | None:
         if isinstance(on, Relation) and not task.holds(on) and not task.holds(negate(on)):
             return task.split(on)
     return None
+
+
+def by_contradiction(task: Task) -> Reason | None:
+    """From the conditions, the general ones taken at their ends, or by refuting one of them."""
+    if task.goal != FALSE or task.frame.parent or task.using:
+        return None
+    facts = [each for fact in task.frame.given for each in _at_ends(task.aside, fact)]
+    claims = (negate(fact) for fact in task.frame.assumed if isinstance(fact, Relation) and atoms_of(fact))
+    return (task.close(*facts) if facts else None) or next(filter(None, map(task.through, claims)), None)
+
+
+def _at_ends(task: Task, fact: Expression) -> Iterator[Expression]:
+    if isinstance(fact, Relation):
+        yield fact
+    for end in fact.ends if isinstance(fact, Binder) else ():
+        if found := instance(task, fact, end):
+            yield from _at_ends(task, found)

@@ -1,15 +1,23 @@
 """Comparing sums term by term."""
 
+from functools import partial
 from itertools import permutations
 
-from verify.maths.terms import ZERO, Binder, Expression, Relation, Sign, Variable
-from verify.maths.walking import body_at
+from verify.maths.terms import ONE, ZERO, Binder, Expression, Relation, Sign, Variable
+from verify.maths.walking import body_at, joined, variables_of
 from verify.prover.deductions.algebra import (
+    HALF,
     add,
     atoms_of,
+    call,
     div,
     expand,
+    factors,
+    linear_parts,
+    mentions,
     mul,
+    on,
+    power,
     replaced,
     slack,
     sub,
@@ -91,9 +99,56 @@ def by_opposite_orders(task: Task) -> Reason | None:
 def _with_means(task: Task, total: Total, times: Expression, means: Expression) -> Reason | None:
     claim = total.goal_with(task.goal, div(mul(times, means), total.count))
     n, (low, high) = task.frame.fresh("n", means), total.binder.ends
-    partial = Relation(mul(add(sub(Variable(n), low), 1), total.binder), "<=", means)
-    for each in binders(partial, "sum"):
-        partial = replaced(partial, each, with_ends(each, low, Variable(n)))
+    ordered = Relation(mul(add(sub(Variable(n), low), 1), total.binder), "<=", means)
+    for each in binders(ordered, "sum"):
+        ordered = replaced(ordered, each, with_ends(each, low, Variable(n)))
     shown = task.show(claim)
-    facts = shown and induction_to(task.at_depth(1), Binder("all", n, (sub(low, 1), high), partial))
+    facts = shown and induction_to(task.at_depth(1), Binder("all", n, (sub(low, 1), high), ordered))
     return task.close(*shown, *facts) if shown and facts else None
+
+
+def by_squares(task: Task) -> Reason | None:
+    """If the bound is a root, a sum of n terms is at most the root of n times the sum of their squares."""
+    t, search = task.frame.fresh("t"), task.frame.search
+    for total in views(task):
+        if total.bound and len(total.binder.ends) == 2 and HALF in (n for _, n in factors(total.bound)[1].values()):
+            squares = total.like(t, power(total.summand(Variable(t)), 2))
+            claim = Relation(squares, "<=", factored(div(power(total.bound, 2), total.count)))
+            if shown := search.once(by_squares, partial(task.alone.show, claim)):
+                # The squares of the terms' distances from their mean add up to this.
+                mean = div(total.term, total.count)
+                spread = call("add", squares, total.like(t, power(mean, 2)))
+                facts = termwise(task.at_depth(0), call("mul", 2, mean, total.term), "<=", spread)
+                if facts and (reason := task.close(*shown, *facts)):
+                    return reason
+    return None
+
+
+def by_worst_value(task: Task) -> Reason | None:
+    """A goal that is quadratic in a comparator holds if it does at the comparator's worst value."""
+    goal, k = task.goal, task.frame.fresh("k")
+    if not isinstance(goal, Relation) or goal.sign not in ("<=", ">="):
+        return None
+    elsewhere = variables_of(*(fact for fact in task.frame.given if atoms_of(fact)))
+    for u in variables_of(*binders(goal, "sum")):
+        if task.frame.symbols[u].kind == "real" and u not in elsewhere:
+            room, pairs = slack(goal), []
+            for binder in (each for each in binders(goal, "sum") if mentions(each, u)):
+                like = Total(((ONE, binder),)).like
+                terms = [(part, like(k, rest)) for rest, part in linear_parts(body_at(binder, Variable(k)), on(u))]
+                pairs.append((binder, joined("add", [call("mul", *each) for each in terms])))
+                room = replaced(room, binder, add(*(_worked_out(*each) for each in terms)))
+            own = {part: times for times, part in linear_parts(room, on(u))}
+            square, slope, rest = (own.pop(power(Variable(u), n), ZERO) for n in (2, 1, 0))
+            if square != ZERO and not own:
+                worst = sub(rest, div(power(slope, 2), mul(4, square)))
+                shown = task.frame.search.once(by_worst_value, partial(task.show, Relation(worst, ">=", ZERO)))
+                facts = [x for one, other in pairs if shown for x in termwise(task.at_depth(0), one, "==", other) or ()]
+                if shown and (reason := task.close(*shown, *facts)):
+                    return reason
+    return None
+
+
+def _worked_out(times: Expression, binder: Binder) -> Expression:
+    is_constant = len(binder.ends) == 2 and not mentions(binder.body, binder.index)
+    return mul(times, mul(binder.body, Total(((ONE, binder),)).count) if is_constant else binder)

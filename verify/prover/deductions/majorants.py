@@ -95,7 +95,7 @@ def _simpler(
     yield from at_an_end(term, t, ends)
     yield from map(simplify, usual_bounds(term, t))
     yield from _taken_apart(inside, term, t, ends)
-    yield from _summed_inside(term, t)
+    yield from summed_inside(term, t)
 
 
 def at_an_end(term: Expression, t: str, ends: tuple[Expression, ...]) -> Iterator[Expression]:
@@ -131,13 +131,13 @@ def opposite_factors(inside: Frame, term: Expression, t: str) -> tuple[Expressio
     return (rising, other) if falls else None
 
 
-def _summed_inside(term: Expression, t: str) -> Iterator[Expression]:
+def summed_inside(term: Expression, t: str) -> Iterator[Expression]:
     """With a formula for an inner sum."""
     for inner in binders(term, "sum"):
         if mentions(inner, t) and len(inner.ends) == 2:
             index, (low, high) = fresh_name("k", variables_of(inner)), inner.ends
             body = simplify(body_at(inner, Variable(index)))
-            for each in (body, *islice(_summed_inside(body, t), 1)):
+            for each in (body, *islice(summed_inside(body, t), 1)):
                 for found in islice(formulas(each, index), 3) if is_formula(each, index) else ():
                     rise = sub(at(found, index, high), at(found, index, sub(low, 1)))
                     yield simplify(replaced(term, inner, rise))

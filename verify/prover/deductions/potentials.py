@@ -33,9 +33,16 @@ from verify.prover.deductions.calculus import antiderivative, antidifference, pa
 from verify.prover.deductions.factoring import factored
 from verify.prover.deductions.formulas import formulas, is_formula, straightened
 from verify.prover.deductions.induction import generalised
-from verify.prover.deductions.majorants import at_an_end, fixed_limits, looks_above, usual_bounds, with_limits
+from verify.prover.deductions.majorants import (
+    at_an_end,
+    fixed_limits,
+    looks_above,
+    summed_inside,
+    usual_bounds,
+    with_limits,
+)
 from verify.prover.deductions.recursions import recursions
-from verify.prover.deductions.states import Integral, earlier, integrals, moving_atoms
+from verify.prover.deductions.states import Integral, dampings, earlier, integrals, moving_atoms
 from verify.prover.deductions.tasks import Frame, Task
 from verify.prover.deductions.totals import Total, totals
 
@@ -56,7 +63,11 @@ def potentials(task: Task, total: Total, inside: Frame, t: str) -> Iterator[Pote
     seen = {key(total.over(total.binder.ends[0], Variable(t)).term)}
     plain = chain(search.varied(), search.long_shots() if task.effort.thorough else ())
     for potential in chain(
-        map(Potential, search.bounds), search.explicit(search.summand), search.of_states(), map(Potential, plain)
+        map(Potential, search.bounds),
+        search.explicit(search.summand),
+        search.of_states(),
+        search.damped(),
+        map(Potential, plain),
     ):
         if key(term := potential.term) not in seen and mentions(term, t):
             seen.add(key(term))
@@ -94,6 +105,9 @@ class _Search:
         """With the simplest and the closest choice for each of its parts, then for the whole, then for a larger one."""
         t = self.t
         if not is_formula(summand, t):
+            for larger in islice(summed_inside(summand, t), 1):
+                for term, pieces in self.explicit(larger) if looks_above(self.inside, larger, summand) else ():
+                    yield Potential(term, (Relation(summand, "<=", larger), *pieces))
             return
 
         def choices(term: Expression) -> list[Expression]:
@@ -140,11 +154,23 @@ class _Search:
                 Relation(aimed, "<=", potential),
                 *(Relation(rest, "<=", limit) for rest, limit in zip(rests, limits, strict=True)),
             )
-            if (remainder := add(*limits)) == ZERO:
-                yield Potential(potential, pieces)
-            bounds = (self.in_pieces((remainder, each)) for each in self.bounds if self.suffices(each, remainder))
-            for more in chain(bounds, islice(self.explicit(remainder), 2)):
-                yield Potential(add(potential, more.term), (*pieces, *more.pieces))
+            yield from self._completed(Potential(potential, pieces), add(*limits))
+
+    def _completed(self, start: Potential, remainder: Expression) -> Iterator[Potential]:
+        if remainder == ZERO:
+            yield start
+        bounds = (self.in_pieces((remainder, each)) for each in self.bounds if self.suffices(each, remainder))
+        for more in chain(bounds, islice(self.explicit(remainder), 2)):
+            yield Potential(add(start.term, more.term), (*start.pieces, *more.pieces))
+
+    def damped(self) -> Iterator[Potential]:
+        """An addend that is at most r times its last value plus an input sums to at most the inputs over 1 - r."""
+        for addend in addends(self.summand):
+            for rate, gain in dampings(self.inside, addend, self.t):
+                step = add(mul(rate, earlier(addend, self.t)), gain)
+                if not self.inside.refutes(Relation(rate, "<", ONE)) and looks_above(self.inside, step, addend):
+                    start = Potential(div(mul(rate, addend), sub(rate, 1)), (Relation(addend, "<=", step),))
+                    yield from self._completed(start, add(sub(self.summand, addend), div(gain, sub(1, rate))))
 
     def _limits(self, term: Expression) -> list[Expression]:
         found = dict.fromkeys([*with_limits(self.inside, term, self.t, self.goal), ZERO])

@@ -12,6 +12,7 @@ from verify.checker.deductions.keys import key
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Expression, Relation, Variable
 from verify.maths.walking import body_at, children, parts, substitute
 from verify.prover.deductions.algebra import (
+    HALF,
     add,
     at,
     atoms_of,
@@ -244,3 +245,26 @@ def _contracted(summand: Expression, update: Update) -> Iterator[Integral]:
         ratio = own != ZERO and div(at(own, STATE, mul(-1, div(before[0], after[0]), state)), own)
         if ratio and ratio != ONE and not mentions(ratio, STATE):
             yield Integral(mul(at(own, STATE, new), ratio if atom is new else 1, power(sub(ratio, 1), -1)))
+
+
+def dampings(frame: Frame, addend: Expression, t: str) -> Iterator[tuple[Expression, Expression]]:
+    """Guesses of r and u for which a weighted power of a state is at most r times its last value plus u.
+
+    A convex power of b X + g is at most b times that of X, plus that of g/(1 - b) times 1 - b. The weight may shrink
+    or grow with a state of its own.
+    """
+    near = list(relations_near(frame, list(moving_atoms(addend, t).values())))
+    atoms, linear = moving_atoms(addend, t), {}
+    for old, new, balance in _updates(addend, near, t):
+        shape = line(replaced(add(old, _change(balance, new, old)), old, Variable(STATE)), STATE)
+        if key(new) in atoms and shape and shape[0] != ONE and not mentions(rate := factored(shape[0]), t):
+            linear[key(new)] = new, rate, shape[1]
+    for name, (new, rate, gain) in linear.items():
+        exponent = factors(addend)[1].get(name, (new, ZERO))[1]
+        if (degree := rational(exponent) or 0) > 0:
+            weight = div(addend, power(new, exponent))
+            own = power(rate, min(degree, 1))
+            added = mul(weight, power(gain, exponent), power(sub(1, rate), min(1 - degree, 0)))
+            others = [each[1] for other, each in linear.items() if other != name]
+            for drift in (ONE, *others, *(power(each, HALF) for each in others)):
+                yield div(own, drift), added

@@ -204,7 +204,9 @@ class Frame:
     @cached_property
     def samples(self) -> Samples:
         if self.parent is None:
-            return Samples(self.search.sequent, self.search.seed)
+            sequent, seed = self.search.sequent, self.search.seed
+            # Goals that are too large to evaluate leave no samples.
+            return Samples(sequent, seed) or Samples(replace(sequent, goals=()), seed)
         samples, rest = self.parent.samples, list(self.assumed)
         for name in self.names:
             ends = []

@@ -3,14 +3,16 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from verify.maths.terms import ZERO, Binder, Expression, Relation
+from verify.maths.terms import ZERO, Binder, Expression, Relation, Variable
 from verify.maths.walking import joined, negate, substitute, variables_of
-from verify.prover.deductions.algebra import add, call, sub, tidy
+from verify.prover.deductions.algebra import add, at, call, sub, tidy
 from verify.prover.deductions.closing import conclude
+from verify.prover.deductions.induction import by_induction
 from verify.prover.deductions.numbers import is_numeric
 from verify.prover.deductions.potentials import Potential, potentials
 from verify.prover.deductions.ranges import cite_on
-from verify.prover.deductions.states import earlier
+from verify.prover.deductions.recursions import recursions
+from verify.prover.deductions.states import earlier, integrals
 from verify.prover.deductions.tasks import Reason, Task
 from verify.prover.deductions.totals import Total, termwise, views
 
@@ -100,3 +102,18 @@ def telescope(task: Task, total: Total, head: int, potential: Potential, t: str)
     collapsed = facts and task.cite("sum-telescope", {f"a[{t}]": before, "l": start, "h": high})
     splits = [cite_on(task, "sum-split", each, m=sub(start, 1)) for _, each in total.parts if head and collapsed]
     return [*facts, *collapsed, *(x for each in splits for x in each)] if facts and collapsed and all(splits) else None
+
+
+def by_stronger_induction(task: Task) -> Reason | None:
+    """The goal with a state's potential added, for when the hypothesis must be multiplied and not just added to."""
+    t = task.frame.fresh("t")
+    for total in views(task):
+        if total.bound and len(total.binder.ends) == 2 and recursions(task.frame):
+            inside = task.frame.inside(total.binder, t)
+            found = (each.potential for each in integrals(inside, total.summand(Variable(t)), t, task.goal))
+            for potential in islice(dict.fromkeys(found), MAX_POTENTIALS):
+                last = at(potential, t, total.binder.ends[1])
+                claim = total.goal_with(task.goal, call("sub", total.term, last))
+                if not task.frame.refutes(Relation(last, "<=", ZERO)) and (shown := task.show(claim, by_induction)):
+                    return task.close(*shown)
+    return None
