@@ -9,13 +9,13 @@ from verify.maths.problem import read_sequent
 from verify.maths.terms import Binder, Expression, Relation, Variable
 from verify.maths.walking import body_at, children, substitute
 from verify.prover.deductions.algebra import Operand
-from verify.prover.deductions.induction import induction
-from verify.prover.deductions.library import LIBRARY, Cases, Hint, Termwise, Use, written_out
+from verify.prover.deductions.library import LIBRARY
+from verify.prover.deductions.library.lemmas import Cases, Hint, Termwise, Use, written_out
 from verify.prover.deductions.tasks import Effort, Reason, Search, Task
 from verify.prover.deductions.totals import binders
 from verify.prover.steps import read_steps
 
-EFFORTS = (Effort(1, 0.3), Effort(2, 3))
+EFFORTS = (Effort(1, 0.6), Effort(2, 3, thorough=True))
 
 _searches: dict[str, Search] = {}
 _proved: dict[str, list[rule.ProvedLemma]] = {}
@@ -77,8 +77,10 @@ def _following(name: str, hints: Sequence[Hint], task: Task, index: str = "") ->
                 facts = task.alone.take(step, lambda x: _following(name, steps * (new in x.frame.symbols), x, new))
             case _:
                 claim = read(hint)
-                facts = termwise_as_written(task, claim) or task.show(claim)
-                facts = facts or (induction(task, claim) if isinstance(claim, Binder) else None)
+                is_inductive = isinstance(claim, Binder) and claim.index == "n"
+                facts = termwise_as_written(task, claim) or task.take(
+                    rule.Induction(to_text(claim), "n") if is_inductive else rule.Show(to_text(claim))
+                )
         if not facts:
             return None
         task.frame.remember(facts)

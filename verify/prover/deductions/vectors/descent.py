@@ -28,7 +28,7 @@ from verify.prover.deductions.algebra import (
 )
 from verify.prover.deductions.citing import cite
 from verify.prover.deductions.induction import induction_to
-from verify.prover.deductions.invariants import Recursion, recursions
+from verify.prover.deductions.recursions import Recursion, recursions
 from verify.prover.deductions.tasks import Facts, Frame, Reason, Task
 from verify.prover.deductions.vectors.relaxations import Derive, Relaxation
 from verify.prover.deductions.vectors.solving import having, put_inside, slope
@@ -93,8 +93,8 @@ def _mentioned(descent: Descent, excess: Expression) -> Iterator[tuple[Expressio
     first = descent.at(descent.point, descent.span.range.ends[0])
     for atom in atoms_of(excess):
         general = atom
-        for entry in (x for x in parts(atom) if isinstance(x, Entry) and isinstance(first, Entry)):
-            if (entry.name, entry.indices[0]) == (first.name, first.indices[0]):
+        for entry in (x for x in parts(atom) if isinstance(x, Entry)):
+            if isinstance(first, Entry) and (entry.name, entry.indices[0]) == (first.name, first.indices[0]):
                 general = put_inside(general, entry, Entry(entry.name, (descent.span.index, *entry.indices[1:])))
         if general != atom and (times := slope(excess, atom)) is not None:
             yield times, general

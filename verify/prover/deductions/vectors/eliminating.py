@@ -134,8 +134,10 @@ def by_elimination(task: Task) -> Reason | None:
     goal, frame = task.goal, task.frame
     if not (isinstance(goal, Relation) and goal.sign in ("<=", ">=") and may_eliminate(frame, goal)):
         return None
-    if (by_elimination, goal, task.effort.seconds) in frame.tried:
-        return None
+    return frame.first_time((by_elimination, goal, task.effort, task.using), partial(_eliminated, task, goal))
+
+
+def _eliminated(task: Task, goal: Relation) -> Reason | None:
     facts = local_facts(task)
     stated = [Hypothesis(x) for x in facts if isinstance(x, Relation) and _has_unknown(x) and not _defines(x)]
     expander = _Expander(task, facts)
@@ -151,13 +153,12 @@ def by_elimination(task: Task) -> Reason | None:
         return None
     monomials = list(dict.fromkeys(each for polynomial in polynomials for each in polynomial))
     search = _Search(task, excesses, polynomials, monomials)
-    for _, path in zip(range(3), search.solutions(150 if task.effort.seconds < 0.1 else 1500), strict=False):
+    for _, path in zip(range(3), search.solutions(1500 if task.effort.thorough else 200), strict=False):
         weights = _weights(polynomials, monomials, path)
         if reason := _prove(
             task, expander, [(weight, *list(rows.values())[row - 1]) for row, weight in weights.items()]
         ):
             return reason
-    frame.tried.add((by_elimination, goal, task.effort.seconds))
     return None
 
 

@@ -78,7 +78,7 @@ def _as_combination(task: Task, span: Span, target: Binder) -> None:
     rows: list[tuple[Row, Row]] = []
     for binder in [span.of(ONE), *known, target]:
         row = {key(part): times for times, part in linear_parts(span.body(binder), span.varies)}
-        origin = {key(binder): ONE}
+        origin: Row = {key(binder): ONE}
         for other, source in rows:
             pivot = min(other, key=lambda name: not isinstance(other[name], Number))
             if pivot in row:
@@ -247,14 +247,17 @@ def means(task: Task, atoms: Facts) -> Iterator[Expression]:
     ]
     plain = [Binder("E", "w", (), Entry(name, (Variable("w"),))) for name in random]
     for mean, is_present in (*((x, True) for x in present), *((x, False) for x in plain)):
-        if (means, mean, is_present) in root.tried:
-            continue
-        root.tried.add((means, mean, is_present))
-        span = Span(root, mean)
-        if (entry := mean_of(span, mean)) is not None:
-            weights = span.of(div(span.body(mean), entry))
-            lows, highs = ([call("mul", x, weights) for x in each] for each in limits(span, entry))
-            claims = [*product(lows, [mean]), *product([mean], highs)] if is_present else list(product(lows, highs))
-            for small, large in (each for each in claims if variables_of(*each) or is_present):
-                root.remember(facts := termwise(Task(root, task.goal, task.effort), small, "<=", large) or [])
-                yield from facts
+        outside = Task(root, task.goal, task.effort)
+        facts = root.first_time((means, mean, is_present), partial(_between, outside, mean, is_present)) or []
+        root.remember(facts)
+        yield from facts
+
+
+def _between(task: Task, mean: Binder, is_wanted: bool) -> list[Expression]:
+    span = Span(task.frame, mean)
+    if (entry := mean_of(span, mean)) is None:
+        return []
+    weights = span.of(div(span.body(mean), entry))
+    lows, highs = ([call("mul", x, weights) for x in each] for each in limits(span, entry))
+    pairs = [*product(lows, [mean]), *product([mean], highs)] if is_wanted else list(product(lows, highs))
+    return [x for a, b in pairs if is_wanted or variables_of(a, b) for x in termwise(task, a, "<=", b) or ()]

@@ -10,7 +10,7 @@ from verify.checker.deductions.rules import theorem
 from verify.maths.operators import PROPERTIES
 from verify.maths.terms import Apply, Binder, Entry, Expression, Lambda, Relation, Variable
 from verify.maths.walking import body_at, conjuncts, parts, substitute, variables_of
-from verify.prover.deductions.algebra import Operand, add, atoms_of, call, mul, sub
+from verify.prover.deductions.algebra import Operand, add, as_term, atoms_of, call, mul, sub
 from verify.prover.deductions.instances import instance
 from verify.prover.deductions.tasks import Facts, Frame, Reason, Task
 from verify.prover.deductions.vectors.spans import concluded, distinct, nonnegative
@@ -161,9 +161,9 @@ def _citation(name: str, values: dict[str, Expression], **at: Expression) -> tup
 
 def _cited(task: Task, name: str, values: dict[str, Expression], **at: Expression) -> Iterator[Hypothesis]:
     name, heads = _citation(name, values, **at)
-    given = {h.partition("[")[0]: Lambda((h[2:-1],), x) if "[" in h else x for h, x in heads.items()}
+    given = {h.partition("[")[0]: Lambda((h[2:-1],), as_term(x)) if "[" in h else as_term(x) for h, x in heads.items()}
     for goal in theorem(task.frame.scope, name).goals:
-        for relation in conjuncts(substitute(goal, given)):  # type: ignore[arg-type]
+        for relation in conjuncts(substitute(goal, given)):
             if isinstance(relation, Relation) and atoms_of(relation):
                 yield Hypothesis(relation, lambda inner: inner.aside.cite(name, heads))
 
@@ -172,7 +172,7 @@ def by_monotonicity(task: Task) -> Reason | None:
     """Compare the values of a monotone function at each two points, by cases if their order is not known."""
     if not (isinstance(task.goal, Relation) and has_functions(task.frame)):
         return None
-    facts, found = local_facts(task), []
+    facts, found = local_facts(task), list[Expression]()
     stated = [fact for fact in facts if isinstance(fact, Relation)]
     unordered = []
     for head, own in points(task.frame, [task.goal, *stated], "call", "grad").items():

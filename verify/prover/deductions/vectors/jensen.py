@@ -70,7 +70,7 @@ def _ending(span: Span, combination: Combination, how: Method, task: Task) -> Re
 
 
 def _by_linearity(task: Task) -> Reason | None:
-    facts = []
+    facts: list[Expression] = []
     for span in spans(task.frame, task.goal)[:1] if isinstance(task.goal, Relation) else ():
         binder = span.sums(task.goal)[0]
         facts += span.termwise(task.at_depth(0), [(mul(-1), binder), *as_sums(span, span.body(binder))], "==") or ()

@@ -1,6 +1,6 @@
 """Finds instances of the library's lemmas that bound a goal's sums."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import combinations, permutations
 from typing import NamedTuple
@@ -267,7 +267,7 @@ def by_inner_products(frame: Frame, excess: Expression) -> Iterator[Method]:
                 yield partial(_expanded, span, expansions, {"a": a, "b": b, "c": c})
 
 
-def _expanded(span: Span, expansions: list[Combination], bodies: Values, task: Task) -> Reason | None:
+def _expanded(span: Span, expansions: Sequence[Combination], bodies: Values, task: Task) -> Reason | None:
     values: dict[str, Operand] = {f"{name}[{span.name}]": body for name, body in bodies.items()}
     facts = cite(task, "cauchy-schwarz", values | dict(zip("lh", span.range.ends, strict=True))) or []
     for (_, binder), *terms in expansions:

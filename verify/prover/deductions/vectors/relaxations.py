@@ -175,7 +175,7 @@ def limits(span: Span, entry: Expression, *terms: Expression) -> tuple[list[Expr
 def extremes(frame: Frame, excess: Expression) -> Iterator[Relaxation]:
     """Bound what a sum's terms have in common with a maximum, or with a condition, by that."""
     for span in spans(frame, excess):
-        pairs = [(body_at(x, span.index), x) for x in binders(excess, "max", "min")]
+        pairs: list[Facts] = [(body_at(x, span.index), x) for x in binders(excess, "max", "min")]
         pairs += [x for each in span.conditions for x in (children(each), children(each)[::-1]) if each.sign != "!="]
         for binder in span.sums(excess):
             body = span.body(binder)

@@ -18,8 +18,8 @@ from verify.prover.deductions.citing import termwise_as_written
 from verify.prover.deductions.comparing import by_terms
 from verify.prover.deductions.extremes import by_witness
 from verify.prover.deductions.instances import instance
-from verify.prover.deductions.invariants import recursions
 from verify.prover.deductions.ranges import cite_on
+from verify.prover.deductions.recursions import recursions
 from verify.prover.deductions.tasks import Frame, Method, Reason, Task
 from verify.prover.deductions.totals import binders
 from verify.prover.deductions.vectors import descent, expectations, jensen, matching, relaxations
@@ -46,7 +46,7 @@ MOVES: tuple[Callable[[Frame, Expression], Iterator[Relaxation]], ...] = (
     relaxations.chords,
 )
 MAX_RELAXATIONS = 4
-BOOST = 6
+BOOST = 3
 
 
 Path = tuple[Relaxation, ...]
@@ -81,17 +81,17 @@ def by_relaxing(task: Task) -> Reason | None:
     goal, frame = task.goal, task.frame
     if not (isinstance(goal, Relation) and goal.sign != "!=" and _is_about_fixed_ranges(frame, goal)):
         return None
-    if _is_sequential(frame, goal) and (task.effort.depth < 2 or task.effort.seconds < 0.1):
-        return None
+    patience = 60 * task.effort.depth if task.effort.thorough else 12
+    if _is_sequential(frame, goal):
+        patience = 8 * (task.effort.depth > 1)
     if reason := descent.by_invariant(task):
         return reason
     if (facts := termwise_as_written(task, goal)) and (reason := task.close(*facts)):
         return reason
     _remember_instances(task)
     plans = _plans(frame, goal, len(frame.given))
-    patience = 8 * task.effort.depth**2 if task.effort.seconds < 0.1 else 50 * task.effort.depth
     attempts = count(1)
-    for position in range(patience if len(frame.samples) else 4):
+    for position in range(patience if len(frame.samples) else min(patience, 4)):
         frame.search.seconds_left()
         if (found := plans.at(position)) is None:
             break
@@ -115,8 +115,9 @@ def _remember_instances(task: Task) -> None:
 
 def _is_sequential(frame: Frame, goal: Relation) -> bool:
     """With partial sums, or recursions on numbers, an induction is likelier to work."""
-    sums = binders(goal, "sum", "prod")
-    if any(isinstance(x, Binder) and each.index in variables_of(*x.ends) for each in sums for x in parts(each.body)):
+    ranges = [x for x in parts(goal, *frame.search.root.assumed) if isinstance(x, Binder)]
+    indices = {each.index for each in ranges}
+    if not has_functions(frame) and any(not indices.isdisjoint(variables_of(*each.ends)) for each in ranges):
         return True
     return not has_functions(frame) and any(each.order and not each.others for each in recursions(frame))
 

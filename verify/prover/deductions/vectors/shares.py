@@ -23,10 +23,9 @@ def shares(task: Task, atoms: Facts) -> Iterator[Expression]:
     outside = Task(root, task.goal, task.effort)
 
     def once(subject: Expression, find: Callable[[], list[Expression]]) -> list[Expression]:
-        if (shares, subject) in root.tried or not set(variables_of(subject)) <= root.symbols.keys():
+        if not set(variables_of(subject)) <= root.symbols.keys():
             return []
-        root.tried.add((shares, subject))
-        root.remember(facts := find())
+        root.remember(facts := root.first_time((shares, subject), find) or [])
         return facts
 
     for equation in root.assumed:
@@ -86,7 +85,7 @@ def _positive(task: Task, span: Span, equation: Relation, binder: Binder) -> lis
 
     if task.frame.refutes(claim) or not span.suggests(nonnegative(span.body(binder))):
         return []
-    if task.frame.knows(for_all(span.range, Relation(body_at(equation.left, span.index), ">", ZERO))):
+    if task.frame.knows(for_all(span.range, Relation(span.body(span.sums(equation)[0]), ">", ZERO))):
         return []
     return task.show(claim, lambda inner: inner.split(claim, by_weights)) or []
 
