@@ -69,6 +69,8 @@ FALSE = {
     "squares": "x[T] <= 3; T >= 1; x[0] == 1; all(x[t]^2 == x[t - 1]^2 + 1 and x[t] > 0 for t in 1..T)",
     "forced horizon": "sum(a[t] for t in 1..T) <= 1/c; T >= 4/c^2; 0 < c < 1/10; all(0 <= a[t] <= c for t in 1..T)",
     "real end": "sum(1/t for t in 1..ceil(1/c)) <= 7; 0 < c < 1",
+    "long fixed range": "sum(a[t]/t for t in 1..3000) <= 8; all(a[t] <= 1 for t in 1..3000)",
+    "multiple of a size": "sum(1/t for t in T..1000*T) <= 7; T >= 1",
     "equation": "sum(t for t in 1..T) == T^2; T >= 0",
     "at one index": "all(a[t] <= 3*a[1] for t in 1..T); T >= 1; all(0 <= a[t + 1] <= 2*a[t] for t in 1..T)",
 }

@@ -6,10 +6,10 @@ from typing import Protocol
 
 import numpy as np
 
-from verify.maths.terms import Binder
+from verify.maths.terms import Binder, Expression
 from verify.maths.walking import children
 from verify.prover.models import floats
-from verify.prover.models.bounds import Bound, occurrences, offset
+from verify.prover.models.bounds import Bound, names_in, occurrences, offset
 from verify.prover.models.floats import Array, Batch, compiled
 from verify.prover.models.plan import Part, Plan
 from verify.prover.models.repairs import Repairing
@@ -46,15 +46,23 @@ class Chooser(Protocol):
 def generate(plan: Plan, chooser: Chooser, reach: int, padding: int = 0) -> Batch:
     """Raises `TooLarge`."""
     batch = Batch(chooser.count, reach)
+    waiting = _extend_reach(batch, plan.ends)
     for group in plan.groups:
         rooms = [_start(part, batch, chooser, padding) for part in group]
-        if group[0].size:
-            # The conditions may force a size up, as T >= 100*K^2 does.
-            least = np.sort(abs(batch.tables[group[0].name]))[batch.count // 8]
-            batch.reach = max(batch.reach, 3 * int(least) if least <= floats.MAX_CELLS else 0)
         if any(part.recursions for part in group):
             _run_recursions(group, rooms, batch, chooser)
+        waiting = _extend_reach(batch, waiting)
     return batch
+
+
+def _extend_reach(batch: Batch, ends: list[Expression]) -> list[Expression]:
+    """So that some models can be run through, as 1..1000 or T >= 100*K^2 needs. Returns the ends that lack values."""
+    waiting = [end for end in ends if not names_in(end) <= batch.tables.keys()]
+    for end in ends:
+        if end not in waiting:
+            least = np.sort(abs(batch.value(end)) + np.zeros(batch.count))[batch.count // 8]
+            batch.reach = max(batch.reach, 3 * int(least) if least <= floats.MAX_CELLS else 0)
+    return waiting
 
 
 def extents(part: Part, batch: Batch, padding: int = 0) -> list[range]:

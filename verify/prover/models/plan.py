@@ -98,6 +98,7 @@ class Plan:
             ends += [end for axis in part.extents for end in axis]
         for part in sizes:
             part.size = any(_grows_with(end, part.name) for end in ends)
+        self.ends = list(filter(self._is_scalar, dict.fromkeys(ends)))
         self.stretching = [
             x.name for x in self.parts.values() if any(_grows_with(end, x.name) for end in ends) and not x.extents
         ]
