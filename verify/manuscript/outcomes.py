@@ -68,6 +68,8 @@ class Outcome(Data, frozen=True):
     remainder: str = ""
     reason: str = ""
     """Why it is unread, open or a statement."""
+    names: dict[str, str] = {}  # noqa: RUF012
+    """What the names in the witness and the certificates stand for, where the document does not use them."""
     questions: Answers = Answers()
     """Hypotheses and symbols that would settle it, if the user confirms them."""
     backing: tuple[Backing, ...] = ()

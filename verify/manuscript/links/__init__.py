@@ -1,0 +1,1 @@
+"""Reads each link as maths, gathers its premises, and decides its status."""

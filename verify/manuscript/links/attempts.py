@@ -1,0 +1,114 @@
+"""One relation under some of the givens: a glance at samples, a proof, or a counterexample."""
+
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+from time import process_time
+from typing import Literal
+
+import numpy as np
+
+from verify.claims.certificate import Evidence
+from verify.claims.deductions import Countermodel, Deduction
+from verify.claims.errors import BadInput, Rejected
+from verify.claims.inequalities import Computation, Counterexample, Derivation, InequalityStatement
+from verify.manuscript.links.instances import Given, unfolded
+from verify.manuscript.links.lowering import STRUCTURED, Lowering, within_ranges
+from verify.manuscript.links.vectors import Head
+from verify.maths.problem import Reading, read_sequent
+from verify.maths.terms import Apply, Binder, Expression, Relation
+from verify.maths.walking import parts
+from verify.prover.deciding import decide, refute
+from verify.prover.models.samples import Samples
+from verify.support.effort import Effort
+
+Look = Literal["holds", "fails", "undefined", "unmet"]
+"""`unmet` is when no sample meets the conditions."""
+_REFUSED = (BadInput, Rejected, RecursionError)
+
+
+class Attempt:
+    def __init__(
+        self, goal: Relation, givens: Sequence[Given], vectors: Collection[Head], exact: bool, random: Collection[str] = ()
+    ) -> None:
+        self.goal, self.givens, self.vectors, self.exact, self.random = goal, givens, vectors, exact, random
+        self.definitions = [x for x in givens if x.defines]
+
+    def under(self, givens: Sequence[Given], goal: Relation | None = None) -> "Attempt":
+        return Attempt(goal or self.goal, givens, self.vectors, self.exact, self.random)
+
+    @cached_property
+    def terms(self) -> list[Expression]:
+        """The goal and then the conditions, with the definitions put in."""
+        conditions = (x for given in self.givens if not given.defines for x in (given.term, *given.provided))
+        terms = [unfolded(x, self.definitions) for x in (self.goal, *filter(_is_stateable, conditions))]
+        return [*terms, *within_ranges(terms, self.exact)]
+
+    @property
+    def has_structure(self) -> bool:
+        """Does the exact statement say more than the coarse one?"""
+        return any(isinstance(x, Apply) and x.operator in STRUCTURED for x in parts(*self.terms))
+
+    @cached_property
+    def lowering(self) -> Lowering:
+        return Lowering(self.terms, self.vectors, self.exact, self.random)
+
+    @cached_property
+    def statement(self) -> InequalityStatement:
+        return self.lowering.statement(self.terms[0], self.terms[1:])
+
+    @cached_property
+    def _samples(self) -> Samples:
+        return Samples(read_sequent(self.statement))
+
+    @cached_property
+    def look(self) -> Look:
+        with suppress(*_REFUSED):
+            if len(self._samples):
+                return self._look_at(read_sequent(self.statement).goals)
+        return "unmet"
+
+    def _look_at(self, goals: Sequence[Expression]) -> Look:
+        if any(map(self._samples.refutes, goals)):
+            return "fails"
+        sides = (side for goal in goals if isinstance(goal, Relation) for side in (goal.left, goal.right))
+        return "undefined" if any(np.isnan(self._samples.values(x)).mean() > 0.02 for x in sides) else "holds"
+
+    def room(self, other: Relation) -> float | None:
+        """How far another relation typically is from failing in the same samples. None if it fails in one."""
+        with suppress(*_REFUSED):
+            goals = self._reading.propositions(self.lowering.term(unfolded(other, self.definitions)))
+            if self._look_at(goals) == "holds":
+                if not isinstance(goal := goals[0], Relation):
+                    return 0.0
+                left, right = self._samples.values(goal.left), self._samples.values(goal.right)
+                return float(np.nanmean(abs(left - right) / (abs(left) + abs(right) + 1e-12)))
+        return None
+
+    @cached_property
+    def _reading(self) -> Reading:
+        return Reading(self.statement)
+
+    def decide(self, seconds: float, effort: Effort) -> Evidence | None:
+        if (seconds := min(seconds, effort.seconds_left())) > 0:
+            with suppress(*_REFUSED):
+                return decide(self.statement, (), replace(effort, budget=seconds, started=process_time())).evidence
+        return None
+
+    def refute(self, seconds: float, effort: Effort) -> Counterexample | Countermodel | None:
+        with suppress(*_REFUSED):
+            found = refute(self.statement, replace(effort, budget=seconds, started=process_time()))
+            return found if isinstance(found, Counterexample | Countermodel) else None
+        return None
+
+
+def is_proof(evidence: object) -> bool:
+    return isinstance(evidence, Derivation | Deduction | Computation)
+
+
+def _is_stateable(proposition: Expression) -> bool:
+    """Unlike membership in a set of which nothing is known."""
+    while isinstance(proposition, Binder):
+        proposition = proposition.body
+    return not (isinstance(proposition, Apply) and proposition.operator == "in")

@@ -1,0 +1,97 @@
+"""The facts in one sentence or display, each with its places."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+from msgspec.structs import replace
+
+from verify.manuscript.document import Display, Link, Sentence, Statement
+from verify.manuscript.links import facts, wording
+from verify.manuscript.links.problem import Fact
+from verify.manuscript.links.terms import names_in
+from verify.manuscript.links.usage import Usage
+from verify.manuscript.outcomes import Premise
+from verify.maths.terms import Expression, Relation, Sign
+from verify.maths.walking import variables_of
+
+Block = Sentence | Display
+
+
+@dataclass(frozen=True, eq=False)
+class Said:
+    fact: Fact
+    premises: tuple[Premise, ...]
+    block: int = -1
+    before: str = ""
+    """The words that lead to it."""
+    links: tuple[Link, ...] = ()
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        return names_in(self.fact.term) - {*self.fact.generic}
+
+
+def said_in(block: Block, lead: str, after: Sentence | None, usage: Usage) -> list[Said]:
+    """`lead` and `after` are the sentences on each side of a display."""
+    origin = next((x.heading for x in reversed(block.within)), "")
+    if isinstance(block, Display):
+        generic = _quantified(after, usage) if after and wording.FOR_ALL.match(after.text[: after.text.find("$")]) else []
+        return [
+            Said(fact, tuple(_premise(x, f"equation ({x.number})" if x.number else origin, True) for x in links), block.index, lead, links)
+            for statement in _asserted(block.statements)
+            for fact, links in _in_statement(statement, generic, usage)
+        ]
+    found, generic = [], _quantified(block, usage)
+    for inline in block.maths:
+        before = block.text[: inline.start]
+        quantifies = bool(wording.FOR_ALL.search(before))
+        for statement in _asserted(inline.statements):
+            for fact, links in _in_statement(statement, [] if quantifies else generic, usage):
+                found.append(Said(fact, tuple(_premise(x, origin, False) for x in links), block.index, before, links))
+        words, curvature = wording.properties(block, inline.start, inline.end)
+        premise = Premise(f"{inline.maths.latex}: {words.strip()}", inline.maths.place_at(0) or block.place, origin)
+        described = facts.described(inline.maths.latex, words, usage, curvature) if words else []
+        found += [Said(fact, (premise,), block.index, before) for fact in described]
+    return found
+
+
+def _asserted(statements: Sequence[Statement]) -> Sequence[Statement]:
+    """Neither side of an implication or an alternative is."""
+    joined = any(re.search(r"impl|iff|arrow|\bor\b|\bif\b|lor|vee", each.connective) for each in statements)
+    return () if joined else statements
+
+
+def _premise(link: Link, origin: str, displayed: bool) -> Premise:
+    text = f"{link.left.latex.strip()} {link.sign} {link.right.latex.strip()}"
+    return Premise(text, link.place, origin, link.id if displayed else "")
+
+
+def _quantified(sentence: Sentence, usage: Usage) -> list[str]:
+    """The names after "for all"."""
+    ranges = (x for x in sentence.maths if re.search(r"\b(?:all|any|every|each)\s+$", sentence.text[: x.start]))
+    return [name for inline in ranges for name in (facts.limits(inline.maths.latex, usage) or ([], []))[0]]
+
+
+def _in_statement(statement: Statement, generic: Sequence[str], usage: Usage) -> Iterator[tuple[Fact, tuple[Link, ...]]]:
+    limits = [facts.limits(each.latex, usage) for each in statement.qualifiers]
+    if None in limits:
+        return
+    generic = [*generic, *(name for each in limits if each for name in each[0])]
+    provided = [x for each in limits if each for x in each[1]]
+    found = [facts.stated(x.left.latex, x.sign, x.right.latex, usage) for x in statement.links]
+    for link, each in zip(statement.links, found, strict=True):
+        yield from ((facts.limited(fact, generic, provided), (link,)) for fact in each)
+    if len(found) > 1 and (whole := _from_end_to_end(statement.links, usage)):
+        yield from ((facts.limited(fact, generic, provided), statement.links) for fact in whole)
+
+
+def _from_end_to_end(links: Sequence[Link], usage: Usage) -> list[Fact]:
+    signs = {facts.SIGNS.get(link.sign) for link in links} - {"=="}
+    joined = all(a.right.latex == b.left.latex for a, b in pairwise(links))
+    directions: tuple[tuple[set[Sign], str], ...] = ((set(), "="), ({"<=", "<"}, r"\le"), ({">=", ">"}, r"\ge"))
+    sign = next((sign for allowed, sign in directions if signs <= allowed), None)
+    found = facts.stated(links[0].left.latex, sign, links[-1].right.latex, usage) if sign and joined else []
+    return [x for x in found if isinstance(x.term, Relation) and names_in(x.term)]

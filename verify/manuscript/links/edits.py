@@ -1,0 +1,119 @@
+"""The slips that one small edit mends: a constant, a factor, a power, a sign, an index, a name or the direction."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from typing import Literal, NamedTuple
+
+from verify.manuscript.links.terms import inner_terms, is_index, is_parameter, is_unknown, shown, text_of, with_values
+from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Number, Relation, Sign, Variable
+from verify.maths.walking import children, map_children, variables_of
+from verify.syntax.arithmetic import apply, negative, product, shifted, whole
+from verify.syntax.links import FLIPPED
+
+Kind = Literal["constant", "sign", "power", "factor", "index", "name", "direction", "relation"]
+Change = tuple[Kind, Expression]
+_SCALES = (Fraction(2), Fraction(1, 2), Fraction(4), Fraction(1, 4))
+
+
+class Edit(NamedTuple):
+    kind: Kind
+    link: Relation
+    words: str
+
+
+def edits(link: Relation, quantities: Sequence[Expression]) -> Iterator[Edit]:
+    """`quantities` are those that the link and its premises mention. The right side comes first."""
+    if link.sign in ("<", "<=", ">", ">="):
+        yield Edit("direction", Relation(link.left, FLIPPED[link.sign], link.right), "reverse the inequality")
+    for side in ("right", "left"):
+        for kind, old, new, whole_side in _inside(getattr(link, side), quantities, True, ()):
+            edited = Relation(link.left, link.sign, whole_side) if side == "right" else Relation(whole_side, link.sign, link.right)
+            yield Edit(kind, edited, f"on the {side}, write {shown(new)} for {shown(old)}")
+    signs: tuple[Sign, ...] = ("<=", ">=") if link.sign == "==" else ()
+    for sign in signs:
+        yield Edit("relation", Relation(link.left, sign, link.right), f"write {sign} for =")
+
+
+def _inside(
+    term: Expression, quantities: Sequence[Expression], is_addend: bool, bound: tuple[str, ...]
+) -> Iterator[tuple[Kind, Expression, Expression, Expression]]:
+    """Each with the part that changes, what it becomes, and the whole term then."""
+    for kind, new in (*_of_part(term, quantities, bound), *(_of_addend(term, quantities, bound) if is_addend else ())):
+        yield kind, term, new, new
+    if isinstance(term, Entry) or text_of(term):
+        return
+    operator = getattr(term, "operator", "")
+    inner = (*bound, term.index) if isinstance(term, Binder) else bound
+    for place, child in enumerate(children(term)):
+        if child in inner_terms(term) and not (isinstance(term, Binder) and child is not term.body):
+            addend = operator not in ("mul", "div", "pow", "neg", "call", "grad", "P", "ind") and not isinstance(term, Relation)
+            for kind, old, new, changed in _inside(child, quantities, addend, inner):
+                yield kind, old, new, _with_child(term, place, changed)
+
+
+def _with_child(term: Expression, place: int, child: Expression) -> Expression:
+    others = iter([*children(term)[:place], child, *children(term)[place + 1 :]])
+    return map_children(lambda _: next(others), term)
+
+
+def _of_part(term: Expression, quantities: Sequence[Expression], bound: tuple[str, ...]) -> Iterator[Change]:
+    match term:
+        case Number(value) if value:
+            near = [value * each for each in _SCALES] + [value + 1, value - 1] * (value.denominator == 1)
+            yield from (("constant", Number(each)) for each in dict.fromkeys(near) if each)
+            yield from [("sign", Number(-value))] * (value < 0)
+        case Apply("sub", (left, right)):
+            yield "sign", apply("add", left, right)
+        case Apply("add", operands):
+            for place in range(1, len(operands)):
+                before = apply("add", *operands[:place]) if place > 1 else operands[0]
+                changed, after = apply("sub", before, operands[place]), operands[place + 1 :]
+                yield "sign", apply("add", changed, *after) if after else changed
+        case Apply("neg", (operand,)):
+            yield "sign", operand
+        case Apply("pow", (base, Number(2))) | Apply("sqrt", (base,)):
+            yield "power", base
+        case Apply("div", (top, bottom)):
+            yield "factor", top
+            yield "factor", apply("mul", top, bottom)
+            yield "factor", apply("div", bottom, top)
+        case Apply("mul", factors):
+            for place, factor in enumerate(factors):
+                if is_parameter(factor):
+                    yield "factor", product([*factors[:place], *factors[place + 1 :]])
+        case Binder(_, _, ends):
+            for place, end in enumerate(ends):
+                yield from (("index", _with_child(term, place, shifted(end, step))) for step in (1, -1))
+                if isinstance(end, Variable):
+                    yield from (("name", _with_child(term, place, x)) for x in quantities if _is_like(x, end))
+        case Entry(_, indices) | Apply("call", (_, *indices)):
+            first = len(children(term)) - len(indices)
+            for place, index in enumerate(indices, first):
+                if is_index(index) and not isinstance(index, Entry):
+                    others = [shifted(index, 1), shifted(index, -1), *(Variable(x) for x in bound if Variable(x) != index)]
+                    yield from (("index", with_values(_with_child(term, place, x), {"": ZERO})) for x in others)
+    if is_unknown(term) or (isinstance(term, Apply) and term.operator in ("log", "add", "sub", "abs")):
+        yield "power", apply("pow", term, whole(2))
+        yield "power", apply("sqrt", term)
+    if isinstance(term, Variable) and term.name in bound:
+        yield from (("index", shifted(term, step)) for step in (1, -1))
+    if isinstance(term, Variable | Entry):
+        yield from (("name", each) for each in quantities if _is_like(each, term))
+
+
+def _is_like(other: Expression, term: Variable | Entry) -> bool:
+    return type(other) is type(term) and other != term and children(other) == children(term) and is_parameter(other) == is_parameter(term)
+
+
+def _of_addend(term: Expression, quantities: Sequence[Expression], bound: tuple[str, ...]) -> Iterator[Change]:
+    if term == ZERO or isinstance(term, Relation):
+        return
+    if not isinstance(term, Number):
+        yield from (("constant", apply("mul", Number(scale), term)) for scale in (*_SCALES, Fraction(3)))
+    if not (isinstance(term, Apply) and term.operator == "neg"):
+        yield "sign", negative(term)
+    for each in quantities:
+        indexed = isinstance(each, Entry) and {*variables_of(each)} & {*bound}
+        if indexed or (is_parameter(each) and getattr(each, "name", "") not in "ijst"):
+            yield "factor", apply("mul", each, term) if term != ONE else each
+            yield "factor", apply("div", term, each)

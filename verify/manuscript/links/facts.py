@@ -1,0 +1,247 @@
+"""What a formula says: relations, memberships, and the ranges that limit them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import cast
+
+from msgspec.structs import replace
+
+from verify.claims.errors import BadInput
+from verify.manuscript.links.problem import Fact
+from verify.manuscript.links.reading import PaperReader, read_row, read_side
+from verify.manuscript.links.rows import Unreadable, raised_row, row_of
+from verify.manuscript.links.terms import (
+    index_letters,
+    inner_terms,
+    is_index_letter,
+    is_parameter,
+    is_unknown,
+    name_of,
+    names_in,
+    occurrences,
+    text_of,
+    unknowns,
+)
+from verify.manuscript.links.usage import Usage
+from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Number, Relation, Sign, Variable
+from verify.maths.walking import children, conjuncts, parts, variables_of
+from verify.syntax.arithmetic import apply, whole
+from verify.syntax.items import Item, Row, at, has, lone, spelling, split
+from verify.syntax.links import flipped
+from verify.syntax.ranges import INFINITY, counted_set
+
+SIGNS: dict[str, Sign] = {"=": "==", ":=": "==", "=:": "==", "<": "<", ">": ">", r"\le": "<=", r"\ge": ">="}
+SIGNS |= {r"\ne": "!=", r"\leftarrow": "==", r"\gets": "=="}
+COORDINATE, POINT, OTHER_POINT = Variable("j_prime_prime"), Variable("point"), Variable("point_prime")
+_SIMPLEX = re.compile(r"Delta(?:_cal)?|P_cal|simplex")
+
+
+def stated(left: str, sign: str, right: str, usage: Usage) -> list[Fact]:
+    """Nothing, if it cannot be read."""
+    with suppress(BadInput):
+        if sign in (r"\in", r"\subset", r"\subseteq") and (space := row_of(right)):
+            members = listed(row_of(left), usage) if sign == r"\in" else []
+            return [general(each) for member in members for each in _membership(member, space, usage)]
+        if sign in SIGNS and has(row_of(right), "DOTS") and has(row_of(right), "COMMA") and sign == "=":
+            return [general(x) for each in listed(row_of(left), usage) for x in _membership(each, row_of(right), usage)]
+        if sign in SIGNS:
+            lefts, rights = ((left, right) if sign != "=:" else (right, left))
+            pairs = ((x, y) for x in _sides(lefts, usage) for y in _sides(rights, usage))
+            found = [Relation(x, SIGNS[sign], y) for x, y in pairs]
+            return [general(each) for x in found if not _assigns(x, sign) for each in _projection(x)]
+    return []
+
+
+def _assigns(relation: Relation, sign: str) -> bool:
+    """As `n <- n + 1` does."""
+    return sign in (r"\leftarrow", r"\gets") and relation.left in parts(relation.right)
+
+
+def _sides(latex: str, usage: Usage) -> list[Expression]:
+    return listed(row, usage) if has(row := row_of(latex), "COMMA") else [read_side(latex, usage)]
+
+
+def listed(row: Row, usage: Usage) -> list[Expression]:
+    """The names in `x, y`, or the general term of `a_1, ..., a_T`."""
+    pieces = [piece for piece in split(row, "COMMA") if piece]
+    terms = [read_row(piece, usage) for piece in pieces if not has(piece, "DOTS")]
+    if not all(map(is_unknown, terms)) and len(pieces) > 1:
+        raise Unreadable("only names can be listed")
+    if has(row, "DOTS"):
+        first = terms[0] if terms else None
+        return [Entry(first.name, (Variable("t"),))] if isinstance(first, Entry) and len(first.indices) == 1 else []
+    return terms
+
+
+def general(term: Expression | Fact, generic: Sequence[str] = ()) -> Fact:
+    """It holds for all values of its free indices."""
+    if isinstance(term, Fact):
+        return term
+    letters = {*index_letters(term), *generic}
+    if not isinstance(term, Relation):
+        return Fact(term, tuple(sorted(letters)), kind="range")
+    if not is_unknown(term.left) and is_unknown(term.right) and not names_in(term.left):
+        term = flipped(term)
+    head, body = term.left, term.right
+    if term.sign == "==" and name_of(head) and not text_of(head) and not _uses(body, head):
+        slots = [*inner_terms(head), *(children(children(head)[0]) if isinstance(head, Apply) else ())]
+        names = {x.name for x in slots if isinstance(x, Variable)}
+        plain = len(names) == len(slots) and not any(x.endswith("_star") for x in names)
+        is_index = isinstance(head, Variable) and is_index_letter(head.name)
+        if plain and not is_index and not {x for x in letters - names if x not in "nmh"}:
+            return Fact(term, tuple(sorted(names)), kind="definition")
+    bounded = is_unknown(head) and all(is_parameter(x) for x, _ in unknowns(body))
+    return Fact(term, tuple(sorted(letters)), kind="range" if bounded else "relation")
+
+
+def _uses(body: Expression, head: Expression) -> bool:
+    return any(name_of(x) == name_of(head) and len(children(x)) == len(children(head)) for x, _ in occurrences(body))
+
+
+def _projection(relation: Relation) -> Iterator[Expression | Fact]:
+    match relation:
+        case Relation(point, "==", Apply("proj", (region, before))):
+            near, far = (apply("norm", apply("sub", each, POINT)) for each in (point, before))
+            squares = Relation(apply("pow", near, whole(2)), "<=", apply("pow", far, whole(2)))
+            yield replace(general(squares, [POINT.name]), provided=(apply("in", POINT, region),))
+            yield apply("in", point, region)
+    yield relation
+
+
+def _membership(member: Expression, space: Row, usage: Usage) -> Iterator[Expression | Fact]:
+    first, reader = space[0], PaperReader(usage)
+    if first.value == r"\partial" and len(space) == 3 and space[2].opens("("):
+        function = read_row(space[1:2], usage)
+        yield _tangent(function, read_row(space[2].rows[0], usage), member, ZERO)
+    elif _SIMPLEX.fullmatch(first.value) and first.kind == "NAME":
+        yield from distribution(member, usage, _dimension(space, usage))
+    elif len(space) == 1 and first.upper and (first.kind == "SET" or first.opens("[", "(", r"\{")):
+        if not has(raised_row(first), "TIMES") and isinstance(member, Variable | Entry):
+            yield apply("in", member, apply("reals", read_row(raised_row(first), usage)))
+            yield from _bounds(_coordinate(member), first, usage)
+    elif not first.opens("(") and (ends := counted_set(reader, space, first)):
+        yield Relation(member, ">=", ends[0])
+        yield from [Relation(member, "<=", ends[1])] * (ends[1] != INFINITY)
+    elif len(space) == 1 and (first.kind == "SET" or first.opens("[", "(", r"\{")):
+        yield from _bounds(member, first, usage)
+    else:
+        yield apply("in", member, reader.opaque(space[:1] if has(space, "RELATION") else space))
+
+
+def _dimension(space: Row, usage: Usage) -> Expression | None:
+    names = re.findall(r"\b[KNdnmk]\b", spelling(space).replace("_", " "))
+    return Variable(names[0]) if names else None
+
+
+def _coordinate(vector: Variable | Entry) -> Entry:
+    return Entry(vector.name, (*children(vector), COORDINATE))
+
+
+def distribution(vector: Expression, usage: Usage, size: Expression | None = None) -> Iterator[Expression]:
+    if isinstance(vector, Variable | Entry):
+        usual = usage.usual_sum("i") or usage.usual_sum("a") or usage.usual_sum("k")
+        size = size or (read_row(raised_row(usual), usage) if usual and usual.upper else None)
+        yield Relation(_coordinate(vector), ">=", ZERO)
+        yield Relation(_coordinate(vector), "<=", ONE)
+        if size:
+            yield apply("in", vector, apply("reals", size))
+            yield Relation(Binder("sum", "i", (ONE, size), Entry(vector.name, (*children(vector), Variable("i")))), "==", ONE)
+
+
+def _bounds(member: Expression, space: Item, usage: Usage) -> Iterator[Expression]:
+    if space.kind == "SET":
+        script = "".join(map(spelling, space.lower)) + "".join(space.marks)
+        if ">0" in script or "star" in script and (space.value == "N" or "+" in script):
+            yield Relation(member, ">", ZERO)
+        elif "+" in script or ">=0" in script or space.value == "N":
+            yield Relation(member, ">=", ZERO)
+        return
+    ends = split(space.rows[0], "COMMA", "AND")
+    if len(ends) != 2 or not all(ends):
+        return
+    terms = [None if has(end, "SET") else read_row(end, usage) for end in ends]
+    if space.opens(r"\{") and not (all(isinstance(x, Number) for x in terms) and terms[1] == ONE):
+        return
+    for end, sign, strict in zip(terms, "><", (space.value == "(", space.style == ")"), strict=True):
+        if end is not None:
+            yield Relation(member, cast(Sign, sign if strict else f"{sign}="), end)
+
+
+def _tangent(function: Expression, point: Expression, slope: Expression, curvature: Expression) -> Fact:
+    step = apply("sub", POINT, point)
+    below = apply("add", apply("call", function, point), apply("dot", slope, step))
+    if curvature != ZERO:
+        bend = apply("mul", apply("div", curvature, whole(2)), apply("pow", apply("norm", step), whole(2)))
+        below = apply("add", below, bend)
+    generic = {POINT.name, OTHER_POINT.name} & {*variables_of(below)}
+    return general(Relation(apply("call", function, POINT), ">=", below), sorted(generic))
+
+
+def described(latex: str, words: str, usage: Usage, curvature: str = "") -> list[Fact]:
+    """What the words next to a name say of it, as in "a convex function f" and "a is positive"."""
+    with suppress(BadInput):
+        row = row_of(latex)
+        row = row[: next((n for n, x in enumerate(row) if x.kind in ("COLON", "RELATION")), len(row))]
+        if bracket := lone(row, "GROUP"):
+            row = bracket.rows[0]
+        found: list[Expression | Fact] = []
+        for name in (x for x in (listed(row, usage) if row else ()) if isinstance(x, Variable | Entry)):
+            if re.search("convex", words) and (name.name, len(children(name))) in usage.called:
+                bend = read_side(curvature, usage) if curvature else ZERO
+                found.append(_tangent(name, OTHER_POINT, apply("grad", name, OTHER_POINT), bend))
+            elif re.search("distribution|probability vector", words):
+                found += distribution(name, usage) if (name.name, len(children(name))) in usage.tables or (name.name, len(children(name)) + 1) in usage.heads else ()
+            elif re.search("negative|positive", words):
+                found.append(Relation(name, ">=" if "negative" in words else ">", ZERO))
+        return list(map(general, found))
+    return []
+
+
+def limits(latex: str, usage: Usage) -> tuple[list[str], list[Expression]] | None:
+    """The names that a qualifier such as `for all t >= 2` runs over, and their conditions. None if it is not read."""
+    with suppress(BadInput):
+        row = [x for x in row_of(latex) if x.kind not in ("FOR", "IF", "SURELY", "STOP")]
+        while (bracket := lone(row, "GROUP")) and bracket.opens("(", "{"):
+            row = bracket.rows[0]
+        if has(row, "OTHER", "OR") or any(x.style == "upright" and x.kind == "NAME" for x in row):
+            return None
+        names: list[str] = []
+        conditions: list[Expression] = []
+        for clause in filter(None, split(row, "AND", "COLON")):
+            for piece in [clause] if has(clause, "DOTS") else filter(None, split(clause, "COMMA")):
+                sides = split(piece, "RELATION")
+                subject = sides[len(sides) > 2]
+                names += variables_of(read_row(subject, usage))[:1] if lone(subject) else ()
+                if at(piece, 1).value == "in" or (at(piece, 1).value == "=" and has(piece, "DOTS")):
+                    found = _membership(read_row(piece[:1], usage), piece[2:], usage) if piece[2:] else ()
+                    conditions += [x for x in found if isinstance(x, Relation)]
+                elif len(sides) > 1:
+                    conditions += conjuncts(PaperReader(usage).event(piece))
+        return names, conditions
+    return None
+
+
+def is_usual(condition: Expression) -> bool:
+    """Is it an end that an index has by convention, such as t >= 1 or t <= T?"""
+    if not isinstance(condition, Relation):
+        return False
+    for each in (condition, flipped(condition)):
+        if isinstance(each.left, Variable) and is_index_letter(each.left.name):
+            if each.sign in (">=", ">") and each.right in (ZERO, ONE):
+                return True
+            if each.sign == "<=" and isinstance(each.right, Variable) and each.right.name in "TKNdn":
+                return True
+    return False
+
+
+def limited(fact: Fact, generic: Sequence[str], provided: Sequence[Expression]) -> Fact:
+    provided = [x for x in provided if not is_usual(x)]
+    names = {*fact.generic, *(name for name in generic if name in variables_of(fact.term))}
+    if names == {*fact.generic} and not provided:
+        return fact
+    kind = "relation" if fact.kind == "definition" and provided else fact.kind
+    generic = fact.generic if kind == "definition" else sorted(names)
+    return replace(fact, generic=tuple(generic), provided=(*fact.provided, *provided), kind=kind)
+
+

@@ -1,0 +1,263 @@
+"""Which of the document's statements a link may rest on."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache, cached_property
+
+from msgspec.structs import replace as replace_fields
+
+from verify.manuscript.document import Display, Document, Environment, Link, Sentence
+from verify.manuscript.links import wording
+from verify.manuscript.links.claims import Block, Said, said_in
+from verify.manuscript.links.terms import is_index_letter, is_unknown, name_of, names_in
+from verify.manuscript.links.usage import Usage
+from verify.maths.terms import Apply, Entry, Number, Relation, Variable
+from verify.maths.walking import children
+
+MAX_BLOCKS_BACK = 60
+_GENERAL = ("section", "definition", "assumption", "algorithm")
+
+
+def home(block: Block) -> Environment | None:
+    """The proof, theorem or section that holds it."""
+    inner = [x for x in block.within if x.kind in ("proof", "theorem", "remark") or x.proves]
+    return inner[-1] if inner else next((x for x in reversed(block.within) if x.kind == "section"), None)
+
+
+def chapter_of(block: Block) -> Environment | None:
+    return next((x for x in block.within if x.kind == "section" and x.name in ("Chapter", "Appendix")), None)
+
+
+def proved_in(block: Block) -> list[Environment]:
+    return [x.proves for x in reversed(block.within) if x.proves]
+
+
+class Outline:
+    """Where things are. A chapter shares its notation with those whose theorems it proves."""
+
+    def __init__(self, document: Document) -> None:
+        self.document, self.blocks = document, document.blocks
+        self.inside: dict[Environment | None, list[Block]] = defaultdict(list)
+        self._chapters: dict[Environment | None, list[Block]] = defaultdict(list)
+        for block in self.blocks:
+            self._chapters[chapter_of(block)].append(block)
+            for environment in block.within:
+                self.inside[environment].append(block)
+        self.gatherer = cache(self._gatherer)
+
+    def _gatherer(self, chapter: Environment | None) -> "Gatherer":
+        theorems = {each for block in self._chapters[chapter] for each in proved_in(block) if self.inside[each]}
+        chapters = {chapter, *(chapter_of(self.inside[each][0]) for each in theorems)}
+        defining = (x for x in self.blocks if any(each.kind == "definition" for each in x.within))
+        blocks = {x.index: x for each in chapters for x in self._chapters[each]}
+        return Gatherer(self, list(blocks.values()), sorted({*blocks, *(x.index for x in defining)}))
+
+    def sentence(self, index: int, beside: Block) -> Sentence | None:
+        block = self.blocks[index] if 0 <= index < len(self.blocks) else None
+        return block if isinstance(block, Sentence) and home(block) is home(beside) else None
+
+    def lead(self, block: Block) -> str:
+        """The words just before a display."""
+        sentence = self.sentence(block.index - 1, block)
+        return sentence.text if sentence else ""
+
+    def explanations(self, block: Block) -> list[Sentence]:
+        """The sentences after a display that say why it holds."""
+        found = []
+        for index in range(block.index + 1, block.index + 4):
+            if not (sentence := self.sentence(index, block)):
+                break
+            goes_on = index == block.index + 1 and sentence.text[:1].islower() and wording.JUSTIFYING.match(sentence.text)
+            steps = r"(?:first|second|third|fourth|last|final|this|that|the) (?:\w+ )?(?:(?:in)?equalit|step|line)|^Here|^Indeed|^\(\w\)"
+            if not (goes_on or (re.search(steps, sentence.text, re.IGNORECASE) and wording.JUSTIFYING.search(sentence.text))):
+                break
+            found.append(sentence)
+        return found
+
+
+class Gatherer:
+    def __init__(self, outline: Outline, blocks: Sequence[Block], visible: Sequence[int]) -> None:
+        self.outline, self._visible = outline, visible
+        self.usage = Usage(formula for block in blocks for formula in _formulas(block))
+        self.said = cache(self._said)
+
+    def _said(self, index: int) -> list[Said]:
+        block = self.outline.blocks[index]
+        return said_in(block, self.outline.lead(block), self.outline.sentence(index + 1, block), self.usage)
+
+    def reliable(self, block: Block) -> list[Said]:
+        """Without what is only an aim, one of several alternatives, or denied."""
+        text = wording.words(block.text if isinstance(block, Sentence) else "")
+        found = self.said(block.index)
+        if re.search(r"\$,? or \$|contradict|\$ (?:is|are) (?:false|impossible)|\$ (?:cannot|does not|fails)", text):
+            return []
+        return [
+            x
+            for x in found
+            if not wording.AIM.search(wording.words(x.before) if not _is_finished(x, block) else "")
+            and not wording.UNRELIABLE.search(wording.last_clause(x.before))
+        ]
+
+    def local(self, link: Link) -> list[Said]:
+        """From its own proof or passage, the nearest first. What is derived in one case stays in that case."""
+        block, outline = self.outline.blocks[link.block], self.outline
+        around = outline.inside[home(block)] if home(block) else outline.blocks
+        earlier = [x for x in around if x.index < block.index and _is_beside(x, block)]
+        kept: list[Said] = []
+        case: list[Said] | None = None
+        paragraph, lasting = -1, False
+        for each in earlier if home(block) and home(block).kind == "proof" else earlier[-MAX_BLOCKS_BACK:]:  # type: ignore[union-attr]
+            if isinstance(each, Sentence):
+                text = wording.words(each.text)
+                ended = each.paragraph != paragraph and not lasting
+                if ended or wording.CASES_END.search(text) or wording.OTHER_CASE.search(text):
+                    case = None
+                if case is None and wording.SUPPOSING.search(text):
+                    case, lasting = [], bool(re.search(r"(?i)\b(?:case|suppose|assume)\b", text))
+                paragraph = each.paragraph
+            found = self.reliable(each)
+            if isinstance(each, Sentence) and wording.CHANCE.search(wording.words(each.text)):
+                found = [x for x in found if x.fact.kind == "definition" or not wording.CHANCE.search(wording.words(x.before))]
+            if case is None:
+                kept += found
+            else:
+                kept += [x for x in found if x.fact.kind == "definition" and _introduces(x)]
+                case += [_particular(x) if wording.SUPPOSING.search(wording.words(x.before)) else x for x in found]
+        own = [x for x in self.said(block.index) if link not in x.links and _is_aside(x, link, block)]
+        later = [x for each in outline.explanations(block) for x in self.reliable(each) if not _is_derived(x)]
+        fixed = {name for x in earlier if isinstance(x, Sentence) for name in re.findall(r"[Ll]et \$(\w)\$ (?:be|denote) the", x.text)}
+        found = [*own, *later, *sorted(dict.fromkeys([*kept, *(case or ())]), key=lambda x: -x.block)]
+        return [_particular(x, fixed) if fixed else x for x in found]
+
+    def hypotheses(self, theorem: Environment) -> list[Said]:
+        return [x for x, concludes in self._statement(theorem) if not concludes][::-1]
+
+    def conclusions(self, theorem: Environment) -> list[Said]:
+        return [x for x, concludes in self._statement(theorem) if concludes]
+
+    def _statement(self, theorem: Environment) -> Iterator[tuple[Said, bool]]:
+        """With whether each part is concluded. In doubt it is."""
+        concluded = False
+        for block in self.outline.inside[theorem]:
+            for said in self.reliable(block) if home(block) is theorem else ():
+                before, clause = wording.words(said.before), wording.last_clause(said.before)
+                supposes = re.search(r"(?i)\b(?:let|suppose|assume|if|fix|consider|given|set|define|run)\b", before)
+                named = re.search(r"(?i)\b(?:where|with|for|when(?:ever)?|provided|choos\w+|choice|setting|taking)\b[^$]*$|^[Ww]here", before)
+                after_then = re.search(r"(?i)\b(?:then|we have|it holds)\b", before)
+                if isinstance(block, Display):
+                    hypothesis = supposes and not after_then and not concluded and (wording.ASSUMING.search(clause) or wording.DEFINING.search(clause)) and not re.search(r"\$,$", before.rstrip())
+                    hypothesis = hypothesis or re.fullmatch(r"\W*where\W*", before)
+                else:
+                    plain = said.fact.kind != "relation"
+                    hypothesis = (supposes and not after_then and (plain or not re.search(r"\$, $", before))) or (named and plain)
+                    hypothesis = hypothesis or (plain and not after_then and re.match(r"(?i)(?:for|with)\b", before) and not re.search(r"\$, $", before))
+                concluded |= not hypothesis and isinstance(block, Display)
+                yield said, not hypothesis
+
+    def cited(self, labels: Sequence[str], link: Link) -> list[Said]:
+        block, found = self.outline.blocks[link.block], []
+        own = {*proved_in(block), home(block)}
+        for target in filter(None, map(self.outline.document.labelled.get, labels)):
+            if isinstance(target, Display):
+                theorem = next((x for x in target.within if x.kind == "theorem"), None)
+                if theorem not in own or theorem is None:
+                    found += self.reliable(target) if target.index < block.index or theorem else ()
+            elif target.kind == "theorem" and target not in own:
+                found += self.conclusions(target)
+            elif target.kind in _GENERAL[1:]:
+                found += [x for each in self.outline.inside[target] for x in self.reliable(each)]
+        return found
+
+    @cached_property
+    def _standing(self) -> dict[str, list[Said]]:
+        """Definitions and assumptions that last, under the names that they are about."""
+        found = defaultdict(list)
+        for block in (self.outline.blocks[index] for index in self._visible):
+            kinds = {x.kind for x in block.within} | {"proof" for x in block.within if x.proves}
+            for said in self.reliable(block):
+                if kinds <= {*_GENERAL} and _lasts(said, kinds):
+                    pass
+                elif said.fact.kind == "definition" and said.fact.generic and _introduces(said) and "remark" not in kinds:
+                    said = replace(said, fact=replace_fields(said.fact, borrowed=True))
+                else:
+                    continue
+                for name in said.names if said.fact.kind == "relation" else names_in(children(said.fact.term)[0]):
+                    found[name].append(said)
+        return found
+
+    def standing(self, name: str, link: Link) -> list[Said]:
+        """Those before its theorem, or in the section of its proof, the nearest first."""
+        block = self.outline.blocks[link.block]
+        theorems = [self.outline.inside[x] for x in proved_in(block) if self.outline.inside[x]]
+        end = theorems[0][-1].index if theorems else block.index
+        section = next((x for x in block.within if x.kind == "section" and x is not chapter_of(block)), None)
+        start = self.outline.inside[section][0].index if section else 0
+        found = [x for x in self._standing.get(name, ()) if x.block < min(end, block.index) or start <= x.block < block.index]
+        return sorted(found, key=lambda x: (x.fact.borrowed, -x.block))
+
+
+def _formulas(block: Block) -> Iterator[str]:
+    if isinstance(block, Display):
+        yield from (side.latex for link in block.links for side in (link.left, link.right))
+        yield from (f"{x.left.latex} {x.sign} {x.right.latex}" for x in block.links if x.sign.startswith(("\\in", "\\succ", "\\prec")))
+    else:
+        yield from (inline.maths.latex for inline in block.maths)
+
+
+def _is_beside(earlier: Block, block: Block) -> bool:
+    """Is it in no proof, theorem or remark that has ended?"""
+    return all(x in block.within for x in earlier.within if x.kind in ("proof", "theorem", "remark"))
+
+
+def _is_finished(said: Said, block: Block) -> bool:
+    """Do the words before a display end a sentence of their own?"""
+    return isinstance(block, Display) and said.before.rstrip().endswith(".")
+
+
+def _introduces(said: Said) -> bool:
+    return any(x.sign in (":=", "=:") for x in said.links) or bool(wording.DEFINING.search(wording.words(said.before)))
+
+
+def _is_derived(said: Said) -> bool:
+    return bool(re.search(r"\b(?:so|hence|thus|therefore|gives?|yields?|implies|get|obtain|i\.e)\b", wording.words(said.before)))
+
+
+def _is_aside(said: Said, link: Link, block: Block) -> bool:
+    """Is it a definition in the link's display, or a statement before it there?"""
+    assert isinstance(block, Display)
+    number = {each: n for n, statement in enumerate(block.statements) for each in statement.links}
+    if said.links[0].sign in (":=", "=:") and len(said.links) == 1:
+        return True
+    own, other = number[link], number[said.links[0]]
+    return other < own or (other > own and bool(re.search("where|with|since|because", block.statements[other].connective)))
+
+
+def _particular(said: Said, names: set[str] | None = None) -> Said:
+    """It holds only at the indices that it names."""
+    if said.fact.kind == "definition" and _introduces(said):
+        return said
+    generic = tuple(x for x in said.fact.generic if not is_index_letter(x) or (names is not None and x not in names))
+    if re.search(r"(?:for|at) (?:all|any|every|each)|holds", said.before) or generic == said.fact.generic:
+        return said
+    kind = "relation" if said.fact.kind == "definition" else said.fact.kind
+    return replace(said, fact=replace_fields(said.fact, generic=generic, kind=kind))
+
+
+def _lasts(said: Said, kinds: set[str]) -> bool:
+    """Does a formula outside proofs and theorems say what holds from there on?"""
+    term, before = said.fact.term, wording.words(said.before)
+    if re.search(r"(?i)\b(?:if|when(?:ever)?|case|event|probability at least)\b", before) and "assumption" not in kinds:
+        return False
+    if isinstance(term, Apply) or "assumption" in kinds:
+        return True
+    assert isinstance(term, Relation)
+    if isinstance(term.left, Variable) and (is_index_letter(term.left.name) and term.left.name not in "nm"):
+        return False
+    if term.sign == "==" and isinstance(term.left, Variable) and isinstance(term.right, Number):
+        return bool(kinds - {"section"})
+    if term.sign == "==":
+        return (is_unknown(term.left) and bool(name_of(term.left))) or not said.links or said.links[0].sign == r"\in" or isinstance(term.right, Number)
+    plain = said.fact.kind == "range" and (isinstance(term.right, Number) or isinstance(term.left, Entry | Apply))
+    return plain or not said.links or bool(kinds - {"section"}) or bool(wording.ASSUMING.search(before))

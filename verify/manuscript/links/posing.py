@@ -1,0 +1,163 @@
+"""From a link in its document to a problem that stands alone."""
+
+import re
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
+
+from msgspec.structs import replace
+
+from verify.claims.errors import BadInput
+from verify.manuscript.answers import applies
+from verify.manuscript.document import Display, Document, Link, Sentence, Statement
+from verify.manuscript.links import facts, wording
+from verify.manuscript.links.answered import answered, symbol_name
+from verify.manuscript.links.claims import Said
+from verify.manuscript.links.gathering import Gatherer, Outline, chapter_of, home, proved_in
+from verify.manuscript.links.problem import Fact, Problem
+from verify.manuscript.links.reading import read_row, read_side
+from verify.manuscript.links.rows import Unreadable, raised_row
+from verify.manuscript.links.terms import index_letters, is_unknown, name_of, names_in, shown, text_of
+from verify.manuscript.outcomes import Answers, Outcome, Posed, Premise
+from verify.maths.terms import ONE, Apply, Entry, Expression, Number, Relation, Variable
+from verify.maths.walking import children, variables_of
+from verify.syntax.items import spelling
+
+MAX_FACTS = 60
+_ROUNDS = 4
+_STATED = {"theorem": "a theorem's statement", "definition": "a definition", "assumption": "an assumption"}
+_STATED |= {"algorithm": "a line of an algorithm"}
+
+
+def pose(
+    document: Document, links: Iterable[Link], answers: Answers, distrusted: Collection[str] = frozenset()
+) -> Iterator[Posed]:
+    """No link in `distrusted` is a premise. Raises `BadInput` if an answer cannot be read."""
+    outline = Outline(document)
+    for link in links:
+        block = document.blocks[link.block]
+        assert isinstance(block, Display)
+        yield _Poser(outline.gatherer(chapter_of(block)), link, block, answers, distrusted).posed()
+
+
+class _Poser:
+    def __init__(self, gatherer: Gatherer, link: Link, block: Display, answers: Answers, distrusted: Collection[str]) -> None:
+        self.gatherer, self.link, self.block, self.distrusted = gatherer, link, block, distrusted
+        self.outline, document = gatherer.outline, gatherer.outline.document
+        self.hypotheses = [x.holds for x in answers.hypothesis if applies(x.within, document, link)]
+        self.symbols = [(symbol_name(x.name), x.kind) for x in answers.symbol if applies(x.within, document, link)]
+        self.usage = gatherer.usage.told(self.symbols)
+        self.statement: Statement = next(x for x in block.statements if link in x.links)
+        self.lead = self.outline.lead(block)
+
+    def posed(self) -> Posed:
+        link, sides, fault = self.link, [], None
+        for side in (link.left, link.right):
+            try:
+                sides.append(read_side(side.latex, self.usage))
+            except Unreadable as error:
+                fault = fault or (str(error), side.place_at(error.offset) or link.place)
+        if link.sign not in facts.SIGNS:
+            fault = f"{link.sign} does not compare two numbers", link.place
+        goal = None if fault else Relation(sides[0], facts.SIGNS[link.sign], sides[1])
+        if reason := self._why_stated(goal):
+            return Posed(link, Outcome("statement", shown(goal) if goal else "", reason=reason))
+        if fault or goal is None:
+            assert fault
+            return Posed(link, Outcome("unread", reason=fault[0]), fault_at=fault[1])
+        chosen = self._relevant(goal)
+        premises = list(dict.fromkeys(premise for said in chosen for premise in said.premises))
+        found = tuple(replace(x.fact, premises=tuple(map(premises.index, x.premises))) for x in chosen)
+        cites = bool(wording.APPEAL.search(" ".join(self._words()))) or any(x.connective for x in self.block.statements if re.search("impl|iff|arrow", x.connective))
+        return Posed(link, Problem(goal, found, tuple(self._ranges(goal)), tuple(self.symbols), cites), tuple(premises))
+
+    def _why_stated(self, goal: Relation | None) -> str:
+        link, block = self.link, self.block
+        inner = next((x for x in reversed(block.within) if x.kind != "section" or x.proves), None)
+        if inner and inner.kind in _STATED:
+            return _STATED[inner.kind]
+        if link.sign in (":=", "=:", r"\leftarrow", r"\gets"):
+            return "a definition"
+        first, clause = link is self.statement.links[0], wording.last_clause(self.lead)
+        clause = "" if clause.endswith(".") else clause
+        in_proof = bool(inner and (inner.kind == "proof" or inner.proves))
+        if len(self.statement.links) == 1 and re.search(r"(?i)\b(?:assum\w+|suppose|such that|if|whenever|provided|event)(?: that)?\W*$", clause):
+            return "an assumption"
+        named = goal is None or (is_unknown(goal.left) and bool(name_of(goal.left)))
+        if not (first and link.sign == "=" and named):
+            return ""
+        if re.search("where|with", self.statement.connective):
+            return "a definition"
+        defining = [x.start() for x in wording.DEFINING.finditer(clause) if x[0].lower() not in ("write", "writing") or len(self.statement.links) == 1]
+        deriving = [x.start() for x in wording.DERIVING.finditer(clause) if x[0].lower() not in ("as", "by")]
+        if defining and max(defining) > max(deriving, default=-1) and not re.search(r"(?i)(?:ing|let us)\b.*\$$", clause):
+            return "a definition"
+        if in_proof or goal is None:
+            return ""
+        earlier = self.gatherer.standing(name_of(goal.left), link)
+        known = any(x.fact.kind == "definition" and _subject(x.fact) == _subject(facts.general(goal)) for x in earlier)
+        return "" if known and deriving else "a definition"
+
+    def _words(self) -> list[str]:
+        after = self.outline.explanations(self.block)
+        return [self.link.annotation, *self.link.comments, self.lead, *(x.text for x in after)]
+
+    def _near(self) -> list[Said]:
+        """In the order in which they are tried, and in which one definition hides another."""
+        link, gatherer = self.link, self.gatherer
+        found = [said for text in self.hypotheses for said in answered(text, self.usage)]
+        for qualifier in self.statement.qualifiers:
+            premise = Premise(qualifier.latex, qualifier.place_at(0), "the display")
+            conditions = (facts.limits(qualifier.latex, self.usage) or ([], []))[1]
+            found += [Said(Fact(each, kind="range"), (premise,)) for each in conditions]
+        found += gatherer.local(link)
+        for theorem in dict.fromkeys(proved_in(self.block)):
+            found += gatherer.hypotheses(theorem)
+        inside = self.outline.inside[home(self.block)] if proved_in(self.block) else []
+        sentences = [*self.outline.explanations(self.block), *(x for x in inside[::-1] if x.index < link.block)]
+        sentences += filter(None, [self.outline.sentence(link.block - 1, self.block)])
+        labels = [*link.refs, *(label for x in sentences if isinstance(x, Sentence) for label in x.refs)]
+        return [*found, *gatherer.cited(list(dict.fromkeys(labels)), link)]
+
+    def _relevant(self, goal: Relation) -> list[Said]:
+        near = [x for x in self._near() if not self._restates(x, goal)]
+        names, chosen, subjects = {*names_in(goal), *variables_of(goal)}, dict[Hashable, Said](), dict[Hashable, int]()
+        for _ in range(_ROUNDS):
+            standing = [x for name in sorted(names) for x in self.gatherer.standing(name, self.link)]
+            for number, said in enumerate((*near, *standing)):
+                fact, subject = said.fact, _subject(said.fact)
+                about = said.names if fact.kind == "relation" else {*names_in(children(fact.term)[0])} or {*variables_of(fact.term)}
+                if not about & names or self.link in said.links or any(x.link in self.distrusted for x in said.premises):
+                    continue
+                hidden = subject is not None and subjects.setdefault(subject, said.block) != said.block
+                if hidden and (number >= len(near) or (fact.kind == "definition" and not fact.generic)):
+                    continue
+                chosen.setdefault((fact.term, fact.generic), said)
+            names |= {x for said in chosen.values() for x in (*said.names, *names_in(*said.fact.provided))}
+        return list(chosen.values())[:MAX_FACTS]
+
+    def _restates(self, said: Said, goal: Relation) -> bool:
+        """Words beside a display often repeat it."""
+        beside = abs(said.block - self.link.block) <= 3 and not any(x.link for x in said.premises)
+        return beside and said.fact.term == goal and said.fact.kind == "relation"
+
+    def _ranges(self, goal: Relation) -> Iterator[Expression]:
+        for letter in sorted(index_letters(goal)):
+            usual = self.usage.usual_sum(letter)
+            if usual and usual.upper and spelling(usual.lower[0][1:]) == "=1":
+                try:
+                    end = read_row(raised_row(usual), self.usage)
+                except BadInput:
+                    continue
+                yield from (Relation(Variable(letter), ">=", ONE), Relation(Variable(letter), "<=", end))
+
+
+def _subject(fact: Fact) -> Hashable:
+    """What it gives a value or a bound to. A later fact with the same subject replaces it."""
+    term = fact.term
+    if not isinstance(term, Relation) or not is_unknown(term.left) or (fact.kind == "relation" and term.sign != "=="):
+        return None
+    head = term.left
+    if not name_of(head) or text_of(head):
+        return None
+    slots: Sequence[Expression] = children(head) if isinstance(head, Entry | Apply) else ()
+    starts = tuple(x if isinstance(x, Number) else None for x in slots)
+    return name_of(head), starts, term.sign[0], term.sign != "==" and isinstance(term.right, Number)

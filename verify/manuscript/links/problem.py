@@ -1,0 +1,35 @@
+"""All that the status of a link depends on."""
+
+from typing import Literal
+
+from verify.claims.codec import Data
+from verify.maths.terms import Expression, Relation
+
+
+class Fact(Data, frozen=True):
+    """Something that the document states."""
+
+    term: Expression
+    """A relation, or `x in reals(d)`."""
+    generic: tuple[str, ...] = ()
+    """The variables for all of whose values it holds."""
+    provided: tuple[Expression, ...] = ()
+    """What those values must meet."""
+    kind: Literal["definition", "range", "relation"] = "relation"
+    """A definition gives its left side for all indices. A range compares one quantity with numbers or parameters."""
+    premises: tuple[int, ...] = ()
+    """Indices into `Posed.premises`."""
+    borrowed: bool = False
+    """It is stated for another theorem, so the user has to confirm it here."""
+
+
+class Problem(Data, frozen=True):
+    goal: Relation
+    facts: tuple[Fact, ...] = ()
+    """The nearest first."""
+    ranges: tuple[Expression, ...] = ()
+    """The usual ones of its free indices."""
+    kinds: tuple[tuple[str, str], ...] = ()
+    """What the user says that names are."""
+    cites: bool = False
+    """The words around it appeal to a result that is not among the facts."""

@@ -1,0 +1,132 @@
+"""A manuscript's LaTeX as rows of items. What `verify prove` would refuse becomes an item of the kind `OTHER`."""
+
+import re
+from functools import lru_cache
+
+from verify.claims.errors import BadInput
+from verify.syntax import notation
+from verify.syntax.items import OPERANDS, Item, Row, Source, at, lone, rows_in
+from verify.syntax.tokens import _Scanner as Scanner
+from verify.syntax.tree import _Parser as Parser
+from verify.syntax.usage import promote_operators
+
+MAX_LENGTH = 5_000
+_WORD = re.compile(r"(?:[A-Z]?[a-z]*[aeiou][a-z]+|[A-Z][a-z]+[aeiou]|[UL]CB|KL|kl)(?<=[A-Za-z]{2})(?=\s*(?:[_^(]|\\left\())")
+_OTHER = re.compile(r"\\[A-Za-z]+|\\?.", re.DOTALL)
+_ACCENTS = re.compile(r"\\(mathfrak|dot|ddot|mathring|breve|overrightarrow)(?![A-Za-z])")
+_MATRIX = re.compile(r"\\begin\{([pbvBV]?matrix|smallmatrix|array)\}.*?\\end\{\1\}", re.DOTALL)
+_SYMBOLS = frozenset("varpi varsigma omicron aleph hbar imath jmath dagger emptyset varnothing diamond sharp".split())  # noqa: SIM905
+
+
+class Unreadable(BadInput):
+    def __init__(self, reason: str, offset: int = 0) -> None:
+        super().__init__(reason)
+        self.offset = offset
+
+
+@lru_cache(maxsize=50_000)
+def row_of(latex: str) -> Row:
+    """The result is shared, so it must not be changed. Raises `Unreadable`."""
+    if len(latex) > MAX_LENGTH:
+        raise Unreadable(f"it is longer than the limit of {MAX_LENGTH:,} characters")
+    # The dollar sign marks it as LaTeX, in which `nT` is a product.
+    source = Source(f"{latex}$")
+    try:
+        row = _Parser(source, _Scanner(source, ()).scan()).row()
+    except BadInput as error:
+        found = re.match(r"(.*) \(column (\d+)\)", str(error))
+        raise Unreadable(*((found[1], int(found[2]) - 1) if found else (str(error), 0))) from None
+    except RecursionError:
+        raise Unreadable("it is nested too deeply") from None
+    for inner in rows_in(row):
+        for index, item in enumerate(inner):
+            # Here a bare P or E is the measure, whatever its argument.
+            if item.kind == "NAME" and item.value in ("P", "E") and at(inner, index + 1).opens("["):
+                item.kind, item.value = "FUNCTION", "E"
+    promote_operators([row], ("O", "Omega", "Theta", "size", "entry", "all", "call", "chi"), ())
+    return row
+
+
+class _Scanner(Scanner):
+    def _command(self, command: str) -> None:
+        if accent := _ACCENTS.match(self.text, self.at):
+            return self._emit("ACCENT", accent[1], accent.end())
+        if matrix := _MATRIX.match(self.text, self.at):
+            return self._emit("OTHER", matrix[0], matrix.end())
+        if command[1:] in _SYMBOLS:
+            return self._emit("NAME", command[1:], self.at + len(command))
+        start = self.at
+        try:
+            return super()._command(command)
+        except BadInput:
+            if notation.SYMBOLS.get(command, ("",))[0] in ("OPEN", "CLOSE", "BAR"):
+                raise
+            self.at = start
+            return self._other()
+
+    def _symbol(self) -> None:
+        try:
+            super()._symbol()
+        except BadInput:
+            if notation.SYMBOLS.get(self.text[self.at], ("",))[0] in ("OPEN", "CLOSE", "BAR", "SIGN"):
+                raise
+            self._other()
+
+    def _other(self) -> None:
+        found = _OTHER.match(self.text, self.at)
+        assert found
+        self._emit("OTHER", found[0], found.end())
+
+    def _number(self) -> None:
+        digits = re.compile(r"[0-9]" if self._wants_one_character() else r"[0-9]*\.[0-9]+|[0-9]+")
+        if self._back(1).kind in ("CARET", "UNDER", "SQRT"):
+            digits = re.compile(r"\.?[0-9]")
+        if grouped := re.compile(r"[1-9][0-9]{0,2}(?:(?:\{,\}|\\,)[0-9]{3})+(?![0-9])").match(self.text, self.at):
+            return self._emit("NUMBER", re.sub("[^0-9]", "", grouped[0]), grouped.end())
+        found = digits.match(self.text, self.at)
+        return self._emit("NUMBER", found[0], found.end()) if found else self._other()
+
+    def _letters(self, word: str) -> None:
+        letters = re.sub("[0-9].*", "", word)
+        if self.upright or any(self.tokens[index].style == "upright" for index in self.open[-1:]):
+            try:
+                return self._word(word, self.at, "upright")
+            except BadInput:
+                return self._emit("NAME", word, self.at + len(word), "upright")
+        single = self._back(1).kind in ("CARET", "UNDER", "SQRT") or self._wants_one_character()
+        if not single and letters in notation.FUNCTIONS:
+            return self._emit("FUNCTION", notation.FUNCTIONS[letters], self.at + len(letters))
+        label = self._back(2).kind in ("UNDER", "CARET") and re.fullmatch("[a-z]{3,}|[A-Z]{3,}", letters)
+        if not single and (label or _WORD.match(self.text, self.at)) and not re.fullmatch("[ijkst]+", letters):
+            return self._emit("NAME", letters, self.at + len(letters), "upright")
+        return self._emit("NAME", letters[0], self.at + 1)
+
+
+class _Parser(Parser):
+    def accented(self, accent: Item) -> Item:
+        start = self.at
+        try:
+            return super().accented(accent)
+        except BadInput:
+            self.at = start
+            inner = self.atom()
+            item = accent.like("GROUP", accent.value)
+            item.rows, item.end = [[inner]], inner.end
+            return inner if accent.value == "bold" else item
+
+    def scripted(self, item: Item, exponent: bool = False) -> Item:
+        if item.kind in OPERANDS or self.peek().kind not in ("UNDER", "CARET", "MARK"):
+            return super().scripted(item, exponent)
+        kind, item.kind = item.kind, "NAME"
+        scripted = super().scripted(item, exponent)
+        item.kind = "OTHER" if kind in ("OTHER", "TIMES", "SIGN", "LATTICE") else kind
+        return scripted
+
+    def exponent(self, base: Item) -> Row:
+        return [self.atom()]
+
+
+def raised_row(item: Item) -> Row:
+    """What stands above it, without the braces."""
+    braces = lone(item.upper or [], "GROUP")
+    return braces.rows[0] if braces and braces.opens("{") and braces.bare else item.upper or []

@@ -1,0 +1,163 @@
+"""Whether a link that fails under all its premises is a slip. Most are not: they rest on what was not read."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from verify.checker.deductions.keys import key
+from verify.claims.deductions import Countermodel
+from verify.claims.inequalities import Counterexample
+from verify.manuscript.links.attempts import Attempt
+from verify.manuscript.links.edits import Edit, edits
+from verify.manuscript.links.instances import Given, unfolded
+from verify.manuscript.links.problem import Problem
+from verify.manuscript.links.proving import Proved, Prover
+from verify.manuscript.links.terms import SIZES, UNCLEAR, is_parameter, name_of, names_in, occurrences, text_of, unknowns
+from verify.maths.terms import ZERO, Apply, Binder, Entry, Expression, Relation, Variable
+from verify.maths.walking import children, map_children, variables_of
+from verify.syntax.arithmetic import negative
+from verify.syntax.links import FLIPPED
+
+MAX_EDITS = 700
+MAX_PROOFS = 5
+_SURENESS = {"constant": 0.9, "sign": 0.9, "power": 0.85, "direction": 0.8, "factor": 0.75, "index": 0.7}
+_SURENESS |= {"name": 0.6, "relation": 0.5}
+_ORDERS = re.compile(r"(?:O|o|Omega|Theta)(?:_cal|_tilde)*|⟦.*(?:\\mathcal\{?O|\\dots|\\cdots|\\ldots|\\infty⟧|O\().*")
+
+
+class Suspicion(NamedTuple):
+    attempt: Attempt
+    witness: Counterexample | Countermodel
+    sureness: float
+    edit: Edit | None = None
+    mended: Proved | None = None
+
+
+def suspect(problem: Problem, attempt: Attempt, prover: Prover) -> Suspicion | None:
+    effort = prover.effort
+    if not _is_plain(problem.goal) or problem.goal.sign == "!=":
+        return None
+    candidates = _candidates(problem, attempt, prover)
+    if not candidates and not _is_closed(attempt):
+        return None
+    if _holds_with_another_sign(attempt) or not (witness := attempt.refute(0.2 * effort.budget, effort)):
+        return None
+    for edit in candidates[:MAX_PROOFS]:
+        proved = prover.prove(attempt.under(attempt.givens, edit.link))
+        if proved and _accounts_for_all(problem, edit, proved.attempt):
+            return Suspicion(attempt, witness, _SURENESS[edit.kind], edit, proved)
+    return Suspicion(attempt, witness, 0.4) if _is_closed(attempt) else None
+
+
+def _is_plain(goal: Relation) -> bool:
+    """With one reading, and no order of growth or matrix in it."""
+    names = (name_of(part) for part, _ in occurrences(goal))
+    return not any(_ORDERS.fullmatch(x) or x.startswith((f"⟦{UNCLEAR}", "⟦matrix")) for x in names)
+
+
+def _candidates(problem: Problem, attempt: Attempt, prover: Prover) -> list[Edit]:
+    """The edits that hold in the samples. The tightest come first, since a loose one says little."""
+    goal = problem.goal
+    near = [goal, *(x.term for x in attempt.givens if x.fact)]
+    quantities = list(dict.fromkeys(x for term in near for x, _ in unknowns(term) if isinstance(x, Variable | Entry)))
+    found, seen = [], {key(goal)}
+    for _, edit in zip(range(MAX_EDITS), edits(goal, quantities[:14]), strict=False):
+        if prover.effort.seconds_left() < 0.3 * prover.effort.budget:
+            break
+        if edit.link.left == edit.link.right or not {*variables_of(edit.link)} <= {*variables_of(*near)}:
+            continue
+        if (room := attempt.room(edit.link)) is not None and key(edit.link) not in seen:
+            seen.add(key(edit.link))
+            if not _says_nothing(problem, edit):
+                found.append((edit.kind == "relation", round(room, 2) + 0.3 * (1 - _SURENESS[edit.kind]), len(found), edit))
+    return [edit for *_, edit in sorted(found)]
+
+
+def _says_nothing(problem: Problem, edit: Edit) -> bool:
+    """Any `a[t + 1] <= a[t]` or `c*a <= a` is one edit from an identity."""
+    identity = key(edit.link.left) == key(edit.link.right)
+    if edit.kind == "name" or (edit.kind == "index" and edit.link.sign != "=="):
+        return identity or not {*names_in(problem.goal)} <= {*names_in(edit.link), *_introduced(problem)}
+    if edit.kind in ("factor", "power") and edit.link.sign != "==":
+        return identity and not {*names_in(problem.goal)} <= _introduced(problem)
+    return False
+
+
+def _introduced(problem: Problem) -> set[str]:
+    return {*SIZES, *(name for fact in problem.facts for name in names_in(fact.term))}
+
+
+def _accounts_for_all(problem: Problem, edit: Edit, mended: Attempt) -> bool:
+    """A quantity on one side only must be tied to the other by a premise, or else the link is about its size."""
+    goal = unfolded(edit.link, mended.definitions)
+    assert isinstance(goal, Relation)
+    left, right = (_own(side) for side in (goal.left, goal.right))
+    stated = [x.term for x in mended.givens if x.is_stated and not x.defines]
+    tied = {name for term in stated for name in _own(unfolded(term, mended.definitions))}
+    if problem.cites and edit.link.sign != "==" and left != right:
+        return False
+    if edit.kind == "relation":
+        return left ^ right <= tied and all(x.is_stated or _is_about_parameters(x) for x in mended.givens)
+    return left ^ right <= tied or (edit.link.sign == "==" and edit.kind != "name")
+
+
+def _own(term: Expression) -> set[str]:
+    """Its quantities that are no parameters."""
+    found = (x for x, _ in unknowns(term) if not (is_parameter(x) and isinstance(x, Variable)))
+    return {name_of(x) or x.operator for x in found if name_of(x) or (isinstance(x, Apply) and x.operator in ("P", "ind"))}  # type: ignore[union-attr]
+
+
+def _is_about_parameters(given: Given) -> bool:
+    return all(is_parameter(x) for x, _ in unknowns(given.term))
+
+
+def _holds_with_another_sign(attempt: Attempt) -> bool:
+    """As `a + b <= a` does if b, whose sign was only guessed, is negative."""
+
+    def reversed_(term: Expression) -> Expression:
+        if isinstance(term, Relation):
+            return Relation(term.left, FLIPPED[term.sign], term.right)
+        return map_children(lambda x: reversed_(x) if isinstance(term, Binder) and x is term.body else x, term)
+
+    for given in attempt.givens:
+        if not given.fact and not _is_about_parameters(given):
+            others = [Given(reversed_(x.term)) if x is given else x for x in attempt.givens]
+            if attempt.under(others).look == "holds":
+                return True
+    return False
+
+
+def _is_closed(attempt: Attempt) -> bool:
+    """Every symbol is defined, but for sizes that both sides have."""
+    goal = attempt.terms[0]
+    assert isinstance(goal, Relation)
+    sides = [{x for x, _ in unknowns(side)} for side in (goal.left, goal.right)]
+    numbers = all(isinstance(x, Variable) and (x.name in SIZES or (goal.sign == "==" and is_parameter(x))) for x in sides[0])
+    return numbers and sides[0] == sides[1] and (goal.sign == "==" or not sides[0])
+
+
+def remainder(goal: Relation) -> Relation:
+    """Without the terms that both sides have."""
+
+    def terms(side: Expression) -> list[Expression]:
+        match side:
+            case Apply("add", operands):
+                return [each for x in operands for each in terms(x)]
+            case Apply("sub", (left, right)):
+                return [*terms(left), *(negative(x) for x in terms(right))]
+        return [side]
+
+    left, right = terms(goal.left), terms(goal.right)
+    for each in list(left):
+        if same := next((x for x in right if key(x) == key(each)), None):
+            left.remove(each)
+            right.remove(same)
+    return Relation(_total(left), goal.sign, _total(right))
+
+
+def _total(terms: Sequence[Expression]) -> Expression:
+    total = terms[0] if terms else ZERO
+    for each in terms[1:]:
+        minus = isinstance(each, Apply) and each.operator == "neg"
+        total = Apply("sub", (total, *children(each))) if minus else Apply("add", (total, each))
+    return total

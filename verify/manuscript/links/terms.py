@@ -1,0 +1,148 @@
+"""Terms as a manuscript writes them. They are those of the strict grammar, but for three liberties.
+
+- What cannot be stated is a call of its own text, in which `#0`, `#1`, … stand for the arguments.
+- Further arguments of `E` and `P` tell one measure from another, as a subscript or a condition does.
+- Nothing says which names are vectors, integers or random.
+"""
+
+import re
+from collections.abc import Iterator
+
+from verify.maths.printing import to_text
+from verify.maths.terms import Apply, Binder, Entry, Expression, Number, Variable
+from verify.maths.walking import always_integer, children, head_of, map_children, parts, substitute, variables_of
+from verify.syntax.arithmetic import shifted
+
+Context = tuple[Binder, ...]
+"""The sums and the like around a term, outermost first."""
+NORMS = ("norm", "norm1", "maxnorm")
+UNCLEAR = "?"
+"""It starts the text of a term that may be a call or a product."""
+SIZES = frozenset("TKNMHdn")
+_INDEX = re.compile(r"(?:[ijkstnmha]|tau)(?:_prime)*")
+_CONTINUOUS = re.compile(r"(?:[xyzuvwfgp]|(?!tau|ell)[a-z]{2,})(?:_.*)?")
+_UNKNOWNS = ("call", "E", "P", "dot", "grad", "proj", "transpose", "ind", *NORMS)
+
+
+def is_index_letter(name: str) -> bool:
+    return bool(_INDEX.fullmatch(name))
+
+
+def is_parameter(term: Expression) -> bool:
+    """By convention one number, neither random nor a vector."""
+    if not isinstance(term, Variable | Entry):
+        return False
+    stem = term.name.split("_")[0]
+    greek = stem in ("eta", "gamma", "delta", "epsilon", "alpha", "beta", "lambda", "rho", "kappa", "sigma")
+    return greek or (isinstance(term, Variable) and (stem in {*SIZES, *"BCDGLc"} or is_index_letter(term.name)))
+
+
+def opaque(text: str, *arguments: Expression) -> Apply:
+    return Apply("call", (Variable(f"⟦{text}⟧"), *arguments))
+
+
+def text_of(term: Expression) -> str:
+    """That of an opaque term. It is empty for any other."""
+    match term:
+        case Apply("call", (Variable(name), *_)) if name.startswith("⟦"):
+            return name[1:-1]
+    return ""
+
+
+def shown(term: Expression) -> str:
+    def filled(node: Expression) -> Expression:
+        if text := text_of(node).removeprefix(UNCLEAR):
+            arguments = [shown(each) for each in children(node)[1:]]
+            bracketed = [x if re.fullmatch(r"[\w\[\], ]+", x) else f"({x})" for x in arguments]
+            return Variable(f"⟦{re.sub('#([0-9]+)', lambda hole: bracketed[int(hole[1])], text)}⟧")
+        return map_children(filled, node)
+
+    return to_text(filled(term))
+
+
+def is_unknown(term: Expression) -> bool:
+    """Is it one of the quantities that a link is about, and not arithmetic on them?"""
+    return isinstance(term, Variable | Entry) or (isinstance(term, Apply) and term.operator in _UNKNOWNS)
+
+
+def inner_terms(term: Expression) -> tuple[Expression, ...]:
+    """Its children, but for the name of a function or a set, and the tags of a measure."""
+    match term:
+        case Apply("call" | "grad" | "proj", (_, *arguments)):
+            return tuple(arguments)
+        case Apply("E" | "P", (body, *_)):
+            return (body,)
+    return children(term)
+
+
+def occurrences(term: Expression, context: Context = ()) -> Iterator[tuple[Expression, Context]]:
+    """Every part, with the binders whose indices it may use."""
+    yield term, context
+    if isinstance(term, Binder):
+        for end in term.ends:
+            yield from occurrences(end, context)
+        for each in (term.body, *term.where):
+            yield from occurrences(each, (*context, term))
+    else:
+        for each in inner_terms(term):
+            yield from occurrences(each, context)
+
+
+def unknowns(term: Expression) -> Iterator[tuple[Expression, Context]]:
+    for part, context in occurrences(term):
+        if is_unknown(part) and not (isinstance(part, Variable) and any(x.index == part.name for x in context)):
+            yield part, context
+
+
+def name_of(term: Expression) -> str:
+    """That of a variable, a family or a function."""
+    return head_of(term.arguments[0] if isinstance(term, Apply) and term.operator in ("call", "grad") else term)[0]
+
+
+def names_in(*terms: Expression) -> frozenset[str]:
+    """Those of its quantities, without the letters that are only indices."""
+    found = (name_of(part) for term in terms for part, _ in unknowns(term))
+    return frozenset(name for name in found if name and not (is_index_letter(name) and name not in "nmh"))
+
+
+def is_index(term: Expression) -> bool:
+    """May it be taken for an integer?"""
+    match term:
+        case Number():
+            return always_integer(term)
+        case Variable(name):
+            return not _CONTINUOUS.fullmatch(name)
+        case Entry(name, indices):
+            return not _CONTINUOUS.fullmatch(name) and all(map(is_index, indices))
+        case Apply("add" | "sub" | "mul", operands):
+            return all(map(is_index, operands))
+    return False
+
+
+def index_letters(term: Expression) -> set[str]:
+    """The free ones that stand in a subscript or an argument."""
+    holders = (x for x in parts(term) if isinstance(x, Entry) or (isinstance(x, Apply) and x.operator == "call"))
+    inside = {name for holder in holders for name in variables_of(*inner_terms(holder))}
+    return {name for name in inside & {*variables_of(term)} if is_index_letter(name)}
+
+
+def with_values(term: Expression, values: dict[str, Expression]) -> Expression:
+    """With indices such as `t + 1 - 1` worked out."""
+
+    def tidy(node: Expression) -> Expression:
+        node = map_children(tidy, node)
+        if isinstance(node, Entry) or text_of(node):
+            return map_children(lambda x: shifted(x, 0) if is_index(x) and isinstance(x, Apply) else x, node)
+        if isinstance(node, Binder):
+            return Binder(node.operator, node.index, tuple(shifted(x, 0) for x in node.ends), node.body, node.where)
+        return node
+
+    return tidy(substitute(term, values)) if values else term
+
+
+def throughout(proposition: Expression, context: Context) -> Expression:
+    """That it holds wherever the indices that it uses go."""
+    for binder in reversed(context):
+        if binder.index in variables_of(proposition):
+            proposition = Binder("all", binder.index, binder.ends, proposition, binder.where)
+    return proposition

@@ -1,0 +1,123 @@
+"""How a chapter uses its names: as functions, as factors, as matrices and as indices with a usual range."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from copy import copy
+from contextlib import suppress
+from typing import Literal
+
+from verify.manuscript.links.rows import Unreadable, raised_row, row_of
+from verify.manuscript.links.terms import is_index_letter
+from verify.syntax.items import OPERANDS, Item, Row, at, has, is_sum, lone, names_in, rows_in, spelling, split
+from verify.syntax.notation import FUNCTION_LETTERS
+
+Head = tuple[str, int]
+"""A name, and the number of its subscripts."""
+_ROUNDS, _ARMS = frozenset("tsn") | {"tau"}, frozenset("ijka")
+
+
+def subscripts(item: Item) -> list[Row]:
+    """`x_{ij}` has two, like `x_{i,j}`."""
+    pieces = [piece for script in item.lower for piece in split(script, "COMMA") if piece]
+    apart = [len(x) > 1 and all(y.kind == "NAME" and y.bare and is_index_letter(y.value) for y in x) for x in pieces]
+    return [x for piece, each in zip(pieces, apart, strict=True) for x in ([[y] for y in piece] if each else [piece])]
+
+
+def head(item: Item) -> Head:
+    return item.value, len(subscripts(item))
+
+
+class Usage:
+    def __init__(self, formulas: Iterable[str]) -> None:
+        self.called: set[Head] = set()
+        self.factors: set[Head] = set()
+        self.tables: set[Head] = set()
+        """Those that are called at an index, as in `p_t(i)`."""
+        self.heads: set[Head] = set()
+        self.matrices: set[str] = set()
+        self.coordinate_first: set[str] = set()
+        """As in `p_{i,t}`."""
+        self.pi_is_a_name = False
+        self._ranges: dict[str, Counter[str]] = defaultdict(Counter)
+        self._sums: dict[str, Item] = {}
+        for latex in dict.fromkeys(formulas):
+            with suppress(Unreadable):
+                for row in rows_in(row_of(latex)) if len(latex) > 1 else ():
+                    for index, item in enumerate(row):
+                        self._note(at(row, index - 1), item, at(row, index + 1), at(row, index + 2))
+
+    def _note(self, before: Item, item: Item, after: Item, later: Item) -> None:
+        if item.kind == "BIG" and item.lower and at(item.lower[0], 1).value in ("=", "in"):
+            text = f"{spelling(item.lower[0])}^{spelling(raised_row(item))}"
+            if not any(is_index_letter(x.value) for x in names_in(item.lower[0][2:], raised_row(item)) if x.value != "n"):
+                self._ranges[item.lower[0][0].value][text] += 1
+                self._sums[text] = item
+        elif item.opens("‖"):
+            self._note_matrices(*item.lower)
+        elif item.value in ("det", "trace", "eigmin", "eigmax") and item.kind == "FUNCTION":
+            self._note_matrices(*(after.rows or [[after]]))
+        elif item.kind == "RELATION" and item.value.startswith(("succ", "prec")):
+            self._note_matrices([before], [after])
+        elif item.value == "in" and after.kind == "SET" and has(raised_row(after), "TIMES"):
+            self.matrices.add(before.value)
+        if item.kind != "NAME":
+            return
+        self.heads.add(head(item))
+        if "transpose" in item.marks or (spelling(raised_row(item)) == "-1" and after.kind == "NAME"):
+            self._note_matrices([item])
+        letters = [{x.value for x in names_in(piece)} for piece in subscripts(item)]
+        if len(letters) == 2 and letters[0] and letters[0] <= _ARMS and letters[1] and letters[1] <= _ROUNDS:
+            self.coordinate_first.add(item.value)
+        if item.value == "pi" and (item.lower or item.marks or after.opens("(") or after.kind == "RELATION"):
+            self.pi_is_a_name = True
+        if not after.opens("("):
+            if {before.kind, after.kind} & {*OPERANDS, "SIGN", "TIMES"} and before.kind != "NABLA":
+                self.factors.add(head(item))
+        elif is_argument(after) and (spelling(raised_row(item)) != "2" or after.bare):
+            self.called.add(head(item))
+            if any((name := lone(x)) and name.bare and is_index_letter(name.value) for x in split(after.rows[0], "COMMA")):
+                self.tables.add(head(item))
+
+    def _note_matrices(self, *rows: Row) -> None:
+        names = (item.value for row in rows for item in row if item.kind == "NAME")
+        self.matrices |= {name for name in names if name[0].isupper() and name not in ("T", "F")}
+
+    def bracket_after(self, name: Item, bracket: Item) -> Literal["call", "product", "unclear"]:
+        inside, key = bracket.rows[0], head(name)
+        if has(inside, "COMMA", "MID", "RELATION", "COLON", "OTHER") and not has(inside, "SIGN"):
+            return "call"
+        if has(inside, "COMMA", "MID") or (is_argument(bracket) and (bracket.bare or key in self.called)):
+            return "call"
+        if key not in self.called:
+            if key in self.factors or name.value in ("e", "pi"):
+                return "product"
+            if name.value in FUNCTION_LETTERS or name.style == "upright":
+                return "call"
+            return "product" if is_sum(inside) or bracket.upper else "unclear"
+        indices = all(x.kind in ("SIGN", "NUMBER") or is_index_letter(x.value) or x.value == "T" for x in inside)
+        return "call" if key not in self.factors or not is_sum(inside) or (indices and key in self.tables) else "unclear"
+
+    def told(self, kinds: Sequence[tuple[str, str]]) -> "Usage":
+        """With what the user says that some names are."""
+        other = copy(self)
+        for name, kind in kinds:
+            heads = {x for x in self.heads if x[0] == name}
+            other.called = other.called | heads if kind == "function" else other.called - heads
+            other.factors = other.factors - heads if kind == "function" else other.factors | heads
+            other.matrices = other.matrices | {name} if kind == "matrix" else other.matrices - {name}
+        return other
+
+    def usual_sum(self, index: str) -> Item | None:
+        """A sum that writes out the range that this letter nearly always has."""
+        counts = self._ranges.get(index)
+        if not counts:
+            return None
+        text, count = counts.most_common(1)[0]
+        return self._sums[text] if 3 * count >= 2 * counts.total() else None
+
+
+def is_argument(bracket: Item) -> bool:
+    """No factor would be put in these brackets."""
+    inside = bracket.rows[0]
+    simple = len(inside) == 1 and inside[0].kind in ("NAME", "NUMBER") and not spelling(raised_row(inside[0])).isdigit()
+    return simple or has(inside, "COMMA", "MID")
