@@ -30,7 +30,12 @@ _REFUSED = (BadInput, Rejected, RecursionError)
 
 class Attempt:
     def __init__(
-        self, goal: Relation, givens: Sequence[Given], vectors: Collection[Head], exact: bool, random: Collection[str] = ()
+        self,
+        goal: Relation,
+        givens: Sequence[Given],
+        vectors: Collection[Head],
+        exact: bool,
+        random: Collection[str] = (),
     ) -> None:
         self.goal, self.givens, self.vectors, self.exact, self.random = goal, givens, vectors, exact, random
         self.definitions = [x for x in givens if x.defines]

@@ -6,16 +6,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from msgspec.structs import replace
-
 from verify.manuscript.document import Display, Link, Sentence, Statement
 from verify.manuscript.links import facts, wording
 from verify.manuscript.links.problem import Fact
 from verify.manuscript.links.terms import names_in
 from verify.manuscript.links.usage import Usage
 from verify.manuscript.outcomes import Premise
-from verify.maths.terms import Expression, Relation, Sign
-from verify.maths.walking import variables_of
+from verify.maths.terms import Relation, Sign
 
 Block = Sentence | Display
 
@@ -38,9 +35,17 @@ def said_in(block: Block, lead: str, after: Sentence | None, usage: Usage) -> li
     """`lead` and `after` are the sentences on each side of a display."""
     origin = next((x.heading for x in reversed(block.within)), "")
     if isinstance(block, Display):
-        generic = _quantified(after, usage) if after and wording.FOR_ALL.match(after.text[: after.text.find("$")]) else []
+        generic = (
+            _quantified(after, usage) if after and wording.FOR_ALL.match(after.text[: after.text.find("$")]) else []
+        )
         return [
-            Said(fact, tuple(_premise(x, f"equation ({x.number})" if x.number else origin, True) for x in links), block.index, lead, links)
+            Said(
+                fact,
+                tuple(_premise(x, f"equation ({x.number})" if x.number else origin, True) for x in links),
+                block.index,
+                lead,
+                links,
+            )
             for statement in _asserted(block.statements)
             for fact, links in _in_statement(statement, generic, usage)
         ]
@@ -75,7 +80,9 @@ def _quantified(sentence: Sentence, usage: Usage) -> list[str]:
     return [name for inline in ranges for name in (facts.limits(inline.maths.latex, usage) or ([], []))[0]]
 
 
-def _in_statement(statement: Statement, generic: Sequence[str], usage: Usage) -> Iterator[tuple[Fact, tuple[Link, ...]]]:
+def _in_statement(
+    statement: Statement, generic: Sequence[str], usage: Usage
+) -> Iterator[tuple[Fact, tuple[Link, ...]]]:
     limits = [facts.limits(each.latex, usage) for each in statement.qualifiers]
     if None in limits:
         return

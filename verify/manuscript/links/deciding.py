@@ -32,7 +32,9 @@ def decide(problem: Problem, effort: Effort) -> Outcome:
                     return _proved(problem, proved)
                 seemed_true = True
                 if proved:
-                    conditional = min(filter(None, (conditional, proved)), key=lambda x: len(_conditions(x.attempt.givens)))
+                    conditional = min(
+                        filter(None, (conditional, proved)), key=lambda x: len(_conditions(x.attempt.givens))
+                    )
                     break
     if conditional:
         return _proved(problem, conditional)
@@ -46,7 +48,9 @@ def decide(problem: Problem, effort: Effort) -> Outcome:
         shown(problem.goal),
         used=_used(fullest.givens if fullest else ()),
         remainder=shown(remainder(problem.goal)),
-        reason="it held in every sample, but no proof was found" if seemed_true else "it does not follow from the premises that were found",
+        reason="it held in every sample, but no proof was found"
+        if seemed_true
+        else "it does not follow from the premises that were found",
         questions=Answers(symbol=tuple(_unclear(problem.goal))),
     )
 
@@ -62,7 +66,9 @@ def _rounds(problem: Problem, instances: Instances) -> Iterator[list[Given]]:
 def _satisfiable(attempt: Attempt, effort: Effort) -> Attempt:
     """Without any given that no sample meets together with those before it."""
     kept: list[Given] = []
-    order = sorted(attempt.givens, key=lambda x: 3 if not x.fact else ("definition", "range", "relation").index(x.fact.kind))
+    order = sorted(
+        attempt.givens, key=lambda x: 3 if not x.fact else ("definition", "range", "relation").index(x.fact.kind)
+    )
     waiting = [order] if attempt.look == "unmet" else []
     if not waiting:
         return attempt

@@ -27,7 +27,11 @@ def edits(link: Relation, quantities: Sequence[Expression]) -> Iterator[Edit]:
         yield Edit("direction", Relation(link.left, FLIPPED[link.sign], link.right), "reverse the inequality")
     for side in ("right", "left"):
         for kind, old, new, whole_side in _inside(getattr(link, side), quantities, True, ()):
-            edited = Relation(link.left, link.sign, whole_side) if side == "right" else Relation(whole_side, link.sign, link.right)
+            edited = (
+                Relation(link.left, link.sign, whole_side)
+                if side == "right"
+                else Relation(whole_side, link.sign, link.right)
+            )
             yield Edit(kind, edited, f"on the {side}, write {shown(new)} for {shown(old)}")
     signs: tuple[Sign, ...] = ("<=", ">=") if link.sign == "==" else ()
     for sign in signs:
@@ -46,7 +50,9 @@ def _inside(
     inner = (*bound, term.index) if isinstance(term, Binder) else bound
     for place, child in enumerate(children(term)):
         if child in inner_terms(term) and not (isinstance(term, Binder) and child is not term.body):
-            addend = operator not in ("mul", "div", "pow", "neg", "call", "grad", "P", "ind") and not isinstance(term, Relation)
+            addend = operator not in ("mul", "div", "pow", "neg", "call", "grad", "P", "ind") and not isinstance(
+                term, Relation
+            )
             for kind, old, new, changed in _inside(child, quantities, addend, inner):
                 yield kind, old, new, _with_child(term, place, changed)
 
@@ -90,7 +96,11 @@ def _of_part(term: Expression, quantities: Sequence[Expression], bound: tuple[st
             first = len(children(term)) - len(indices)
             for place, index in enumerate(indices, first):
                 if is_index(index) and not isinstance(index, Entry):
-                    others = [shifted(index, 1), shifted(index, -1), *(Variable(x) for x in bound if Variable(x) != index)]
+                    others = [
+                        shifted(index, 1),
+                        shifted(index, -1),
+                        *(Variable(x) for x in bound if Variable(x) != index),
+                    ]
                     yield from (("index", with_values(_with_child(term, place, x), {"": ZERO})) for x in others)
     if is_unknown(term) or (isinstance(term, Apply) and term.operator in ("log", "add", "sub", "abs")):
         yield "power", apply("pow", term, whole(2))
@@ -102,7 +112,12 @@ def _of_part(term: Expression, quantities: Sequence[Expression], bound: tuple[st
 
 
 def _is_like(other: Expression, term: Variable | Entry) -> bool:
-    return type(other) is type(term) and other != term and children(other) == children(term) and is_parameter(other) == is_parameter(term)
+    return (
+        type(other) is type(term)
+        and other != term
+        and children(other) == children(term)
+        and is_parameter(other) == is_parameter(term)
+    )
 
 
 def _of_addend(term: Expression, quantities: Sequence[Expression], bound: tuple[str, ...]) -> Iterator[Change]:

@@ -46,7 +46,7 @@ def stated(left: str, sign: str, right: str, usage: Usage) -> list[Fact]:
         if sign in SIGNS and has(row_of(right), "DOTS") and has(row_of(right), "COMMA") and sign == "=":
             return [general(x) for each in listed(row_of(left), usage) for x in _membership(each, row_of(right), usage)]
         if sign in SIGNS:
-            lefts, rights = ((left, right) if sign != "=:" else (right, left))
+            lefts, rights = (left, right) if sign != "=:" else (right, left)
             pairs = ((x, y) for x in _sides(lefts, usage) for y in _sides(rights, usage))
             found = [Relation(x, SIGNS[sign], y) for x, y in pairs]
             return [general(each) for x in found if not _assigns(x, sign) for each in _projection(x)]
@@ -146,13 +146,15 @@ def distribution(vector: Expression, usage: Usage, size: Expression | None = Non
         yield Relation(_coordinate(vector), "<=", ONE)
         if size:
             yield apply("in", vector, apply("reals", size))
-            yield Relation(Binder("sum", "i", (ONE, size), Entry(vector.name, (*children(vector), Variable("i")))), "==", ONE)
+            yield Relation(
+                Binder("sum", "i", (ONE, size), Entry(vector.name, (*children(vector), Variable("i")))), "==", ONE
+            )
 
 
 def _bounds(member: Expression, space: Item, usage: Usage) -> Iterator[Expression]:
     if space.kind == "SET":
         script = "".join(map(spelling, space.lower)) + "".join(space.marks)
-        if ">0" in script or "star" in script and (space.value == "N" or "+" in script):
+        if ">0" in script or ("star" in script and (space.value == "N" or "+" in script)):
             yield Relation(member, ">", ZERO)
         elif "+" in script or ">=0" in script or space.value == "N":
             yield Relation(member, ">=", ZERO)
@@ -191,7 +193,12 @@ def described(latex: str, words: str, usage: Usage, curvature: str = "") -> list
                 bend = read_side(curvature, usage) if curvature else ZERO
                 found.append(_tangent(name, OTHER_POINT, apply("grad", name, OTHER_POINT), bend))
             elif re.search("distribution|probability vector", words):
-                found += distribution(name, usage) if (name.name, len(children(name))) in usage.tables or (name.name, len(children(name)) + 1) in usage.heads else ()
+                found += (
+                    distribution(name, usage)
+                    if (name.name, len(children(name))) in usage.tables
+                    or (name.name, len(children(name)) + 1) in usage.heads
+                    else ()
+                )
             elif re.search("negative|positive", words):
                 found.append(Relation(name, ">=" if "negative" in words else ">", ZERO))
         return list(map(general, found))
@@ -243,5 +250,3 @@ def limited(fact: Fact, generic: Sequence[str], provided: Sequence[Expression]) 
     kind = "relation" if fact.kind == "definition" and provided else fact.kind
     generic = fact.generic if kind == "definition" else sorted(names)
     return replace(fact, generic=tuple(generic), provided=(*fact.provided, *provided), kind=kind)
-
-

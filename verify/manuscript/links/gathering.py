@@ -69,9 +69,13 @@ class Outline:
         for index in range(block.index + 1, block.index + 4):
             if not (sentence := self.sentence(index, block)):
                 break
-            goes_on = index == block.index + 1 and sentence.text[:1].islower() and wording.JUSTIFYING.match(sentence.text)
+            goes_on = (
+                index == block.index + 1 and sentence.text[:1].islower() and wording.JUSTIFYING.match(sentence.text)
+            )
             steps = r"(?:first|second|third|fourth|last|final|this|that|the) (?:\w+ )?(?:(?:in)?equalit|step|line)|^Here|^Indeed|^\(\w\)"
-            if not (goes_on or (re.search(steps, sentence.text, re.IGNORECASE) and wording.JUSTIFYING.search(sentence.text))):
+            if not (
+                goes_on or (re.search(steps, sentence.text, re.IGNORECASE) and wording.JUSTIFYING.search(sentence.text))
+            ):
                 break
             found.append(sentence)
         return found
@@ -119,7 +123,11 @@ class Gatherer:
                 paragraph = each.paragraph
             found = self.reliable(each)
             if isinstance(each, Sentence) and wording.CHANCE.search(wording.words(each.text)):
-                found = [x for x in found if x.fact.kind == "definition" or not wording.CHANCE.search(wording.words(x.before))]
+                found = [
+                    x
+                    for x in found
+                    if x.fact.kind == "definition" or not wording.CHANCE.search(wording.words(x.before))
+                ]
             if case is None:
                 kept += found
             else:
@@ -127,7 +135,12 @@ class Gatherer:
                 case += [_particular(x) if wording.SUPPOSING.search(wording.words(x.before)) else x for x in found]
         own = [x for x in self.said(block.index) if link not in x.links and _is_aside(x, link, block)]
         later = [x for each in outline.explanations(block) for x in self.reliable(each) if not _is_derived(x)]
-        fixed = {name for x in earlier if isinstance(x, Sentence) for name in re.findall(r"[Ll]et \$(\w)\$ (?:be|denote) the", x.text)}
+        fixed = {
+            name
+            for x in earlier
+            if isinstance(x, Sentence)
+            for name in re.findall(r"[Ll]et \$(\w)\$ (?:be|denote) the", x.text)
+        }
         found = [*own, *later, *sorted(dict.fromkeys([*kept, *(case or ())]), key=lambda x: -x.block)]
         return [_particular(x, fixed) if fixed else x for x in found]
 
@@ -144,15 +157,31 @@ class Gatherer:
             for said in self.reliable(block) if home(block) is theorem else ():
                 before, clause = wording.words(said.before), wording.last_clause(said.before)
                 supposes = re.search(r"(?i)\b(?:let|suppose|assume|if|fix|consider|given|set|define|run)\b", before)
-                named = re.search(r"(?i)\b(?:where|with|for|when(?:ever)?|provided|choos\w+|choice|setting|taking)\b[^$]*$|^[Ww]here", before)
+                named = re.search(
+                    r"(?i)\b(?:where|with|for|when(?:ever)?|provided|choos\w+|choice|setting|taking)\b[^$]*$|^[Ww]here",
+                    before,
+                )
                 after_then = re.search(r"(?i)\b(?:then|we have|it holds)\b", before)
                 if isinstance(block, Display):
-                    hypothesis = supposes and not after_then and not concluded and (wording.ASSUMING.search(clause) or wording.DEFINING.search(clause)) and not re.search(r"\$,$", before.rstrip())
+                    hypothesis = (
+                        supposes
+                        and not after_then
+                        and not concluded
+                        and (wording.ASSUMING.search(clause) or wording.DEFINING.search(clause))
+                        and not re.search(r"\$,$", before.rstrip())
+                    )
                     hypothesis = hypothesis or re.fullmatch(r"\W*where\W*", before)
                 else:
                     plain = said.fact.kind != "relation"
-                    hypothesis = (supposes and not after_then and (plain or not re.search(r"\$, $", before))) or (named and plain)
-                    hypothesis = hypothesis or (plain and not after_then and re.match(r"(?i)(?:for|with)\b", before) and not re.search(r"\$, $", before))
+                    hypothesis = (supposes and not after_then and (plain or not re.search(r"\$, $", before))) or (
+                        named and plain
+                    )
+                    hypothesis = hypothesis or (
+                        plain
+                        and not after_then
+                        and re.match(r"(?i)(?:for|with)\b", before)
+                        and not re.search(r"\$, $", before)
+                    )
                 concluded |= not hypothesis and isinstance(block, Display)
                 yield said, not hypothesis
 
@@ -179,7 +208,9 @@ class Gatherer:
             for said in self.reliable(block):
                 if kinds <= {*_GENERAL} and _lasts(said, kinds):
                     pass
-                elif said.fact.kind == "definition" and said.fact.generic and _introduces(said) and "remark" not in kinds:
+                elif (
+                    said.fact.kind == "definition" and said.fact.generic and _introduces(said) and "remark" not in kinds
+                ):
                     said = replace(said, fact=replace_fields(said.fact, borrowed=True))
                 else:
                     continue
@@ -194,14 +225,20 @@ class Gatherer:
         end = theorems[0][-1].index if theorems else block.index
         section = next((x for x in block.within if x.kind == "section" and x is not chapter_of(block)), None)
         start = self.outline.inside[section][0].index if section else 0
-        found = [x for x in self._standing.get(name, ()) if x.block < min(end, block.index) or start <= x.block < block.index]
+        found = [
+            x for x in self._standing.get(name, ()) if x.block < min(end, block.index) or start <= x.block < block.index
+        ]
         return sorted(found, key=lambda x: (x.fact.borrowed, -x.block))
 
 
 def _formulas(block: Block) -> Iterator[str]:
     if isinstance(block, Display):
         yield from (side.latex for link in block.links for side in (link.left, link.right))
-        yield from (f"{x.left.latex} {x.sign} {x.right.latex}" for x in block.links if x.sign.startswith(("\\in", "\\succ", "\\prec")))
+        yield from (
+            f"{x.left.latex} {x.sign} {x.right.latex}"
+            for x in block.links
+            if x.sign.startswith(("\\in", "\\succ", "\\prec"))
+        )
     else:
         yield from (inline.maths.latex for inline in block.maths)
 
@@ -221,7 +258,9 @@ def _introduces(said: Said) -> bool:
 
 
 def _is_derived(said: Said) -> bool:
-    return bool(re.search(r"\b(?:so|hence|thus|therefore|gives?|yields?|implies|get|obtain|i\.e)\b", wording.words(said.before)))
+    return bool(
+        re.search(r"\b(?:so|hence|thus|therefore|gives?|yields?|implies|get|obtain|i\.e)\b", wording.words(said.before))
+    )
 
 
 def _is_aside(said: Said, link: Link, block: Block) -> bool:
@@ -231,7 +270,9 @@ def _is_aside(said: Said, link: Link, block: Block) -> bool:
     if said.links[0].sign in (":=", "=:") and len(said.links) == 1:
         return True
     own, other = number[link], number[said.links[0]]
-    return other < own or (other > own and bool(re.search("where|with|since|because", block.statements[other].connective)))
+    return other < own or (
+        other > own and bool(re.search("where|with|since|because", block.statements[other].connective))
+    )
 
 
 def _particular(said: Said, names: set[str] | None = None) -> Said:
@@ -258,6 +299,11 @@ def _lasts(said: Said, kinds: set[str]) -> bool:
     if term.sign == "==" and isinstance(term.left, Variable) and isinstance(term.right, Number):
         return bool(kinds - {"section"})
     if term.sign == "==":
-        return (is_unknown(term.left) and bool(name_of(term.left))) or not said.links or said.links[0].sign == r"\in" or isinstance(term.right, Number)
+        return (
+            (is_unknown(term.left) and bool(name_of(term.left)))
+            or not said.links
+            or said.links[0].sign == r"\in"
+            or isinstance(term.right, Number)
+        )
     plain = said.fact.kind == "range" and (isinstance(term.right, Number) or isinstance(term.left, Entry | Apply))
     return plain or not said.links or bool(kinds - {"section"}) or bool(wording.ASSUMING.search(before))

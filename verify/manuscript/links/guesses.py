@@ -14,18 +14,36 @@ _AT_MOST_ONE: dict[str, Sign] = {"delta": "<", "gamma": "<", "p": "<="}
 
 
 def guesses(
-    goal: Relation, known: Iterable[Known], givens: Sequence[Given], vectors: Collection[Head], ranges: Sequence[Expression]
+    goal: Relation,
+    known: Iterable[Known],
+    givens: Sequence[Given],
+    vectors: Collection[Head],
+    ranges: Sequence[Expression],
 ) -> list[Given]:
     """The boldest first."""
     terms = [goal, *(given.term for given in givens)]
     defined = {name_of(x.term.left) for x in givens if x.defines and isinstance(x.term, Relation)}
-    signed = {_family(x.term.left) for x in (given.fact for given in givens) if x and x.kind == "range" and isinstance(x.term, Relation) and x.term.sign[0] == ">" and isinstance(x.term.right, Number)}
+    signed = {
+        _family(x.term.left)
+        for x in (given.fact for given in givens)
+        if x
+        and x.kind == "range"
+        and isinstance(x.term, Relation)
+        and x.term.sign[0] == ">"
+        and isinstance(x.term.right, Number)
+    }
     needs = [need for term in terms[:1] for need in _needs(term)]
-    positive = {_family(x) for term in terms for need, _ in _needs(term) if need.sign != ">=" for x, _ in unknowns(need.left)}
+    positive = {
+        _family(x) for term in terms for need, _ in _needs(term) if need.sign != ">=" for x, _ in unknowns(need.left)
+    }
     bold, plain = list[Expression](), list[Expression]()
     for part, context in known:
         name = name_of(part)
-        if is_vector(part, vectors) or any(x.index == "j_prime_prime" for x in context) or text_of(part).startswith(("|", "the ")):
+        if (
+            is_vector(part, vectors)
+            or any(x.index == "j_prime_prime" for x in context)
+            or text_of(part).startswith(("|", "the "))
+        ):
             continue
         if isinstance(part, Apply) and part.operator not in ("call", "E"):
             continue
@@ -33,11 +51,17 @@ def guesses(
             bold += [Relation(part, ">=", whole(2))] * (name not in defined)
             plain.append(Relation(part, ">=", ONE))
         elif name not in defined:
-            if name in _AT_MOST_ONE and (isinstance(part, Variable) or name == "p") and (name != "gamma" or _discounts(goal)):
+            if (
+                name in _AT_MOST_ONE
+                and (isinstance(part, Variable) or name == "p")
+                and (name != "gamma" or _discounts(goal))
+            ):
                 bold.append(throughout(Relation(part, _AT_MOST_ONE[name], ONE), context))
             strict = _family(part) in positive or (is_parameter(part) and isinstance(part, Variable))
             if _family(part) not in signed or _family(part) in positive:
-                (plain if is_parameter(part) else bold).append(throughout(Relation(part, ">" if strict else ">=", ZERO), context))
+                (plain if is_parameter(part) else bold).append(
+                    throughout(Relation(part, ">" if strict else ">=", ZERO), context)
+                )
     ends = [
         throughout(Relation(x.ends[1], ">=", x.ends[0]), around)
         for x, around in occurrences(goal)
@@ -68,7 +92,9 @@ def _needs(term: Expression) -> Iterator[tuple[Relation, tuple[Binder, ...]]]:
                 need = Relation(operand, ">=", ZERO)
             case Apply("div", (_, operand)):
                 need = Relation(operand, "!=" if _may_be_negative(operand) else ">", ZERO)
-            case Apply("pow", (operand, exponent)) if not (isinstance(exponent, Number) and exponent.value in range(99)):
+            case Apply("pow", (operand, exponent)) if not (
+                isinstance(exponent, Number) and exponent.value in range(99)
+            ):
                 need = Relation(operand, ">", ZERO)
             case _:
                 continue

@@ -155,7 +155,10 @@ class Instances:
         """Is it a member of a family that is known over a range?"""
         family = name_of(part), len(children(part))
         return isinstance(part, Entry) and any(
-            context and (name_of(x), len(children(x))) == family and variables_of(x) != () and _ranges_all(x, part, context)
+            context
+            and (name_of(x), len(children(x))) == family
+            and variables_of(x) != ()
+            and _ranges_all(x, part, context)
             for x, context in known.values()
         )
 
@@ -167,10 +170,20 @@ class Instances:
         self.givens.setdefault(key(condition), Given(condition, fact, provided))
         return self._learn(term, context)
 
-    def _histories(self, fact: Fact, scored: Sequence[tuple[float, int, Expression, Values, Context]]) -> Iterator[tuple[Values, Context]]:
+    def _histories(
+        self, fact: Fact, scored: Sequence[tuple[float, int, Expression, Values, Context]]
+    ) -> Iterator[tuple[Values, Context]]:
         """A step from t to t + 1, for all t up to a sum's end."""
-        ends = {x.ends[1] for x, _ in occurrences(self.goal) if isinstance(x, Binder) and x.ends[0] == ONE and x.ends[1:]}
-        steps = [x for part, _ in occurrences(fact.term) if isinstance(part, Entry) for x in part.indices if isinstance(x, Apply)]
+        ends = {
+            x.ends[1] for x, _ in occurrences(self.goal) if isinstance(x, Binder) and x.ends[0] == ONE and x.ends[1:]
+        }
+        steps = [
+            x
+            for part, _ in occurrences(fact.term)
+            if isinstance(part, Entry)
+            for x in part.indices
+            if isinstance(x, Apply)
+        ]
         for *_, values, context in scored:
             for name in {*variables_of(*steps)} & values.keys():
                 gaps = (difference(values[name], end) for end in ends)

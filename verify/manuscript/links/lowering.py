@@ -9,14 +9,24 @@ from collections.abc import Collection, Sequence
 from verify.checker.deductions.keys import key
 from verify.claims.inequalities import InequalityStatement
 from verify.manuscript.links.matching import match
-from verify.manuscript.links.terms import NORMS, SIZES, is_index, is_index_letter, is_parameter, occurrences, shown, text_of, throughout
+from verify.manuscript.links.terms import (
+    NORMS,
+    SIZES,
+    is_index,
+    is_index_letter,
+    is_parameter,
+    occurrences,
+    shown,
+    text_of,
+    throughout,
+)
 from verify.manuscript.links.vectors import DIMENSION, Head, head, is_vector, vector_factor
 from verify.maths.grammar import NAME
 from verify.maths.operators import BINDERS, OPERATORS
 from verify.maths.printing import to_text
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Number, Relation, Variable
 from verify.maths.walking import children, fresh_name, map_children, parts, variables_of
-from verify.syntax.arithmetic import apply, summed_names, whole
+from verify.syntax.arithmetic import apply, whole
 
 Bound = frozenset[str]
 STRUCTURED = ("dot", "E", "P", "ind", *NORMS)
@@ -26,10 +36,16 @@ STRUCTURED = ("dot", "E", "P", "ind", *NORMS)
 class Lowering:
     """If `exact`, vectors are written in coordinates, and one kind of expectation is a true one."""
 
-    def __init__(self, terms: Sequence[Expression], vectors: Collection[Head], exact: bool, random: Collection[str] = ()) -> None:
+    def __init__(
+        self, terms: Sequence[Expression], vectors: Collection[Head], exact: bool, random: Collection[str] = ()
+    ) -> None:
         self.vectors, self.exact, self._told_random = vectors, exact, random
         found = [each for term in terms for each in occurrences(term)]
-        self._taken = {x.name if isinstance(x, Variable | Entry) else x.index for x, _ in found if isinstance(x, Variable | Entry | Binder)}
+        self._taken = {
+            x.name if isinstance(x, Variable | Entry) else x.index
+            for x, _ in found
+            if isinstance(x, Variable | Entry | Binder)
+        }
         self._plain = {x.name for x, _ in found if isinstance(x, Variable)}
         self._families = {head(x) for x, around in found if isinstance(x, Entry) and _uses(x, around)}
         self._patterns: list[tuple[Expression, tuple[str, ...], str]] = []
@@ -71,9 +87,15 @@ class Lowering:
             case Entry(_, indices) if head(node) in self._families and all(map(is_index, indices)):
                 entry = Entry(self._name(head(node), node.name), tuple(self._index(x, bound, random) for x in indices))
                 return self._noted(entry, node, random)
-            case Relation(left, "==", right) if self.exact and (is_vector(left, self.vectors) or is_vector(right, self.vectors)):
-                return self._over("all", Relation(*self._at(left, bound, random), "==", *self._at(right, bound, random)))
-            case Binder(operator, index, ends, body, where) if len(ends) == 2 or operator == "all" or self._is_closed(node):
+            case Relation(left, "==", right) if self.exact and (
+                is_vector(left, self.vectors) or is_vector(right, self.vectors)
+            ):
+                return self._over(
+                    "all", Relation(*self._at(left, bound, random), "==", *self._at(right, bound, random))
+                )
+            case Binder(operator, index, ends, body, where) if (
+                len(ends) == 2 or operator == "all" or self._is_closed(node)
+            ):
                 inside = bound | {index}
                 limits = tuple(self._index(end, bound, random) for end in ends)
                 if operator in ("max", "min") and not variables_of(*ends) == () and text_of(ends[1]):
@@ -88,7 +110,9 @@ class Lowering:
                     return apply("sqrt", self._over("sum", apply("pow", first, whole(2))))
                 body = apply("mul", first, *others) if others else apply("abs", first)
                 return self._over("max" if operator == "maxnorm" else "sum", body)
-            case Apply("E" | "P" as operator, (body, *tags)) if tuple(tags) == self._measure and not bound & {*variables_of(*tags)}:
+            case Apply("E" | "P" as operator, (body, *tags)) if tuple(tags) == self._measure and not bound & {
+                *variables_of(*tags)
+            }:
                 return apply(operator, self.term(body, bound, True))
             case Apply("ind") if self.exact:
                 return map_children(lower, node)
@@ -103,7 +127,9 @@ class Lowering:
 
     def _is_closed(self, series: Binder) -> bool:
         """A series of unknown terms need not converge, so it stays opaque."""
-        return not any(isinstance(x, Entry) or (isinstance(x, Apply) and not OPERATORS[x.operator].value) for x in parts(series))
+        return not any(
+            isinstance(x, Entry) or (isinstance(x, Apply) and not OPERATORS[x.operator].value) for x in parts(series)
+        )
 
     def _over(self, operator: str, body: Expression) -> Binder:
         size = self._index(self.dimension, frozenset(), False)
@@ -120,8 +146,12 @@ class Lowering:
                 return node
             case Apply("add" | "sub" | "neg"):
                 return map_children(lambda x: self._coordinate_of(x, bound, random), node)
-            case Apply("mul" | "div" as operator, operands) if (place := 0 if operator == "div" else vector_factor(operands, self.vectors)) is not None:
-                lowered = ((self._coordinate_of if n == place else self.term)(x, bound, random) for n, x in enumerate(operands))
+            case Apply("mul" | "div" as operator, operands) if (
+                place := 0 if operator == "div" else vector_factor(operands, self.vectors)
+            ) is not None:
+                lowered = (
+                    (self._coordinate_of if n == place else self.term)(x, bound, random) for n, x in enumerate(operands)
+                )
                 return apply(operator, *lowered)
             case Binder("sum", name, (_, _) as ends, body, ()):
                 limits = tuple(self._index(end, bound, random) for end in ends)
@@ -168,8 +198,18 @@ class Lowering:
 
     def _name(self, identity: object, stem: str) -> str:
         if identity not in self._names:
-            stem = stem if NAME.fullmatch(stem) and stem not in OPERATORS | BINDERS and len(stem) < 24 else f"{stem}_" + "0" if NAME.fullmatch(f"{stem}_0") and len(stem) < 24 else "q"
-            own = isinstance(identity, tuple) and identity[0] == stem and stem not in {*self._plain, *self._names.values()}
+            stem = (
+                stem
+                if NAME.fullmatch(stem) and stem not in OPERATORS | BINDERS and len(stem) < 24
+                else f"{stem}_" + "0"
+                if NAME.fullmatch(f"{stem}_0") and len(stem) < 24
+                else "q"
+            )
+            own = (
+                isinstance(identity, tuple)
+                and identity[0] == stem
+                and stem not in {*self._plain, *self._names.values()}
+            )
             own = own and not is_index_letter(stem)
             self._names[identity] = stem if own else fresh_name(stem, {*self._taken, "q"})
             self._taken.add(self._names[identity])
@@ -196,7 +236,11 @@ def within_ranges(terms: Sequence[Expression], exact: bool) -> list[Expression]:
     found: dict[Expression, None] = {}
     for part, around in (each for term in terms for each in occurrences(term)):
         operator = part.operator if isinstance(part, Apply) else ""
-        if _uses(part, around) and (operator in ("P", "ind", *NORMS)) and not (exact and (operator != "P" or len(children(part)) == 1)):
+        if (
+            _uses(part, around)
+            and (operator in ("P", "ind", *NORMS))
+            and not (exact and (operator != "P" or len(children(part)) == 1))
+        ):
             found[throughout(Relation(part, ">=", ZERO), around)] = None
             if operator in ("P", "ind"):
                 found[throughout(Relation(part, "<=", ONE), around)] = None
@@ -212,7 +256,12 @@ def _dimension(found: Sequence[tuple[Expression, Sequence[Binder]]], vectors: Co
     for part, around in found:
         if isinstance(part, Entry) and (part.name, len(part.indices) - 1) in vectors:
             for binder in around:
-                if Variable(binder.index) == part.indices[-1] and binder.operator == "sum" and binder.ends[0] == ONE and binder.ends[1:]:
+                if (
+                    Variable(binder.index) == part.indices[-1]
+                    and binder.operator == "sum"
+                    and binder.ends[0] == ONE
+                    and binder.ends[1:]
+                ):
                     return binder.ends[1]
     return DIMENSION
 

@@ -39,7 +39,9 @@ def pose(
 
 
 class _Poser:
-    def __init__(self, gatherer: Gatherer, link: Link, block: Display, answers: Answers, distrusted: Collection[str]) -> None:
+    def __init__(
+        self, gatherer: Gatherer, link: Link, block: Display, answers: Answers, distrusted: Collection[str]
+    ) -> None:
         self.gatherer, self.link, self.block, self.distrusted = gatherer, link, block, distrusted
         self.outline, document = gatherer.outline, gatherer.outline.document
         self.hypotheses = [x.holds for x in answers.hypothesis if applies(x.within, document, link)]
@@ -66,7 +68,9 @@ class _Poser:
         chosen = self._relevant(goal)
         premises = list(dict.fromkeys(premise for said in chosen for premise in said.premises))
         found = tuple(replace(x.fact, premises=tuple(map(premises.index, x.premises))) for x in chosen)
-        cites = bool(wording.APPEAL.search(" ".join(self._words()))) or any(x.connective for x in self.block.statements if re.search("impl|iff|arrow", x.connective))
+        cites = bool(wording.APPEAL.search(" ".join(self._words()))) or any(
+            x.connective for x in self.block.statements if re.search("impl|iff|arrow", x.connective)
+        )
         return Posed(link, Problem(goal, found, tuple(self._ranges(goal)), tuple(self.symbols), cites), tuple(premises))
 
     def _why_stated(self, goal: Relation | None) -> str:
@@ -79,16 +83,26 @@ class _Poser:
         first, clause = link is self.statement.links[0], wording.last_clause(self.lead)
         clause = "" if clause.endswith(".") else clause
         in_proof = bool(inner and (inner.kind == "proof" or inner.proves))
-        if len(self.statement.links) == 1 and re.search(r"(?i)\b(?:assum\w+|suppose|such that|if|whenever|provided|event)(?: that)?\W*$", clause):
+        if len(self.statement.links) == 1 and re.search(
+            r"(?i)\b(?:assum\w+|suppose|such that|if|whenever|provided|event)(?: that)?\W*$", clause
+        ):
             return "an assumption"
         named = goal is None or (is_unknown(goal.left) and bool(name_of(goal.left)))
         if not (first and link.sign == "=" and named):
             return ""
         if re.search("where|with", self.statement.connective):
             return "a definition"
-        defining = [x.start() for x in wording.DEFINING.finditer(clause) if x[0].lower() not in ("write", "writing") or len(self.statement.links) == 1]
+        defining = [
+            x.start()
+            for x in wording.DEFINING.finditer(clause)
+            if x[0].lower() not in ("write", "writing") or len(self.statement.links) == 1
+        ]
         deriving = [x.start() for x in wording.DERIVING.finditer(clause) if x[0].lower() not in ("as", "by")]
-        if defining and max(defining) > max(deriving, default=-1) and not re.search(r"(?i)(?:ing|let us)\b.*\$$", clause):
+        if (
+            defining
+            and max(defining) > max(deriving, default=-1)
+            and not re.search(r"(?i)(?:ing|let us)\b.*\$$", clause)
+        ):
             return "a definition"
         if in_proof or goal is None:
             return ""
@@ -124,8 +138,16 @@ class _Poser:
             standing = [x for name in sorted(names) for x in self.gatherer.standing(name, self.link)]
             for number, said in enumerate((*near, *standing)):
                 fact, subject = said.fact, _subject(said.fact)
-                about = said.names if fact.kind == "relation" else {*names_in(children(fact.term)[0])} or {*variables_of(fact.term)}
-                if not about & names or self.link in said.links or any(x.link in self.distrusted for x in said.premises):
+                about = (
+                    said.names
+                    if fact.kind == "relation"
+                    else {*names_in(children(fact.term)[0])} or {*variables_of(fact.term)}
+                )
+                if (
+                    not about & names
+                    or self.link in said.links
+                    or any(x.link in self.distrusted for x in said.premises)
+                ):
                     continue
                 hidden = subject is not None and subjects.setdefault(subject, said.block) != said.block
                 if hidden and (number >= len(near) or (fact.kind == "definition" and not fact.generic)):

@@ -67,4 +67,7 @@ class Prover:
 def _by_doubt(givens: Sequence[Given]) -> list[Given]:
     """Those that it is best to do without come first: guesses, and then the facts that are furthest off."""
     stated = [x for x in reversed(givens) if x.is_stated]
-    return [*(x for x in givens if not x.is_stated), *sorted(stated, key=lambda x: bool(x.fact and x.fact.kind == "range"))]
+    return [
+        *(x for x in givens if not x.is_stated),
+        *sorted(stated, key=lambda x: bool(x.fact and x.fact.kind == "range")),
+    ]

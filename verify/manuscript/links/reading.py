@@ -237,7 +237,7 @@ class PaperReader(TermReader):
             if has(script, "COLON") or (head.value in ("max", "min") and not (is_index_letter(name) or head.upper)):
                 return self._over_set(row, index)
             return self._in_range(row, index)
-        if letter.kind == "NUMBER" or at(script, 1).value in ("<", "<=") and len(script) < 7:
+        if letter.kind == "NUMBER" or (at(script, 1).value in ("<", "<=") and len(script) < 7):
             return self._in_range(row, index)
         return self._over_set(row, index)
 

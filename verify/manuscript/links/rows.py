@@ -6,12 +6,14 @@ from functools import lru_cache
 from verify.claims.errors import BadInput
 from verify.syntax import notation
 from verify.syntax.items import OPERANDS, Item, Row, Source, at, lone, rows_in
-from verify.syntax.tokens import _Scanner as Scanner
-from verify.syntax.tree import _Parser as Parser
+from verify.syntax.tokens import Scanner
+from verify.syntax.tree import Parser
 from verify.syntax.usage import promote_operators
 
 MAX_LENGTH = 5_000
-_WORD = re.compile(r"(?:[A-Z]?[a-z]*[aeiou][a-z]+|[A-Z][a-z]+[aeiou]|[UL]CB|KL|kl)(?<=[A-Za-z]{2})(?=\s*(?:[_^(]|\\left\())")
+_WORD = re.compile(
+    r"(?:[A-Z]?[a-z]*[aeiou][a-z]+|[A-Z][a-z]+[aeiou]|[UL]CB|KL|kl)(?<=[A-Za-z]{2})(?=\s*(?:[_^(]|\\left\())"
+)
 _OTHER = re.compile(r"\\[A-Za-z]+|\\?.", re.DOTALL)
 _ACCENTS = re.compile(r"\\(mathfrak|dot|ddot|mathring|breve|overrightarrow)(?![A-Za-z])")
 _MATRIX = re.compile(r"\\begin\{([pbvBV]?matrix|smallmatrix|array)\}.*?\\end\{\1\}", re.DOTALL)

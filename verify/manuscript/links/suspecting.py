@@ -12,7 +12,15 @@ from verify.manuscript.links.edits import Edit, edits
 from verify.manuscript.links.instances import Given, unfolded
 from verify.manuscript.links.problem import Problem
 from verify.manuscript.links.proving import Proved, Prover
-from verify.manuscript.links.terms import SIZES, UNCLEAR, is_parameter, name_of, names_in, occurrences, text_of, unknowns
+from verify.manuscript.links.terms import (
+    SIZES,
+    UNCLEAR,
+    is_parameter,
+    name_of,
+    names_in,
+    occurrences,
+    unknowns,
+)
 from verify.maths.terms import ZERO, Apply, Binder, Entry, Expression, Relation, Variable
 from verify.maths.walking import children, map_children, variables_of
 from verify.syntax.arithmetic import negative
@@ -69,7 +77,9 @@ def _candidates(problem: Problem, attempt: Attempt, prover: Prover) -> list[Edit
         if (room := attempt.room(edit.link)) is not None and key(edit.link) not in seen:
             seen.add(key(edit.link))
             if not _says_nothing(problem, edit):
-                found.append((edit.kind == "relation", round(room, 2) + 0.3 * (1 - _SURENESS[edit.kind]), len(found), edit))
+                found.append(
+                    (edit.kind == "relation", round(room, 2) + 0.3 * (1 - _SURENESS[edit.kind]), len(found), edit)
+                )
     return [edit for *_, edit in sorted(found)]
 
 
@@ -104,7 +114,9 @@ def _accounts_for_all(problem: Problem, edit: Edit, mended: Attempt) -> bool:
 def _own(term: Expression) -> set[str]:
     """Its quantities that are no parameters."""
     found = (x for x, _ in unknowns(term) if not (is_parameter(x) and isinstance(x, Variable)))
-    return {name_of(x) or x.operator for x in found if name_of(x) or (isinstance(x, Apply) and x.operator in ("P", "ind"))}  # type: ignore[union-attr]
+    return {
+        name_of(x) or x.operator for x in found if name_of(x) or (isinstance(x, Apply) and x.operator in ("P", "ind"))
+    }  # type: ignore[union-attr]
 
 
 def _is_about_parameters(given: Given) -> bool:
@@ -132,7 +144,9 @@ def _is_closed(attempt: Attempt) -> bool:
     goal = attempt.terms[0]
     assert isinstance(goal, Relation)
     sides = [{x for x, _ in unknowns(side)} for side in (goal.left, goal.right)]
-    numbers = all(isinstance(x, Variable) and (x.name in SIZES or (goal.sign == "==" and is_parameter(x))) for x in sides[0])
+    numbers = all(
+        isinstance(x, Variable) and (x.name in SIZES or (goal.sign == "==" and is_parameter(x))) for x in sides[0]
+    )
     return numbers and sides[0] == sides[1] and (goal.sign == "==" or not sides[0])
 
 

@@ -2,8 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from copy import copy
 from contextlib import suppress
+from copy import copy
 from typing import Literal
 
 from verify.manuscript.links.rows import Unreadable, raised_row, row_of
@@ -49,7 +49,9 @@ class Usage:
     def _note(self, before: Item, item: Item, after: Item, later: Item) -> None:
         if item.kind == "BIG" and item.lower and at(item.lower[0], 1).value in ("=", "in"):
             text = f"{spelling(item.lower[0])}^{spelling(raised_row(item))}"
-            if not any(is_index_letter(x.value) for x in names_in(item.lower[0][2:], raised_row(item)) if x.value != "n"):
+            if not any(
+                is_index_letter(x.value) for x in names_in(item.lower[0][2:], raised_row(item)) if x.value != "n"
+            ):
                 self._ranges[item.lower[0][0].value][text] += 1
                 self._sums[text] = item
         elif item.opens("‖"):
@@ -75,7 +77,9 @@ class Usage:
                 self.factors.add(head(item))
         elif is_argument(after) and (spelling(raised_row(item)) != "2" or after.bare):
             self.called.add(head(item))
-            if any((name := lone(x)) and name.bare and is_index_letter(name.value) for x in split(after.rows[0], "COMMA")):
+            if any(
+                (name := lone(x)) and name.bare and is_index_letter(name.value) for x in split(after.rows[0], "COMMA")
+            ):
                 self.tables.add(head(item))
 
     def _note_matrices(self, *rows: Row) -> None:
@@ -95,7 +99,9 @@ class Usage:
                 return "call"
             return "product" if is_sum(inside) or bracket.upper else "unclear"
         indices = all(x.kind in ("SIGN", "NUMBER") or is_index_letter(x.value) or x.value == "T" for x in inside)
-        return "call" if key not in self.factors or not is_sum(inside) or (indices and key in self.tables) else "unclear"
+        return (
+            "call" if key not in self.factors or not is_sum(inside) or (indices and key in self.tables) else "unclear"
+        )
 
     def told(self, kinds: Sequence[tuple[str, str]]) -> "Usage":
         """With what the user says that some names are."""

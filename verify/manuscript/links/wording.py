@@ -22,15 +22,27 @@ UNRELIABLE = _any(
     r"cannot|not|never|unless|false|violat\w+|contradict\w*|impossible|fails?|would|either|or|at least one|one of",
     r"for (?:example|instance)|e\.g|experiments?|figure|instead|in practice|some|exists?",
 )
-SUPPOSING = _any(r"if|when(?:ever)?|case|suppose|assum(?:e|ing)|on (?:the|this|that) event|provided|as soon as|as long as")
-OTHER_CASE = _any(r"otherwise|else|conversely|case|if|when|on the (?:other hand|complement\w*)|now (?:suppose|assume)|(?:suppose|assume) now")
+SUPPOSING = _any(
+    r"if|when(?:ever)?|case|suppose|assum(?:e|ing)|on (?:the|this|that) event|provided|as soon as|as long as"
+)
+OTHER_CASE = _any(
+    r"otherwise|else|conversely|case|if|when|on the (?:other hand|complement\w*)|now (?:suppose|assume)|(?:suppose|assume) now"
+)
 CASES_END = _any(r"(?:both|all|either|any|each|two|three) cases?|in general|contradict\w*|by induction")
 CHANCE = _any(r"probability|event|w\.p|w\.h\.p")
-DEFINING = _any(r"defin(?:e|es|ed|ing)|let|set(?:ting)?|denot\w+|writ(?:e|ing)|introduc\w+|choos\w+|pick\w*|put|where|updates?|given by")
-ASSUMING = _any(r"assum\w+|suppose|such that|if|whenever|provided|as soon as|as long as|conditions?|satisf\w+|requir\w+")
+DEFINING = _any(
+    r"defin(?:e|es|ed|ing)|let|set(?:ting)?|denot\w+|writ(?:e|ing)|introduc\w+|choos\w+|pick\w*|put|where|updates?|given by"
+)
+ASSUMING = _any(
+    r"assum\w+|suppose|such that|if|whenever|provided|as soon as|as long as|conditions?|satisf\w+|requir\w+"
+)
 DERIVING = _any(r"then|thus|hence|therefore|so|have|get|gives?|obtain|yields?|follows|implies|becomes|find|by|since|as")
-CONCLUDING = _any(r"then|we have|it holds|holds|satisf(?:y|ies)|guarantees?|achieves?|ensures?|enjoys|is (?:bounded|at most)")
-JUSTIFYING = _any(r"where|since|because|using|use[sd]?|by|as|follows|holds|due to|here|for (?:all|any|every)|with|recall\w*")
+CONCLUDING = _any(
+    r"then|we have|it holds|holds|satisf(?:y|ies)|guarantees?|achieves?|ensures?|enjoys|is (?:bounded|at most)"
+)
+JUSTIFYING = _any(
+    r"where|since|because|using|use[sd]?|by|as|follows|holds|due to|here|for (?:all|any|every)|with|recall\w*"
+)
 FOR_ALL = re.compile(r"\b(?:for (?:all|any|every|each)|for)\s+(?:[a-z-]+\s+){0,2}$", re.IGNORECASE)
 APPEAL = _any(
     r"Hoeffding|Azuma|Bernstein|Chernoff|Markov|Chebyshev|Pinsker|Freedman|Doob|Wald|Fano|union bound|independen\w+",
@@ -38,8 +50,12 @@ APPEAL = _any(
 )
 """To a result whose statement is not read."""
 _PROPERTY = r"(?:non-?negative|(?<!semi-)(?<!semi)positive(?![ -](?:semi|def))|(?<!non-)convex|distributions?|probability vectors?)"
-_BEFORE = re.compile(rf"{_PROPERTY}(?:\s+(?!sets?\b|and\b|of\b|over\b|on\b|with\b|in\b|for\b)[a-z-]+){{0,2}}\s+$", re.IGNORECASE)
-_AFTER = re.compile(rf"\s+(?:is|are|be)\s+(?:(?:an?|all|any|arbitrary|differentiable|and|sequence of|\S*strongly),?\s+)*{_PROPERTY}")
+_BEFORE = re.compile(
+    rf"{_PROPERTY}(?:\s+(?!sets?\b|and\b|of\b|over\b|on\b|with\b|in\b|for\b)[a-z-]+){{0,2}}\s+$", re.IGNORECASE
+)
+_AFTER = re.compile(
+    rf"\s+(?:is|are|be)\s+(?:(?:an?|all|any|arbitrary|differentiable|and|sequence of|\S*strongly),?\s+)*{_PROPERTY}"
+)
 _CURVATURE = re.compile(r"\$([^$]+)\$-strongly[ -]convex")
 
 
