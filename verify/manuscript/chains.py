@@ -9,6 +9,7 @@ from verify.manuscript.tokens import SPACE, Token, Tokens
 from verify.manuscript.vocabulary import TEXTS, commands
 
 _DOTS = {".", "…", *commands("dots ldots cdots dotsc")}
+_ACCENTS = commands("hat widehat tilde widetilde bar overline underline vec mathbf mathcal bm boldsymbol")
 _WORDS = ("qualifier", "connective", "comment")
 _LONGEST_BOUND = 6
 """Items in a side of a range such as `1 <= t <= T`."""
@@ -55,6 +56,11 @@ class _Piece:
     @property
     def is_set_apart(self) -> bool:
         return any(item.role in ("gap", "column") for item in self.before)
+
+    @property
+    def is_aside(self) -> bool:
+        opens = self.first.text in ("(", "[", r"\left", "{", *TEXTS) or self.first.text.startswith(r"\big")
+        return opens and self.is_set_apart and not self.has_sign
 
     @property
     def has_dots(self) -> bool:
@@ -118,7 +124,17 @@ def _bounded_names(piece: _Piece) -> set[str]:
     sides = _sides(piece)
     if signs & {"=", ":=", "=:"} or (signs != {r"\in"} and any(len(side) > _LONGEST_BOUND for side in sides)):
         return set()
-    return {side[0].text for side in sides if len(side) == 1 and not side[0].text.isdigit()}
+    return {side[0].text for side in sides if _is_name(side)}
+
+
+def _is_name(side: list[Item]) -> bool:
+    """One symbol, perhaps with an accent and scripts."""
+    bases = [
+        item
+        for before, item in zip([None, *side], side, strict=False)
+        if item.text not in ("^", "_", *_ACCENTS) and (before is None or before.text not in ("^", "_"))
+    ]
+    return len(bases) == 1 and not bases[0].text.isdigit()
 
 
 class _Splitter:
@@ -172,8 +188,11 @@ class _Splitter:
         piece = pieces[0]
         if not self._in_row or self._connective or not self._in_row[-1].has_sign or piece.first.role != "term":
             return False
-        if not piece.has_sign or self._in_row[-1].is_unfinished:
+        if self._in_row[-1].is_unfinished:
             return False
+        if not piece.has_sign:
+            is_relation = any(item.sign or item.text == r"\forall" for item in piece.items)
+            return piece.is_aside and is_relation and all(item.text not in TEXTS for item in piece.items)
         if len(_sides(piece)[0]) == 1 and len(pieces) > 1 and not pieces[1].has_sign and pieces[1].first.role == "term":
             return True
         chain, times = self._in_row[-1].items, 1 if piece.is_set_apart else 2
@@ -186,8 +205,8 @@ class _Splitter:
             return bool(self._in_row) or not piece.has_sign
         if not self._in_row or not self._in_row[-1].has_sign or self._in_row[-1].is_unfinished or self._connective:
             return False
-        is_aside = piece.first.text in ("(", "[", r"\left", "{", *TEXTS) or piece.first.text.startswith(r"\big")
-        return is_aside and piece.is_set_apart and not piece.has_sign
+        has_words = any(item.text in TEXTS for item in piece.items)
+        return piece.is_aside and (has_words or not any(item.is_operator for item in piece.items))
 
     def _add(self, piece: _Piece, rest: list[_Piece]) -> None:
         chain = self._continued(piece, rest)
@@ -227,7 +246,8 @@ class _Splitter:
             return (
                 last if piece.first.text != "-" or is_indented or self._is_one_formula or not piece.has_sign else None
             )
-        return last if self._is_one_formula or not last.has_sign or (is_indented and not piece.has_sign) else None
+        is_left_side = piece.has_sign or any(each.first.role == "sign" for each in rest[:1])
+        return last if self._is_one_formula or not last.has_sign or (is_indented and not is_left_side) else None
 
 
 def _qualifier_length(pieces: list[_Piece]) -> int:

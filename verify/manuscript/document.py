@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 Kind = Literal["section", "theorem", "proof", "definition", "assumption", "algorithm", "remark"]
@@ -166,7 +167,7 @@ class Sentence:
 class Notice:
     """Something that cost part of the document, such as a missing include."""
 
-    place: Place
+    place: Place | None
     message: str
 
 
@@ -178,6 +179,8 @@ class Document:
     blocks: tuple[Sentence | Display, ...]
     environments: tuple[Environment, ...]
     notices: tuple[Notice, ...] = ()
+    folder: Path | None = None
+    """Where the main file is. None if it is in an archive."""
 
     @cached_property
     def displays(self) -> tuple[Display, ...]:

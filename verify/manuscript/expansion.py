@@ -13,9 +13,9 @@ from verify.manuscript.document import Notice, Place
 from verify.manuscript.files import Files
 from verify.manuscript.macros import Macro
 from verify.manuscript.tokens import Stream, Token, Tokens, closed, is_command, opened, spelled, text_of, tokenise
-from verify.manuscript.vocabulary import ALWAYS_DEFINED, DISPLAYS, NEVER_REDEFINED, PACKAGES, commands, kind_of
+from verify.manuscript.vocabulary import ALWAYS_DEFINED, NEVER_REDEFINED, PACKAGES, commands
 
-MAX_STEPS = 6_000_000
+MAX_STEPS = 3_000_000
 """Tokens read and made for a whole paper. A thesis takes about half a million."""
 MAX_STEPS_OF_A_MACRO = 20_000
 MAX_NESTING = 40
@@ -34,6 +34,8 @@ _ENVIRONMENT_DEFINERS = commands("newenvironment renewenvironment NewEnviron Ren
     f"\\{verb}DocumentEnvironment" for verb in _VERBS
 }
 _IMPORTS = commands("import subimport inputfrom subinputfrom includefrom subincludefrom")
+_BUILT_IN = Place("", 1, 1)
+_FIGURES = (".pgf", ".tikz", ".pdf_tex", ".eps_tex", ".bbl")
 _PACKAGE_LOADERS = commands("usepackage RequirePackage documentclass LoadClass")
 
 
@@ -56,7 +58,9 @@ class Expander:
         self._uses: Counter[str] = Counter()
         self._actions: dict[str, Callable[[Token, Stream], Tokens | None]] = {
             **dict.fromkeys(_DEFINERS, self._define),
-            **dict.fromkeys(_ENVIRONMENT_DEFINERS, self._define_environment),
+            **dict.fromkeys(
+                _ENVIRONMENT_DEFINERS, lambda use, stream: self._macros.update(macros.environment(stream, use))
+            ),
             **dict.fromkeys(commands("input include subfile") | _IMPORTS, self._include),
             **dict.fromkeys(_PACKAGE_LOADERS, self._load_packages),
             **dict.fromkeys(commands("begin end csname"), self._build_name),
@@ -67,7 +71,7 @@ class Expander:
             r"\noexpand": lambda _, stream: stream.argument(),
             r"\endinput": lambda _, stream: list(stream)[:0],
         }
-        self.expand(spelled(ALWAYS_DEFINED, Place("", 1, 1)))
+        self.expand(spelled(ALWAYS_DEFINED, _BUILT_IN))
 
     def expand(self, tokens: Tokens) -> Tokens:
         """Of a whole file. A macro that never ends is given up, and what it had taken is read again without it."""
@@ -181,7 +185,8 @@ class Expander:
             macro = self._macros.get(text_of(meaning)) or Macro(tuple(meaning), is_alias=True)
             if text_of(meaning) in (r"\relax", r"\undefined", r"\@undefined"):
                 macro = None
-        if name in NEVER_REDEFINED or (definer.lower().startswith("provide") and name in self._macros):
+        is_provided = definer.lower().startswith("provide") and name in self._macros
+        if is_provided or (name in NEVER_REDEFINED and use.place != _BUILT_IN):
             return
         if self._groups and name in self._macros and definer not in ("gdef", "xdef"):
             self._groups[-1].setdefault(name, self._macros[name])
@@ -189,33 +194,6 @@ class Expander:
             self._macros[name] = macro
         else:
             self._macros.pop(name, None)
-
-    def _define_environment(self, use: Token, stream: Stream) -> None:
-        stream.take("*")
-        name = text_of(stream.argument())
-        begin, end = Token(f"\\begin{{{name}}}", use.place), Token(f"\\end{{{name}}}", use.place)
-        whole = macros.Parameter("delimited", closing=end.text)
-        if use.text == r"\excludecomment":
-            self._macros[begin.text] = Macro((), (whole,))
-            return
-        opening = macros.document_command(stream) if "Document" in use.text else macros.new_command(stream)
-        closing = () if use.text.endswith("Environ") else tuple(stream.argument())
-        if opening is None or name.rstrip("*") in DISPLAYS or name == "document":
-            return
-        count = len(opening.parameters)
-        inner = {opened(token.text) for token in opening.body} - {name}
-        if kind_of(name) and not any(map(kind_of, inner)):
-            # Its name says what it is. Its code would only say how it looks.
-            title = " ".join(f"#{number + 1}" for number in range(count))
-            heading = spelled(f"[{{{title}}}]" if count else "", use.place)
-            self._macros[begin.text] = Macro((begin, *heading), opening.parameters, is_alias=True)
-        elif use.text.endswith("Environ"):
-            content = spelled(f"#{count + 1}", use.place)
-            body = (each for token in opening.body for each in (content if token.text == r"\BODY" else [token]))
-            self._macros[begin.text] = Macro(tuple(body), (*opening.parameters, whole))
-        else:
-            self._macros[begin.text] = replace(opening, body=tuple(map(_bare_environment, opening.body)))
-            self._macros[end.text] = Macro(tuple(map(_bare_environment, closing)))
 
     def _define_entry(self, use: Token, stream: Stream) -> None:
         """Of a glossary, by which some theses name all their symbols."""
@@ -232,7 +210,7 @@ class Expander:
         key = stream.argument()
         if (name := f"\\gls {text_of(key)}") not in self._macros:
             return [use, Token("{", use.place), *key, Token("}", use.place)]
-        stream.push([Token(name, use.place)])
+        stream.push([Token(name, use.place), *(stream.optional() or ())])
         return []
 
     def _build_name(self, use: Token, stream: Stream) -> None:
@@ -269,6 +247,8 @@ class Expander:
             name = ""
             while (token := stream.next()) and token.text != " " and not is_command(token.text):
                 name += token.text
+        if name.endswith(_FIGURES):
+            return []
         beside = self._files.shown(posixpath.dirname(self._reading[-1]) or ".")
         for start in (folder, "", beside):
             for suffix in (".tex", ""):
@@ -289,8 +269,12 @@ class Expander:
 
     def _read(self, name: str, folder: str, use: Token) -> Tokens | None:
         name = self._files.beside_main(name)
-        if (text := self._files.read(name)) is None:
-            return None
+        try:
+            if (text := self._files.read(name)) is None:
+                return None
+        except BadInput as error:
+            self.notices.append(Notice(use.place, f"{error}, so it is left out"))
+            return []
         if name in self._reading:
             self.notices.append(Notice(use.place, f"{self._files.shown(name)} includes itself, and is read once"))
             return []
@@ -301,14 +285,6 @@ class Expander:
             return self.expand(tokenise(text, Place(self._files.shown(name), 1, 1)))
         finally:
             del self._reading[-1], self._folders[-1]
-
-
-def _bare_environment(token: Token) -> Token:
-    r"""An environment's code may say `\align` and `\endalign`."""
-    name = token.text[1:].removeprefix("end")
-    if is_command(token.text) and (name in DISPLAYS or name in ("proof", "aligned", "split")):
-        return token._replace(text=f"\\{'begin' if name == token.text[1:] else 'end'}{{{name}}}")
-    return token
 
 
 def _body_of(tokens: Tokens) -> Tokens:

@@ -8,19 +8,18 @@ import re
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import IO
 
 from verify.claims.errors import BadInput
 
-MAX_SOURCE_BYTES = 8 * 2**20
+MAX_SOURCE_BYTES = 4 * 2**20
 MAX_UNPACKED_BYTES = 256 * 2**20
 MAX_MEMBERS = 10_000
 
 LATEX, MARKDOWN = (".tex", ".ltx", ".latex"), (".md", ".markdown", ".qmd", ".rmd")
-ARCHIVES = (".tar.gz", ".tgz", ".tar", ".zip", ".gz")
 _USUAL_NAMES = ("main", "ms", "paper")
 _CLASS = re.compile(r"^[^%\n]{0,200}\\document(?:class|style)\b\s*(?:\[[^\]]{0,2000}\])?\s*\{?([\w-]*)", re.MULTILINE)
 _INCLUDE = re.compile(r"^[^%\n]{0,200}\\(?:input|include|subfile)\s*\{([^{}]{1,200})\}", re.MULTILINE)
@@ -31,8 +30,10 @@ class Files:
     main: str
     """From the top of the folder or archive, as all names here are."""
     read: Callable[[str], str | None]
-    """None if the paper has no such file."""
+    """None if the paper has no such file. Raises `BadInput` if it is too large."""
     other_mains: tuple[str, ...] = ()
+    top: Path | None = None
+    """None for an archive."""
 
     def beside_main(self, name: str) -> str:
         return posixpath.normpath(posixpath.join(posixpath.dirname(self.main), name))
@@ -44,17 +45,19 @@ class Files:
 def open_paper(path: Path, main: str | None = None) -> Files:
     """`main` names the main file of a folder or archive that has several."""
     if path.is_dir():
-        return _with_main(path, _names_in(path), _folder_reader(path), main)
+        return replace(_with_main(path, _names_in(path), _folder_reader(path), main), top=path)
     if not path.is_file():
         raise BadInput(f"there is no file or folder {path}")
     if path.suffix.lower() in LATEX + MARKDOWN:
         if main:
             raise BadInput(f"--main is for a folder or an archive, and {path} is one file")
-        path = path.resolve()
-        return Files(path.name, _folder_reader(path.parent))
+        path = path.resolve() if path.is_symlink() else path
+        return Files(path.name, _folder_reader(path.parent), top=path.parent)
     try:
         members = _unpack(path)
-    except (OSError, EOFError, zlib.error, tarfile.TarError, zipfile.BadZipFile, RuntimeError, UnicodeError) as error:
+    except BadInput:
+        raise
+    except (OSError, EOFError, zlib.error, tarfile.TarError, zipfile.BadZipFile, RuntimeError, ValueError) as error:
         raise BadInput(
             f"cannot read {path} ({error}): a paper is a .tex or .md file, a folder, a .tar.gz or a .zip"
         ) from None
@@ -96,33 +99,35 @@ def _names_in(folder: Path) -> list[str]:
 
 
 def _unpack(path: Path) -> dict[str, bytes]:
-    members, total = {}, 0
-    for count, (name, size, open_member) in enumerate(_members(path), 1):
-        total += size
-        if total > MAX_UNPACKED_BYTES or count > MAX_MEMBERS:
-            raise BadInput(
-                f"{path} unpacks to more than the limit of {MAX_UNPACKED_BYTES // 2**20} MiB or {MAX_MEMBERS:,} files"
-            )
-        name = posixpath.normpath(name)
-        if not name.startswith(("/", "../")) and (member := open_member()):
-            members[name] = member.read(MAX_SOURCE_BYTES + 1)
-    return members
-
-
-def _members(path: Path) -> Iterator[tuple[str, int, Callable[[], IO[bytes] | None]]]:
-    """Links and devices open as nothing. arXiv's downloads often have no suffix, so the content decides."""
-    if tarfile.is_tarfile(path):
-        with tarfile.open(path) as tar:
-            for member in tar:
-                yield member.name, member.size, lambda m=member: tar.extractfile(m) if m.isfile() else None  # type: ignore[misc]
-    elif zipfile.is_zipfile(path):
+    """Links and devices are left out. arXiv's downloads often have no suffix, so the content decides."""
+    members: dict[str, bytes] = {}
+    if zipfile.is_zipfile(path):
         with zipfile.ZipFile(path) as archive:
+            _check_size(path, sum(entry.file_size for entry in archive.infolist()), len(archive.infolist()))
             for entry in archive.infolist():
-                yield entry.filename, entry.file_size, lambda e=entry: archive.open(e)  # type: ignore[misc]
+                with archive.open(entry) as member:
+                    members[entry.filename] = member.read(MAX_SOURCE_BYTES + 1)
     else:
-        with gzip.open(path) as single:
+        with path.open("rb") if path.suffix == ".tar" else gzip.open(path) as packed:
+            content = packed.read(MAX_UNPACKED_BYTES + 1)
+        _check_size(path, len(content), 1)
+        if content[257:262] != b"ustar":
             name = path.name.removesuffix(".gz").removesuffix(".tar")
-            yield name if name.lower().endswith(LATEX + MARKDOWN) else f"{name}.tex", 0, lambda: single  # type: ignore[misc]
+            return {name if name.lower().endswith(LATEX + MARKDOWN) else f"{name}.tex": content}
+        with tarfile.open(fileobj=io.BytesIO(content), mode="r:") as tar:
+            total = 0
+            for count, header in enumerate(tar, 1):
+                _check_size(path, total := total + header.size, count)
+                if header.isfile() and (file := tar.extractfile(header)):
+                    members[header.name] = file.read(MAX_SOURCE_BYTES + 1)
+    named = {posixpath.normpath(name): content for name, content in members.items()}
+    return {name: content for name, content in named.items() if not name.startswith(("/", "../"))}
+
+
+def _check_size(path: Path, size: int, count: int) -> None:
+    if size > MAX_UNPACKED_BYTES or count > MAX_MEMBERS:
+        limits = f"{MAX_UNPACKED_BYTES // 2**20} MiB or {MAX_MEMBERS:,} files"
+        raise BadInput(f"{path} unpacks to more than the limit of {limits}")
 
 
 def _with_main(path: Path, names: list[str], read: Callable[[str], str | None], main: str | None) -> Files:
@@ -131,10 +136,13 @@ def _with_main(path: Path, names: list[str], read: Callable[[str], str | None], 
             raise BadInput(f"{path} has no file {main}")
         return Files(main, read)
     names = sorted(name for name in names if not posixpath.basename(name).startswith("."))
-    sources = {name: text for name in names if name.lower().endswith(LATEX) and (text := read(name)) is not None}
+    sources, latex = {}, [name for name in names if name.lower().endswith(LATEX)]
+    for name in latex:
+        with suppress(BadInput):
+            sources[name] = read(name) or ""
     mains = [name for name, text in sources.items() if _is_main(text)]
     if not mains:
-        mains = list(sources) or [name for name in names if name.lower().endswith(MARKDOWN)]
+        mains = latex or [name for name in names if name.lower().endswith(MARKDOWN)]
         mains = [name for name in mains if posixpath.basename(name).lower() != "readme.md"] or mains
         if len(mains) != 1:
             found = f"it may be {', '.join(mains[:5])}: name it with --main" if mains else "it has no .tex or .md file"

@@ -36,7 +36,7 @@ def split(
 ) -> tuple[tuple[Statement, ...], tuple[Row, ...]]:
     """`before` is the side that a formula goes on from, if it starts with a relation sign."""
     items = items_of(rows)
-    statements, ids = [], {}
+    statements, ids = [], dict[int, str]()
     for chain in chains_of(items, is_one_formula):
         if links := _links(chain, rows, block, names, before):
             ids |= {id(sign): link.id for sign, link in links}

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal
 
 from verify.manuscript.rows import GAPS, THIN_SPACES, SourceRow
@@ -32,12 +33,12 @@ _ROLES: dict[str, Role] = {
     **dict.fromkeys((*REFERENCES, *CITATIONS, r"\because"), "comment"),
 }
 _LIMITING = (
-    r"for|if|when|whenever|provided|unless|otherwise|else|s\. ?t|such that|subject to|a\. ?s|a\. ?e|almost|w\. ?h?\.? ?p"
-    r"|with (high )?prob\w*|uniformly|given|assuming|as long as|pour|si"
+    r"for|if|when|whenever|provided|unless|otherwise|else|s\. ?t|such that|subject to|a\. ?s|a\. ?e|almost"
+    r"|w\. ?h?\.? ?p|with (high )?prob\w*|uniformly|given|assuming|as long as|pour|si"
 )
 _WORDS: dict[Role, re.Pattern[str]] = {
     "comment": re.compile(r"(by|since|because|using|from|due|see|cf|via|car|par)\b"),
-    "connective": re.compile(r"(and|or|so|thus|hence|then|therefore|where|with(?! (high )?prob)|i\.e|iff|but|et|où)\b"),
+    "connective": re.compile(r"(and|or|so|thus|hence|then|therefore|where|with(?! (high )?prob)|i\.e|but)\b"),
     "qualifier": re.compile(rf"({_LIMITING}|on|in|as|under)\b"),
 }
 
@@ -185,7 +186,7 @@ def _find_angle_brackets(items: list[Item]) -> None:
     """`<x, y>` for an inner product. It is told from `a < x, y > b` by a term that is missing outside it."""
     solid = [item for item in items if not item.is_blank]
     signs = [index for index, item in enumerate(solid) if item.role == "sign"]
-    for start, end in zip(signs, signs[1:], strict=False):
+    for start, end in pairwise(signs):
         if (solid[start].text, solid[end].text) == ("<", ">") and any(each.text == "," for each in solid[start:end]):
             outside = solid[max(start - 1, 0) : start] + solid[end + 1 : end + 2]
             if (

@@ -4,7 +4,19 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from verify.manuscript.tokens import SPACE, Stream, Token, Tokens, letter_by_letter, spelled, text_of, trimmed
+from verify.manuscript.tokens import (
+    SPACE,
+    Stream,
+    Token,
+    Tokens,
+    is_command,
+    letter_by_letter,
+    opened,
+    spelled,
+    text_of,
+    trimmed,
+)
+from verify.manuscript.vocabulary import DISPLAYS, kind_of
 
 NO_VALUE, TRUE, FALSE = r"\NoValue", r"\BooleanTrue", r"\BooleanFalse"
 _SIZES = {f"\\{size}" for size in ("big", "Big", "bigg", "Bigg", "normalsize")}
@@ -144,3 +156,40 @@ def paired_delimiter(stream: Stream, use: Token) -> Macro:
     inside = stream.argument() if has_body else spelled("#1", use.place)
     left, right = Token(r"\left", use.place), Token(r"\right", use.place)
     return Macro((*before, left, *opening, *inside, right, *closing, *after), (Parameter("size"), *parameters))
+
+
+def environment(stream: Stream, use: Token) -> dict[str, Macro]:
+    r"""The macros for its `\begin{name}` and `\end{name}`."""
+    stream.take("*")
+    name = text_of(stream.argument())
+    begin, end = f"\\begin{{{name}}}", f"\\end{{{name}}}"
+    whole = Parameter("delimited", closing=end)
+    if use.text == r"\excludecomment":
+        return {begin: Macro((), (whole,))}
+    opening = document_command(stream) if "Document" in use.text else new_command(stream)
+    closing = () if use.text.endswith("Environ") else tuple(stream.argument())
+    if opening is None or name.rstrip("*") in DISPLAYS or name == "document":
+        return {}
+    count = len(opening.parameters)
+    inner = {opened(token.text) for token in opening.body} - {name}
+    if kind_of(name) and not any(map(kind_of, inner)):
+        # Its name says what it is. Its code would only say how it looks.
+        title = " ".join(f"#{number + 1}" for number in range(count))
+        heading = spelled(begin + (f"[{{{title}}}]" if count else ""), use.place)
+        return {begin: Macro(tuple(heading), opening.parameters, is_alias=True)}
+    if use.text.endswith("Environ"):
+        content = spelled(f"#{count + 1}", use.place)
+        body = (each for token in opening.body for each in (content if token.text == r"\BODY" else [token]))
+        return {begin: Macro(tuple(body), (*opening.parameters, whole))}
+    if any(token.text == r"\comment" for token in opening.body):
+        return {begin: Macro((), (whole,))}
+    code = [tuple(map(_bare_environment, body)) for body in (opening.body, closing)]
+    return {begin: Macro(code[0], opening.parameters), end: Macro(code[1])}
+
+
+def _bare_environment(token: Token) -> Token:
+    r"""An environment's code may say `\align` and `\endalign`."""
+    name = token.text[1:].removeprefix("end")
+    if is_command(token.text) and (name in DISPLAYS or name in ("proof", "aligned", "split")):
+        return token._replace(text=f"\\{'begin' if name == token.text[1:] else 'end'}{{{name}}}")
+    return token

@@ -11,11 +11,14 @@ from verify.manuscript.vocabulary import DISPLAYS, kind_of
 _PART = re.compile(
     rf"""
     ^[ \t>]*(?P<fence>`{{3,}}+|~{{3,}}+)[ ]*\{{?(?P<language>\w*)[^\n]*\n(?P<code>.*?)(?:^[ \t>]*(?P=fence)|\Z)
-  | (?P<skipped>\A---\n.*?\n---\n | <!--.*?(?:-->|\Z) | (?<!\$)`[^`\n]+` | </?[a-z]+(?:\s[a-z]+=[^<>\n]*)?> | ^[ \t]*>[> ]*)
+  | (?P<skipped>\A---\n.*?\n---\n | <!--.*?(?:-->|\Z) | (?<!\$)`[^`\n]+`
+      | </?[a-z]+(?:\s[a-z]+=[^<>\n]*)?> | ^[ \t]*>[> ]*)
   | ^(?P<level>\#{{1,6}})[ ]+(?P<heading>[^\n]*)
   | \$\$(?P<display>(?:(?!\n[ ]*\n[ ]*[A-Za-z*\#]+[ ]).){{1,20000}}?)\$\$
-  | (?P<latex>\\\[.{{1,20000}}?\\\] | \\\([^\n]{{1,2000}}?\\\) | \\(?:re)?newcommand[^\n]* | \\(?:eq)?ref\{{[^{{}}\n]*\}}
-      | \\begin\{{(?P<name>(?:{"|".join(sorted(DISPLAYS))})\*?)\}}.{{0,20000}}?\\end\{{(?P=name)\}})
+  | (?P<latex>\\\[(?:[^\\]|\\[^\[\]])++\\\] | \\\((?:[^\\\n]|\\[^()])++\\\)
+      | \\(?:re)?newcommand[^\n]* | \\(?:eq)?ref\{{[^{{}}\n]*\}}
+      | \\begin\{{(?P<name>(?:{"|".join(sorted(DISPLAYS))})\*?)\}}
+        (?:(?!\\begin\{{(?P=name)\}}).){{0,20000}}?\\end\{{(?P=name)\}})
   | \$`?(?P<inline>(?![ ])(?:[^$\n\\`]|\\.|\n(?!\n)){{1,2000}}?(?<![ ]) | [ ][^$\n]{{1,200}}[ ])`?\$(?!\d)
   | (?P<stress>\*\*|__|\*|\b_)(?P<stressed>[A-Z][^*\n$]{{0,200}}?)(?P=stress)
   | (?P<item>^[ \t]*(?:[-*+]|\d+\.)[ ])
@@ -24,6 +27,7 @@ _PART = re.compile(
     """,
     re.VERBOSE | re.DOTALL | re.MULTILINE,
 )
+_QUOTED = re.compile(r" {0,3}>")
 _LEVELS = {1: "section", 2: "section", 3: "subsection"}
 _HEADED = re.compile(r"([A-Z][a-z]+)( [A-Z]?[\d.]*\d)?\b")
 _DEFINITIONS = re.compile(r"\s*\\(newcommand|renewcommand|def|DeclareMathOperator)\b")
@@ -38,7 +42,7 @@ def tokenise(text: str, start: Place) -> Tokens:
 
     def maths(match: re.Match[str], group: str) -> Tokens:
         source = match[group]
-        if text[line_starts[place_of(match.start()).line - 1] :][:4].lstrip().startswith(">"):
+        if _QUOTED.match(text, line_starts[place_of(match.start()).line - 1]):
             source = re.sub(r"(?<=\n)[ \t]*>", lambda quote: " " * len(quote[0]), source)
         inside = latex.tokenise(source, place_of(match.start(group)))
         return [token._replace(text=SPACE) if token.text == PARAGRAPH else token for token in inside]

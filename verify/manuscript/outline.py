@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from string import ascii_lowercase, ascii_uppercase
 
 from verify.manuscript.document import Environment, Kind, Place
-from verify.manuscript.prose import refs_in
-from verify.manuscript.vocabulary import SECTIONS, kind_of
+from verify.manuscript.prose import plain_text, refs_in
+from verify.manuscript.rows import SourceRow
+from verify.manuscript.tokens import Stream, text_of
+from verify.manuscript.vocabulary import DISPLAYS, NUMBERED_BY_ROW, SECTIONS, kind_of
 
 _PROOF_OF = re.compile(r"\b(proofs?|preuve|d[ée]monstration)\b", re.IGNORECASE)
 _NAMED = re.compile(r"([A-Z][a-z]+) ([A-Z]?[\d.]*\d)")
@@ -83,6 +85,36 @@ class Outline:
     def run_in(self) -> Environment | None:
         return self._open[-1][1] if self._open and not self._open[-1][0] else None
 
+    def declare(self, command: str, stream: Stream) -> None:
+        is_numbered, options = not stream.take("*"), text_of(stream.optional())
+        name = text_of(stream.argument())
+        shared = text_of(stream.optional())
+        if command == r"\declaretheorem":
+            keys = dict(re.findall(r"(\w+) ?= ?\{?([^,{}]*)", f"{options},{shared}"))
+            heading, is_numbered = keys.get("name") or keys.get("title") or name.title(), keys.get("numbered") != "no"
+            shared = keys.get("sibling") or keys.get("numberlike") or ""
+            parent = keys.get("numberwithin") or keys.get("within") or keys.get("parent") or ""
+        else:
+            heading, parent = plain_text(stream.argument()), text_of(stream.optional())
+        counter = self.declared[shared].counter if shared in self.declared else shared or name
+        self.declared[name] = Declared(heading, counter if is_numbered else "")
+        if parent:
+            self.counters.parents[counter] = parent
+
+    def number(self, rows: list[SourceRow], environment: str) -> None:
+        is_numbered = environment in DISPLAYS - {"displaymath"}
+        if environment.rstrip("*") not in NUMBERED_BY_ROW:
+            tag = next((row.tag for row in rows if row.tag is not None), None)
+            is_numbered &= rows[0].is_numbered or len(rows) > 1
+            number = plain_text(tag) if tag is not None else self.counters.step("equation") if is_numbered else ""
+            rows[-1].number = number
+            return
+        for row in rows:
+            if row.tag is not None and text_of(row.tag) != r"\theequation":
+                row.number = plain_text(row.tag)
+            elif row.tag is not None or (is_numbered and row.is_numbered):
+                row.number = self.counters.step("equation")
+
     def knows(self, name: str) -> bool:
         return name in self.declared or kind_of(name) is not None
 
@@ -132,7 +164,7 @@ class Outline:
             environment.labels += (label,)
 
     def match_proofs(self) -> None:
-        """A proof is of what its title names; or else of the theorem before it; or of what its section's title names."""
+        """A proof is of what its title names, or else the theorem before it, or else what its section names."""
         theorems = [each for each in self.environments if each.kind == "theorem"]
         known = {name: each for each in theorems for name in (*each.labels, f"{each.name} {each.number}")}
         section = None

@@ -5,7 +5,7 @@ import unicodedata
 
 from verify.manuscript.macros import NO_VALUE
 from verify.manuscript.tokens import PARAGRAPH, SPACE, Stream, Token, Tokens, is_command, text_of
-from verify.manuscript.vocabulary import CITATIONS, REFERENCES, commands
+from verify.manuscript.vocabulary import CITATIONS, REFERENCES, SWITCHES, commands
 
 _SILENT = dict.fromkeys(
     commands(
@@ -50,13 +50,8 @@ def plain_text(tokens: Tokens) -> str:
         else:
             printed = words_for(token, stream)
             is_symbol = not printed and token.text[1:].isalpha() and stream.peek() != "{" and token.text not in _SILENT
-            words.append(f"{token.text} " if is_symbol and token.text not in _SWITCHES else printed)
+            words.append(f"{token.text} " if is_symbol and token.text not in (*SWITCHES, NO_VALUE) else printed)
     return " ".join("".join(words).split())
-
-
-_SWITCHES = commands("bf it em rm sc sf tt bfseries itshape small footnotesize tiny large Large LARGE huge Huge") | {
-    NO_VALUE
-}
 
 
 def refs_in(text: str) -> tuple[str, ...]:

@@ -9,12 +9,12 @@ from verify.manuscript.document import Display, Document, Inline, Link, Maths, N
 from verify.manuscript.expansion import ENDLESS, MAX_STEPS, Expander
 from verify.manuscript.files import MARKDOWN, open_paper
 from verify.manuscript.formulas import LinkNames, split
-from verify.manuscript.outline import Declared, Outline
+from verify.manuscript.outline import Outline
 from verify.manuscript.prose import plain_text, refs_in, words_for
-from verify.manuscript.rows import SourceRow, rows_of, side_of
+from verify.manuscript.rows import rows_of, side_of
 from verify.manuscript.signs import is_sign
 from verify.manuscript.tokens import PARAGRAPH, SPACE, Stream, Token, Tokens, closed, opened, text_of, tokenise
-from verify.manuscript.vocabulary import DISPLAYS, NUMBERED_BY_ROW, SECTIONS, commands, kind_of
+from verify.manuscript.vocabulary import DISPLAYS, SECTIONS, commands, kind_of
 
 MAX_FORMULA = 10_000
 """Tokens."""
@@ -45,7 +45,8 @@ def read_document(path: str | Path, main: str | None = None) -> Document:
         others = ", ".join(files.other_mains[:5])
         notices.insert(0, Notice(start, f"this is taken as the main file; --main names another, such as {others}"))
     blocks, environments = tuple(reader.blocks), tuple(reader.outline.environments)
-    return Document(start.file, reader.title, blocks, environments, tuple(dict.fromkeys(notices)))
+    folder = files.top and (files.top / files.main).parent
+    return Document(start.file, reader.title, blocks, environments, tuple(dict.fromkeys(notices)), folder)
 
 
 class _Reader:
@@ -76,7 +77,7 @@ class _Reader:
     def _is_setting(self, token: Token) -> bool:
         stream, counters = self._stream, self.outline.counters
         if token.text in _DECLARATIONS:
-            self._declare(token.text)
+            self.outline.declare(token.text, stream)
         elif token.text in (r"\title", r"\icmltitle"):
             stream.optional()
             self.title = plain_text(stream.argument()) or self.title
@@ -90,23 +91,6 @@ class _Reader:
         else:
             return False
         return True
-
-    def _declare(self, command: str) -> None:
-        stream = self._stream
-        is_numbered, options = not stream.take("*"), text_of(stream.optional())
-        name = text_of(stream.argument())
-        shared = text_of(stream.optional())
-        if command == r"\declaretheorem":
-            keys = dict(re.findall(r"(\w+) ?= ?\{?([^,{}]*)", f"{options},{shared}"))
-            heading, is_numbered = keys.get("name") or keys.get("title") or name.title(), keys.get("numbered") != "no"
-            shared = keys.get("sibling") or keys.get("numberlike") or ""
-            parent = keys.get("numberwithin") or keys.get("within") or keys.get("parent") or ""
-        else:
-            heading, parent = plain_text(stream.argument()), text_of(stream.optional())
-        counter = self.outline.declared[shared].counter if shared in self.outline.declared else shared or name
-        self.outline.declared[name] = Declared(heading, counter if is_numbered else "")
-        if parent:
-            self.outline.counters.parents[counter] = parent
 
     def _read(self, token: Token) -> None:
         text, stream = token.text, self._stream
@@ -262,8 +246,9 @@ class _Reader:
             )
             return
         rows = rows_of(tokens)
-        self._number(rows, environment)
-        is_one_formula = environment.startswith("multline") or r"\begin{multlined}" in latex
+        latex = r" \\ ".join(text_of(row.tokens) for row in rows)
+        self.outline.number(rows, environment)
+        is_one_formula = environment.startswith("multline") or any(opened(each.text) == "multlined" for each in tokens)
         statements, printed = split(rows, index, self._names, is_one_formula=is_one_formula, before=self._last_side())
         labels = tuple(label for row in rows for label in row.labels)
         self.blocks.append(Display(index, start.place, within, environment, latex, statements, labels, printed))
@@ -291,22 +276,6 @@ class _Reader:
         self._stream.push(tokens[length:])
         self._spend(len(tokens))
         return tokens[:length], False
-
-    def _number(self, rows: list[SourceRow], environment: str) -> None:
-        is_numbered = environment in DISPLAYS - {"displaymath"}
-        if environment.rstrip("*") not in NUMBERED_BY_ROW:
-            tag = next((row.tag for row in rows if row.tag is not None), None)
-            is_numbered &= rows[0].is_numbered or len(rows) > 1
-            number = (
-                plain_text(tag) if tag is not None else self.outline.counters.step("equation") if is_numbered else ""
-            )
-            rows[-1].number = number
-            return
-        for row in rows:
-            if row.tag is not None and text_of(row.tag) != r"\theequation":
-                row.number = plain_text(row.tag)
-            elif row.tag is not None or (is_numbered and row.is_numbered):
-                row.number = self.outline.counters.step("equation")
 
     def _last_side(self) -> Maths | None:
         """Of a display just before, which a few words may have interrupted."""

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from verify.manuscript.document import Brace, Maths
 from verify.manuscript.signs import is_sign
@@ -11,6 +12,7 @@ from verify.manuscript.tokens import (
     Stream,
     Token,
     Tokens,
+    braced,
     closed,
     letter_by_letter,
     maths_of,
@@ -19,13 +21,13 @@ from verify.manuscript.tokens import (
     text_of,
     trimmed,
 )
-from verify.manuscript.vocabulary import TEXTS, commands
+from verify.manuscript.vocabulary import SIZES, TEXTS, commands
 
 GAPS = commands("quad qquad")
-THIN_SPACES = {*commands(", ; : > enspace thinspace medspace thickspace space"), "\\ ", "~"}
+THIN_SPACES = {*commands(", ; : > enskip enspace thinspace medspace thickspace space"), "\\ ", "~"}
 BLANKS = {SPACE, *GAPS, *THIN_SPACES}
 
-_STYLES = commands("displaystyle textstyle scriptstyle small footnotesize scriptsize tiny normalsize large Large")
+_STYLES = SIZES | commands("displaystyle textstyle scriptstyle scriptscriptstyle")
 _DROPPED = _STYLES | commands(
     "! qedhere qed allowbreak nobreak allowdisplaybreaks limits nolimits bgroup egroup begingroup endgroup aftergroup "
     "mathstrut strut negthinspace negmedspace negthickspace hline centering noindent nonscript footnotemark boldmath"
@@ -40,6 +42,7 @@ _WRAPPERS = dict.fromkeys(
 """Commands that print their last argument, and how many come before it."""
 _ALIGNMENTS = {"aligned": 0, "split": 0, "gathered": 0, "multlined": 0, "alignedat": 1}
 _SYSTEMS = {"array": 1, "cases": 0, "dcases": 0}
+_LENGTH = r"[-+\d. ]+(pt|e[mx]|[cm]m|in)|[-+\d. ]*\\\w*(skip\w*|jot)"
 _SIZED = re.compile(r"\\(left|right|[Bb]igg?[lr]?)")
 
 
@@ -63,7 +66,7 @@ def rows_of(tokens: Tokens) -> list[SourceRow]:
         text, row = token.text, rows[-1]
         if text == "\\\\":
             stream.take("*")
-            _skip_length_option(stream)
+            _skip_option(stream)
             if depth:
                 row.tokens.append(token)
             else:
@@ -72,7 +75,7 @@ def rows_of(tokens: Tokens) -> list[SourceRow]:
             is_system = name in _SYSTEMS and not trimmed(row.tokens, {*BLANKS, "&", r"\left", r"\{"})
             flattened.append(not depth and (is_system or (name in _ALIGNMENTS and not _ends_with_brace(row.tokens))))
             if flattened[-1]:
-                _skip_length_option(stream)
+                _skip_option(stream, "[tbc]")
                 row.tokens = [] if is_system else row.tokens
                 for _ in range((_ALIGNMENTS | _SYSTEMS)[name]):
                     stream.argument()
@@ -87,7 +90,7 @@ def rows_of(tokens: Tokens) -> list[SourceRow]:
                 depth -= 1
                 row.tokens.append(token)
         elif text in TEXTS:
-            row.tokens += [token, Token("{", token.place), *_words(stream.argument()), Token("}", token.place)]
+            row.tokens += [token, *braced(_words(stream.argument()), token)]
         elif text == "{" and _is_bare_group(row.tokens, stream):
             pass
         elif not _is_absorbed(token, stream, row):
@@ -99,12 +102,12 @@ def rows_of(tokens: Tokens) -> list[SourceRow]:
 
 
 def _words(tokens: Tokens) -> Tokens:
-    stream, kept = Stream(tokens), []
+    stream, kept = Stream(tokens), list[Token]()
     for token in stream:
         if token.text == r"\@maths":
             dollar = Token("$", token.place)
             stream.push([dollar, *stream.argument(), dollar])
-        elif not _is_absorbed(token, stream, SourceRow()) or token.text == "$":
+        elif not _is_absorbed(token, stream, SourceRow(kept)) or token.text == "$":
             kept.append(token)
     return kept
 
@@ -127,18 +130,22 @@ def _is_absorbed(token: Token, stream: Stream, row: SourceRow) -> bool:
         stream.optional()
         for _ in range(_WRAPPERS[text]):
             stream.argument()
-        stream.push(stream.argument())
+        inside = stream.argument()
+        stream.push(braced(inside, token) if _last(row.tokens) in ("^", "_") else inside)
+    elif text == r"\mathop" and (inside := stream.argument()):
+        row.tokens.append(token)
+        stream.push(braced(inside, token))
     elif text in _DROPPED_WITH_ARGUMENT:
         stream.take("*")
         stream.optional()
         stream.argument()
     elif text in _DROPPED_WITH_OPTION:
-        _skip_length_option(stream)
+        _skip_option(stream, r"[\d.]+")
     elif text in (r"\addtocounter", r"\setcounter", r"\setlength", r"\stepcounter", r"\refstepcounter"):
         for _ in range(1 if "step" in text else 2):
             stream.argument()
     else:
-        return text in _DROPPED or text in ("$", PARAGRAPH)
+        return text in _DROPPED or text in ("$", PARAGRAPH, r"\mathop")
     return True
 
 
@@ -159,14 +166,11 @@ def _space(command: str, stream: Stream) -> str:
     return r"\quad" if match and float(match[1]) * points.get(match[2], 28) >= 8 else r"\,"
 
 
-def _skip_length_option(stream: Stream) -> None:
-    """An option such as `[2pt]` or `[t]`. Any other bracket is maths."""
+def _skip_option(stream: Stream, pattern: str = _LENGTH) -> None:
+    """An option such as `[2pt]`. Any other bracket is maths."""
     if stream.peek() == "[" and (start := stream.single()):
         stream.push([start])
-        inside = stream.optional()
-        if inside and not re.fullmatch(
-            r"[tbc]|[-+\d. ]+(pt|e[mx]|[cm]m|in|\\[a-z]+)?|\\\w*(skip\w*|jot)", text_of(inside)
-        ):
+        if (inside := stream.optional()) and not re.fullmatch(pattern, text_of(inside)):
             stream.push([start, *inside, start._replace(text="]")])
 
 
@@ -219,7 +223,7 @@ def side_of(tokens: Tokens) -> tuple[Maths, list[Brace]]:
 
 def _drops_reopening(stream: Stream) -> bool:
     rest = list(stream)
-    for index, (token, following) in enumerate(zip(rest, rest[1:], strict=False)):
+    for index, (token, following) in enumerate(pairwise(rest)):
         if (token.text, following.text) == (r"\left", "."):
             stream.push(trimmed(rest[:index])[1:] + rest[index + 2 :])
             return True

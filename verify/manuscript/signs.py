@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from verify.manuscript.tokens import Stream, Token, Tokens, text_of
+from verify.manuscript.tokens import Stream, Token, braced, text_of
 from verify.manuscript.vocabulary import commands
 
 _SPELLINGS = {
@@ -58,7 +58,7 @@ def sign_at(token: Token, stream: Stream) -> Sign | None:
             if sign.text == "=" and _DEFINING.fullmatch(text_of(note)):
                 return sign._replace(text=":=")
             return sign._replace(annotation=f"{text_of(note)} {sign.annotation}".strip())
-        stream.push([*_braced(note, token), *_braced(base, token)])
+        stream.push([*braced(note, token), *braced(base, token)])
         return None
     if token.text in (r"\xrightarrow", r"\xlongequal"):
         notes = text_of(stream.optional()), text_of(stream.argument())
@@ -73,7 +73,3 @@ def sign_at(token: Token, stream: Stream) -> Sign | None:
         return None
     note = stream.argument() if stream.take("_") or stream.take("^") else []
     return Sign(_SIGNS[token.text], token, text_of(note))
-
-
-def _braced(tokens: Tokens, at: Token) -> Tokens:
-    return [Token("{", at.place), *tokens, Token("}", at.place)]

@@ -62,6 +62,10 @@ def spelled(text: str, place: Place) -> Tokens:
     return [Token(token.text, place) for token in tokenise(text, place)]
 
 
+def braced(tokens: Tokens, at: Token) -> Tokens:
+    return [Token("{", at.place), *tokens, Token("}", at.place)]
+
+
 def is_command(text: str) -> bool:
     return text[0] == "\\"
 
@@ -182,7 +186,7 @@ class Stream:
 
     def until(self, end: str, barriers: Sequence[str] = ()) -> Tokens | None:
         """Up to `end` outside braces, which is dropped. If a barrier comes first, nothing is taken."""
-        taken, depth = [], 0
+        taken, depth = list[Token](), 0
         for token in self:
             if token.text == end and not depth:
                 self.spend(len(taken))

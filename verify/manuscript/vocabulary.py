@@ -15,12 +15,18 @@ SECTIONS = ("part", "chapter", "section", "subsection", "subsubsection")
 REFERENCES = commands("ref eqref cref Cref autoref Autoref vref Vref labelcref prettyref pref nameref refeq subref")
 CITATIONS = commands("cite citep citet citealp citealt citeauthor Citet Citep parencite textcite autocite")
 TEXTS = commands("text textrm textit textbf textsf texttt textsc textup textnormal mbox hbox emph")
+SIZES = commands("tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge")
+SWITCHES = SIZES | commands("bf it em rm sc sf sl tt cal bfseries itshape")
 
 NEVER_REDEFINED = (
     commands(" ".join(SECTIONS))
     | commands("begin end paragraph subparagraph title maketitle appendix label tag item footnote caption par input")
     | commands("include newtheorem left right frac sqrt overset underset stackrel underbrace overbrace text qed")
-    | commands("ref eqref cref Cref autoref cite citep citet small footnotesize normalsize large Large intertext")
+    | commands("intertext ensuremath xspace protect relax ifthenelse csname expandafter newcommand renewcommand mathbb")
+    | SWITCHES
+    | REFERENCES
+    | CITATIONS
+    | TEXTS
 )
 """A style redefines these to change how they look, and not what they mean."""
 
@@ -47,7 +53,7 @@ ALWAYS_DEFINED = r"""
 \def\texorpdfstring#1#2{#1} \def\AtBeginDocument#1{#1} \def\mathchoice#1#2#3#4{#1} \def\mathpalette#1#2{#1{}{#2}}
 \def\nicefrac{\frac} \def\sfrac{\frac} \def\mleft{\left} \def\mright{\right} \def\lbrack{[} \def\rbrack{]}
 \def\lparen{(} \def\rparen{)} \def\lbrace{\{} \def\rbrace{\}} \def\sp{^} \def\sb{_} \def\cr{\\} \def\lt{<} \def\gt{>}
-\newcommand\todo[2][]{} \newcommand\hyperref[2][]{#2 \ref{#1}} 
+\newcommand\todo[2][]{} \newcommand\hyperref[2][]{#2 \ref{#1}}
 \newcommand\stackon[3][]{\overset{#3}{#2}} \newcommand\stackunder[3][]{\underset{#3}{#2}} \def\ensurestackMath#1{#1}
 \def\@gobble#1{} \def\@firstofone#1{#1}
 """
@@ -64,6 +70,8 @@ PACKAGES = {
         \newcommand\del[2][]{\left(#2\right)} \newcommand\sbr[2][]{\left[#2\right]}
         \newcommand\cbr[2][]{\left\{#2\right\}} \def\dif{\mathrm{d}}
     """,
+    "breqn": r"\def\hiderel#1{#1} \def\condition{\@ifstar\@condition\@condition} \def\@condition#1{\quad\text{for }#1}",
+    "nccmath": r"\def\medmath#1{#1} \def\mfrac{\frac}",
     "braket": r"\def\braket#1{\langle#1\rangle} \let\Braket\braket \def\set#1{\{#1\}} \let\Set\set",
 }
 """Definitions that stand for those of packages which a paper loads and does not carry."""

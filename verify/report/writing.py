@@ -26,33 +26,33 @@ def write_pages(folder: Path, entries: Sequence[Entry]) -> Path:
     for name in ("errata.md", "errata.tex"):
         if any(audit.paper and audit.errors for audit in audits):
             names.append(name)
-        elif _is_ours(folder / name):
+        elif _is_ours(folder / name, _STAMP):
             # No certificate stands behind it any more.
             (folder / name).unlink()
     values = {"audits": audits, "anchors": anchors, "folder": folder, "stamp": _STAMP}
-    pages = {name: _templates().get_template(name).render(values) for name in names}
-    written = {name: _rewrite(folder / name, page) for name, page in pages.items()}
+    pages = {name: templates().get_template(name).render(values) for name in names}
+    written = {name: rewrite(folder / name, page, _STAMP) for name, page in pages.items()}
     return written["report.html"]
 
 
 def write_exhibits(folder: str | Path, title: str, exhibits: Sequence[Exhibit]) -> Path:
     """Write a `report.html` of tables and plots alone, for work that has no verdict."""
-    page = _templates().get_template("exhibits.html").render(title=title, exhibits=exhibits)
+    page = templates().get_template("exhibits.html").render(title=title, exhibits=exhibits)
     return files.write_new(Path(folder) / "report.html", page.encode())
 
 
-def _rewrite(path: Path, page: str) -> Path:
+def rewrite(path: Path, page: str, stamp: str) -> Path:
     """A page of ours is replaced, since its certificates stay. Anyone else's file of that name is left alone."""
-    name = next(name for name in files.names_for(path) if not name.exists() or _is_ours(name))
+    name = next(name for name in files.names_for(path) if not name.exists() or _is_ours(name, stamp))
     files.replace(name, page.encode())
     return name
 
 
-def _is_ours(path: Path) -> bool:
+def _is_ours(path: Path, stamp: str) -> bool:
     if not path.is_file():
         return False
     with path.open("rb") as file:
-        return _STAMP.encode() in file.read(400)
+        return stamp.encode() in file.read(400)
 
 
 def _image(plot: Plot) -> str:
@@ -64,7 +64,7 @@ def _image(plot: Plot) -> str:
 
 
 @cache
-def _templates() -> jinja2.Environment:
+def templates() -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("verify.report"),
         autoescape=jinja2.select_autoescape(["html"]),

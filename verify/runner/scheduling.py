@@ -9,7 +9,7 @@ from verify.claims.inequalities import InequalityStatement
 from verify.claims.trials import TrialStatement
 from verify.runner.certifying import undecided
 from verify.runner.tasks import Task
-from verify.runner.workers import Answer, answer, in_workers
+from verify.runner.workers import CERTIFYING, Answer, answer, in_workers
 from verify.support.effort import Effort
 from verify.support.parallel import cluster
 from verify.support.progress import is_shown
@@ -29,7 +29,7 @@ def answers(tasks: Sequence[Task], effort: Effort) -> Iterator[tuple[Task, Answe
         yield tasks[0], answer(tasks[0], effort, is_shown())
     else:
         workers = min(effort.jobs, len(tasks))
-        yield from in_workers(tasks, replace(effort, jobs=effort.jobs // workers), workers)
+        yield from in_workers(CERTIFYING, tasks, replace(effort, jobs=effort.jobs // workers), workers)
 
 
 def _on_cluster(tasks: Sequence[Task], scheduler: str, effort: Effort) -> Iterator[tuple[Task, Answer]]:
@@ -48,5 +48,5 @@ def _on_cluster(tasks: Sequence[Task], scheduler: str, effort: Effort) -> Iterat
 def _answer_apart(task: Task, effort: Effort) -> Answer:
     """Dask's threads share the precision of ball arithmetic and a CPU clock, so each claim gets a process."""
     multiprocessing.current_process().daemon = False
-    [(_, outcome)] = in_workers([task], effort, 1)
+    [(_, outcome)] = in_workers(CERTIFYING, [task], effort, 1)
     return outcome

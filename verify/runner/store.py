@@ -23,6 +23,18 @@ def save(certificate: Certificate, folder: Path) -> Path:
     return path
 
 
+def save_only(certificates: Iterable[Certificate], folder: Path, replacing: Iterable[Path]) -> dict[str, Path]:
+    """Files among `replacing` that hold one of these certificates stay as they are. The others are set aside."""
+    waiting = {_laid_out(certificate): certificate for certificate in certificates}
+    paths = {}
+    for path in replacing:
+        if same := waiting.pop(path.read_bytes(), None):
+            paths[same.id] = path
+        else:
+            set_aside(path)
+    return paths | {certificate.id: save(certificate, folder) for certificate in waiting.values()}
+
+
 def script_beside(path: Path) -> Path:
     """Where the script that reproduces a failure goes. The prefix keeps it from shadowing a module that it imports."""
     return path.with_name(f"reproduce-{path.stem}.py")

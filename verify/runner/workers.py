@@ -9,8 +9,8 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import AbstractContextManager, redirect_stdout, suppress
-from dataclasses import replace
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Generic, Protocol, TypeVar
 
 from verify.claims.certificate import Certificate
 from verify.claims.errors import BadInput, located
@@ -29,6 +29,23 @@ _IDLE_SECONDS = 60
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
+class _Named(Protocol):
+    @property
+    def id(self) -> str: ...
+
+
+Job = TypeVar("Job", bound=_Named)
+Done = TypeVar("Done")
+
+
+@dataclass(frozen=True)
+class Work(Generic[Job, Done]):
+    do: Callable[[Job, Effort, bool], Done]
+    """In a worker, and within twice the budget. The last argument says whether to show progress."""
+    give_up: Callable[[Job, Effort, str], Done]
+    """In the parent, with the reason."""
+
+
 def answer(task: Task, effort: Effort, show_progress: bool) -> Answer:
     try:
         with progress.showing(show_progress), redirect_stdout(sys.stderr):
@@ -38,10 +55,13 @@ def answer(task: Task, effort: Effort, show_progress: bool) -> Answer:
         return BadInput(str(error))
 
 
-def in_workers(tasks: Sequence[Task], effort: Effort, workers: int) -> Iterator[tuple[Task, Answer]]:
+CERTIFYING: Work[Task, Answer] = Work(answer, undecided)
+
+
+def in_workers(work: Work[Job, Done], tasks: Sequence[Job], effort: Effort, workers: int) -> Iterator[tuple[Job, Done]]:
     """Answers in the order in which they finish."""
     waiting = deque(tasks)
-    lanes = [_Lane(effort) for _ in range(workers)]
+    lanes = [_Lane(work, effort) for _ in range(workers)]
     last_news = time.monotonic()
     try:
         while True:
@@ -87,14 +107,14 @@ def _starting() -> AbstractContextManager[None]:
     return located(f"cannot start a worker process with {sys.executable}", OSError)
 
 
-class _Lane:
+class _Lane(Generic[Job, Done]):
     """One worker, kept from claim to claim so that libraries load once, and replaced if it has to be killed."""
 
-    def __init__(self, effort: Effort) -> None:
-        self._effort = effort
+    def __init__(self, work: Work[Job, Done], effort: Effort) -> None:
+        self._work, self._effort = work, effort
         self._start_worker()
-        self.task: Task | None = None
-        self.future: Future[Answer] = Future()
+        self.task: Job | None = None
+        self.future: Future[Done] = Future()
         self._began = self._last_active = self._cpu_before = self._cpu_seen = 0.0
 
     def _start_worker(self) -> None:
@@ -102,13 +122,13 @@ class _Lane:
         with _starting():
             self._pid: Future[int] = self._executor.submit(os.getpid)
 
-    def start(self, task: Task) -> None:
+    def start(self, task: Job) -> None:
         self.task = task
         self._cpu_before = self._cpu()
         self._began = time.monotonic()
-        self.future = self._executor.submit(answer, task, self._effort, progress.is_shown())
+        self.future = self._executor.submit(self._work.do, task, self._effort, progress.is_shown())
 
-    def poll(self, task: Task) -> Answer | None:
+    def poll(self, task: Job) -> Done | None:
         if self.future.done() and self.future.exception() is None:
             self.task = None
             return self.future.result()
@@ -117,7 +137,7 @@ class _Lane:
         self.stop()
         self.task = None
         self._start_worker()
-        return undecided(task, replace(self._effort, started=time.process_time()), reason)
+        return self._work.give_up(task, replace(self._effort, started=time.process_time()), reason)
 
     def _reason_to_give_up(self) -> str:
         if self.future.done():

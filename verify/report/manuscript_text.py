@@ -1,0 +1,137 @@
+"""A checked manuscript in words: for the terminal, the page, and a review."""
+
+import os
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from verify.manuscript.document import Document, Notice, Place
+from verify.manuscript.outcomes import Status
+from verify.manuscript.review import STATUSES, Review, Step
+from verify.support.progress import one_line
+
+_LONGEST_LINE = 300
+
+
+class Detail(NamedTuple):
+    name: str
+    text: str
+    place: Place | None = None
+
+
+def details(step: Step) -> Iterator[Detail]:
+    """What comes with its status."""
+    outcome = step.outcome
+    if step.dismissed:
+        yield Detail("dismissed", step.dismissed)
+    for name, text in outcome.names.items():
+        yield Detail("where", f"{name} stands for {text}")
+    for premise in step.premises:
+        origin = f" ({premise.origin})" if premise.origin else ""
+        yield Detail(
+            "from" if step.status in ("follows", "conditional") else "given", premise.text + origin, premise.place
+        )
+    said = {
+        "if": ", ".join(outcome.conditions),
+        "false at": _witness(step),
+        "holds if you": outcome.edit,
+        "which gives": outcome.mended,
+        "left to show": outcome.remainder,
+        "because": outcome.reason if step.status != "unread" else "",
+        "trusting": " and ".join(step.trusts),
+    }
+    yield from (Detail(name, text) for name, text in said.items() if text)
+
+
+def _witness(step: Step) -> str:
+    return ", ".join(f"{name} = {value}" for name, value in step.outcome.witness.items())
+
+
+def describe(review: Review, every_link: bool = False) -> str:
+    """The suspects come last, where a terminal leaves them in view."""
+    shown = [step for step in review.steps if every_link or step.status == "conditional"]
+    lines = []
+    for step in shown + ([] if every_link else list(review.suspects)):
+        is_unread = step.status == "unread"
+        place = _followable((is_unread and step.fault_at) or step.place, review.document)
+        lines.append(
+            f"{place}: {step.status}: {_cut(step.outcome.reason if is_unread else step.outcome.read or step.latex)}"
+        )
+        for name, text, at in details(step):
+            if every_link or step.status == "suspect" or name in ("if", "dismissed"):
+                lines.append(f"    {name} {_cut(text)}" + (f" at {_followable(at, review.document)}" if at else ""))
+    return "\n".join([*lines, coverage(review)])
+
+
+def notice_line(notice: Notice, document: Document) -> str:
+    return one_line(
+        f"{_followable(notice.place, document)}: note: {notice.message}" if notice.place else notice.message
+    )
+
+
+def _followable(place: Place, document: Document) -> str:
+    """From the current folder, as editors expect."""
+    return one_line(place._replace(file=os.path.normpath(document.folder / place.file)) if document.folder else place)
+
+
+def _cut(text: str) -> str:
+    line = one_line(text)
+    return line if len(line) <= _LONGEST_LINE else line[: _LONGEST_LINE - 1] + "…"
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def tally(review: Review) -> str:
+    return ", ".join(f"{review.counts[status]} {status}" for status in STATUSES if review.counts[status]) or "no links"
+
+
+def coverage(review: Review) -> str:
+    """So that no suspect is not taken for no error."""
+    size = f"{_counted(len(review.steps), 'link')} in {_counted(len(review.by_display), 'display')}"
+    scope = f" of {', '.join(review.only)}" if review.only else ""
+    lines = [f"{size}{scope}: {tally(review)}."]
+    unchecked: tuple[Status, ...] = ("open", "unread")
+    if count := sum(review.counts[status] for status in unchecked):
+        lines.append(f"The {count:,} that {'is' if count == 1 else 'are'} open or unread may be right or wrong.")
+    if review.answers:
+        dismissed = sum(bool(step.dismissed) for step in review.steps)
+        lines.append(
+            f"Answers were read from {review.answers}"
+            + (f", and dismiss {_counted(dismissed, 'link')}." if dismissed else ".")
+        )
+    return "\n".join(map(one_line, lines))
+
+
+def has_questions(review: Review) -> bool:
+    return any(step.outcome.questions.hypothesis or step.outcome.questions.symbol for step in review.steps)
+
+
+def comments(review: Review) -> list[str]:
+    """To paste into a review: the suspects, and then each condition that was not seen to be stated."""
+    written = []
+    for step in review.suspects:
+        outcome = step.outcome
+        sentences = [f"{_reference(step)}: the step ${step.latex}$ seems not to hold."]
+        if outcome.witness:
+            names = "".join(
+                f", where {name} is ${text}$" for name, text in outcome.names.items() if name in _witness(step)
+            )
+            sentences.append(f"It fails at {_witness(step)}{names}.")
+        if outcome.edit:
+            sentences.append(f"It holds if you {outcome.edit}.")
+        written.append(" ".join(sentences))
+    needing: dict[tuple[str, ...], list[Step]] = {}
+    for step in review.steps:
+        if step.status == "conditional" and not step.dismissed:
+            needing.setdefault(step.outcome.conditions, []).append(step)
+    for conditions, steps in needing.items():
+        places = "; ".join(dict.fromkeys(map(_reference, steps)))
+        subject = "this step holds" if len(steps) == 1 else "these steps hold"
+        written.append(f"{places}: {subject} if {' and '.join(conditions)}. Is that stated?")
+    return [one_line(comment) for comment in written]
+
+
+def _reference(step: Step) -> str:
+    line = f"{step.place.file}, line {step.place.line}"
+    return f"{step.where} ({line})" if step.where else line
