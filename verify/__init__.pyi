@@ -5,6 +5,7 @@ from .api.boundaries import threshold as threshold
 from .api.catalogue import list_claims as list_claims
 from .api.checking import check as check
 from .api.mass import mass as mass
+from .api.paper import paper as paper
 from .api.prove import prove as prove
 from .api.reporting import write_report as write_report
 from .api.results import Result as Result

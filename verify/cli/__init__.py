@@ -6,11 +6,25 @@ import sys
 import typer
 
 from verify.claims.errors import BadInput
-from verify.cli import audit, best_constant, catalogue, check, mass, prove, report, run, show, simulate, threshold
+from verify.cli import (
+    audit,
+    best_constant,
+    catalogue,
+    check,
+    mass,
+    paper,
+    prove,
+    report,
+    run,
+    show,
+    simulate,
+    threshold,
+)
 from verify.cli.command import Command
 from verify.support.progress import printable, showing
 
 _COMMANDS = {
+    "paper": paper,
     "run": run,
     "prove": prove,
     "best-constant": best_constant,
@@ -29,7 +43,8 @@ def build_app() -> typer.Typer:
     app = typer.Typer(
         name="verify",
         help="Audit claimed bounds in online learning, with certificates that a stranger can re-check.",
-        epilog="Exit: 0 proved or supported; 1 refuted, crashed or rejected; 2 bad input; 3 undecided or vacuous.",
+        epilog="Exit: 0 proved or supported; 1 refuted, suspect, crashed or rejected; 2 bad input; "
+        "3 undecided or vacuous.",
         no_args_is_help=True,
         add_completion=False,
         pretty_exceptions_enable=False,

@@ -1,6 +1,7 @@
 """A checked manuscript in words: for the terminal, the page, and a review."""
 
 import os
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -23,20 +24,19 @@ def details(step: Step) -> Iterator[Detail]:
     outcome = step.outcome
     if step.dismissed:
         yield Detail("dismissed", step.dismissed)
-    for name, text in outcome.names.items():
-        yield Detail("where", f"{name} stands for {text}")
     for premise in step.premises:
         origin = f" ({premise.origin})" if premise.origin else ""
         yield Detail(
             "from" if step.status in ("follows", "conditional") else "given", premise.text + origin, premise.place
         )
     said = {
-        "if": ", ".join(outcome.conditions),
         "false at": _witness(step),
-        "holds if you": outcome.edit,
+        "where": _meanings(step),
+        "proved edit": outcome.edit,
         "which gives": outcome.mended,
+        "if": ", ".join(outcome.conditions),
         "left to show": outcome.remainder,
-        "because": outcome.reason if step.status != "unread" else "",
+        "reason": outcome.reason if step.status != "unread" else "",
         "trusting": " and ".join(step.trusts),
     }
     yield from (Detail(name, text) for name, text in said.items() if text)
@@ -44,6 +44,12 @@ def details(step: Step) -> Iterator[Detail]:
 
 def _witness(step: Step) -> str:
     return ", ".join(f"{name} = {value}" for name, value in step.outcome.witness.items())
+
+
+def _meanings(step: Step) -> str:
+    """Of the names in its witness that the document does not have."""
+    names = set(re.findall(r"\w+", " ".join(step.outcome.witness)))
+    return "; ".join(meaning for name, meaning in step.outcome.names.items() if name in names)
 
 
 def describe(review: Review, every_link: bool = False) -> str:
@@ -58,7 +64,7 @@ def describe(review: Review, every_link: bool = False) -> str:
         )
         for name, text, at in details(step):
             if every_link or step.status == "suspect" or name in ("if", "dismissed"):
-                lines.append(f"    {name} {_cut(text)}" + (f" at {_followable(at, review.document)}" if at else ""))
+                lines.append(f"    {name}: {_cut(text)}" + (f" at {_followable(at, review.document)}" if at else ""))
     return "\n".join([*lines, coverage(review)])
 
 
@@ -114,12 +120,10 @@ def comments(review: Review) -> list[str]:
         outcome = step.outcome
         sentences = [f"{_reference(step)}: the step ${step.latex}$ seems not to hold."]
         if outcome.witness:
-            names = "".join(
-                f", where {name} is ${text}$" for name, text in outcome.names.items() if name in _witness(step)
-            )
-            sentences.append(f"It fails at {_witness(step)}{names}.")
+            meanings = _meanings(step)
+            sentences.append(f"It fails at {_witness(step)}" + (f", where {meanings}." if meanings else "."))
         if outcome.edit:
-            sentences.append(f"It holds if you {outcome.edit}.")
+            sentences.append(f"One edit mends it: {outcome.edit}.")
         written.append(" ".join(sentences))
     needing: dict[tuple[str, ...], list[Step]] = {}
     for step in review.steps:
