@@ -105,6 +105,7 @@ SOURCES: list[Source] = [
     bounds.orders,
     bounds.terms_of_sums,
     bounds.signs,
+    majorants.counted,
 ]
 """Those that rewrite atoms come before those that bound them."""
 

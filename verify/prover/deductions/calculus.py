@@ -23,7 +23,6 @@ from verify.prover.deductions.algebra import (
     rational,
     replaced,
     simplify,
-    slack,
     sub,
 )
 
@@ -149,13 +148,20 @@ def _piecewise(term: Expression, x: str, depth: int) -> Expression | None:
         if isinstance(part, Apply) and part.operator in ("min", "max", "if") and mentions(part, x):
             one, other = part.arguments[-2:]
             lead = part.arguments[0] if part.operator == "if" else Relation(one, "<>"[part.operator == "max"], other)  # type: ignore[arg-type]
-            if not isinstance(lead, Relation) or (point := solve(slack(lead), x)) is None:
+            excess = _excess(lead, x) if isinstance(lead, Relation) else ZERO
+            if (point := solve(excess, x)) is None:
                 raise NoFormula
-            before, after = (other, one) if rises(slack(lead), x) else (one, other)
+            before, after = (other, one) if rises(excess, x) else (one, other)
             left, right = (_integral(replaced(term, part, branch), x, depth) for branch in (before, after))
             ends = (call(operator, Variable(x), point) for operator in ("min", "max"))
             return add(at(left, x, next(ends)), at(right, x, next(ends)))
     return None
+
+
+def _excess(relation: Relation, x: str) -> Expression:
+    """Positive where it holds, if its sides are."""
+    small, large = (relation.left, relation.right) if relation.sign[0] == "<" else (relation.right, relation.left)
+    return sub(div(large, small), 1) if mentions(small, x) and mentions(large, x) else sub(large, small)
 
 
 def rises(term: Expression, x: str) -> bool:

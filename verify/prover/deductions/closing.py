@@ -70,7 +70,7 @@ def relevant(task: Task, facts: Sequence[Expression], wider: bool = False) -> li
         names = set(variables_of(task.goal))
         for fact in _relations(task):
             own = _atoms(fact)
-            if own.keys() & atoms.keys() or (own and not is_plain_sum(task.goal) and names & _bare_variables(fact)):
+            if own.keys() & atoms.keys() or (own and not is_plain_sum(task.goal) and names & bare_variables(fact)):
                 found.setdefault(key(fact), fact)
             if not own and not names:
                 # Such a goal is false by now, and only a contradiction gives it.
@@ -104,20 +104,20 @@ def _atoms(*terms: Expression) -> dict[str, Expression]:
 
 
 @lru_cache(maxsize=20_000)
-def _bare_variables(term: Expression) -> frozenset[str]:
+def bare_variables(term: Expression) -> frozenset[str]:
     """Those outside its atoms."""
     if isinstance(term, Variable):
         return frozenset([term.name])
-    return frozenset() if atoms_of(term) == (term,) else frozenset().union(*map(_bare_variables, children(term)))
+    return frozenset() if atoms_of(term) == (term,) else frozenset().union(*map(bare_variables, children(term)))
 
 
 def _connected(facts: Sequence[Expression], terms: Sequence[Expression]) -> list[Expression]:
     """Those that share variables with the terms, or with one another in a chain."""
-    names, count = {name for term in terms for name in _bare_variables(term)}, -1
+    names, count = {name for term in terms for name in bare_variables(term)}, -1
     while count < len(names):
         count = len(names)
-        names.update(*(own for fact in facts if not names.isdisjoint(own := _bare_variables(fact))))
-    return [fact for fact in facts if names.issuperset(_bare_variables(fact))]
+        names.update(*(own for fact in facts if not names.isdisjoint(own := bare_variables(fact))))
+    return [fact for fact in facts if names.issuperset(bare_variables(fact))]
 
 
 def by_fixing(task: Task) -> Reason | None:

@@ -62,7 +62,8 @@ def by_pairs(task: Task) -> Reason | None:
 
 def by_difference(task: Task) -> Reason | None:
     """The goal has at least the room of a fact, such as the hypothesis of an induction, after splitting off terms."""
-    hypotheses = [x for x in task.using if isinstance(x, Relation) and x.sign != "!=" and binders(x, "sum")]
+    assumed = (x for x in task.using if x in task.frame.assumed and isinstance(x, Relation) and x.sign != "!=")
+    hypotheses = [x for x in assumed if binders(x, "sum") and not (x.sign == "==" and binders(x.left, "max", "min"))]
     if not isinstance(task.goal, Relation) or task.goal.sign == "!=" or not hypotheses:
         return None
     room, equations = slack(task.goal), []

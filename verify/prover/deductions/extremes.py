@@ -28,9 +28,15 @@ def by_witness(task: Task) -> Reason | None:
     for extreme in _extremes(task, attained=True):
         name = task.frame.fresh("j")
         claim = replaced(task.goal, extreme, body_at(extreme, Variable(name)))
-        if reason := task.naming(rule.Extremum(to_text(extreme), name), lambda inner: inner.through(claim)):  # noqa: B023
+        if reason := task.naming(rule.Extremum(to_text(extreme), name), partial(_from, claim)):
             return reason
     return None
+
+
+def _from(claim: Expression, task: Task) -> Reason | None:
+    """The equation of the witness is needed only to pass from the claim to the goal."""
+    shown = task.about(claim, *(x for x in task.using if x not in task.frame.assumed)).show(claim)
+    return task.close(*shown) if shown else None
 
 
 def by_averaging(task: Task) -> Reason | None:

@@ -17,9 +17,12 @@ from verify.prover.deductions.algebra import (
     line,
     mentions,
     mul,
+    offset,
+    on,
     power,
     rational,
     replaced,
+    separate,
     slack,
     sub,
 )
@@ -52,6 +55,9 @@ def is_formula(term: Expression, t: str) -> bool:
 def formulas(term: Expression, t: str) -> Iterator[Expression]:
     """The exact sum, the integral rules of rectangles, midpoints and trapezoids, and a geometric series."""
     yield from _by_regimes(term, t)
+    times, part = separate(term, on(t))
+    if isinstance(part, Apply) and part.operator == "log" and (quotient := running_product(part.arguments[0], t)):
+        yield mul(times, call("log", quotient))
     if exact := antidifference(term, t):
         yield factored(exact)
     if integral := antiderivative(term, t):
@@ -68,6 +74,26 @@ def formulas(term: Expression, t: str) -> Iterator[Expression]:
             yield div(mul(term, above), gap)
         yield div(mul(term, ratio), sub(ratio, 1))
         yield from (mul(times, term) for times in (2, -1, -2))
+
+
+def running_product(term: Expression, t: str) -> Expression | None:
+    """Q with Q(t)/Q(t - 1) equal to the term, if it is a quotient of linear factors that cancel a few steps apart."""
+    times, part = separate(factored(term), on(t))
+    lines = [(line(base, t), exponent) for base, exponent in factors(part)[1].values()]
+    roots = [(div(shape[1], shape[0]), exponent) for shape, exponent in lines if shape]
+    gaps = [offset(root, roots[0][0]) for root, _ in roots]
+    if len(roots) < len(lines) or add(*(n for _, n in roots)) != ZERO or any(x not in range(-4, 5) for x in gaps):
+        return None
+    least, scale = (
+        min((gap or 0 for gap in gaps), default=0),
+        mul(times, *(power(shape[0], n) for shape, n in lines if shape)),
+    )
+    kept = (
+        power(add(Variable(t), root, -back), n)
+        for (root, n), gap in zip(roots, gaps, strict=True)
+        for back in range((gap or 0) - least)
+    )
+    return mul(power(scale, Variable(t)), *kept)
 
 
 def straightened(term: Expression, t: str, ends: tuple[Expression, ...]) -> Iterator[Expression]:

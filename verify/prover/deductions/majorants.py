@@ -8,12 +8,14 @@ import numpy as np
 
 from verify.checker.deductions.keys import key
 from verify.maths.operators import is_scalar_operation
-from verify.maths.terms import ONE, Apply, Constant, Expression, Number, Relation, Variable
+from verify.maths.terms import ONE, ZERO, Apply, Constant, Entry, Expression, Number, Relation, Variable
 from verify.maths.walking import body_at, fresh_name, variables_of
 from verify.prover.deductions.algebra import (
+    E,
     add,
     addends,
     at,
+    atoms_of,
     call,
     div,
     factors,
@@ -27,11 +29,14 @@ from verify.prover.deductions.algebra import (
     slack,
     sub,
 )
+from verify.prover.deductions.bounds import SIGNS
 from verify.prover.deductions.calculus import smooth_pieces, solve
+from verify.prover.deductions.closing import bare_variables
 from verify.prover.deductions.formulas import formulas, is_formula
 from verify.prover.deductions.instances import relations_near
+from verify.prover.deductions.ranges import live
 from verify.prover.deductions.states import earlier, moving_atoms
-from verify.prover.deductions.tasks import Frame, Reason, Task
+from verify.prover.deductions.tasks import Facts, Frame, Reason, Task
 from verify.prover.deductions.totals import Total, binders, termwise, views
 
 PI = Constant("pi")
@@ -50,6 +55,26 @@ def by_majorant(task: Task) -> Reason | None:
             if shown and facts and (reason := task.close(*shown, *facts)):
                 return reason
     return None
+
+
+def counted(task: Task, atoms: Facts) -> Iterator[Expression]:
+    """If the goal speaks of the number of a sum's terms, the sum lies within that number times the bounds of a term."""
+    names = {name for term in (task.goal, *task.using) if atoms_of(term) for name in bare_variables(term)}
+    for binder in live(task, atoms, "sum"):
+        t = task.frame.fresh("t")
+        body, total = body_at(binder, Variable(t)), Total(((ONE, binder),))
+        if (
+            len(binder.ends) == 2
+            and names.intersection(variables_of(total.count))
+            and list(map(type, atoms_of(body))) == [Entry]
+        ):
+            inside = task.frame.inside(binder, t)
+            for limit in dict.fromkeys(
+                x for x in with_limits(inside, body, t, ZERO) if x != ZERO and not mentions(x, t)
+            ):
+                for sign in SIGNS[1::2]:
+                    if not inside.refutes(Relation(body, sign, limit)):
+                        yield from termwise(task, binder, sign, total.like(t, limit)) or ()
 
 
 def majorants(task: Task, total: Total, t: str) -> Iterator[Expression]:
@@ -174,6 +199,10 @@ def usual_bounds(term: Expression, t: str) -> Iterator[Expression]:
             yield from (sub(term, each) for each in addends(term))
         case Apply("log", (inner,)) if ONE in addends(inner):
             yield sub(inner, 1)
+        case Apply("log", (inner,)):
+            yield from (mul(times, power(inner, Fraction(1, times)), power(E, -1)) for times in (2, 4))
+        case Apply("sqrt", (Apply("log") as inner,)):
+            yield div(add(inner, 1), 2)
         case Apply("pow", (base, exponent)) if ONE in addends(base) and mentions(exponent, t):
             yield call("exp", mul(sub(base, 1), exponent))
         case Apply("floor" | "ceil", (inner,)):

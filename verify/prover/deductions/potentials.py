@@ -47,7 +47,7 @@ from verify.prover.deductions.tasks import Frame, Task
 from verify.prover.deductions.totals import Total, totals
 
 MAX_LIMITS = 8
-MULTIPLES = Fraction(11, 10), Fraction(3, 2), 2, 3, 4
+MULTIPLES = Fraction(11, 10), Fraction(3, 2), 2, 3, 4, Fraction(1, 2)
 
 
 class Potential(NamedTuple):

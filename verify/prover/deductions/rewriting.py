@@ -24,6 +24,8 @@ from verify.prover.deductions.algebra import (
 )
 from verify.prover.deductions.calculus import step_ratio
 from verify.prover.deductions.closing import conclude
+from verify.prover.deductions.formulas import running_product
+from verify.prover.deductions.induction import induction_to
 from verify.prover.deductions.ranges import MAX_WRITTEN_OUT, cite_on
 from verify.prover.deductions.tasks import Reason, Task
 from verify.prover.deductions.totals import Total, binders, termwise, with_ends
@@ -68,7 +70,7 @@ def _both(task: Task, one: Relation, other: Relation) -> Reason | None:
 def by_rewriting(task: Task) -> Reason | None:
     if not isinstance(task.goal, Relation):
         return None
-    for identities in (_logarithms, _aligned, _picked, _exchanged, _reflected):
+    for identities in (_closed_products, _logarithms, _aligned, _picked, _exchanged, _reflected):
         for equations in identities(task):
             claim = task.goal
             for each in equations:
@@ -92,6 +94,15 @@ def _in_logarithms(claim: Expression) -> Expression:
 def _logarithm(term: Expression) -> Expression:
     scale, powers = factors(term)
     return add(call("log", scale), *(mul(exponent, call("log", base)) for base, exponent in powers.values()))
+
+
+def _closed_products(task: Task) -> Iterator[Equations]:
+    t = task.frame.fresh("t")
+    for binder in binders(task.goal, "prod"):
+        if found := running_product(body_at(binder, Variable(t)), t):
+            low, high = binder.ends
+            claim = Relation(with_ends(binder, low, Variable(t)), "==", div(found, at(found, t, sub(low, 1))))
+            yield induction_to(task.aside, Binder("all", t, (sub(low, 1), high), claim)) or []
 
 
 def _logarithms(task: Task) -> Iterator[Equations]:

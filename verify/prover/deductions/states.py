@@ -113,6 +113,16 @@ def _eliminated(summand: Expression, relation: Relation, t: str) -> Iterator[Int
         for times, part in _parts(summand, t):
             if part != ONE and key(part) in own:
                 yield Integral(mul(-1, div(times, own[key(part)]), _latest_terms(slack(relation), t)))
+        # With the part's next value taken to be its own, what is left is the share that it loses in a step.
+        own = {key(part): times for times, part in linear_parts(slack(relation), lambda x: bool(moving_atoms(x, t)))}
+        for times, part in _parts(summand, t):
+            later = earlier(part, t, -1)
+            if (
+                part != ONE
+                and own.keys() >= {key(part), key(later)}
+                and (loss := add(own[key(part)], own[key(later)])) != ZERO
+            ):
+                yield Integral(factored(mul(-1, times, own[key(later)], div(later, loss))))
 
 
 def _parts(term: Expression, t: str) -> list[tuple[Expression, Expression]]:
