@@ -71,6 +71,9 @@ FALSE = {
     "real end": "sum(1/t for t in 1..ceil(1/c)) <= 7; 0 < c < 1",
     "long fixed range": "sum(a[t]/t for t in 1..3000) <= 8; all(a[t] <= 1 for t in 1..3000)",
     "multiple of a size": "sum(1/t for t in T..1000*T) <= 7; T >= 1",
+    "bound by a quotient": """sum(g[i]*n[i] for i in 1..K) <= c; c > 0;
+        all(g[i] > 0 and 0 <= n[i] <= c/g[i]^2 for i in 1..K)""",
+    "root above a negative number": "a[1] >= 1/2; c <= -1; all(sqrt(a[t]) >= c for t in 1..2)",
     "equation": "sum(t for t in 1..T) == T^2; T >= 0",
     "at one index": "all(a[t] <= 3*a[1] for t in 1..T); T >= 1; all(0 <= a[t + 1] <= 2*a[t] for t in 1..T)",
 }

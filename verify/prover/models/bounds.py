@@ -119,7 +119,7 @@ def isolate(condition: Condition, target: Unknown, positive: Collection[str]) ->
         position = next(at for at, each in enumerate(side.arguments) if _holds(each, target))
         inner, others = side.arguments[position], [*side.arguments[:position], *side.arguments[position + 1 :]]
         rest = joined("add" if side.operator == "add" else "mul", others) if others else ONE
-        signed = _is_positive(inner, positive)
+        signed = is_positive(inner, positive)
         match side.operator, position:
             case "add", _:
                 limit = _apply("sub", limit, rest)
@@ -135,12 +135,13 @@ def isolate(condition: Condition, target: Unknown, positive: Collection[str]) ->
                     sign = sign if rest.value > 0 else FLIPPED[sign]
                 elif sign != "==":
                     guards.append(Relation(rest, ">", ZERO))
-            case "div", 1 if signed or sign == "==":
+            case "div", 1 if limit != ZERO and (signed or sign == "=="):
                 guards += [] if sign == "==" else [Relation(limit, ">", ZERO)]
                 sign, limit = FLIPPED[sign], _apply("div", rest, limit)
             case "exp" | "log" as operator, 0:
                 limit = _apply("log" if operator == "exp" else "exp", limit)
             case "sqrt", 0:
+                guards += [Relation(limit, ">", ZERO)] if sign[0] == ">" else []
                 limit = _apply("pow", limit, Number(Fraction(2)))
             case "pow", 0 if isinstance(rest, Number) and rest.value > 0 and (signed or rest.value % 1):
                 limit = _apply("sqrt", limit) if rest.value == 2 else _apply("pow", limit, Number(1 / rest.value))
@@ -160,10 +161,10 @@ def isolate(condition: Condition, target: Unknown, positive: Collection[str]) ->
     return [Bound(binders, target, sign, limit, tuple(guards))]
 
 
-def _is_positive(term: Expression, positive: Collection[str]) -> bool:
+def is_positive(term: Expression, positive: Collection[str]) -> bool:
     match term:
         case Apply("add" | "mul" | "div", operands) | Apply("pow", (*operands, _)):
-            return all(_is_positive(each, positive) for each in operands)
+            return all(is_positive(each, positive) for each in operands)
         case Apply(operator):
             return operator in ("sqrt", "exp")
     return term.name in positive if isinstance(term, Unknown) else isinstance(term, Number) and term.value > 0

@@ -16,7 +16,17 @@ import numpy as np
 from verify.maths.definedness import integer_names
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Number, Relation, Sequent, Variable
 from verify.maths.walking import always_integer, children, parts, substitute, variables_of
-from verify.prover.models.bounds import Bound, Condition, Unknown, isolate, names_in, occurrences, offset, split
+from verify.prover.models.bounds import (
+    Bound,
+    Condition,
+    Unknown,
+    is_positive,
+    isolate,
+    names_in,
+    occurrences,
+    offset,
+    split,
+)
 from verify.prover.models.floats import SERIES_TERMS, Array, Batch
 from verify.prover.models.lowering import OUTCOMES, WEIGHT, Lowering
 from verify.prover.models.margins import quantified
@@ -157,7 +167,9 @@ class Plan:
                     _, bounds, repairs = options(condition, part.name)
                     part.bounds += bounds
                     part.repairs += repairs
-                new = [x for x in dict.fromkeys(_implied(part)) if x not in conditions][: MAX_IMPLIED - implied]
+                new = [x for x in dict.fromkeys(_implied(part, self.positive)) if x not in conditions][
+                    : MAX_IMPLIED - implied
+                ]
                 conditions, implied = conditions + new, implied + len(new)
             self.groups.insert(0, _in_turn(group))
 
@@ -258,9 +270,17 @@ def _closure(needs: dict[str, set[str]]) -> dict[str, set[str]]:
     return needs
 
 
-def _implied(part: Part) -> Iterator[Condition]:
+def _implied(part: Part, positive: set[str]) -> Iterator[Condition]:
     """That there is room between its bounds."""
-    plain = [x for x in part.bounds if part.name not in x.needs]
+
+    def sure(guard: Expression) -> bool:
+        return (
+            isinstance(guard, Relation)
+            and (guard.sign, guard.right) == (">", ZERO)
+            and is_positive(guard.left, positive)
+        )
+
+    plain = [x for x in part.bounds if part.name not in x.needs and all(map(sure, x.guards))]
     for low, high in product(plain, plain):
         ranges = [[(x.index, x.ends, x.where) for x in each.binders] for each in (low, high)]
         matched = low.target == high.target and (ranges[0] == ranges[1] or not all(ranges))
@@ -268,7 +288,8 @@ def _implied(part: Part) -> Iterator[Condition]:
             relation = Relation(low.limit, "<=" if low.sign[1:] and high.sign[1:] else "<", high.limit)
             if low.limit == Apply("neg", (high.limit,)):
                 relation = Relation(ZERO, relation.sign, high.limit)
-            yield Condition(low.binders or high.binders, relation)
+            if not (relation.left == ZERO and isinstance(high.limit, Apply) and is_positive(high.limit, positive)):
+                yield Condition(low.binders or high.binders, relation)
 
 
 def _in_turn(group: list[Part]) -> list[Part]:
