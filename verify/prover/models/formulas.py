@@ -33,7 +33,7 @@ def _laws(line: Array, places: Array) -> Iterator[str]:
     logs, t = np.log(sign * line[usable]), places[usable]
     for digits in (0, 1, 2, 4) if len(t) > 2 else ():
         power = np.polyfit(np.log(t), logs, 1)[0]
-        if power := float(rounded(power, digits) if digits else np.rint(2 * power) / 2):
+        if 0 < abs(power := float(rounded(power, digits) if digits else np.rint(2 * power) / 2)) <= 8:
             shape = {1: "#", 0.5: "sqrt(#)"}.get(abs(power), f"#^({_text(abs(power))})")
             for scale in ("1", "-1", *_near(sign * np.exp(np.mean(logs - power * np.log(t))))):
                 yield _times(scale, shape) if power > 0 else f"{scale}/{shape}"
@@ -41,7 +41,7 @@ def _laws(line: Array, places: Array) -> Iterator[str]:
                 yield _times(_text(sign), shape.replace("#", f"(#/{last + 1})"))
         rate = np.polyfit(t, logs, 1)[0]
         growth = float(rounded(np.expm1(min(abs(rate), 99)), max(digits, 1)))
-        for base in (2, 10) if not digits else (growth + (growth < 9),) if growth > 0 else ():
+        for base in (2, 10, 1000) if not digits else (growth + (growth < 9),) if growth > 0 else ():
             steps, exponent = (t - last, f"# - {last}") if rate > 0 else (1 - t, "1 - #")
             for scale in (_text(sign), *_near(sign * np.exp(np.mean(logs - steps * np.log(base))))):
                 yield _times(scale, f"({_text(base)})^({exponent})")
