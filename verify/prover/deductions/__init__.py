@@ -49,6 +49,7 @@ from verify.prover.deductions.vectors import eliminating, expectations, function
 
 METHODS: list[tuple[int, Method]] = [
     (0, closing.by_fixing),
+    (1, eliminating.by_distance),
     (0, expectations.by_finiteness),
     (0, numbers.by_computing),
     (1, eliminating.by_elimination),
@@ -68,6 +69,7 @@ METHODS: list[tuple[int, Method]] = [
     (1, telescoping.by_potential),
     (1, relaxing.by_relaxing),
     (1, singling.by_singling_out),
+    (1, expectations.by_total_expectation),
     (1, induction.by_induction),
     (1, series.by_partial_sums),
     (1, telescoping.by_stronger_induction),

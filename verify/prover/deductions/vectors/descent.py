@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from verify.checker.deductions.keys import key
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Relation, Variable
-from verify.maths.walking import body_at, children, parts, substitute, variables_of
+from verify.maths.walking import body_at, children, map_children, parts, substitute, variables_of
 from verify.prover.deductions.algebra import (
     Operand,
     add,
@@ -31,7 +31,7 @@ from verify.prover.deductions.induction import induction_to
 from verify.prover.deductions.recursions import Recursion, recursions
 from verify.prover.deductions.tasks import Facts, Frame, Reason, Task
 from verify.prover.deductions.vectors.relaxations import Derive, Relaxation
-from verify.prover.deductions.vectors.solving import having, put_inside, slope
+from verify.prover.deductions.vectors.solving import has, having, slope
 from verify.prover.deductions.vectors.spans import Combination, Span, distinct, nonnegative
 
 
@@ -66,18 +66,23 @@ class Descent(NamedTuple):
 
 def _descent(frame: Frame, recursion: Recursion) -> Descent | None:
     relation, (coordinate, *others) = recursion.relation, (*recursion.others, None)
-    if (relation.sign, relation.left, recursion.lead, recursion.order) != ("==", recursion.latest, 1, 1) or others[1:]:
+    if (relation.sign, relation.left, recursion.lead) != ("==", recursion.latest, 1) or others[1:]:
         return None
     span = Span(frame, Binder("sum", recursion.time.index, recursion.time.ends, ZERO))
     following = substitute(relation.right, {recursion.time.index: span.index})
     if isinstance(following, Apply) and following.operator == "proj":
         target = following.arguments[1]
         following = body_at(target, following.arguments[2]) if isinstance(target, Binder) else target
+    for other in recursions(frame):
+        at_the_index = substitute(other.relation, {other.time.index: span.index})
+        if other.relation.sign == "==" and key(children(at_the_index)[0]) == key(following):
+            following = children(at_the_index)[1]
+            break
     point = recursion.entry(span.index)
     step = sub(point, following)
     gradients = [x for x in atoms_of(step) if isinstance(x, Apply | Entry) and key(x) in factors(step)[1]]
     gradients = [x for x in gradients if on(coordinate.index)(x)] if coordinate else gradients[-1:]
-    if len(gradients) != 1 or len(span.range.ends) != 2:
+    if len(gradients) != 1 or len(span.range.ends) != 2 or not has(following, point):
         return None
     return Descent(span, point, div(step, gradients[0]), gradients[0], coordinate)
 
@@ -91,13 +96,19 @@ def potentials(frame: Frame, excess: Expression) -> Iterator[Relaxation]:
 def _mentioned(descent: Descent, excess: Expression) -> Iterator[tuple[Expression, Expression]]:
     """The goal's terms about the first point, at any time, each with its multiplier."""
     first = descent.at(descent.point, descent.span.range.ends[0])
+
+    def at_any_time(term: Expression) -> Expression:
+        if (
+            isinstance(term, Entry)
+            and isinstance(first, Entry)
+            and (term.name, term.indices[0]) == (first.name, first.indices[0])
+        ):
+            return Entry(term.name, (descent.span.index, *term.indices[1:]))
+        return map_children(at_any_time, term)
+
     for atom in atoms_of(excess):
-        general = atom
-        for entry in (x for x in parts(atom) if isinstance(x, Entry)):
-            if isinstance(first, Entry) and (entry.name, entry.indices[0]) == (first.name, first.indices[0]):
-                general = put_inside(general, entry, Entry(entry.name, (descent.span.index, *entry.indices[1:])))
-        if general != atom and (times := slope(excess, atom)) is not None:
-            yield times, general
+        if not descent.span.has(atom) and at_any_time(atom) != atom and (times := slope(excess, atom)) is not None:
+            yield times, at_any_time(atom)
 
 
 def by_invariant(task: Task) -> Reason | None:
@@ -105,7 +116,11 @@ def by_invariant(task: Task) -> Reason | None:
     goal, frame = task.goal, task.frame
     for descent in filter(None, (_descent(frame, each) for each in recursions(frame))):
         low, horizon = descent.span.range.ends
-        if not isinstance(goal, Relation) or descent.span.sums(goal) or not isinstance(horizon, Variable):
+        if (
+            not isinstance(goal, Relation)
+            or any(isinstance(x, Binder) and horizon in x.ends for x in parts(goal))
+            or not isinstance(horizon, Variable)
+        ):
             continue
         claims = [goal]
         for times, potential in _mentioned(descent, slack(goal)):
@@ -124,11 +139,17 @@ def _regrets(descent: Descent, excess: Expression) -> Iterator[Relaxation]:
     sums = span.sums(excess)
     linear = [(times, x) for x in sums if (times := slope(excess, x)) is not None and not having(*sums)(times)]
     rest = add(*expand(sub(excess, add(*(mul(*each) for each in linear))), having(*sums)))
+    family = [x.name for x in parts(descent.point) if isinstance(x, Entry)][:1]
+    for addend in addends(rest) if linear else ():
+        # The comparator's loss may stand outside the sum.
+        own = [x for x in parts(addend) if isinstance(x, Apply) and x.operator == "call"]
+        if own and not any(isinstance(x, Entry) and x.name in family for x in parts(*own)):
+            linear, rest = [*linear, (div(addend, span.count), span.of(ONE))], sub(rest, addend)
     options = [*_mentioned(descent, excess), *((div(1, mul(2, rate)), x) for x in descent.distances(excess))]
     squares = [ZERO, *_gradient_bounds(descent), descent.squared(descent.gradient)]
     for times, potential in options if linear else ():
         for fall, bound, derive in _falls(descent, times, potential):
-            for extra in (mul(rate, square, div(1, 2)) for square in squares):
+            for extra in (mul(times, rate, rate, square) for square in squares):
                 terms = [*linear, (ONE, span.of(fall)), (ONE, span.of(extra))]
                 if span.suggests(nonnegative(span.summand(terms))):
                     total = span.of(extra) if span.varies(extra) else mul(span.count, extra)

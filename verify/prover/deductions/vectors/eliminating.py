@@ -7,29 +7,28 @@ in floats, until a quadratic form is left that has no negative value. Only that 
 import heapq
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import count
+from itertools import combinations, count
 
 import numpy as np
 
 from verify.checker.deductions.keys import key
-from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Relation, Variable
-from verify.maths.walking import body_at, children, parts
+from verify.maths.terms import ONE, ZERO, Apply, Binder, Expression, Relation, Variable
+from verify.maths.walking import children
 from verify.prover.deductions.algebra import (
     add,
-    atoms_of,
+    call,
     div,
     expand,
-    factors,
     linear_parts,
     mul,
     power,
-    rational,
     slack,
     sub,
 )
 from verify.prover.deductions.instances import instance
 from verify.prover.deductions.tasks import Facts, Frame, Reason, Task
 from verify.prover.deductions.totals import binders, range_key
+from verify.prover.deductions.vectors.expanding import CONSTANT, Expander, Monomial, Polynomial, defines, has_unknown
 from verify.prover.deductions.vectors.functions import (
     Hypothesis,
     has_functions,
@@ -37,79 +36,22 @@ from verify.prover.deductions.vectors.functions import (
     is_about_coordinates,
     local_facts,
 )
-from verify.prover.deductions.vectors.solving import put
-from verify.prover.deductions.vectors.spans import Span, concluded, has_unknowns, nonnegative
+from verify.prover.deductions.vectors.relaxations import scalar_parts
+from verify.prover.deductions.vectors.shares import cauchy_schwarz
+from verify.prover.deductions.vectors.solving import root_of
+from verify.prover.deductions.vectors.spans import Span, concluded, distinct, nonnegative
 from verify.prover.models.floats import Array
 
 MAX_HYPOTHESES_USED = 6
+MAX_NORMS = 3
+MIN_GENERIC = 12
+"""With this many samples in which no coefficient vanishes by chance, the others are left out."""
 TOLERANCE = 1e-9
 LARGEST = 1e5
 """Samples with larger coefficients are left out, as rounding would hide what cancels."""
 
-Monomial = tuple[str, str, str]
-"""The key of a range, which is empty outside sums, and those of two factors."""
-CONSTANT = ("", "1", "1")
-Polynomial = dict[Monomial, Expression]
 Cancellation = tuple[int, int, int]
 """A hypothesis, a monomial, and how many times over the one is to cancel the other."""
-
-
-class _Expander:
-    def __init__(self, task: Task, facts: Facts) -> None:
-        self.frame, self.index = task.frame, Variable(task.frame.fresh("t"))
-        equations = [x for x in facts if isinstance(x, Binder) and is_about_coordinates(self.frame, x)]
-        self.coordinates = [x for x in equations if _defines(x.body)]
-        self.equations = [x for x in (*facts, *(body_at(each, self.index) for each in self.coordinates)) if _defines(x)]
-        points = [x.arguments[1] for x in parts(task.goal) if isinstance(x, Apply) and _is_value(x)]
-        self.places = {key(x) for point in points for x in binders(point, "sum")}
-
-    def is_unknown(self, term: Expression) -> bool:
-        """A sum at which a function is taken counts as a coefficient."""
-        return any(_has_unknown(atom) and key(atom) not in self.places for atom in atoms_of(term))
-
-    def rewritten(self, term: Expression) -> Expression:
-        for equation in self.equations:
-            term = put(term, *children(equation))
-        return term
-
-    def polynomial(self, term: Expression) -> Polynomial:
-        found: dict[Monomial, list[Expression]] = {}
-        for times, part in linear_parts(self.rewritten(term), self.is_unknown):
-            if isinstance(part, Binder) and part.operator == "sum":
-                span = Span(self.frame, part)
-                for inner, each in linear_parts(self.rewritten(span.body(part)), span.varies):
-                    found.setdefault((range_key(part), *_pair(each)), []).append(mul(times, inner))
-            elif binders(part, "sum", "E") or _pair(part)[0] not in map(key, (ONE, *atoms_of(part))):
-                found.setdefault(CONSTANT, []).append(mul(times, part))
-            else:
-                found.setdefault(("", *_pair(part)), []).append(times)
-        return {monomial: total for monomial, each in found.items() if (total := add(*each)) != ZERO}
-
-
-def _defines(fact: Expression) -> bool:
-    match fact:
-        case Relation(left, "=="):
-            return isinstance(left, Entry) or _is_value(left) or (isinstance(left, Binder) and not left.ends)
-    return False
-
-
-def _is_value(term: Expression) -> bool:
-    return isinstance(term, Apply) and term.operator in ("call", "grad", "proj")
-
-
-def _has_unknown(term: Expression) -> bool:
-    return any(
-        _is_value(x) or (isinstance(x, Binder) and x.operator == "sum" and has_unknowns(x)) for x in atoms_of(term)
-    )
-
-
-def _pair(product: Expression) -> tuple[str, str]:
-    """The keys of its two factors. Anything but a quadratic monomial is itself times 1."""
-    powers = [(name, rational(exponent)) for name, (_, exponent) in factors(product)[1].items()]
-    names = [name for name, exponent in powers for _ in range(int(exponent or 0))]
-    if len(names) != 2 or any(exponent not in (1, 2) for _, exponent in powers):
-        return key(product), "1"
-    return min(names), max(names)
 
 
 def _inequalities(hypothesis: Hypothesis) -> Iterator[tuple[Expression, Hypothesis]]:
@@ -120,6 +62,8 @@ def _inequalities(hypothesis: Hypothesis) -> Iterator[tuple[Expression, Hypothes
         yield from ((each, hypothesis) for each in (sub(large, small), sub(small, large)))
     elif isinstance(small, Apply) and small.operator == "abs":
         yield from ((add(large, mul(sign, small.arguments[0])), hypothesis) for sign in (1, -1))
+        if not binders(small, "sum"):
+            yield sub(power(large, 2), power(small.arguments[0], 2)), hypothesis
     elif isinstance(small, Apply) and small.operator == "sqrt":
         yield sub(power(large, 2), small.arguments[0]), hypothesis
     elif relation.sign != "!=":
@@ -127,37 +71,72 @@ def _inequalities(hypothesis: Hypothesis) -> Iterator[tuple[Expression, Hypothes
 
 
 def may_eliminate(frame: Frame, goal: Expression) -> bool:
-    return (has_functions(frame) or any(symbol.shape for symbol in frame.symbols.values())) and _has_unknown(goal)
+    return (has_functions(frame) or any(symbol.shape for symbol in frame.symbols.values())) and has_unknown(goal)
 
 
 def by_elimination(task: Task) -> Reason | None:
     goal, frame = task.goal, task.frame
     if not (isinstance(goal, Relation) and goal.sign in ("<=", ">=") and may_eliminate(frame, goal)):
         return None
-    return frame.first_time((by_elimination, goal, task.effort, task.using), partial(_eliminated, task, goal))
+    return frame.first_time(
+        (by_elimination, goal, task.effort, task.using, frame.search.under_way), partial(_eliminated, task, goal)
+    )
 
 
 def _eliminated(task: Task, goal: Relation) -> Reason | None:
     facts = local_facts(task)
-    stated = [Hypothesis(x) for x in facts if isinstance(x, Relation) and _has_unknown(x) and not _defines(x)]
-    expander = _Expander(task, facts)
+    stated = [x for x in facts if isinstance(x, Relation) and has_unknown(x) and not defines(x)]
+    hypotheses = [*map(Hypothesis, stated), *interpolations(task, facts)]
     rows: dict[str, tuple[Expression, Hypothesis]] = {}
-    for hypothesis in (*stated, *interpolations(task, facts)):
+    for hypothesis in (*hypotheses, *_kinks(goal), *_angles(task, [goal, *stated])):
         for excess, source in _inequalities(hypothesis):
             rows.setdefault(key(excess), (excess, source))
-    if not rows and not expander.equations:
+    expanders = [Expander(task, facts), *(x for x in [Expander(task, facts, on_the_line=True)] if x.numbers)]
+    if not rows and not expanders[0].rewritings:
         return None
-    excesses = [slack(goal), *(excess for excess, _ in rows.values())]
+    return next(filter(None, (_with(task, each, list(rows.values()), stated) for each in expanders)), None)
+
+
+def _shown(claim: Relation) -> Hypothesis:
+    return Hypothesis(claim, lambda task: task.alone.at_depth(0).show(claim))
+
+
+def _kinks(goal: Relation) -> Iterator[Hypothesis]:
+    for part in scalar_parts(slack(goal)):
+        for each in part.arguments if part.operator in ("max", "min") and has_unknown(part) else ():
+            yield _shown(Relation(part, ">=" if part.operator == "max" else "<=", each))
+
+
+def _angles(task: Task, relations: Sequence[Relation]) -> Iterator[Hypothesis]:
+    """Cauchy and Schwarz, for the vectors whose norms the goal or its conditions have."""
+    roots = [x.arguments[0] for each in relations for x in scalar_parts(slack(each)) if x.operator == "sqrt"]
+    norms = distinct(x for x in roots if isinstance(x, Binder) and len(x.ends) == 2 and root_of(x.body))
+    for a, b in combinations(norms[:MAX_NORMS], 2):
+        assert isinstance(a, Binder) and isinstance(b, Binder)
+        if (span := Span(task.frame, a)).has(b):
+            bodies = {"a": span.body(a), "b": span.body(b)}
+            bodies["c"] = mul(*(root_of(each) or ONE for each in bodies.values()))
+            claim = Relation(call("abs", span.of(bodies["c"])), "<=", mul(call("sqrt", a), call("sqrt", b)))
+            yield Hypothesis(claim, partial(_by_cauchy_schwarz, claim, span, bodies))
+
+
+def _by_cauchy_schwarz(claim: Relation, span: Span, bodies: dict[str, Expression], task: Task) -> object:
+    return (facts := cauchy_schwarz(task, span, bodies)) and task.show(claim, partial(concluded, facts=facts))
+
+
+def _with(
+    task: Task, expander: Expander, rows: Sequence[tuple[Expression, Hypothesis]], stated: Facts
+) -> Reason | None:
+    assert isinstance(task.goal, Relation)
+    excesses = [slack(task.goal), *(excess for excess, _ in rows)]
     polynomials = list(map(expander.polynomial, excesses))
-    if _has_unknown(polynomials[0].get(CONSTANT, ZERO)) and len(polynomials[0]) == 1:
+    if not polynomials[0] or (has_unknown(polynomials[0].get(CONSTANT, ZERO)) and len(polynomials[0]) == 1):
         return None
     monomials = list(dict.fromkeys(each for polynomial in polynomials for each in polynomial))
     search = _Search(task, excesses, polynomials, monomials)
     for _, path in zip(range(3), search.solutions(1500 if task.effort.thorough else 200), strict=False):
         weights = _weights(polynomials, monomials, path)
-        if reason := _prove(
-            task, expander, [(weight, *list(rows.values())[row - 1]) for row, weight in weights.items()]
-        ):
+        if reason := _prove(task, expander, [(weight, *rows[row - 1]) for row, weight in weights.items()], stated):
             return reason
     return None
 
@@ -175,6 +154,9 @@ class _Search:
         values[:, (values[1:] < -1e-6).any(axis=0)] = np.nan
         tables = tables.reshape(len(polynomials), len(monomials), len(samples))
         usable = (np.abs(tables) < LARGEST).all(axis=(0, 1)) & ~(values[0] < -TOLERANCE)
+        vanishing = np.abs(tables) < TOLERANCE
+        generic = usable & ~(vanishing & ~vanishing.all(axis=2, keepdims=True)).any(axis=(0, 1))
+        usable = generic if generic.sum() >= MIN_GENERIC else usable
         self.tables = np.concatenate([tables, values[:, None]], axis=1)[:, :, usable]
         names = list(dict.fromkeys((span, name) for span, *pair in monomials for name in pair))
         self.size = len(names)
@@ -249,9 +231,11 @@ def _weights(
     return weights
 
 
-def _prove(task: Task, expander: _Expander, used: Sequence[tuple[Expression, Expression, Hypothesis]]) -> Reason | None:
+def _prove(
+    task: Task, expander: Expander, used: Sequence[tuple[Expression, Expression, Hypothesis]], stated: Facts
+) -> Reason | None:
     assert isinstance(task.goal, Relation)
-    facts = [each for each in expander.equations if task.frame.knows(each)]
+    facts = list(expander.equations)
     for weight, excess, hypothesis in used:
         hypothesis.derive(task)
         if not task.frame.knows(hypothesis.relation):
@@ -274,4 +258,16 @@ def _prove(task: Task, expander: _Expander, used: Sequence[tuple[Expression, Exp
         if (found := Span(task.frame, own[0][1]).termwise(task.at_depth(0), own, ">=", at_a_coordinate)) is None:
             return None
         facts += found
-    return concluded(task, facts)
+    return concluded(task, facts) or (task.close(*facts, *stated) if stated else None)
+
+
+def by_distance(task: Task) -> Reason | None:
+    """Two vectors are equal if the distance between them is not positive."""
+    goal = task.goal
+    if not (isinstance(goal, Binder) and isinstance(goal.body, Relation) and goal.body.sign == "=="):
+        return None
+    if not (is_about_coordinates(task.frame, goal) and has_unknown(goal.body)):
+        return None
+    squares = Binder("sum", goal.index, goal.ends, call("pow", call("sub", *children(goal.body)), 2))
+    facts = task.show(Relation(squares, "<=", ZERO), by_elimination)
+    return task.given(*facts).fix(task.frame.fresh(goal.index), Task.close) if facts else None

@@ -10,7 +10,7 @@ from verify.checker.deductions.keys import key
 from verify.claims import deductions as rule
 from verify.maths.printing import to_text
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Number, Relation, Variable
-from verify.maths.walking import body_at, children, joined, parts, substitute, variables_of
+from verify.maths.walking import body_at, children, for_all, joined, parts, substitute, variables_of
 from verify.prover.deductions.algebra import (
     add,
     call,
@@ -19,9 +19,12 @@ from verify.prover.deductions.algebra import (
     linear_parts,
     mentions,
     mul,
+    on,
+    separate,
     simplify,
     sub,
 )
+from verify.prover.deductions.induction import by_induction
 from verify.prover.deductions.instances import instance
 from verify.prover.deductions.ranges import live
 from verify.prover.deductions.tasks import Facts, Frame, Reason, Task
@@ -195,7 +198,12 @@ def towers(frame: Frame, excess: Expression) -> Iterator[Relaxation]:
     conditional = [x for x in parts(excess, *frame.search.root.assumed) if isinstance(x, Binder) and x.operator == "E"]
     outcome, inner = Variable(frame.fresh("w", excess)), Variable(frame.fresh("v", excess))
     givens = {tuple(substitute(children(x)[0], {each.index: inner}) for x in each.where): 0 for each in conditional}
-    for given in filter(None, givens):
+    times = [Variable(name) for each in frame.chain for name in each.names if frame.symbols[name].kind == "integer"]
+    for general in filter(None, givens):
+        free = set(variables_of(*general)) - {*frame.symbols, inner.name}
+        if free and not times:
+            continue
+        given = [substitute(each, dict.fromkeys(free, times[-1])) if free else each for each in general]
         where = tuple(Relation(each, "==", substitute(each, {inner.name: outcome})) for each in given)
         changed, steps = excess, []
         for binder in binders(excess, "E"):
@@ -261,3 +269,26 @@ def _between(task: Task, mean: Binder, is_wanted: bool) -> list[Expression]:
     lows, highs = ([call("mul", x, weights) for x in each] for each in limits(span, entry))
     pairs = [*product(lows, [mean]), *product([mean], highs)] if is_wanted else list(product(lows, highs))
     return [x for a, b in pairs if is_wanted or variables_of(a, b) for x in termwise(task, a, "<=", b) or ()]
+
+
+def by_total_expectation(task: Task) -> Reason | None:
+    """Conditions on the conditional expectations of a process give recursions for its plain ones."""
+    root = task.frame.search.root
+    if task.frame is not root or not binders(task.goal, "E"):
+        return None
+    known = len(root.remembered)
+    for fact in root.assumed:
+        match fact:
+            case Binder("all", outcome, (), Binder("all", _, (_, _), Relation() as relation) as time):
+                if any(each.where for each in binders(relation, "E")):
+                    left, right = (_plain(x, outcome) for x in children(relation))
+                    root.remember(task.alone.show(for_all(time, Relation(left, relation.sign, right))) or ())
+    return by_induction(task) if len(root.remembered) > known else None
+
+
+def _plain(term: Expression, outcome: str) -> Expression:
+    """Its expectation, with constant factors outside."""
+    times, part = separate(term, on(outcome))
+    if isinstance(part, Binder) and part.operator == "E":
+        return mul(times, replace(part, where=()))
+    return mul(times, Binder("E", outcome, (), part)) if part != ONE else times

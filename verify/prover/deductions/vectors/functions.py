@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import permutations
+from itertools import permutations, product
 from typing import NamedTuple
 
 from verify.checker.deductions.keys import key
@@ -10,7 +10,8 @@ from verify.checker.deductions.rules import theorem
 from verify.maths.operators import PROPERTIES
 from verify.maths.terms import Apply, Binder, Entry, Expression, Lambda, Relation, Variable
 from verify.maths.walking import body_at, conjuncts, parts, substitute, variables_of
-from verify.prover.deductions.algebra import Operand, add, as_term, atoms_of, call, mul, sub
+from verify.prover.deductions.algebra import Operand, add, as_term, atoms_of, call, div, mentions, mul, sub
+from verify.prover.deductions.factoring import factored
 from verify.prover.deductions.instances import instance
 from verify.prover.deductions.tasks import Facts, Frame, Reason, Task
 from verify.prover.deductions.vectors.spans import concluded, distinct, nonnegative
@@ -44,6 +45,7 @@ def local_facts(task: Task) -> list[Expression]:
     entries = [part for part in parts(task.goal) if isinstance(part, Entry)]
     places = distinct(x for entry in entries for x in entry.indices if _is_in_scope(frame, x))
     places += [sub(x, 1) for x in places if isinstance(x, Apply) and x.operator == "add"]
+    entries += _behind(frame, entries, places)
     found = list(task.using)
     for fact in frame.given:
         found.append(fact)
@@ -53,6 +55,13 @@ def local_facts(task: Task) -> list[Expression]:
             if is_outcome != bool(fact.ends) and not _defines_another(body_at(fact, place), entries):
                 found += filter(None, [instance(task.aside, fact, place)])
     return found
+
+
+def _behind(frame: Frame, entries: Sequence[Entry], places: Facts) -> list[Entry]:
+    """The entries of other families in the recursions for these, such as a point before it is projected."""
+    facts = (body_at(fact, place) for fact in frame.given if isinstance(fact, Binder) for place in places)
+    wanted = [fact for fact in facts if _defines_another(fact, []) and not _defines_another(fact, entries)]
+    return [x for x in parts(*wanted) if isinstance(x, Entry) and all(x.name != each.name for each in entries)]
 
 
 def _defines_another(fact: Expression, entries: Sequence[Entry]) -> bool:
@@ -110,8 +119,13 @@ def interpolations(task: Task, facts: Facts) -> Iterator[Hypothesis]:
                 for x, y in list(permutations(own, 2)) or [(own[0], own[0])]:
                     for name in names:
                         yield from _cited(task, name, {"f": head, **constants}, x=x, y=y)
-        for name in sorted(known.keys() & {"convex", "concave"}) if not is_vector(own[0]) else ():
+        for name in sorted(known.keys() & {"convex", "concave"}):
             yield from _chords(task, name, head, own)
+        for name in sorted(known.keys() & {"increasing", "decreasing"}):
+            for x, y in (
+                each for each in product(own, own) if not task.frame.refutes(Relation(each[0], "<=", each[1]))
+            ):
+                yield from _cited_as(task, name, {"f": head, "x": x, "y": y})
     for region, own in points(task.frame, terms, "proj").items():
         members = [
             x.arguments[0] for x in facts if isinstance(x, Apply) and x.operator == "in" and x.arguments[1] == region
@@ -124,18 +138,27 @@ def interpolations(task: Task, facts: Facts) -> Iterator[Hypothesis]:
 
 
 def _chords(task: Task, name: str, head: Expression, own: Facts) -> Iterator[Hypothesis]:
-    """On the line, the tangents at a point between two others compare it with their chord."""
+    """The tangents at a point between two others compare it with their chord."""
 
     def derive(claim: Relation, a: Expression, b: Expression, c: Expression, inner: Task) -> object:
+        if is_vector(b):
+            return inner.frame.search.once(_chords, lambda: inner.alone.show(claim))
         tangents = [x for y in (a, c) for x in inner.aside.cite(*_citation(name, {"f": head}, x=b, y=y)) or ()]
         return inner.alone.at_depth(0).show(claim, partial(concluded, facts=tangents))
 
-    for a, b, c in permutations(own, 3):
-        if not any(task.frame.refutes(Relation(x, "<=", y)) for x, y in ((a, b), (b, c))):
-            low, middle, high = (call("call", head, each) for each in (a, b, c))
-            chord = add(mul(sub(c, b), low), mul(sub(b, a), high))
-            claim = Relation(chord, ">=" if name == "convex" else "<=", mul(sub(c, a), middle))
-            yield Hypothesis(claim, partial(derive, claim, a, b, c))
+    for a, b, c in permutations(own, 3) if _chords not in task.frame.search.under_way else ():
+        low, middle, high = (call("call", head, each) for each in (a, b, c))
+        first, between, last = (coordinate(each, Variable("#")) for each in (a, b, c))
+        share = factored(div(sub(last, between), sub(last, first)))
+        is_weight = not mentions(share, "#") and not task.frame.refutes(nonnegative(mul(share, sub(1, share))))
+        if not is_vector(b) and not any(task.frame.refutes(Relation(x, "<=", y)) for x, y in ((a, b), (b, c))):
+            chord, middle = add(mul(sub(c, b), low), mul(sub(b, a), high)), mul(sub(c, a), middle)
+        elif is_weight and key(a) < key(c):
+            chord = add(mul(share, low), mul(sub(1, share), high))
+        else:
+            continue
+        claim = Relation(chord, ">=" if name == "convex" else "<=", middle)
+        yield Hypothesis(claim, partial(derive, claim, a, b, c))
 
 
 def _projected(region: Expression, point: Expression) -> Expression:
@@ -149,6 +172,10 @@ def is_vector(point: Expression) -> bool:
     return isinstance(point, Binder) and point.operator == "vector"
 
 
+def coordinate(point: Expression, index: Variable) -> Expression:
+    return body_at(point, index) if isinstance(point, Binder) and is_vector(point) else point
+
+
 def _citation(name: str, values: dict[str, Expression], **at: Expression) -> tuple[str, dict[str, Operand]]:
     heads: dict[str, Operand] = dict(values)
     for letter, point in at.items():
@@ -160,7 +187,10 @@ def _citation(name: str, values: dict[str, Expression], **at: Expression) -> tup
 
 
 def _cited(task: Task, name: str, values: dict[str, Expression], **at: Expression) -> Iterator[Hypothesis]:
-    name, heads = _citation(name, values, **at)
+    return _cited_as(task, *_citation(name, values, **at))
+
+
+def _cited_as(task: Task, name: str, heads: dict[str, Operand]) -> Iterator[Hypothesis]:
     given = {h.partition("[")[0]: Lambda((h[2:-1],), as_term(x)) if "[" in h else as_term(x) for h, x in heads.items()}
     for goal in theorem(task.frame.scope, name).goals:
         for relation in conjuncts(substitute(goal, given)):

@@ -6,12 +6,12 @@ from functools import partial
 from msgspec.structs import replace
 
 from verify.maths.terms import ZERO, Apply, Binder, Entry, Expression, Relation, Variable
-from verify.maths.walking import body_at, variables_of
+from verify.maths.walking import variables_of
 from verify.prover.deductions.algebra import add, atoms_of, call, div, expand, mul, separate, simplify, sub
 from verify.prover.deductions.tasks import Facts, Frame, Method, Reason, Task
 from verify.prover.deductions.totals import termwise
 from verify.prover.deductions.vectors.expectations import exchanged
-from verify.prover.deductions.vectors.functions import has_functions, is_vector, points
+from verify.prover.deductions.vectors.functions import coordinate, has_functions, is_vector, points
 from verify.prover.deductions.vectors.linearising import from_terms
 from verify.prover.deductions.vectors.relaxations import Relaxation, as_sums
 from verify.prover.deductions.vectors.solving import put, slope
@@ -42,7 +42,7 @@ def _share(span: Span, weight: Expression, rest: Expression) -> tuple[Expression
 def _linear_parts(span: Span, head: Expression, x: Expression, z: Expression, weight: Expression) -> Iterator[Binder]:
     """The gradient at z, times the step to x from z or from the mean of x."""
     index = Variable(span.frame.fresh("c"))
-    at_x, at_z = (body_at(each, index) if isinstance(each, Binder) and is_vector(each) else each for each in (x, z))
+    at_x, at_z = coordinate(x, index), coordinate(z, index)
     mean = at_x
     for entry in span.entries(at_x) if not span.range.ends else ():
         mean = put(mean, entry, span.of(entry))
@@ -83,10 +83,10 @@ def averages(frame: Frame, excess: Expression) -> Iterator[Relaxation]:
         match value:
             case Apply("call", (head, z)):
                 index = Variable(frame.fresh("c"))
-                coordinate = body_at(z, index) if isinstance(z, Binder) and is_vector(z) else z
-                for span in spans(frame, coordinate):
-                    total = span.sums(coordinate)[0]
-                    body, times = span.body(total), slope(coordinate, total)
+                at_z = coordinate(z, index)
+                for span in spans(frame, at_z):
+                    total = span.sums(at_z)[0]
+                    body, times = span.body(total), slope(at_z, total)
                     for x in (each for each in span.entries(body) if times and isinstance(each, Entry)):
                         point = replace(z, index=index.name, body=x) if isinstance(z, Binder) and is_vector(z) else x
                         mean = mul(times, span.of(put(body, x, call("call", head, point))))  # type: ignore[arg-type]

@@ -13,7 +13,6 @@ from verify.maths.terms import ONE, ZERO, Apply, Binder, Expression, Lambda, Rel
 from verify.maths.walking import joined, parts, substitute
 from verify.prover.deductions.algebra import (
     E,
-    Operand,
     add,
     addends,
     atoms_of,
@@ -34,6 +33,7 @@ from verify.prover.deductions.library import LIBRARY
 from verify.prover.deductions.tasks import Facts, Frame, Method, Reason, Task
 from verify.prover.deductions.totals import binders, termwise
 from verify.prover.deductions.vectors.relaxations import Derive, Relaxation, as_sums, limits, substitutions
+from verify.prover.deductions.vectors.shares import cauchy_schwarz
 from verify.prover.deductions.vectors.solving import has, isolated, put, slope
 from verify.prover.deductions.vectors.spans import (
     Combination,
@@ -268,8 +268,7 @@ def by_inner_products(frame: Frame, excess: Expression) -> Iterator[Method]:
 
 
 def _expanded(span: Span, expansions: Sequence[Combination], bodies: Values, task: Task) -> Reason | None:
-    values: dict[str, Operand] = {f"{name}[{span.name}]": body for name, body in bodies.items()}
-    facts = cite(task, "cauchy-schwarz", values | dict(zip("lh", span.range.ends, strict=True))) or []
+    facts = cauchy_schwarz(task, span, bodies)
     for (_, binder), *terms in expansions:
         facts += termwise(task, binder, "==", joined("add", [call("mul", *each) for each in terms])) or ()
     return task.close(*facts)

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from verify.checker.deductions.keys import key
 from verify.maths.operators import is_scalar_operation
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Expression, Relation, Sign, Variable
@@ -203,8 +205,11 @@ def chords(frame: Frame, excess: Expression) -> Iterator[Relaxation]:
                     ends = (mul(put_inside(body, entry, x), sub(entry, y)) for x, y in ((high, low), (low, high)))
                     chord = as_sums(span, div(sub(*ends), sub(high, low)))
                     chord = [(factored(times), each) for times, each in chord]
-                    below = {name for times, _ in chord for name in factors(times)[1]}
-                    apart = (span, entry, low, high) if below & {key(sub(high, low)), key(sub(low, high))} else None
+                    below = {
+                        x for times, _ in chord for x, (_, k) in factors(times)[1].items() if (rational(k) or 0) < 0
+                    }
+                    width = {*factors(sub(high, low))[1], *factors(sub(low, high))[1]}
+                    apart = (span, entry, low, high) if below & width else None
                     yield from (
                         each._replace(apart=apart) for each in bounded(span, excess, binder, chord, 2 if apart else 1)
                     )
@@ -249,3 +254,12 @@ def products(frame: Frame, excess: Expression) -> Iterator[Relaxation]:
         total = Binder("sum", binder.index, binder.ends, call("log", binder.body))
         facts = partial(lambda each, task: cite_on(task, "product-log", each) or None, binder)
         yield Relaxation(simplify(put(excess, binder, call("exp", total))), facts, 0.5)
+
+
+def averaged(frame: Frame, excess: Expression) -> Iterator[Relaxation]:
+    """A minimum is at most the mean, and a maximum at least."""
+    for extreme in (each for each in binders(excess, "min", "max") if not each.where):
+        span = Span(frame, total := replace(extreme, operator="sum"))
+        gap = [(ONE, total), (mul(-1, extreme), span.of(ONE))]
+        facts = partial(span.termwise, combination=gap, sign=">=" if extreme.operator == "min" else "<=")
+        yield Relaxation(simplify(put(excess, extreme, div(total, span.count))), facts, 0.6)

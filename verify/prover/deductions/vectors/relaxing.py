@@ -35,6 +35,7 @@ MOVES: tuple[Callable[[Frame, Expression], Iterator[Relaxation]], ...] = (
     expectations.towers,
     jensen.averages,
     descent.potentials,
+    relaxations.averaged,
     relaxations.products,
     relaxations.hypotheses,
     relaxations.inverses,
@@ -124,7 +125,8 @@ def _is_sequential(frame: Frame, goal: Relation) -> bool:
 
 def _is_about_fixed_ranges(frame: Frame, goal: Relation) -> bool:
     """Those that end at a new index belong to an induction."""
-    sums = [each for each in binders(goal, "sum", "E", "prod") if len(each.ends) != 1]
+    operators = ("sum", "E", "prod", *("min", "max") * has_functions(frame))
+    sums = [each for each in binders(goal, *operators) if len(each.ends) != 1]
     ends = set(variables_of(*(end for each in sums for end in each.ends)))
     return any(map(has_unknowns, sums)) and ends <= frame.search.root.symbols.keys()
 
@@ -222,7 +224,7 @@ def _follow(plan: Plan, task: Task) -> Reason | None:
     assert isinstance(task.goal, Relation)
     step, rest = plan.path[0], partial(_follow, Plan(plan.path[1:], plan.ending))
     if step.apart and not task.holds(distinct_ends := Relation(step.apart[2], "<", step.apart[3])):
-        ends = step.apart[:3]
+        ends = step.apart
         return task.split(
             negate(distinct_ends),
             lambda x: _follow(plan, x) if x.frame.knows(distinct_ends) else when_constant(x, *ends),

@@ -8,7 +8,8 @@ from msgspec.structs import replace
 from verify.checker.deductions.keys import key
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Number, Relation, Variable
 from verify.maths.walking import body_at, for_all, joined, variables_of
-from verify.prover.deductions.algebra import as_term, call, factors, rational
+from verify.prover.deductions.algebra import Operand, as_term, call, factors, rational
+from verify.prover.deductions.citing import cite
 from verify.prover.deductions.instances import instances
 from verify.prover.deductions.ranges import cite_on, live
 from verify.prover.deductions.tasks import Facts, Reason, Task
@@ -126,3 +127,8 @@ def squares(task: Task, atoms: Facts) -> Iterator[Expression]:
             ):
                 larger = call("add", binder, call("mul", call("pow", mean, 2), replace(binder, body=ONE)))
                 yield from termwise(task, call("mul", 2, mean, mean), "<=", larger) or ()
+
+
+def cauchy_schwarz(task: Task, span: Span, bodies: dict[str, Expression]) -> list[Expression]:
+    values: dict[str, Operand] = {f"{name}[{span.name}]": body for name, body in bodies.items()}
+    return cite(task, "cauchy-schwarz", values | dict(zip("lh", span.range.ends, strict=True))) or []

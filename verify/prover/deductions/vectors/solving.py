@@ -16,6 +16,7 @@ from verify.prover.deductions.algebra import (
     linear_parts,
     mul,
     power,
+    rational,
     separate,
     simplify,
     sub,
@@ -111,3 +112,12 @@ def _exponential(term: Expression) -> Expression:
         x for x, times in factors(term)[1].values() if isinstance(x, Apply) and (x.operator, times) == ("log", ONE)
     ]
     return power(logarithms[0].arguments[0], div(term, logarithms[0])) if logarithms else call("exp", term)
+
+
+def root_of(square: Expression) -> Expression | None:
+    """What it is the square of, by its form."""
+    scale, powers = factors(square)
+    halves = [(base, rational(exponent)) for base, exponent in powers.values()]
+    if scale != 1 or any(times is None or times % 2 for _, times in halves):
+        return None
+    return mul(*(power(base, (times or 0) / 2) for base, times in halves))
