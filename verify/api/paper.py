@@ -5,22 +5,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from msgspec import structs
-
-from verify.api.links import Decided, decide_all
+from verify.api.links import Judged, judge_all
 from verify.api.running import planned_effort
-from verify.claims.certificate import Certificate
 from verify.claims.errors import BadInput, located
 from verify.manuscript import answers as user
-from verify.manuscript.document import Display, Document, Link
-from verify.manuscript.links.posing import pose
-from verify.manuscript.outcomes import Answers, Outcome, Posed, Premise
+from verify.manuscript.document import Document, Link
+from verify.manuscript.outcomes import Answers
 from verify.manuscript.reading import read_document
 from verify.manuscript.review import Review, Step
 from verify.report import manuscript_page, manuscript_text
 from verify.runner.store import save_only
 from verify.support import files
-from verify.support.effort import Effort
 from verify.support.progress import is_shown, say, showing
 
 BUDGET = 3.0
@@ -77,54 +72,34 @@ def paper(
     # A symbolic link in a stranger's folder could lead anywhere.
     source = Path(answers) if answers is not None else usual if usual.is_file() and not usual.is_symlink() else None
     given = user.read_answers(source) if source else Answers()
-    with located(str(source or "")):
-        posed = _posed(document, links, given, frozenset())
-    folder = files.new_folder(out)
-    with showing(is_shown() if progress is None else progress):
+    if out is not None:
+        # Before the work, so that a folder that cannot be made is refused at once.
+        files.new_folder(out)
+    with showing(is_shown() if progress is None else progress), located(str(source or "")):
         say(f"{document.main}: {len(links)} links in {len({link.block for link in links})} displays")
-        results = _decided(document, posed, given, effort)
-    certificates = [each for result in results for each in result.certificates]
-    stems = [files.file_stem(f"link/{link.id}") + "--" for link in links] if names else ["link--"]
-    paths = save_only(certificates, folder, [path for stem in stems for path in sorted(folder.glob(f"{stem}*.json"))])
-    steps = tuple(result.step(document, given, paths) for result in results)
+        judged = judge_all(document, links, given, effort)
+    folder = files.new_folder(out)
+    stems = [f"link--{link.id}--" for link in links] if names else ["link--"]
+    earlier = [file for stem in stems for file in sorted(folder.glob(f"{stem}*.json"))]
+    paths = save_only((each for one in judged for each in one.certificates), folder, earlier)
+    steps = tuple(_step(link, one, document, given, paths) for link, one in zip(links, judged, strict=True))
     notices = (*document.notices, *(user.unmatched(given, document, source) if source else ()))
     report = manuscript_page.write(folder, Review(document, steps, notices, names, source))
     starter = _write_starter(folder / usual.name, steps)
     return CheckedPaper(document, steps, notices, names, source, folder, report, starter, usual)
 
 
-@dataclass(frozen=True)
-class _Result:
-    posed: Posed
-    decided: Decided
-
-    @property
-    def premises(self) -> tuple[Premise, ...]:
-        return tuple(self.posed.premises[index] for index in self.decided.outcome.used)
-
-    @property
-    def certificates(self) -> list[Certificate]:
-        link = self.posed.link
-        return [structs.replace(each, id=f"link/{link.id}/{each.id}") for each in self.decided.certificates]
-
-    def step(self, document: Document, answers: Answers, paths: dict[str, Path]) -> Step:
-        link, certificates = self.posed.link, self.certificates
-        return Step(
-            link,
-            _display_of(link, document),
-            self.decided.outcome,
-            self.premises,
-            self.posed.fault_at,
-            certificates={each.id.split("/", 2)[2]: paths[each.id] for each in certificates},
-            trusts=tuple(sorted({name for each in certificates for name in each.trusts})),
-            dismissed=user.dismissal_of(link, answers),
-        )
-
-
-def _display_of(link: Link, document: Document) -> Display:
-    display = document.blocks[link.block]
-    assert isinstance(display, Display)
-    return display
+def _step(link: Link, judged: Judged, document: Document, answers: Answers, paths: dict[str, Path]) -> Step:
+    return Step(
+        link,
+        document.display_of(link),
+        judged.outcome,
+        judged.premises,
+        judged.fault_at,
+        certificates={each.id.split("/", 2)[2]: paths[each.id] for each in judged.certificates},
+        trusts=tuple(sorted({name for each in judged.certificates for name in each.trusts})),
+        dismissed=user.dismissal_of(link, answers),
+    )
 
 
 def _selected(document: Document, names: Sequence[str]) -> list[Link]:
@@ -138,26 +113,6 @@ def _selected(document: Document, names: Sequence[str]) -> list[Link]:
             near = difflib.get_close_matches(name, document.labelled, 3)
             raise BadInput(f"{document.main} has no label {name!r}" + (f"; it has {', '.join(near)}" if near else ""))
     return [link for link in document.links if any(user.applies(name, document, link) for name in names or [""])]
-
-
-def _posed(document: Document, links: Sequence[Link], answers: Answers, distrusted: frozenset[str]) -> list[Posed]:
-    faults = {link: fault for link in links if (fault := _display_of(link, document).fault)}
-    posed = {each.link: each for each in pose(document, [x for x in links if x not in faults], answers, distrusted)}
-    return [Posed(link, Outcome("unread", reason=faults[link])) if link in faults else posed[link] for link in links]
-
-
-def _decided(document: Document, posed: Sequence[Posed], answers: Answers, effort: Effort) -> list[_Result]:
-    """A link that rested on a suspect one is decided again without it."""
-    results: dict[Link, _Result] = {}
-    distrusted: frozenset[str] = frozenset()
-    while posed:
-        results |= {each.link: _Result(each, done) for each, done in zip(posed, decide_all(posed, effort), strict=True)}
-        before = distrusted
-        distrusted |= {link.id for link, result in results.items() if result.decided.outcome.status == "suspect"}
-        again = [link for link, result in results.items() if any(each.link in distrusted for each in result.premises)]
-        again = again if distrusted != before else []
-        posed = _posed(document, again, answers, distrusted) if again else []
-    return list(results.values())
 
 
 def _write_starter(path: Path, steps: Sequence[Step]) -> Path:

@@ -109,8 +109,8 @@ def _scope(step: Step) -> str:
 
 
 def _entry(note: str, table: str, fields: dict[str, str]) -> str:
-    lines = [f"# {note}", f"[[{table}]]", *(f"{key} = {_quoted(value)}" for key, value in fields.items() if value)]
-    return "\n".join(f"# {one_line(line)}" for line in lines)
+    lines = [f"[[{table}]]", *(f"{key} = {_quoted(value)}" for key, value in fields.items() if value)]
+    return "\n".join([f"## {one_line(note)}", *(f"# {one_line(line)}" for line in lines)])
 
 
 def _quoted(text: str) -> str:

@@ -181,6 +181,13 @@ class Document:
     notices: tuple[Notice, ...] = ()
     folder: Path | None = None
     """Where the main file is. None if it is in an archive."""
+    digest: str = ""
+    """Of all the sources that were read."""
+
+    def display_of(self, link: Link) -> Display:
+        display = self.blocks[link.block]
+        assert isinstance(display, Display)
+        return display
 
     @cached_property
     def displays(self) -> tuple[Display, ...]:

@@ -1,6 +1,8 @@
 """Reads a paper into a `Document`."""
 
+import hashlib
 import re
+from dataclasses import replace
 from pathlib import Path
 
 from verify.claims.errors import BadInput
@@ -33,7 +35,14 @@ _RUN_IN = re.compile(r"(?P<name>[A-Z][a-zé]+)(?: (?P<number>[A-Z]?[\d.]*\d))?(?
 
 def read_document(path: str | Path, main: str | None = None) -> Document:
     """A .tex or Markdown file, a folder or an archive. `main` names the main file, if a folder has several."""
-    files = open_paper(Path(path), main)
+    paper, digest = open_paper(Path(path), main), hashlib.sha256()
+
+    def read(name: str) -> str | None:
+        text = paper.read(name)
+        digest.update(ascii((name, len(text or ""))).encode() + (text or "").encode())
+        return text
+
+    files = replace(paper, read=read)
     start, text = Place(files.shown(files.main), 1, 1), files.read(files.main)
     if text is None:
         raise BadInput(f"cannot read {files.main} in {path}")
@@ -46,7 +55,8 @@ def read_document(path: str | Path, main: str | None = None) -> Document:
         notices.insert(0, Notice(start, f"this is taken as the main file; --main names another, such as {others}"))
     blocks, environments = tuple(reader.blocks), tuple(reader.outline.environments)
     folder = files.top and (files.top / files.main).parent
-    return Document(start.file, reader.title, blocks, environments, tuple(dict.fromkeys(notices)), folder)
+    distinct = tuple(dict.fromkeys(notices))
+    return Document(start.file, reader.title, blocks, environments, distinct, folder, digest.hexdigest())
 
 
 class _Reader:
@@ -94,7 +104,9 @@ class _Reader:
 
     def _read(self, token: Token) -> None:
         text, stream = token.text, self._stream
-        if text[0] not in "\\$" and text not in _ENDS_OF_PROOF:
+        if text.isalpha() and self._text:
+            self._text += text
+        elif text[0] not in "\\$" and text not in _ENDS_OF_PROOF:
             self._write(words_for(token, stream), token)
         elif text == "$" and stream.peek() == "$" and self._is_doubled():
             self._read_display(token, "$$", "$")

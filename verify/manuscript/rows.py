@@ -40,6 +40,8 @@ _WRAPPERS = dict.fromkeys(
     0,
 ) | {r"\textcolor": 1, r"\mathcolor": 1, r"\colorbox": 1, r"\scalebox": 1, r"\resizebox": 2, r"\raisebox": 1}
 """Commands that print their last argument, and how many come before it."""
+_BRACES = commands("underbrace overbrace underbracket overbracket")
+_TAKE_SIGNS = commands("overset underset stackrel xrightarrow frac")
 _ALIGNMENTS = {"aligned": 0, "split": 0, "gathered": 0, "multlined": 0, "alignedat": 1}
 _SYSTEMS = {"array": 1, "cases": 0, "dcases": 0}
 _LENGTH = r"[-+\d. ]+(pt|e[mx]|[cm]m|in)|[-+\d. ]*\\\w*(skip\w*|jot)"
@@ -192,7 +194,7 @@ def _is_bare_group(before: Tokens, stream: Stream) -> bool:
     if inside is None:
         return False
     is_bare = any(is_sign(token.text) for token in inside) or (not inside and (is_free or is_sign(stream.peek())))
-    is_bare &= is_free or not (last == "}" or last in commands("overset underset stackrel xrightarrow frac"))
+    is_bare &= is_free or not (last == "}" or last in _TAKE_SIGNS)
     stream.push(inside if is_bare else [*inside, Token("}", inside[-1].place if inside else before[-1].place)])
     return is_bare
 
@@ -207,7 +209,7 @@ def side_of(tokens: Tokens) -> tuple[Maths, list[Brace]]:
     r"""Without the braces above and below it, and the `\right. \left.` that a line break needed."""
     stream, kept, braces = Stream(tokens), list[Token](), []
     for token in stream:
-        if token.text in commands("underbrace overbrace underbracket overbracket"):
+        if token.text in _BRACES:
             term = stream.argument()
             note = stream.argument() if stream.take("_" if "under" in token.text else "^") else []
             braces.append(Brace(side_of(term)[0], maths_of(note)))

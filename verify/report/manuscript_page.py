@@ -9,7 +9,7 @@ from urllib.parse import quote
 from markupsafe import Markup
 
 from verify.manuscript.document import Display, Document, Environment, Sentence
-from verify.manuscript.outcomes import Status
+from verify.manuscript.outcomes import Premise, Status
 from verify.manuscript.review import Review
 from verify.report import manuscript_text
 from verify.report.markup import mathml
@@ -19,10 +19,10 @@ from verify.support.progress import printable
 _STAMP = "Written by verify paper, and rewritten when it runs again."
 _SIGNS: dict[Status, str] = {
     "suspect": "✗",
-    "conditional": "≈",
+    "conditional": "if",
     "follows": "✓",
     "open": "?",
-    "statement": "≔",
+    "statement": "§",
     "unread": "–",
 }
 _MEANINGS: dict[Status, str] = {
@@ -57,6 +57,7 @@ def write(folder: Path, review: Review) -> Path:
         comments=comments,
         coverage=manuscript_text.coverage(review).splitlines(),
         details=manuscript_text.details,
+        is_formula=_is_formula,
         typeset=partial(_typeset, document),
         prose=partial(_prose, document),
         lead=partial(_lead, document),
@@ -82,6 +83,12 @@ def _lead(document: Document, display: Display) -> str:
     before = document.blocks[display.index - 1] if display.index else None
     is_lead = isinstance(before, Sentence) and before.within == display.within and len(before.text) <= _LONGEST_LEAD
     return before.text if is_lead and isinstance(before, Sentence) else ""
+
+
+def _is_formula(premise: Premise) -> bool:
+    """A premise may also be a sentence, or an answer in plain text."""
+    words = re.sub(r"\\[A-Za-z]+(\{[^{}]*\})?", "", premise.text)
+    return premise.place is not None and not re.search(r"\$|[a-z]{2} [a-z]{2}", words)
 
 
 def _numbered(document: Document, text: str) -> str:

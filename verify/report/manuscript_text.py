@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from verify.manuscript.document import Document, Notice, Place
-from verify.manuscript.outcomes import Status
+from verify.manuscript.outcomes import Premise, Status
 from verify.manuscript.review import STATUSES, Review, Step
 from verify.support.progress import one_line
 
@@ -16,7 +16,7 @@ _LONGEST_LINE = 300
 class Detail(NamedTuple):
     name: str
     text: str
-    place: Place | None = None
+    premise: Premise | None = None
 
 
 def details(step: Step) -> Iterator[Detail]:
@@ -25,10 +25,7 @@ def details(step: Step) -> Iterator[Detail]:
     if step.dismissed:
         yield Detail("dismissed", step.dismissed)
     for premise in step.premises:
-        origin = f" ({premise.origin})" if premise.origin else ""
-        yield Detail(
-            "from" if step.status in ("follows", "conditional") else "given", premise.text + origin, premise.place
-        )
+        yield Detail("from" if step.status in ("follows", "conditional") else "given", premise.text, premise)
     said = {
         "false at": _witness(step),
         "where": _meanings(step),
@@ -62,10 +59,15 @@ def describe(review: Review, every_link: bool = False) -> str:
         lines.append(
             f"{place}: {step.status}: {_cut(step.outcome.reason if is_unread else step.outcome.read or step.latex)}"
         )
-        for name, text, at in details(step):
+        for name, text, premise in details(step):
             if every_link or step.status == "suspect" or name in ("if", "dismissed"):
-                lines.append(f"    {name}: {_cut(text)}" + (f" at {_followable(at, review.document)}" if at else ""))
+                lines.append(f"    {name}: {_cut(text)}{_source(premise, review.document) if premise else ''}")
     return "\n".join([*lines, coverage(review)])
+
+
+def _source(premise: Premise, document: Document) -> str:
+    parts = [premise.origin, _followable(premise.place, document) if premise.place else ""]
+    return f"  ({one_line(', '.join(filter(None, parts)))})"
 
 
 def notice_line(notice: Notice, document: Document) -> str:
