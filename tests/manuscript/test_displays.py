@@ -53,6 +53,9 @@ def chains(display):
         (r"a := b \triangleq c \overset{\text{def}}{=} d =: e \not= f", [r"a;:=;b;:=;c;:=;d;=:;e;\ne;f"]),
         (r"x_{<t} + x^< = \text{total cost}", [r"x_{<t}+x^<;=;\text{totalcost}"]),
         (r"\text{Regret}_T \le a \underbrace{- b}_{\le 0}", [r"\text{Regret}_T;\le;a-b"]),
+        (r"a \mathrel{\mathop:}= b \text{ by convexity} \le c", [r"a;:=;b;\le;c"]),
+        (r"a = b \text{ if and only if } c = d", ["a;=;b", "c;=;d"]),
+        (r"&a &&= b, & &c &&= d \\ &e &&= f", ["a;=;b", "c;=;d", "e;=;f"]),
         (r"\min_x f(x)", []),
     ],
 )
@@ -113,3 +116,9 @@ def test_places(display):
 def test_ids_depend_on_content_alone(display):
     alone, (_, moved, repeated) = display("a = b").links[0], display(r"x < y \\ a  &= b \\ a = b").links
     assert (moved.id, repeated.id) == (alone.id, f"{alone.id}-2")
+
+
+def test_rows_of_one_equation_share_its_number_and_label(display):
+    read = display(r"\label{e}\begin{split} a &= b \\ &\text{(by Jensen)} \\ &= c \end{split}", "equation")
+    assert [(link.number, link.labels) for link in read.links] == [("1", ("e",))] * 2
+    assert ([row.number for row in read.rows], read.links[0].comments) == (["", "", "1"], ("(by Jensen)",))

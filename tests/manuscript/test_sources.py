@@ -124,6 +124,16 @@ def test_environments_and_sentences(read):
     assert (first.text[inline.start : inline.end], inline.statements[0].links[0].sign) == ("$x > 0$", ">")
 
 
+def test_asides_are_no_part_of_the_text(read):
+    document = read(r"Let\footnote{Or $K = 1$.} $K > 1$. \begin{table} $K = 2$ \end{table} \caption{$K = 3$}")
+    assert [block.text for block in document.blocks] == ["Let $K > 1$."]
+
+
+def test_fenced_divisions_in_markdown(read):
+    document = read("::: {.theorem}\n$$a = b$$\n:::\n::: proof\n$$c = d$$\n:::\n$$e = f$$", "notes.md")
+    assert [[each.kind for each in x.within] for x in document.displays] == [["theorem"], ["proof"], []]
+
+
 def test_markdown(read):
     document = read(
         "# Notes\n$$\\newcommand{\\two}{2}$$\n\nIt costs $5, or 10% of $6.\n\n"

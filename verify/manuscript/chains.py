@@ -99,7 +99,7 @@ def _pieces(row: list[Item]) -> list[_Piece]:
         if separates or (item.is_blank and (separators or not pieces)):
             separators.append(item)
             continue
-        if separators or not pieces or item.role in _WORDS or pieces[-1].first.role == "connective":
+        if separators or not pieces or item.role in _WORDS or _ends_before(pieces[-1], item):
             if item.is_blank:
                 continue
             is_quantified = item.role == "qualifier" or (is_quantified and not pieces[-1].has_sign)
@@ -107,6 +107,11 @@ def _pieces(row: list[Item]) -> list[_Piece]:
             separators = []
         pieces[-1].items.append(item)
     return pieces
+
+
+def _ends_before(piece: _Piece, item: Item) -> bool:
+    is_bare_comment = piece.first.role == "comment" and item.role == "sign" and all(x.is_blank for x in piece.items[1:])
+    return is_bare_comment or piece.first.role == "connective"
 
 
 def _joined(pieces: Sequence[_Piece]) -> list[Item]:
@@ -160,7 +165,8 @@ class _Splitter:
                 for chain in self._in_row or earlier:
                     chain.qualifiers.append(_joined(pieces[:count]))
             elif piece.first.role == "connective":
-                count, self._connective = 1, CONNECTIVES.get(piece.first.text) or piece.first.words.strip(",.; ")
+                words = piece.first.words.strip(",.; ")
+                count, self._connective = 1, CONNECTIVES.get(piece.first.text) or CONNECTIVES.get(words, words)
             elif self._is_comment(pieces):
                 count = _comment_length(pieces)
                 for chain in (self._in_row or earlier)[-1:]:
@@ -261,4 +267,4 @@ def _qualifier_length(pieces: list[_Piece]) -> int:
 
 def _comment_length(pieces: list[_Piece]) -> int:
     is_closed = pieces[0].items[-1].words.endswith((")", "]"))
-    return 1 if is_closed else len(pieces)
+    return 1 if is_closed or any(piece.first.role == "sign" for piece in pieces[1:2]) else len(pieces)

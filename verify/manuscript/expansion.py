@@ -139,7 +139,9 @@ class Expander:
         if self._allowance < 0 or self._nesting > MAX_NESTING:
             raise _Runaway
         self._keep_scope(token.text)
-        if macro := self._macros.get(token.text):
+        macro = self._macros.get(token.text)
+        # One that works on LaTeX's internals is better left as a name than half expanded.
+        if macro and macro.internals <= self._macros.keys():
             self._uses[token.text] += 1
             made = macro.filled(macro.arguments(stream, token), token, self._spend_on_macro)
             if not macro.is_alias:

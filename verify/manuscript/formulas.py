@@ -3,8 +3,8 @@
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Sequence
-from itertools import groupby
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
 
 from verify.manuscript.chains import Chain, chains_of, tokens_in
 from verify.manuscript.document import Link, Maths, Row, Statement
@@ -26,32 +26,42 @@ class LinkNames:
         return digest if self._seen[digest] == 1 else f"{digest}-{self._seen[digest]}"
 
 
-def split(
-    rows: Sequence[SourceRow],
-    block: int,
-    names: LinkNames,
-    *,
-    is_one_formula: bool = False,
-    before: Maths | None = None,
+def inline_statements(rows: Sequence[SourceRow], block: int, names: LinkNames) -> tuple[Statement, ...]:
+    return tuple(statement for statement, _ in _statements(items_of(rows), rows, block, names, False, None))
+
+
+def split_display(
+    rows: Sequence[SourceRow], block: int, names: LinkNames, *, is_one_formula: bool, before: Maths | None
 ) -> tuple[tuple[Statement, ...], tuple[Row, ...]]:
-    """`before` is the side that a formula goes on from, if it starts with a relation sign."""
+    """`before` is the side that it goes on from, if it starts with a relation sign."""
     items = items_of(rows)
-    statements, ids = [], dict[int, str]()
-    for chain in chains_of(items, is_one_formula):
+    found = list(_statements(items, rows, block, names, is_one_formula, before))
+    ids = {sign: link.id for statement, signs in found for sign, link in zip(signs, statement.links, strict=True)}
+    by_row = {index: list(row) for index, row in groupby(items, lambda item: item.row)}
+    numbers = [row.number for row in rows]
+    printed = (
+        # Rows that share a number show it once.
+        Row(_pieces(by_row.get(index, []), ids), row.number * (row.number != following), plain_text(row.intertext))
+        for index, (row, following) in enumerate(zip(rows, [*numbers[1:], ""], strict=True))
+    )
+    return tuple(statement for statement, _ in found), tuple(printed)
+
+
+def _statements(
+    items: list[Item], rows: Sequence[SourceRow], block: int, names: LinkNames, is_one: bool, before: Maths | None
+) -> Iterator[tuple[Statement, list[Item]]]:
+    """Each with its signs."""
+    for chain in chains_of(items, is_one):
         if links := _links(chain, rows, block, names, before):
-            ids |= {id(sign): link.id for sign, link in links}
             qualifiers = tuple(maths_of(tokens_in(qualifier)) for qualifier in chain.qualifiers)
-            statements.append(Statement(tuple(link for _, link in links), qualifiers, chain.connective))
+            yield Statement(tuple(link for _, link in links), qualifiers, chain.connective), [sign for sign, _ in links]
             before = links[-1][1].right
-    by_row = {number: list(row) for number, row in groupby(items, lambda item: item.row)}
-    return tuple(statements), tuple(_printed(row, by_row.get(number, []), ids) for number, row in enumerate(rows))
 
 
-def _printed(row: SourceRow, items: list[Item], ids: dict[int, str]) -> Row:
-    cuts = [0, *(index for index, item in enumerate(items) if id(item) in ids)]
-    parts = (items[start:end] for start, end in zip(cuts, [*cuts[1:], len(items)], strict=True))
-    pieces = ((text_of(tokens_in(part)), ids.get(id(part[0]), "")) for part in parts if part)
-    return Row(tuple(piece for piece in pieces if piece[0]), row.number, plain_text(row.intertext))
+def _pieces(items: list[Item], ids: dict[Item, str]) -> tuple[tuple[str, str], ...]:
+    cuts = [0, *(index for index, item in enumerate(items) if item in ids), len(items)]
+    parts = (items[start:end] for start, end in pairwise(cuts) if start < end)
+    return tuple((latex, ids.get(part[0], "")) for part in parts if (latex := text_of(tokens_in(part))))
 
 
 def _links(
@@ -77,11 +87,13 @@ def _links(
         (left, braces), (right, more_braces) = read[index : index + 2]
         last_row = max((each.row for each in sides[index + 1] if not each.is_blank), default=item.row)
         own_rows = rows[item.row : last_row + 1]
-        is_last_in_row = index + 1 == len(signs) or signs[index + 1].row > last_row
+        next_row = signs[index + 1].row if index + 1 < len(signs) else len(rows)
         comments = [plain_text(rows[item.row].intertext)]
-        if is_last_in_row:
-            comments += (plain_text(tokens_in(each)) for each in chain.comments if item.row <= each[0].row <= last_row)
-            comments += (tag for row in own_rows if re.search(r"[A-Za-z]{3}", tag := plain_text(row.tag or [])))
+        if next_row > last_row:
+            comments += (plain_text(tokens_in(each)) for each in chain.comments if item.row <= each[0].row < next_row)
+            comments += (
+                tag for row in own_rows if re.search(r"(?<![\\\w])[A-Za-z]{3}", tag := plain_text(row.tag or []))
+            )
         numbered = next((row for row in reversed(own_rows) if row.number), rows[last_row])
         link = Link(
             id=names(f"{left.latex}{item.sign.text}{right.latex}"),
@@ -93,7 +105,7 @@ def _links(
             annotation=item.sign.annotation,
             comments=tuple(filter(None, comments)),
             refs=refs_in(" ".join([item.sign.annotation, *comments])),
-            labels=tuple(label for row in own_rows for label in row.labels),
+            labels=tuple(dict.fromkeys(label for row in own_rows for label in row.labels)),
             number=numbered.number,
             braces=(*braces, *more_braces),
         )

@@ -19,6 +19,8 @@ _OPERATORS = {"+", "-", "−", "/", "*", *commands("times cdot pm mp cup cap vee
 CONNECTIVES = {
     **dict.fromkeys(commands("implies Rightarrow Longrightarrow therefore") | {"⇒", "⟹"}, r"\implies"),
     **dict.fromkeys(commands("iff Leftrightarrow Longleftrightarrow") | {"⇔"}, r"\iff"),
+    **dict.fromkeys(("implies", "which implies"), r"\implies"),
+    **dict.fromkeys(("iff", "if and only if", "is equivalent to"), r"\iff"),
     **dict.fromkeys(commands("impliedby Leftarrow Longleftarrow"), r"\impliedby"),
 }
 _ROLES: dict[str, Role] = {
@@ -43,7 +45,7 @@ _WORDS: dict[Role, re.Pattern[str]] = {
 }
 
 
-@dataclass
+@dataclass(eq=False)
 class Item:
     role: Role
     tokens: Tokens
@@ -142,6 +144,8 @@ def _role_of_words(tokens: Tokens, before: Item | None, command: str) -> Role:
     if needs_term:
         return "term"
     bare = words.lstrip("([,.; ")
+    if bare in CONNECTIVES:
+        return "connective"
     is_set_apart = before is not None and before.role in ("gap", "column", "comma")
     for role, pattern in _WORDS.items():
         if pattern.match(bare) and (command != r"\mathrm" or is_set_apart or len(bare) > 2):

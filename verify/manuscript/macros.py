@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 from verify.manuscript.tokens import (
@@ -16,9 +17,10 @@ from verify.manuscript.tokens import (
     text_of,
     trimmed,
 )
-from verify.manuscript.vocabulary import DISPLAYS, kind_of
+from verify.manuscript.vocabulary import DISPLAYS, commands, kind_of
 
 NO_VALUE, TRUE, FALSE = r"\NoValue", r"\BooleanTrue", r"\BooleanFalse"
+_KNOWN = commands("@maths @ifstar @ifnextchar @ifundefined @empty")
 _SIZES = {f"\\{size}" for size in ("big", "Big", "bigg", "Bigg", "normalsize")}
 
 
@@ -40,6 +42,11 @@ class Macro:
     parameters: tuple[Parameter, ...] = ()
     is_alias: bool = False
     r"""Made by `\let` from a command of LaTeX's own, whose meaning it keeps even if that is redefined."""
+
+    @cached_property
+    def internals(self) -> frozenset[str]:
+        """The commands with @ in their names that it uses."""
+        return frozenset(token.text for token in self.body if "@" in token.text[1:] and len(token.text) > 2) - _KNOWN
 
     def arguments(self, stream: Stream, use: Token) -> list[Tokens]:
         taken = (_argument(parameter, stream, use) for parameter in self.parameters)

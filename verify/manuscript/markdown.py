@@ -13,6 +13,7 @@ _PART = re.compile(
     ^[ \t>]*(?P<fence>`{{3,}}+|~{{3,}}+)[ ]*\{{?(?P<language>\w*)[^\n]*\n(?P<code>.*?)(?:^[ \t>]*(?P=fence)|\Z)
   | (?P<skipped>\A---\n.*?\n---\n | <!--.*?(?:-->|\Z) | (?<!\$)`[^`\n]+`
       | </?[a-z]+(?:\s[a-z]+=[^<>\n]*)?> | ^[ \t]*>[> ]*)
+  | ^(?P<division>:::+[ ]*\{{?[.\#]?(?P<kind>[A-Za-z]*)[^\n]*)
   | ^(?P<level>\#{{1,6}})[ ]+(?P<heading>[^\n]*)
   | \$\$(?P<display>(?:(?!\n[ ]*\n[ ]*[A-Za-z*\#]+[ ]).){{1,20000}}?)\$\$
   | (?P<latex>\\\[(?:[^\\]|\\[^\[\]])++\\\] | \\\((?:[^\\\n]|\\[^()])++\\\)
@@ -48,6 +49,8 @@ def tokenise(text: str, start: Place) -> Tokens:
         return [token._replace(text=SPACE) if token.text == PARAGRAPH else token for token in inside]
 
     tokens: Tokens = []
+    divisions: list[str] = []
+    has_single_dollars = any(match["inline"] for match in _PART.finditer(text))
     for match in _PART.finditer(text):
         place = place_of(match.start())
         if match["word"]:
@@ -55,11 +58,17 @@ def tokenise(text: str, start: Place) -> Tokens:
             tokens += [] if word in "\\${}*" else [Token(SPACE if word.isspace() else word, place)]
         elif match["display"] or match["language"] == "math":
             group = "display" if match["display"] else "code"
-            tokens += _formula(match[group], maths(match, group), place, _stands_alone(match) or group == "code")
+            is_display = has_single_dollars or _stands_alone(match)
+            tokens += _formula(match[group], maths(match, group), place, is_display)
         elif match["inline"]:
             tokens += _formula(match["inline"], maths(match, "inline"), place, is_display=False)
         elif match["latex"]:
             tokens += maths(match, "latex")
+        elif match["kind"]:
+            divisions.append(match["kind"] if kind_of(match["kind"]) else "div")
+            tokens.append(Token(f"\\begin{{{divisions[-1]}}}", place))
+        elif match["division"] and divisions:
+            tokens.append(Token(f"\\end{{{divisions.pop()}}}", place))
         elif match["heading"]:
             tokens += _heading(len(match["level"]), match["heading"].strip("#* "), place, is_first=not tokens)
         elif match["stressed"]:

@@ -107,7 +107,9 @@ class Outline:
             tag = next((row.tag for row in rows if row.tag is not None), None)
             is_numbered &= rows[0].is_numbered or len(rows) > 1
             number = plain_text(tag) if tag is not None else self.counters.step("equation") if is_numbered else ""
-            rows[-1].number = number
+            labels = [label for row in rows for label in row.labels]
+            for row in rows:
+                row.number, row.labels = number, labels
             return
         for row in rows:
             if row.tag is not None and text_of(row.tag) != r"\theequation":

@@ -10,7 +10,7 @@ from verify.manuscript import markdown
 from verify.manuscript.document import Display, Document, Inline, Link, Maths, Notice, Place, Row, Sentence, Statement
 from verify.manuscript.expansion import ENDLESS, MAX_STEPS, Expander
 from verify.manuscript.files import MARKDOWN, open_paper
-from verify.manuscript.formulas import LinkNames, split
+from verify.manuscript.formulas import LinkNames, inline_statements, split_display
 from verify.manuscript.outline import Outline
 from verify.manuscript.prose import plain_text, refs_in, words_for
 from verify.manuscript.rows import rows_of, side_of
@@ -22,10 +22,10 @@ MAX_FORMULA = 10_000
 """Tokens."""
 MAX_DEPTH = 50
 
-_PICTURES = {"tikzpicture", "picture", "pgfpicture", "tikzcd", "thebibliography"}
+_ASIDES = {"table", "tabular", "tabularx", "tikzpicture", "picture", "pgfpicture", "tikzcd", "thebibliography"}
 _INLINE = {"$": "$", r"\(": r"\)", r"\begin{math}": r"\end{math}"}
 _DECLARATIONS = commands("newtheorem spnewtheorem newmdtheoremenv declaretheorem newtcbtheorem")
-_BREAKS = commands("item caption State STATE Statex Require REQUIRE Ensure ENSURE For FOR If IF KwIn KwData")
+_BREAKS = commands("item State STATE Statex Require REQUIRE Ensure ENSURE For FOR If IF KwIn KwData")
 _ENDS_OF_PROOF = commands("qed qedsymbol blacksquare square Box QED") | {"∎", "□", "■"}
 _ABBREVIATION = re.compile(
     r"(\b(e\.g|i\.e|cf|eqs?|eqn|resp|al|fig|thm|lem|prop|sec|vs|w\.r\.t|s\.t|w\.p)|\b[A-Z])\.$", re.I
@@ -68,6 +68,7 @@ class _Reader:
         self._names, self._inline_names = LinkNames(), LinkNames()
         self._text, self._inline, self._start = "", list[Inline](), start
         self._paragraph, self._starts_paragraph = 0, True
+        self._group_labels: list[str] = []
         self._in_body = all(token.text != r"\begin{document}" for token in tokens)
         for token in self._stream:
             if token.text == r"\end{document}" and self._in_body:
@@ -122,6 +123,7 @@ class _Reader:
             self.outline.close(name)
             if name == "subequations":
                 self.outline.counters.group_equations(False)
+                self._group_labels = []
         elif text[1:] in SECTIONS:
             self._end_paragraph()
             is_numbered = not stream.take("*")
@@ -134,10 +136,9 @@ class _Reader:
             self.outline.label(text_of(stream.argument()))
         elif text == r"\appendix":
             self.outline.counters.start_appendix()
-        elif text == r"\footnote":
-            # It would cut its sentence in two, so it is read after it.
-            note, rest = stream.argument(), stream.until(".", (PARAGRAPH, "$", r"\[")) or []
-            stream.push([*rest, *(token._replace(text=each) for each in ". " if rest), *note] if rest else [])
+        elif text in (r"\footnote", r"\caption"):
+            stream.optional()
+            self._keep_if_displayed(stream.argument())
         elif text in _ENDS_OF_PROOF:
             self._end_run_in()
         elif text in (PARAGRAPH, r"\paragraph") or text in _BREAKS:
@@ -146,6 +147,11 @@ class _Reader:
                 stream.push([token._replace(text=r"\textbf")])
         elif not (text in (r"\textbf", r"\emph", r"\textit", r"\textsc", r"\bf") and self._opens_run_in(token)):
             self._write(words_for(token, stream), token)
+
+    def _keep_if_displayed(self, aside: Tokens) -> None:
+        """What a table, a caption or a footnote says, such as "K = 10", is no premise of the text around it."""
+        if any(token.text == r"\[" or opened(token.text).rstrip("*") in DISPLAYS for token in aside):
+            self._stream.push(aside)
 
     def _is_doubled(self) -> bool:
         following = next(self._stream)
@@ -181,9 +187,10 @@ class _Reader:
             self._read_display(token, name, f"\\end{{{name}}}")
             return
         self._end_paragraph()
-        if name in _PICTURES:
-            stream.until(f"\\end{{{name}}}")
+        if name.rstrip("*") in _ASIDES:
+            self._keep_if_displayed(stream.until(f"\\end{{{name}}}") or [])
         elif name == "subequations":
+            self._group_labels = [text_of(stream.argument())] if stream.take(r"\label") else []
             self.outline.counters.group_equations(True)
         elif name == "appendices":
             self.outline.counters.start_appendix()
@@ -236,7 +243,7 @@ class _Reader:
             rows = rows_of(tokens)
             maths = side_of([token for row in rows for token in row.tokens])[0]
             has_sign = any(is_sign(token.text) for token in tokens)
-            statements = split(rows, len(self.blocks), self._inline_names)[0] if has_sign else ()
+            statements = inline_statements(rows, len(self.blocks), self._inline_names) if has_sign else ()
             offset = len(self._text)
             self._write(f"${maths.latex}$", start)
             self._inline.append(Inline(maths, offset, len(self._text), statements))
@@ -261,8 +268,10 @@ class _Reader:
         latex = r" \\ ".join(text_of(row.tokens) for row in rows)
         self.outline.number(rows, environment)
         is_one_formula = environment.startswith("multline") or any(opened(each.text) == "multlined" for each in tokens)
-        statements, printed = split(rows, index, self._names, is_one_formula=is_one_formula, before=self._last_side())
-        labels = tuple(label for row in rows for label in row.labels)
+        statements, printed = split_display(
+            rows, index, self._names, is_one_formula=is_one_formula, before=self._last_side()
+        )
+        labels = tuple(dict.fromkeys([*(label for row in rows for label in row.labels), *self._group_labels]))
         self.blocks.append(Display(index, start.place, within, environment, latex, statements, labels, printed))
         if any(token.text in _ENDS_OF_PROOF for token in tokens[-4:]):
             self._end_run_in()

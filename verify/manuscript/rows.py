@@ -135,8 +135,9 @@ def _is_absorbed(token: Token, stream: Stream, row: SourceRow) -> bool:
         inside = stream.argument()
         stream.push(braced(inside, token) if _last(row.tokens) in ("^", "_") else inside)
     elif text == r"\mathop" and (inside := stream.argument()):
-        row.tokens.append(token)
-        stream.push(braced(inside, token))
+        is_colon = text_of(inside) == ":"
+        row.tokens += [] if is_colon else [token]
+        stream.push(inside if is_colon else braced(inside, token))
     elif text in _DROPPED_WITH_ARGUMENT:
         stream.take("*")
         stream.optional()

@@ -55,7 +55,7 @@ ALWAYS_DEFINED = r"""
 \def\lparen{(} \def\rparen{)} \def\lbrace{\{} \def\rbrace{\}} \def\sp{^} \def\sb{_} \def\cr{\\} \def\lt{<} \def\gt{>}
 \newcommand\todo[2][]{} \newcommand\hyperref[2][]{#2 \ref{#1}}
 \newcommand\stackon[3][]{\overset{#3}{#2}} \newcommand\stackunder[3][]{\underset{#3}{#2}} \def\ensurestackMath#1{#1}
-\def\@gobble#1{} \def\@firstofone#1{#1}
+\def\@gobble#1{} \def\@firstofone#1{#1} \def\@firstoftwo#1#2{#1} \def\@secondoftwo#1#2{#2}
 """
 
 PACKAGES = {
