@@ -149,3 +149,35 @@ def test_a_partial_sum_refutes_only_on_the_smaller_side_and_without_negative_ter
     for claim in (f"{series} >= 9", f"-{series} <= -9", f"1/{series} <= 1/9"):
         assert "finite(sum(1/t for t in 1..inf))" in disproof(statement(claim), {"x": "1"}, until="1")
     assert "-1 > 0" in disproof(statement(f"y*{series} <= -9"), {"x": "1", "y": "-1"}, until="1")
+
+
+def test_a_claim_that_an_expectation_is_finite_does_not_assume_it():
+    evidence = Deduction(Reasoning((Known(),)), Model({"X[w]": "0"}))
+    assert verdict(statement("finite(E(X^2))", "E(X) == 0", random="X"), evidence) is None
+    assert verdict(statement("finite(E(X^2))", "E(X^2) <= 1", random="X"), evidence) == "proved"
+
+
+@pytest.mark.parametrize(
+    ("claim", "given", "goal"),
+    [
+        ("if(c > 0, x[2], 0)^2 >= 0", "x in reals(k)", "all(2 <= k for k_1 in 1..1 if c > 0)"),
+        ("entry(grad(f, x), k + 1)^2 >= 0", "x in reals(k)", "k + 1 <= k"),
+        ("entry(inverse(A), 1, 2)^2 >= 0", "A in reals(k, k)", "2 <= k"),
+    ],
+)
+def test_each_coordinate_must_exist(claim, given, goal):
+    assert goal in map(to_text, to_prove(read_sequent(statement(claim, given, "k")), Deduction(NOTHING)).goals)
+
+
+@pytest.mark.parametrize(
+    "stated",
+    [
+        statement("f(0)^2 >= f(0)", integers="f"),
+        statement("norm(x[1]) >= d - m", "x[t] in reals(d); x[t] in reals(m)", "d m"),
+        statement("trace(sum(identity(u) for u in 1..2)) >= 0"),
+        statement("finite(E(X) + 1)", random="X"),
+    ],
+)
+def test_nothing_that_a_statement_says_is_dropped(stated):
+    with pytest.raises(BadInput):
+        read_sequent(stated)

@@ -72,19 +72,17 @@ class Coordinates:
             case Apply("in", (point, Apply("reals" | "simplex" as space, sizes))):
                 if self.term(point, place).shape != tuple(self.number(size, place) for size in sizes):
                     raise _mistyped(node, "the dimensions differ")
+                if space == "reals":
+                    return Apply("and", ())
                 simplex = "x >= 0 and sum(x[i] for i in 1..size(x)) == 1"
-                return (
-                    Apply("and", ())
-                    if space == "reals"
-                    else self.proposition(self._meaning(simplex, "p", point), place)
-                )
+                return self.proposition(self._meaning(simplex, "p", point), place)
             case Apply("in", (point, region)):
                 return Apply("in", (self._whole(self.term(point, place)), self._name(region, place, "set").at()))
             case Apply(operator, (function, *constants)) if operator in PROPERTIES:
                 name = self._name(function, place, "function").at()
                 return Apply(operator, (name, *(self.number(each, place) for each in constants)))
-            case Apply("finite", (series,)):
-                return Apply("finite", (self.number(series, place),))
+            case Apply("finite", (series,)) if isinstance(total := self.number(series, place), Binder):
+                return Apply("finite", (total,))
             case Apply(operator, arguments) if OPERATORS[operator].meaning:
                 return self.proposition(self._meaning(OPERATORS[operator].meaning, "p", *arguments), place)
         raise _mistyped(node, "it cannot be stated")
@@ -158,7 +156,7 @@ class Coordinates:
                 return _scalar(shape[0])
             case "outer" if ranks == [1, 1]:
                 return Shaped(shape + operands[1].shape, lambda i, j: Apply("mul", (at(i), operands[1].at(j))))
-            case "identity" if ranks == [0]:
+            case "identity" if ranks == [0] and place.bound.isdisjoint(variables_of(at())):
                 return Shaped((at(), at()), lambda i, j: Apply("if", (Relation(i, "==", j), ONE, ZERO)))
             case "transpose" if ranks == [2]:
                 return Shaped(shape[::-1], lambda i, j: at(j, i))

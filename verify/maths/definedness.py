@@ -1,6 +1,6 @@
 """What must be shown for a term to have a value."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -52,24 +52,29 @@ def inner_definedness(term: Expression, symbols: Mapping[str, Symbol]) -> list[E
         match node:
             case Entry(name, indices):
                 symbol = symbols[name]
-                ranges = [
-                    Relation(*end)
-                    for i, size in zip(indices[::-1], symbol.shape[::-1], strict=False)
-                    for end in ((i, ">=", ONE), (i, "<=", size))
-                ]
-                return [*map(integrality, indices[symbol.random :]), *ranges]
+                return _exists(indices[symbol.random :], symbol.shape)
+            case Apply("grad" | "proj", (_, Binder("vector", _, (_, size)), index)):
+                return _exists([index], [size])
             case Binder("max" | "min"):
                 return [nonempty(node)]
             case Binder("sum", _, (_,)) | Binder("E"):
                 return [Apply("finite", (node,))]
-            case Apply("inverse", (matrix, *_)):
-                return [Relation(Apply("det", (matrix,)), "!=", ZERO)]
+            case Apply("inverse", (Binder("vector", _, (_, size)) as matrix, *place)):
+                return [Relation(Apply("det", (matrix,)), "!=", ZERO), *_exists(place, [size, size])]
             case Apply(operator, arguments) if OPERATORS[operator].whole:
                 return [*map(integrality, arguments), Relation(arguments[0], ">=", ZERO)]
         return []
 
     found = dict.fromkeys(_throughout(term, demands, scalar_definedness))
     return [each for each in found if not _by_its_form(each, integer_names(symbols), [])]
+
+
+def _exists(indices: Sequence[Expression], shape: Sequence[Expression]) -> list[Expression]:
+    """That the indices are integers, and that the last ones are coordinates in the shape."""
+    found: list[Expression] = list(map(integrality, indices))
+    for index, size in zip(indices[::-1], shape[::-1], strict=False):
+        found += [Relation(index, ">=", ONE), Relation(index, "<=", size)]
+    return found
 
 
 def integer_names(symbols: Mapping[str, Symbol]) -> frozenset[str]:
@@ -112,12 +117,11 @@ def _throughout(term: Expression, demands: Demands, of_child: Demands) -> list[E
                 )
                 found += [for_all(reach, each) for each in inside]
         case Apply("if", (Relation() as condition, then, otherwise)):
-            index = fresh_name("k", variables_of(term))
-            branches = ((condition, then), (negate(condition), otherwise))
+            # An implication is written as a range of one index, which nothing uses, with a condition.
             found = below(condition)
-            found += [
-                Binder("all", index, (ONE, ONE), each, (guard,)) for guard, branch in branches for each in below(branch)
-            ]
+            for guard, branch in ((condition, then), (negate(condition), otherwise)):
+                for each in below(branch):
+                    found.append(Binder("all", fresh_name("k", variables_of(term, each)), (ONE, ONE), each, (guard,)))
         case _:
             found = [each for child in children(term) for each in below(child)]
     return found + demands(term)

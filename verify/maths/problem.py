@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from verify.claims.errors import BadInput
 from verify.claims.inequalities import InequalityStatement
 from verify.maths.asymptotics import check_orders, with_given_constant
-from verify.maths.coordinates import Coordinates
+from verify.maths.coordinates import Coordinates, Shape
 from verify.maths.definedness import finite_expectations, integer_names, integrality
 from verify.maths.grammar import parse_given, parse_term
 from verify.maths.operators import is_scalar_operation
@@ -58,12 +58,13 @@ class Reading:
         bodies = [value.body for value in self.definitions.values()]
         everything = list(parts(self.claim, *self.conditions, *bodies, *others))
         names = {x.index if isinstance(x, Binder) else head_of(x)[0] for x in everything}
-        shapes = {}
+        shapes: dict[str, tuple[int, Shape]] = {}
         for node in parts(*self.conditions):
             match node:
                 case Apply("in", (Variable(name) | Entry(name) as head, Apply("reals" | "simplex", sizes))):
-                    shapes[name] = len(children(head)), tuple(substitute(size, self.definitions) for size in sizes)
-        shapes = {name: shape for name, shape in shapes.items() if name not in self.definitions}
+                    shape = len(children(head)), tuple(substitute(size, self.definitions) for size in sizes)
+                    if name not in self.definitions and shapes.setdefault(name, shape) != shape:
+                        raise BadInput(f"{name} is declared twice, and the dimensions differ")
         self.coordinates = Coordinates(shapes, statement.random, {*names, *self.definitions})
 
     def propositions(self, proposition: Expression) -> list[Expression]:
@@ -99,12 +100,11 @@ def read_sequent(statement: InequalityStatement) -> Sequent:
     }
     integers = integer_names(symbols)
     for name in sorted(statement.integers, key=[*values, *statement.integers].index):
+        defined = reading.definitions.get(name)
+        whole_by_form = name in values or (defined and always_integer(defined.body, {*integers, *defined.parameters}))
         if name in values and not always_integer(values[name], integers):
             conditions.append(integrality(values[name]))
-        elif name not in symbols and not (
-            name in reading.definitions
-            and always_integer(reading.definitions[name].body, {*integers, *reading.definitions[name].parameters})
-        ):
+        elif not (whole_by_form or integers & {name, f"{name}[]"}):
             raise BadInput(f"{name:.80} is declared an integer, but is no number or unknown family of the claim")
     if missing := set(statement.random) - symbols.keys():
         raise BadInput(f"{min(missing):.80} is declared random, but is defined or does not occur")
@@ -117,7 +117,9 @@ def read_sequent(statement: InequalityStatement) -> Sequent:
     check_size(*goals, *conditions, *values.values())
     check_orders(goals)
     conditions = with_given_constant(conditions, symbols)
-    conditions += dict.fromkeys(each for term in (*goals, *conditions) for each in finite_expectations(term))
+    # What the statement writes is taken to be finite, unless that is what it claims.
+    finite = [each for goal in goals for each in finite_expectations(goal) if each not in goals]
+    conditions += dict.fromkeys([*finite, *(each for term in conditions for each in finite_expectations(term))])
     parameters = [Variable(name) for name, x in symbols.items() if x.kind in ("real", "integer") and not x.indices]
     named = [values[name] for name in variables_of(reading.claim) if name in values]
     return Sequent(tuple(goals), tuple(conditions), tuple(values.items()), symbols, (*parameters, *named))

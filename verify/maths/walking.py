@@ -80,11 +80,10 @@ def substitute(node: Expression, values: Values) -> Expression:
     A `Lambda` takes a name's indices and then its arguments. Indices that are left over pick a coordinate.
     """
     if isinstance(node, Binder):
-        inner = {
-            x: value
-            for x, value in values.items()
-            if x != node.index or (isinstance(value, Lambda) and value.parameters)
-        }
+        inner = dict(values)
+        # The index hides a number of its name, but no family.
+        if not (isinstance(hidden := inner.get(node.index), Lambda) and hidden.parameters):
+            inner.pop(node.index, None)
         brought = {name for value in inner.values() for name in _free(value)}
         index = node.index
         if index in brought:
@@ -94,18 +93,14 @@ def substitute(node: Expression, values: Values) -> Expression:
         return Binder(node.operator, index, tuple(substitute(end, values) for end in node.ends), body, tuple(where))
     name, indices, arguments = head_of(node)
     value = values.get(name)
-    if isinstance(value, Lambda) and len(value.parameters) in (
-        len(indices + arguments),
-        *range(len(indices) * (not arguments)),
-    ):
-        actual = [substitute(each, values) for each in indices + arguments]
-        body = (
-            substitute(value.body, dict(zip(value.parameters, actual, strict=False)))
-            if value.parameters
-            else value.body
-        )
-        return Apply("entry", (body, *rest)) if (rest := actual[len(value.parameters) :]) else body
-    if isinstance(node, Variable) and value is not None and not isinstance(value, Lambda):
+    if isinstance(value, Lambda):
+        spare = len(indices + arguments) - len(value.parameters)
+        if spare == 0 or (spare > 0 and not arguments):
+            actual = [substitute(each, values) for each in indices + arguments]
+            put = dict(zip(value.parameters, actual, strict=False))
+            body = substitute(value.body, put) if put else value.body
+            return Apply("entry", (body, *actual[-spare:])) if spare else body
+    elif isinstance(node, Variable) and value is not None:
         return value
     return map_children(lambda child: substitute(child, values), node)
 

@@ -7,7 +7,7 @@ from typing import cast
 
 from verify.maths.printing import to_text
 from verify.maths.terms import ZERO, Apply, Binder, Entry, Expression, Relation, Sign, Variable
-from verify.maths.walking import body_at, parts, variables_of
+from verify.maths.walking import body_at, children, for_all, parts, variables_of
 from verify.syntax import binders, declarations, ranges
 from verify.syntax.arithmetic import apply, shifted
 from verify.syntax.items import OPERANDS, Item, Row, ambiguous, at, error_at, find, has, lone, names_in, split
@@ -143,13 +143,18 @@ def _compared_term(reader: Reader, left: Expression, sign: Item, rights: _Side) 
             return declarations.membership(reader, left, sign, row)
         sign = sign.like("RELATION", "=")
     if [item.value for row in rights for item in row if item.value != "+"] == ["∞"] and sign.value == "<":
-        if any(binders.is_fold(node, "sum") for node in parts(left)):
-            reader.notes.use("A series that is less than infinity converges absolutely.")
-            return [Link(apply("finite", left), sign)]
-        if any(isinstance(node, Apply) and node.operator in ("E", "Var", "Cov") for node in parts(left)):
-            return [Link(Relation(left, "==", left), sign)]  # what is written is taken to be finite
-        return []
+        return [Link(each, sign) for each in _finiteness(reader, left)]
     return [x for row in rights for x in _related(reader, left, sign, reader.expression(row, sign))]
+
+
+def _finiteness(reader: Reader, term: Expression) -> list[Expression]:
+    """That its outermost sums and expectations are finite."""
+    if binders.is_fold(term, "sum"):
+        reader.notes.use("A series that is less than infinity converges absolutely.")
+    elif not (isinstance(term, Apply) and term.operator in ("E", "Var", "Cov")):
+        found = [each for child in children(term) for each in _finiteness(reader, child)]
+        return [for_all(term, each) for each in found] if isinstance(term, Binder) else found
+    return [apply("finite", term)]
 
 
 def _related(reader: Reader, left: Expression, sign: Item, right: Expression) -> list[Link]:

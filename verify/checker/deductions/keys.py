@@ -52,9 +52,7 @@ def _form(term: Expression, bound: Bound) -> Form:
             return _atom(f"{operator}:({_keys(ends, bound)}; {_keys((body, *where), (*bound, index))})")
     assert isinstance(term, Relation)
     excess = _form(term.left, bound) - _form(term.right, bound)
-    side = (
-        str(-excess) if term.sign[0] == "<" else str(excess) if term.sign[0] == ">" else min(str(excess), str(-excess))
-    )
+    side = {">": excess, "<": -excess}.get(term.sign[0]) or min(excess, -excess, key=str)
     return _atom(f"({side} {term.sign.replace('<', '>')} 0; {_needs((term,), bound)})")
 
 

@@ -1,6 +1,6 @@
 """What each step yields, and the goals that it leaves. The search for proofs calls this too."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, assert_never
 
 from msgspec.structs import replace
@@ -64,22 +64,15 @@ def apply(scope: Scope, step: rule.Step) -> Outcome:
             facts = [substitute(conclusion, put) for conclusion in cited.goals]
         case rule.Instance(fact, at):
             general, place = _binder(scope.fact(scope.read(fact, "p")), "all"), scope.read(at)
-            goals = (
-                scope.defining(place)
-                + scope.whole(*[place] * bool(general.ends))
-                + scope.goals(*range_at(general, place))
-            )
+            whole = scope.whole(place) if general.ends else []
+            goals = scope.defining(place) + whole + scope.goals(*range_at(general, place))
             facts, defined = [body_at(general, place)], True
         case rule.Termwise(claim, name):
             goals, facts = _termwise(scope, scope.read(claim, "p"), name)
         case rule.Dominated(term, bound, name):
             goals, facts = _dominated(scope, _binder(scope.read(term), "sum", "E"), scope.read(bound), name)
         case rule.Congruent(left, right):
-            kind = "p" if isinstance(parsed := parse_given(left), Apply) and is_proposition(parsed) else "n"
-            first, second = scope.read(left, kind), scope.read(right, kind)
-            insist(kind == "n" or (isinstance(first, Apply) and first.operator == "in"), "only membership passes on")
-            goals = scope.goals(*[first] * (kind == "p"), *_equal_parts(first, second))
-            facts = [second if kind == "p" else Relation(first, "==", second)]
+            goals, facts = _congruent(scope, left, right)
         case rule.Branch(term, holds):
             goals, facts = _branch(scope, scope.read(term), holds)
         case rule.Extremum(term, name):
@@ -116,9 +109,7 @@ def theorem(scope: Scope, name: str) -> Sequent:
     if name in scope.theorems:
         return scope.theorems[name]
     insist(name in THEOREMS, f"there is no theorem {name!r:.60}")
-    fixed = read_sequent(THEOREMS[name])
-    # An expectation that a fixed theorem shows to be finite is not assumed to be.
-    return Sequent(fixed.goals, tuple(x for x in fixed.conditions if x not in fixed.goals), (), fixed.symbols)
+    return read_sequent(THEOREMS[name])
 
 
 def assignment(
@@ -178,11 +169,13 @@ def _common_range(scope: Scope, sides: tuple[Expression, ...], name: str) -> tup
 
 def _conditioned_at(binder: Binder) -> list[str]:
     """The outcomes u for which each of its conditions reads g(index) == g(u), so that some outcome meets them."""
-    sides = [x for x in binder.where if isinstance(x, Relation) and x.sign == "==" and binder.operator == "E"]
-    names = [name for name in variables_of(*binder.where) if name != binder.index and len(sides) == len(binder.where)]
-    return [
-        u for u in names if all(key(substitute(x.left, {binder.index: Variable(u)})) == key(x.right) for x in sides)
-    ]
+
+    def is_met_at(outcome: str, condition: Expression) -> bool:
+        is_equation = isinstance(condition, Relation) and condition.sign == "==" and binder.operator == "E"
+        sides = children(condition)
+        return is_equation and key(substitute(sides[0], {binder.index: Variable(outcome)})) == key(sides[1])
+
+    return [u for u in variables_of(*binder.where) if u != binder.index and all(is_met_at(u, x) for x in binder.where)]
 
 
 def _is_constant(binder: Binder) -> bool:
@@ -208,11 +201,8 @@ def _termwise(scope: Scope, claim: Expression, name: str) -> tuple[list[Goal], l
         low, high = binders[0].ends
         goals += scope.goals(nonempty(binders[0])) if len(claim.sign) == 1 else []
         count = [high if low == ONE else Apply("add", (Apply("sub", (high, low)), ONE))]
-        goals += (
-            scope.whole(low, high) + scope.goals(Relation(count[0], ">=", ZERO))
-            if any(map(_is_constant, binders))
-            else []
-        )
+        if any(map(_is_constant, binders)):
+            goals += scope.whole(low, high) + scope.goals(Relation(count[0], ">=", ZERO))
 
     def worked_out(binder: Binder) -> Expression:
         return binder if not _is_constant(binder) else Apply("mul", (*count, binder.body)) if count else binder.body
@@ -225,44 +215,49 @@ def _termwise(scope: Scope, claim: Expression, name: str) -> tuple[list[Goal], l
 def _dominated(scope: Scope, term: Binder, bound: Expression, name: str) -> tuple[list[Goal], list[Expression]]:
     binders, inner, goals = _common_range(scope, (term, bound), name)
     left, right = (_linear(side, lambda x: Apply("abs", (body_at(x, Variable(name)),))) for side in (term, bound))
-    return goals + _finiteness(scope, binders[1:]) + inner.goals(Relation(left, "<=", right)), [
-        Apply("finite", (term,))
-    ]
+    goals += _finiteness(scope, binders[1:]) + inner.goals(Relation(left, "<=", right))
+    return goals, [Apply("finite", (term,))]
+
+
+def _congruent(scope: Scope, left: str, right: str) -> tuple[list[Goal], list[Expression]]:
+    """Of all propositions, only membership of a set passes on to equal parts."""
+    if isinstance(parsed := parse_given(left), Apply) and parsed.operator == "in":
+        first, second = scope.read(left, "p"), scope.read(right, "p")
+        return scope.goals(first, *_equal_parts(first, second)), [second]
+    first, second = scope.read(left), scope.read(right)
+    return scope.goals(*_equal_parts(first, second)), [Relation(first, "==", second)]
 
 
 def _equal_parts(first: Expression, second: Expression) -> list[Expression]:
-    def equal(a: Expression, b: Expression) -> list[Expression]:
-        is_number = not (is_proposition(a) or any(isinstance(x, Binder) and x.operator == "vector" for x in (a, b)))
-        return [] if key(a) == key(b) else [Relation(a, "==", b)] if is_number else _equal_parts(a, b)
-
+    """Equations between numbers that make two terms of one form the same."""
+    if isinstance(first, Binder) and isinstance(second, Binder):
+        index = Variable(fresh_name(first.index, variables_of(first, second)))
+        one, two = _renamed(first, index), _renamed(second, index)
+        insist(one.operator == two.operator != "all", "the operators differ")
+        ranges = _pairwise_equal(one.ends, two.ends) + _pairwise_equal(one.where, two.where)
+        insist(index.name not in variables_of(*ranges), "the conditions on the index differ")
+        return ranges + [for_all(one, each) for each in _pairwise_equal([one.body], [two.body])]
     match first, second:
-        case (Apply(a), Apply(b)) | (Entry(a), Entry(b)) | (Relation(_, a), Relation(_, b)) if a == b and len(
-            children(first)
-        ) == len(children(second)):
-            return [each for pair in zip(children(first), children(second), strict=True) for each in equal(*pair)]
-        case (Binder(a, _, ends, _, where), Binder(b, _, other_ends, _, other)) if (a, len(ends), len(where)) == (
-            b,
-            len(other_ends),
-            len(other),
-        ) and a != "all":
-            index = Variable(fresh_name(first.index, variables_of(first, second)))
-            one, two = _renamed(first, index), _renamed(second, index)
-            outside = [
-                each
-                for pair in zip((*ends, *one.where), (*other_ends, *two.where), strict=True)
-                for each in equal(*pair)
-            ]
-            insist(index.name not in variables_of(*outside), "the conditions on the index differ")
-            return outside + [for_all(one, each) for each in equal(one.body, two.body)]
+        case (Apply(a), Apply(b)) | (Entry(a), Entry(b)) | (Relation(_, a), Relation(_, b)) if a == b != "finite":
+            return _pairwise_equal(children(first), children(second))
     raise Rejected(f"{to_text(first):.100} and {to_text(second):.100} are not of one form")
+
+
+def _pairwise_equal(firsts: Sequence[Expression], seconds: Sequence[Expression]) -> list[Expression]:
+    insist(len(firsts) == len(seconds), "the terms have different numbers of parts")
+    equations: list[Expression] = []
+    for a, b in zip(firsts, seconds, strict=True):
+        is_number = not (is_proposition(a) or any(isinstance(x, Binder) and x.operator == "vector" for x in (a, b)))
+        if key(a) != key(b):
+            equations += [Relation(a, "==", b)] if is_number else _equal_parts(a, b)
+    return equations
 
 
 def _branch(scope: Scope, term: Expression, holds: bool) -> tuple[list[Goal], list[Expression]]:
     match term:
         case Apply("if", (Relation() as condition, then, otherwise)):
-            return scope.goals(condition if holds else negate(condition)), [
-                Relation(term, "==", then if holds else otherwise)
-            ]
+            guard, value = (condition, then) if holds else (negate(condition), otherwise)
+            return scope.goals(guard), [Relation(term, "==", value)]
     raise Rejected(f"{to_text(term):.100} has no branches")
 
 
