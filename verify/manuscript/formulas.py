@@ -4,7 +4,7 @@ import hashlib
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise
+from itertools import dropwhile, groupby, pairwise
 
 from verify.manuscript.chains import Chain, chains_of, tokens_in
 from verify.manuscript.document import Link, Maths, Row, Statement
@@ -27,7 +27,8 @@ class LinkNames:
 
 
 def inline_statements(rows: Sequence[SourceRow], block: int, names: LinkNames) -> tuple[Statement, ...]:
-    return tuple(statement for statement, _ in _statements(items_of(rows), rows, block, names, False, None))
+    chains = chains_of(items_of(rows), is_one_formula=False)
+    return tuple(statement for statement, _ in _statements(chains, rows, block, names, None))
 
 
 def split_display(
@@ -35,8 +36,10 @@ def split_display(
 ) -> tuple[tuple[Statement, ...], tuple[Row, ...]]:
     """`before` is the side that it goes on from, if it starts with a relation sign."""
     items = items_of(rows)
-    found = list(_statements(items, rows, block, names, is_one_formula, before))
-    ids = {sign: link.id for statement, signs in found for sign, link in zip(signs, statement.links, strict=True)}
+    chains = chains_of(items, is_one_formula)
+    found = list(_statements(chains, rows, block, names, before))
+    ids = {part[0]: "" for chain in chains for part in (chain.items, *chain.qualifiers, *chain.comments)}
+    ids |= {sign: link.id for statement, signs in found for sign, link in zip(signs, statement.links, strict=True)}
     by_row = {index: list(row) for index, row in groupby(items, lambda item: item.row)}
     numbers = [row.number for row in rows]
     printed = (
@@ -48,10 +51,10 @@ def split_display(
 
 
 def _statements(
-    items: list[Item], rows: Sequence[SourceRow], block: int, names: LinkNames, is_one: bool, before: Maths | None
+    chains: list[Chain], rows: Sequence[SourceRow], block: int, names: LinkNames, before: Maths | None
 ) -> Iterator[tuple[Statement, list[Item]]]:
     """Each with its signs."""
-    for chain in chains_of(items, is_one):
+    for chain in chains:
         if links := _links(chain, rows, block, names, before):
             qualifiers = tuple(maths_of(tokens_in(qualifier)) for qualifier in chain.qualifiers)
             yield Statement(tuple(link for _, link in links), qualifiers, chain.connective), [sign for sign, _ in links]
@@ -59,7 +62,9 @@ def _statements(
 
 
 def _pieces(items: list[Item], ids: dict[Item, str]) -> tuple[tuple[str, str], ...]:
-    cuts = [0, *(index for index, item in enumerate(items) if item in ids), len(items)]
+    """`ids` has the signs, and with an empty id the items at which a link's side has ended."""
+    starts = (index for index, item in enumerate(items) if item in ids)
+    cuts = [0, *dropwhile(lambda index: not ids[items[index]], starts), len(items)]
     parts = (items[start:end] for start, end in pairwise(cuts) if start < end)
     return tuple((latex, ids.get(part[0], "")) for part in parts if (latex := text_of(tokens_in(part))))
 

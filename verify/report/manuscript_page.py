@@ -35,6 +35,7 @@ _MEANINGS: dict[Status, str] = {
 }
 _LONGEST_LEAD = 400
 _PLAINER = (
+    (r"\\math(bbm?|ds) ?(\{1\}|1)", "𝟙"),
     (r"\\(mathbbm|mathds)\b", r"\\mathbb"),
     (r"\\(bm|pmb)\b", r"\\boldsymbol"),
     (r"\\(coloneqq|coloneq|defeq|eqdef)\b", ":="),
@@ -58,6 +59,7 @@ def write(folder: Path, review: Review) -> Path:
         coverage=manuscript_text.coverage(review).splitlines(),
         details=manuscript_text.details,
         is_formula=_is_formula,
+        displayed=partial(_displayed, document),
         typeset=partial(_typeset, document),
         prose=partial(_prose, document),
         lead=partial(_lead, document),
@@ -108,6 +110,11 @@ def _numbered(document: Document, text: str) -> str:
 def _prose(document: Document, text: str) -> Markup:
     parts = _numbered(document, text).split("$")
     return Markup().join(_typeset(document, part) if index % 2 else printable(part) for index, part in enumerate(parts))
+
+
+def _displayed(document: Document, latex: str) -> Markup:
+    """Between sized brackets, the typesetter would move a sum's limits to its side."""
+    return _typeset(document, re.sub(r"\\(sum|prod)(?=\s*[_^])", r"\\\1\\limits", latex))
 
 
 def _typeset(document: Document, latex: str) -> Markup:
