@@ -154,3 +154,19 @@ def test_a_status_needs_the_checkers_consent():
     outcomes.append(structs.replace(outcomes[0], status="suspect"))
     decided = [links._certified(outcome, verify.Effort()).outcome.status for outcome in outcomes]
     assert decided == ["follows", "open", "open", "open", "open"]
+
+
+def test_the_example_has_one_slip(main):
+    checked = verify.paper(Path(__file__).parents[2] / "examples/paper", jobs=1)
+    assert [str(step.place) for step in checked.suspects] == ["main.tex:48:8"]
+    assert checked.counts["open"] + checked.counts["unread"] == 0
+
+
+def test_a_fault_in_posing_costs_one_link(main, monkeypatch):
+    def pose(document, waiting, *rest):
+        for each in real(document, waiting, *rest):
+            yield each if each.link.sign != ">" else 1 / 0
+
+    real = links.pose
+    monkeypatch.setattr(links, "pose", pose)
+    assert statuses(main, only="square", seed=1) == ["unread", "follows", "unread"]
