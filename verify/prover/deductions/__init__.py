@@ -22,7 +22,6 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
-from itertools import count
 
 from verify.claims import deductions as rule
 from verify.maths.terms import Apply, Binder, Expression, Relation, Sequent, Variable
@@ -113,14 +112,14 @@ SOURCES: list[Source] = [
 
 FIRST = Effort(1, 0.25), Effort(1, 0.25, True)
 TRACKS = (
-    [Effort(depth, seconds, True) for depth, seconds in ((2, 0.12), (2, 0.4), (3, 0.12), (3, 0.4), (3, 1.6), (3, 25))],
     [Effort(1, seconds, True) for seconds in (1, 3.5, 10, 100)],
+    [Effort(depth, seconds, True) for depth, seconds in ((2, 0.12), (2, 0.4), (3, 0.12), (3, 0.4), (3, 1.6), (3, 25))],
 )
-"""After the first efforts these alternate: one tries deeper deductions, and one gives simple ones more time."""
+"""After the first efforts these alternate: one gives simple deductions more time, and one tries deeper ones."""
 TURN = 0.5
-MAX_SEARCHES = 8
+MAX_UNFINISHED = 4
 
-_searches: dict[object, Search] = {}
+_unfinished: dict[object, "_Attempt"] = {}
 
 
 def find_deduction(
@@ -135,23 +134,48 @@ def find_deduction(
     Each of an author's steps that can be proved is told to `proved`, and is then known. A later call for the same
     sequent goes on where this one stopped.
     """
-    search = _search(sequent, seed)
-    search.deadline, waiting = time.process_time() + seconds, list(dict.fromkeys(steps))
-    tracks = list(map(list, TRACKS))
+    name = sequent.goals, sequent.conditions, tuple(sequent.symbols.items()), tuple(steps), seed
+    attempt = _unfinished.pop(name, None) or _Attempt(Search(sequent, seed, METHODS, SOURCES), steps)
     with suppress(RecursionError), _seldom_collecting():
-        for passes in count():
-            for track in [[FIRST[passes]]] if passes < len(FIRST) else filter(None, tracks):
-                search.turn = TURN * (1 + passes / 2) + track[0].seconds
-                with suppress(OutOfTime):
-                    for step in _prove_steps(search, tuple(waiting), track[0]):
-                        waiting.remove(step)
-                        proved(step)
-                    if (reasons := _prove_goals(search, track[0])) is not None:
-                        return _reasoning(search, reasons)
-                    del track[0]
-            if not any(tracks) or time.process_time() >= search.deadline:
-                break
+        if found := attempt.go_on(seconds, proved):
+            return found
+    while len(_unfinished) >= MAX_UNFINISHED:
+        del _unfinished[next(iter(_unfinished))]
+    _unfinished[name] = attempt
     return None
+
+
+class _Attempt:
+    def __init__(self, search: Search, steps: Sequence[Expression]) -> None:
+        self.search, self.steps, self.done = search, list(dict.fromkeys(steps)), list[Expression]()
+        self.passes, self.tracks, self.due = 0, list(map(list, TRACKS)), list[list[Effort]]()
+
+    def go_on(self, seconds: float, proved: Callable[[Expression], None]) -> rule.Reasoning | None:
+        search = self.search
+        search.deadline = time.process_time() + seconds
+        for step in self.done:
+            proved(step)
+        while time.process_time() < search.deadline and (self.due or self._next_pass()):
+            track = self.due[0]
+            search.turn = TURN * (1 + self.passes) / 2 + track[0].seconds
+            with suppress(OutOfTime):
+                for step in _prove_steps(search, [x for x in self.steps if x not in self.done], track[0]):
+                    self.done.append(step)
+                    proved(step)
+            with suppress(OutOfTime):
+                if (reasons := _prove_goals(search, track[0])) is not None:
+                    return _reasoning(search, reasons)
+                del track[0]
+            if not track or time.process_time() < search.deadline:
+                del self.due[0]
+        return None
+
+    def _next_pass(self) -> bool:
+        # More time is of use mainly where a leaf has lacked it.
+        tracks = self.tracks if self.search.leaves.waits else self.tracks[::-1]
+        self.due = [[FIRST[self.passes]]] if self.passes < len(FIRST) else [track for track in tracks if track]
+        self.passes += 1
+        return bool(self.due)
 
 
 @contextmanager
@@ -163,15 +187,6 @@ def _seldom_collecting() -> Iterator[None]:
         yield
     finally:
         gc.set_threshold(*usual)
-
-
-def _search(sequent: Sequent, seed: int) -> Search:
-    name = sequent.goals, sequent.conditions, tuple(sequent.symbols.items()), seed
-    search = _searches.pop(name, None) or Search(sequent, seed, METHODS, SOURCES)
-    while len(_searches) >= MAX_SEARCHES:
-        del _searches[next(iter(_searches))]
-    _searches[name] = search
-    return search
 
 
 def _prove_steps(search: Search, steps: Sequence[Expression], effort: Effort) -> Iterator[Expression]:
@@ -186,12 +201,14 @@ def _prove_steps(search: Search, steps: Sequence[Expression], effort: Effort) ->
         return claims if facts else ()
 
     for step in steps:
-        yield from kept(Task(root, step, effort).show(step), step)
+        with suppress(OutOfTime):
+            yield from kept(Task(root, step, effort).show(step), step)
     general = [step for step in steps if isinstance(step, Binder)]
     for first in general:
         if group := [each for each in general if range_key(each) == range_key(first) and each not in done]:
             body = joined("and", [body_at(each, Variable(first.index)) for each in group])
-            yield from kept(induction.induction(Task(root, first, effort).shallower, for_all(first, body)), *group)
+            jointly = partial(induction.induction, Task(root, first, effort).shallower, for_all(first, body))
+            yield from kept(search.in_turn([jointly]), *group)
 
 
 def _prove_goals(search: Search, effort: Effort) -> list[Reason] | None:

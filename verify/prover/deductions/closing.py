@@ -8,8 +8,9 @@ from verify.checker.deductions.keys import key
 from verify.checker.deductions.scope import FALSE
 from verify.claims import deductions as rule
 from verify.claims.errors import BadInput, Rejected
+from verify.maths.definedness import partial_operations
 from verify.maths.printing import to_text
-from verify.maths.terms import Apply, Binder, Expression, Relation, Variable
+from verify.maths.terms import ZERO, Apply, Binder, Expression, Relation, Variable
 from verify.maths.walking import children, negate, variables_of
 from verify.prover.deductions.algebra import atoms_of, is_plain_sum
 from verify.prover.deductions.instances import instance, instances, undecided_guards
@@ -32,16 +33,33 @@ def by_scalar_step(task: Task) -> Reason | None:
         relations = _connected(_relations(task), [goal])
         if variables_of(goal) and goal.sign != "!=" and all(map(is_plain_sum, (*relations, *task.using))):
             return None
-    facts = [fact for fact in task.using if isinstance(fact, Relation)]
-    for reach in range(2 + task.effort.thorough if task.effort.seconds else 1):
-        before = facts
-        facts = relevant(task, facts, wider=reach > 0)
-        if (reach == 0 or len(facts) > len(before)) and (reason := leaf(task, facts)):
+    for facts in _selections(task):
+        if reason := leaf(task, facts):
             return reason
-        if len(facts) >= len(before) and task.frame.search.leaves.ran_out and not task.effort.patient:
+        if task.frame.search.leaves.ran_out and not task.effort.patient:
             task.frame.plausible.add((goal, task.using))
             break
     return None
+
+
+def _selections(task: Task) -> Iterator[list[Expression]]:
+    """More and more facts."""
+    facts = relevant(task, [fact for fact in task.using if isinstance(fact, Relation)])
+    # A sum's sign seldom matters unless a domain needs it, and keeps the scalar search from eliminating the sum.
+    delicate = _atoms(*(x for term in (task.goal, *facts) for x in (*partial_operations(term), *_defined(term))))
+    idle = [x for x in facts if isinstance(x, Relation) and x.right == ZERO and isinstance(x.left, Binder)]
+    idle = [x for x in idle if x not in task.using and key(children(x)[0]) not in delicate]
+    if idle and task.using:
+        yield [fact for fact in facts if fact not in idle]
+    yield facts
+    for _ in range(1 + task.effort.thorough if task.effort.seconds else 0):
+        before, facts = facts, relevant(task, facts, wider=True)
+        if len(facts) > len(before):
+            yield facts
+
+
+def _defined(term: Expression) -> tuple[Expression, ...]:
+    return term.arguments if isinstance(term, Apply) and term.operator == "defined" else ()
 
 
 def leaf(task: Task, facts: Sequence[Expression], seconds: float | None = None) -> Reason | None:

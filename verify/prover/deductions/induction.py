@@ -37,7 +37,7 @@ def by_growing(task: Task, binder: Binder, claim: Expression) -> list[Expression
 
 
 def horizons(task: Task, goal: Expression) -> list[str]:
-    """The integers that end its ranges or index its entries, the innermost first."""
+    """The integers that end its ranges, index its entries or stand in its exponents."""
     found = []
     for part in parts(goal):
         if isinstance(part, Binder):
@@ -87,7 +87,10 @@ def by_induction(task: Task) -> Reason | None:
 def jointly(task: Task, claim: Expression) -> list[Expression] | None:
     """The claim's relations, by one induction on a horizon."""
     index = task.frame.fresh("n", claim)
-    for horizon in horizons(task, claim):
+    named = [name for frame in task.frame.chain for name in frame.names]
+    found = horizons(task, claim)
+    # For the term of a sum, only its index is worth an induction.
+    for horizon in [name for name in found if name in named] or found:
         lows = least_values(task, horizon)
         lows = [low for low in lows if set(variables_of(low)) <= set(variables_of(claim))] or lows
         for invariant in generalised(claim, horizon, Variable(index), 3 if any(totals(claim)) else 4):
