@@ -56,6 +56,7 @@ def chains(display):
         (r"a \mathrel{\mathop:}= b \text{ by convexity} \le c", [r"a;:=;b;\le;c"]),
         (r"a = b \text{ if and only if } c = d", ["a;=;b", "c;=;d"]),
         (r"&a &&= b, & &c &&= d \\ &e &&= f", ["a;=;b", "c;=;d", "e;=;f"]),
+        (r"a = 1 \text{\quad} b = 2 \text{, } c = 3 \text{.}", ["a;=;1", "b;=;2", "c;=;3"]),
         (r"\min_x f(x)", []),
     ],
 )

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
 
-from verify.manuscript.rows import GAPS, THIN_SPACES, SourceRow
+from verify.manuscript.rows import BLANKS, GAPS, THIN_SPACES, SourceRow
 from verify.manuscript.signs import Sign, sign_at
 from verify.manuscript.tokens import SPACE, Stream, Token, Tokens, closed, opened, text_of
 from verify.manuscript.vocabulary import CITATIONS, REFERENCES, TEXTS, commands
@@ -139,7 +139,8 @@ def _role_of_words(tokens: Tokens, before: Item | None, command: str) -> Role:
     r"""`\text{for }` is prose, and `\text{Regret}` is a name."""
     words = words_in(tokens)
     if not words.strip(",.; "):
-        return "term" if any(token.text[0] == "\\" and token.text[-1].isalpha() for token in tokens) else "gap"
+        printed = {token.text for token in tokens} - BLANKS - {"{", "}"}
+        return "gap" if not printed else "comma" if printed <= set(",.;") else "term"
     needs_term = before is not None and (before.role == "sign" or before.is_operator)
     if needs_term:
         return "term"

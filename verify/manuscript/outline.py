@@ -11,6 +11,8 @@ from verify.manuscript.rows import SourceRow
 from verify.manuscript.tokens import Stream, text_of
 from verify.manuscript.vocabulary import DISPLAYS, NUMBERED_BY_ROW, SECTIONS, kind_of
 
+MAX_DEPTH = 20
+
 _PROOF_OF = re.compile(r"\b(proofs?|preuve|d[ée]monstration)\b", re.IGNORECASE)
 _NAMED = re.compile(r"([A-Z][a-z]+) ([A-Z]?[\d.]*\d)")
 
@@ -74,6 +76,8 @@ class Outline:
         self.counters = Counters()
         self.declared: dict[str, Declared] = {}
         self._sections: list[Environment] = []
+        self._unproved: Environment | None = None
+        """The last theorem of this section, until a proof comes."""
         self._open: list[tuple[str, Environment]] = []
         """With the name that will close each. It is empty for one that only a run-in heading opened."""
 
@@ -122,6 +126,7 @@ class Outline:
 
     def open_section(self, level: str, title: str, place: Place, is_numbered: bool) -> None:
         self.close("")
+        self._unproved = None
         depth = SECTIONS.index(level)
         self._sections = [each for each in self._sections if SECTIONS.index(each.name.lower()) < depth]
         number = self.counters.step(level) if is_numbered else ""
@@ -147,11 +152,12 @@ class Outline:
     def _push(self, environment: Environment, closer: str) -> None:
         if self.run_in and (not closer or self.run_in.kind != "proof" or environment.kind == "theorem"):
             self._open.pop()
+        if len(self._open) >= MAX_DEPTH:
+            return
         if environment.kind == "proof":
-            proved = {each.proves for each in self.environments if each.kind == "proof"}
-            earlier = (each for each in reversed(self.environments) if each.kind in ("theorem", "section"))
-            last = next(earlier, None)
-            environment.proves = last if last and last.kind == "theorem" and last not in proved else None
+            environment.proves, self._unproved = self._unproved, None
+        elif environment.kind == "theorem":
+            self._unproved = environment
         self._open.append((closer, environment))
         self.environments.append(environment)
 

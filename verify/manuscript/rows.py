@@ -208,27 +208,30 @@ def _as_printed(token: Token, before: Tokens) -> Token:
 
 def side_of(tokens: Tokens) -> tuple[Maths, list[Brace]]:
     r"""Without the braces above and below it, and the `\right. \left.` that a line break needed."""
-    stream, kept, braces = Stream(tokens), list[Token](), []
+    braces: list[Brace] = []
+    return maths_of(trimmed(_rejoined(_unbraced(tokens, braces)), BLANKS)), braces
+
+
+def _unbraced(tokens: Tokens, braces: list[Brace]) -> Tokens:
+    stream, kept = Stream(tokens), list[Token]()
     for token in stream:
         if token.text in _BRACES:
-            term = stream.argument()
+            term = _unbraced(stream.argument(), braces)
             note = stream.argument() if stream.take("_" if "under" in token.text else "^") else []
-            braces.append(Brace(side_of(term)[0], maths_of(note)))
-            stream.push(term)
-        elif token.text == r"\right" and stream.peek() == "." and _drops_reopening(stream):
-            pass
-        elif token.text in GAPS:
-            kept.append(token._replace(text=SPACE))
+            braces.append(Brace(maths_of(term), maths_of(note)))
+            kept += term
         else:
-            kept.append(token)
-    return maths_of(trimmed(kept, BLANKS)), braces
+            kept.append(token._replace(text=SPACE) if token.text in GAPS else token)
+    return kept
 
 
-def _drops_reopening(stream: Stream) -> bool:
-    rest = list(stream)
-    for index, (token, following) in enumerate(pairwise(rest)):
-        if (token.text, following.text) == (r"\left", "."):
-            stream.push(trimmed(rest[:index])[1:] + rest[index + 2 :])
-            return True
-    stream.push(rest)
-    return False
+def _rejoined(tokens: Tokens) -> Tokens:
+    dropped: set[int] = set()
+    closings: list[int] = []
+    for index, (token, following) in enumerate(pairwise(tokens)):
+        if (token.text, following.text) == (r"\right", "."):
+            closings.append(index)
+        elif (token.text, following.text) == (r"\left", ".") and closings:
+            closing = closings.pop()
+            dropped |= {closing, closing + 1, index, index + 1}
+    return [token for index, token in enumerate(tokens) if index not in dropped]
