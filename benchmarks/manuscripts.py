@@ -1,25 +1,31 @@
 """`verify paper` on real documents: what it finds, reads and decides, and at what cost.
 
-    python benchmarks/manuscripts.py PAPER... [--labels FILE.jsonl] [--jobs N] [--reading-only]
+    python benchmarks/manuscripts.py PAPER... [--labels FILE.jsonl] [--plant] [--jobs N] [--reading-only]
 
+With no paper it takes those in benchmarks/manuscripts, where a comment "%: A G" has the classes of its line's links.
 Each line of the labels has `file` (from the labels' folder), `line`, `class`, and `link` ("2 of 6 in its display").
 """
 
 import argparse
 import json
 import os
+import random
 import re
 import resource
+import shutil
 import sys
 import tempfile
 import time
-from collections import Counter
+from collections import Counter, defaultdict
+from functools import cache
+from itertools import groupby
 from pathlib import Path
 
 import psutil
 
 from verify.manuscript.reading import read_document
 
+PROVED = ("follows", "conditional")
 HIDDEN = re.compile(
     r"\\\\|\\%|(?:%|\\def\b|\\newcommand\b)[^\n]*|\\iffalse\b.*?\\fi\b"
     r"|\\begin\{(comment|verbatim|lstlisting)\}.*?\\end\{\1\}",
@@ -89,44 +95,88 @@ def labelled_statuses(document, statuses, labels):
             yield label["class"][0], statuses[(meant or on_line)[0].id]
 
 
+def commented_statuses(document, statuses):
+    for (file, line), links in groupby(document.links, lambda link: link.place[:2]):
+        text = (document.folder / file).read_text(errors="replace").split("\n")[line - 1]
+        yield from zip(text.partition("%:")[2].split(), (statuses[link.id] for link in links), strict=False)
+
+
+def slips_of(link, lines):
+    """Edits to the source, each as a place, the text there and what replaces it. Scripts are left alone."""
+    edits = [(link.place, old, new) for old, new in ((r"\le", r"\ge"), (r"\ge", r"\le"))]
+    outside_scripts = re.sub(r"[_^](\{[^{}]*\}|.)", lambda match: " " * len(match[0]), link.right.latex)
+    for match in re.finditer(r"[-+1-8]", outside_scripts):
+        new = {"+": "-", "-": "+"}.get(match[0]) or str(int(match[0]) + 1)
+        edits.append((link.right.place_at(match.start()), match[0], new))
+    return [(at, old, new) for at, old, new in edits if lines(at.file)[at.line - 1].startswith(old, at.column - 1)]
+
+
+def planted_statuses(document, statuses, folder, jobs):
+    """One random slip in each display that has a proved link. Not every such edit makes its link false."""
+    copy = shutil.copytree(document.folder, folder / "planted")
+    lines = cache(lambda file: (copy / file).read_text(errors="replace").split("\n"))
+    generator, planted, files = random.Random(0), [], set()
+    for display in document.displays:
+        proved = [link for link in display.links if statuses[link.id] in PROVED]
+        if slips := [(link, *slip) for link in proved for slip in slips_of(link, lines)]:
+            link, at, old, new = generator.choice(slips)
+            line = lines(at.file)[at.line - 1]
+            lines(at.file)[at.line - 1] = line[: at.column - 1] + new + line[at.column - 1 + len(old) :]
+            planted.append(link.place)
+            files.add(at.file)
+    for file in files:
+        (copy / file).write_text("\n".join(lines(file)))
+    links, *_ = timed_run(copy / document.main, folder, jobs)
+    return Counter(link["status"] for link in links if (link["file"], link["line"], link["column"]) in planted)
+
+
+def listed(counts):
+    return ", ".join(f"{count} {status}" for status, count in counts.most_common()) or "none"
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("papers", nargs="*", default=[str(Path(__file__).parents[1] / "examples/paper")])
+    ours = sorted(map(os.path.relpath, Path(__file__).with_suffix("").glob("*.tex")))
+    parser.add_argument("papers", nargs="*", default=ours)
     parser.add_argument("--labels", type=Path)
+    parser.add_argument("--plant", action="store_true", help="also plant slips in proved links, and run again")
     parser.add_argument("--jobs", type=int, default=2)
     parser.add_argument("--reading-only", action="store_true", help="count the displays, and decide nothing")
     options = parser.parse_args()
     columns = ["Document", "Displays found", "Others found", "Links read", "In proofs, follow or conditional"]
     columns += ["Suspects", "Seconds", "CPU seconds", "MB", "Rerun, seconds", "Rerun, CPU seconds"]
     print("| " + " | ".join(columns) + " |\n" + "|---" * len(columns) + "|")
-    classes, suspects = Counter(), []
+    classes, notes = defaultdict(Counter), []
     for paper in options.papers:
         document = read_document(paper)
         found = Counter(display.place[:2] for display in document.displays)
         counted = counted_displays(document.folder / document.main) if document.folder else Counter()
         row = [paper, share((found & counted).total(), counted.total()), (found - counted).total()]
-        for file, line in counted - found:
-            print(f"not found: {file}:{line}", file=sys.stderr)
+        notes += (f"Not found in {paper}: {file}:{line}" for file, line in counted - found)
         if not options.reading_only:
             with tempfile.TemporaryDirectory() as folder:
                 links, *costs = timed_run(paper, Path(folder), options.jobs)
                 _, *rerun, _ = timed_run(paper, Path(folder), options.jobs)
-            statuses = {link["id"]: link["status"] for link in links}
+                statuses = {link["id"]: link["status"] for link in links}
+                if options.plant and document.folder:
+                    planted = planted_statuses(document, statuses, Path(folder), options.jobs)
+                    notes.append(f"Slips planted in {paper}: {listed(planted)}")
             in_proofs = [
                 statuses[link.id]
                 for link in document.links
-                if any(each.kind == "proof" or each.proves for each in document.blocks[link.block].within)
+                if any(each.kind == "proof" or each.proves for each in document.display_of(link).within)
             ]
-            suspects += (f"{paper}: {x['file']}:{x['line']}:{x['column']}" for x in links if x["status"] == "suspect")
+            suspects = [link for link in links if link["status"] == "suspect"]
+            notes += (f"Suspect in {paper}: {link['file']}:{link['line']}:{link['column']}" for link in suspects)
             row.append(share(sum(status != "unread" for status in statuses.values()), len(statuses)))
-            row.append(share(sum(status in ("follows", "conditional") for status in in_proofs), len(in_proofs)))
-            row += [Counter(statuses.values())["suspect"], *(round(cost, 1) for cost in (*costs, *rerun))]
-            if options.labels and document.folder:
-                classes.update(labelled_statuses(document, statuses, options.labels))
+            row.append(share(sum(status in PROVED for status in in_proofs), len(in_proofs)))
+            row += [len(suspects), *(round(cost, 1) for cost in (*costs, *rerun))]
+            if document.folder:
+                labelled = labelled_statuses(document, statuses, options.labels) if options.labels else ()
+                for kind, status in (*labelled, *commented_statuses(document, statuses)):
+                    classes[kind][status] += 1
         print("| " + " | ".join(map(str, row)) + " |", flush=True)
-    for kind in sorted({kind for kind, _ in classes}):
-        print(f"Class {kind}:", ", ".join(f"{n} {status}" for (each, status), n in classes.items() if each == kind))
-    print(*(f"Suspect in {suspect}" for suspect in suspects), sep="\n")
+    print("", *(f"Class {kind}: {listed(classes[kind])}" for kind in sorted(classes)), *notes, sep="\n")
 
 
 if __name__ == "__main__":

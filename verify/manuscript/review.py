@@ -43,10 +43,6 @@ class Step:
         )
 
     @property
-    def is_in_proof(self) -> bool:
-        return any(each.kind == "proof" or each.proves for each in self.display.within)
-
-    @property
     def where(self) -> str:
         """As a reader of the printed paper would say it."""
         inner = self.display.within[-1] if self.display.within else None
