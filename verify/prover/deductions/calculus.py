@@ -1,6 +1,7 @@
 """Derivatives, antiderivatives and antidifferences of terms. They only propose potentials, so a miss is harmless."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 from functools import lru_cache
 from itertools import combinations
 
@@ -211,7 +212,7 @@ def antidifference(term: Expression, x: str, depth: int = MAX_NESTING) -> Expres
     for times, part in linear_parts(term, on(x)):
         powers = factors(part)[1].values()
         geometric = mul(*(power(*each) for each in powers if mentions(each[1], x)))
-        degrees = [rational(exponent) for base, exponent in powers if base == Variable(x)] or [0]
+        degrees = [rational(exponent) for base, exponent in powers if base == Variable(x)] or [Fraction(0)]
         ratio = step_ratio(geometric, x)
         if depth < 0 or mentions(ratio, x) or div(part, geometric) != power(Variable(x), degrees[0] or 0):
             return _of_fractions(term, x)

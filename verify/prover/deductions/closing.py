@@ -14,7 +14,7 @@ from verify.maths.terms import ZERO, Apply, Binder, Expression, Relation, Variab
 from verify.maths.walking import children, negate, variables_of
 from verify.prover.deductions.algebra import atoms_of, is_plain_sum
 from verify.prover.deductions.instances import instance, instances, undecided_guards
-from verify.prover.deductions.tasks import Reason, Task
+from verify.prover.deductions.tasks import OutOfTime, Reason, Task
 
 MAX_ROUNDS = 12
 MAX_ATOMS = 40
@@ -65,12 +65,14 @@ def _defined(term: Expression) -> tuple[Expression, ...]:
 def leaf(task: Task, facts: Sequence[Expression], seconds: float | None = None) -> Reason | None:
     """From just these facts, which the frame must know."""
     search, scope = task.frame.search, task.frame.scope
-    seconds = min(task.effort.seconds if seconds is None else seconds, search.seconds_left())
+    wanted = task.effort.seconds if seconds is None else seconds
+    seconds = min(wanted, search.seconds_left())
     facts = list({key(fact): scope.fact(fact) for fact in facts}.values())
     with suppress(Rejected, BadInput):
         if proof := search.leaves.proof(scope.scalar_problem(facts, task.goal)[0], seconds):
             return Reason(rule.Scalar(tuple(map(to_text, facts)), proof), task.frame.needs(facts))
-    search.seconds_left()
+    if seconds < wanted and search.leaves.ran_out:
+        raise OutOfTime
     return None
 
 

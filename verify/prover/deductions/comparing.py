@@ -53,7 +53,7 @@ def by_pairs(task: Task) -> Reason | None:
         return None
     facts = relevant(task, task.using, wider=True)
     atoms = list(dict.fromkeys(atom for term in (task.goal, *facts) for atom in atoms_of(term)))
-    found = []
+    found: list[Expression] = []
     for one, other in permutations(live(task.given(*facts), atoms, "sum", "E"), 2):
         if range_key(one) == range_key(other) and not task.frame.refutes(Relation(one, "<=", other)):
             found += termwise(task.shallower, one, "<=", other) or ()
@@ -66,7 +66,7 @@ def by_difference(task: Task) -> Reason | None:
     hypotheses = [x for x in assumed if binders(x, "sum") and not (x.sign == "==" and binders(x.left, "max", "min"))]
     if not isinstance(task.goal, Relation) or task.goal.sign == "!=" or not hypotheses:
         return None
-    room, equations = slack(task.goal), []
+    room, equations = slack(task.goal), list[Expression]()
     for fact in relevant(task, task.using):
         if (
             isinstance(fact, Relation)
@@ -100,7 +100,7 @@ def by_opposite_orders(task: Task) -> Reason | None:
 def _with_means(task: Task, total: Total, times: Expression, means: Expression) -> Reason | None:
     claim = total.goal_with(task.goal, div(mul(times, means), total.count))
     n, (low, high) = task.frame.fresh("n", means), total.binder.ends
-    ordered = Relation(mul(add(sub(Variable(n), low), 1), total.binder), "<=", means)
+    ordered: Expression = Relation(mul(add(sub(Variable(n), low), 1), total.binder), "<=", means)
     for each in binders(ordered, "sum"):
         ordered = replaced(ordered, each, with_ends(each, low, Variable(n)))
     shown = task.show(claim)

@@ -38,7 +38,7 @@ def by_growing(task: Task, binder: Binder, claim: Expression) -> list[Expression
 
 def horizons(task: Task, goal: Expression) -> list[str]:
     """The integers that end its ranges, index its entries or stand in its exponents."""
-    found = []
+    found: list[str] = []
     for part in parts(goal):
         if isinstance(part, Binder):
             found += variables_of(*part.ends[1:])
@@ -82,6 +82,19 @@ def by_induction(task: Task) -> Reason | None:
         return None
     facts = task.frame.search.once(by_induction, lambda: jointly(task, task.goal))
     return task.close(*facts) if facts else None
+
+
+def by_later_start(task: Task) -> Reason | None:
+    """The step of an induction may fail at the first few indices, which are then cases of their own."""
+    if not (isinstance(task.goal, Relation) and task.effort.thorough and not task.frame.parent):
+        return None
+    for horizon in horizons(task, task.goal):
+        for low in (each for each in least_values(task, horizon) if rational(each) is not None):
+            for skipped in (1, 3):
+                start = Relation(Variable(horizon), ">=", add(low, skipped))
+                if reason := task.at_depth(1).split(start, lambda case: case.close() or by_induction(case)):
+                    return reason
+    return None
 
 
 def jointly(task: Task, claim: Expression) -> list[Expression] | None:

@@ -11,6 +11,8 @@ from verify.maths.walking import body_at, children, parts, range_at, variables_o
 from verify.prover.deductions.algebra import atoms_of, div, line, mentions, rational, sub, tidy
 from verify.prover.deductions.tasks import Facts, Frame, Task
 
+MAX_UNROLLED = 6
+
 Places = tuple[Expression, ...]
 
 
@@ -68,6 +70,15 @@ def _is_wanted(body: Expression, known: set[str], wider: bool) -> bool:
     families = [atom.name for atom in present if isinstance(atom, Entry)]
     absent = [atom for name, atom in own.items() if name not in known and isinstance(atom, Entry)]
     if len(set(families)) < len(families) and not any(atom.name in families for atom in absent):
+        return True
+    # A recursion is followed back from an entry near its start.
+    numbered = [
+        (x.name, rational(tidy(x.indices[0])), name in known) for name, x in own.items() if isinstance(x, Entry)
+    ]
+    latest = [(name, at) for name, at, is_known in numbered if is_known and at is not None and at <= MAX_UNROLLED]
+    if any(
+        name == other and before is not None and before < at for name, at in latest for other, before, _ in numbered
+    ):
         return True
     if body.sign == "==" and isinstance(body.left, Entry) and body.left in present:
         recursive = any(isinstance(x, Entry) and x.name == body.left.name for x in parts(body.right))

@@ -85,7 +85,7 @@ def _longer_side(binder: Binder, other: Binder) -> str | None:
 
 def split_at_ends(task: Task, atoms: Facts) -> Iterator[Expression]:
     """A sum that reaches further than another with the same terms is that one and a rest."""
-    done = set()
+    done: set[Binder] = set()
     for binder, other in permutations(_finite(task, atoms, "sum"), 2):
         if _body_key(binder) == _body_key(other) and done.isdisjoint((binder, other)):
             starts, stops = (key(a) == key(b) for a, b in zip(binder.ends, other.ends, strict=True))
@@ -126,7 +126,7 @@ def _in_terms_of(term: Expression, other: Expression) -> Expression:
 
 def _expansions(task: Task, group: list[Binder], index: str) -> list[Expression]:
     expanded = {each: linear_parts(body_at(each, Variable(index)), on(index)) for each in group}
-    facts = []
+    facts: list[Expression] = []
     for binder, own in expanded.items():
         others = {key(part) for each in group if each is not binder for _, part in expanded[each] if part != ONE}
         if any(key(part) in others for _, part in own) and (len(own) > 1 or own[0][0] != ONE):

@@ -36,7 +36,7 @@ def recursions(frame: Frame) -> list[Recursion]:
 
 @lru_cache(maxsize=1_000)
 def _recursions(fact: Expression) -> list[Recursion]:
-    ranges = []
+    ranges: list[Binder] = []
     while isinstance(fact, Binder):
         ranges, fact = [*ranges, fact], fact.body
     found = []

@@ -72,7 +72,7 @@ def by_rewriting(task: Task) -> Reason | None:
         return None
     for identities in (_closed_products, _logarithms, _aligned, _picked, _exchanged, _reflected):
         for equations in identities(task):
-            claim = task.goal
+            claim: Expression = task.goal
             for each in equations:
                 if isinstance(each, Relation):
                     claim = replaced(claim, each.left, tidy(each.right))

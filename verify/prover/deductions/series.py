@@ -70,8 +70,10 @@ def _from_below(task: Task, series: Binder, limit: Expression | None) -> Iterato
     for length in (1, 3) if variables_of(series) else (3, 100, 10_000):
         if length <= 3 or is_numeric(with_ends(series, 1, length)):
             yield cite_on(task, "series-split", series, h=add(low, length - 1))
+    if not limit:
+        return
     terms = [simplify(body_at(series, add(low, step))) for step in range(2)]
-    for times in (1, 4) if limit else ():
+    for times in (1, 4):
         yield cite_on(task, "series-limit", series, b=limit, c=mul(times, div(limit, terms[terms[0] == ZERO])))
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from verify.maths.terms import ZERO, Binder, Expression, Relation, Variable
-from verify.maths.walking import joined, negate, substitute, variables_of
+from verify.maths.terms import ZERO, Apply, Binder, Expression, Relation, Variable
+from verify.maths.walking import joined, negate, parts, substitute, variables_of
 from verify.prover.deductions.algebra import add, at, call, sub, tidy
 from verify.prover.deductions.closing import conclude
 from verify.prover.deductions.induction import by_induction
@@ -14,7 +14,7 @@ from verify.prover.deductions.ranges import cite_on
 from verify.prover.deductions.recursions import recursions
 from verify.prover.deductions.states import earlier, integrals
 from verify.prover.deductions.tasks import Reason, Task
-from verify.prover.deductions.totals import Total, termwise, views
+from verify.prover.deductions.totals import Total, binders, termwise, views
 
 LONG_HEADS = 4, 12, 100, 1_000, 10_000
 MAX_POTENTIALS = 10
@@ -108,7 +108,7 @@ def by_stronger_induction(task: Task) -> Reason | None:
     """The goal with a state's potential added, for when the hypothesis must be multiplied and not just added to."""
     t = task.frame.fresh("t")
     for total in views(task):
-        if total.bound and len(total.binder.ends) == 2 and recursions(task.frame):
+        if total.bound and len(total.binder.ends) == 2 and recursions(task.frame) and _multiplies(total.bound):
             inside = task.frame.inside(total.binder, t)
             found = (each.potential for each in integrals(inside, total.summand(Variable(t)), t, task.goal))
             for potential in islice(dict.fromkeys(found), MAX_POTENTIALS):
@@ -117,3 +117,8 @@ def by_stronger_induction(task: Task) -> Reason | None:
                 if not task.frame.refutes(Relation(last, "<=", ZERO)) and (shown := task.show(claim, by_induction)):
                     return task.close(*shown)
     return None
+
+
+def _multiplies(bound: Expression) -> bool:
+    exponents = (x.arguments[-1] for x in parts(bound) if isinstance(x, Apply) and x.operator in ("pow", "exp"))
+    return bool(binders(bound, "prod") or variables_of(*exponents))

@@ -1,8 +1,8 @@
 """A goal as a bound on a linear combination of sums over one range."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from fractions import Fraction
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -27,7 +27,8 @@ from verify.prover.deductions.algebra import (
 from verify.prover.deductions.tasks import Method, Task
 
 
-class Total(NamedTuple):
+@dataclass(frozen=True)
+class Total:
     parts: tuple[tuple[Expression, Binder], ...]
     """Sums or expectations, each after its coefficient."""
     bound: Expression | None = None
