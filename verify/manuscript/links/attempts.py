@@ -15,9 +15,10 @@ from verify.claims.errors import BadInput, Rejected
 from verify.claims.inequalities import Computation, Counterexample, Derivation, InequalityStatement
 from verify.manuscript.links.instances import Given, unfolded
 from verify.manuscript.links.lowering import STRUCTURED, Lowering, within_ranges
-from verify.manuscript.links.vectors import Head
+from verify.manuscript.links.terms import needs, throughout
+from verify.manuscript.links.vectors import Space, in_coordinates
 from verify.maths.problem import Reading, read_sequent
-from verify.maths.terms import Apply, Binder, Expression, Relation
+from verify.maths.terms import ZERO, Apply, Binder, Expression, Relation, Sign
 from verify.maths.walking import parts
 from verify.prover.deciding import decide, refute
 from verify.prover.models.samples import Samples
@@ -33,31 +34,34 @@ class Attempt:
         self,
         goal: Relation,
         givens: Sequence[Given],
-        vectors: Collection[Head],
+        space: Space,
         exact: bool,
         random: Collection[str] = (),
     ) -> None:
-        self.goal, self.givens, self.vectors, self.exact, self.random = goal, givens, vectors, exact, random
+        self.goal, self.givens, self.space, self.exact, self.random = goal, givens, space, exact, random
         self.definitions = [x for x in givens if x.defines]
 
     def under(self, givens: Sequence[Given], goal: Relation | None = None) -> "Attempt":
-        return Attempt(goal or self.goal, givens, self.vectors, self.exact, self.random)
+        return Attempt(goal or self.goal, givens, self.space, self.exact, self.random)
 
     @cached_property
     def terms(self) -> list[Expression]:
         """The goal and then the conditions, with the definitions put in."""
         conditions = (x for given in self.givens if not given.defines for x in (given.term, *given.provided))
-        terms = [unfolded(x, self.definitions) for x in (self.goal, *filter(_is_stateable, conditions))]
+        terms = [self._written_out(x) for x in (self.goal, *filter(_is_stateable, conditions))]
         return [*terms, *within_ranges(terms, self.exact)]
 
-    @property
-    def has_structure(self) -> bool:
-        """Does the exact statement say more than the coarse one?"""
-        return any(isinstance(x, Apply) and x.operator in STRUCTURED for x in parts(*self.terms))
+    def _written_out(self, term: Expression) -> Expression:
+        return unfolded(in_coordinates(term, self.space), self.definitions)
+
+    def coarse(self) -> "Attempt | None":
+        """With norms and expectations opaque, if it has any."""
+        structured = any(isinstance(x, Apply) and x.operator in STRUCTURED for x in parts(*self.terms))
+        return Attempt(self.goal, self.givens, self.space, False, self.random) if structured and self.exact else None
 
     @cached_property
     def lowering(self) -> Lowering:
-        return Lowering(self.terms, self.vectors, self.exact, self.random)
+        return Lowering(self.terms, self.space, self.exact, self.random)
 
     @cached_property
     def statement(self) -> InequalityStatement:
@@ -71,8 +75,22 @@ class Attempt:
     def look(self) -> Look:
         with suppress(*_REFUSED):
             if len(self._samples):
-                return self._look_at(read_sequent(self.statement).goals)
+                look = self._look_at(read_sequent(self.statement).goals)
+                return "undefined" if look == "holds" and not self._is_defined() else look
         return "unmet"
+
+    def _is_defined(self) -> bool:
+        """A denominator that takes both signs is likely to vanish between the samples."""
+        for need, around in needs(self.terms[0]):
+            if throughout(need, around) not in self.terms:
+                signs: tuple[Sign, ...] = (">", "<") if need.sign == "!=" else (need.sign,)
+                each = (self._lowered(throughout(Relation(need.left, sign, ZERO), around)) for sign in signs)
+                if all(any(map(self._samples.refutes, goals)) for goals in each):
+                    return False
+        return True
+
+    def _lowered(self, proposition: Expression) -> list[Expression]:
+        return self._reading.propositions(self.lowering.term(proposition))
 
     def _look_at(self, goals: Sequence[Expression]) -> Look:
         if any(map(self._samples.refutes, goals)):
@@ -83,7 +101,7 @@ class Attempt:
     def room(self, other: Relation) -> float | None:
         """How far another relation typically is from failing in the same samples. None if it fails in one."""
         with suppress(*_REFUSED):
-            goals = self._reading.propositions(self.lowering.term(unfolded(other, self.definitions)))
+            goals = self._lowered(self._written_out(other))
             if self._look_at(goals) == "holds":
                 if not isinstance(goal := goals[0], Relation):
                     return 0.0

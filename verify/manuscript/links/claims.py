@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
+from msgspec.structs import replace
+
 from verify.manuscript.document import Display, Link, Sentence, Statement
 from verify.manuscript.links import facts, wording
 from verify.manuscript.links.problem import Fact
@@ -90,7 +92,8 @@ def _in_statement(
     provided = [x for each in limits if each for x in each[1]]
     found = [facts.stated(x.left.latex, x.sign, x.right.latex, usage) for x in statement.links]
     for link, each in zip(statement.links, found, strict=True):
-        yield from ((facts.limited(fact, generic, provided), (link,)) for fact in each)
+        steps = (replace(x, kind="step") if x.kind == "relation" and len(found) > 2 else x for x in each)
+        yield from ((facts.limited(fact, generic, provided), (link,)) for fact in steps)
     if len(found) > 1 and (whole := _from_end_to_end(statement.links, usage)):
         yield from ((facts.limited(fact, generic, provided), statement.links) for fact in whole)
 

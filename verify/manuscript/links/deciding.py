@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from verify.claims.deductions import Countermodel
-from verify.manuscript.links.attempts import Attempt
-from verify.manuscript.links.guesses import guesses
-from verify.manuscript.links.instances import Given, Instances
+from verify.manuscript.links.instances import Given
 from verify.manuscript.links.problem import Problem
 from verify.manuscript.links.proving import Proved, Prover
-from verify.manuscript.links.suspecting import Suspicion, remainder, suspect
+from verify.manuscript.links.remainders import remainder
+from verify.manuscript.links.rounds import Rounds
+from verify.manuscript.links.suspecting import Suspicion, suspect
 from verify.manuscript.links.terms import UNCLEAR, occurrences, shown, text_of
 from verify.manuscript.outcomes import Answers, Backing, Hypothesis, Outcome, Symbol
 from verify.maths.terms import Binder, Expression
@@ -18,67 +18,35 @@ MAX_WITNESS = 40
 
 
 def decide(problem: Problem, effort: Effort) -> Outcome:
-    prover, instances = Prover(effort), Instances(problem)
-    random = [name for name, kind in problem.kinds if kind == "random"]
-    conditional, fullest, seemed_true = None, None, False
-    for givens in _rounds(problem, instances):
-        if effort.seconds_left() <= 0 or (conditional and effort.seconds_left() < 0.7 * effort.budget):
-            break
-        coarse, fullest = (Attempt(problem.goal, givens, instances.vectors, exact, random) for exact in (False, True))
-        fullest = _satisfiable(fullest, effort)
-        for attempt in (coarse.under(fullest.givens), fullest)[not coarse.has_structure :]:
-            if attempt.look == "holds":
-                if (proved := prover.prove(attempt)) and not _conditions(proved.attempt.givens):
-                    return _proved(problem, proved)
-                seemed_true = True
-                if proved:
-                    conditional = min(
-                        filter(None, (conditional, proved)), key=lambda x: len(_conditions(x.attempt.givens))
-                    )
-                    break
-    if conditional:
-        return _proved(problem, conditional)
-    if fullest and fullest.look in ("fails", "holds") and effort.seconds_left() > 0:
-        refuted = fullest.look == "fails" or fullest.refute(0.1 * effort.budget, effort)
-        if refuted and (suspicion := suspect(problem, fullest, prover)):
-            return _suspect(problem, suspicion)
-        seemed_true = seemed_true and not refuted
+    prover, rounds = Prover(effort), Rounds(problem, effort)
+    if proved := _proof(prover, rounds):
+        return _proved(problem, proved)
+    fullest = rounds.fullest
+    fails = fullest.look == "fails" or (fullest.look == "holds" and fullest.refute(0.1 * effort.budget, effort))
+    if fails and (suspicion := suspect(problem, rounds, prover)):
+        return _suspect(problem, suspicion)
+    reason = "it does not follow from the premises that were found"
     return Outcome(
         "open",
         shown(problem.goal),
-        used=_used(fullest.givens if fullest else ()),
+        used=_used(fullest.givens),
         remainder=shown(remainder(problem.goal)),
-        reason="it held in every sample, but no proof was found"
-        if seemed_true
-        else "it does not follow from the premises that were found",
+        reason="it held in every sample, but no proof was found" if fullest.look == "holds" and not fails else reason,
         questions=Answers(symbol=tuple(_unclear(problem.goal))),
     )
 
 
-def _rounds(problem: Problem, instances: Instances) -> Iterator[list[Given]]:
-    count = -1
-    for givens in instances.rounds():
-        if len(givens) > count:
-            count = len(givens)
-            yield [*givens, *guesses(problem.goal, instances.known.values(), givens, instances.vectors, problem.ranges)]
-
-
-def _satisfiable(attempt: Attempt, effort: Effort) -> Attempt:
-    """Without any given that no sample meets together with those before it."""
-    kept: list[Given] = []
-    order = sorted(
-        attempt.givens, key=lambda x: 3 if not x.fact else ("definition", "range", "relation").index(x.fact.kind)
-    )
-    waiting = [order] if attempt.look == "unmet" else []
-    if not waiting:
-        return attempt
-    while waiting and effort.seconds_left() > 0.4 * effort.budget:
-        group = waiting.pop()
-        if group is not order and attempt.under([*kept, *group]).look != "unmet":
-            kept += group
-        elif len(group) > 1:
-            waiting += [group[len(group) // 2 :], group[: len(group) // 2]]
-    return attempt if waiting else attempt.under([x for x in attempt.givens if x in kept])
+def _proof(prover: Prover, rounds: Rounds) -> Proved | None:
+    """A later round may state what an earlier one had to guess."""
+    best, effort = None, prover.effort
+    for attempt in rounds.holding(rounds.goal):
+        if best and effort.seconds_left() < 0.85 * effort.budget:
+            break
+        proved = prover.prove(attempt)
+        best = min(filter(None, (best, proved)), key=lambda x: len(_conditions(x.attempt.givens)), default=None)
+        if best and not _conditions(best.attempt.givens):
+            break
+    return best
 
 
 def _conditions(givens: Sequence[Given]) -> list[Expression]:

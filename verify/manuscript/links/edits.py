@@ -1,6 +1,6 @@
 """The slips that one small edit mends: a constant, a factor, a power, a sign, an index, a name or the direction."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
@@ -21,12 +21,12 @@ class Edit(NamedTuple):
     words: str
 
 
-def edits(link: Relation, quantities: Sequence[Expression]) -> Iterator[Edit]:
-    """`quantities` are those that the link and its premises mention. The right side comes first."""
+def edits(link: Relation, quantities: Sequence[Expression], kept: Collection[Expression] = ()) -> Iterator[Edit]:
+    """`quantities` are those that the link and its premises mention. The terms in `kept` are left alone."""
     if link.sign in ("<", "<=", ">", ">="):
         yield Edit("direction", Relation(link.left, FLIPPED[link.sign], link.right), "reverse the inequality")
     for side in ("right", "left"):
-        for kind, old, new, whole_side in _inside(getattr(link, side), quantities, True, ()):
+        for kind, old, new, whole_side in _inside(getattr(link, side), quantities, kept, True, ()):
             edited = (
                 Relation(link.left, link.sign, whole_side)
                 if side == "right"
@@ -39,7 +39,11 @@ def edits(link: Relation, quantities: Sequence[Expression]) -> Iterator[Edit]:
 
 
 def _inside(
-    term: Expression, quantities: Sequence[Expression], is_addend: bool, bound: tuple[str, ...]
+    term: Expression,
+    quantities: Sequence[Expression],
+    kept: Collection[Expression],
+    is_addend: bool,
+    bound: tuple[str, ...],
 ) -> Iterator[tuple[Kind, Expression, Expression, Expression]]:
     """Each with the part that changes, what it becomes, and the whole term then."""
     for kind, new in (*_of_part(term, quantities, bound), *(_of_addend(term, quantities, bound) if is_addend else ())):
@@ -49,11 +53,15 @@ def _inside(
     operator = getattr(term, "operator", "")
     inner = (*bound, term.index) if isinstance(term, Binder) else bound
     for place, child in enumerate(children(term)):
-        if child in inner_terms(term) and not (isinstance(term, Binder) and child is not term.body):
+        if (
+            child in inner_terms(term)
+            and not any(child is x for x in kept)
+            and not (isinstance(term, Binder) and child is not term.body)
+        ):
             addend = operator not in ("mul", "div", "pow", "neg", "call", "grad", "P", "ind") and not isinstance(
                 term, Relation
             )
-            for kind, old, new, changed in _inside(child, quantities, addend, inner):
+            for kind, old, new, changed in _inside(child, quantities, kept, addend, inner):
                 yield kind, old, new, _with_child(term, place, changed)
 
 

@@ -12,6 +12,7 @@ from verify.manuscript.links.problem import Fact
 from verify.manuscript.links.reading import PaperReader, read_row, read_side
 from verify.manuscript.links.rows import Unreadable, raised_row, row_of
 from verify.manuscript.links.terms import (
+    SIZES,
     index_letters,
     inner_terms,
     is_index_letter,
@@ -24,8 +25,9 @@ from verify.manuscript.links.terms import (
     unknowns,
 )
 from verify.manuscript.links.usage import Usage
+from verify.manuscript.links.vectors import COORDINATE
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Number, Relation, Sign, Variable
-from verify.maths.walking import children, conjuncts, parts, variables_of
+from verify.maths.walking import children, conjuncts, parts, substitute, variables_of
 from verify.syntax.arithmetic import apply, whole
 from verify.syntax.items import Item, Row, at, has, lone, spelling, split
 from verify.syntax.links import flipped
@@ -33,7 +35,7 @@ from verify.syntax.ranges import INFINITY, counted_set
 
 SIGNS: dict[str, Sign] = {"=": "==", ":=": "==", "=:": "==", "<": "<", ">": ">", r"\le": "<=", r"\ge": ">="}
 SIGNS |= {r"\ne": "!=", r"\leftarrow": "==", r"\gets": "=="}
-COORDINATE, POINT, OTHER_POINT = Variable("j_prime_prime"), Variable("point"), Variable("point_prime")
+POINT, OTHER_POINT = Variable("point"), Variable("point_prime")
 _SIMPLEX = re.compile(r"Delta(?:_cal)?|P_cal|simplex")
 
 
@@ -92,7 +94,7 @@ def general(term: Expression | Fact, generic: Sequence[str] = ()) -> Fact:
         if plain and not is_index and not {x for x in letters - names if x not in "nmh"}:
             return Fact(term, tuple(sorted(names)), kind="definition")
     bounded = is_unknown(head) and all(is_parameter(x) for x, _ in unknowns(body))
-    return Fact(term, tuple(sorted(letters)), kind="range" if bounded else "relation")
+    return Fact(term, tuple(sorted(letters)), kind="range" if bounded else "equation" if term.sign == "==" and name_of(head) else "relation")
 
 
 def _uses(body: Expression, head: Expression) -> bool:
@@ -247,6 +249,11 @@ def limited(fact: Fact, generic: Sequence[str], provided: Sequence[Expression]) 
     names = {*fact.generic, *(name for name in generic if name in variables_of(fact.term))}
     if names == {*fact.generic} and not provided:
         return fact
-    kind = "relation" if fact.kind == "definition" and provided else fact.kind
-    generic = fact.generic if kind == "definition" else sorted(names)
-    return replace(fact, generic=tuple(generic), provided=(*fact.provided, *provided), kind=kind)
+    kind = "equation" if fact.kind == "definition" and provided else fact.kind
+    if kind == "definition":
+        return fact
+    # The x of "for all x" has nothing to do with any other.
+    apart = {x: Variable(f"{x}_any") for x in names if not is_index_letter(x) and x not in (*fact.generic, *SIZES)}
+    generic = sorted(apart[x].name if x in apart else x for x in names - SIZES - {*fact.generic} | {*fact.generic})
+    conditions = tuple(substitute(x, apart) for x in (*fact.provided, *provided))
+    return replace(fact, term=substitute(fact.term, apart), generic=tuple(generic), provided=conditions, kind=kind)

@@ -172,7 +172,7 @@ class Gatherer:
                     )
                     hypothesis = hypothesis or re.fullmatch(r"\W*where\W*", before)
                 else:
-                    plain = said.fact.kind != "relation"
+                    plain = said.fact.is_about_one
                     hypothesis = (supposes and not after_then and (plain or not re.search(r"\$, $", before))) or (
                         named and plain
                     )
@@ -214,7 +214,7 @@ class Gatherer:
                     said = replace(said, fact=replace_fields(said.fact, borrowed=True))
                 else:
                     continue
-                for name in said.names if said.fact.kind == "relation" else names_in(children(said.fact.term)[0]):
+                for name in names_in(children(said.fact.term)[0]) if said.fact.is_about_one else said.names:
                     found[name].append(said)
         return found
 
@@ -282,7 +282,7 @@ def _particular(said: Said, names: set[str] | None = None) -> Said:
     generic = tuple(x for x in said.fact.generic if not is_index_letter(x) or (names is not None and x not in names))
     if re.search(r"(?:for|at) (?:all|any|every|each)|holds", said.before) or generic == said.fact.generic:
         return said
-    kind = "relation" if said.fact.kind == "definition" else said.fact.kind
+    kind = "equation" if said.fact.kind == "definition" else said.fact.kind
     return replace(said, fact=replace_fields(said.fact, generic=generic, kind=kind))
 
 

@@ -3,9 +3,21 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from verify.checker.deductions.keys import key
-from verify.manuscript.links.instances import Given, Known
-from verify.manuscript.links.terms import SIZES, is_parameter, name_of, occurrences, text_of, throughout, unknowns
-from verify.manuscript.links.vectors import Head, is_vector
+from verify.manuscript.links.instances import Given, Known, unfolded
+from verify.manuscript.links.terms import (
+    SIZES,
+    Context,
+    is_index_letter,
+    is_parameter,
+    is_size,
+    name_of,
+    needs,
+    occurrences,
+    quantities,
+    throughout,
+    unknowns,
+)
+from verify.manuscript.links.vectors import COORDINATE, Head, is_vector
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Number, Relation, Sign, Variable
 from verify.maths.walking import children, parts, variables_of
 from verify.syntax.arithmetic import whole
@@ -19,88 +31,93 @@ def guesses(
     givens: Sequence[Given],
     vectors: Collection[Head],
     ranges: Sequence[Expression],
-) -> list[Given]:
+) -> list[Expression]:
     """The boldest first."""
+    definitions = [x for x in givens if x.defines]
     terms = [goal, *(given.term for given in givens)]
-    defined = {name_of(x.term.left) for x in givens if x.defines and isinstance(x.term, Relation)}
-    signed = {
-        _family(x.term.left)
-        for x in (given.fact for given in givens)
-        if x
-        and x.kind == "range"
-        and isinstance(x.term, Relation)
-        and x.term.sign[0] == ">"
-        and isinstance(x.term.right, Number)
-    }
-    needs = [need for term in terms[:1] for need in _needs(term)]
+    defined = {_family(children(x.term)[0]) for x in definitions}
+    stated = [
+        x.term for x in (given.fact for given in givens) if x and x.kind == "range" and isinstance(x.term, Relation)
+    ]
+    below = {_family(x.left): x for x in stated if x.sign[0] == ">" and isinstance(x.right, Number)}
+    above = {_family(x.left) for x in stated if x.sign[0] == "<"}
     positive = {
-        _family(x) for term in terms for need, _ in _needs(term) if need.sign != ">=" for x, _ in unknowns(need.left)
+        _family(x) for term in terms for need, _ in needs(term) if need.sign != ">=" for x, _ in unknowns(need.left)
     }
+    numbers = {x for term in terms for x in _in_arithmetic(term)}
+    ends = {x for term in terms for part, _ in occurrences(term) if isinstance(part, Binder) for x in parts(*part.ends)}
     bold, plain = list[Expression](), list[Expression]()
     for part, context in known:
-        name = name_of(part)
-        if (
-            is_vector(part, vectors)
-            or any(x.index == "j_prime_prime" for x in context)
-            or text_of(part).startswith(("|", "the "))
-        ):
+        name, family = name_of(part), _family(part)
+        if not _has_sign(part, context, vectors) or family in defined:
             continue
-        if isinstance(part, Apply) and part.operator not in ("call", "E"):
-            continue
-        if isinstance(part, Variable) and name in {*SIZES, "t", "m"}:
-            bold += [Relation(part, ">=", whole(2))] * (name not in defined)
-            plain.append(Relation(part, ">=", ONE))
-        elif name not in defined:
-            if (
-                name in _AT_MOST_ONE
-                and (isinstance(part, Variable) or name == "p")
-                and (name != "gamma" or _discounts(goal))
-            ):
+        if isinstance(part, Variable) and (name in SIZES or is_index_letter(name)) and name != "a":
+            if part in numbers or part in ends:
+                least = below[family].right.value if family in below else 0  # type: ignore[union-attr]
+                bold += [Relation(part, ">=", whole(2))] * (least < 2 and (name in SIZES or (name == "t" and part in numbers)))
+                plain += [Relation(part, ">=", ONE)] * (least < 1)
+        elif part in numbers or not isinstance(part, Variable):
+            if name in _AT_MOST_ONE and family not in above and _is_at_most_one(part, terms):
                 bold.append(throughout(Relation(part, _AT_MOST_ONE[name], ONE), context))
-            strict = _family(part) in positive or (is_parameter(part) and isinstance(part, Variable))
-            if _family(part) not in signed or _family(part) in positive:
+            strict = family in positive or is_parameter(part)
+            if family not in below or (
+                family in positive and below[family] == Relation(below[family].left, ">=", ZERO)
+            ):
                 (plain if is_parameter(part) else bold).append(
                     throughout(Relation(part, ">" if strict else ">=", ZERO), context)
                 )
-    ends = [
-        throughout(Relation(x.ends[1], ">=", x.ends[0]), around)
-        for x, around in occurrences(goal)
-        if isinstance(x, Binder) and len(x.ends) == 2 and not around and variables_of(*x.ends)
+    wanted = (each for term in {goal: 0, unfolded(goal, definitions): 0} for each in needs(term))
+    domain = [
+        throughout(_signed(need), around) for need, around in wanted if not _is_monomial(need.left, defined, vectors) and not (defined & {_family(x) for x, _ in unknowns(need.left)} and need.sign == ">=")
     ]
-    found = [*(throughout(need, around) for need, around in needs), *bold, *ends, *ranges, *plain]
-    stated = {key(given.term) for given in givens}
-    return [Given(term) for name, term in {key(x): x for x in found}.items() if name not in stated]
+    spans = [Relation(x.ends[1], ">=", x.ends[0]) for x in quantities(goal) if isinstance(x, Binder) and x.ends[1:]]
+    spans = [x for x in spans if variables_of(x) and not (x.right == ONE and isinstance(x.left, Variable))]
+    usual = [x for x in ranges if children(x)[1] in ends]
+    usual += [Relation(children(x)[0], ">=", ONE) for x in usual]
+    keys = {key(given.term) for given in givens}
+    return [
+        term for name, term in {key(x): x for x in (*domain, *bold, *spans, *usual, *plain)}.items() if name not in keys
+    ]
 
 
 def _family(term: Expression) -> object:
     return (term.name, len(children(term))) if isinstance(term, Variable | Entry) else name_of(term) or term
 
 
-def _discounts(goal: Relation) -> bool:
-    gamma = Variable("gamma")
-    powers = (x.arguments for x in parts(goal) if isinstance(x, Apply) and x.operator in ("pow", "sub"))
-    return any(pair == (ONE, gamma) or (pair[0] == gamma and not isinstance(pair[1], Number)) for pair in powers)
+def _has_sign(part: Expression, context: Context, vectors: Collection[Head]) -> bool:
+    """May one be guessed?"""
+    if is_vector(part, vectors) or any(x.index == COORDINATE.name for x in context) or is_size(part):
+        return False
+    if isinstance(part, Apply) and part.operator == "E":
+        return isinstance(part.arguments[0], Variable | Entry)
+    return bool(name_of(part))
 
 
-def _needs(term: Expression) -> Iterator[tuple[Relation, tuple[Binder, ...]]]:
-    """That its logarithms, roots and quotients are defined."""
-    for part, around in occurrences(term):
-        match part:
-            case Apply("log" | "log2", (operand,)):
-                need = Relation(operand, ">", ZERO)
-            case Apply("sqrt", (operand,)):
-                need = Relation(operand, ">=", ZERO)
-            case Apply("div", (_, operand)):
-                need = Relation(operand, "!=" if _may_be_negative(operand) else ">", ZERO)
-            case Apply("pow", (operand, exponent)) if not (
-                isinstance(exponent, Number) and exponent.value in range(99)
-            ):
-                need = Relation(operand, ">", ZERO)
-            case _:
-                continue
-        if any(unknowns(operand)):
-            yield need, around
+def _in_arithmetic(term: Expression) -> Iterator[Expression]:
+    """Its quantities, but not those that are only indices or arguments."""
+    for each in quantities(term):
+        yield each
+        if isinstance(each, Binder):
+            yield from _in_arithmetic(each.body)
+        elif isinstance(each, Apply) and not name_of(each):
+            yield from (x for child in children(each) for x in _in_arithmetic(child))
 
 
-def _may_be_negative(term: Expression) -> bool:
-    return any(isinstance(x, Apply) and x.operator in ("sub", "neg", "log") for x in parts(term))
+def _is_at_most_one(part: Expression, terms: Sequence[Expression]) -> bool:
+    """As a probability, a confidence and a discount are."""
+    if name_of(part) != "gamma":
+        return isinstance(part, Variable) or name_of(part) == "p"
+    pairs = (x.arguments for x in parts(*terms) if isinstance(x, Apply) and x.operator in ("pow", "sub"))
+    return any(pair == (ONE, part) or (pair[0] == part and not isinstance(pair[1], Number)) for pair in pairs)
+
+
+def _signed(need: Relation) -> Relation:
+    mixed = any(isinstance(x, Apply) and x.operator in ("sub", "neg", "log") for x in parts(need.left))
+    return Relation(need.left, ">", ZERO) if need.sign == "!=" and not mixed else need
+
+
+def _is_monomial(term: Expression, defined: Collection[object], vectors: Collection[Head]) -> bool:
+    """Then the signs of its factors are guessed, and its own need not be."""
+    if isinstance(term, Apply) and term.operator in ("mul", "div", "sqrt", "pow"):
+        return all(_is_monomial(x, defined, vectors) for x in term.arguments[: 1 if term.operator == "pow" else None])
+    return not any(unknowns(term)) or (_has_sign(term, (), vectors) and _family(term) not in defined)

@@ -2,31 +2,38 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from itertools import islice
+from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from verify.checker.deductions.keys import key
 from verify.manuscript.links.matching import Values, match
 from verify.manuscript.links.problem import Fact, Problem
 from verify.manuscript.links.terms import (
+    SIZES,
     Context,
     is_index,
     is_index_letter,
     is_parameter,
     is_unknown,
     name_of,
+    names_in,
     occurrences,
+    quantities,
     throughout,
     unknowns,
     with_values,
 )
-from verify.manuscript.links.vectors import coordinates_of, vector_heads
-from verify.maths.terms import ONE, Apply, Binder, Entry, Expression, Number, Relation, Variable
+from verify.manuscript.links.vectors import coordinates_of, in_coordinates, space_of
+from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Number, Relation, Variable
 from verify.maths.walking import children, head_of, map_children, variables_of
-from verify.syntax.arithmetic import difference, shifted
+from verify.syntax.arithmetic import affine, difference, shifted
 
-ROUNDS = 4
+ROUNDS = 3
 MAX_INSTANCES = 4
-MAX_KNOWN = 70
+MAX_KNOWN = 90
 MAX_UNFOLDINGS = 6
 
 Known = tuple[Expression, Context]
@@ -51,6 +58,15 @@ class Given:
         return self.fact is not None and not self.fact.borrowed and not self.provided
 
 
+class _Candidate(NamedTuple):
+    strangers: int
+    solves: bool
+    """Its left side is a known quantity."""
+    term: Expression
+    values: Values
+    context: Context
+
+
 def unfolded(term: Expression, definitions: Sequence[Given], depth: int = 0) -> Expression:
     for given in definitions if is_unknown(term) and depth < MAX_UNFOLDINGS else ():
         assert given.fact and isinstance(given.term, Relation)
@@ -69,14 +85,16 @@ def unfolded(term: Expression, definitions: Sequence[Given], depth: int = 0) -> 
 
 class Instances:
     def __init__(self, problem: Problem) -> None:
-        self.goal, self.facts = problem.goal, [x for fact in problem.facts for x in (fact, *_in_expectation(fact))]
-        self.vectors = vector_heads([problem.goal, *(x.term for x in problem.facts)], problem.kinds)
+        
+        self.space = space_of([problem.goal, *(x.term for x in problem.facts)], problem.kinds)
+        facts = (replace(x, term=in_coordinates(x.term, self.space)) for x in problem.facts)
+        self.facts = [x for fact in facts for x in (fact, *_in_expectation(fact))]
         self.known: dict[str, Known] = {}
         self.givens: dict[object, Given] = {}
         self._defined: set[object] = set()
         self._reached: dict[Fact, set[str]] = {}
         self._members = {key(x.term) for x in problem.facts if isinstance(x.term, Apply)}
-        self._learn(problem.goal, ())
+        self._learn(in_coordinates(problem.goal, self.space), ())
 
     def rounds(self) -> Iterator[list[Given]]:
         for number in range(ROUNDS + 1):
@@ -95,9 +113,11 @@ class Instances:
 
     def _learn(self, term: Expression, context: Context) -> list[str]:
         new = []
-        inside = [*unknowns(term), *coordinates_of(term, self.vectors)]
-        for part, inner in inside:
-            around = (*context, *inner)
+        sums = (x for x in occurrences(term) if isinstance(x[0], Binder))
+        for part, inner in (*unknowns(term), *sums, *coordinates_of(term, self.space)):
+            if isinstance(part, Variable) and any(x.index == part.name for x in context):
+                continue
+            around = _needed((*context, *inner), variables_of(part))
             if (name := _name(part, around)) not in self.known and len(self.known) < MAX_KNOWN:
                 self.known[name] = part, around
                 new.append(name)
@@ -128,38 +148,51 @@ class Instances:
         # A recursion is unrolled once.
         reached = self._reached.setdefault(fact, set())
         targets = [each for name, each in known.items() if name not in reached]
+        if isinstance(fact.term.left, Entry) and any(isinstance(x, Number) for x in fact.term.left.indices):
+            targets += [each for target in targets for each in _at_start(*target)]
+            known = known | {_name(*each): each for each in targets}
         patterns = [(x, inner) for x, inner in unknowns(fact.term) if not isinstance(x, Variable)]
-        scored = []
-        for values, context in islice(self._bindings(fact, patterns, targets, {}, ()), 60):
-            term = with_values(fact.term, values)
-            free = {*variables_of(fact.term)} - values.keys()
-            if any(x.index in free for x in context) or _is_before_start(values) or term.left == term.right:  # type: ignore[union-attr]
-                continue
-            inside = {_name(x, (*context, *inner)): x for x, inner in unknowns(term) if not _is_linear_in_known(x)}
-            own = {name for name, x in inside.items() if not is_parameter(x)} or inside.keys()
-            new = {name for name in own - known.keys() if not self._is_covered(inside[name], known)}
-            solves = fact.kind == "range" or (fact.term.sign == "==" and is_unknown(fact.term.left))
-            if solves and _name(term.left, context) in known:  # type: ignore[union-attr]
-                scored.append((len(new), -len(context), term, values, context))
-            elif fact.kind != "range" and len(new) <= strangers and len(new) < len(own):
-                scored.append((len(new) + 0.5, -len(context), term, values, context))
-        scored.sort(key=lambda each: each[:2])
-        fewest = scored[0][0] if scored else 0
-        for count, _, term, values, context in scored[: MAX_INSTANCES * (1 + (fact.kind == "range"))]:
-            if count == fewest or count == int(count):
-                reached.update(self._add(fact, term, values, context))
-        for values, context in self._histories(fact, scored):
-            reached.update(self._add(fact, with_values(fact.term, values), values, context))
+        found = (self._candidate(fact, *each, known) for each in islice(self._bindings(fact, patterns, targets, {}, ()), 40))
+        scored = sorted((x for x in found if x), key=lambda x: (x.strangers, _is_shifted(x.values), -len(x.context)))
+        if fact.kind == "range":
+            taken = [x for x in scored if x.solves][: 2 * MAX_INSTANCES]
+        elif fact.kind == "equation":
+            taken = [x for x in scored if not x.strangers or (x.solves and not _looks_back(x.values))][:MAX_INSTANCES]
+        else:
+            taken = [x for x in scored if not x.strangers][:2]
+            near = (x for x in scored if x.strangers <= strangers and not _is_shifted(x.values))
+            taken = taken or ([] if reached or fact.kind == "step" else list(islice(near, 1)))
+        for each in taken:
+            reached.update(["", *self._add(fact, each.term, each.values, each.context)])
+        for values, context in self._histories(fact, scored) if fact.kind == "equation" else ():
+            self._add(fact, with_values(fact.term, values), values, context)
+            reached.update(name for name, (x, _) in self.known.items() if "s_prime" in variables_of(x))
 
-    def _is_covered(self, part: Expression, known: dict[str, Known]) -> bool:
-        """Is it a member of a family that is known over a range?"""
-        family = name_of(part), len(children(part))
-        return isinstance(part, Entry) and any(
-            context
-            and (name_of(x), len(children(x))) == family
-            and variables_of(x) != ()
-            and _ranges_all(x, part, context)
-            for x, context in known.values()
+    def _candidate(self, fact: Fact, values: Values, context: Context, known: dict[str, Known]) -> _Candidate | None:
+        term = with_values(fact.term, values)
+        assert isinstance(term, Relation)
+        free = {*variables_of(fact.term)} - values.keys()
+        if any(x.index in free for x in context) or _is_before_start(values, context) or term.left == term.right:
+            return None
+        own = {x for x in quantities(term) if not is_parameter(x)} or {*quantities(term)}
+        new = {x for x in own if not self._is_known(x, context, known)}
+        solves = fact.kind in ("range", "equation") and _name(term.left, context) in known
+        lone = len(own) == 1 and not own & {term.left, term.right} and fact.kind == "step"
+        return _Candidate(len(new), solves, term, values, context) if solves or (len(new) < len(own) and not lone) else None
+
+    def _is_known(self, part: Expression, context: Context, known: dict[str, Known]) -> bool:
+        """Itself, as a member of a family that is known over a range, or as a plain combination of what is known."""
+        if _name(part, context) in known:
+            return True
+        if isinstance(part, Entry):
+            family = ((x, around) for x, around in known.values() if around and name_of(x) == part.name)
+            return any(match(x, part, [each.index for each in around]) is not None for x, around in family)
+        inner = [(x, (*context, *around)) for x, around in unknowns(part) if x != part and not is_parameter(x)]
+        plain = isinstance(part, Apply) and part.operator in ("dot", "norm", "E", "ind")
+        return (
+            (plain or len(names_in(part) - SIZES) == 1)
+            and bool(inner)
+            and all(self._is_known(x, around, known) or not name_of(x) for x, around in inner)
         )
 
     def _add(self, fact: Fact, term: Expression, values: Values, context: Context) -> list[str]:
@@ -170,25 +203,18 @@ class Instances:
         self.givens.setdefault(key(condition), Given(condition, fact, provided))
         return self._learn(term, context)
 
-    def _histories(
-        self, fact: Fact, scored: Sequence[tuple[float, int, Expression, Values, Context]]
-    ) -> Iterator[tuple[Values, Context]]:
+    def _histories(self, fact: Fact, scored: Sequence[_Candidate]) -> Iterator[tuple[Values, Context]]:
         """A step from t to t + 1, for all t up to a sum's end."""
-        ends = {
-            x.ends[1] for x, _ in occurrences(self.goal) if isinstance(x, Binder) and x.ends[0] == ONE and x.ends[1:]
-        }
-        steps = [
-            x
-            for part, _ in occurrences(fact.term)
-            if isinstance(part, Entry)
-            for x in part.indices
-            if isinstance(x, Apply)
-        ]
-        for *_, values, context in scored:
-            for name in {*variables_of(*steps)} & values.keys():
-                gaps = (difference(values[name], end) for end in ends)
-                if any(gap in (0, 1) for gap in gaps) and all(x.index != "s_prime" for x in context):
-                    history = Binder("all", "s_prime", (ONE, shifted(values[name], 0)), ONE)
+        sums = (x for x, _ in self.known.values() if isinstance(x, Binder))
+        ends = {x.ends[1] for x in sums if x.ends[:-1] == (ONE,)}
+        indices = (x for part, _ in occurrences(fact.term) if isinstance(part, Entry) for x in part.indices)
+        steps = {*variables_of(*(x for x in indices if isinstance(x, Apply)))}
+        for *_, values, context in (x for x in scored if x.solves):
+            for name in sorted(steps & values.keys()):
+                if any(difference(values[name], end) in (0, -1) for end in ends) and not any(
+                    x.index in ("s_prime", name) or name in variables_of(*x.ends) for x in context
+                ):
+                    history = Binder("all", "s_prime", (ONE, values[name]), ONE)
                     yield values | {name: Variable("s_prime")}, (history, *context)
 
     def _bindings(
@@ -227,7 +253,7 @@ def _with_holes(pattern: Expression, values: Values, names: Sequence[str]) -> Ex
 
 
 def _may_stand_for(name: str, value: Expression) -> bool:
-    return is_index(value) if is_index_letter(name) else is_unknown(value) or not name.startswith("point")
+    return is_index(value) if is_index_letter(name) else is_unknown(value)
 
 
 def _needed(context: Context, names: Sequence[str]) -> Context:
@@ -256,17 +282,31 @@ def _name(part: Expression, context: Context) -> str:
     return key(throughout(part, context))
 
 
-def _ranges_all(known: Expression, part: Expression, context: Context) -> bool:
-    return match(known, part, [x.index for x in context]) is not None
+def _at_start(part: Expression, context: Context) -> Iterator[Known]:
+    """An entry under a binder, at the binder's first index."""
+    for binder in context if isinstance(part, Entry) else ():
+        first = with_values(part, {binder.index: binder.ends[0]})
+        yield first, _needed(context, variables_of(first))
 
 
-def _is_before_start(values: Values) -> bool:
-    return any(isinstance(x, Number) and x.value < 1 for name, x in values.items() if is_index_letter(name))
+def _steps(values: Values) -> list[Fraction]:
+    """The 1 of t + 1, and so on."""
+    return [affine(x).get(ONE, Fraction(0)) for name, x in values.items() if is_index_letter(name)]
 
 
-def _is_linear_in_known(part: Expression) -> bool:
-    """Does it only combine other quantities?"""
-    return isinstance(part, Apply) and part.operator in ("dot", "norm", "E", "ind")
+def _is_shifted(values: Values) -> bool:
+    return any(_steps(values))
+
+
+def _looks_back(values: Values) -> bool:
+    return any(step < 0 for step in _steps(values))
+
+
+def _is_before_start(values: Values, context: Context) -> bool:
+    """Facts about rounds hold from the first on."""
+    starts = {x.index: x.ends[0] for x in context if x.ends[0] != ZERO}
+    firsts = (shifted(with_values(x, starts), 0) for name, x in values.items() if is_index_letter(name))
+    return any(isinstance(x, Number) and x.value < 1 for x in firsts)
 
 
 def _is_simple(fact: Fact) -> bool:

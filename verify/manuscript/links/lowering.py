@@ -15,12 +15,13 @@ from verify.manuscript.links.terms import (
     is_index,
     is_index_letter,
     is_parameter,
+    is_size,
     occurrences,
     shown,
     text_of,
     throughout,
 )
-from verify.manuscript.links.vectors import DIMENSION, Head, head, is_vector, vector_factor
+from verify.manuscript.links.vectors import Space, head, is_vector, vector_factor
 from verify.maths.grammar import NAME
 from verify.maths.operators import BINDERS, OPERATORS
 from verify.maths.printing import to_text
@@ -36,10 +37,8 @@ STRUCTURED = ("dot", "E", "P", "ind", *NORMS)
 class Lowering:
     """If `exact`, vectors are written in coordinates, and one kind of expectation is a true one."""
 
-    def __init__(
-        self, terms: Sequence[Expression], vectors: Collection[Head], exact: bool, random: Collection[str] = ()
-    ) -> None:
-        self.vectors, self.exact, self._told_random = vectors, exact, random
+    def __init__(self, terms: Sequence[Expression], space: Space, exact: bool, random: Collection[str] = ()) -> None:
+        (self.vectors, self.dimension, _), self.exact, self._told_random = space, exact, random
         found = [each for term in terms for each in occurrences(term)]
         self._taken = {
             x.name if isinstance(x, Variable | Entry) else x.index
@@ -52,7 +51,7 @@ class Lowering:
         self._names: dict[object, str] = {}
         self._coordinate = fresh_name("j", self._taken)
         self._taken.add(self._coordinate)
-        self.dimension = _dimension(found, vectors)
+
         self._measure = _measure(terms[0]) if exact else None
         self._constant = {x for x, _ in _outside_expectations(terms[0]) if not isinstance(x, Binder)}
         self.meanings: dict[str, str] = {}
@@ -98,7 +97,7 @@ class Lowering:
             ):
                 inside = bound | {index}
                 limits = tuple(self._index(end, bound, random) for end in ends)
-                if operator in ("max", "min") and not variables_of(*ends) == () and text_of(ends[1]):
+                if operator in ("max", "min") and text_of(ends[1]):
                     self._imply(Relation(limits[1], ">=", ONE), bound)
                 tests = tuple(self.term(each, inside, random) for each in where)
                 return Binder(operator, index, limits, self.term(body, inside, random), tests)
@@ -164,28 +163,29 @@ class Lowering:
 
     def _index(self, node: Expression, bound: Bound, random: bool) -> Expression:
         lowered = self.term(node, bound, random)
-        if is_index(node) or text_of(node).startswith(("|", "the ")):
+        if is_index(node) or is_size(node):
             self._integers |= {x.name for x in parts(lowered) if isinstance(x, Variable | Entry)}
         return lowered
 
     def _opaque(self, node: Expression, bound: Bound, random: bool) -> Expression:
         lowered = self._noted(self._member(node, bound, random), node, random)
         operator = node.operator if isinstance(node, Apply) else ""
-        if operator in ("P", "ind", *NORMS) or text_of(node).startswith(("|", "the ")):
+        if operator in ("P", "ind", *NORMS) or is_size(node):
             self._imply(Relation(lowered, ">=", ZERO), bound)
         if operator in ("P", "ind"):
             self._imply(Relation(lowered, "<=", ONE), bound)
         return lowered
 
     def _member(self, node: Expression, bound: Bound, random: bool) -> Expression:
-        for pattern, indices, name in self._patterns:
+        for pattern, indices, name in sorted(self._patterns, key=lambda each: -len(each[1])):
             values = match(pattern, node, indices)
             fixed = bound & {*variables_of(pattern)} - {*indices}
             if values is not None and not fixed and all(map(is_index, values.values())):
                 return Entry(name, tuple(self._index(values[x], bound, random) for x in indices))
         stem = re.sub(r"\W+", "_", shown(node), flags=re.ASCII).strip("_") if isinstance(node, Entry) else "q"
-        name = self._name(key(node) if not bound & {*variables_of(node)} else (node,), stem)
-        if indices := tuple(x for x in variables_of(node) if x in bound):
+        indices = tuple(x for x in variables_of(node) if x in bound)
+        name = self._name((node, indices) if indices else key(node), stem)
+        if indices:
             self._patterns.append((node, indices, name))
         lowered = Entry(name, tuple(map(Variable, indices))) if indices else Variable(name)
         self.meanings[name] = f"{to_text(lowered)} is {shown(node)}"
@@ -226,7 +226,7 @@ class Lowering:
 
     def _is_constant(self, node: Expression) -> bool:
         """What the link writes outside every expectation is not random."""
-        if (is_parameter(node) and isinstance(node, Variable)) or text_of(node).startswith(("|", "the ")):
+        if (is_parameter(node) and isinstance(node, Variable)) or is_size(node):
             return True
         return node in self._constant or (head(node) is not None and head(node) in map(head, self._constant))
 
@@ -249,21 +249,6 @@ def within_ranges(terms: Sequence[Expression], exact: bool) -> list[Expression]:
 
 def _uses(term: Expression, around: Sequence[Binder]) -> bool:
     return any(binder.index in variables_of(term) for binder in around)
-
-
-def _dimension(found: Sequence[tuple[Expression, Sequence[Binder]]], vectors: Collection[Head]) -> Expression:
-    """The end of the sums over the coordinates of vectors, if there are any."""
-    for part, around in found:
-        if isinstance(part, Entry) and (part.name, len(part.indices) - 1) in vectors:
-            for binder in around:
-                if (
-                    Variable(binder.index) == part.indices[-1]
-                    and binder.operator == "sum"
-                    and binder.ends[0] == ONE
-                    and binder.ends[1:]
-                ):
-                    return binder.ends[1]
-    return DIMENSION
 
 
 def _measure(goal: Expression) -> tuple[Expression, ...] | None:

@@ -140,8 +140,7 @@ class _Poser:
                 fact, subject = said.fact, _subject(said.fact)
                 about = (
                     said.names
-                    if fact.kind == "relation"
-                    else {*names_in(children(fact.term)[0])} or {*variables_of(fact.term)}
+                    if not fact.is_about_one or (fact.kind == "equation" and number < len(near)) else {*names_in(children(fact.term)[0])} or {*variables_of(fact.term)}
                 )
                 if (
                     not about & names
@@ -159,7 +158,7 @@ class _Poser:
     def _restates(self, said: Said, goal: Relation) -> bool:
         """Words beside a display often repeat it."""
         beside = abs(said.block - self.link.block) <= 3 and not any(x.link for x in said.premises)
-        return beside and said.fact.term == goal and said.fact.kind == "relation"
+        return beside and said.fact.term == goal and not said.fact.is_about_one
 
     def _ranges(self, goal: Relation) -> Iterator[Expression]:
         for letter in sorted(index_letters(goal)):
@@ -175,7 +174,7 @@ class _Poser:
 def _subject(fact: Fact) -> Hashable:
     """What it gives a value or a bound to. A later fact with the same subject replaces it."""
     term = fact.term
-    if not isinstance(term, Relation) or not is_unknown(term.left) or (fact.kind == "relation" and term.sign != "=="):
+    if not isinstance(term, Relation) or not is_unknown(term.left) or not fact.is_about_one:
         return None
     head = term.left
     if not name_of(head) or text_of(head):

@@ -15,12 +15,20 @@ class Fact(Data, frozen=True):
     """The variables for all of whose values it holds."""
     provided: tuple[Expression, ...] = ()
     """What those values must meet."""
-    kind: Literal["definition", "range", "relation"] = "relation"
-    """A definition gives its left side for all indices. A range compares one quantity with numbers or parameters."""
+    kind: Literal["definition", "range", "equation", "relation", "step"] = "relation"
+    """A definition gives its left side for all indices, and an equation for some, as an update rule does.
+
+    A range compares one quantity with numbers or parameters. A step is one link of a longer chain.
+    """
     premises: tuple[int, ...] = ()
     """Indices into `Posed.premises`."""
     borrowed: bool = False
     """It is stated for another theorem, so the user has to confirm it here."""
+
+    @property
+    def is_about_one(self) -> bool:
+        """Is it about the quantity on its left?"""
+        return self.kind not in ("relation", "step")
 
 
 class Problem(Data, frozen=True):

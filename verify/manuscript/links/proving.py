@@ -8,9 +8,12 @@ from verify.claims.deductions import Countermodel
 from verify.claims.inequalities import Counterexample
 from verify.manuscript.links.attempts import Attempt, is_proof
 from verify.manuscript.links.instances import Given
+from verify.manuscript.links.terms import SIZES, occurrences
+from verify.maths.terms import ONE, Binder, Expression, Number, Relation, Variable
+from verify.maths.walking import children
 from verify.support.effort import Effort
 
-_FIRST, _SECOND, _RECHECK = 0.25, 0.2, 0.06
+_FIRST, _SECOND, _RECHECK = 0.2, 0.2, 0.05
 """Shares of the budget."""
 
 
@@ -25,16 +28,22 @@ class Prover:
         self._tried: dict[object, Evidence | None] = {}
 
     def prove(self, attempt: Attempt) -> Proved | None:
-        """For an attempt that holds in its samples."""
+        """With norms and expectations opaque if that is enough, since it is quicker."""
+        for each in (attempt.coarse(), attempt):
+            if each and each.look == "holds" and (found := self._from_fewest(each)):
+                return found
+        return None
+
+    def _from_fewest(self, attempt: Attempt) -> Proved | None:
         least = self._fewest(attempt)
         if found := self._decided(least, _FIRST):
-            return found
+            return self._without_idle(found, [x for x in least.givens if not x.fact and _is_beyond_samples(x)])
         # Samples miss rare failures, so a sign that seemed idle may be needed after all.
         signs = [x for x in attempt.givens if x in least.givens or not x.fact or x.fact.kind == "range"]
         refuted = isinstance(self._tried.get(least.statement), Counterexample | Countermodel)
         for givens in (signs, attempt.givens)[: 1 + refuted]:
             if found := self._decided(attempt.under(givens), _SECOND):
-                return self._without_idle(found, [x for x in _by_doubt(givens) if x not in least.givens])
+                return self._without_idle(found, [x for x in givens if not x.is_stated])
         return None
 
     def _decided(self, attempt: Attempt, share: float) -> Proved | None:
@@ -45,7 +54,8 @@ class Prover:
 
     def _fewest(self, attempt: Attempt) -> Attempt:
         """By the samples. Halves are left out at once where they can be."""
-        waiting = [_by_doubt(attempt.givens)]
+        kept = [x for x in attempt.givens if _is_beyond_samples(x)]
+        waiting = [[x for x in _by_doubt(attempt.givens) if x not in kept]]
         while waiting and self.effort.seconds_left() > 0:
             group = waiting.pop()
             fewer = attempt.under([x for x in attempt.givens if x not in group])
@@ -53,11 +63,15 @@ class Prover:
                 attempt = fewer
             elif len(group) > 1:
                 waiting += [group[len(group) // 2 :], group[: len(group) // 2]]
-        return attempt
+        others = attempt.under([x for x in attempt.givens if x not in kept]).terms
+        used = {part for term in others for part, _ in occurrences(term)}
+        return attempt.under([x for x in attempt.givens if x not in kept or _subject(x) in used])
 
     def _without_idle(self, found: Proved, doubtful: Sequence[Given]) -> Proved:
-        for given in doubtful:
-            if self.effort.seconds_left() < 0.5 * self.effort.budget:
+        if len(doubtful) > 1 and (fewer := found.attempt.under([x for x in found.attempt.givens if x not in doubtful])).look == "holds":
+            found = self._decided(fewer, _RECHECK) or found
+        for given in (x for x in doubtful if x in found.attempt.givens):
+            if self.effort.seconds_left() < 0.3 * self.effort.budget:
                 break
             fewer = found.attempt.under([x for x in found.attempt.givens if x is not given])
             found = (fewer.look == "holds" and self._decided(fewer, _RECHECK)) or found
@@ -71,3 +85,19 @@ def _by_doubt(givens: Sequence[Given]) -> list[Given]:
         *(x for x in givens if not x.is_stated),
         *sorted(stated, key=lambda x: bool(x.fact and x.fact.kind == "range")),
     ]
+
+
+def _subject(given: Given) -> Expression:
+    relation = given.term
+    while isinstance(relation, Binder):
+        relation = relation.body
+    return children(relation)[0]
+
+
+def _is_beyond_samples(given: Given) -> bool:
+    """Samples have no empty range and no sum that is exactly zero, so they cannot show that this is idle."""
+    subject = _subject(given)
+    if isinstance(subject, Variable) and isinstance(given.term, Relation) and given.term.sign == ">=":
+        least = given.term.right
+        return subject.name in SIZES and (least == ONE or (given.is_stated and isinstance(least, Number)))
+    return not given.fact and isinstance(subject, Binder)

@@ -283,7 +283,7 @@ class PaperReader(TermReader):
 
     def size(self, row: Row) -> Expression:
         members = self.opaque(row)
-        return opaque(f"|{text_of(members)}|", *children(members)[1:])
+        return opaque(f"size of {text_of(members)}", *children(members)[1:])
 
     def power(self, item: Item) -> Expression:
         if item.kind == "NAME":

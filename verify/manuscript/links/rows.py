@@ -14,7 +14,8 @@ MAX_LENGTH = 5_000
 _WORD = re.compile(
     r"(?:[A-Z]?[a-z]*[aeiou][a-z]+|[A-Z][a-z]+[aeiou]|[UL]CB|KL|kl)(?<=[A-Za-z]{2})(?=\s*(?:[_^(]|\\left\())"
 )
-_OTHER = re.compile(r"\\[A-Za-z]+|\\?.", re.DOTALL)
+_IDLE = re.compile(r"\\operatorname\*?(?=\{\s*\\math)|\\scriptscriptstyle")
+_OTHER =  re.compile(r"\\[A-Za-z]+|\\?.", re.DOTALL)
 _ACCENTS = re.compile(r"\\(mathfrak|dot|ddot|mathring|breve|overrightarrow)(?![A-Za-z])")
 _MATRIX = re.compile(r"\\begin\{([pbvBV]?matrix|smallmatrix|array)\}.*?\\end\{\1\}", re.DOTALL)
 _SYMBOLS = frozenset("varpi varsigma omicron aleph hbar imath jmath dagger emptyset varnothing diamond sharp".split())  # noqa: SIM905
@@ -32,7 +33,8 @@ def row_of(latex: str) -> Row:
     if len(latex) > MAX_LENGTH:
         raise Unreadable(f"it is longer than the limit of {MAX_LENGTH:,} characters")
     # The dollar sign marks it as LaTeX, in which `nT` is a product.
-    source = Source(f"{latex}$")
+    plain = _IDLE.sub(lambda found: " " * len(found[0]), latex).replace(r"\texttt", r"\mathrm")
+    source = Source(f"{plain}$")
     try:
         row = _Parser(source, _Scanner(source, ()).scan()).row()
     except BadInput as error:
@@ -73,6 +75,14 @@ class _Scanner(Scanner):
             if notation.SYMBOLS.get(self.text[self.at], ("",))[0] in ("OPEN", "CLOSE", "BAR", "SIGN"):
                 raise
             self._other()
+
+    def _close(self, bracket: str) -> None:
+        """An interval such as (0, 1] may stand without the sign before it."""
+        half_open = {self._innermost().value, bracket} in ({"(", "]"}, {"[", ")"})
+        if half_open and any(x.kind in ("COMMA", "AND") for x in self.tokens[self.open[-1] :]):
+            self.opener[len(self.tokens)] = self.open.pop()
+        else:
+            super()._close(bracket)
 
     def _other(self) -> None:
         found = _OTHER.match(self.text, self.at)
@@ -116,6 +126,16 @@ class _Parser(Parser):
             item.rows, item.end = [[inner]], inner.end
             return inner if accent.value == "bold" else item
 
+    def atom(self) -> Item:
+        """Braces round one name, as in `{\\mathbb{E}}`, hold nothing together."""
+        is_script = at(self.tokens, self.at - 1).kind in ("UNDER", "CARET")
+        item = super().atom()
+        inner = item.rows[0][0] if item.opens("{") and len(item.rows[0]) == 1 else item
+        if inner is not item and inner.kind in ("FUNCTION", "BIG", "NAME") and inner.upper is None and not is_script:
+            inner.start, inner.end = item.start, item.end
+            return inner
+        return item
+
     def scripted(self, item: Item, exponent: bool = False) -> Item:
         if item.kind in OPERANDS or self.peek().kind not in ("UNDER", "CARET", "MARK"):
             return super().scripted(item, exponent)
@@ -125,7 +145,12 @@ class _Parser(Parser):
         return scripted
 
     def exponent(self, base: Item) -> Row:
-        return [self.atom()]
+        sign = self.atom()
+        if sign.kind in OPERANDS:
+            return [sign]
+        braces = sign.like("GROUP", "{")
+        braces.rows, braces.style = [[sign]], "}"
+        return [braces]
 
 
 def raised_row(item: Item) -> Row:

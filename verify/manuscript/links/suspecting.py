@@ -1,7 +1,6 @@
 """Whether a link that fails under all its premises is a slip. Most are not: they rest on what was not read."""
 
 import re
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from verify.checker.deductions.keys import key
@@ -12,18 +11,18 @@ from verify.manuscript.links.edits import Edit, edits
 from verify.manuscript.links.instances import Given, unfolded
 from verify.manuscript.links.problem import Problem
 from verify.manuscript.links.proving import Proved, Prover
+from verify.manuscript.links.remainders import common_terms
+from verify.manuscript.links.rounds import Rounds
 from verify.manuscript.links.terms import (
     SIZES,
     UNCLEAR,
-    is_parameter,
-    name_of,
+    is_parameter, is_unknown, name_of,
     names_in,
     occurrences,
     unknowns,
 )
 from verify.maths.terms import ZERO, Apply, Binder, Entry, Expression, Relation, Variable
-from verify.maths.walking import children, map_children, variables_of
-from verify.syntax.arithmetic import negative
+from verify.maths.walking import map_children, variables_of
 from verify.syntax.links import FLIPPED
 
 MAX_EDITS = 700
@@ -41,8 +40,8 @@ class Suspicion(NamedTuple):
     mended: Proved | None = None
 
 
-def suspect(problem: Problem, attempt: Attempt, prover: Prover) -> Suspicion | None:
-    effort = prover.effort
+def suspect(problem: Problem, rounds: Rounds, prover: Prover) -> Suspicion | None:
+    effort, attempt = prover.effort, rounds.fullest
     if not _is_plain(problem.goal) or problem.goal.sign == "!=":
         return None
     candidates = _candidates(problem, attempt, prover)
@@ -51,7 +50,7 @@ def suspect(problem: Problem, attempt: Attempt, prover: Prover) -> Suspicion | N
     if _holds_with_another_sign(attempt) or not (witness := attempt.refute(0.2 * effort.budget, effort)):
         return None
     for edit in candidates[:MAX_PROOFS]:
-        proved = prover.prove(attempt.under(attempt.givens, edit.link))
+        proved = next(filter(None, map(prover.prove, rounds.holding(edit.link))), None)
         if proved and _accounts_for_all(problem, edit, proved.attempt):
             return Suspicion(attempt, witness, _SURENESS[edit.kind], edit, proved)
     return Suspicion(attempt, witness, 0.4) if _is_closed(attempt) else None
@@ -69,7 +68,7 @@ def _candidates(problem: Problem, attempt: Attempt, prover: Prover) -> list[Edit
     near = [goal, *(x.term for x in attempt.givens if x.fact)]
     quantities = list(dict.fromkeys(x for term in near for x, _ in unknowns(term) if isinstance(x, Variable | Entry)))
     found, seen = [], {key(goal)}
-    for _, edit in zip(range(MAX_EDITS), edits(goal, quantities[:14]), strict=False):
+    for _, edit in zip(range(MAX_EDITS), edits(goal, quantities[:14], common_terms(goal)), strict=False):
         if prover.effort.seconds_left() < 0.3 * prover.effort.budget:
             break
         if edit.link.left == edit.link.right or not {*variables_of(edit.link)} <= {*variables_of(*near)}:
@@ -113,7 +112,7 @@ def _accounts_for_all(problem: Problem, edit: Edit, mended: Attempt) -> bool:
 
 def _own(term: Expression) -> set[str]:
     """Its quantities that are no parameters."""
-    found = (x for x, _ in unknowns(term) if not (is_parameter(x) and isinstance(x, Variable)))
+    found = (x for x, _ in unknowns(term) if not is_parameter(x))
     return {
         name_of(x) or x.operator for x in found if name_of(x) or (isinstance(x, Apply) and x.operator in ("P", "ind"))
     }  # type: ignore[union-attr]
@@ -128,11 +127,11 @@ def _holds_with_another_sign(attempt: Attempt) -> bool:
 
     def reversed_(term: Expression) -> Expression:
         if isinstance(term, Relation):
-            return Relation(term.left, FLIPPED[term.sign], term.right)
+            return Relation(term.left, "<", term.right)
         return map_children(lambda x: reversed_(x) if isinstance(term, Binder) and x is term.body else x, term)
 
     for given in attempt.givens:
-        if not given.fact and not _is_about_parameters(given):
+        if not given.fact and not _is_about_parameters(given) and _is_sign(given.term):
             others = [Given(reversed_(x.term)) if x is given else x for x in attempt.givens]
             if attempt.under(others).look == "holds":
                 return True
@@ -150,28 +149,8 @@ def _is_closed(attempt: Attempt) -> bool:
     return numbers and sides[0] == sides[1] and (goal.sign == "==" or not sides[0])
 
 
-def remainder(goal: Relation) -> Relation:
-    """Without the terms that both sides have."""
-
-    def terms(side: Expression) -> list[Expression]:
-        match side:
-            case Apply("add", operands):
-                return [each for x in operands for each in terms(x)]
-            case Apply("sub", (left, right)):
-                return [*terms(left), *(negative(x) for x in terms(right))]
-        return [side]
-
-    left, right = terms(goal.left), terms(goal.right)
-    for each in list(left):
-        if same := next((x for x in right if key(x) == key(each)), None):
-            left.remove(each)
-            right.remove(same)
-    return Relation(_total(left), goal.sign, _total(right))
-
-
-def _total(terms: Sequence[Expression]) -> Expression:
-    total = terms[0] if terms else ZERO
-    for each in terms[1:]:
-        minus = isinstance(each, Apply) and each.operator == "neg"
-        total = Apply("sub", (total, *children(each))) if minus else Apply("add", (total, each))
-    return total
+def _is_sign(term: Expression) -> bool:
+    """Does it say that one quantity is not negative?"""
+    if isinstance(term, Binder):
+        return _is_sign(term.body)
+    return isinstance(term, Relation) and term.sign == ">=" and term.right == ZERO and is_unknown(term.left)

@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator
 
 from verify.maths.printing import to_text
-from verify.maths.terms import Apply, Binder, Entry, Expression, Number, Variable
+from verify.maths.terms import ZERO, Apply, Binder, Entry, Expression, Number, Relation, Variable
 from verify.maths.walking import always_integer, children, head_of, map_children, parts, substitute, variables_of
 from verify.syntax.arithmetic import shifted
 
@@ -47,6 +47,11 @@ def text_of(term: Expression) -> str:
         case Apply("call", (Variable(name), *_)) if name.startswith("⟦"):
             return name[1:-1]
     return ""
+
+
+def is_size(term: Expression) -> bool:
+    """Is it the number of members of a set, or an end or a dimension that is not written?"""
+    return text_of(term).startswith(("size of ", "the "))
 
 
 def shown(term: Expression) -> str:
@@ -146,3 +151,31 @@ def throughout(proposition: Expression, context: Context) -> Expression:
         if binder.index in variables_of(proposition):
             proposition = Binder("all", binder.index, binder.ends, proposition, binder.where)
     return proposition
+
+
+def needs(term: Expression) -> Iterator[tuple[Relation, Context]]:
+    """That its logarithms, roots and quotients are defined."""
+    for part, around in occurrences(term):
+        match part:
+            case Apply("log" | "log2", (operand,)):
+                need = Relation(operand, ">", ZERO)
+            case Apply("sqrt", (operand,)):
+                need = Relation(operand, ">=", ZERO)
+            case Apply("div", (_, operand)):
+                need = Relation(operand, "!=", ZERO)
+            case Apply("pow", (operand, exponent)) if not (
+                isinstance(exponent, Number) and exponent.value in range(99)
+            ):
+                need = Relation(operand, ">=" if isinstance(exponent, Number) and exponent.value > 0 else ">", ZERO)
+            case _:
+                continue
+        if any(unknowns(operand)):
+            yield need, around
+
+
+def quantities(term: Expression) -> Iterator[Expression]:
+    """Its unknowns and sums, but not what they hold."""
+    if is_unknown(term) or isinstance(term, Binder):
+        yield term
+    else:
+        yield from (each for child in children(term) for each in quantities(child))

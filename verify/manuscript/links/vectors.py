@@ -1,20 +1,77 @@
 """Which names are vectors: those that stand in a norm or an inner product, or are added to one that does."""
 
 from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
 
 from verify.manuscript.links.terms import NORMS, Context, is_parameter, is_unknown, occurrences, opaque, unknowns
 from verify.maths.terms import ONE, Apply, Binder, Entry, Expression, Relation, Variable
-from verify.maths.walking import children
+from verify.maths.walking import children, map_children, variables_of
 
 Head = tuple[str, int]
 DIMENSION = opaque("the dimension")
+COORDINATE = Variable("j_prime_prime")
+
+
+class Space(NamedTuple):
+    vectors: frozenset[Head]
+    dimension: Expression
+    written: frozenset[Head]
+    """The vectors whose coordinates the document writes."""
+
+
+def space_of(terms: Sequence[Expression], kinds: Sequence[tuple[str, str]] = ()) -> Space:
+    """The first term is the link. One dimension serves for all its vectors."""
+    vectors = _vector_heads(terms, kinds)
+    found = [each for term in terms for each in occurrences(term)]
+    own = {head(part) for part, _ in occurrences(terms[0])}
+    summed = [
+        binder.ends[1]
+        for part, around in found
+        if _vector_of(part) in vectors
+        for binder in around
+        if Variable(binder.index) == children(part)[-1] and binder.ends[:-1] == (ONE,) and binder.operator == "sum"
+    ]
+    declared = [
+        children(part.arguments[1])[0]
+        for part, _ in found
+        if isinstance(part, Apply) and part.operator == "in" and head(part.arguments[0]) in own
+        if getattr(part.arguments[1], "operator", "") == "reals"
+    ]
+    written = vectors & {_vector_of(part) for part, _ in found}
+    return Space(vectors, next((x for x in (*summed, *declared) if isinstance(x, Variable)), DIMENSION), written)
+
+
+def _vector_of(entry: Expression) -> Head | None:
+    """The one of which it may be a coordinate."""
+    if isinstance(entry, Entry) and not {*variables_of(entry.indices[-1])} & {"t", "s", "T", COORDINATE.name}:
+        return entry.name, len(entry.indices) - 1
+    return None
+
+
+def in_coordinates(term: Expression, space: Space) -> Expression:
+    """With inner products as sums if the document writes their coordinates, so that definitions of those apply."""
+    if not space.written:
+        return term
+    term = map_children(lambda child: in_coordinates(child, space), term)
+    if isinstance(term, Apply) and term.operator == "dot":
+        found = [base for x in term.arguments for base in bases(x, space.vectors)]
+        if all(head(x) in space.vectors for x in found) and any(head(x) in space.written for x in found):
+            index = Variable(next(x for x in ("i", "j", "k", COORDINATE.name) if x not in variables_of(term)))
+
+            def at(node: Expression) -> Expression:
+                if isinstance(node, Variable | Entry):
+                    return Entry(node.name, (*children(node), index)) if node in found else node
+                return map_children(at, node) if not is_unknown(node) else node
+
+            return Binder("sum", index.name, (ONE, space.dimension), Apply("mul", tuple(map(at, term.arguments))))
+    return term
 
 
 def head(term: Expression) -> Head | None:
     return (term.name, len(children(term))) if isinstance(term, Variable | Entry) else None
 
 
-def vector_heads(terms: Sequence[Expression], kinds: Sequence[tuple[str, str]] = ()) -> frozenset[Head]:
+def _vector_heads(terms: Sequence[Expression], kinds: Sequence[tuple[str, str]] = ()) -> frozenset[Head]:
     everything = [part for term in terms for part, _ in occurrences(term)]
     told = {name for name, kind in kinds if kind == "vector"}
     found = {each for part in everything if (each := head(part)) and each[0] in told}
@@ -73,9 +130,9 @@ def bases(term: Expression, vectors: Collection[Head]) -> Iterator[Expression]:
             yield term
 
 
-def coordinates_of(term: Expression, vectors: Collection[Head]) -> Iterator[tuple[Expression, Context]]:
+def coordinates_of(term: Expression, space: Space) -> Iterator[tuple[Expression, Context]]:
     """The general coordinate of each vector in it."""
-    every = Binder("all", "j_prime_prime", (ONE, DIMENSION), ONE)
+    every = Binder("all", COORDINATE.name, (ONE, space.dimension), ONE)
     for part, context in unknowns(term):
-        if isinstance(part, Variable | Entry) and head(part) in vectors:
+        if isinstance(part, Variable | Entry) and head(part) in space.vectors:
             yield Entry(part.name, (*children(part), Variable(every.index))), (*context, every)

@@ -1,0 +1,46 @@
+"""What is left of a link once the terms that both sides have are cancelled."""
+
+from collections.abc import Sequence
+
+from verify.checker.deductions.keys import key
+from verify.maths.terms import ZERO, Apply, Expression, Relation
+
+Signed = tuple[int, Expression]
+
+
+def _terms(side: Expression, sign: int = 1) -> list[Signed]:
+    match side:
+        case Apply("add", operands):
+            return [each for x in operands for each in _terms(x, sign)]
+        case Apply("sub", (left, right)):
+            return [*_terms(left, sign), *_terms(right, -sign)]
+    return [(sign, side)]
+
+
+def _cancelled(link: Relation) -> tuple[list[Signed], list[Signed], list[Expression]]:
+    left, right, common = list[Signed](), _terms(link.right), list[Expression]()
+    for sign, term in _terms(link.left):
+        same = next((n for n, (other, x) in enumerate(right) if other == sign and key(x) == key(term)), None)
+        if same is None:
+            left.append((sign, term))
+        else:
+            common += [term, right.pop(same)[1]]
+    return left, right, common
+
+
+def common_terms(link: Relation) -> list[Expression]:
+    return _cancelled(link)[2]
+
+
+def remainder(link: Relation) -> Relation:
+    left, right, _ = _cancelled(link)
+    return Relation(_total(left), link.sign, _total(right))
+
+
+def _total(terms: Sequence[Signed]) -> Expression:
+    if not terms:
+        return ZERO
+    *before, (sign, last) = terms
+    if not before:
+        return last if sign > 0 else Apply("neg", (last,))
+    return Apply("add" if sign > 0 else "sub", (_total(before), last))
