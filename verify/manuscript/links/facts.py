@@ -94,7 +94,11 @@ def general(term: Expression | Fact, generic: Sequence[str] = ()) -> Fact:
         if plain and not is_index and not {x for x in letters - names if x not in "nmh"}:
             return Fact(term, tuple(sorted(names)), kind="definition")
     bounded = is_unknown(head) and all(is_parameter(x) for x, _ in unknowns(body))
-    return Fact(term, tuple(sorted(letters)), kind="range" if bounded else "equation" if term.sign == "==" and name_of(head) else "relation")
+    return Fact(
+        term,
+        tuple(sorted(letters)),
+        kind="range" if bounded else "equation" if term.sign == "==" and name_of(head) else "relation",
+    )
 
 
 def _uses(body: Expression, head: Expression) -> bool:

@@ -54,7 +54,9 @@ def guesses(
         if isinstance(part, Variable) and (name in SIZES or is_index_letter(name)) and name != "a":
             if part in numbers or part in ends:
                 least = below[family].right.value if family in below else 0  # type: ignore[union-attr]
-                bold += [Relation(part, ">=", whole(2))] * (least < 2 and (name in SIZES or (name == "t" and part in numbers)))
+                bold += [Relation(part, ">=", whole(2))] * (
+                    least < 2 and (name in SIZES or (name == "t" and part in numbers))
+                )
                 plain += [Relation(part, ">=", ONE)] * (least < 1)
         elif part in numbers or not isinstance(part, Variable):
             if name in _AT_MOST_ONE and family not in above and _is_at_most_one(part, terms):
@@ -68,7 +70,10 @@ def guesses(
                 )
     wanted = (each for term in {goal: 0, unfolded(goal, definitions): 0} for each in needs(term))
     domain = [
-        throughout(_signed(need), around) for need, around in wanted if not _is_monomial(need.left, defined, vectors) and not (defined & {_family(x) for x, _ in unknowns(need.left)} and need.sign == ">=")
+        throughout(_signed(need), around)
+        for need, around in wanted
+        if not _is_monomial(need.left, defined, vectors)
+        and not (defined & {_family(x) for x, _ in unknowns(need.left)} and need.sign == ">=")
     ]
     spans = [Relation(x.ends[1], ">=", x.ends[0]) for x in quantities(goal) if isinstance(x, Binder) and x.ends[1:]]
     spans = [x for x in spans if variables_of(x) and not (x.right == ONE and isinstance(x.left, Variable))]

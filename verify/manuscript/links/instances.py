@@ -85,7 +85,7 @@ def unfolded(term: Expression, definitions: Sequence[Given], depth: int = 0) -> 
 
 class Instances:
     def __init__(self, problem: Problem) -> None:
-        
+
         self.space = space_of([problem.goal, *(x.term for x in problem.facts)], problem.kinds)
         facts = (replace(x, term=in_coordinates(x.term, self.space)) for x in problem.facts)
         self.facts = [x for fact in facts for x in (fact, *_in_expectation(fact))]
@@ -152,7 +152,9 @@ class Instances:
             targets += [each for target in targets for each in _at_start(*target)]
             known = known | {_name(*each): each for each in targets}
         patterns = [(x, inner) for x, inner in unknowns(fact.term) if not isinstance(x, Variable)]
-        found = (self._candidate(fact, *each, known) for each in islice(self._bindings(fact, patterns, targets, {}, ()), 40))
+        found = (
+            self._candidate(fact, *each, known) for each in islice(self._bindings(fact, patterns, targets, {}, ()), 40)
+        )
         scored = sorted((x for x in found if x), key=lambda x: (x.strangers, _is_shifted(x.values), -len(x.context)))
         if fact.kind == "range":
             taken = [x for x in scored if x.solves][: 2 * MAX_INSTANCES]
@@ -178,7 +180,11 @@ class Instances:
         new = {x for x in own if not self._is_known(x, context, known)}
         solves = fact.kind in ("range", "equation") and _name(term.left, context) in known
         lone = len(own) == 1 and not own & {term.left, term.right} and fact.kind == "step"
-        return _Candidate(len(new), solves, term, values, context) if solves or (len(new) < len(own) and not lone) else None
+        return (
+            _Candidate(len(new), solves, term, values, context)
+            if solves or (len(new) < len(own) and not lone)
+            else None
+        )
 
     def _is_known(self, part: Expression, context: Context, known: dict[str, Known]) -> bool:
         """Itself, as a member of a family that is known over a range, or as a plain combination of what is known."""

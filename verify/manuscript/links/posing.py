@@ -140,7 +140,8 @@ class _Poser:
                 fact, subject = said.fact, _subject(said.fact)
                 about = (
                     said.names
-                    if not fact.is_about_one or (fact.kind == "equation" and number < len(near)) else {*names_in(children(fact.term)[0])} or {*variables_of(fact.term)}
+                    if not fact.is_about_one or (fact.kind == "equation" and number < len(near))
+                    else {*names_in(children(fact.term)[0])} or {*variables_of(fact.term)}
                 )
                 if (
                     not about & names

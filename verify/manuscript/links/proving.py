@@ -68,7 +68,10 @@ class Prover:
         return attempt.under([x for x in attempt.givens if x not in kept or _subject(x) in used])
 
     def _without_idle(self, found: Proved, doubtful: Sequence[Given]) -> Proved:
-        if len(doubtful) > 1 and (fewer := found.attempt.under([x for x in found.attempt.givens if x not in doubtful])).look == "holds":
+        if (
+            len(doubtful) > 1
+            and (fewer := found.attempt.under([x for x in found.attempt.givens if x not in doubtful])).look == "holds"
+        ):
             found = self._decided(fewer, _RECHECK) or found
         for given in (x for x in doubtful if x in found.attempt.givens):
             if self.effort.seconds_left() < 0.3 * self.effort.budget:

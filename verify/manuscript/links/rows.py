@@ -15,7 +15,7 @@ _WORD = re.compile(
     r"(?:[A-Z]?[a-z]*[aeiou][a-z]+|[A-Z][a-z]+[aeiou]|[UL]CB|KL|kl)(?<=[A-Za-z]{2})(?=\s*(?:[_^(]|\\left\())"
 )
 _IDLE = re.compile(r"\\operatorname\*?(?=\{\s*\\math)|\\scriptscriptstyle")
-_OTHER =  re.compile(r"\\[A-Za-z]+|\\?.", re.DOTALL)
+_OTHER = re.compile(r"\\[A-Za-z]+|\\?.", re.DOTALL)
 _ACCENTS = re.compile(r"\\(mathfrak|dot|ddot|mathring|breve|overrightarrow)(?![A-Za-z])")
 _MATRIX = re.compile(r"\\begin\{([pbvBV]?matrix|smallmatrix|array)\}.*?\\end\{\1\}", re.DOTALL)
 _SYMBOLS = frozenset("varpi varsigma omicron aleph hbar imath jmath dagger emptyset varnothing diamond sharp".split())  # noqa: SIM905

@@ -16,14 +16,15 @@ from verify.manuscript.links.rounds import Rounds
 from verify.manuscript.links.terms import (
     SIZES,
     UNCLEAR,
-    is_parameter, is_unknown, name_of,
+    is_parameter,
+    is_unknown,
+    name_of,
     names_in,
     occurrences,
     unknowns,
 )
 from verify.maths.terms import ZERO, Apply, Binder, Entry, Expression, Relation, Variable
 from verify.maths.walking import map_children, variables_of
-from verify.syntax.links import FLIPPED
 
 MAX_EDITS = 700
 MAX_PROOFS = 5
