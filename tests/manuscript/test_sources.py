@@ -73,6 +73,8 @@ def write(folder, contents):
         (r"\newif\iflong \iflong \[x = y\] \fi \longtrue \iflong \[a = b\] \else \[x = z\] \fi", "a=b"),
         (r"\begin{verbatim} \[x = y\] \end{verbatim} \verb|$$| \url{a%b} \[a = b\]", "a=b"),
         (r"\excludecomment{old} \begin{old} \[x = y\] \end{old} $a$$b$ \[a = b\]", "a=b"),
+        (r"A stray $ and \[a = b\] and $x$.", "a=b"),
+        (r"\begin{proofsketch} \[a = b\] \end{proofsketch}", "a=b"),
         (r"\begin{document} \[a = b\] \end{document} \[x = y\]", "a=b"),
     ],
 )
@@ -95,6 +97,7 @@ def test_a_sign_from_a_macro_is_placed_at_its_use(read):
         (r"\def\a{\csname\a\endcsname} \[x = \a\]", "recursive"),
         ("".join(rf"\def\{'m' * n}{{\{'m' * (n + 1)}\{'m' * (n + 1)}}}" for n in range(1, 40)) + r"\[x=\m\]", "large"),
         (r"\[x = \frac{1}{2\]", "never closed"),
+        (r"\def\n#1{|#1|} \[x = \n{y\]", "never closed"),
         (r"\[x = y}\]", "no opening"),
         ("\\begin{align} x = y\n\nText.", "never closed"),
         ("$$ x = y\n\nText.", "never closed"),
@@ -172,6 +175,13 @@ def test_folders_and_archives(tmp_path, pack):
     assert (links(document), document.links[0].place) == (["a=2"], ("parts/one.tex", 2, 6))
     assert "letter.tex" in document.notices[0].message
     assert read_document(tmp_path / "paper", "top/letter.tex").links == ()
+
+
+def test_the_main_file_is_the_one_that_no_other_includes(tmp_path):
+    figure = r"\documentclass{article} \begin{document} \[a = b\] \end{document}"
+    text = "\\input{a}\n\\begin{document} \\input{b} \\[c = d\\]"
+    document = read_document(write(tmp_path, {"a.tex": r"\documentclass{article}", "b.tex": figure, "c.tex": text}))
+    assert (document.main, links(document), document.notices) == ("c.tex", ["a=b", "c=d"], ())
 
 
 def test_a_gzipped_file(tmp_path):

@@ -112,7 +112,10 @@ def _posed(document: Document, links: Sequence[Link], answers: Answers, distrust
 
 def _placed(posed: Posed, decided: _Decided) -> Judged:
     premises = tuple(posed.premises[index] for index in decided.outcome.used)
-    certificates = tuple(structs.replace(each, id=f"link/{posed.link.id}/{each.id}") for each in decided.certificates)
+    link = posed.link
+    certificates = tuple(
+        structs.replace(each, id=f"link/{link.id}/{each.id}", typed=(link.latex,)) for each in decided.certificates
+    )
     return Judged(decided.outcome, premises, posed.fault_at, certificates)
 
 

@@ -94,6 +94,10 @@ class Link:
     """That line's equation number or tag."""
     braces: tuple[Brace, ...] = ()
 
+    @property
+    def latex(self) -> str:
+        return f"{self.left.latex} {self.sign} {self.right.latex}"
+
 
 @dataclass(frozen=True, eq=False)
 class Statement:

@@ -12,15 +12,24 @@ from verify.manuscript.conditionals import Conditionals
 from verify.manuscript.document import Notice, Place
 from verify.manuscript.files import Files
 from verify.manuscript.macros import Macro
-from verify.manuscript.tokens import Stream, Token, Tokens, closed, is_command, opened, spelled, text_of, tokenise
+from verify.manuscript.tokens import (
+    ENDLESS,
+    Stream,
+    Token,
+    Tokens,
+    closed,
+    is_command,
+    opened,
+    spelled,
+    text_of,
+    tokenise,
+)
 from verify.manuscript.vocabulary import ALWAYS_DEFINED, NEVER_REDEFINED, PACKAGES, commands
 
 MAX_STEPS = 3_000_000
 """Tokens read and made for a whole paper. A thesis takes about half a million."""
 MAX_STEPS_OF_A_MACRO = 20_000
 MAX_NESTING = 40
-ENDLESS = r"\EndlessMacro"
-"""It stands before a macro whose expansion was given up."""
 
 _NEW_COMMANDS = commands("newcommand renewcommand providecommand DeclareRobustCommand newrobustcmd renewrobustcmd")
 _VERBS = ("New", "Renew", "Provide", "Declare")
@@ -252,10 +261,11 @@ class Expander:
         if name.endswith(_FIGURES):
             return []
         beside = self._files.shown(posixpath.dirname(self._reading[-1]) or ".")
+        in_body = bool(self._groups)
         for start in (folder, "", beside):
             for suffix in (".tex", ""):
                 if (tokens := self._read(posixpath.join(start, name + suffix), folder, use)) is not None:
-                    return _body_of(tokens) if use.text == r"\subfile" else tokens
+                    return _body_of(tokens) if in_body else tokens
         self.notices.append(Notice(use.place, f"{name} is not among the paper's files, so it is left out"))
         return []
 
@@ -290,4 +300,8 @@ class Expander:
 
 
 def _body_of(tokens: Tokens) -> Tokens:
-    return [token for token in tokens if token.text not in (r"\begin{document}", r"\end{document}")]
+    """Of an included file, which may be a document of its own."""
+    texts = [token.text for token in tokens]
+    if r"\begin{document}" not in texts:
+        return tokens
+    return [token for token in tokens[texts.index(r"\begin{document}") + 1 :] if closed(token.text) != "document"]

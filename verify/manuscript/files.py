@@ -22,6 +22,7 @@ MAX_MEMBERS = 10_000
 LATEX, MARKDOWN = (".tex", ".ltx", ".latex"), (".md", ".markdown", ".qmd", ".rmd")
 _USUAL_NAMES = ("main", "ms", "paper")
 _CLASS = re.compile(r"^[^%\n]{0,200}\\document(?:class|style)\b\s*(?:\[[^\]]{0,2000}\])?\s*\{?([\w-]*)", re.MULTILINE)
+_BODY = re.compile(r"^[^%\n]{0,200}\\begin\{document\}", re.MULTILINE)
 _INCLUDE = re.compile(r"^[^%\n]{0,200}\\(?:input|include|subfile)\s*\{([^{}]{1,200})\}", re.MULTILINE)
 
 
@@ -140,7 +141,12 @@ def _with_main(path: Path, names: list[str], read: Callable[[str], str | None], 
     for name in latex:
         with suppress(BadInput):
             sources[name] = read(name) or ""
-    mains = [name for name, text in sources.items() if _is_main(text)]
+    included = {
+        name: {Files(name, read).beside_main(each.removesuffix(".tex") + ".tex") for each in _INCLUDE.findall(text)}
+        for name, text in sources.items()
+        if _may_be_main(text)
+    }
+    mains = sorted(set(included).difference(*(parts - {name} for name, parts in included.items())))
     if not mains:
         mains = latex or [name for name in names if name.lower().endswith(MARKDOWN)]
         mains = [name for name in mains if posixpath.basename(name).lower() != "readme.md"] or mains
@@ -149,15 +155,12 @@ def _with_main(path: Path, names: list[str], read: Callable[[str], str | None], 
             raise BadInput(f"cannot tell the main file of {path}: {found}")
 
     def size(name: str) -> int:
-        """With what it includes directly."""
-        text = sources.get(name, "")
-        included = (Files(name, read).beside_main(each.removesuffix(".tex")) for each in _INCLUDE.findall(text))
-        return len(text) + sum(len(sources.get(f"{each}.tex", "")) for each in included)
+        return sum(len(sources.get(each, "")) for each in (name, *included.get(name, ())))
 
     mains.sort(key=lambda name: (name.count("/"), Path(name).stem.lower() not in _USUAL_NAMES, -size(name)))
     return Files(mains[0], read, tuple(mains[1:]))
 
 
-def _is_main(text: str) -> bool:
+def _may_be_main(text: str) -> bool:
     match = _CLASS.search(text)
-    return match is not None and match[1] not in ("standalone", "subfiles")
+    return match[1] not in ("standalone", "subfiles") if match else bool(_BODY.search(text))

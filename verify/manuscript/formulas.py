@@ -11,7 +11,11 @@ from verify.manuscript.document import Link, Maths, Row, Statement
 from verify.manuscript.items import Item, items_of
 from verify.manuscript.prose import plain_text, refs_in
 from verify.manuscript.rows import SourceRow, side_of
-from verify.manuscript.tokens import maths_of, text_of
+from verify.manuscript.tokens import ENDLESS, Tokens, maths_of, text_of
+
+MAX_FORMULA = 10_000
+"""Tokens."""
+MAX_DEPTH = 50
 
 
 class LinkNames:
@@ -24,6 +28,20 @@ class LinkNames:
         digest = hashlib.sha256(re.sub(r"\s", "", content).encode()).hexdigest()[:8]
         self._seen[digest] += 1
         return digest if self._seen[digest] == 1 else f"{digest}-{self._seen[digest]}"
+
+
+def fault_in(tokens: Tokens) -> str:
+    """Why a formula cannot be split, if so."""
+    if len(tokens) > MAX_FORMULA:
+        return f"it has more than {MAX_FORMULA:,} tokens"
+    depth = 0
+    for index, (text, _) in enumerate(tokens):
+        depth += (text == "{") - (text == "}")
+        if text == ENDLESS:
+            return f"the macro {text_of(tokens[index + 1 : index + 2])} is recursive or too large"
+        if not 0 <= depth <= MAX_DEPTH:
+            return "a closing brace has no opening one" if depth < 0 else "its braces are nested too deeply"
+    return "a brace is never closed" if depth else ""
 
 
 def inline_statements(rows: Sequence[SourceRow], block: int, names: LinkNames) -> tuple[Statement, ...]:

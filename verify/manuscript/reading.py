@@ -8,9 +8,9 @@ from pathlib import Path
 from verify.claims.errors import BadInput
 from verify.manuscript import markdown
 from verify.manuscript.document import Display, Document, Inline, Link, Maths, Notice, Place, Row, Sentence, Statement
-from verify.manuscript.expansion import ENDLESS, MAX_STEPS, Expander
+from verify.manuscript.expansion import MAX_STEPS, Expander
 from verify.manuscript.files import MARKDOWN, open_paper
-from verify.manuscript.formulas import LinkNames, inline_statements, split_display
+from verify.manuscript.formulas import MAX_FORMULA, LinkNames, fault_in, inline_statements, split_display
 from verify.manuscript.outline import Outline
 from verify.manuscript.prose import plain_text, refs_in, words_for
 from verify.manuscript.rows import rows_of, side_of
@@ -18,12 +18,10 @@ from verify.manuscript.signs import is_sign
 from verify.manuscript.tokens import PARAGRAPH, SPACE, Stream, Token, Tokens, closed, opened, text_of, tokenise
 from verify.manuscript.vocabulary import DISPLAYS, SECTIONS, commands, kind_of
 
-MAX_FORMULA = 10_000
-"""Tokens."""
-MAX_DEPTH = 50
-
 _ASIDES = {"table", "tabular", "tabularx", "tikzpicture", "picture", "pgfpicture", "tikzcd", "thebibliography"}
 _INLINE = {"$": "$", r"\(": r"\)", r"\begin{math}": r"\end{math}"}
+_OPENS_DISPLAY = {r"\[", *(f"\\begin{{{name}{star}}}" for name in DISPLAYS for star in ("", "*"))}
+_NEVER_INLINE = {PARAGRAPH, *_OPENS_DISPLAY}
 _DECLARATIONS = commands("newtheorem spnewtheorem newmdtheoremenv declaretheorem newtcbtheorem")
 _BREAKS = commands("item State STATE Statex Require REQUIRE Ensure ENSURE For FOR If IF KwIn KwData")
 _ENDS_OF_PROOF = commands("qed qedsymbol blacksquare square Box QED") | {"∎", "□", "■"}
@@ -114,7 +112,7 @@ class _Reader:
         elif text == r"\[":
             self._read_display(token, text, r"\]")
         elif text in _INLINE or text == r"\@maths":
-            inside = stream.until(_INLINE[text], (PARAGRAPH,)) if text in _INLINE else stream.argument()
+            inside = stream.until(_INLINE[text], _NEVER_INLINE) if text in _INLINE else stream.argument()
             self._read_inline(inside or [], token)
         elif name := opened(text):
             self._open(name, token)
@@ -150,7 +148,7 @@ class _Reader:
 
     def _keep_if_displayed(self, aside: Tokens) -> None:
         """What a table, a caption or a footnote says, such as "K = 10", is no premise of the text around it."""
-        if any(token.text == r"\[" or opened(token.text).rstrip("*") in DISPLAYS for token in aside):
+        if any(token.text in _OPENS_DISPLAY for token in aside):
             self._stream.push(aside)
 
     def _is_doubled(self) -> bool:
@@ -198,7 +196,8 @@ class _Reader:
             title, kind, _ = plain_text(stream.optional() or []), text_of(stream.argument()), stream.argument()
             self.outline.open(kind, title, token.place, name)
         elif self.outline.knows(name):
-            title = plain_text(stream.optional() or (stream.argument() if "proof" in name[:-1] else []))
+            is_titled = name.endswith("of") and name != "proof" and stream.peek() == "{"
+            title = plain_text(stream.optional() or (stream.argument() if is_titled else []))
             self.outline.open(name, "" if kind_of(name) == "algorithm" else title, token.place, name)
         else:
             stream.optional()
@@ -239,7 +238,7 @@ class _Reader:
     def _read_inline(self, tokens: Tokens, start: Token) -> None:
         if text_of(tokens) in _ENDS_OF_PROOF:
             self._end_run_in()
-        elif tokens and not _fault_in(tokens):
+        elif tokens and not fault_in(tokens):
             rows = rows_of(tokens)
             maths = side_of([token for row in rows for token in row.tokens])[0]
             has_sign = any(is_sign(token.text) for token in tokens)
@@ -253,7 +252,7 @@ class _Reader:
         self._starts_paragraph = False
         tokens, is_closed = self._display_tokens(end)
         index, within, latex = len(self.blocks), self.outline.within, text_of(tokens[:MAX_FORMULA])
-        if fault := _fault_in(tokens) if is_closed else f"{environment} is never closed":
+        if fault := fault_in(tokens) if is_closed else f"{environment} is never closed":
             self.notices.append(Notice(start.place, f"this display is not read: {fault}"))
             if environment in DISPLAYS:
                 self.outline.counters.step("equation")
@@ -304,16 +303,3 @@ class _Reader:
             if isinstance(block, Display):
                 return block.links[-1].right if block.links and block.within == self.outline.within else None
         return None
-
-
-def _fault_in(tokens: Tokens) -> str:
-    if len(tokens) > MAX_FORMULA:
-        return f"it has more than {MAX_FORMULA:,} tokens"
-    depth = 0
-    for index, (text, _) in enumerate(tokens):
-        depth += (text == "{") - (text == "}")
-        if text == ENDLESS:
-            return f"the macro {text_of(tokens[index + 1 : index + 2])} is recursive or too large"
-        if not 0 <= depth <= MAX_DEPTH:
-            return "a closing brace has no opening one" if depth < 0 else "its braces are nested too deeply"
-    return "a brace is never closed" if depth else ""

@@ -36,11 +36,7 @@ class Step:
 
     @property
     def latex(self) -> str:
-        return (
-            self.display.latex
-            if self.display.fault
-            else f"{self.link.left.latex} {self.link.sign} {self.link.right.latex}"
-        )
+        return self.display.latex if self.display.fault else self.link.latex
 
     @property
     def where(self) -> str:

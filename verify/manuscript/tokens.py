@@ -1,12 +1,14 @@
 """LaTeX as tokens that know their place, and the ways to take arguments from them."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from typing import NamedTuple
 
 from verify.manuscript.document import Maths, Place
 
 SPACE, PARAGRAPH = " ", r"\par"
+ENDLESS = r"\EndlessMacro"
+"""It stands before a macro whose expansion was given up."""
 
 _VERBATIM = r"[Vv]erbatim\*?|lstlisting|minted|comment|alltt|filecontents\*?|CCSXML"
 _TOKEN = re.compile(
@@ -174,7 +176,11 @@ class Stream:
         """A group without its braces, or one token. It is empty if there is neither, or the group is never closed."""
         if self.peek() in ("}", PARAGRAPH) or (token := self.single()) is None:
             return []
-        return (self.until("}") or []) if token.text == "{" else [token]
+        if token.text != "{":
+            return [token]
+        if (inside := self.until("}")) is None:
+            self.push([token])
+        return inside or []
 
     def optional(self, opening: str = "[", closing: str = "]") -> Tokens | None:
         if self.peek() != opening:
@@ -184,7 +190,7 @@ class Stream:
             self.push(taken)
         return inside
 
-    def until(self, end: str, barriers: Sequence[str] = ()) -> Tokens | None:
+    def until(self, end: str, barriers: Container[str] = ()) -> Tokens | None:
         """Up to `end` outside braces, which is dropped. If a barrier comes first, nothing is taken."""
         taken, depth = list[Token](), 0
         for token in self:

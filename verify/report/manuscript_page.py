@@ -68,6 +68,8 @@ def write(folder: Path, review: Review) -> Path:
         MEANINGS=_MEANINGS,
         stamp=_STAMP,
     )
+    listed = (f"{number}. {comment}" for number, comment in enumerate(comments, 1))
+    rewrite(folder / "comments.txt", "\n\n".join([f"({_STAMP})", *listed]) + "\n", _STAMP)
     return rewrite(folder / "report.html", text, _STAMP)
 
 

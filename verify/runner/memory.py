@@ -34,5 +34,5 @@ class Memory(Generic[T]):
         return None
 
     def keep(self, digest: str, value: T) -> None:
-        with suppress(OSError):
+        with suppress(OSError, UnicodeError):
             files.replace(self._folder / digest, encode(value))
