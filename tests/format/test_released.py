@@ -22,7 +22,7 @@ def test_the_audit_published_then_is_accepted_and_states_what_the_catalogue_does
     assert len(checks) == 142
     assert capfd.readouterr().out == "", "a solver's banner would spoil --json"
     assert {checked.path.name: checked.rejection for checked in checks if not checked} == {}
-    assert [checked.path.name for checked in checks if "statement" in checked.warning] == []
+    assert [checked.path.name for checked in checks if checked.warning] == []
 
 
 @pytest.mark.parametrize("path", TYPED, ids=lambda path: path.stem)

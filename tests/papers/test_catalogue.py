@@ -3,6 +3,7 @@
 import pytest
 
 import verify
+from verify.cases.definition import CaseClaim
 from verify.claims.cases import Survey
 
 ENTRIES = verify.list_claims()
@@ -31,4 +32,12 @@ def test_claim_is_tied_into_its_paper(entry):
     assert {*about.rests_on, *about.discharges} <= IDS
     if about.expect == "refuted":
         assert about.erratum
-        assert f"{entry.id}/repaired" in IDS
+        assert (about.repaired_by or f"{entry.id}/repaired") in IDS
+        assert about.ours or (about.finding and about.cost and about.printed)
+    assert {about.repeats, about.refutes} <= {"", *IDS}
+
+
+@each_entry
+def test_no_refutation_rests_on_a_written_argument_alone(entry):
+    if isinstance(claim := entry.load(), CaseClaim) and claim.plan.family:
+        assert any(other.about.refutes == entry.id and other.about.expect == "proved" for other in ENTRIES)

@@ -99,6 +99,7 @@ def marked_up(tmp_path):
 
     predicate.__doc__ = MARKUP
     about = {"title": MARKUP, "erratum": MARKUP, "caveat": MARKUP, "source": Paper(MARKUP, MARKUP, MARKUP).at(MARKUP)}
+    about["printed"] = MARKUP
     options = {"every": lambda: [f"```\n{MARKUP}"], "latex": rf"\text{{{MARKUP}}}", "exhibits": lambda *_: exhibits}
     save(verify.certify(marked := claim(f"../{MARKUP}", headline=True, **options, **about)(predicate)), tmp_path)
     assert verify.write_report(tmp_path, claims=[marked]).checks

@@ -1,6 +1,7 @@
 """The catalogue: every claim under `verify.papers`."""
 
 import difflib
+import hashlib
 import importlib
 import pkgutil
 from contextlib import suppress
@@ -61,13 +62,23 @@ def list_claims(prefix: str = "") -> list[CatalogueEntry]:
 
 
 def departure(certificate: Certificate) -> str:
-    """A warning if a certificate bears a catalogue id on something else. It may be sound, and of another release."""
+    """A warning if a certificate bears a catalogue id on what no release of the catalogue gave that id."""
     entry = entry_of(certificate.id)
     if entry and entry.statement != certificate.statement:
         return f"its statement is NOT that of the catalogue's {entry.id}"
-    if entry and entry.about != certificate.about:
+    if entry and entry.about != certificate.about and notes_digest(certificate) not in _released_notes():
         return f"its title, source or other notes are not those of the catalogue's {entry.id}"
     return ""
+
+
+def notes_digest(certificate: Certificate) -> str:
+    return hashlib.sha256(msgspec.json.encode((certificate.id, certificate.about), order="sorted")).hexdigest()[:32]
+
+
+@cache
+def _released_notes() -> frozenset[str]:
+    """The digests of the notes that earlier releases gave their claims."""
+    return frozenset(Path(__file__).with_name("released_notes.txt").read_text(encoding="ascii").split())
 
 
 def _index() -> Path:

@@ -6,6 +6,8 @@ from verify.claims.codec import Data
 
 Verdict = Literal["proved", "refuted", "supported", "vacuous", "undecided", "crashed"]
 ProfileName = Literal["quick", "standard", "deep"]
+FindingClass = Literal["error", "unstated hypothesis", "gap", "misprint"]
+Cost = Literal["result", "hypothesis", "argument", "nothing"]
 
 
 class Paper(Data, frozen=True):
@@ -46,3 +48,15 @@ class About(Data, frozen=True):
     """Ids of repairs whose added hypotheses this claim shows to hold where they are used."""
     reach: str = ""
     """For which parameters it shows that; empty if for all."""
+    printed: str = ""
+    """The paper's own words. Nothing else is shown as printed."""
+    finding: FindingClass | None = None
+    """What it means for the paper, if the claim is refuted."""
+    cost: Cost | None = None
+    """What that costs the paper's main results."""
+    repeats: str = ""
+    """The id of the refuted claim that has the same cause. The two count as one finding."""
+    repaired_by: str = ""
+    """The id of its repair, if that is not `ID/repaired`."""
+    refutes: str = ""
+    """The id of the claim to which this one, once proved, is a counterexample."""

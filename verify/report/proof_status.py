@@ -7,6 +7,7 @@ from graphlib import CycleError, TopologicalSorter
 
 from verify.claims.about import Paper, Verdict
 from verify.report.entries import REPAIRED, Entry
+from verify.report.errata import Errata
 from verify.report.verdicts import tally
 
 
@@ -82,6 +83,8 @@ class Audit:
         self.entries = entries
         self.by_id = {entry.id: entry for entry in entries}
         self.errors = [entry for entry in entries if entry.verdict in ("refuted", "crashed") and not entry.about.ours]
+        self._originals = {repair: entry for entry in entries if (repair := self.repair_of(entry))}
+        self.errata = Errata(self.errors, entries, self.repair_of)
         self.theorems = [
             self._status_of(entry) for entry in entries if entry.about.headline and not self.repairs(entry)
         ]
@@ -98,16 +101,11 @@ class Audit:
     def trusts(self) -> list[str]:
         return sorted({trust for entry in self.entries for trust in entry.certificate.trusts})
 
-    @property
-    def mended(self) -> int:
-        return sum(bool((repair := self.repair_of(error)) and repair.holds) for error in self.errors)
-
     def repair_of(self, entry: Entry) -> Entry | None:
-        return None if entry.holds else self.by_id.get(entry.id + REPAIRED)
+        return None if entry.holds else self.by_id.get(entry.about.repaired_by or entry.id + REPAIRED)
 
     def repairs(self, entry: Entry) -> Entry | None:
-        original = self.by_id.get(entry.id.removesuffix(REPAIRED))
-        return original if original and self.repair_of(original) is entry else None
+        return self._originals.get(entry)
 
     def supports_of(self, entry: Entry) -> tuple[str, ...]:
         """A repair that names no steps of its own rests on those of the statement that it repairs."""

@@ -7,6 +7,7 @@ from verify.claims.certificate import Certificate, Statement
 from verify.claims.exhibits import Exhibit, Listing, Note, Table
 from verify.claims.inequalities import InequalityStatement
 from verify.report.entries import Entry, wording_of
+from verify.report.errata import finding_notes
 from verify.report.verdicts import MEANINGS, SIGNS, tally
 from verify.support.progress import aligned, one_line, printable
 
@@ -20,7 +21,7 @@ def describe(entry: Entry, *, longest: int | None = None) -> str:
     trusts = f"\nTrusts: {entry.trusts}" if entry.trusts else ""
     parts.append(f"{entry.verdict.upper()}. {MEANINGS[entry.verdict]}\n{one_line(entry.summary)}{trusts}")
     parts += [_shortened(exhibit_text(exhibit), longest) for exhibit in entry.explanation.details]
-    notes = _about_lines(entry.about, refuted=entry.verdict == "refuted")
+    notes = _about_lines(entry.about, refuted=entry.verdict == "refuted") + finding_notes(entry)
     notes += [_shortened(exhibit_text(exhibit), longest) for exhibit in entry.illustrations]
     parts.append(_unchecked("Notes that came with it, not checked:", notes))
     script = f"Script that reproduces it: {entry.script}\n" if entry.script else ""

@@ -9,7 +9,7 @@ import jinja2
 
 from verify import __version__
 from verify.claims.exhibits import Exhibit, Plot
-from verify.report import graph, markup, plots, verdicts
+from verify.report import errata, graph, markup, plots, verdicts
 from verify.report.entries import Entry
 from verify.report.proof_status import audits_of
 from verify.support import files
@@ -79,6 +79,7 @@ def templates() -> jinja2.Environment:
         "MEANINGS": verdicts.MEANINGS,
         "TRUSTS": verdicts.TRUSTS,
         "NODE_HEIGHT": graph.HEIGHT,
+        "finding_notes": errata.finding_notes,
         "graph_of": graph.graph_of,
         "version": __version__,
     }

@@ -8,7 +8,7 @@ from typing import TypedDict
 
 import msgspec
 
-from verify.claims.about import About, Source, Verdict
+from verify.claims.about import About, Cost, FindingClass, Source, Verdict
 from verify.claims.certificate import Evidence, Statement
 from verify.claims.codec import from_plain, to_plain
 from verify.claims.errors import BadInput
@@ -32,6 +32,12 @@ class AboutOptions(TypedDict, total=False):
     adds: tuple[str, ...] | list[str]
     discharges: tuple[str, ...] | list[str]
     reach: str
+    printed: str
+    finding: FindingClass
+    cost: Cost
+    repeats: str
+    repaired_by: str
+    refutes: str
 
 
 @dataclass(frozen=True)

@@ -86,6 +86,9 @@ def _chain_latex(third: str) -> str:
     source=PROOF,
     latex=_chain_latex("="),
     rests_on=["be/lemma-4-dominates", "be/lemma-4-chain/last-line"],
+    finding="misprint",
+    cost="nothing",
+    printed="… = |h(x) − f(x₁)| + |f(x) − f(x₁)| = (ε + f(x₁))|x − x₁| + |f(x) − f(x₁)| …",
     expect="refuted",
     erratum="The third line is an equality only at x = x₁: h falls at the rate (f(x₁) − g(α))/(α − x₁), which is more "
     "than ε + f(x₁). With ε = 1, f = 0, x₀ = x₁ = 0, α = 1/2 and g(x) = −4x, it reads 2 = 1/2 at x = α. "
@@ -145,11 +148,14 @@ def _beyond_alpha(case: SingleScale, effort: Effort) -> list[Plot]:
     latex=r"\left\{x : |f(x)-g(x)| < \frac{\max(\varepsilon, f(x))}{4\beta}\right\} "
     r"\subset \left[x_1 - \frac{1}{4\beta}, x_1 + \frac{1}{4\beta}\right]",
     rests_on=["be/lemma-4-chain"],
+    finding="misprint",
+    cost="nothing",
+    printed="{x; |f(x) − g(x)| < (1/4)β⁻¹ max(ε, f(x))} ⊂ I := [x₁ − (1/4)β⁻¹, x₁ + (1/4)β⁻¹]",
     expect="refuted",
-    erratum="The set is taken over the whole line, but the display before it holds only on [x₀, α], and outside it g "
-    "may meet f again. With ε = 1, β = 2, f = 0, x₀ = x₁ = 0, α = 1/2 and g(x) = max(−4x, 4x − 4), the set holds "
-    "x = 1, and I is [−1/8, 1/8]. Intersect the set with [x₀, α], where μ lives. Also write ≤ for <, since the lemma "
-    "needs the complement of a strict inequality.",
+    erratum="The set is meant within [x₀, α], where μ lives and the display before it holds. Outside it g may meet f "
+    "again: with ε = 1, β = 2, f = 0, x₀ = x₁ = 0, α = 1/2 and g(x) = max(−4x, 4x − 4), the set holds x = 1, and I "
+    "is [−1/8, 1/8]. Write x ∈ [x₀, α]. Also write ≤ for <, since the lemma needs the complement of a strict "
+    "inequality.",
     over=CROSSING.cases(),
     improve=CROSSING.improve,
     exhibits=_beyond_alpha,

@@ -31,9 +31,13 @@ NEARBY, NEARBY_SMALL_EPS = (pair_family(largest_eps=largest, nearby=True) for la
     source=PROOF,
     latex=LATEX,
     rests_on=["be/n1-atom/value", "be/n1-log"],
+    finding="error",
+    cost="nothing",
+    repeats="be/n1-log",
+    printed="Consequently, x₀ ∈ A and thus μ(A) ≥ μ({x₀}) = 1/(N + 2) ≥ 1/(8 log(1 + 1/ε)).",
     expect="refuted",
-    erratum="Only the last relation fails, and it repeats the error of be/n1-log: with ε = 1, f = 0, g = −2 and α = x₀ "
-    "it reads 1/6 ≥ 1/(8 log 2) = 0.180. Assume ε ≤ 5/7.",
+    erratum="Only the last relation fails, as it does for k ≤ N: with ε = 1, f = 0, g = −2 and α = x₀ it reads 1/6 ≥ "
+    "1/(8 log 2) = 0.180. Write 11 for 8, or assume ε ≤ 5/7.",
     over=NEARBY.cases(),
     improve=NEARBY.improve,
     exhibits=pair_picture,

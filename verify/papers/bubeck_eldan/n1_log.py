@@ -12,6 +12,9 @@ LOG = inequality(
     given=["0 < eps < 64", SCALES],  # from 64 on, the measure is not defined
     title="n = 1: there are at most 8 log(1 + 1/ε) parts",
     source=PROOF,
+    finding="error",
+    cost="nothing",
+    printed="μ(A) ≥ 1/(N + 2) ≥ 1/(8 log(1 + 1/ε))",
     expect="refuted",
     erratum="This fails for every ε above 1/(e^(7/8) − 1) = 0.71486…, so also for some ε ≤ 1: at ε = 1 it reads "
     "1/6 ≥ 1/(8 log 2) = 0.180. Write 11 for 8, which is enough for all ε ≤ 1. Or keep the 8 and assume "

@@ -36,9 +36,14 @@ def _claimed(eps: Fraction) -> arb:
     latex=LATEX,
     headline=True,
     rests_on=["be/n1-mixture", "be/n1-log", "be/n1-atom"],
+    finding="unstated hypothesis",
+    cost="hypothesis",
+    repeats="be/theorem-1",
+    printed="We would like to argue that μ(A) ≥ 1/(8 log(1 + 1/ε)) for A = {x ∈ K : |f(x) − g(x)| ≥ (1/8) max(ε, "
+    "f(x))}.",
     expect="refuted",
-    erratum="The bound exceeds 1 once ε > 7.52, and no mass does: take ε = 8, f = 0 and g = −9 on [0, 1]. "
-    "Assume ε ≤ 1, which is all that Section 2 uses.",
+    erratum="This is Theorem 1's missing hypothesis, with the constants of §3. The bound exceeds 1 once ε > 7.52, and "
+    "no mass does: take ε = 8, f = 0 and g = −9 on [0, 1]. Assume ε ≤ 1, which is all that §2.2 uses.",
     over=ANY_EPS.cases(),
     improve=ANY_EPS.improve,
     exhibits=pair_picture,

@@ -41,11 +41,15 @@ def mixture(case: Pair, explore: Explore = Pair.measure, parts: Fraction = Fract
     title="n = 1: the step from μ_k to μ, which the paper makes in words",
     source=PROOF,
     latex=r"\mu(A) \ge \frac{\mu_k(A)}{N+2} \ge \frac{1}{N+2}",
+    finding="gap",
+    cost="argument",
+    printed="By definition of the measure μ, we have that whenever k ≤ N, one has μ(A) ≥ 1/(N + 2).",
     expect="refuted",
-    erratum="This is a gap in the argument, not a false formula. From μ_k(A) ≥ 1/4 the definition of μ gives only "
-    "μ(A) ≥ 1/(4(N+2)), and μ_k(A) can indeed be below 1. The printed μ(A) ≥ 1/(N+2) is true all the same. If x₀ is in "
-    "A, the atom gives it. If not, convexity puts the last 7/9 of the way from x₀ to α in A, and all the scales "
-    "together give that stretch at least 17/16 of one part's weight.",
+    erratum="The printed inequality is not refuted, but the reason given does not reach it. From μ_k(A) ≥ 1/4 the "
+    "definition of μ gives only μ(A) ≥ 1/(4(N+2)). The statement that was checked is ours: it is what that reason "
+    "would need, and it fails since μ_k(A) can be below 1. Another argument gives the conclusion. If x₀ is in A, the "
+    "atom does. If not, convexity puts the last 7/9 of the way from x₀ to α in A, and all the scales together give "
+    "that stretch at least 17/16 of one part's weight.",
     over=SMALL_EPS.cases(),
     improve=SMALL_EPS.improve,
     exhibits=pair_picture,

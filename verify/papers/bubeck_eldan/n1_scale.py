@@ -22,6 +22,10 @@ def _rescaled(case: Pair, stretch: Fraction | int) -> tuple[Fraction, Fraction]:
     source=PROOF,
     latex=r"Q(x) = x_0 + d\,2^{-k}(x-x_0): \quad |I| = 1, \quad I \subset [x_0, \tilde\alpha], \quad "
     r"|\tilde\alpha - x_0| < 1, \quad \tilde g(\tilde\alpha) < -\varepsilon",
+    finding="gap",
+    cost="nothing",
+    printed="Define Q(x) = x₀ + d2^−k(x − x₀) … An application of Lemma 4 for the functions f̃, g̃, the points x₀, α̃ "
+    "and the measure μ̃ teaches us that …",
     expect="refuted",
     erratum="Lemma 4 needs α̃ − 1 < x₀, but k is chosen so that 1 ≤ |α̃ − x₀| < 2: the hypothesis never holds. On "
     "K = [0, 1], x₀ = 0 and α = 3/4 give k = 1 and α̃ = 3/2. Rescale by 2d·2^-k instead. Then |α̃ − x₀| < 1, I has "

@@ -47,14 +47,15 @@ class Rate:
 
 @claim(
     "be/one-measurement",
-    title="One measurement gives total variation ε/poly(n)",
+    title="One measurement gives total variation ε/poly(n), even as ε grows",
     source=PAPER.at("§1"),
     latex=r"\mathrm{TV} \ge \tilde\Omega(\varepsilon/\mathrm{poly}(n))",
     exists="a polynomial and a power of the logarithm",
     rests_on=["be/theorem-1"],
+    ours=True,
     expect="refuted",
-    erratum="As in Theorem 1, ε is any positive number, but a total variation distance is at most 1. The remark holds "
-    "as a rate for small ε, as it is surely meant. Assume ε ≤ 1.",
+    erratum="This is no error of the paper's. §1 asks an informal question for a fixed ε, and the formula for all ε "
+    "is ours. It fails because a total variation distance is at most 1, so we test the remark for ε ≤ 1.",
     family=Family(
         member=lambda c: Rate(min(c, Fraction(1)), 4 / min(c, Fraction(1)) ** 2),
         argument="For n = 1 and large ε, whatever the polynomial and the logarithms, the promised distance is at least "
@@ -80,6 +81,7 @@ def any_depth(case: Rate) -> Comparison:
     exists="such a way to choose x",
     adds=["ε ≤ 1"],
     rests_on=["be/theorem-1", "be/n1-mass", "be/one-measurement/constant"],
+    ours=True,
     expect="supported",
     over=SMALL_EPS.cases().map(Instance.of_pair) | hard_instances(st.integers(2, 3)),
     weight=0.3,

@@ -90,16 +90,19 @@ class Windfall:
 
 @claim(
     "be/step-3-mass",
-    title="Step 3: the lower bound on α(J)",
+    title="Step 3: the lower bound on α(J), for every ε that meets (7)",
     source=STEP_3,
     latex=r"\alpha(J) \ge \frac{c\, |L|}{\varepsilon n^3 \log^2(1 + n/\varepsilon)}",
     exists="a constant c",
     rests_on=["be/eq-7", "be/eq-8"],
+    finding="gap",
+    cost="nothing",
+    printed="Finally, since α(J) ≥ c|L|/(εn³ log²(1 + n/ε)), the two above displays clearly implies (6).",
     expect="refuted",
-    erratum="Step 1 loses a factor log(2/|L|), which is not O(log(1 + n/ε)) when ε is much larger than |L|. On "
-    "[0, 1], let the loss be 0 with probability p = s/k, where s = 2^−k, and otherwise 1/2 ± s(x − 1/2). Then "
-    "ε = (1 − p)/2 satisfies (7) and α(J) ≤ p, so c ≤ 2/k for every k. Replace one of the two logarithms by "
-    "log(2/|L|). That is at most log(2√T), so Theorem 2 is not affected.",
+    erratum="Steps 1 and 2 give this with log(2/|L|) for one of the two logarithms, and that is not O(log(1 + n/ε)) "
+    "when ε is much larger than |L|. The paper takes any ε that meets (7), and the counterexample takes a bad one. A "
+    "smaller ε works there, so the bound for a well chosen ε is not refuted; it is only not shown. Write log(2/|L|) "
+    "for one logarithm. That is at most log(2√T), so Theorem 2 is not affected.",
     family=Family(
         member=lambda c: Windfall(c, max(2, math.ceil(2 / c))),
         argument="Take an integer k ≥ max(2, 2/c), s = 2^−k, p = s/k and T = 64/s², so that a smallest net of [0, 1] "

@@ -91,6 +91,10 @@ def too_deep(c: Fraction) -> Attempt:
     title="Theorem 1: a measure that explores a convex function",
     source=PAPER.at("Theorem 1"),
     headline=True,
+    finding="unstated hypothesis",
+    cost="hypothesis",
+    printed="… and let ε > 0. There exists a probability measure μ on K such that … μ({x ∈ K : |f(x) − g(x)| > "
+    "c/(n^7.5 log(1 + n/ε))·max(ε, f(x))}) > c/(n³ log(1 + n/ε)).",
     expect="refuted",
     erratum="The theorem allows any ε > 0, but its lower bound on a probability exceeds 1 once ε ≥ 1/c. "
     "Assume ε ≤ 1, which is all that §2.2 uses.",

@@ -110,6 +110,10 @@ class OneRound:
     latex=LATEX,
     exists="a constant c",
     rests_on=["be/minimax", exponents.id, many_dimensions.id],
+    finding="unstated hypothesis",
+    cost="hypothesis",
+    printed="There exists a player's strategy such that for any sequence of convex (and 1-Lipschitz) losses one has E "
+    "R_T ≤ c n¹¹ log⁴(T) √T.",
     expect="refuted",
     erratum="At T = 1 the bound is 0 whatever c is, but against the losses x and 1 − x on [0, 1] every player has "
     "expected regret at least 1/2 on one of them. Assume T ≥ 2.",

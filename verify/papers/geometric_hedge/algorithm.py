@@ -38,9 +38,13 @@ def openings(draw: st.DrawFn) -> Opening:
     source=PAPER.at("Algorithm 1, line 4"),
     latex=r"p_t(x) = (1-\gamma)\frac{w_t(x)}{\sum_{x \in D} w_t(x)} + \frac{\gamma}{n} I_{\{x \in \text{spanner}\}}"
     r" \ge 0, \qquad \gamma = \frac{3n^{3/2}\sqrt{\ln 4nT}}{2\sqrt{T}}",
+    finding="unstated hypothesis",
+    cost="nothing",
+    printed="pₜ(x) = (1 − γ) wₜ(x)/Σ wₜ(x) + (γ/n) I{x ∈ spanner}. Sample xₜ ∼ pₜ",
     expect="refuted",
     erratum="Theorem 2.1's γ is above 1 for small T (T < 125 at n = 2), and line 4 then gives every point outside the "
-    "spanner a negative probability. Assume γ ≤ 1; otherwise the bound exceeds T anyway.",
+    "spanner a negative probability. Assume γ ≤ 1; otherwise the bound exceeds T anyway. The COLT 2008 version does "
+    "not assume it either.",
     over=openings(),
 )
 def distribution(opening: Opening) -> Comparisons:

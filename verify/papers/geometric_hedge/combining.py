@@ -101,9 +101,12 @@ def _latex(index: str) -> str:
     source=PAPER.at("§3.3"),
     latex=_latex("T"),
     rests_on=["ghp/lemma-3.2", "ghp/alpha-choice"],
+    finding="misprint",
+    cost="nothing",
+    printed="ln(W_T/W₁) ≥ η(Σ Ĝₜᵀx + ασₓ(T+1)) − ηα√T − ln|D| ≥ η Σ Gₜᵀx − ηα√T − ln|D|",
     expect="refuted",
-    erratum="The sums run to T, so W_T should be W_{T+1}, here and in (15). The second inequality is Lemma 3.2, and "
-    f"needs its condition {RATE_CONDITION}.",
+    erratum="The sums run to T, so W_T should be W_{T+1}, as in (7), here and in (15). The repair also carries the "
+    "condition of the repaired Lemma 3.2, which the second inequality uses.",
     over=small_matches(nodes=40).map(_at_largest_alpha),
 )
 def lower(case: MatchWithDelta) -> Comparisons:

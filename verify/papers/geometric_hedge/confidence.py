@@ -68,9 +68,14 @@ def _as_printed(match: Match, shrink: int = 1) -> Comparisons:
     source=PAPER.at("Lemma 3.2"),
     latex=LATEX,
     rests_on=[*(f"ghp/eq-{number}" for number in range(1, 7)), "ghp/z1"],
+    finding="error",
+    cost="hypothesis",
+    printed="If α ≤ 2√T then for any x ∈ D, Pr(Σ Gₜᵀx ≥ Σ Ĝₜᵀx + α(√T + (1/√T) Σ xᵀCₜ⁻¹x)) ≤ T e^(−α²/4).",
     expect="refuted",
     erratum="The lemma puts no condition on γ, but Ĝ·x can be as low as −n²/γ, so one rare draw can make an estimate "
-    f"far too small. It holds if {RATE_CONDITION}, by the same argument with the constant rate α/(4√T) for sₜ.",
+    "far too small. It holds if αn²/(γ√T) ≤ 17.6, by the same argument with the constant rate α/(4√T) for sₜ. With a "
+    "wider interval it holds for every γ, and the proof then reaches Theorem 2.1 for δ ≥ (4nT)^(−20n). The COLT 2008 "
+    "version replaces this lemma by its Lemma 5, which rests on Freedman's inequality.",
     over=lopsided_matches(),
     improve=simplify,
     examples=[ONE_RARE_DRAW],

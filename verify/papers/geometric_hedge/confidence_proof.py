@@ -43,9 +43,13 @@ def _at_most(played: Round, left: Array, right: Array, name: str) -> list[Compar
     latex=r"\Pr\Big(\sum_t (G_t - \hat G_t)^\top x - \tfrac{\alpha\sigma}{2} \ge \tfrac{\alpha\sigma}{2}\Big) \le "
     r"\Pr\big(\ln Z_T \ge \alpha^2/4\big) \le e^{-\alpha^2/4}\, \mathbb{E} Z_T, \quad "
     r"\ln Z_T = s_T \sum_t \Big((G_t - \hat G_t)^\top x - \frac{\alpha}{\sqrt{T}} x^\top C_t^{-1} x\Big)",
+    finding="misprint",
+    cost="nothing",
+    printed="Pr(Σ (Gₜ − Ĝₜ)ᵀx − ασₓ(T+1)/2 ≥ ασₓ(T+1)/2) ≤ Pr(s_T Σ ((Gₜ − Ĝₜ)ᵀx − (α/√T) xᵀCₜ⁻¹x) ≥ α²/4)",
     expect="refuted",
-    erratum="The first event implies the second only if Σ xᵀC⁻¹x ≤ T, and its mean under p is nT. In Z, write α/(2√T) "
-    "for α/√T: that is the factor which (4) needs.",
+    erratum="A factor 1/2 is lost between these lines. As they stand, the first event implies the second only if Σ "
+    "xᵀC⁻¹x ≤ T, and its mean under p is nT. Write α/(2√T) for α/√T, here and in Z: (4) still holds. The COLT 2008 "
+    "version replaces Lemma 3.2.",
     over=small_matches(nodes=20, gains=1, clusters=False),
     improve=simplify,
     weight=3,
@@ -113,9 +117,15 @@ CROWDED_AXIS = History(
     latex=r"\mathbb{E}_t \exp\big[s_t (G_t - \hat G_t)^\top x\big] \le \mathbb{E}_t\big[1 + s_t (G_t - \hat G_t)^\top x"
     r" + s_t^2 ((G_t - \hat G_t)^\top x)^2\big]",
     rests_on=["ghp/exp-quadratic"],
+    finding="error",
+    cost="hypothesis",
+    repeats="ghp/lemma-3.2",
+    repaired_by="ghp/eq-2/constant-rate",
+    printed="Equation (2) uses sₜ(Gₜ − Ĝₜ)ᵀx ≤ 1 and e^a ≤ 1 + a + a² for a ≤ 1.",
     expect="refuted",
-    erratum="The step uses sₜ(G − Ĝ)·x ≤ 1, which holds for arms since their estimates are never negative. Here Ĝ·x "
-    "can be as low as −n²/γ. The step fails even with the theorem's parameters, so Lemma 3.2 needs a smaller rate.",
+    erratum="This is where the proof of Lemma 3.2 breaks. The first premise holds for arms, whose estimates are never "
+    "negative, but here Ĝ·x can be as low as −n²/γ. The step fails even with the theorem's parameters. Use the "
+    "constant rate α/(4√T) for sₜ, and e^a ≤ 1 + a + 4a² for a ≤ 4.4.",
     over=lopsided_histories(),
     examples=[CROWDED_AXIS],
     weight=2,
@@ -142,9 +152,10 @@ quadratic_step_repaired = inequality(
     "ghp/eq-2/repaired",
     "exp(s*d) <= 1 + s*d + s^2*d^2",
     given=["s*d <= 1", "s > 0"],
-    title="(2) holds draw by draw, for d = (G − Ĝ)·x, if sₜd ≤ 1",
+    title="(2) holds where its premise sₜd ≤ 1 does, for d = (G − Ĝ)·x. That premise can fail, so this is no repair",
     source=PAPER.at("§3.1"),
     adds=[BOUNDED_ERROR],
+    ours=True,
     expect="proved",
 )
 
@@ -231,9 +242,14 @@ def _require_first(played: Round) -> None:
     source=PAPER.at("§3.1"),
     latex=r"Z_1 = \exp\Big(s_1 \Big((G_1 - \hat G_1)^\top x - \frac{\alpha}{\sqrt{T}} x^\top C_1^{-1} x\Big)\Big)"
     r" \le 1",
+    finding="misprint",
+    cost="nothing",
+    repaired_by="ghp/z1/constant-rate",
+    printed="Noting that Z₁ ≤ 1 we get E Z_T ≤ T.",
     expect="refuted",
-    erratum="Z₁ is random, and is above 1 whenever the first estimate is too low by more than its bonus. The proof "
-    "needs only E Z₁ ≤ 1, which (2) to (5) give under the hypothesis that (2) needs.",
+    erratum="Z₁ is random, and is above 1 whenever the first estimate is too low by more than its bonus. E Z₁ ≤ 1 is "
+    "meant, and is all that the proof needs. It holds with the constant rate that repairs Lemma 3.2. The COLT 2008 "
+    "version replaces that lemma.",
     over=histories(rounds=1),
     weight=2,
 )
@@ -246,12 +262,13 @@ def start(played: Round) -> list[Comparison]:
 
 @round_claim(
     "ghp/z1/repaired",
-    title="§3.1: E Z₁ ≤ 1",
+    title="§3.1: E Z₁ ≤ 1 where the premise of (2) holds. That premise can fail, so this is no repair",
     source=PAPER.at("§3.1"),
     latex=r"\mathbb{E} \exp\Big(s_1 \Big((G_1 - \hat G_1)^\top x - \frac{\alpha}{2\sqrt{T}} x^\top C_1^{-1} x\Big)\Big)"
     r" \le 1",
     rests_on=["ghp/eq-2", "ghp/eq-3", "ghp/eq-4-halved", "ghp/eq-5"],
     adds=[BOUNDED_ERROR],
+    ours=True,
     expect="supported",
     over=st.one_of(histories(rounds=1), lopsided_histories()),
     examples=[History(ONE_RARE_DRAW.game, (Turn(ONE_RARE_DRAW.gains[0], point(0, 1, 0)),))],

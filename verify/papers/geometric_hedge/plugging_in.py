@@ -79,13 +79,17 @@ final_step = inequality(
     f"{SUBSTITUTED} <= {bound()}",
     given=RANGES,
     integers=["n", "T"],
-    title="§3.3: the simple over-approximations",
+    title="§3.3: the simple over-approximations, without α ≤ 2√T",
     source=SOURCE,
     rests_on=["ghp/plug-gamma"],
+    finding="unstated hypothesis",
+    cost="nothing",
+    printed="By making simple over-approximations, we obtain that with probability at least 1 − 4δ, G_max ≤ G_alg + "
+    "9n√(ln δ⁻¹)√T + 12n^(3/2)√(ln 4nT)√T + Q",
     expect="refuted",
-    erratum="The last display of §3.3 does not follow from the one before when T is small and δ is tiny: the term "
-    "(8/3)n ln δ⁻¹ then outgrows what Q has to spare. It does follow if α ≤ 2√T, as Lemma 3.2 already assumes. "
-    "Otherwise the bound exceeds T, so the theorem stands.",
+    erratum="The step is right if α ≤ 2√T, which Lemma 3.2 and §3.2 assume and Theorem 2.1 does not state. It fails "
+    "only outside that range, where T is small and δ tiny. There the bound exceeds T, so the theorem stands. State "
+    "the hypothesis, or say that the other case is trivial.",
 )
 
 # What is left of (8/3)nl, once Q's first term has paid for its likeness on the left.

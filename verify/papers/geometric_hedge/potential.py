@@ -116,9 +116,14 @@ _FAULTS = {"the spanner's term dropped": {"spanner": 0}, "the squares dropped": 
     latex=r"\frac{W_{t+1}}{W_t} = \sum_x \frac{p_t(x) - \frac{\gamma}{n} I_{\{x \in \text{spanner}\}}}{1-\gamma}"
     rf"\big(1 + \eta \hat G_t^\top x + \dots\big) \le 1 + \frac{{\eta}}{{1-\gamma}} {_TERMS}",
     rests_on=["ghp/expansion", "ghp/distribution"],
+    finding="error",
+    cost="argument",
+    printed="Wₜ₊₁/Wₜ = … = Σₓ ((pₜ(x) − (γ/n) I{x ∈ spanner})/(1 − γ)) (1 + ηĜₜᵀx + …) ≤ 1 + (η/(1 − γ)) [Σₓ "
+    "pₜ(x)Ĝₜᵀx + …]",
     expect="refuted",
-    erratum="The second = should be ≤. More seriously, the last step drops the spanner's term as if Ĝ·eᵢ were never "
-    "negative. Keep it: on Lemma 3.2's event it adds up to at most γα√T, which the display after (16) absorbs.",
+    erratum="The last step drops the spanner's term as if Ĝ·eᵢ were never negative. Keep it: on Lemma 3.2's event it "
+    "adds up to at most γα√T, which the display after (16) absorbs. Also, the second = should be ≤. The COLT 2008 "
+    "version keeps the term.",
     over=st.one_of(contrary_histories(), histories()),
     examples=[WITH_THEOREM_PARAMETERS],
     exhibits=_every_relation_fails,
@@ -159,6 +164,10 @@ def potential_repaired(played: Round, spanner: int = 1, squares: int = 1) -> lis
     source=PAPER.at("§3.2"),
     latex=rf"\ln \frac{{W_{{T+1}}}}{{W_1}} \le \frac{{\eta}}{{1-\gamma}} \sum_{{t=1}}^T {_TERMS}",
     rests_on=["ghp/potential", "ghp/log-step"],
+    finding="error",
+    cost="argument",
+    repeats="ghp/potential",
+    printed="ln(W_{T+1}/W₁) ≤ (η/(1 − γ)) [Σₜ Σₓ pₜ(x)Ĝₜᵀx + …]",
     expect="refuted",
     erratum="It inherits the dropped spanner's term from the display before it. Keep that term.",
     complete=True,

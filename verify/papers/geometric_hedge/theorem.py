@@ -102,8 +102,8 @@ THEOREM = regret_bound(
     title="Theorem 2.1: the regret of GeometricHedge.P",
     source=PAPER.at("Theorem 2.1"),
     headline=True,
-    caveat="Each step is checked alone: that they chain together is our reading. The simulations have δ = 0.05 and "
-    "n ≤ 5. D is finite; a continuous one costs the grid's √(nT) more.",
+    caveat="This is the 2007 report: its COLT 2008 successor keeps the spanner's term and replaces Lemma 3.2. The "
+    "simulations have δ = 0.05 and n ≤ 5. D is finite; a continuous one costs the grid's √(nT) more.",
     rests_on=[
         "ghp/discretisation",
         "ghp/distribution",

@@ -1,6 +1,6 @@
 """The expected regret of the one-point gradient method.
 
-Theorem 1 is often quoted as 3C·T^(5/6)·∛(dR/r). The last step of its proof gives 12dR/r under the root, and that is
+The arXiv version prints Theorem 1 as 3C·T^(5/6)·∛(dR/r). Its proof gives 12dR/r under the root, and that is
 the claim here: the smaller constant appears to fail, but only from about T = 1e8, too late for trials to refute it.
 """
 
@@ -36,6 +36,7 @@ REGRET = regret_bound(
     title="The one-point method's expected regret",
     source=PAPER.at("Theorem 1, with the constant of its proof"),
     headline=True,
-    caveat="Tested for linear gains on an interval only. The constant is ∛12 times the one often quoted.",
+    caveat="Tested for linear gains on an interval only. The constant is the proof's, which is ∛12 times the one that "
+    "the arXiv version prints. The printed one is not audited.",
     expect="supported",
 )
