@@ -7,13 +7,15 @@ in floats, until a quadratic form is left that has no negative value. Only that 
 import heapq
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import combinations, count
+from itertools import combinations, count, islice, permutations
 
 import numpy as np
 
 from verify.checker.deductions.keys import key
+from verify.claims import deductions as rule
+from verify.maths.printing import to_text
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Expression, Relation, Variable
-from verify.maths.walking import children
+from verify.maths.walking import children, negate
 from verify.prover.deductions.algebra import (
     add,
     call,
@@ -34,7 +36,9 @@ from verify.prover.deductions.vectors.functions import (
     has_functions,
     interpolations,
     is_about_coordinates,
+    is_vector,
     local_facts,
+    points,
 )
 from verify.prover.deductions.vectors.relaxations import scalar_parts
 from verify.prover.deductions.vectors.shares import cauchy_schwarz
@@ -43,7 +47,9 @@ from verify.prover.deductions.vectors.spans import Span, concluded, distinct, no
 from verify.prover.models.floats import Array
 
 MAX_HYPOTHESES_USED = 6
+MAX_SOLUTIONS = 20
 MAX_NORMS = 3
+MAX_PAIRS = 12
 MIN_GENERIC = 12
 """With this many samples in which no coefficient vanishes by chance, the others are left out."""
 TOLERANCE = 1e-9
@@ -134,8 +140,9 @@ def _with(
         return None
     monomials = list(dict.fromkeys(each for polynomial in polynomials for each in polynomial))
     search = _Search(task, excesses, polynomials, monomials)
-    for _, path in zip(range(3), search.solutions(1500 if task.effort.thorough else 200), strict=False):
-        weights = _weights(polynomials, monomials, path)
+    paths = islice(search.solutions(1500 if task.effort.thorough else 200), MAX_SOLUTIONS)
+    found = (_weights(polynomials, monomials, path) for path in paths)
+    for weights in islice((x for x in found if task.holds(Apply("defined", (ONE, *x.values())))), 3):
         if reason := _prove(task, expander, [(weight, *rows[row - 1]) for row, weight in weights.items()], stated):
             return reason
     return None
@@ -271,3 +278,28 @@ def by_distance(task: Task) -> Reason | None:
     squares = Binder("sum", goal.index, goal.ends, call("pow", call("sub", *children(goal.body)), 2))
     facts = task.show(Relation(squares, "<=", ZERO), by_elimination)
     return task.given(*facts).fix(task.frame.fresh(goal.index), Task.close) if facts else None
+
+
+def by_order(task: Task) -> Reason | None:
+    """By cases on the order of the numbers at which a convex or a concave function is taken."""
+    if not (isinstance(task.goal, Relation) and task.effort.thorough and has_functions(task.frame)):
+        return None
+    facts = local_facts(task)
+    found = points(task.frame, [task.goal, *(x for x in facts if isinstance(x, Relation))], "call", "grad")
+    pairs = [pair for own in found.values() if not is_vector(own[0]) for pair in permutations(own, 2)]
+    if not 0 < len(pairs) <= MAX_PAIRS:
+        return None
+    if reason := by_elimination(task):
+        return reason
+    for less in (Relation(x, "<", y) for x, y in pairs):
+        if not task.holds(less) and not task.holds(negate(less)):
+            return task.split(less, by_order)
+    equal = [(head, x, y) for head, own in found.items() for x, y in combinations(own, 2) if task.holds(Relation(x, "==", y))]
+    steps = (rule.Congruent(*(to_text(call("call", head, each)) for each in pair)) for head, *pair in equal)
+    known = [fact for step in steps for fact in task.alone.at_depth(0).take(step) or ()]
+    if known and (reason := task.close(*known)):
+        return reason
+    hypotheses = list(interpolations(task, facts))
+    for each in hypotheses:
+        each.derive(task)
+    return task.close(*known, *(each.relation for each in hypotheses if task.frame.knows(each.relation)))

@@ -1,4 +1,4 @@
-"""What only expectations need: that they are finite, the tower rule, and their exchange with sums."""
+"""What only expectations need: that they are finite, linear, and within bounds, and the tower rule."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -29,6 +29,7 @@ from verify.prover.deductions.instances import instance
 from verify.prover.deductions.ranges import live
 from verify.prover.deductions.tasks import Facts, Frame, Reason, Task
 from verify.prover.deductions.totals import binders, termwise
+from verify.prover.deductions.vectors.exchanging import exchanged
 from verify.prover.deductions.vectors.relaxations import Relaxation, limits
 from verify.prover.deductions.vectors.solving import put, put_inside
 from verify.prover.deductions.vectors.spans import Span, mean_of
@@ -143,54 +144,6 @@ def _by_tower(task: Task, span: Span, target: Binder) -> None:
 def _over_terms(task: Task, span: Span, target: Binder) -> None:
     if isinstance(target.body, Binder) and target.body.operator == "sum" and not target.where:
         exchanged(task, target, target.body)
-
-
-def exchanged(task: Task, outer: Binder, inner: Binder) -> list[Expression] | None:
-    """That an expectation or a sum of sums can be taken in the other order."""
-    values = {"l": inner.ends[0], "h": inner.ends[1], f"X[{outer.index}, {inner.index}]": inner.body}
-    if outer.ends:
-        values = dict(zip("lhmn", outer.ends + inner.ends, strict=True))
-        values[f"a[{outer.index}, {inner.index}]"] = inner.body
-    facts = task.alone.at_depth(0).cite("sum-exchange" if outer.ends else "sum-of-expectations", dict(values))
-    return facts and [fact for fact in facts if isinstance(fact, Relation)]
-
-
-def exchanges(frame: Frame, excess: Expression) -> Iterator[Relaxation]:
-    """Take the outer binder of all nested ones inside, for one pair of ranges."""
-    nested = [x for x in binders(excess, "sum", "E") if _can_be_exchanged(x)]
-    for order in dict.fromkeys(map(_ranges, nested)):
-        group, changed = [each for each in nested if _ranges(each) == order], excess
-        for outer in group:
-            inner = outer.body
-            assert isinstance(inner, Binder)
-            changed = put(changed, outer, replace(inner, body=replace(outer, body=inner.body)))
-        yield Relaxation(changed, partial(_all_exchanged, group), 0.5, same=True)
-
-
-def _can_be_exchanged(outer: Binder) -> bool:
-    inner = outer.body
-    if not (isinstance(inner, Binder) and inner.operator in ("sum", "E")) or outer.where or inner.where:
-        return False
-    is_fixed = outer.index not in variables_of(*inner.ends) and inner.index not in variables_of(*outer.ends)
-    return is_fixed and {len(outer.ends), len(inner.ends)} in ({2}, {0, 2})
-
-
-def _ranges(outer: Binder) -> str:
-    assert isinstance(outer.body, Binder)
-    return key(replace(outer, body=ZERO)) + key(replace(outer.body, body=ZERO))
-
-
-def _all_exchanged(group: list[Binder], task: Task) -> Facts | None:
-    facts = []
-    for outer in group:
-        inner = outer.body
-        assert isinstance(inner, Binder)
-        if not inner.ends:
-            outer, inner = replace(inner, body=replace(outer, body=inner.body)), replace(outer, body=inner.body)
-        if not (found := exchanged(task, outer, inner)):
-            return None
-        facts += found
-    return facts
 
 
 def towers(frame: Frame, excess: Expression) -> Iterator[Relaxation]:

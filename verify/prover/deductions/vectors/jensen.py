@@ -10,7 +10,7 @@ from verify.maths.walking import variables_of
 from verify.prover.deductions.algebra import add, atoms_of, call, div, expand, mul, separate, simplify, sub
 from verify.prover.deductions.tasks import Facts, Frame, Method, Reason, Task
 from verify.prover.deductions.totals import termwise
-from verify.prover.deductions.vectors.expectations import exchanged
+from verify.prover.deductions.vectors.exchanging import exchanged
 from verify.prover.deductions.vectors.functions import coordinate, has_functions, is_vector, points
 from verify.prover.deductions.vectors.linearising import from_terms
 from verify.prover.deductions.vectors.relaxations import Relaxation, as_sums

@@ -221,7 +221,9 @@ def _when_zero(task: Task, span: Span, divisor: Expression, how: Method) -> Reas
 
 def when_constant(task: Task, span: Span, entry: Expression, value: Expression, high: Expression) -> Reason | None:
     """Where an entry's bounds coincide."""
-    facts = list(span.termwise(task, [(sub(high, value), span.of(ONE))], ">=") or ())
+    facts: list[Expression] = []
+    for bound, sign in ((value, 1), (high, -1)):
+        facts += span.termwise(task, [(mul(sign), span.of(entry)), (mul(-sign, bound), span.of(ONE))], ">=") or ()
     for binder in span.sums(task.goal, *map(span.body, span.sums(task.goal))):
         constant = linear_parts(put_inside(span.body(binder), entry, value), span.varies)
         facts += span.termwise(task, [(mul(-1), binder), *((x, span.of(part)) for x, part in constant)], "==") or ()

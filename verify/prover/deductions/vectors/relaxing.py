@@ -22,7 +22,7 @@ from verify.prover.deductions.ranges import cite_on
 from verify.prover.deductions.recursions import recursions
 from verify.prover.deductions.tasks import Frame, Method, Reason, Task
 from verify.prover.deductions.totals import binders
-from verify.prover.deductions.vectors import descent, expectations, jensen, matching, relaxations
+from verify.prover.deductions.vectors import descent, exchanging, expectations, jensen, matching, relaxations
 from verify.prover.deductions.vectors.eliminating import by_elimination, may_eliminate
 from verify.prover.deductions.vectors.functions import by_monotonicity, has_functions
 from verify.prover.deductions.vectors.linearising import from_terms, linearisations, when_constant
@@ -31,7 +31,7 @@ from verify.prover.deductions.vectors.solving import put
 from verify.prover.deductions.vectors.spans import concluded, has_unknowns, nonnegative, plausible, spans, towards_zero
 
 MOVES: tuple[Callable[[Frame, Expression], Iterator[Relaxation]], ...] = (
-    expectations.exchanges,
+    exchanging.exchanges,
     expectations.towers,
     jensen.averages,
     descent.potentials,
@@ -155,7 +155,7 @@ def _search(frame: Frame, excess: Expression, sign: Sign) -> Iterator[list[Plan]
 def _endings(frame: Frame, excess: Expression, path: Path, sign: Sign) -> Iterator[tuple[float, Method]]:
     if path and (path[-1].final or not any(map(has_unknowns, binders(excess, "sum", "E", "prod")))):
         yield 0, Task.prove
-    yield from ((0, ending) for ending in jensen.by_tangents(frame, excess, _by_structure))
+    yield from ((0.6, ending) for ending in jensen.by_tangents(frame, excess, _by_structure))
     yield from ((2.2, ending) for ending in ([] if path else matching.by_inner_products(frame, excess)))
     yield from ((1.5, ending) for ending in ([] if path else matching.by_all_lemmas(frame, excess)))
     for span in spans(frame, excess):
