@@ -68,6 +68,7 @@ METHODS: list[tuple[int, Method]] = [
     (1, telescoping.by_potential),
     (1, relaxing.by_relaxing),
     (1, singling.by_singling_out),
+    (1, relaxing.by_squaring),
     (1, eliminating.by_order),
     (1, expectations.by_total_expectation),
     (1, induction.by_induction),

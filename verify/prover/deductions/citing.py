@@ -70,7 +70,7 @@ def _following(name: str, hints: Sequence[Hint], task: Task, index: str = "") ->
                 return task.split(on, partial(in_case, on, then, otherwise))
             case Use(lemma, values):
                 pairs = (each.split(" = ") for each in values.split("; "))
-                places = ((head, value, head.partition("[")[2][:-1] or index) for head, value in pairs)
+                places = ((head, value, index or head.partition("[")[2][:-1]) for head, value in pairs)
                 facts = cite(task, lemma, {head: children(read(f"{x} == 0", at))[0] for head, x, at in places})
             case Termwise(text, steps):
                 step = rule.Termwise(to_text(read(text)), new := task.frame.fresh("t"))

@@ -242,6 +242,8 @@ def _of_matrix(term: Apply, noisy: bool) -> Compiled:
         inner, inside = batch.grid((rows, columns), bound if bound.keys() & names else TOP)
         cells, inside = (np.moveaxis(x, (1, 0), (-2, -1)) for x in np.broadcast_arrays(body(batch, inner), inside))
         size = cells.shape[-1]
+        if cells.shape[-2] != size:
+            return np.asarray(np.nan)
         batch.afford(cells.size * (1 + size // 8))
         fine: Array = np.isfinite(cells := np.where(inside, cells, 0)).all(axis=(-2, -1))
         cells, padding = np.where(fine[..., None, None], cells, 0), np.eye(size) * ~inside

@@ -1,6 +1,6 @@
 """Inequalities between distributions, and those for sums that have no form for expectations."""
 
-from verify.prover.deductions.library.lemmas import Lemma, Termwise, Use
+from verify.prover.deductions.library.lemmas import Cases, Lemma, Termwise, Use
 
 _PQ = "P = total(p[i]); Q = total(q[i]); each(p[i] > 0); each(q[i] > 0); P == 1; Q == 1"
 _KL = f"{_PQ}; K = total(k[i]); each(k[i] >= p[i]*log(p[i]/q[i]))"
@@ -17,6 +17,22 @@ SUMS = {
             "E(S) == total(E(exp(s*X[i])))",
             "exp(s*max(X[i] for i in l..h)) <= S",
             "s*M + (1 - s*M)*E(1) <= exp(-s*M)*E(S)",
+        ),
+        ("X",),
+    ),
+    "norm-of-mean": Lemma(
+        "sqrt(A) <= E(sqrt(B))",
+        "A = total(E(X[i])^2); B = total(X[i]^2); C = total(E(X[i])*X[i])",
+        (
+            "finite(E(C))",
+            "E(C) == A",
+            Termwise(
+                "E(C) <= sqrt(A)*E(sqrt(B))",
+                (Use("cauchy-schwarz", "l = l; h = h; a[j] = E(X[j])^2; b[j] = X[j]^2; c[j] = E(X[j])*X[j]"),),
+            ),
+            "A <= sqrt(A)*E(sqrt(B))",
+            "E(sqrt(B)) >= 0",
+            Cases("A > 0"),
         ),
         ("X",),
     ),

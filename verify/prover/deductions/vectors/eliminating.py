@@ -15,7 +15,7 @@ from verify.checker.deductions.keys import key
 from verify.claims import deductions as rule
 from verify.maths.printing import to_text
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Expression, Relation, Variable
-from verify.maths.walking import children, negate
+from verify.maths.walking import children, negate, parts
 from verify.prover.deductions.algebra import (
     add,
     call,
@@ -167,6 +167,8 @@ class _Search:
         self.tables = np.concatenate([tables, values[:, None]], axis=1)[:, :, usable]
         names = list(dict.fromkeys((span, name) for span, *pair in monomials for name in pair))
         self.size = len(names)
+        self.lengths = np.array([[len(list(parts(each.get(x, ZERO)))) for x in monomials] for each in polynomials])
+        """A short coefficient is the best to divide by, as it is the least likely to vanish."""
         self.rows, self.columns = (np.array([names.index((x[0], x[side])) for x in monomials], int) for side in (1, 2))
 
     def solutions(self, limit: int) -> Iterator[tuple[Cancellation, ...]]:
@@ -181,7 +183,9 @@ class _Search:
             if not blocked.any() and self._is_semidefinite(table):
                 yield path
             elif len(path) < MAX_HYPOTHESES_USED:
-                for step, following in self._cancellations(table, blocked):
+                for step, following in sorted(
+                    self._cancellations(table, blocked), key=lambda x: self.lengths[x[0][:2]]
+                ):
                     if (mark := following[:-1].sum(axis=1).astype(np.float32).tobytes()) not in seen:
                         seen.add(mark)
                         cost = len(path) + 0.5 * step[2] + 0.3 * self._blocked(following).sum()
@@ -294,7 +298,9 @@ def by_order(task: Task) -> Reason | None:
     for less in (Relation(x, "<", y) for x, y in pairs):
         if not task.holds(less) and not task.holds(negate(less)):
             return task.split(less, by_order)
-    equal = [(head, x, y) for head, own in found.items() for x, y in combinations(own, 2) if task.holds(Relation(x, "==", y))]
+    equal = [
+        (head, x, y) for head, own in found.items() for x, y in combinations(own, 2) if task.holds(Relation(x, "==", y))
+    ]
     steps = (rule.Congruent(*(to_text(call("call", head, each)) for each in pair)) for head, *pair in equal)
     known = [fact for step in steps for fact in task.alone.at_depth(0).take(step) or ()]
     if known and (reason := task.close(*known)):

@@ -36,7 +36,9 @@ def _is_plain(binder: Binder) -> bool:
 
 def _factor(term: Expression, common: Binder) -> tuple[Expression, Binder] | None:
     """The one factor that has the range in it, after the others."""
-    own = [x for x in atoms_of(term) if any(isinstance(y, Binder) and range_key(y) == range_key(common) for y in parts(x))]
+    own = [
+        x for x in atoms_of(term) if any(isinstance(y, Binder) and range_key(y) == range_key(common) for y in parts(x))
+    ]
     if len(own) != 1 or not (isinstance(own[0], Binder) and _is_plain(own[0])) or has(div(term, own[0]), own[0]):
         return None
     return div(term, own[0]), own[0]
@@ -67,7 +69,10 @@ def _equations(task: Task, term: Expression, common: Binder) -> list[Expression]
     (times, binder), facts = found, list[Expression]()
     whole = binder
     if range_key(binder) != range_key(common) and (inner := _lifted(binder.body, common)):
-        nested, whole = replace(binder, body=replace(common, body=inner)), replace(common, body=replace(binder, body=inner))
+        nested, whole = (
+            replace(binder, body=replace(common, body=inner)),
+            replace(common, body=replace(binder, body=inner)),
+        )
 
         def at_an_index(at: Task) -> Reason | None:
             if at.frame is task.frame:

@@ -30,16 +30,16 @@ from verify.prover.deductions.ranges import live
 from verify.prover.deductions.tasks import Facts, Frame, Reason, Task
 from verify.prover.deductions.totals import binders, termwise
 from verify.prover.deductions.vectors.exchanging import exchanged
-from verify.prover.deductions.vectors.relaxations import Relaxation, limits
+from verify.prover.deductions.vectors.relaxations import Relaxation
 from verify.prover.deductions.vectors.solving import put, put_inside
-from verify.prover.deductions.vectors.spans import Span, mean_of
+from verify.prover.deductions.vectors.spans import Span, limits, mean_of
 
 
 def by_finiteness(task: Task) -> Reason | None:
     """An expectation is finite if it is a combination of finite ones, or its body is bounded by theirs."""
     match task.goal:
         case Apply("finite", (Binder("E") as target,)):
-            task = task.alone
+            task = task.alone.at_depth(0)
             for attempt in (_instantiated, _over_terms, _by_tower, _as_combination, _dominated):
                 attempt(task, Span(task.frame, target), target)
                 if task.frame.knows(task.goal):

@@ -13,9 +13,9 @@ from verify.prover.deductions.totals import termwise
 from verify.prover.deductions.vectors.exchanging import exchanged
 from verify.prover.deductions.vectors.functions import coordinate, has_functions, is_vector, points
 from verify.prover.deductions.vectors.linearising import from_terms
-from verify.prover.deductions.vectors.relaxations import Relaxation, as_sums
+from verify.prover.deductions.vectors.relaxations import Relaxation
 from verify.prover.deductions.vectors.solving import put, slope
-from verify.prover.deductions.vectors.spans import Combination, Span, concluded, spans
+from verify.prover.deductions.vectors.spans import Combination, Span, as_sums, concluded, spans
 
 
 def by_tangents(frame: Frame, excess: Expression, how: Method) -> Iterator[Method]:

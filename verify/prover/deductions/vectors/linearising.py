@@ -29,7 +29,6 @@ from verify.prover.deductions.algebra import (
 )
 from verify.prover.deductions.tasks import Frame, Method, Reason, Task
 from verify.prover.deductions.totals import binders
-from verify.prover.deductions.vectors.relaxations import limits
 from verify.prover.deductions.vectors.shares import vanishing
 from verify.prover.deductions.vectors.solving import has, having, isolated, put, put_inside, slope
 from verify.prover.deductions.vectors.spans import (
@@ -37,6 +36,7 @@ from verify.prover.deductions.vectors.spans import (
     KnownSum,
     Span,
     concluded,
+    limits,
     mean_of,
     nonnegative,
     plausible,

@@ -1,8 +1,7 @@
 """Finds instances of the library's lemmas that bound a goal's sums."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import combinations, permutations
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -13,16 +12,14 @@ from verify.maths.terms import ONE, ZERO, Apply, Binder, Expression, Lambda, Rel
 from verify.maths.walking import joined, parts, substitute
 from verify.prover.deductions.algebra import (
     E,
+    Operand,
     add,
-    addends,
     atoms_of,
     call,
     div,
     factors,
-    linear_parts,
     mul,
     power,
-    rational,
     separate,
     simplify,
     slack,
@@ -32,148 +29,21 @@ from verify.prover.deductions.citing import cite, is_in_library
 from verify.prover.deductions.library import LIBRARY
 from verify.prover.deductions.tasks import Facts, Frame, Method, Reason, Task
 from verify.prover.deductions.totals import binders, termwise
-from verify.prover.deductions.vectors.relaxations import Derive, Relaxation, as_sums, limits, substitutions
+from verify.prover.deductions.vectors.matchers import MATCHERS, Sums, Values, products
+from verify.prover.deductions.vectors.relaxations import Derive, Relaxation, scalar_parts, substitutions
 from verify.prover.deductions.vectors.shares import cauchy_schwarz
-from verify.prover.deductions.vectors.solving import has, isolated, put, slope
+from verify.prover.deductions.vectors.solving import has, put, root_of
 from verify.prover.deductions.vectors.spans import (
     Combination,
     Span,
+    as_sums,
     distinct,
     from_facts,
-    guard_of,
     nonnegative,
-    plausible,
     spans,
 )
 
 MAX_INSTANCES = 4
-
-Values = dict[str, Expression]
-Match = tuple[str, Values]
-
-
-class Sums:
-    """The terms of a goal's sums over one span, and of those in the conditions."""
-
-    def __init__(self, span: Span, excess: Expression) -> None:
-        self.span, self.excess = span, excess
-        self.own = [span.body(each) for each in span.sums(excess)]
-        given = span.sums(*(fact for fact in span.frame.given if isinstance(fact, Relation)))
-        self.all = distinct([*self.own, *map(span.body, given)])
-        self.nonnegative = [each for each in distinct([*self.all, ONE]) if span.suggests(nonnegative(each))]
-
-    def is_distribution(self, term: Expression) -> bool:
-        total = Relation(self.span.of(term), "==", ONE)
-        return self.span.suggests(nonnegative(term)) and plausible(self.span.frame.samples, total)
-
-    def at_least(self, term: Expression) -> Expression:
-        """One of the terms that is no less, or else the term itself."""
-        return next((each for each in self.all if self.span.suggests(Relation(each, ">=", term))), term)
-
-
-def _cauchy_schwarz(sums: Sums) -> Iterator[Match]:
-    for c in sums.all:
-        for a, b in combinations([each for each in sums.nonnegative if each != c], 2):
-            if sums.span.suggests(Relation(power(c, 2), "<=", mul(a, b))):
-                yield "cauchy-schwarz", {"a": a, "b": b, "c": c}
-    for c in sums.own:
-        halves = [x for x, times in factors(c)[1].values() if times == ONE and sums.span.varies(x)]
-        if len(halves) == 2 and c not in sums.nonnegative:
-            yield "cauchy-schwarz", {"a": power(halves[0], 2), "b": power(div(c, halves[0]), 2), "c": c}
-        for a in sums.nonnegative:
-            b = div(power(c, 2), a)
-            is_simple = _denominators(sums.span, b) <= _denominators(sums.span, c) and _size(b) <= _size(c) + 2
-            if a != c and is_simple and (a != ONE or c not in sums.nonnegative or _size(b) <= _size(c)):
-                yield "cauchy-schwarz", {"a": a, "b": b, "c": c}
-
-
-def _size(term: Expression) -> int:
-    return len(list(parts(simplify(term))))
-
-
-def _triangle(sums: Sums) -> Iterator[Match]:
-    squares = [each for each in sums.nonnegative if each != ONE]
-    for c in squares:
-        for a, b in combinations([each for each in squares if each != c], 2):
-            if sums.span.suggests(Relation(power(sub(c, add(a, b)), 2), "<=", mul(4, a, b))):
-                yield "triangle", {"a": a, "b": b, "c": c}
-
-
-def _denominators(span: Span, term: Expression) -> set[str]:
-    return {name for name, (x, times) in factors(term)[1].items() if span.varies(x) and (rational(times) or 0) < 0}
-
-
-def _holder(sums: Sums) -> Iterator[Match]:
-    span = sums.span
-    powers = [each for addend in addends(sums.excess) for each in factors(addend)[1].values()]
-    raised = [(span.body(x), s) for x, s in powers if isinstance(x, Binder) and span.has(x) and s != ONE]
-    for a, s in (each for each in raised if rational(each[1]) not in (0.5, 2, -1)):
-        exponents = dict(raised) if len(raised) < len(sums.own) else {}
-        for c, b in permutations([each for each in distinct([*sums.all, ONE]) if each != a], 2):
-            yield "holder", {"a": a, "b": b, "c": c, "s": s, "t": exponents.get(b, sub(1, s))}
-    for (c, s), (a, _), (b, _) in permutations(raised, 3):
-        if rational(s) != 0.5 and key(a) < key(b):
-            yield "minkowski", {"a": power(a, s), "b": power(b, s), "c": power(c, s), "r": div(1, s)}
-
-
-def _hoeffding(sums: Sums) -> Iterator[Match]:
-    span = sums.span
-    for y in (each for each in sums.own if key(E) in factors(each)[1]):
-        for w in [each for each in sums.nonnegative if each != y] if span.range.ends else [ONE]:
-            exponent = factors(div(y, w))[1].get(key(E), (E, ZERO))[1]
-            found = linear_parts(exponent, span.varies)
-            moving = [(times, part) for times, part in found if part != ONE]
-            if moving and div(y, mul(w, call("exp", exponent))) == ONE:
-                s, x = moving[0][0], add(*(mul(div(times, moving[0][0]), part) for times, part in moving))
-                c = add(*(times for times, part in found if part == ONE))
-                name = "hoeffding" if not span.range.ends or sums.is_distribution(w) else "hoeffding-weights"
-                for a, b in zip(*limits(span, x, sums.excess), strict=False):
-                    yield name, {"w": w, "x": x, "y": y, "a": a, "b": b, "s": s, "c": c}
-
-
-def _tails(sums: Sums) -> Iterator[Match]:
-    span = sums.span
-    for a in sums.own if not span.range.ends else ():
-        if (event := guard_of(a)) and len(entries := span.entries(slack(event))) == 1:
-            x, s = entries[0], slope(slack(event), entries[0])
-            if s is not None and not span.varies(s):
-                m = next((value for binder, value in span.known if span.body(binder) == x), span.of(x))
-                v = sums.at_least(power(mul(s, sub(x, m)), 2))
-                yield "cantelli", {"a": a, "v": v, "x": x, "s": s, "m": m, "t": mul(-1, put(slack(event), x, m))}
-                yield "paley-zygmund", {"a": a, "b": power(x, 2), "x": x, "t": isolated(slack(event), x) or ZERO}
-
-
-def _distances(sums: Sums) -> Iterator[Match]:
-    span = sums.span
-    differences = [part.arguments[0] for part in parts(*sums.own) if isinstance(part, Apply) and part.operator == "abs"]
-    candidates = [span.body(each.binder) for each in span.known if each.value == ONE]
-    candidates += [x for each in differences for term in addends(each) for x in (term, mul(-1, term))]
-    logarithmic = [each for each in sums.all if any(isinstance(x, Apply) and x.operator == "log" for x in parts(each))]
-    for p, q in permutations([x for x in distinct(candidates) if span.varies(x) and sums.is_distribution(x)], 2):
-        distance, divergence = call("abs", sub(p, q)), mul(p, call("log", div(p, q)))
-        same = [each for each in sums.own if span.suggests(Relation(each, "==", distance))]
-        for k in (each for each in logarithmic if span.suggests(Relation(each, "==", divergence))):
-            values = {"p": p, "q": q, "k": k}
-            for name in ("pinsker", "bretagnolle-huber-distance"):
-                yield name, values | {"a": same[0] if same else distance}
-            for m in (each for each in sums.own if each != k):
-                yield "bretagnolle-huber", values | {"m": m}
-        if key(p) < key(q) and key(call("sqrt", mul(p, q))) in map(key, sums.all):
-            yield "le-cam", {"p": p, "q": q, "a": same[0] if same else distance}
-        if same and key(same[0]) == key(distance):
-            for r in binders(sums.excess, "max"):
-                c = call("log", separate(div(p, q), span.varies)[0])
-                yield "likelihood-ratio", {"p": p, "q": q, "r": r, "c": c}
-
-
-MATCHERS: tuple[Callable[[Sums], Iterator[Match]], ...] = (
-    _hoeffding,
-    _distances,
-    _tails,
-    _triangle,
-    _cauchy_schwarz,
-    _holder,
-)
 
 
 class _Instance(NamedTuple):
@@ -185,10 +55,26 @@ class _Instance(NamedTuple):
 
 def _instances(frame: Frame, excess: Expression) -> Iterator[_Instance]:
     for span in spans(frame, excess) if not is_in_library(frame.search) else ():
-        if not span.guard and not span.range.where:
+        if span.range.where:
+            matches = (values for _, values in products(Sums(span, excess)))
+            for a, b, c in ([span.of(values[name]) for name in "abc"] for values in matches):
+                yield _Instance(span, sub(mul(a, b), power(c, 2)), partial(_conditional_cauchy_schwarz, span, a, b, c))
+        elif not span.guard:
             sums = Sums(span, excess)
             for name, values in (each for matcher in MATCHERS for each in matcher(sums)):
                 yield from _instance(span, excess, name if span.range.ends else f"{name}-expectation", values)
+
+
+def _conditional_cauchy_schwarz(span: Span, a: Binder, b: Binder, c: Binder, task: Task) -> Facts | None:
+    """By the library's steps, since a lemma cannot speak of whatever is given."""
+    positive = Relation(b, ">", ZERO)
+
+    def in_each_case(case: Task) -> Reason | None:
+        x, y = (b, c) if case.frame.knows(positive) else (c, add(a, 1))
+        facts = span.termwise(case, [(power(x, 2), a), (power(y, 2), b), (mul(-2, x, y), c)], ">=")
+        return case.close(*facts) if facts else None
+
+    return task.alone.show(Relation(power(c, 2), "<=", mul(a, b)), lambda inner: inner.split(positive, in_each_case))
 
 
 def _instance(span: Span, excess: Expression, name: str, values: Values) -> Iterator[_Instance]:
@@ -252,6 +138,19 @@ def maxima(frame: Frame, excess: Expression) -> Iterator[Relaxation]:
                 bound = div(call("log", total), rate)
                 yield Relaxation(
                     simplify(put(excess, binder, bound)), partial(cite, name="maximal", values=dict(values)), 0.5
+                )
+
+
+def norms_of_means(frame: Frame, excess: Expression) -> Iterator[Relaxation]:
+    for norm in scalar_parts(excess) if not is_in_library(frame.search) else ():
+        match norm, isinstance(total := norm.arguments[0], Binder) and root_of(total.body):
+            case Apply("sqrt", (Binder("sum", index, (low, high)) as squares,)), Binder(
+                "E", outcome, (), body, ()
+            ) as mean:
+                bound = replace(mean, body=call("sqrt", replace(squares, body=call("mul", body, body))))
+                values: dict[str, Operand] = {f"X[{outcome}, {index}]": body, "l": low, "h": high}
+                yield Relaxation(
+                    simplify(put(excess, norm, bound)), partial(cite, name="norm-of-mean", values=values), 0.6
                 )
 
 

@@ -13,7 +13,7 @@ from verify.claims import deductions as rule
 from verify.maths.printing import to_text
 from verify.maths.terms import ZERO, Apply, Binder, Expression, Relation, Sign, Variable
 from verify.maths.walking import negate, parts, variables_of
-from verify.prover.deductions.algebra import atoms_of, mentions, mul, simplify, slack
+from verify.prover.deductions.algebra import HALF, addends, atoms_of, factors, mentions, mul, simplify, slack, sub
 from verify.prover.deductions.citing import termwise_as_written
 from verify.prover.deductions.comparing import by_terms
 from verify.prover.deductions.extremes import by_witness
@@ -22,7 +22,7 @@ from verify.prover.deductions.ranges import cite_on
 from verify.prover.deductions.recursions import recursions
 from verify.prover.deductions.tasks import Frame, Method, Reason, Task
 from verify.prover.deductions.totals import binders
-from verify.prover.deductions.vectors import descent, exchanging, expectations, jensen, matching, relaxations
+from verify.prover.deductions.vectors import bounding, descent, exchanging, expectations, jensen, matching, relaxations
 from verify.prover.deductions.vectors.eliminating import by_elimination, may_eliminate
 from verify.prover.deductions.vectors.functions import by_monotonicity, has_functions
 from verify.prover.deductions.vectors.linearising import from_terms, linearisations, when_constant
@@ -35,19 +35,22 @@ MOVES: tuple[Callable[[Frame, Expression], Iterator[Relaxation]], ...] = (
     expectations.towers,
     jensen.averages,
     descent.potentials,
-    relaxations.averaged,
+    bounding.averaged,
     relaxations.products,
     relaxations.hypotheses,
     relaxations.inverses,
-    relaxations.tails,
+    bounding.tails,
     relaxations.tangents,
-    relaxations.extremes,
+    bounding.extremes,
     matching.lemmas,
     matching.maxima,
-    relaxations.chords,
+    matching.norms_of_means,
+    bounding.variances,
+    bounding.chords,
+    bounding.triangles,
 )
 MAX_RELAXATIONS = 4
-BOOST = 3
+FIRST_SECONDS = 0.75
 
 
 Path = tuple[Relaxation, ...]
@@ -98,7 +101,7 @@ def by_relaxing(task: Task) -> Reason | None:
             break
         for plan in found:
             # A false leaf is given up at once, so one that takes long in an early plan is likely to be true.
-            seconds = task.effort.seconds * max(1, BOOST / next(attempts) * bool(len(frame.samples)))
+            seconds = max(task.effort.seconds, FIRST_SECONDS / next(attempts) * bool(len(frame.samples)))
             if reason := _follow(plan, replace(task, effort=task.effort._replace(seconds=seconds))):
                 return reason
     return None
@@ -207,6 +210,18 @@ def by_signs(task: Task) -> Reason | None:
             claims = [each for each in sides if not task.frame.refutes(each)]
             if all(found := [task.show(claim) for claim in claims]) and claims:
                 return task.close(*(fact for facts in found for fact in facts or ()))
+    return None
+
+
+def by_squaring(task: Task) -> Reason | None:
+    """A root bounds whatever is not positive, so the other side may be taken to be positive before it is squared."""
+    goal = task.goal
+    for addend in addends(slack(goal)) if isinstance(goal, Relation) and goal.sign in ("<=", ">=") else ():
+        assert isinstance(goal, Relation)
+        other = sub(addend, slack(goal))
+        is_root = any(times == HALF and spans(task.frame, x) for x, times in factors(addend)[1].values())
+        if is_root and factors(addend)[0] > 0 and spans(task.frame, other) and task.frame.refutes(nonnegative(other)):
+            return task.split(Relation(other, "<=", ZERO), _by_structure)
     return None
 
 

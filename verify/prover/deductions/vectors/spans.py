@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from verify.checker.deductions.keys import key
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Relation, Sign, Variable
 from verify.maths.walking import body_at, children, joined, parts, range_at
-from verify.prover.deductions.algebra import add, atoms_of, call, div, mentions, mul, simplify, slack, sub
+from verify.prover.deductions.algebra import add, atoms_of, call, div, linear_parts, mentions, mul, simplify, slack, sub
 from verify.prover.deductions.closing import leaf
 from verify.prover.deductions.tasks import Facts, Frame, Method, Reason, Task
 from verify.prover.deductions.totals import binders, range_key, termwise
@@ -191,3 +191,23 @@ def mean_of(span: Span, binder: Binder) -> Entry | None:
     """The entry, if this is its expectation, or its mean under weights that add up to 1."""
     weights = [span.body(each.binder) for each in span.known if each.value == ONE]
     return next((x for weight in weights if isinstance(x := div(span.body(binder), weight), Entry)), None)
+
+
+def as_sums(span: Span, body: Expression) -> Combination:
+    return [(times, span.of(part)) for times, part in linear_parts(body, span.varies)]
+
+
+def limits(span: Span, entry: Expression, *terms: Expression) -> tuple[list[Expression], list[Expression]]:
+    """Lower and upper bounds on an entry, from the conditions and from the maxima in the terms."""
+    sides = [children(each) for each in span.conditions if each.sign != "!="]
+    sides += [(body_at(x, span.index), x) for term in terms for x in binders(term, "max", "min")]
+    found = []
+    for left, right in sides:
+        inner, bound = (left, right) if span.varies(left) else (right, left)
+        is_size = isinstance(inner, Apply) and inner.operator == "abs"
+        for value in (bound, mul(-1, bound))[: 1 + is_size]:
+            bare = children(inner)[0] if is_size else inner
+            limit = value if key(bare) == key(entry) else isolated(sub(bare, value), entry)
+            found += [limit] if limit is not None and not span.varies(limit) else []
+    lows, highs = ([x for x in distinct(found) if span.suggests(Relation(entry, s, x))] for s in (">=", "<="))
+    return lows, highs
