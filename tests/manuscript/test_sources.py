@@ -137,6 +137,11 @@ def test_fenced_divisions_in_markdown(read):
     assert [[each.kind for each in x.within] for x in document.displays] == [["theorem"], ["proof"], []]
 
 
+def test_markdown_has_no_numbers_but_its_tags(read):
+    document = read(r"\begin{align} a &= b \\ &= c \tag{7} \end{align}", "notes.md")
+    assert [link.number for link in document.links] == ["", "7"]
+
+
 def test_markdown(read):
     document = read(
         "# Notes\n$$\\newcommand{\\two}{2}$$\n\nIt costs $5, or 10% of $6.\n\n"

@@ -28,6 +28,7 @@ _PART = re.compile(
     """,
     re.VERBOSE | re.DOTALL | re.MULTILINE,
 )
+_UNNUMBERED = {f"\\{end}{{{name}}}": f"\\{end}{{{name}*}}" for name in DISPLAYS for end in ("begin", "end")}
 _QUOTED = re.compile(r" {0,3}>")
 _LEVELS = {1: "section", 2: "section", 3: "subsection"}
 _HEADED = re.compile(r"([A-Z][a-z]+)( [A-Z]?[\d.]*\d)?\b")
@@ -46,7 +47,9 @@ def tokenise(text: str, start: Place) -> Tokens:
         if _QUOTED.match(text, line_starts[place_of(match.start()).line - 1]):
             source = re.sub(r"(?<=\n)[ \t]*>", lambda quote: " " * len(quote[0]), source)
         inside = latex.tokenise(source, place_of(match.start(group)))
-        return [token._replace(text=SPACE) if token.text == PARAGRAPH else token for token in inside]
+        # Renderers number an equation only if they are set up for labels.
+        changes = {PARAGRAPH: SPACE} | ({} if r"\label" in source else _UNNUMBERED)
+        return [token._replace(text=changes.get(token.text, token.text)) for token in inside]
 
     tokens: Tokens = []
     divisions: list[str] = []

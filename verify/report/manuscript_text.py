@@ -95,7 +95,7 @@ def tally(review: Review) -> str:
 
 
 def coverage(review: Review) -> str:
-    """So that no suspect is not taken for no error."""
+    """It says what was not decided, since a paper without a suspect may still have errors."""
     size = f"{_counted(len(review.steps), 'link')} in {_counted(len(review.by_display), 'display')}"
     scope = f" of {', '.join(review.only)}" if review.only else ""
     lines = [f"{size}{scope}: {tally(review)}."]
