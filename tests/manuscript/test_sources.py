@@ -120,7 +120,7 @@ def test_environments_and_sentences(read):
     )
     headings = [display.within[-1].heading for display in document.displays]
     assert headings[:4] == ["Theorem 1.1 (Main)", "Lemma 1.2", "Proof of Lemma 1.2", "Proof of Theorem 1.1"]
-    assert (headings[4], document.displays[4].within[0].proves.heading) == ("A Proof of Lemma 1.2", "Lemma 1.2")
+    assert (headings[4], document.displays[4].within[0].proves.heading) == ("Section A", "Lemma 1.2")
     first, second = (block for block in document.blocks if isinstance(block, Sentence))
     assert (first.text, first.within[-1].kind, second.refs) == ("Let $x > 0$, i.e. positive.", "assumption", ("e",))
     [inline] = first.maths

@@ -50,7 +50,8 @@ class Environment:
     @property
     def heading(self) -> str:
         if self.kind == "section":
-            return f"{self.number} {self.title}".strip()
+            name = "Section" if self.name.startswith("Sub") else self.name
+            return f"{name} {self.number}" if self.number else self.title
         if self.kind == "proof":
             return f"Proof of {self.proves.name} {self.proves.number}".strip() if self.proves else "Proof"
         return f"{self.name} {self.number}".strip() + (f" ({self.title})" if self.title else "")

@@ -43,8 +43,6 @@ class Step:
         """As a reader of the printed paper would say it."""
         inner = self.display.within[-1] if self.display.within else None
         heading = "" if inner is None else inner.heading
-        if inner and inner.kind == "section" and inner.number:
-            heading = f"Section {inner.number}"
         return ", ".join(filter(None, [heading, f"equation ({self.link.number})" if self.link.number else ""]))
 
     @property

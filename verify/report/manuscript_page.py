@@ -58,6 +58,7 @@ def write(folder: Path, review: Review) -> Path:
         comments=comments,
         coverage=manuscript_text.coverage(review).splitlines(),
         details=manuscript_text.details,
+        use_of_premises=manuscript_text.use_of_premises,
         is_formula=_is_formula,
         displayed=partial(_displayed, document),
         typeset=partial(_typeset, document),
@@ -92,7 +93,7 @@ def _lead(document: Document, display: Display) -> str:
 def _is_formula(premise: Premise) -> bool:
     """A premise may also be a sentence, or an answer in plain text."""
     words = re.sub(r"\\[A-Za-z]+(\{[^{}]*\})?", "", premise.text)
-    return premise.place is not None and not re.search(r"\$|[a-z]{2} [a-z]{2}", words)
+    return premise.place is not None and not re.search(r"\$|[a-z]{2} [a-z]{2}|: [a-z]{3}", words)
 
 
 def _numbered(document: Document, text: str) -> str:

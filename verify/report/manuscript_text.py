@@ -2,8 +2,6 @@
 
 import os
 import re
-from collections.abc import Iterator
-from typing import NamedTuple
 
 from verify.manuscript.document import Document, Notice, Place
 from verify.manuscript.outcomes import Premise, Status
@@ -13,20 +11,15 @@ from verify.support.progress import one_line
 _LONGEST_LINE = 300
 
 
-class Detail(NamedTuple):
-    name: str
-    text: str
-    premise: Premise | None = None
+def use_of_premises(step: Step) -> str:
+    return "from" if step.status in ("follows", "conditional") else "given"
 
 
-def details(step: Step) -> Iterator[Detail]:
-    """What comes with its status."""
+def details(step: Step) -> list[tuple[str, str]]:
+    """What comes with its status, but for its premises."""
     outcome = step.outcome
-    if step.dismissed:
-        yield Detail("dismissed", step.dismissed)
-    for premise in step.premises:
-        yield Detail("from" if step.status in ("follows", "conditional") else "given", premise.text, premise)
     said = {
+        "dismissed": step.dismissed,
         "false at": _witness(step),
         "where": _meanings(step),
         "proved edit": outcome.edit,
@@ -36,7 +29,7 @@ def details(step: Step) -> Iterator[Detail]:
         "reason": outcome.reason if step.status != "unread" else "",
         "trusting": " and ".join(step.trusts),
     }
-    yield from (Detail(name, text) for name, text in said.items() if text)
+    return [(name, text) for name, text in said.items() if text]
 
 
 def _witness(step: Step) -> str:
@@ -59,15 +52,17 @@ def describe(review: Review, every_link: bool = False) -> str:
         lines.append(
             f"{place}: {step.status}: {_cut(step.outcome.reason if is_unread else step.outcome.read or step.latex)}"
         )
-        for name, text, premise in details(step):
-            if every_link or step.status == "suspect" or name in ("if", "dismissed"):
-                lines.append(f"    {name}: {_cut(text)}{_source(premise, review.document) if premise else ''}")
+        lines += (f"    {name}: {_cut(text)}" for name, text in details(step))
+        if every_link:
+            lines += (f"    {use_of_premises(step)}: {_sourced(each, review.document)}" for each in step.premises)
+        elif step.status == "suspect" and step.premises:
+            lines.append(f"    given: {_cut('; '.join(premise.text for premise in step.premises))}")
     return "\n".join([*lines, coverage(review)])
 
 
-def _source(premise: Premise, document: Document) -> str:
+def _sourced(premise: Premise, document: Document) -> str:
     parts = [premise.origin, _followable(premise.place, document) if premise.place else ""]
-    return f"  ({one_line(', '.join(filter(None, parts)))})"
+    return f"{_cut(premise.text)}  ({one_line(', '.join(filter(None, parts)))})"
 
 
 def notice_line(notice: Notice, document: Document) -> str:
