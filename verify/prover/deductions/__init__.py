@@ -42,7 +42,8 @@ from verify.prover.deductions import (
     telescoping,
     unrolling,
 )
-from verify.prover.deductions.tasks import Effort, Method, OutOfTime, Reason, Search, Source, Task
+from verify.prover.deductions.clock import OutOfTime
+from verify.prover.deductions.tasks import Effort, Method, Reason, Search, Source, Task
 from verify.prover.deductions.totals import range_key
 from verify.prover.deductions.vectors import eliminating, expectations, functions, matrices, relaxing, shares, singling
 

@@ -1,7 +1,5 @@
 """The state of a search: places in a deduction, what has been derived there, and the goals that are worked on."""
 
-import math
-import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -21,16 +19,13 @@ from verify.maths.problem import read_sequent
 from verify.maths.terms import ZERO, Apply, Binder, Expression, Relation, Sequent, Symbol, Variable
 from verify.maths.walking import conjuncts, fresh_name, variables_of
 from verify.prover.deductions.algebra import Operand, as_term, atoms_of
+from verify.prover.deductions.clock import Clock, OutOfTime
 from verify.prover.deductions.leaves import Leaves
 from verify.prover.models.samples import Samples
 
 R = TypeVar("R", bound=rule.Rule)
 T = TypeVar("T")
 Facts = Sequence[Expression]
-
-
-class OutOfTime(Exception):
-    pass
 
 
 class Effort(NamedTuple):
@@ -70,40 +65,14 @@ Source = Callable[["Task", Sequence[Expression]], Iterable[Expression]]
 """Given the atoms of a leaf, it derives facts about them. The task's `using` has those gathered so far."""
 
 
-class Search:
+class Search(Clock):
     def __init__(self, sequent: Sequent, seed: int, methods: Sequence[tuple[int, Method]], sources: Sequence[Source]):
         self.sequent, self.seed, self.methods, self.sources = sequent, seed, methods, sources
-        self.leaves, self.deadline = Leaves(), 0.0
-        self.turn = math.inf
-        """The seconds that one method gets for one of the sequent's goals, before the next is tried."""
+        self.leaves = Leaves()
         self.under_way = frozenset[object]()
         self.lemmas: dict[str, rule.ProvedLemma] = {}
         self.theorems: dict[str, Sequent] = {}
         self.root = Frame(self, None, dict(sequent.symbols), sequent.conditions)
-
-    def seconds_left(self) -> float:
-        if (left := self.deadline - time.process_time()) <= 0:
-            raise OutOfTime
-        return left
-
-    def in_turn(self, works: Iterable[Callable[[], T | None]]) -> T | None:
-        """The first result. The outermost call gives each work a turn, and raises `OutOfTime` if one needs more."""
-        deadline, turn, unfinished = self.deadline, self.turn, False
-        try:
-            self.turn = math.inf
-            for work in works:
-                self.deadline = deadline
-                self.deadline = min(deadline, time.process_time() + min(turn, self.seconds_left()))
-                try:
-                    if result := work():
-                        return result
-                except OutOfTime:
-                    unfinished = True
-        finally:
-            self.deadline, self.turn = deadline, turn
-        if unfinished:
-            raise OutOfTime
-        return None
 
     def once(self, name: object, work: Callable[[], Iterable[Expression] | None]) -> list[Expression]:
         """The facts of some work, or none if work of that name is under way, as it would recur without end."""
