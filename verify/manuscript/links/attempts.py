@@ -15,10 +15,11 @@ from verify.claims.errors import BadInput, Rejected
 from verify.claims.inequalities import Computation, Counterexample, Derivation, InequalityStatement
 from verify.manuscript.links.instances import Given, unfolded
 from verify.manuscript.links.lowering import STRUCTURED, Lowering, within_ranges
+from verify.manuscript.links.remainders import remainder
 from verify.manuscript.links.terms import needs, throughout
 from verify.manuscript.links.vectors import Space, in_coordinates
 from verify.maths.problem import Reading, read_sequent
-from verify.maths.terms import ZERO, Apply, Binder, Expression, Relation, Sign
+from verify.maths.terms import ZERO, Apply, Binder, Entry, Expression, Relation, Sign, Variable
 from verify.maths.walking import parts
 from verify.prover.deciding import decide, refute
 from verify.prover.models.samples import Samples
@@ -48,7 +49,7 @@ class Attempt:
     def terms(self) -> list[Expression]:
         """The goal and then the conditions, with the definitions put in."""
         conditions = (x for given in self.givens if not given.defines for x in (given.term, *given.provided))
-        terms = [self._written_out(x) for x in (self.goal, *filter(_is_stateable, conditions))]
+        terms = [self._written_out(x) for x in (remainder(self.goal), *filter(_is_stateable, conditions))]
         return [*terms, *within_ranges(terms, self.exact)]
 
     def _written_out(self, term: Expression) -> Expression:
@@ -101,12 +102,17 @@ class Attempt:
     def room(self, other: Relation) -> float | None:
         """How far another relation typically is from failing in the same samples. None if it fails in one."""
         with suppress(*_REFUSED):
-            goals = self._lowered(self._written_out(other))
-            if self._look_at(goals) == "holds":
-                if not isinstance(goal := goals[0], Relation):
-                    return 0.0
+            goals = self._lowered(self._written_out(remainder(other)))
+            known = read_sequent(self.statement).symbols.keys()
+            if not self._reading.coordinates.symbols.keys() & _names(goals) <= known:
+                return None
+            gaps = np.zeros(1)
+            if isinstance(goal := goals[0], Relation):
                 left, right = self._samples.values(goal.left), self._samples.values(goal.right)
-                return float(np.nanmean(abs(left - right) / (abs(left) + abs(right) + 1e-12)))
+                gaps = (right - left) / (abs(left) + abs(right) + 1e-12) * (-1 if goal.sign[0] == ">" else 1)
+                if np.mean((abs(gaps) if goal.sign == "==" else -gaps) > 1e-3) > 0.2:
+                    return None
+            return float(np.mean(abs(np.nan_to_num(gaps)))) if self._look_at(goals) == "holds" else None
         return None
 
     @cached_property
@@ -135,3 +141,7 @@ def _is_stateable(proposition: Expression) -> bool:
     while isinstance(proposition, Binder):
         proposition = proposition.body
     return not (isinstance(proposition, Apply) and proposition.operator == "in")
+
+
+def _names(terms: Sequence[Expression]) -> set[str]:
+    return {x.name for x in parts(*terms) if isinstance(x, Variable | Entry)}

@@ -11,10 +11,11 @@ from msgspec.structs import replace
 from verify.manuscript.document import Display, Link, Sentence, Statement
 from verify.manuscript.links import facts, wording
 from verify.manuscript.links.problem import Fact
-from verify.manuscript.links.terms import names_in
+from verify.manuscript.links.terms import NORM_TOPIC, names_in, topics
 from verify.manuscript.links.usage import Usage
 from verify.manuscript.outcomes import Premise
 from verify.maths.terms import Relation, Sign
+from verify.maths.walking import children, variables_of
 
 Block = Sentence | Display
 
@@ -32,10 +33,24 @@ class Said:
     def names(self) -> frozenset[str]:
         return names_in(self.fact.term) - {*self.fact.generic}
 
+    @cached_property
+    def subjects(self) -> frozenset[str]:
+        """The names that make it worth a look."""
+        fact = self.fact
+        names = names_in(children(fact.term)[0]) - {*fact.generic} if fact.is_about_one else self.names
+        return names or (topics(fact.term) & {NORM_TOPIC}) or frozenset(variables_of(fact.term))
+
 
 def said_in(block: Block, lead: str, after: Sentence | None, usage: Usage) -> list[Said]:
     """`lead` and `after` are the sentences on each side of a display."""
-    origin = next((x.heading for x in reversed(block.within)), "")
+    around = block.within[-1] if block.within else None
+    origin = (
+        ""
+        if not around
+        else f"{around.name} {around.number}"
+        if around.kind == "section" and around.number
+        else around.heading
+    )
     if isinstance(block, Display):
         generic = (
             _quantified(after, usage) if after and wording.FOR_ALL.match(after.text[: after.text.find("$")]) else []

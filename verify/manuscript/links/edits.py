@@ -2,9 +2,17 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from fractions import Fraction
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, cast
 
-from verify.manuscript.links.terms import inner_terms, is_index, is_parameter, is_unknown, shown, text_of, with_values
+from verify.manuscript.links.terms import (
+    inner_terms,
+    is_index,
+    is_parameter,
+    is_unknown,
+    name_of,
+    shown,
+    text_of,
+)
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Number, Relation, Sign, Variable
 from verify.maths.walking import children, map_children, variables_of
 from verify.syntax.arithmetic import apply, negative, product, shifted, whole
@@ -25,14 +33,9 @@ def edits(link: Relation, quantities: Sequence[Expression], kept: Collection[Exp
     """`quantities` are those that the link and its premises mention. The terms in `kept` are left alone."""
     if link.sign in ("<", "<=", ">", ">="):
         yield Edit("direction", Relation(link.left, FLIPPED[link.sign], link.right), "reverse the inequality")
-    for side in ("right", "left"):
-        for kind, old, new, whole_side in _inside(getattr(link, side), quantities, kept, True, ()):
-            edited = (
-                Relation(link.left, link.sign, whole_side)
-                if side == "right"
-                else Relation(whole_side, link.sign, link.right)
-            )
-            yield Edit(kind, edited, f"on the {side}, write {shown(new)} for {shown(old)}")
+    for place, side in ((1, "right"), (0, "left")):
+        for kind, words, edited in _inside(children(link)[place], quantities, kept, True, ()):
+            yield Edit(kind, cast(Relation, _with_child(link, place, edited)), f"on the {side}, {words}")
     signs: tuple[Sign, ...] = ("<=", ">=") if link.sign == "==" else ()
     for sign in signs:
         yield Edit("relation", Relation(link.left, sign, link.right), f"write {sign} for =")
@@ -44,25 +47,28 @@ def _inside(
     kept: Collection[Expression],
     is_addend: bool,
     bound: tuple[str, ...],
-) -> Iterator[tuple[Kind, Expression, Expression, Expression]]:
-    """Each with the part that changes, what it becomes, and the whole term then."""
-    for kind, new in (*_of_part(term, quantities, bound), *(_of_addend(term, quantities, bound) if is_addend else ())):
-        yield kind, term, new, new
-    if isinstance(term, Entry) or text_of(term):
-        return
+) -> Iterator[tuple[Kind, str, Expression]]:
+    """Each in words, with the whole term after it. The smallest parts come first."""
     operator = getattr(term, "operator", "")
     inner = (*bound, term.index) if isinstance(term, Binder) else bound
-    for place, child in enumerate(children(term)):
+    closed = isinstance(term, Entry) or text_of(term)
+    for place, child in enumerate(() if closed else children(term)):
         if (
             child in inner_terms(term)
             and not any(child is x for x in kept)
             and not (isinstance(term, Binder) and child is not term.body)
         ):
-            addend = operator not in ("mul", "div", "pow", "neg", "call", "grad", "P", "ind") and not isinstance(
-                term, Relation
-            )
-            for kind, old, new, changed in _inside(child, quantities, kept, addend, inner):
-                yield kind, old, new, _with_child(term, place, changed)
+            addend = operator not in ("mul", "div", "pow", "neg", "call", "grad", "P", "ind", "")
+            for kind, words, changed in _inside(child, quantities, kept, addend, inner):
+                edited = _with_child(term, place, changed)
+                # A number or a letter may occur often, so it is shown with what holds it.
+                yield kind, _rewriting(term, edited) if not children(child) and len(shown(term)) < 60 else words, edited
+    yield from ((kind, _rewriting(term, new), new) for kind, new in _of_part(term, quantities, bound))
+    yield from _of_addend(term, quantities, bound) if is_addend else ()
+
+
+def _rewriting(old: Expression, new: Expression) -> str:
+    return f"write {shown(new)} for {shown(old)}"
 
 
 def _with_child(term: Expression, place: int, child: Expression) -> Expression:
@@ -74,27 +80,24 @@ def _of_part(term: Expression, quantities: Sequence[Expression], bound: tuple[st
     match term:
         case Number(value) if value:
             near = [value * each for each in _SCALES] + [value + 1, value - 1] * (value.denominator == 1)
-            yield from (("constant", Number(each)) for each in dict.fromkeys(near) if each)
+            yield from (("constant", Number(each)) for each in dict.fromkeys(near) if each not in (0, 1))
             yield from [("sign", Number(-value))] * (value < 0)
-        case Apply("sub", (left, right)):
-            yield "sign", apply("add", left, right)
-        case Apply("add", operands):
-            for place in range(1, len(operands)):
-                before = apply("add", *operands[:place]) if place > 1 else operands[0]
-                changed, after = apply("sub", before, operands[place]), operands[place + 1 :]
-                yield "sign", apply("add", changed, *after) if after else changed
+            yield from [("factor", ONE)] * (1 in near)
         case Apply("neg", (operand,)):
             yield "sign", operand
         case Apply("pow", (base, Number(2))) | Apply("sqrt", (base,)):
             yield "power", base
         case Apply("div", (top, bottom)):
-            yield "factor", top
+            yield "constant" if isinstance(bottom, Number) else "factor", top
             yield "factor", apply("mul", top, bottom)
             yield "factor", apply("div", bottom, top)
         case Apply("mul", factors):
             for place, factor in enumerate(factors):
-                if is_parameter(factor):
-                    yield "factor", product([*factors[:place], *factors[place + 1 :]])
+                if is_parameter(factor) or isinstance(factor, Number):
+                    yield (
+                        "factor" if is_parameter(factor) else "constant",
+                        product([*factors[:place], *factors[place + 1 :]]),
+                    )
         case Binder(_, _, ends):
             for place, end in enumerate(ends):
                 yield from (("index", _with_child(term, place, shifted(end, step))) for step in (1, -1))
@@ -109,7 +112,7 @@ def _of_part(term: Expression, quantities: Sequence[Expression], bound: tuple[st
                         shifted(index, -1),
                         *(Variable(x) for x in bound if Variable(x) != index),
                     ]
-                    yield from (("index", with_values(_with_child(term, place, x), {"": ZERO})) for x in others)
+                    yield from (("index", _with_child(term, place, x)) for x in others)
     if is_unknown(term) or (isinstance(term, Apply) and term.operator in ("log", "add", "sub", "abs")):
         yield "power", apply("pow", term, whole(2))
         yield "power", apply("sqrt", term)
@@ -128,15 +131,18 @@ def _is_like(other: Expression, term: Variable | Entry) -> bool:
     )
 
 
-def _of_addend(term: Expression, quantities: Sequence[Expression], bound: tuple[str, ...]) -> Iterator[Change]:
+def _of_addend(
+    term: Expression, quantities: Sequence[Expression], bound: tuple[str, ...]
+) -> Iterator[tuple[Kind, str, Expression]]:
     if term == ZERO or isinstance(term, Relation):
         return
-    if not isinstance(term, Number):
-        yield from (("constant", apply("mul", Number(scale), term)) for scale in (*_SCALES, Fraction(3)))
+    text = shown(term)
+    for scale in (*_SCALES, Fraction(3)) if not isinstance(term, Number) else ():
+        yield "constant", f"multiply {text} by {scale}", apply("mul", Number(scale), term)
     if not (isinstance(term, Apply) and term.operator == "neg"):
-        yield "sign", negative(term)
+        yield "sign", f"change the sign of {text}", negative(term)
     for each in quantities:
         indexed = isinstance(each, Entry) and {*variables_of(each)} & {*bound}
-        if indexed or (is_parameter(each) and getattr(each, "name", "") not in "ijst"):
-            yield "factor", apply("mul", each, term) if term != ONE else each
-            yield "factor", apply("div", term, each)
+        if indexed or (is_parameter(each) and name_of(each) not in "ijs"):
+            yield "factor", f"multiply {text} by {shown(each)}", apply("mul", each, term) if term != ONE else each
+            yield "factor", f"divide {text} by {shown(each)}", apply("div", term, each)

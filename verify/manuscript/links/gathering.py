@@ -11,10 +11,10 @@ from msgspec.structs import replace as replace_fields
 from verify.manuscript.document import Display, Document, Environment, Link, Sentence
 from verify.manuscript.links import wording
 from verify.manuscript.links.claims import Block, Said, said_in
-from verify.manuscript.links.terms import is_index_letter, is_unknown, name_of, names_in
+from verify.manuscript.links.facts import POINT
+from verify.manuscript.links.terms import is_index_letter, is_unknown, name_of
 from verify.manuscript.links.usage import Usage
 from verify.maths.terms import Apply, Entry, Number, Relation, Variable
-from verify.maths.walking import children
 
 MAX_BLOCKS_BACK = 60
 _GENERAL = ("section", "definition", "assumption", "algorithm")
@@ -214,7 +214,7 @@ class Gatherer:
                     said = replace(said, fact=replace_fields(said.fact, borrowed=True))
                 else:
                     continue
-                for name in names_in(children(said.fact.term)[0]) if said.fact.is_about_one else said.names:
+                for name in said.subjects:
                     found[name].append(said)
         return found
 
@@ -291,7 +291,7 @@ def _lasts(said: Said, kinds: set[str]) -> bool:
     term, before = said.fact.term, wording.words(said.before)
     if re.search(r"(?i)\b(?:if|when(?:ever)?|case|event|probability at least)\b", before) and "assumption" not in kinds:
         return False
-    if isinstance(term, Apply) or "assumption" in kinds:
+    if isinstance(term, Apply) or "assumption" in kinds or POINT.name in said.fact.generic:
         return True
     assert isinstance(term, Relation)
     if isinstance(term.left, Variable) and (is_index_letter(term.left.name) and term.left.name not in "nm"):

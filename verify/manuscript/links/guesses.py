@@ -42,7 +42,11 @@ def guesses(
     below = {_family(x.left): x for x in stated if x.sign[0] == ">" and isinstance(x.right, Number)}
     above = {_family(x.left) for x in stated if x.sign[0] == "<"}
     positive = {
-        _family(x) for term in terms for need, _ in needs(term) if need.sign != ">=" for x, _ in unknowns(need.left)
+        _family(x)
+        for term in terms
+        for need, _ in needs(term)
+        if need.sign != ">=" and not _is_mixed(need.left)
+        for x, _ in unknowns(need.left)
     }
     numbers = {x for term in terms for x in _in_arithmetic(term)}
     ends = {x for term in terms for part, _ in occurrences(term) if isinstance(part, Binder) for x in parts(*part.ends)}
@@ -72,7 +76,7 @@ def guesses(
     domain = [
         throughout(_signed(need), around)
         for need, around in wanted
-        if not _is_monomial(need.left, defined, vectors)
+        if not _is_monomial(need.left, defined - below.keys(), vectors)
         and not (defined & {_family(x) for x, _ in unknowns(need.left)} and need.sign == ">=")
     ]
     spans = [Relation(x.ends[1], ">=", x.ends[0]) for x in quantities(goal) if isinstance(x, Binder) and x.ends[1:]]
@@ -117,8 +121,14 @@ def _is_at_most_one(part: Expression, terms: Sequence[Expression]) -> bool:
 
 
 def _signed(need: Relation) -> Relation:
-    mixed = any(isinstance(x, Apply) and x.operator in ("sub", "neg", "log") for x in parts(need.left))
-    return Relation(need.left, ">", ZERO) if need.sign == "!=" and not mixed else need
+    return Relation(need.left, ">", ZERO) if need.sign == "!=" and not _is_mixed(need.left) else need
+
+
+def _is_mixed(term: Expression) -> bool:
+    """May it be negative, though all its quantities are positive?"""
+    return isinstance(term, Apply | Binder) and (
+        term.operator in ("sub", "neg", "log") or (term.operator != "call" and any(map(_is_mixed, children(term))))
+    )
 
 
 def _is_monomial(term: Expression, defined: Collection[object], vectors: Collection[Head]) -> bool:

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from verify.checker.deductions.keys import key
 from verify.manuscript.links.matching import Values, match
 from verify.manuscript.links.problem import Fact, Problem
+from verify.manuscript.links.remainders import remainder
 from verify.manuscript.links.terms import (
     SIZES,
     Context,
@@ -94,7 +95,7 @@ class Instances:
         self._defined: set[object] = set()
         self._reached: dict[Fact, set[str]] = {}
         self._members = {key(x.term) for x in problem.facts if isinstance(x.term, Apply)}
-        self._learn(in_coordinates(problem.goal, self.space), ())
+        self._learn(in_coordinates(remainder(problem.goal), self.space), ())
 
     def rounds(self) -> Iterator[list[Given]]:
         for number in range(ROUNDS + 1):

@@ -15,7 +15,16 @@ from verify.manuscript.links.gathering import Gatherer, Outline, chapter_of, hom
 from verify.manuscript.links.problem import Fact, Problem
 from verify.manuscript.links.reading import read_row, read_side
 from verify.manuscript.links.rows import Unreadable, raised_row
-from verify.manuscript.links.terms import index_letters, is_unknown, name_of, names_in, shown, text_of
+from verify.manuscript.links.terms import (
+    NORM_TOPIC,
+    index_letters,
+    is_unknown,
+    name_of,
+    names_in,
+    shown,
+    text_of,
+    topics,
+)
 from verify.manuscript.outcomes import Answers, Outcome, Posed, Premise
 from verify.maths.terms import ONE, Apply, Entry, Expression, Number, Relation, Variable
 from verify.maths.walking import children, variables_of
@@ -133,16 +142,12 @@ class _Poser:
 
     def _relevant(self, goal: Relation) -> list[Said]:
         near = [x for x in self._near() if not self._restates(x, goal)]
-        names, chosen, subjects = {*names_in(goal), *variables_of(goal)}, dict[Hashable, Said](), dict[Hashable, int]()
+        names, chosen, subjects = {*topics(goal), *variables_of(goal)}, dict[Hashable, Said](), dict[Hashable, int]()
         for _ in range(_ROUNDS):
             standing = [x for name in sorted(names) for x in self.gatherer.standing(name, self.link)]
             for number, said in enumerate((*near, *standing)):
                 fact, subject = said.fact, _subject(said.fact)
-                about = (
-                    said.names
-                    if not fact.is_about_one or (fact.kind == "equation" and number < len(near))
-                    else {*names_in(children(fact.term)[0])} or {*variables_of(fact.term)}
-                )
+                about = said.names if fact.kind == "equation" and number < len(near) else said.subjects
                 if (
                     not about & names
                     or self.link in said.links
@@ -153,7 +158,11 @@ class _Poser:
                 if hidden and (number >= len(near) or (fact.kind == "definition" and not fact.generic)):
                     continue
                 chosen.setdefault((fact.term, fact.generic), said)
-            names |= {x for said in chosen.values() for x in (*said.names, *names_in(*said.fact.provided))}
+            names |= {
+                x
+                for said in chosen.values()
+                for x in (*said.names, *topics(said.fact.term) & {NORM_TOPIC}, *names_in(*said.fact.provided))
+            }
         return list(chosen.values())[:MAX_FACTS]
 
     def _restates(self, said: Said, goal: Relation) -> bool:

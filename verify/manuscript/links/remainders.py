@@ -33,8 +33,9 @@ def common_terms(link: Relation) -> list[Expression]:
 
 
 def remainder(link: Relation) -> Relation:
-    left, right, _ = _cancelled(link)
-    return Relation(_total(left), link.sign, _total(right))
+    """The link itself, if nothing or everything cancels."""
+    left, right, common = _cancelled(link)
+    return Relation(_total(left), link.sign, _total(right)) if common and (left or right) else link
 
 
 def _total(terms: Sequence[Signed]) -> Expression:

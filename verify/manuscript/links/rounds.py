@@ -7,6 +7,7 @@ from verify.manuscript.links.attempts import Attempt
 from verify.manuscript.links.guesses import guesses
 from verify.manuscript.links.instances import Given, Instances
 from verify.manuscript.links.problem import Problem
+from verify.manuscript.links.remainders import remainder
 from verify.maths.terms import Expression, Relation
 from verify.support.effort import Effort
 
@@ -20,7 +21,7 @@ class Rounds:
 
     def _attempt(self, givens: list[Given]) -> Attempt:
         known, space = self._instances.known.values(), self._instances.space
-        found = guesses(self.goal, known, givens, space.vectors, self.problem.ranges)
+        found = guesses(remainder(self.goal), known, givens, space.vectors, self.problem.ranges)
         random = [name for name, kind in self.problem.kinds if kind == "random"]
         guessed = [self._guesses.setdefault(term, Given(term)) for term in found]
         return Attempt(self.goal, [*givens, *guessed], space, True, random)

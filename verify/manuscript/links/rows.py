@@ -115,19 +115,22 @@ class _Scanner(Scanner):
 
 
 class _Parser(Parser):
+    _accented: Item | None = None
+
     def accented(self, accent: Item) -> Item:
-        start = self.at
+        inner = self._accented = self.atom()
         try:
             return super().accented(accent)
         except BadInput:
-            self.at = start
-            inner = self.atom()
             item = accent.like("GROUP", accent.value)
             item.rows, item.end = [[inner]], inner.end
             return inner if accent.value == "bold" else item
 
     def atom(self) -> Item:
         """Braces round one name, as in `{\\mathbb{E}}`, hold nothing together."""
+        if item := self._accented:
+            self._accented = None
+            return item
         is_script = at(self.tokens, self.at - 1).kind in ("UNDER", "CARET")
         item = super().atom()
         inner = item.rows[0][0] if item.opens("{") and len(item.rows[0]) == 1 else item

@@ -1,6 +1,9 @@
 """Whether a link that fails under all its premises is a slip. Most are not: they rest on what was not read."""
 
 import re
+from collections.abc import Iterator
+from functools import cache
+from itertools import chain, islice
 from typing import NamedTuple
 
 from verify.checker.deductions.keys import key
@@ -23,12 +26,15 @@ from verify.manuscript.links.terms import (
     occurrences,
     unknowns,
 )
+from verify.manuscript.links.vectors import is_vector
 from verify.maths.terms import ZERO, Apply, Binder, Entry, Expression, Relation, Variable
 from verify.maths.walking import map_children, variables_of
+from verify.support.effort import Effort
 
 MAX_EDITS = 700
 MAX_PROOFS = 5
-_SURENESS = {"constant": 0.9, "sign": 0.9, "power": 0.85, "direction": 0.8, "factor": 0.75, "index": 0.7}
+MAX_QUANTITIES = 14
+_SURENESS = {"constant": 0.9, "sign": 0.9, "power": 0.85, "direction": 0.8, "factor": 0.75, "index": 0.8}
 _SURENESS |= {"name": 0.6, "relation": 0.5}
 _ORDERS = re.compile(r"(?:O|o|Omega|Theta)(?:_cal|_tilde)*|⟦.*(?:\\mathcal\{?O|\\dots|\\cdots|\\ldots|\\infty⟧|O\().*")
 
@@ -45,16 +51,29 @@ def suspect(problem: Problem, rounds: Rounds, prover: Prover) -> Suspicion | Non
     effort, attempt = prover.effort, rounds.fullest
     if not _is_plain(problem.goal) or problem.goal.sign == "!=":
         return None
-    candidates = _candidates(problem, attempt, prover)
-    if not candidates and not _is_closed(attempt):
-        return None
-    if _holds_with_another_sign(attempt) or not (witness := attempt.refute(0.2 * effort.budget, effort)):
-        return None
-    for edit in candidates[:MAX_PROOFS]:
+
+    refutation = cache(lambda: None if _holds_with_another_sign(attempt) else _refutation(attempt, effort))
+    for edit in islice(_candidates(problem, attempt, effort), MAX_PROOFS):
+        if not (found := refutation()):
+            return None
         proved = next(filter(None, map(prover.prove, rounds.holding(edit.link))), None)
         if proved and _accounts_for_all(problem, edit, proved.attempt):
-            return Suspicion(attempt, witness, _SURENESS[edit.kind], edit, proved)
-    return Suspicion(attempt, witness, 0.4) if _is_closed(attempt) else None
+            return Suspicion(*found, _SURENESS[edit.kind], edit, proved)
+    return Suspicion(*found, 0.4) if _is_closed(attempt) and (found := refutation()) else None
+
+
+def _refutation(attempt: Attempt, effort: Effort) -> tuple[Attempt, Counterexample | Countermodel] | None:
+    """An equation between irrational numbers holds in the samples, but cannot be confirmed. It is then left out."""
+    plain = [x for x in attempt.givens if x.defines or not _is_equation(x.term)]
+    updates = [x for x in attempt.givens if x in plain or (x.fact and x.fact.is_about_one)]
+    for givens in dict.fromkeys(map(tuple, (attempt.givens, updates, plain))):
+        if witness := (fewer := attempt.under(givens)).refute(0.08 * effort.budget, effort):
+            return fewer, witness
+    return None
+
+
+def _is_equation(term: Expression) -> bool:
+    return _is_equation(term.body) if isinstance(term, Binder) else isinstance(term, Relation) and term.sign == "=="
 
 
 def _is_plain(goal: Relation) -> bool:
@@ -63,24 +82,35 @@ def _is_plain(goal: Relation) -> bool:
     return not any(_ORDERS.fullmatch(x) or x.startswith((f"⟦{UNCLEAR}", "⟦matrix")) for x in names)
 
 
-def _candidates(problem: Problem, attempt: Attempt, prover: Prover) -> list[Edit]:
-    """The edits that hold in the samples. The tightest come first, since a loose one says little."""
-    goal = problem.goal
+def _candidates(problem: Problem, attempt: Attempt, effort: Effort) -> Iterator[Edit]:
+    """The edits that hold in the samples. One that leaves no room comes at once, and then the tightest."""
+    goal, vectors = problem.goal, attempt.space.vectors
     near = [goal, *(x.term for x in attempt.givens if x.fact)]
-    quantities = list(dict.fromkeys(x for term in near for x, _ in unknowns(term) if isinstance(x, Variable | Entry)))
-    found, seen = [], {key(goal)}
-    for _, edit in zip(range(MAX_EDITS), edits(goal, quantities[:14], common_terms(goal)), strict=False):
-        if prover.effort.seconds_left() < 0.3 * prover.effort.budget:
+    named = (x for term in near for x, _ in unknowns(term) if isinstance(x, Variable | Entry))
+    quantities, names = (
+        [x for x in dict.fromkeys(named) if not is_vector(x, vectors)][:MAX_QUANTITIES],
+        {*variables_of(*near)},
+    )
+    likely = sorted(edits(goal, quantities, common_terms(goal)), key=lambda x: -_SURENESS[x.kind])
+    unlikely = (x for x in edits(goal, ()) if x.kind in ("constant", "sign", "power"))
+    loose: list[tuple[bool, float, int, Edit]] = []
+    seen = {goal}
+    for edit in islice(chain(likely, unlikely), MAX_EDITS):
+        if effort.seconds_left() < 0.3 * effort.budget:
             break
-        if edit.link.left == edit.link.right or not {*variables_of(edit.link)} <= {*variables_of(*near)}:
+        if edit.link in seen or edit.link.left == edit.link.right or not {*variables_of(edit.link)} <= names:
             continue
-        if (room := attempt.room(edit.link)) is not None and key(edit.link) not in seen:
-            seen.add(key(edit.link))
-            if not _says_nothing(problem, edit):
-                found.append(
-                    (edit.kind == "relation", round(room, 2) + 0.3 * (1 - _SURENESS[edit.kind]), len(found), edit)
-                )
-    return [edit for *_, edit in sorted(found)]
+        seen.add(edit.link)
+        if (room := attempt.room(edit.link)) is None or _says_nothing(problem, edit):
+            continue
+        if room < 1e-6 and edit.kind != "relation":
+            yield edit
+        else:
+            loose.append((edit.kind == "relation", round(room, 2) + 0.3 * (1 - _SURENESS[edit.kind]), len(loose), edit))
+    different: dict[str, Edit] = {}
+    for *_, edit in sorted(loose):
+        different.setdefault(key(edit.link), edit)
+    yield from different.values()
 
 
 def _says_nothing(problem: Problem, edit: Edit) -> bool:

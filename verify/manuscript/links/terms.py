@@ -16,6 +16,7 @@ from verify.syntax.arithmetic import shifted
 Context = tuple[Binder, ...]
 """The sums and the like around a term, outermost first."""
 NORMS = ("norm", "norm1", "maxnorm")
+NORM_TOPIC = "‖"
 UNCLEAR = "?"
 """It starts the text of a term that may be a call or a product."""
 SIZES = frozenset("TKNMHdn")
@@ -179,3 +180,9 @@ def quantities(term: Expression) -> Iterator[Expression]:
         yield term
     else:
         yield from (each for child in children(term) for each in quantities(child))
+
+
+def topics(term: Expression) -> frozenset[str]:
+    """Its names, and a mark if it has a norm, since a bound on all distances names no point."""
+    has_norm = any(isinstance(x, Apply) and x.operator in NORMS for x in parts(term))
+    return names_in(term) | ({NORM_TOPIC} if has_norm else set())
