@@ -14,6 +14,7 @@ from verify.claims.about import About
 from verify.claims.certificate import Certificate, Statement
 from verify.claims.codec import Data, encode, from_plain
 from verify.claims.errors import BadInput
+from verify.prover.composing.citations import among
 from verify.runner.digests import our_digest
 from verify.runner.loading import by_id, claims_in
 from verify.support import files
@@ -30,6 +31,9 @@ class CatalogueEntry(Data, frozen=True):
     module: str
 
     def load(self) -> Claim:
+        return among(self.declared(), declared_in_catalogue)
+
+    def declared(self) -> Claim:
         return claims_in(importlib.import_module(self.module))[self.id]
 
 
@@ -47,6 +51,11 @@ def catalogue() -> dict[str, CatalogueEntry]:
 def entry_of(id: str) -> CatalogueEntry | None:
     # Every id in the catalogue has a slash, and reading the catalogue takes longer than an easy proof.
     return catalogue().get(id) if "/" in id else None
+
+
+def declared_in_catalogue(id: str) -> Claim | None:
+    entry = entry_of(id)
+    return entry.declared() if entry else None
 
 
 def list_claims(prefix: str = "") -> list[CatalogueEntry]:
@@ -90,6 +99,6 @@ def _walk_catalogue() -> dict[str, CatalogueEntry]:
 
     names = [found.name for found in pkgutil.walk_packages(papers.__path__, f"{papers.__name__}.")]
     homes = [(claim, name) for name in names for claim in claims_in(importlib.import_module(name)).values()]
-    by_id(claim for claim, _ in homes)
-    entries = {claim.id: CatalogueEntry(claim.id, claim.statement, claim.about, name) for claim, name in homes}
+    find = by_id(claim for claim, _ in homes).get
+    entries = {x.id: CatalogueEntry(x.id, among(x, find).statement, x.about, name) for x, name in homes}
     return dict(sorted(entries.items()))

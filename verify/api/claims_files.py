@@ -16,8 +16,8 @@ from verify.support.files import read_text
 
 MAX_CLAIMS = 100_000
 
-_MATHS_KEYS = ("claim", "given", "integers", "random", "steps")
-_KEYS = ("id", *_MATHS_KEYS, *AboutOptions.__annotations__, "note")
+_MATHS_KEYS = ("claim", "given", "integers", "random", "steps", "uses", "assumed")
+_KEYS = ("id", *_MATHS_KEYS, *(key for key in AboutOptions.__annotations__ if key != "states"), "note")
 _LIST_KEYS = ("rests_on", "adds", "discharges")
 _CONTAINERS = ("claim", "claims", "inequality", "inequalities")
 _CLAIM_KEY = re.compile(r"""(?:^|[{,.])\s*["']?claim["']?\s*=\s*(?![\s\[{])""", re.IGNORECASE)
@@ -62,6 +62,8 @@ def _claim(entry: Entry, default_id: str) -> Claim:
         fields["expect"] = _key(fields["expect"])
     if "source" in fields:
         fields["source"] = _source(fields["source"])
+    if isinstance(fields.get("uses"), list):
+        fields["uses"] = [str(each) if type(each) is int else each for each in fields["uses"]]
     id = fields.pop("id", default_id)
     return inequality(str(id) if type(id) is int else id, **fields)
 

@@ -38,6 +38,9 @@ class Result(Entry):
         """What `--json` prints: id, verdict, certificate, trusts, read and, where they apply, witness and mass."""
         facts: dict[str, Any] = {"id": self.id, "verdict": self.verdict, "certificate": str(self.path)}
         facts |= {"script": str(self.script)} if self.script else {}
+        facts |= {"assuming": self.assumptions} if self.assumptions else {}
+        facts |= {"assumed": True} if self.is_assumed else {}
+        facts |= {"uses": self.cited} if self.about.uses else {}
         facts |= {"warning": self.warning} if self.warning else {}
         return facts | {"trusts": list(self.certificate.trusts), "read": self.read} | self.explanation.facts
 
@@ -50,6 +53,8 @@ class Result(Entry):
         verdict, expected = self.verdict, self.about.expect
         if expected:
             return 0 if verdict == expected else 3 if verdict == "undecided" else 1
+        if self.is_assumed:
+            return 0
         return {"proved": 0, "supported": 0, "refuted": 1, "crashed": 1, "undecided": 3, "vacuous": 3}[verdict]
 
     def __str__(self) -> str:

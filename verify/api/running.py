@@ -1,12 +1,13 @@
 """A run: many claims, their certificates and the report."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
 from msgspec.structs import replace
 
+from verify.api.catalogue import declared_in_catalogue
 from verify.api.oracles import oracles_for
 from verify.api.reporting import refresh_pages
 from verify.api.results import Result, Run
@@ -14,6 +15,8 @@ from verify.api.selection import Target, select
 from verify.claims.about import ProfileName
 from verify.claims.certificate import Certificate
 from verify.claims.errors import BadInput
+from verify.claims.inequalities import InequalityStatement
+from verify.prover.composing.citations import among
 from verify.runner import certifying
 from verify.runner.acceptances import Acceptances
 from verify.runner.checking import rejection_of
@@ -21,6 +24,7 @@ from verify.runner.digests import digest_of
 from verify.runner.scheduling import answers
 from verify.runner.store import load_folder, save, set_aside
 from verify.runner.tasks import Task
+from verify.runner.workers import Answer
 from verify.support import files
 from verify.support.claim import Claim
 from verify.support.effort import PROFILES, Effort
@@ -40,6 +44,7 @@ class AllBadInput(BadInput):
 
 def certify(claim: Claim, effort: Effort | None = None) -> Certificate:
     """Audit one claim in this process, and write nothing. Raises `BadInput` if the claim makes no sense."""
+    claim = among(claim, declared_in_catalogue)
     return certifying.certify(claim, effort or Effort(), oracles_for(claim))
 
 
@@ -68,7 +73,7 @@ def run(
     acceptances = Acceptances(folder)
     results, outdated = _earlier(folder, tasks, effort, acceptances) if resume else ({}, {})
     with showing(is_shown() if progress is None else progress):
-        for task, outcome in answers([task for task in tasks.values() if task.id not in results], effort):
+        for task, outcome in _answers(tasks, results, outdated, effort):
             if isinstance(outcome, BadInput):
                 errors[task.id] = str(outcome)
             else:
@@ -89,6 +94,34 @@ def run(
         raise AllBadInput("\n".join(f"{id}: {error}" if named else error for id, error in errors.items()), errors)
     report = refresh_pages(folder, list(results.values()), tasks)
     return Run(tuple(results[id] for id in tasks if id in results), errors, folder, report)
+
+
+def _answers(
+    tasks: Mapping[str, Task], results: dict[str, Result], outdated: dict[str, list[Path]], effort: Effort
+) -> Iterator[tuple[Task, Answer]]:
+    """What assumes a claim that is searched here waits for its verdict, which the caller puts in `results`."""
+    searched = {id for id, task in tasks.items() if not isinstance(task.statement, InequalityStatement)}
+    later = {id: task for id, task in tasks.items() if searched.intersection(assumed_by(task))}
+    yield from answers([task for id, task in tasks.items() if id not in results and id not in later], effort)
+    ready = []
+    for id, task in later.items():
+        if reason := fallen_assumption(task, results):
+            if id in results:
+                outdated.setdefault(id, []).append(results.pop(id).path)
+            yield task, certifying.undecided(task, effort, reason)
+        elif id not in results:
+            ready.append(task)
+    yield from answers(ready, effort)
+
+
+def assumed_by(task: Task) -> list[str]:
+    return [each.id for each in task.statement.assumed] if isinstance(task.statement, InequalityStatement) else []
+
+
+def fallen_assumption(task: Task, results: Mapping[str, Result]) -> str:
+    """Why nothing can be proved from what it assumes. Empty if that stands."""
+    fallen = [results[id] for id in assumed_by(task) if id in results and not results[id].may_be_assumed]
+    return f"it uses {fallen[0].id}, which is {fallen[0].verdict} and so proves nothing" if fallen else ""
 
 
 def keep(certificate: Certificate, task: Task, effort: Effort, folder: Path) -> Result:

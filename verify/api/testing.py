@@ -1,11 +1,12 @@
 """A claim as a test."""
 
 from verify.api.results import Result
-from verify.api.running import certify, keep, planned_effort
+from verify.api.running import certify, fallen_assumption, keep, planned_effort
 from verify.api.selection import select
 from verify.api.sessions import sessions
 from verify.claims.about import ProfileName
 from verify.claims.errors import BadInput
+from verify.runner import certifying
 from verify.runner.acceptances import Acceptances
 from verify.support import files
 from verify.support.claim import Claim
@@ -23,14 +24,20 @@ def assert_holds(claim: Claim, *, profile: ProfileName | None = None, budget: fl
     if selection.errors:
         raise BadInput(selection.errors[claim.id])
     task = selection.tasks[claim.id]
-    result = keep(certify(claim, effort), task, effort, files.new_folder(out))
+    folder = files.new_folder(out)
+    others = {
+        id: keep(certify(x.load(), effort), x, effort, folder) for id, x in selection.tasks.items() if x is not task
+    }
+    fallen = fallen_assumption(task, others)
+    certificate = certifying.undecided(task, effort, fallen) if fallen else certify(task.load(), effort)
+    result = keep(certificate, task, effort, folder)
     if task.code:
         Acceptances(result.path.parent).record(result.certificate, task.code)
     if sessions:
-        sessions[-1].results.append(result)
+        sessions[-1].results += [*others.values(), result]
     if result.exit_status:
         wanted = result.about.expect or "proved or supported"
         raise AssertionError(f"{claim.id} is {result.verdict}, not {wanted}\n\n{result}")
-    if sessions and result.trusts:
+    if sessions and (result.trusts or result.assumptions):
         sessions[-1].trusting.append(f"{claim.id}: {result.qualified_verdict}")
     return result

@@ -3,7 +3,7 @@
 from verify.checker.ruling import Oracles, Ruling, insist
 from verify.claims.cases import CaseEvidence, CaseStatement
 from verify.claims.certificate import Certificate, Evidence, Inconclusive, Statement
-from verify.claims.deductions import SequentEvidence
+from verify.claims.deductions import Deduction, SequentEvidence
 from verify.claims.errors import BadInput, Rejected
 from verify.claims.inequalities import InequalityEvidence, InequalityStatement
 from verify.claims.trials import TrialEvidence, TrialStatement
@@ -13,6 +13,8 @@ def judge(id: str, statement: Statement, evidence: Evidence, oracles: Oracles) -
     """The verdict that the evidence establishes. Raises `Rejected` if it establishes none."""
     if isinstance(evidence, Inconclusive):
         return Ruling("undecided")
+    if isinstance(statement, InequalityStatement) and statement.assumed:
+        insist(isinstance(evidence, Deduction), "what rests on assumed claims can only be proved, by a deduction")
     try:
         if isinstance(statement, InequalityStatement) and isinstance(evidence, InequalityEvidence):
             from verify.checker.inequalities import judge_inequality

@@ -16,7 +16,9 @@ from verify.claims.models import Model
 from verify.maths.asymptotics import GIVEN_CONSTANT, orders_in, with_constant
 from verify.maths.definedness import inner_definedness, integrality, scalar_definedness
 from verify.maths.evaluation import Undefined, at_rising_precision
+from verify.maths.grammar import NAME, parse_term
 from verify.maths.models import ModelEvaluator
+from verify.maths.printing import to_text
 from verify.maths.problem import read_sequent
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Expression, Number, Relation, Sequent, Variable
 from verify.maths.values import Unknown
@@ -50,6 +52,7 @@ def judge_sequent(statement: InequalityStatement, evidence: SequentEvidence, ora
                 case Deduction(proof, example, construction):
                     verdict = "proved"
                     replay.sequent(to_prove(sequent, evidence), proof)
+                    _meet_hypotheses(statement, evidence, replay)
                     if construction:
                         replay.sequent(to_construct(sequent, construction, Scope({}, {}, {})), construction.proof)
                     else:
@@ -57,6 +60,28 @@ def judge_sequent(statement: InequalityStatement, evidence: SequentEvidence, ora
     except (Undefined, Unknown) as error:
         raise Rejected(f"a value is undefined or out of reach: {error}") from None
     return Ruling(verdict, frozenset(["z3"] if replay.trusts_z3 else []))
+
+
+def hypotheses_of(statement: InequalityStatement) -> Iterator[InequalityStatement]:
+    """That each assumed claim's own conditions follow from those that come before its conclusion."""
+    first = len(statement.given) - len(statement.assumed)
+    insist(first >= 0, "an assumed claim has no conclusion")
+    for count, assumption in enumerate(statement.assumed, first):
+        parse_term(statement.given[count], "p")
+        if assumption.hypotheses:
+            claim = joined("and", [parse_term(text, "p") for text in assumption.hypotheses])
+            texts = (to_text(claim), *statement.given[:count])
+            names = {name for text in texts for name in NAME.findall(f"{text} ")}
+            integers, random = (tuple(x for x in each if x in names) for each in (statement.integers, statement.random))
+            yield InequalityStatement(texts[0], texts[1:], integers, random)
+
+
+def _meet_hypotheses(statement: InequalityStatement, evidence: Deduction, replay: Replay) -> None:
+    needed, symbols = list(map(read_sequent, hypotheses_of(statement))), read_sequent(statement).symbols
+    insist(len(needed) == len(evidence.hypotheses), "the conditions of each assumed claim need a proof")
+    for sequent, proof in zip(needed, evidence.hypotheses, strict=True):
+        insist(sequent.symbols.items() <= symbols.items(), "an assumed claim's conditions are about other names")
+        replay.sequent(to_prove(replace(sequent, definitions=()), Deduction(proof)), proof)
 
 
 def is_model(sequent: Sequent, model: Model, failing: int | None = None) -> bool:

@@ -24,6 +24,15 @@ class Source(Data, frozen=True):
     place: str
 
 
+class Formal(Data, frozen=True):
+    """Maths as it was typed."""
+
+    claim: str
+    given: tuple[str, ...] = ()
+    integers: tuple[str, ...] = ()
+    random: tuple[str, ...] = ()
+
+
 class About(Data, frozen=True):
     """The claim `ID/repaired` is the repair of the claim `ID`."""
 
@@ -38,6 +47,12 @@ class About(Data, frozen=True):
     """The auditor's own statement, which the paper does not make. If refuted, it is not one of the paper's errors."""
     rests_on: tuple[str, ...] = ()
     """Ids of the steps that its proof is said to use. A refuted step stands for its repair."""
+    uses: tuple[str, ...] = ()
+    """Ids of the claims that its proof was offered. Only the statement and the evidence show which it cites."""
+    assumed: bool = False
+    """It is taken on trust, and not audited."""
+    states: Formal | None = None
+    """For a claim about cases or trials: what a theorem that uses it may assume."""
     expect: Verdict | None = None
     """Sets the exit status only."""
     erratum: str = ""

@@ -150,6 +150,8 @@ class Deduction(Tagged, frozen=True, tag="deduction"):
     logarithms: tuple[int, ...] = ()
     power: int = 0
     """A tilde hides this power of 1 plus the sizes of the logarithms of the parameters with these indices."""
+    hypotheses: tuple[Reasoning, ...] = ()
+    """For each assumed claim that has conditions, why they hold."""
 
 
 class Countermodel(Tagged, frozen=True, tag="countermodel"):

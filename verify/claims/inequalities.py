@@ -6,8 +6,15 @@ cannot confirm a tie between irrational numbers, so `ties` may prove a relation 
 One real variable may have a span such as `0.68 .. 0.69`, for a solution there of the one equation that it must meet.
 """
 
-from verify.claims.codec import Tagged
+from verify.claims.codec import Data, Tagged
 from verify.claims.proofs import Proof
+
+
+class Assumption(Data, frozen=True):
+    """Another claim, whose conclusion is taken as a condition. Its own conditions must be proved."""
+
+    id: str
+    hypotheses: tuple[str, ...] = ()
 
 
 class InequalityStatement(Tagged, frozen=True, tag="inequality", omit_defaults=False):
@@ -17,6 +24,8 @@ class InequalityStatement(Tagged, frozen=True, tag="inequality", omit_defaults=F
     given: tuple[str, ...] = ()
     integers: tuple[str, ...] = ()
     random: tuple[str, ...] = ()
+    assumed: tuple[Assumption, ...] = ()
+    """The last of `given` are their conclusions, one for each."""
 
 
 class Derivation(Tagged, frozen=True, tag="proof"):

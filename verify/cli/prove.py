@@ -19,6 +19,10 @@ Random = Annotated[list[str] | None, typer.Option(metavar="NAME", help="A random
 Steps = Annotated[
     list[str] | None, typer.Option("--step", metavar='"STEP"', help="An inequality to prove on the way. May repeat.")
 ]
+Uses = Annotated[
+    list[str] | None,
+    typer.Option("--use", metavar="ID", help="A claim to cite; `verify list --library` has some. May repeat."),
+]
 Budget = Annotated[
     float | None, typer.Option(help="CPU seconds for one inequality. Default: 10, and 10 more for each step.")
 ]
@@ -44,6 +48,7 @@ def command(
     integers: Integers = None,
     random: Random = None,
     steps: Steps = None,
+    uses: Uses = None,
     id: Annotated[str, typer.Option(help="A name for the certificate.")] = "claim",
     budget: Budget = None,
     out: options.Out = None,
@@ -54,7 +59,7 @@ def command(
     """Prove or refute an inequality, over unbounded ranges."""
     text = the_claim(context, claim)
     asked = verify.inequality(
-        id, text, given=given or (), integers=integers or (), random=random or (), steps=steps or ()
+        id, text, given=given or (), integers=integers or (), random=random or (), steps=steps or (), uses=uses or ()
     )
     with listing_errors(as_json):
         finish(verify.run(asked, seed=seed, budget=budget, out=out), as_json)

@@ -1,35 +1,27 @@
 """An inequality as a claim. Declaring one reads nothing, so a catalogue of them imports quickly."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Unpack
+
+from msgspec.structs import replace
 
 from verify.claims.errors import BadInput
 from verify.claims.exhibits import Note
-from verify.claims.inequalities import InequalityStatement
+from verify.prover.composing.citations import Citing, Use
 from verify.support.claim import AboutOptions, Claim, Finding
 from verify.support.effort import Effort
-from verify.syntax.typed import Read, Typed
+from verify.syntax.typed import Typed
 
 Texts = str | Iterable[str]
+Cited = str | Claim | tuple[str | Claim, str]
+Uses = str | Claim | Iterable[Cited]
 
 
-class InequalityClaim(Claim):
-    statement: InequalityStatement
-
-    def __init__(self, id: str, texts: Typed, about: AboutOptions) -> None:
-        super().__init__(id, lambda: self.read().statement, about)
-        self.texts, self.typed, self.steps = texts, (texts.claim, *texts.given), texts.steps
-
-    def read(self) -> Read:
-        from verify.syntax.statements import read_typed
-
-        return read_typed(self.texts)
-
+class InequalityClaim(Citing):
     def search(self, effort: Effort) -> Finding:
-        from verify.prover.deciding import decide
+        from verify.prover.composing.deciding import decide_with_citations
 
-        read = self.read()
-        finding = decide(read.statement, read.steps, effort)
+        read, finding = self.read(), decide_with_citations(self.node(), effort)
         conventions = [Note("Conventions", "\n".join(read.conventions))] if read.conventions else []
         return Finding(finding.evidence, [*conventions, *finding.exhibits])
 
@@ -42,14 +34,44 @@ def inequality(
     integers: Texts = (),
     random: Texts = (),
     steps: Texts = (),
+    uses: Uses = (),
+    assumed: bool = False,
     **about: Unpack[AboutOptions],
 ) -> InequalityClaim:
     """The claim that `claim`, in typed maths, holds for all values that satisfy `given`.
 
     A `given` of the form `name = expr` is a definition. Variables are real unless named in `integers`, and those named
     in `random` are random variables. Each of `steps` is proved in turn, and then helps to prove the next and the claim.
+
+    The proof may cite each of `uses`: a claim or its id, perhaps with values, as in "ID with x = 1/T; a[i] = g[i]^2"
+    or (claim, "x = 1/T"). A claim that is `assumed` is not audited, and whatever uses it is proved given it.
     """
-    return InequalityClaim(id, typed_of(claim, given, integers, random, steps), about)
+    listed = [uses] if isinstance(uses, str | Mapping) or not isinstance(uses, Iterable) else uses
+    declared = InequalityClaim(id, typed_of(claim, given, integers, random, steps), about, tuple(map(_use, listed)))
+    if type(assumed) is not bool:
+        raise BadInput(f"assumed is true or false, not {assumed!r:.80}")
+    if assumed and (declared.uses or declared.steps):
+        raise BadInput("an assumed claim has no proof, so it takes no steps and uses nothing")
+    if declared.about.states:
+        raise BadInput("states is for claims about cases or trials: an inequality is its own statement")
+    declared.about = replace(declared.about, assumed=assumed)
+    return declared
+
+
+def _use(cited: object) -> Use:
+    match cited:
+        case Claim():
+            return Use(cited.id, (), cited)
+        case str():
+            id, _, values = _storable(cited).partition(" with ")
+            return Use(id.strip(), _values(values))
+        case (str() | Claim() as claim, str(values)):
+            return _use(claim)._replace(values=_values(_storable(values)))
+    raise BadInput(f"uses is a list of claims or their ids, and {cited!r:.80} is neither")
+
+
+def _values(text: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(str.strip, text.split(";"))))
 
 
 def typed_of(claim: str, given: Texts = (), integers: Texts = (), random: Texts = (), steps: Texts = ()) -> Typed:

@@ -14,13 +14,15 @@ from verify.claims.about import About, Verdict
 from verify.claims.cases import CaseStatement, Survey
 from verify.claims.certificate import Certificate, Inconclusive, Statement
 from verify.claims.codec import encode, to_plain
+from verify.claims.deductions import Deduction
 from verify.claims.exhibits import Exhibit, Listing, Note, Table
 from verify.claims.inequalities import InequalityStatement
 from verify.report.explain import explain, word
 from verify.report.explain.explanation import Explanation, Wording
 from verify.report.markup import is_plain_formula
-from verify.report.verdicts import SURVEY_TRUST, TRUSTS, qualified
+from verify.report.verdicts import MEANINGS, SURVEY_TRUST, TRUSTS, assumptions_of, qualified
 from verify.support.progress import aligned, one_line
+from verify.support.references import cited_claims
 
 REPAIRED = "/repaired"
 
@@ -54,7 +56,43 @@ class Entry:
 
     @property
     def qualified_verdict(self) -> str:
-        return qualified(self.verdict, self.certificate.trusts)
+        return qualified(self.verdict_given, self.certificate.trusts)
+
+    @property
+    def verdict_given(self) -> str:
+        """A proof is never shown without what it assumes."""
+        if self.is_assumed:
+            return "assumed"
+        return f"{self.verdict} given {', '.join(self.assumptions)}" if self.assumptions else self.verdict
+
+    @property
+    def meaning(self) -> str:
+        if self.is_assumed:
+            return "Taken on trust: nothing has checked it."
+        return "True if what it assumes is true." if self.assumptions else MEANINGS[self.verdict]
+
+    @property
+    def is_assumed(self) -> bool:
+        return self.about.assumed and self.verdict == "undecided"
+
+    @property
+    def may_be_assumed(self) -> bool:
+        return self.verdict not in ("refuted", "crashed", "vacuous")
+
+    @property
+    def assumptions(self) -> list[str]:
+        """The ids of the claims that it is proved given."""
+        return [each.id for each in assumptions_of(self.certificate)]
+
+    @cached_property
+    def lemmas(self) -> dict[str, InequalityStatement]:
+        """The claims that its proof cites and proves."""
+        evidence = self.certificate.evidence
+        return cited_claims(evidence) if isinstance(evidence, Deduction) else {}
+
+    @property
+    def cited(self) -> list[str]:
+        return list(dict.fromkeys([*self.lemmas, *self.assumptions]))
 
     @property
     def trusts(self) -> str:
@@ -109,7 +147,9 @@ class Entry:
         statement = self.certificate.statement
         if not isinstance(statement, InequalityStatement):
             return {"claim": self.wording.text}
-        fields = {key: value for key, value in to_plain(statement).items() if key != "kind"}
+        fields = {
+            key: value for key, value in to_plain(statement).items() if key != "kind" and (value or key != "assumed")
+        }
         return fields | {"conventions": self.conventions}
 
     @property

@@ -8,7 +8,7 @@ from verify.claims.exhibits import Exhibit, Listing, Note, Table
 from verify.claims.inequalities import InequalityStatement
 from verify.report.entries import Entry, wording_of
 from verify.report.errata import finding_notes
-from verify.report.verdicts import MEANINGS, SIGNS, tally
+from verify.report.verdicts import SIGNS, tally
 from verify.support.progress import aligned, one_line, printable
 
 _LONGEST_SUMMARY = 110
@@ -19,7 +19,9 @@ def describe(entry: Entry, *, longest: int | None = None) -> str:
     parts = [one_line(entry.id), entry.warning and f"Warning: {entry.warning}."]
     parts.append("\n".join([entry.wording.text, *convention_lines(entry)]))
     trusts = f"\nTrusts: {entry.trusts}" if entry.trusts else ""
-    parts.append(f"{entry.verdict.upper()}. {MEANINGS[entry.verdict]}\n{one_line(entry.summary)}{trusts}")
+    word, *given = one_line(entry.verdict_given).partition(" ")
+    cites = f"\nCites, and proves too: {one_line(', '.join(entry.lemmas))}" if entry.lemmas else ""
+    parts.append(f"{word.upper()}{''.join(given)}. {entry.meaning}\n{one_line(entry.summary)}{cites}{trusts}")
     parts += [_shortened(exhibit_text(exhibit), longest) for exhibit in entry.explanation.details]
     notes = _about_lines(entry.about, refuted=entry.verdict == "refuted") + finding_notes(entry)
     notes += [_shortened(exhibit_text(exhibit), longest) for exhibit in entry.illustrations]

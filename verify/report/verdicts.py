@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from verify.claims.about import Verdict
 from verify.claims.certificate import Certificate
+from verify.claims.inequalities import Assumption, InequalityStatement
 
 SIGNS: dict[Verdict, str] = {
     "proved": "✓",
@@ -37,14 +38,22 @@ def qualified(verdict: str, trusts: Iterable[str]) -> str:
     return f"{verdict}, trusting {names}" if names else verdict
 
 
+def assumptions_of(certificate: Certificate) -> tuple[Assumption, ...]:
+    statement = certificate.statement
+    return statement.assumed if isinstance(statement, InequalityStatement) and certificate.verdict == "proved" else ()
+
+
 def tally(certificates: Sequence[Certificate]) -> dict[Verdict, str]:
     """For each verdict that occurs, a phrase such as "12 proved (3 trusting predicate or z3)"."""
     phrases = {}
     for verdict in SIGNS:
-        if trusts := [each.trusts for each in certificates if each.verdict == verdict]:
-            names, trusting = sorted({name for each in trusts for name in each}), sum(map(bool, trusts))
-            share = f"{trusting} " if trusting < len(trusts) else ""
-            phrases[verdict] = f"{len(trusts)} {verdict}" + (
-                f" ({share}trusting {' or '.join(names)})" if names else ""
-            )
+        if found := [each for each in certificates if each.verdict == verdict]:
+            names = " or ".join(sorted({name for each in found for name in each.trusts}))
+            kinds = {
+                "given what is assumed": sum(bool(assumptions_of(each)) for each in found),
+                "assumed": sum(each.about.assumed and verdict == "undecided" for each in found),
+                f"trusting {names}": sum(bool(each.trusts) for each in found),
+            }
+            notes = [kind if count == len(found) else f"{count} {kind}" for kind, count in kinds.items() if count]
+            phrases[verdict] = f"{len(found)} {verdict}" + (f" ({'; '.join(notes)})" if notes else "")
     return phrases

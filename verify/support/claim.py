@@ -1,7 +1,7 @@
 """What every kind of claim offers the runner."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypedDict
@@ -27,6 +27,7 @@ class AboutOptions(TypedDict, total=False):
     caveat: str
     ours: bool
     rests_on: tuple[str, ...] | list[str]
+    states: str | Mapping[str, str | Sequence[str]]
     expect: Verdict
     erratum: str
     adds: tuple[str, ...] | list[str]
@@ -60,7 +61,7 @@ class Claim(ABC):
         self.id = id
         self._statement = statement
         try:
-            self.about = from_plain(to_plain(about), About)
+            self.about = from_plain(to_plain({**about, "states": _formal(about.get("states"))}), About)
         except msgspec.ValidationError as error:
             raise BadInput(f"claim {id}: {error}") from None
 
@@ -79,3 +80,10 @@ class Claim(ABC):
 
     def __repr__(self) -> str:
         return f"<claim {self.id}>"
+
+
+def _formal(states: object) -> object:
+    """A text stands for the claim alone, and for a list of one."""
+    if not isinstance(states, Mapping):
+        return states and {"claim": states}
+    return {key: [value] if key != "claim" and isinstance(value, str) else value for key, value in states.items()}

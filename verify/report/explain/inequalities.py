@@ -22,6 +22,7 @@ from verify.maths.reals import fraction
 from verify.maths.terms import Apply, Definition, Expression, Problem, Relation, Variable
 from verify.maths.walking import conjuncts, head_of, parts, variables_of
 from verify.report.explain.explanation import Explanation, Wording
+from verify.support.progress import one_line
 from verify.syntax.latex import to_latex
 
 _DIGITS = 7
@@ -34,14 +35,18 @@ def word(statement: InequalityStatement) -> Wording:
         claim, given = parse_term(statement.claim, "p"), list(map(parse_given, statement.given))
     except BadInput:
         return Wording("\n  given ".join([statement.claim, *statement.given]))
+    first = max(len(given) - len(statement.assumed), 0)
+    given, assumed = given[:first], list(zip(statement.assumed, given[first:], strict=False))
     definitions = [each for each in given if isinstance(each, Definition)]
     conditions = [each for each in given if not isinstance(each, Definition)]
     limited = {*variables_of(*conditions, *(each.head for each in definitions)), *statement.integers, *statement.random}
+    limited.update(variables_of(*(each for _, each in assumed if not isinstance(each, Definition))))
     functions = {head_of(part)[0] for part in parts(claim) if head_of(part)[2]}
     unlimited = [x for x in variables_of(claim, *(each.body for each in definitions)) if x not in limited | functions]
     lines = [to_text(claim)]
     lines += [f"  given {', '.join(map(to_text, conditions))}"] if conditions else []
     lines += [f"  where {to_text(each)}" for each in definitions]
+    lines += [f"  assuming {one_line(each.id)}: {to_text(conclusion)}" for each, conclusion in assumed]
     for kind, names in (("integer", statement.integers), ("random", statement.random), ("all real", unlimited)):
         lines += [f"  for {kind} {', '.join(names)}"] if names else []
     typeset = list(map(to_latex, conditions))
@@ -50,6 +55,7 @@ def word(statement: InequalityStatement) -> Wording:
     latex = list(map(to_latex, _links(claim)))
     latex += [r"\text{given } " + r", \quad ".join(typeset)] if typeset else []
     latex += [rf"\text{{where }} {to_latex(Relation(each.head, '==', each.body))}" for each in definitions]
+    latex += [rf"\text{{assuming }} {to_latex(each)}" for _, each in assumed if not isinstance(each, Definition)]
     return Wording("\n".join(lines), latex)
 
 

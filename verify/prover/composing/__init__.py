@@ -1,0 +1,1 @@
+"""Proofs that cite other claims. docs/composing.md describes them."""
