@@ -85,6 +85,20 @@ def test_gets_the_verdict_of_its_usual_meaning(claim, given, verdict):
         (r"F(x) \le 1", [r"F: \mathbb{R}^d \to \mathbb{R}^d"], "its values are numbers"),
         (r"f(x) \le 1", ["f is convex on K"], "cannot read"),
         ("T = o(T^2)", [], "little o"),
+        ("exp(x) = 1 + x + O(x^2)", [], "small or large x"),
+        ("a = b - O(c)", [], "one side or from both"),
+        ("f(y) <= 1", ["0 <= f(x) <= 1", "f is convex"], "for all real x"),
+        ("f(x) + f(y) >= 0", ["f(x) >= 0"], "for all real x"),
+        (r"\sum_{t=1}^T \|\nabla f_t(x_t)\| \le T", [r"\|\nabla f_t(x)\| \le 1"], "for all real x:"),
+        (r"\|v - u\| \le D", [r"\|x - y\| \le D", r"x, y, u, v \in K"], "for all real x"),
+        (r"f(x) \ge f^*", ["f is convex"], "say what f_star is"),
+        (r"\sum_{t=1}^T \eta \le 2\sqrt{T}", [r"\eta = 1/\sqrt{t}"], "t is the index of a sum"),
+        (r"\sum_{t=1}^T \eta t \le T", [r"\eta t \le 1"], "t is the index of a sum"),
+        (r"\sum_{t=1}^T \ell^t_i \le T", [r"\ell^t_i \in [0,1]"], "ell^{(t)} for an index"),
+        (r"\sum_{t \in \mathbb{N}} 2^{-t} \le 1", ["T >= 1"], "t >= 0 or t >= 1"),
+        (r"\langle e_i, x \rangle = x_i", [r"x \in \mathbb{R}^d"], "basis vector"),
+        (r"\exists x \ge 0: x^2 = 2", [], "name the value"),
+        (r"\bigcup_{i=1}^n a_i \le 1", [], "union or an intersection"),
     ],
 )
 def test_is_refused_with_advice(claim, given, says):
@@ -102,6 +116,7 @@ def test_is_refused_with_advice(claim, given, says):
         ("E[X] <= 1", [r"X \sim N(0, 1)"], "distributions"),
         ("E[X] <= 1", ["X and Y are independent"], "independence"),
         ("E[(X - Y)^2] >= Var(X)", [], "--random Y"),
+        ("E[X] <= 1", ["P(X > t) <= exp(-t)", "t > 0"], "for all real t"),
     ],
 )
 def test_what_would_be_ignored_about_random_variables_is_refused(claim, given, says):

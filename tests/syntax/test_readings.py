@@ -6,6 +6,45 @@ from verify.syntax.statements import read_typed
 from verify.syntax.typed import Typed
 
 READINGS = {
+    r"P(\bigcup_{i=1}^n \{X_i > a\}) \le P(\exists i \le n: X_i > a) + P(X_1 > a, X_2 > b) ## --random X": (
+        "P(sum(ind(X[i] > a) for i in 1..n) >= 1) <= P(sum(ind(X[i] > a) for i in 1..n) >= 1) + P(X[1] > a and "
+        "X[2] > b); n >= 1; --int n"
+    ),
+    r"\Pr(\bigcap_{i=1}^n \{X_i > a\}) \le 1 ## --random X": "P(all(X[i] > a for i in 1..n)) <= 1; n >= 1; --int n",
+    r"E[X^2] < \infty ## 2 E[X] < \infty ## --random X": "finite(E(X^2)); finite(E(X))",
+    "sum(np.sqrt(t) for t in range(T)) <= T**2": "sum(sqrt(t) for t in 0..T - 1) <= T^2; T >= 1; --int T",
+    "sum(1 for t in 1..T) <= T": "sum(1 for t in 1..T) <= T; T >= 1; --int T",
+    "∑ₜ₌₁ᵀ 1 ≤ T": "sum(1 for t in 1..T) <= T; T >= 1; --int T",
+    r"\sum_{k=1}^{2^n} 1/k \ge 1 + n/2": "sum(1/k for k in 1..2^n) >= 1 + n/2; n >= 1; --int n",
+    r"\sum_{t=m}^n 1 = n - m + 1": "sum(1 for t in m..n) == n - m + 1; m >= 1; n >= 1; m <= n; --int m n",
+    r"a_n \le a_m ## a_k is decreasing ## m \le n": (
+        "a[n] <= a[m]; all(a[k + 1] <= a[k] for k in 1..n - 1); m <= n; m >= 1; --int m n"
+    ),
+    r"a_T \ge 0 ## a_t \ge 0 ## T \ge 0": "a[T] >= 0; all(a[t] >= 0 for t in 0..T); T >= 0; --int T",
+    r"a_2 + a_T \ge 0 ## a_h \ge 0 ## \sum_{t=1}^T a_t \le 1": (
+        "a[2] + a[T] >= 0; all(a[h] >= 0 for h in 1..T); all(a[h] >= 0 for h in 1..2); "
+        "sum(a[t] for t in 1..T) <= 1; T >= 1; --int T"
+    ),
+    r"x_T \le 1/T ## x_t \le (1 - 1/t) x_{t-1} ## x_1 \le 1": (
+        "x[T] <= 1/T; all(x[t] <= (1 - 1/t)*x[t - 1] for t in 2..T); x[1] <= 1; T >= 1; --int T"
+    ),
+    r"x_n \le 2 ## x_n = x_{n-1}/2 \text{ for } n \ge 2 ## x_1 = 3": (
+        "all(x[n] <= 2 for n in 1..inf); all(x[n] == x[n - 1]/2 for n in 2..inf); x[1] == 3"
+    ),
+    r"\sum_{i=1}^K a_{ii} \ge 0 ## a_{ij} \ge 0": (
+        "sum(a[i, i] for i in 1..K) >= 0; all(all(a[i, j] >= 0 for j in 1..K) for i in 1..K); K >= 1; --int K"
+    ),
+    r"\sum_{t=1}^T \ell_t(I_t) \le T ## \ell_t(i) \le 1": (
+        "sum(ell[t, I[t]] for t in 1..T) <= T; all(ell[t, I[t]] <= 1 for t in 1..T); T >= 1; --int I T"
+    ),
+    r"\sum_{t=1}^T \mu_{A_t} \le T \max_{i \in [K]} \mu_i": (
+        "sum(mu[A[t]] for t in 1..T) <= T*max(mu[i] for i in 1..K); all(A[t] >= 1 for t in 1..T); "
+        "all(A[t] <= K for t in 1..T); T >= 1; K >= 1; --int A K T"
+    ),
+    r"1 + q + q^2 + \dots + q^n \le 2 ## q \equiv 1/2": "sum(q^i for i in 0..n) <= 2; q = 1/2; n >= 0; --int n",
+    r"x^T A x \ge 0 ## A \succeq 0": "dot(x, A*x) >= 0; psd(A); A in reals(d, d); x in reals(d); --int d",
+    "x^+ <= x ## x^+ = x - 1": "x_plus <= x; x_plus = x - 1",
+    "n^2 + n = O(n^2)": "n^2 + n <= O(n^2); n >= 1",
     r"f(0) \le f(x) ## f is convex ## x \in \mathbb{R}^d": "f(0*x) <= f(x); convex(f); x in reals(d); --int d",
     r"\sum_{t=1}^T a_t \le S_T ## a_t \le S_{t-1}": (
         "sum(a[t] for t in 1..T) <= S[T]; all(a[t] <= S[t - 1] for t in 1..T); T >= 1; --int T"

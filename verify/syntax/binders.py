@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from verify.maths.operators import BINDERS
 from verify.maths.terms import Apply, Binder, Entry, Expression, Number, Variable
 from verify.maths.walking import children, fresh_name, map_children, substitute, variables_of
 from verify.syntax import ranges
@@ -32,6 +33,8 @@ def folded(reader: Reader, row: Row, index: int) -> Step:
     reader.notes.binders += 1
     if reader.vocabulary.scalar:
         raise error_at(head, "sums, products and maxima over an index are not supported here")
+    if head.value not in BINDERS:
+        raise error_at(head, r"write a union or an intersection of events as in \bigcup_{t=1}^T \{X_t > a\}")
     if reader.notes.binders > MAX_BINDERS:
         raise error_at(head, _TOO_MANY)
     if head.marks or len(head.lower) > 1 or (head.upper and not head.lower):
@@ -161,6 +164,8 @@ def _value(term: Expression) -> object:
     match term:
         case Apply("div", (Number(top), Number(bottom))) if bottom:
             return top / bottom
-        case Apply("pow", (Number(1), _)):
+        case Apply("pow", (Number(1), _) | (_, Number(0))):
             return 1
+        case Apply("pow", (base, Number(1))):
+            return _value(base)
     return term.value if isinstance(term, Number) else term

@@ -67,6 +67,8 @@ def _shares_bounds(reader: Reader, sides: list[_Side], signs: Row) -> bool:
     middle = [reader.expression(row, signs[0]) for row in sides[1]]
     if not all(map(_names, middle)) or _names(low, high) & _names(*middle) or (_names(low) and not _names(high)):
         return False
+    if len({bool(_names(each) & reader.vocabulary.random) for each in middle}) > 1:
+        return False  # as in P(X > a, Y > b)
     named = all(isinstance(each, Variable | Entry) for each in middle)
     if named and (not _names(low, high) or _names(*middle) <= {*reader.scope} or low == apply("neg", high)):
         return True

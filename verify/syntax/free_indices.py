@@ -9,10 +9,10 @@ from verify.maths.definedness import partial_operations
 from verify.maths.evaluation import Undefined, Unknown, evaluate
 from verify.maths.operators import is_scalar_operation
 from verify.maths.printing import to_text
-from verify.maths.terms import ONE, Apply, Binder, Entry, Expression, Relation, Variable
-from verify.maths.walking import children, fresh_name, map_children, parts, substitute, variables_of
+from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Relation, Variable
+from verify.maths.walking import children, for_all, fresh_name, map_children, parts, substitute, variables_of
 from verify.syntax.arithmetic import shifted
-from verify.syntax.entries import Mention, Order, Range, Slot, dimension_at, mentions, offsets, reaches, subscript_names
+from verify.syntax.entries import Order, Range, Slot, dimension_at, mentions, offsets, reaches, subscript_names
 from verify.syntax.ranges import INFINITY, UNWRITTEN, Span
 
 
@@ -33,6 +33,7 @@ class Ranges:
             for x in conditions
             if isinstance(x, Relation) and x.sign == "==" and isinstance(x.left, Entry)
         }
+        self.bounded = {_plain(y) for x in conditions for y in children(x) if isinstance(y, Entry)}
         self.whole: set[str] = set()
         """The names that have come to be ends of ranges."""
         self.running: set[str] = set()
@@ -56,7 +57,10 @@ class Ranges:
             ]:
                 return spans
         closed = [x for slot in slots for x in self.reached(self.claim, slot)]
-        anywhere = [name for term in self.claim for name in subscript_names(term) if name not in self.running]
+        # The T of w_{T,i} is no end for i.
+        entries = (x.entry for term in self.claim for x in mentions(term))
+        beside = variables_of(*(x for x in entries if any(x.name == name for name, _ in slots)))
+        anywhere = [x for term in self.claim for x in subscript_names(term) if x not in (*self.running, *beside)]
         counts = [x for x in sorted(self.integers) if x in self.variables and x not in self.running]
         own = variables_of(*(high for _, high in closed))
         matching = [x for x in _HORIZONS.get(index, "") if x in self.variables and (x in counts or x == "T")]
@@ -95,9 +99,11 @@ class Ranges:
             first = found[0] if len(found) > 1 or found[0] < 1 else found[0] - 1
             for low, high in self.reached(speakers, slot):
                 single = len(found) == 1 and found[0] < 1
-                if not (single and self._is_valued(slot, low)) and (low != high or not variables_of(low)):
+                if low == high and {Relation(ZERO, "<=", low), Relation(low, ">=", ZERO)} & {*self.conditions}:
+                    lows.append(shifted(ZERO, -first))  # as for a_m, given m >= 0
+                elif not (single and _has(self.valued, slot, low)) and (low != high or not variables_of(low)):
                     lows.append(shifted(low, -first))
-                if not (single and self._is_valued(slot, high)) and not lone_step:
+                if not (single and _has(self.valued, slot, high)) and not lone_step:
                     highs.append(high if high == INFINITY else shifted(high, -found[-1]))
         if not highs or (not any(map(variables_of, highs)) and not spans):
             return [(ONE, INFINITY)] if not highs else [(self.order.least([*lows, ONE]), self.order.greatest(highs)[0])]
@@ -105,16 +111,24 @@ class Ranges:
             [x for x in dict.fromkeys(lows) if x in dict(spans) or _is_defined(term, index, x)] or [ONE]
         )
         for slot, found in recursions.items():
-            while (
-                isinstance(term, Relation)
-                and self._is_valued(slot, shifted(low, found[-1]))
-                and (slot == head or not self._mentioned(slot, shifted(low, found[0])))
-            ):
+            while isinstance(term, Relation) and self._is_start(slot, low, found, slot == head):
                 low = shifted(low, 1)
-        return [(low, high) for high in self.order.greatest(highs)]
+        return [(low, high) for high in [*self.order.greatest(highs), *self._beyond(highs)]]
 
-    def _is_valued(self, slot: Slot, place: Expression) -> bool:
-        return any(x.name == slot[0] and x.indices[slot[1] : slot[1] + 1] == (shifted(place, 0),) for x in self.valued)
+    def _is_start(self, slot: Slot, place: Expression, gaps: list[int], is_head: bool) -> bool:
+        """Would a recursion at this place speak of an initial value, which has a condition of its own?"""
+        latest, earliest = shifted(place, gaps[-1]), shifted(place, gaps[0])
+        unused = not self._mentioned(slot, earliest)
+        if _has(self.valued, slot, latest):
+            return is_head or unused
+        return len(gaps) > 1 and unused and self.order.at_most(earliest, ZERO) and _has(self.bounded, slot, latest)
+
+    def _beyond(self, highs: Sequence[Expression]) -> list[Expression]:
+        """The greatest number among the ends, if the others may be below it, as T may be below the 2 of a_2."""
+        numbers, others = ([x for x in highs if bool(variables_of(x)) == each] for each in (False, True))
+        least = [substitute(x, dict.fromkeys(variables_of(x), ONE)) for x in others if x != INFINITY]
+        greatest = self.order.greatest(numbers) if others else []
+        return [x for x in greatest if not any(self.order.at_most(x, end) for end in (*others, *least, ZERO))]
 
     def _mentioned(self, slot: Slot, place: Expression) -> bool:
         return any(low == place for low, _ in self.reached([*self.claim, *self.conditions], slot))
@@ -138,7 +152,8 @@ class Ranges:
             alike = mention.entry.name == entry.name and len(mention.entry.indices) == len(entry.indices)
             coordinate = any(dimension_at((entry.name, n), self.shapes) for n in range(len(entry.indices)))
             if alike and not coordinate and not all(map(mention.reach, range(len(entry.indices)))):
-                found.append(_at(term, entry, mention))
+                places = dict(zip(map(to_text, entry.indices), mention.entry.indices, strict=True))
+                found.append(wherever(substitute(term, places), mention.binders))
         return [x for x in dict.fromkeys(found) if not self.running & {*variables_of(x)}]
 
 
@@ -164,13 +179,15 @@ def over(term: Expression, index: str, span: Range, taken: Collection[str]) -> E
     return Span(index, *span).over("all", term)
 
 
-def _at(term: Expression, entry: Entry, mention: Mention) -> Expression:
-    term = substitute(term, {to_text(x): y for x, y in zip(entry.indices, mention.entry.indices, strict=True)})
-    for binder in reversed(mention.binders):
-        term = (
-            Binder("all", binder.index, binder.ends, term, binder.where) if binder.index in variables_of(term) else term
-        )
+def wherever(term: Expression, binders: Sequence[Binder]) -> Expression:
+    """That it holds for all values of the indices that it uses."""
+    for binder in reversed(binders):
+        term = for_all(binder, term) if binder.index in variables_of(term) else term
     return term
+
+
+def _has(entries: Collection[Entry], slot: Slot, place: Expression) -> bool:
+    return any(x.name == slot[0] and x.indices[slot[1] : slot[1] + 1] == (shifted(place, 0),) for x in entries)
 
 
 def _plain(entry: Expression) -> Entry:

@@ -8,6 +8,7 @@ from verify.maths.printing import to_text
 from verify.maths.terms import ZERO, Apply, Binder, Entry, Expression, Number, Relation, Variable
 from verify.maths.walking import children, fresh_name, map_children, variables_of
 from verify.syntax.arithmetic import apply, product, whole
+from verify.syntax.ranges import UNWRITTEN
 from verify.syntax.reader import Reader
 from verify.syntax.shapes import DIMENSION, Key, Shapes, is_identity, key_of, nodes
 
@@ -52,7 +53,7 @@ class Algebra:
                     vector = self.shapes.known.get((node.name, len(node.indices) - 1))
                     if vector == (DIMENSION,) and key_of(node) not in self.shapes.known:
                         found.add(binder.ends[1])
-        return {end for end in found if set(variables_of(end)) <= set(variables_of(*self.terms))}
+        return {end for end in found if end != UNWRITTEN and {*variables_of(end)} <= {*variables_of(*self.terms)}}
 
     def sized(self, shape: Sequence[Expression]) -> tuple[Expression, ...]:
         return tuple(self.dimension() if size == DIMENSION else size for size in shape)
@@ -73,6 +74,9 @@ class Algebra:
         known = self.shapes.known
         for name, count in self.used:
             stem, _, label = name.rpartition("_")
+            guessed = (name, count) in known and (name, count) not in self.shapes.declared and name not in defined
+            if guessed and stem == "e" and not {*variables_of(self.used[name, count])} & {"t", "s"} and label != "t":
+                raise BadInput("a basis vector cannot be named: write the coordinate x_i, or declare e_i in R^d")
             if (stem, count) in known and (name, count) not in known and name not in defined:
                 what = "a transpose is written ^T, and " if label == "prime" else ""
                 raise BadInput(

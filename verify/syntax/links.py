@@ -7,6 +7,7 @@ from verify.maths.terms import Apply, Expression, Relation, Sign
 from verify.syntax.items import Item, Row, has, lone
 
 MAX_RELATIONS = 1_000
+AT_POINTS = "state it at the points that you use, or give a property such as 'f is convex'"
 
 
 FLIPPED: dict[Sign, Sign] = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
@@ -46,7 +47,12 @@ def is_proposition(row: Row) -> bool:
     if bracket := lone(row, "GROUP"):
         return bracket.opens("(", "{", r"\{") and bracket.bare and is_proposition(bracket.rows[0])
     called = len(row) == 2 and row[0].value in CALLED_PROPOSITIONS and row[0].kind != "NAME" and row[1].opens("(")
-    return called or has(row, "RELATION", "IS", "PROPERTY", "ARROW", "AND", "OR")
+    return called or is_family_of_events(row) or has(row, "RELATION", "IS", "PROPERTY", "ARROW", "AND", "OR")
+
+
+def is_family_of_events(row: Row) -> bool:
+    """A union or an intersection over an index."""
+    return len(row) == 2 and row[0].kind == "BIG" and row[0].value in ("some", "every") and len(row[0].lower) == 1
 
 
 def is_note(term: Expression) -> bool:

@@ -2,9 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, field
 
-from verify.syntax import notation, usage
+from verify.syntax import brackets, notation, usage
 from verify.syntax.items import (
     Item,
     Row,
@@ -14,14 +13,13 @@ from verify.syntax.items import (
     error_at,
     find,
     has,
-    is_sum,
     lone,
     names_in,
     rows_in,
-    spelling,
 )
 from verify.syntax.tree import parse
-from verify.syntax.usage import Head, head_key, is_index_like, looks_called, places, plain_name
+from verify.syntax.usage import places, plain_name
+from verify.syntax.vocabulary import Vocabulary
 from verify.syntax.words import (
     check_look_alikes,
     check_near_twins,
@@ -30,31 +28,6 @@ from verify.syntax.words import (
     is_word,
     resolve_words,
 )
-
-
-@dataclass
-class Vocabulary:
-    scalar: bool = False
-    """Then there are only numbers, and every subscript is part of a name."""
-    integers: set[str] = field(default_factory=set)
-    random: set[str] = field(default_factory=set)
-    names: set[str] = field(default_factory=set)
-    """Every name in use."""
-    defined: set[str] = field(default_factory=set)
-    indices: set[str] = field(default_factory=set)
-    """The letters that some sum or `for` runs over."""
-    families: set[str] = field(default_factory=set)
-    functions: set[str] = field(default_factory=set)
-    sets: set[str] = field(default_factory=set)
-    vectors: set[str] = field(default_factory=set)
-    """Those that are declared."""
-    labelled_plus: set[str] = field(default_factory=set)
-    """Those whose raised + may be a label: they are defined with it, or never occur without it."""
-    bold: set[str] = field(default_factory=set)
-    standing: set[Head] = field(default_factory=set)
-    """Those that occur other than before a bracket."""
-    called: set[Head] = field(default_factory=set)
-    """Those that occur before brackets that a factor would not need."""
 
 
 def standing_names(texts: Iterable[str]) -> frozenset[str]:
@@ -70,124 +43,40 @@ def survey(texts: Sequence[Row], vocabulary: Vocabulary, declared: Collection[st
     known = {*vocabulary.names, *declared}
     if not vocabulary.scalar:
         vocabulary.indices |= usage.bound_names(texts)
-    pairs = vocabulary.indices | ({"i", "j"} if usage.declared_vectors(texts) else set())
+    pairs = vocabulary.indices | ({"i", "j"} if usage.declared_vectors(texts) or "i" in vocabulary.indices else set())
     resolve_words(texts, known, declared, pairs, vocabulary.random)
+    _take_plus_labels(texts)
     vocabulary.defined |= {item.value for item in defined_heads(texts[1:])}
     own = {name for name in vocabulary.defined if name != "E" and not is_word(name) and "_" not in name}
     usage.promote_operators(texts, {*own, *declared}, vocabulary.random)
     unmarked = {item.value for item in names_in(*texts) if "+" not in item.marks} | known
     vocabulary.labelled_plus |= {x.value for x in names_in(*texts) if x.value not in unmarked}
-    vocabulary.labelled_plus |= {x.value for x in defined_heads(texts[1:]) if "+" in x.marks}
     described, functions = usage.described_names(texts)
     vocabulary.sets |= usage.set_names(texts)
     vectors = usage.declared_vectors(texts)
     vocabulary.vectors |= {item.value for item in vectors}
     if not vocabulary.scalar:
-        _raised_indices(texts, vocabulary)
-    _note_brackets(texts, vocabulary, {id(item) for item in described})
+        brackets.raised_indices(texts, vocabulary)
+    brackets.note_brackets(texts, vocabulary, {id(item) for item in described})
     vocabulary.standing |= {(name.split("_")[0], True) for name in known if "_" in name}
     vocabulary.standing |= {(x, False) for x in known if (x, False) not in vocabulary.called or vocabulary.scalar}
     if not vocabulary.scalar:
         stand = {name for name, _ in vocabulary.standing}
         vocabulary.functions |= {x.value for x in functions if x.value not in {*stand, *vocabulary.sets}}
-        _bracketed_indices(texts, vocabulary)
+        brackets.bracketed_indices(texts, vocabulary)
         _find_families(texts, vocabulary, vectors)
         _rename_constants(texts, vocabulary)
         _find_bold(texts, vocabulary)
     _check_spellings(texts, vocabulary, {*declared, *vocabulary.defined, *vocabulary.functions})
 
 
-def _index_names(vocabulary: Vocabulary) -> set[str]:
-    return {*vocabulary.indices, *vocabulary.integers, *notation.INDEX_LETTERS, "T"}
-
-
-def _raised_indices(texts: Sequence[Row], vocabulary: Vocabulary) -> None:
-    """x^{(t)} is x_t, though beta^{(t-1)} is a power if beta is a number."""
-    raised = []
+def _take_plus_labels(texts: Sequence[Row]) -> None:
+    """The raised + of a name that is defined with it, as the next iterate x^+ is, is a label."""
+    defined = {x.value for x in defined_heads(texts[1:]) if "+" in x.marks}
     for item in names_in(*texts):
-        braces = item.upper[0] if item.upper and item.upper[0].opens("{") else None
-        bracket = lone(braces.rows[0], "GROUP") if braces else None
-        if bracket and bracket.opens("(") and bracket.bare and item.value != "e":
-            raised.append((item, bracket.rows[0]))
-    letters = _index_names(vocabulary)
-    indexed = {item.value for item, inside in raised if is_index_like(inside, letters) and lone(inside)}
-    numbers = {item.value for item in names_in(*texts) if item.upper is None}
-    for item, inside in raised:
-        if item.value in {*indexed, *vocabulary.families} and is_index_like(inside, letters):
-            item.lower, item.upper = [inside, *item.lower], None
-            vocabulary.families.add(item.value)
-        elif len(inside) == 1 or (item.value not in numbers and is_index_like(inside, letters)):
-            raise ambiguous(item, item, *(f"{item.value}{sign}{{{spelling(inside)}}}" for sign in "_^"))
-
-
-def _note_brackets(texts: Sequence[Row], vocabulary: Vocabulary, described: Collection[int]) -> None:
-    scripts = {id(row) for item in names_in(*texts) for row in (item.upper, *item.lower)}
-    functions = {item.value for item in names_in(*texts) if id(item) in described} | vocabulary.functions
-    for row, index, item in places(texts):
-        after = at(row, index + 1)
-        if item.upper is None and _may_apply(item, after):
-            vocabulary.called |= {head_key(item)} if looks_called(after) else set()
-        elif (
-            id(item) not in described
-            and not (id(row) in scripts and item.value in functions)
-            and not (item.upper and after.opens("(") and looks_called(after))
-        ):
-            vocabulary.standing.add(head_key(item))
-
-
-def _may_apply(item: Item, after: Item) -> bool:
-    return after.opens("(") or (after.opens("[") and not after.space)
-
-
-def _bracketed_indices(texts: Sequence[Row], vocabulary: Vocabulary) -> None:
-    """a[t] is a_t, and so is a(t) unless a is a function. Whatever else is called is a function."""
-    letters, uses = _index_names(vocabulary), defaultdict[Head, list[tuple[Item, Item]]](list)
-    for row, index, item in list(places(texts)):
-        after = at(row, index + 1)
-        if after.opens("[") and not after.space and not item.source.latex and item.upper is None:
-            _take_index(item, after, vocabulary)
-    _drop_taken(texts)
-    for row, index, item in places(texts):
-        if _may_apply(item, at(row, index + 1)) and item.value not in ("e", "pi", *usage.SPACES[1:]):
-            in_space = item.value == "Delta" and at(row, index - 1).value == "in"
-            uses[head_key(item)] += [] if in_space or item.upper else [(item, row[index + 1])]
-    heads = defined_heads(texts[1:])
-    for key, found in uses.items():
-        name, insides = key[0], [bracket.rows[0] for _, bracket in found]
-        indexed = [is_index_like(inside, letters) for inside in insides]
-        if name in vocabulary.vectors and name not in vocabulary.functions:
-            for (item, bracket), index_like in zip(found, indexed, strict=True):
-                if index_like and (looks_called(bracket) or key not in vocabulary.standing):
-                    _take_index(item, bracket, vocabulary)
-            vocabulary.called.discard(key)
-        elif key in vocabulary.standing or name in vocabulary.functions:
-            continue
-        elif key in vocabulary.called or name in vocabulary.families:
-            in_conditions = any(item.source is not texts[0][0].source for item, _ in found)
-            bound = any(x.value in vocabulary.indices for x in names_in(*insides))
-            plain = any(names_in(*insides)) and (bound or in_conditions)
-            if all(indexed) and (name in vocabulary.families or (plain and name not in ("Gamma", "zeta"))):
-                for item, bracket in found:
-                    _take_index(item, bracket, vocabulary)
-            elif in_conditions and not name.endswith("_prime"):
-                vocabulary.functions.add(name)
-        elif any(item in heads for item, _ in found) and not any(map(is_sum, insides[-1:])):
-            vocabulary.functions.add(name)
-    _drop_taken(texts)
-
-
-def _drop_taken(texts: Sequence[Row]) -> None:
-    for row in rows_in(*texts):
-        row[:] = [item for item in row if item.kind]
-
-
-def _take_index(item: Item, bracket: Item, vocabulary: Vocabulary) -> None:
-    if not bracket.rows[0]:
-        raise error_at(bracket, "syntax error: an index is missing")
-    bracket.kind = ""
-    item.lower += [bracket.rows[0], *bracket.lower]
-    item.upper, item.marks, item.end = bracket.upper, [*item.marks, *bracket.marks], bracket.end
-    vocabulary.families.add(item.value)
+        if item.value in defined and "+" in item.marks:
+            item.value += "_plus"
+            item.marks.remove("+")
 
 
 def _find_families(texts: Sequence[Row], vocabulary: Vocabulary, vectors: Sequence[Item]) -> None:
@@ -285,11 +174,11 @@ def _check_spellings(texts: Sequence[Row], vocabulary: Vocabulary, declared: Col
     vocabulary.names |= {name for _, name in named}
     in_labels = {x.value for item, name in named if name != item.value for x in names_in(*item.lower)}
     elsewhere = {x.value for row in texts for x in _outside_labels(row)}
-    names = vocabulary.names - (in_labels - elsewhere)
+    names, indices = vocabulary.names - (in_labels - elsewhere), vocabulary.indices
     for name, item in {name: item for item, name in reversed(named)}.items():
         check_spelling(item, name, names, declared)
         family, _, label = name.partition("_")
-        if family in vocabulary.families and len(label) == 2 and {*label} <= names:
+        if family in vocabulary.families and len(label) == 2 and ({*label} <= names or {*label} & indices):
             raise ambiguous(item, item, f"{family}_{{{label[0]}*{label[1]}}}", f"{family}_{{{label[0]},{label[1]}}}")
         stem, digits = name.rstrip("0123456789"), name[len(name.rstrip("0123456789")) :]
         if digits and stem in vocabulary.families:

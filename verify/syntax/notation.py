@@ -28,6 +28,8 @@ SHORT_ENGLISH = frozenset("am an as at by cf do eg eq he ie it me my no of oh ok
 
 INDEX_LETTERS = frozenset({*"ijkmnst", "tau"})
 """These are indices wherever a subscript could be one."""
+COUNT_LETTERS = frozenset("TNKHMnmk")
+"""These count something, wherever a count could be meant."""
 FUNCTION_LETTERS = frozenset({*"fFo", "Gamma", "Phi", "Psi", "phi", "psi", "zeta"})
 """Before a bracket these are not taken for factors."""
 
@@ -118,7 +120,7 @@ SYMBOLS = _table(
         ("RELATION", "<"): r"< \lt",
         ("RELATION", ">"): r"> \gt",
         ("RELATION", "=="): "==",
-        ("RELATION", "="): r"= := ≔ ≜ \coloneqq \triangleq \doteq \eqdef \defeq",
+        ("RELATION", "="): r"= := ≔ ≜ \coloneqq \triangleq \doteq \eqdef \defeq \equiv ≡",
         ("RELATION", "!="): r"!= ≠ \ne \neq",
         ("RELATION", "in"): r"in ∈ \in",
         ("RELATION", "subset"): r"⊂ ⊆ \subset \subseteq",
@@ -153,6 +155,7 @@ SYMBOLS = _table(
         ("GAP", "&"): "&",
         ("GAP", "line"): r"\\ \cr",
         ("FOR", "for"): r"∀ \forall",
+        ("FOR", "some"): r"∃ \exists",
         ("THEN", "then"): r"⇒ ⟹ \implies \Rightarrow \Longrightarrow ==>",
         ("ARROW", "to"): r"→ -> \to \rightarrow",
         ("MID", "|"): r"\mid",
@@ -174,6 +177,8 @@ SYMBOLS = _table(
         ("FUNCTION", "min"): r"\inf",
         ("BIG", "sum"): r"∑ \sum sum Sum",
         ("BIG", "prod"): r"∏ \prod prod Prod",
+        ("BIG", "some"): r"⋃ \bigcup",
+        ("BIG", "every"): r"⋂ \bigcap",
         ("NABLA", "grad"): r"∇ \nabla",
         ("OPEN", "("): "(",
         ("CLOSE", ")"): ")",
@@ -205,6 +210,7 @@ CLOSERS = {"(": ")", "[": "]", "{": "}", r"\{": r"\}", "⌈": "⌉", "⌊": "⌋
 CLOSERS |= {"cases": "cases"}
 
 _PHRASES = {
+    ("FOR", "some"): r"for some|(?:there )?exists",
     ("FOR", "for"): r"for(?:\s*(?:all|every|each|any))?",
     ("CONSTANT", "constant"): r"with (?:constant|parameter|modulus)",
     ("IF", "if"): r"if|when(?:ever)?|where|with|given|provided(?: that)?|assuming|such that|s\.t\.",
@@ -240,7 +246,6 @@ ADVICE = _table(
         "derivatives are written f'(x) or \\nabla f(x), for an unknown function f": r"\partial ∂",
         "limits are not supported: state a bound that holds for every T": r"\lim \limsup \liminf lim limsup liminf",
         "name the optimum, and give what you use of it as a condition": r"\arg \argmax \argmin argmax argmin",
-        "only claims about all values are supported: name the value": r"\exists ∃ exists",
         "make one claim for each sign": r"\pm \mp ±",
         "make one claim for each direction": r"\iff \Leftrightarrow ⇔ ⟺ iff <=>",
         "write <= or >=": "=< =>",

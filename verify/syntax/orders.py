@@ -1,5 +1,6 @@
 """What an equals sign before O, Omega or Theta says."""
 
+from verify.claims.errors import BadInput
 from verify.maths.asymptotics import orders_in
 from verify.maths.terms import Apply, Expression, Relation
 from verify.maths.walking import joined
@@ -16,6 +17,8 @@ def asymptotic_bounds(reader: Reader, left: Expression, right: Expression) -> li
         return []
     if all(order.startswith("Omega") for order in orders):
         return [Relation(left, ">=", right)]
+    if isinstance(right, Apply) and right.operator == "sub" and not orders_in(right.arguments[0]):
+        raise BadInput("a = c - O(b) may bound a from one side or from both: write a >= c - O(b), or a = c + O(b)")
     terms = right.arguments if isinstance(right, Apply) and right.operator == "add" else (right,)
     exact, errors = [x for x in terms if not orders_in(x)], [x for x in terms if orders_in(x)]
     if not exact:

@@ -11,10 +11,11 @@ from verify.maths.walking import check_size, children, depth_limit, parts
 from verify.syntax.expressions import TermReader
 from verify.syntax.items import Row, Source, at, error_at, find, has
 from verify.syntax.links import is_proposition
-from verify.syntax.names import Vocabulary, survey
+from verify.syntax.names import survey
 from verify.syntax.reader import Reader
 from verify.syntax.tree import parse
 from verify.syntax.usage import plain_name
+from verify.syntax.vocabulary import Vocabulary
 
 
 @dataclass

@@ -3,14 +3,14 @@
 from dataclasses import replace
 
 from verify.maths.operators import OPERATORS
-from verify.maths.terms import Expression, Relation, Variable
+from verify.maths.terms import ONE, Binder, Expression, Relation, Variable
 from verify.maths.walking import negate, variables_of
 from verify.syntax import declarations, ranges
 from verify.syntax.arithmetic import apply
 from verify.syntax.chains import quantified_link, relations
 from verify.syntax.entries import subscript_names
 from verify.syntax.items import OPERANDS, Item, Row, at, error_at, find, has, lone, names_in, split
-from verify.syntax.links import CALLED_PROPOSITIONS, MAX_RELATIONS, Link, is_proposition
+from verify.syntax.links import AT_POINTS, CALLED_PROPOSITIONS, MAX_RELATIONS, Link, is_family_of_events, is_proposition
 from verify.syntax.reader import Reader
 
 
@@ -55,8 +55,7 @@ def _supposing(reader: Reader, premises: list[Link], said: list[Link], word: Ite
         return [*said, *premises]
     failures = [negate(x.term) for x in premises if isinstance(x.term, Relation)]
     if word.kind == "FOR" or len(failures) < len(premises) or not all(isinstance(x.term, Relation) for x in said):
-        advice = "state it at the points that you use, or give a property such as 'f is convex'"
-        raise error_at(word, f"a condition cannot hold for all real numbers: {advice}")
+        raise error_at(word, f"a condition cannot hold for all real numbers: {AT_POINTS}")
     return [replace(x, term=apply("or", *failures, x.term), defines=False) for x in said]
 
 
@@ -99,6 +98,8 @@ def _has_entry(row: Row) -> bool:
 def _quantified(reader: Reader, word: Item, span_row: Row, body: Row) -> list[Link]:
     if not span_row or not body or span_row[0].kind in ("AND", "COMMA"):
         raise error_at(word, "expected a relation and a range, as in 'a_t >= 0 for 1 <= t <= T'")
+    if word.value == "some":
+        return [Link(_over_events(reader, word, span_row, body), word)]
     head = span_row[: find(span_row, "IF", "COLON", "MID") or len(span_row)]
     names = ranges.candidates(head)
     if not ranges.subscripted_by(body, names) and not has(head, "DOTS") and not _is_bracketed_count(head):
@@ -123,6 +124,22 @@ def _quantified(reader: Reader, word: Item, span_row: Row, body: Row) -> list[Li
             return [*found, Link(Relation(Variable(span.index), ">=", span.low), word, premise=True)]
         found = [quantified_link(link, span) for link in found]
     return found
+
+
+def _over_events(reader: Reader, word: Item, span_row: Row, body: Row) -> Expression:
+    """That a relation holds at some index, or at every one."""
+    spans = ranges.read_spans(reader, word, span_row, body)
+    if not all(ranges.is_counted(reader, span, body) and span.high != ranges.INFINITY for span in spans):
+        raise error_at(word, f"{word.typed:.40} needs an index with a finite range: for a number, name the value")
+    term = ranges.bind(reader, "all", spans, body, word)
+    return term if word.value == "every" else Relation(_count(term, len(spans)), ">=", ONE)
+
+
+def _count(term: Expression, depth: int) -> Expression:
+    """At how many values of the first indices of `all(...)` the relation holds."""
+    if not (depth and isinstance(term, Binder)):
+        return apply("ind", term)
+    return Binder("sum", term.index, term.ends, _count(term.body, depth - 1), term.where)
 
 
 def _is_bracketed_count(row: Row) -> bool:
@@ -154,6 +171,8 @@ def _is_call(row: Row) -> bool:
 def _clause(reader: Reader, row: Row, near: Item) -> list[Link]:
     if lone(row, "GROUP") and is_proposition(row):
         return links(reader, row[0].rows[0], row[0])
+    if len(row) == 2 and is_family_of_events(row):
+        return [Link(_over_events(reader, row[0], row[0].lower[0], row[1:]), row[0])]
     if _is_call(row):
         return [Link(_call(reader, row[0], row[1].rows[0]), row[0])]
     if (cut := find(row, "PROPERTY")) and has(row[:cut], "RELATION"):

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 from verify.claims.errors import BadInput
 from verify.maths.printing import to_text
-from verify.maths.terms import ONE, ZERO, Apply, Binder, Definition, Entry, Expression, Number, Relation, Variable
+from verify.maths.terms import ONE, Apply, Binder, Definition, Entry, Expression, Relation, Variable
 from verify.maths.walking import head_of, parts, variables_of
 from verify.syntax import notation
-from verify.syntax.arithmetic import difference
-from verify.syntax.entries import Order, mentions, offsets, subscript_names
-from verify.syntax.free_indices import Ranges, over
+from verify.syntax.entries import Order, dimension_at, mentions, offsets, subscript_names
+from verify.syntax.free_indices import Ranges, over, wherever
 from verify.syntax.items import error_at
 from verify.syntax.links import Link, flipped, is_declaration
+from verify.syntax.lower_bounds import lower_bounds
 from verify.syntax.ranges import INFINITY, UNWRITTEN, Span
 from verify.syntax.reader import Reader
 
@@ -50,13 +50,12 @@ class Quantifier:
             raise BadInput(f"there are more conditions with a free index than the limit of {MAX_INDEXED}")
 
     def _candidates(self, link: Link) -> list[str]:
-        names = subscript_names(link.term)
-        named = self.reader.vocabulary.indices
+        """Its subscripts that may stand for every index: the usual letters, and any that means nothing else."""
+        usual, taken = {*self.reader.vocabulary.indices, *notation.INDEX_LETTERS}, {*self.own, *self.restricted}
         return [
             x
-            for x in names
-            if x in link.general
-            or (_is_letter(x) and x not in self.sizes and (x in named or x in notation.INDEX_LETTERS))
+            for x in subscript_names(link.term)
+            if x in link.general or (_is_letter(x) and x not in self.sizes and (x in usual or x not in taken))
         ]
 
     def statement(self) -> tuple[list[Expression], list[Expression | Definition]]:
@@ -80,7 +79,7 @@ class Quantifier:
                 given += self._condition(link, [*speakers, *self._with_definitions(others)], echo=True)
         given += added
         self.reader.notes.whole |= self.ranges.whole
-        return claim, [*given, *self._not_empty(claim, given)]
+        return claim, [*given, *lower_bounds(self.reader, claim, given, self.sizes)]
 
     def _with_definitions(self, terms: Sequence[Expression]) -> list[Expression]:
         """And the bodies of the families' definitions, over the entries that these terms mention."""
@@ -117,7 +116,7 @@ class Quantifier:
         self.ranges.running = running | {*free}
         for index in free:
             gaps = offsets(whole if _is_letter(index) else everything, index)
-            spans = self.ranges.usual(index, gaps)
+            spans = sorted(self.ranges.usual(index, gaps), key=lambda span: span[0] != ONE)
             if spans and _is_letter(index):
                 (low, high), *_ = self.ranges.covering(whole, index, []) if self.ranges.shapes else spans
                 terms = [over(x, index, (low, high), ()) if index in variables_of(x) else x for x in terms]
@@ -129,7 +128,22 @@ class Quantifier:
             self.reader.notes.use(f"In the claim, {index} is any integer in {_span_text(low, high)}.")
         self.ranges.running = running
         self.ranges.order.known += Order(added).known
-        return terms, added
+        return terms, [*added, *self._chosen_indices(terms)]
+
+    def _chosen_indices(self, claim: Sequence[Expression]) -> list[Expression]:
+        """An index such as the A_t of mu_{A_t}, of which nothing is said, lies where the sums over that index run."""
+        spoken = {x.entry.name for link in self.given for x in mentions(link.term)}
+        sums = [*map(self.ranges.completed, self.bodies), *claim, *self.ranges.conditions]
+        added: list[Expression] = []
+        for entry, binders in (x for term in claim for x in mentions(term)):
+            for position, index in enumerate(entry.indices):
+                size = dimension_at((entry.name, position), self.ranges.shapes)
+                spans = [(ONE, size)] if size else self.ranges.reached(sums, (entry.name, position), in_sums=True)
+                if isinstance(index, Entry) and index.name not in spoken and len(spans) == 1:
+                    self.reader.notes.use(f"{to_text(index)} lies in {_span_text(*spans[0])}.")
+                    ends = [Relation(index, ">=", spans[0][0]), Relation(index, "<=", spans[0][1])]
+                    added += [wherever(x, binders) for x in ends if x.right != INFINITY]
+        return list(dict.fromkeys(added))
 
     def _condition(self, link: Link, speakers: Sequence[Expression], echo: bool = False) -> list[Expression]:
         term = _entry_first(link.term)
@@ -149,9 +163,13 @@ class Quantifier:
         if not indices:
             return [term]
         terms = self.ranges.quantified(term, indices, speakers, lone_step)
+        scattered = self.ranges.scattered(term, indices, speakers)
+        slots = [slot for index in indices for slot in offsets(term, index)]
+        if scattered and not all(self.ranges.reached(speakers, slot) for slot in slots):
+            return scattered  # only entries such as mu_{A_t} are mentioned
         for each in terms if echo else ():
             self._echo(each, len(indices))
-        return [*terms, *self.ranges.scattered(term, indices, speakers)]
+        return [*terms, *scattered]
 
     def _echo(self, term: Expression, count: int) -> None:
         for _ in range(count):
@@ -216,31 +234,6 @@ class Quantifier:
                     advice = f"if so, add 'for all {index}'; if not, write it with s, 'for 1 <= s <= {index}'"
                     raise error_at(link.item, f"it is not plain whether this holds at {index} + 1 too: {advice}")
         return False
-
-    def _not_empty(self, claim: Sequence[Expression], given: Sequence[Expression | Definition]) -> list[Expression]:
-        """An upper end or a subscript of which nothing is said is at least 1, or 0 if the claim's sums start there."""
-        conditions = [x for x in given if not isinstance(x, Definition) and not is_declaration(x)]
-        least: dict[Expression, Expression] = {}
-        for terms in (claim, [*conditions, *self.bodies]):
-            for binder in parts(*terms):
-                if isinstance(binder, Binder) and len(binder.ends) == 2 and isinstance(binder.ends[0], Number):
-                    low, high = binder.ends
-                    for end in map(Variable, variables_of(high) if high not in self.reader.notes.exact else ()):
-                        if difference(high, end) is not None and (terms is claim or end not in least):
-                            from_zero = terms is claim and (low, high) == (ZERO, end) and least.get(end) != ONE
-                            least[end] = ZERO if from_zero else ONE
-        free = (
-            {*variables_of(*claim, *conditions), *self.own}
-            - self.sizes
-            - {to_text(x.head) for x in self.defined.values()}
-        )
-        free -= {*variables_of(*(x for x in conditions if not any(mentions(x))))}
-        for end in map(Variable, subscript_names(Apply("and", tuple(claim)))):
-            least |= {end: ONE} if end not in {*least, *self.reader.notes.exact} else {}
-        conditions = [Relation(end, ">=", low) for end, low in least.items() if to_text(end) in free]
-        for condition in conditions:
-            self.reader.notes.use(f"Since nothing is said of it, {to_text(condition)}.")
-        return list(conditions)
 
     def step(self, link: Link) -> list[Expression]:
         term = self.ranges.completed(link.term)

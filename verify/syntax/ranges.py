@@ -4,11 +4,11 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from verify.maths.terms import ONE, Binder, Expression, Relation, Variable
+from verify.maths.terms import ONE, ZERO, Apply, Binder, Expression, Relation, Variable
 from verify.maths.walking import always_integer, variables_of
 from verify.syntax import notation
 from verify.syntax.arithmetic import difference, shifted, summed_names
-from verify.syntax.items import Item, Row, at, below, error_at, find, has, lone, names_in, split
+from verify.syntax.items import Item, Row, ambiguous, at, below, error_at, find, has, lone, names_in, split
 from verify.syntax.links import flipped
 from verify.syntax.reader import Reader
 
@@ -81,6 +81,8 @@ def read_spans(reader: Reader, head: Item, row: Row, body: Row) -> list[Span]:
             if head.kind == "BIG" and sign.value == "=" and not upper and not has(piece, "DOTS"):
                 raise error_at(sign, "the upper end of this range is missing")
             ends = _ends(reader, piece[2:], sign, upper)
+            if head.kind == "BIG" and ends[0] == UNWRITTEN:
+                raise ambiguous(name, piece[-1], f"{name.value} >= 0", f"{name.value} >= 1")
             for each in (*waiting, name.value):
                 if spans[each].low != UNWRITTEN:
                     raise error_at(name, f"{each} has two ranges")
@@ -148,8 +150,15 @@ def _end(reader: Reader, row: Row, near: Item) -> Expression:
     if [item.value for item in row if item.value != "+"] == ["∞"]:
         return INFINITY
     end = reader.expression(row, near)
-    reader.notes.whole |= set(summed_names(end)) - {*reader.scope}
+    reader.notes.whole |= {*summed_names(end), *_counts_in(end)} - {*reader.scope}
     return end
+
+
+def _counts_in(end: Expression) -> set[str]:
+    """The T of T/2 and the n of 2^n. What is rounded may be any number."""
+    if isinstance(end, Apply) and end.operator not in ("floor", "ceil"):
+        return set().union(*map(_counts_in, end.arguments))
+    return {end.name} & notation.COUNT_LETTERS if isinstance(end, Variable) else set()
 
 
 def _ends(reader: Reader, row: Row, sign: Item, upper: Row | None) -> tuple[Expression, Expression, bool]:
@@ -168,7 +177,11 @@ def _ends(reader: Reader, row: Row, sign: Item, upper: Row | None) -> tuple[Expr
 
 
 def counted_set(reader: Reader, row: Row, near: Item) -> tuple[Expression, Expression] | None:
-    """The ends of [T], 1..T, or 1, 2, ..., T with or without braces."""
+    """The ends of [T], 1..T, Python's range(1, T + 1), or 1, 2, ..., T with or without braces."""
+    if len(row) == 2 and row[0].value == "range" and row[1].opens("(") and row[1].bare:
+        *starts, stop = (_end(reader, piece, near) for piece in split(row[1].rows[0], "COMMA"))
+        if len(starts) < 2:
+            return starts[0] if starts else ZERO, shifted(stop, -1)
     bracket = lone(row, "GROUP")
     if bracket and bracket.bare and bracket.opens("[", "{", r"\{"):
         row = [item.like("DOTS", "..") if item.kind == "COLON" else item for item in bracket.rows[0]]
@@ -180,10 +193,7 @@ def counted_set(reader: Reader, row: Row, near: Item) -> tuple[Expression, Expre
     lasts = [piece for piece in split(row[dots + 1 :], "COMMA") if piece]
     if not firsts or INFINITY in firsts or len(lasts) > 1 or any(difference(b, a) != 1 for a, b in pairwise(firsts)):
         raise error_at(row[dots], r"an index counts up by ones, as in 1, \dots, T")
-    high = _end(reader, lasts[0], near) if lasts else INFINITY
-    if row[dots].typed == ".." and near.value == "in":
-        reader.notes.exact.add(high)
-    return firsts[0], high
+    return firsts[0], _end(reader, lasts[0], near) if lasts else INFINITY
 
 
 def _take_bounds(reader: Reader, spans: list[Span], links: list[Expression], filters: list[Expression]) -> None:

@@ -7,7 +7,7 @@ from verify.maths.terms import Expression
 from verify.maths.walking import joined
 from verify.syntax.items import Item, Row, error_at, split
 from verify.syntax.links import Link, is_note
-from verify.syntax.names import Vocabulary
+from verify.syntax.vocabulary import Vocabulary
 
 Step = tuple[Expression, int]
 """A term, and the place in the row where the next one starts."""
@@ -22,8 +22,6 @@ class Notes:
     """Names that must be integers."""
     dotted: set[Expression] = field(default_factory=set)
     """Products that were typed with a dot."""
-    exact: set[Expression] = field(default_factory=set)
-    """Upper ends that were typed as in the strict grammar."""
     renamed: dict[str, str] = field(default_factory=dict)
     """The new names of numbers that share theirs with a family."""
     binders: int = 0

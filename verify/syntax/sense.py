@@ -11,8 +11,9 @@ from verify.maths.terms import ONE, Apply, Binder, Constant, Definition, Entry, 
 from verify.maths.walking import children, fresh_name, head_of, map_children, parts, variables_of
 from verify.syntax import notation
 from verify.syntax.arithmetic import affine
+from verify.syntax.entries import mentions
 from verify.syntax.items import error_at
-from verify.syntax.links import Link, flipped, is_declaration
+from verify.syntax.links import AT_POINTS, Link, flipped, is_declaration
 from verify.syntax.reader import Reader
 from verify.syntax.shapes import Shapes, nodes
 
@@ -85,13 +86,24 @@ def natural_numbers(reader: Reader, notes: Sequence[Link], given: Sequence[Link]
     return added
 
 
-def check_functions(links: Sequence[Link], defined: Collection[str]) -> None:
+def check_functions(claim: Sequence[Link], given: Sequence[Link], defined: Collection[str]) -> None:
     """A name such as KL, H or sigma_max is that of one function, of which we know nothing, and not of any function."""
-    operations = [x for x in parts(*(link.term for link in links)) if isinstance(x, Apply)]
+    operations = [x for x in parts(*(link.term for link in (*claim, *given))) if isinstance(x, Apply)]
     described = {head_of(x.arguments[0])[0] for x in operations if x.operator in PROPERTIES}
+    for name in {f"{x}_star" for x in described} & {*variables_of(*(x.term for x in claim))}:
+        if name not in variables_of(*(x.term for x in given)):
+            raise BadInput(f"say what {name} is, as in '{name} = {name[:-5]}(x^*)', with what you use of x^*")
     for name in {head_of(x)[0] for x in operations if x.operator == "call"} - described - {*defined}:
         if name.split("_")[0] not in _ANY_FUNCTION:
             raise BadInput(f"unknown function {name}: define it, as in '{name}(x) = ...', or give it a property")
+        claimed, spoken = (
+            {x for x in parts(*(link.term for link in links)) if head_of(x)[0] == name and head_of(x)[2]}
+            for links in (claim, given)
+        )
+        # Beside f(x) >= 0, is anything known of f(y)?
+        for point in _points(*spoken) if claimed - spoken else ():
+            if isinstance(point, Variable) and "_" not in point.name:
+                raise BadInput(f"a condition on {name} cannot hold for all real {point.name}: {AT_POINTS}")
 
 
 def check_conditions(
@@ -101,10 +113,8 @@ def check_conditions(
         *variables_of(*(x.term for x in claim)),
         *variables_of(*(x.body for x in defined.values() if isinstance(x.head, Variable))),
     }
-    counts: dict[str, int] = {}
-    for link in given:
-        for name in variables_of(link.term):
-            counts[name] = counts.get(name, 0) + 1
+    claimed |= {to_text(x.head) for x in defined.values()}
+    members = {to_text(x.term.arguments[0]) for x in given if _is_membership(x.term)}
     for place, link in enumerate(given):
         term = link.term
         for side in children(term)[: 1 if link.defines else 2] if isinstance(term, Relation) else ():
@@ -112,21 +122,17 @@ def check_conditions(
                 raise constant_as_variable(side.name)
         if place in defined:
             continue
-        points = [
-            x
-            for node in parts(term)
-            if isinstance(node, Apply) and node.operator in ("call", "grad")
-            for x in node.arguments[1:]
-        ]
-        loose = {
-            x
-            for x in variables_of(*points)
-            if x in variables_of(term) and x not in claimed and counts[x] == 1 and "_" not in x
-        }
+        others = [x.term for x in given if x.item.source is not link.item.source or (x.defines and x is not link)]
+        variables = {*variables_of(term)}
+        general = _seems_general(term) & variables
+        if isinstance(term, Relation) and not variables & members & claimed and not any(mentions(term)):
+            general |= variables & members if len(variables & members) > 1 else set()  # as for a diameter
+        loose = {x for x in general - claimed if not any(_ties(other, x) for other in others)}
         indices = {x for node in parts(term) if isinstance(node, Entry) for x in variables_of(node)}
-        if name := min((loose | link.general & {*variables_of(term)}) - indices, default=""):
-            advice = "state it at the points that you use, or give a property such as 'f is convex'"
-            raise error_at(link.item, f"a condition cannot hold for all real {name}: {advice}")
+        if name := min((loose | link.general & variables) - indices, default=""):
+            raise error_at(
+                link.item, f"a condition cannot hold for all real {name.removesuffix('_fixed')}: {AT_POINTS}"
+            )
         match term:
             case Relation(Apply("pow", (Variable(name), Apply("add", (Variable(index), Number(1))))), _, right):
                 if Apply("pow", (Variable(name), Variable(index))) in parts(right) and link.defines:
@@ -135,8 +141,56 @@ def check_conditions(
                     )
 
 
+def _seems_general(condition: Expression) -> set[str]:
+    """The variables for all of which it may be meant: x in f(x) >= 0, and t in P(X > t) <= exp(-t)."""
+    moments = [x for x in parts(condition) if isinstance(x, Apply) and x.operator in _MOMENTS]
+    on_both_sides = {x for x in variables_of(*moments) if x in _outside_moments(condition) and not x[0].isupper()}
+    return {x for x in (*variables_of(*_points(condition)), *on_both_sides) if "_" not in x.removesuffix("_fixed")}
+
+
+def _ties(condition: Expression, name: str) -> bool:
+    """Does it make the variable a particular one? A bound by a number, or on a function's value there, does not."""
+    is_equation = isinstance(condition, Relation) and condition.sign == "=="
+    variables = {*variables_of(*(_points(condition) or [condition]))}
+    return name in variables_of(condition) and not _is_membership(condition) and (is_equation or variables != {name})
+
+
+def _is_membership(condition: Expression) -> bool:
+    return isinstance(condition, Apply) and condition.operator == "in"
+
+
+def _points(*terms: Expression) -> list[Expression]:
+    calls = (x for x in parts(*terms) if isinstance(x, Apply) and x.operator in ("call", "grad"))
+    return [point for call in calls for point in call.arguments[1:]]
+
+
+def _outside_moments(term: Expression) -> list[str]:
+    if isinstance(term, Apply) and term.operator in _MOMENTS:
+        return []
+    return [head_of(term)[0], *(name for child in children(term) for name in _outside_moments(child))]
+
+
 def _names(term: Expression) -> list[str]:
     return [x.name for x in parts(term) if isinstance(x, Variable | Entry)]
+
+
+def check_indices(goals: Sequence[Expression], given: Sequence[Expression | Definition]) -> None:
+    """The t of `eta = 1/sqrt(t)` would be one number, and not the index of the claim's sum."""
+    binders = [x for x in parts(*goals) if isinstance(x, Binder)]
+    indices = {x.index for x in binders} - {*variables_of(*goals)}
+    ends = {*variables_of(*(end for x in binders for end in x.ends))}
+    for each in given:
+        names = _free_in(each)
+        if names & indices and (isinstance(each, Definition) or names - indices - ends):
+            index = min(names & indices)
+            advice = f"give what depends on it that subscript, or add a range such as 'for {index} in [T]'"
+            raise BadInput(f"in {to_text(each):.80}: {index} is the index of a sum in the claim: {advice}")
+
+
+def _free_in(given: Expression | Definition) -> set[str]:
+    if isinstance(given, Definition):
+        return {*variables_of(given.body)} - {*variables_of(given.head)}
+    return set() if is_declaration(given) else {*variables_of(given)}
 
 
 def free_and_whole_names(terms: Sequence[Expression], definitions: Sequence[Definition]) -> tuple[list[str], set[str]]:
@@ -209,13 +263,7 @@ def check_random(terms: Sequence[Expression], random: Collection[str], defined: 
 
 def check_forgotten_random(goals: Sequence[Expression], random: Collection[str], defined: Collection[str]) -> None:
     """X, Y or Z, if the claim only has it inside expectations."""
-
-    def outside(term: Expression) -> list[str]:
-        if isinstance(term, Apply) and term.operator in _MOMENTS:
-            return []
-        return [head_of(term)[0], *(name for child in children(term) for name in outside(child))]
-
-    for name in {x for goal in goals for x in _names(goal)} - {x for goal in goals for x in outside(goal)}:
+    for name in {x for goal in goals for x in _names(goal)} - {x for goal in goals for x in _outside_moments(goal)}:
         if name.split("_")[0] in ("X", "Y", "Z") and name not in (*random, *defined):
             raise BadInput(f"{name} is not random: add --random {name}, or if it is a constant, use a small letter")
 

@@ -238,6 +238,9 @@ class Shapes:
     def _infer_transposes(self, factors: Sequence[Expression], guess: bool) -> None:
         """In x^T A y and x y^T, small letters are vectors and capitals are matrices."""
         for place, factor in enumerate(factors):
+            match factor:
+                case Apply("pow", (base, Variable("T"))) if self.transposes and not _is_capital(base):
+                    self.want(base, next(map(self.of, factors[place + 1 :]), ())[:1])
             if (operand := self.transposed(factor)) is None:
                 continue
             after, before = (

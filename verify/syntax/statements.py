@@ -17,7 +17,7 @@ from verify.syntax.expressions import TermReader
 from verify.syntax.items import Row, Source, error_at
 from verify.syntax.linear import Algebra
 from verify.syntax.links import MAX_RELATIONS, Link, is_declaration, is_note
-from verify.syntax.names import Vocabulary, survey
+from verify.syntax.names import survey
 from verify.syntax.parser import parse_expression
 from verify.syntax.quantifying import Quantifier
 from verify.syntax.reader import Reader
@@ -25,6 +25,7 @@ from verify.syntax.shapes import Shapes
 from verify.syntax.tokens import MAX_LENGTH
 from verify.syntax.tree import parse
 from verify.syntax.typed import Read, Typed
+from verify.syntax.vocabulary import Vocabulary
 
 
 @lru_cache(maxsize=256)
@@ -77,7 +78,7 @@ def _read(typed: Typed) -> Read:
     ]
     given += [Link(term, rows[0][0]) for term in implied if all(term != x.term for x in given)]
     given += sense.natural_numbers(reader, notes, given)
-    sense.check_functions([*claim, *given], bodies)
+    sense.check_functions(claim, given, bodies)
     vocabulary.integers |= {
         head_of(x.term.arguments[0])[0]
         for x in notes
@@ -86,6 +87,7 @@ def _read(typed: Typed) -> Read:
     sense.check_conditions(reader, claim, given, defined)
     quantifier = Quantifier(reader, claim, given, defined)
     goals, conditions = quantifier.statement()
+    sense.check_indices(goals, conditions)
     statement = _statement(reader, goals, conditions, notes)
     steps: list[Expression] = []
     for number, text in enumerate(typed.steps, 1):

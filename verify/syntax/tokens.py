@@ -14,10 +14,12 @@ MAX_NESTING = 60
 
 _BRACED = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\}"
 _END = r"(?![A-Za-z])"
+_FUNCTIONS = "|".join(notation.FUNCTIONS)
 _DISPLAYS = "equation|align|aligned|gather|gathered|multline|split|eqnarray|displaymath|math|flalign|subequations"
 _LAYOUT = re.compile(
     rf"""[\s$\ufeff\u200b\u2061\u2062]+ | \\[][(),;:!>\s] | \\(?:left|right)\.
     | \\(?:begin|end)\{{(?:{_DISPLAYS})\*?\}} | \\begin\{{aligne?d?at\*?\}}\s*\{{[0-9]+\}} | \\end\{{aligne?d?at\*?\}}
+    | (?<![\w.])(?:np|numpy|math)\.(?=(?:{_FUNCTIONS}|comb|factorial|e|pi)\b)
     | \\(?:label|tag|hspace|color|textcolor|[hv]?phantom)\*?{_BRACED}
     | \\(?:[bB]igg?m?|(?:display|text|script)style|nonumber|notag|(?:no)?limits|math(?:open|close)|qedhere){_END}""",
     re.VERBOSE,
@@ -259,7 +261,7 @@ class Scanner:
         if not self.open:
             return False
         before = at(self.tokens, self.open[-1] - 1)
-        named = before.kind in ("NAME", "UNDER", "BIG", "IF") or before.value in ("min", "max", "pow", "in")
+        named = before.kind in ("NAME", "UNDER", "BIG", "IF", "ARROW") or before.value in ("min", "max", "pow", "in")
         return named or self._innermost().value in (r"\{", "⟨")
 
     def _letters(self, word: str) -> None:

@@ -122,6 +122,9 @@ class Parser:
             if item.opens("{") and (name := lone(item.rows[0])) and name.upper is None:
                 name.start, name.space, item = item.start, item.space, name
             sign = self.take()
+            if item.kind == "BIG" and sign.typed == "ᵀ":
+                item.upper, item.end = [sign.like("NAME", "T")], sign.end
+                continue
             if item.upper is not None and (kind == "CARET" or sign.value in ("!", "transpose")):
                 if self.tokens[self.at - 2].value != "}" and sign.value == "!":
                     raise error_at(sign, "this factorial is ambiguous: put what it applies to in brackets")

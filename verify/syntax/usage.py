@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 from verify.syntax import notation
 from verify.syntax.items import OPERANDS, Item, Row, at, find, has, is_sum, lone, names_in, rows_in, spelling, split
+from verify.syntax.links import is_family_of_events
 
 Head = tuple[str, bool]
 """A name, and whether it has a subscript."""
@@ -61,7 +62,7 @@ def promote_operators(texts: Sequence[Row], defined: Collection[str], random: Co
 
 
 def _outside_sums(row: Row, inside: Row) -> bool:
-    return row is inside or not any(item.kind in ("BIG", "FUNCTION") for item in inside)
+    return row is inside or is_family_of_events(inside) or not any(item.kind in ("BIG", "FUNCTION") for item in inside)
 
 
 def _promote(item: Item, after: Item, event: bool, alone: bool, random: Collection[str]) -> None:

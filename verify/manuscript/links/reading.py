@@ -14,7 +14,7 @@ from verify.syntax import binders, functions, ranges
 from verify.syntax.arithmetic import apply, negative, product, raised, whole
 from verify.syntax.expressions import TermReader
 from verify.syntax.items import OPERANDS, Item, Row, at, error_at, has, lone, names_in, spelling, split
-from verify.syntax.names import Vocabulary
+from verify.syntax.vocabulary import Vocabulary
 from verify.syntax.reader import Step
 
 _ARITHMETIC = (*OPERANDS, "SIGN", "TIMES", "LATTICE", "DOTS", "OTHER")
