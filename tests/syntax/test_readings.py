@@ -6,6 +6,9 @@ from verify.syntax.statements import read_typed
 from verify.syntax.typed import Typed
 
 READINGS = {
+    r"\forall x > 0,\; \ln x \le x - 1": "log(x) <= x - 1; x > 0",
+    "n^2 >= n + m - m^2 for all positive integers n, m": "n^2 >= n + m - m^2; n > 0; m > 0; --int m n",
+    "(x if x > 0 else 0) >= 0": "if(x > 0, x, 0) >= 0",
     r"P(\bigcup_{i=1}^n \{X_i > a\}) \le P(\exists i \le n: X_i > a) + P(X_1 > a, X_2 > b) ## --random X": (
         "P(sum(ind(X[i] > a) for i in 1..n) >= 1) <= P(sum(ind(X[i] > a) for i in 1..n) >= 1) + P(X[1] > a and "
         "X[2] > b); n >= 1; --int n"
@@ -179,10 +182,8 @@ READINGS = {
     ),
     r"\sum_{t=1}^T \ell_t - \ell_t^2 \le T/4": "sum(ell[t] - ell[t]^2 for t in 1..T) <= T/4; T >= 1; --int T",
     r"\sum_{t=1}^T \ell_{t,A_t} \le T ## \ell_{t,i} \in [0,1] ## A_t \in [K]": (
-        "sum(ell[t, A[t]] for t in 1..T) <= T; all(all(0 <= ell[t, i] for i in 1..K) for t in 1..T); all(0 <= "
-        "ell[t, A[t]] for t in 1..T); all(all(ell[t, i] <= 1 for i in 1..K) for t in 1..T); all(ell[t, A[t]] "
-        "<= 1 for t in 1..T); all(1 <= A[t] for t in 1..T); all(A[t] <= K for t in 1..T); T >= 1; K >= 1; "
-        "--int A K T"
+        "sum(ell[t, A[t]] for t in 1..T) <= T; all(0 <= ell[t, A[t]] for t in 1..T); all(ell[t, A[t]] <= 1 for t in "
+        "1..T); all(1 <= A[t] for t in 1..T); all(A[t] <= K for t in 1..T); T >= 1; --int A K T"
     ),
     (
         "sum_t g_t*(x_t - u) <= D^2/(2*eta) + eta/2 * sum_t g_t^2 ## x_{t+1} = x_t - eta*g_t ## |x_1 - u| <= "

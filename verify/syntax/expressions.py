@@ -277,6 +277,10 @@ class TermReader(Reader):
             return apply("dot", *vectors)
         if notation.CLOSERS[item.value] != item.style:
             raise error_at(item, f"this {item.value} does not match the {item.style} that closes it")
+        if [x.kind for x in item.rows[0] if x.kind in ("IF", "ELSE")] == ["IF", "ELSE"] and item.value == "(":
+            then, condition, otherwise = split(item.rows[0], "IF", "ELSE")  # as in Python
+            test = self.proposition(condition, item)
+            return apply("if", test, self.expression(then, item), self.expression(otherwise, item))
         inner = self.expression(item.rows[0], item)
         needless = len(item.rows[0]) == 1 or spelling(item.rows[0][1:-1]) == "/"
         if (

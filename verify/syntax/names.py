@@ -17,6 +17,7 @@ from verify.syntax.items import (
     names_in,
     rows_in,
 )
+from verify.syntax.lost_scripts import check_lost_scripts
 from verify.syntax.tree import parse
 from verify.syntax.usage import places, plain_name
 from verify.syntax.vocabulary import Vocabulary
@@ -40,6 +41,7 @@ def standing_names(texts: Iterable[str]) -> frozenset[str]:
 def survey(texts: Sequence[Row], vocabulary: Vocabulary, declared: Collection[str] = ()) -> None:
     """Adds what the texts show to the vocabulary. The first is the claim. Indices in brackets become subscripts."""
     check_look_alikes(texts)
+    check_lost_scripts(texts)
     known = {*vocabulary.names, *declared}
     if not vocabulary.scalar:
         vocabulary.indices |= usage.bound_names(texts)

@@ -1,6 +1,7 @@
 """What joins relations: `and`, `or`, and ranges after `for`."""
 
 from dataclasses import replace
+from itertools import takewhile
 
 from verify.maths.operators import OPERATORS
 from verify.maths.terms import ONE, Binder, Expression, Relation, Variable
@@ -75,7 +76,11 @@ def _with_range(reader: Reader, row: Row) -> tuple[Item, Row, Row] | None:
                 n for n in range(2, first + 1) if row[n].kind == "COMMA" or row[n].value == "gap" or row[n].space == 2
             ]
             cut = breaks[-1] if breaks else first if _has_entry(row) else 0
-        return row[0], row[1:cut], row[cut + (row[cut].kind in ("COLON", "COMMA", "AND")) :]
+        return (
+            row[0],
+            row[1 : cut - (row[cut - 1].kind == "COMMA")],
+            row[cut + (row[cut].kind in ("COLON", "COMMA", "AND")) :],
+        )
     if (cut := find(row, "FOR")) is not None:
         return row[cut], row[cut + 1 :], row[:cut]
     letters = {
@@ -100,6 +105,8 @@ def _quantified(reader: Reader, word: Item, span_row: Row, body: Row) -> list[Li
         raise error_at(word, "expected a relation and a range, as in 'a_t >= 0 for 1 <= t <= T'")
     if word.value == "some":
         return [Link(_over_events(reader, word, span_row, body), word)]
+    words = list(takewhile(lambda item: item.kind == "PROPERTY", span_row))
+    span_row = span_row[len(words) :]
     head = span_row[: find(span_row, "IF", "COLON", "MID") or len(span_row)]
     names = ranges.candidates(head)
     if not ranges.subscripted_by(body, names) and not has(head, "DOTS") and not _is_bracketed_count(head):
@@ -108,8 +115,12 @@ def _quantified(reader: Reader, word: Item, span_row: Row, body: Row) -> list[Li
         if not stated and not all(lone(piece) for piece in split(span_row, "COMMA", "AND")):
             raise error_at(word, "expected names, or where they lie")
         premises = [x for piece in stated for x in _clauses(reader, piece, word)]
+        subjects = {x.value: x for x in head if x.kind == "NAME" and x.value in names and words}
+        premises += [x for name in subjects.values() for x in declarations.described(reader, [name, *words], word)]
         said = [replace(x, general=frozenset(names)) for x in _one_chain(reader, body, word)]
         return _supposing(reader, premises, said, word) if premises else said
+    if any(x.value != "integer" for x in words):
+        raise error_at(words[0], "give the index a range, as in 'for all t >= 1'")
     if _has_entry(head):
         raise error_at(word, "a range ends its condition: give what follows it apart, or put 'if' before it")
     spans = ranges.read_spans(reader, word, span_row, body)

@@ -130,9 +130,8 @@ def check_conditions(
         loose = {x for x in general - claimed if not any(_ties(other, x) for other in others)}
         indices = {x for node in parts(term) if isinstance(node, Entry) for x in variables_of(node)}
         if name := min((loose | link.general & variables) - indices, default=""):
-            raise error_at(
-                link.item, f"a condition cannot hold for all real {name.removesuffix('_fixed')}: {AT_POINTS}"
-            )
+            typed = name.removesuffix("_fixed")
+            raise error_at(link.item, f"a condition cannot hold for all real {typed}: {AT_POINTS}")
         match term:
             case Relation(Apply("pow", (Variable(name), Apply("add", (Variable(index), Number(1))))), _, right):
                 if Apply("pow", (Variable(name), Variable(index))) in parts(right) and link.defines:

@@ -261,7 +261,12 @@ class Scanner:
         if not self.open:
             return False
         before = at(self.tokens, self.open[-1] - 1)
-        named = before.kind in ("NAME", "UNDER", "BIG", "IF", "ARROW") or before.value in ("min", "max", "pow", "in")
+        named = before.kind in ("NAME", "UNDER", "BIG", "IF", "ARROW", "OR") or before.value in (
+            "min",
+            "max",
+            "pow",
+            "in",
+        )
         return named or self._innermost().value in (r"\{", "⟨")
 
     def _letters(self, word: str) -> None:

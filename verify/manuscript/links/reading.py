@@ -14,8 +14,8 @@ from verify.syntax import binders, functions, ranges
 from verify.syntax.arithmetic import apply, negative, product, raised, whole
 from verify.syntax.expressions import TermReader
 from verify.syntax.items import OPERANDS, Item, Row, at, error_at, has, lone, names_in, spelling, split
-from verify.syntax.vocabulary import Vocabulary
 from verify.syntax.reader import Step
+from verify.syntax.vocabulary import Vocabulary
 
 _ARITHMETIC = (*OPERANDS, "SIGN", "TIMES", "LATTICE", "DOTS", "OTHER")
 _PREFIXES = re.compile(r"\\(?:i+nt|oint|lim.*|arg.*|partial|sin|cos|tanh?|cosh|sinh|begin.*)", re.DOTALL)
