@@ -151,6 +151,12 @@ def test_a_partial_sum_refutes_only_on_the_smaller_side_and_without_negative_ter
     assert "-1 > 0" in disproof(statement(f"y*{series} <= -9"), {"x": "1", "y": "-1"}, until="1")
 
 
+def test_a_recursion_over_all_earlier_entries_may_be_solved_from_its_end():
+    given = "all(y[t] == x[5] for t in 1..1); x[1] == 1; all(x[t] == sum(x[s] for s in 1..t - 1) for t in 2..5)"
+    assert verdict(statement("x[5] == 8", given), Countermodel(Model({}))) is None
+    assert verdict(statement("x[5] != 8", given), Countermodel(Model({}))) == "refuted"
+
+
 def test_a_claim_that_an_expectation_is_finite_does_not_assume_it():
     evidence = Deduction(Reasoning((Known(),)), Model({"X[w]": "0"}))
     assert verdict(statement("finite(E(X^2))", "E(X) == 0", random="X"), evidence) is None

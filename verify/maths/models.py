@@ -180,9 +180,11 @@ class ModelEvaluator(Evaluator):
         partial = self._lists.setdefault(key, [{"sum": fmpq(0), "prod": fmpq(1)}.get(node.operator)])
         fold = OPERATORS[BINDERS[node.operator]].value
         assert fold
-        places = range(low, high + 1)[::way][len(partial) - 1 :]
-        terms = dict(self._each(node, self.value, *sorted((places[0], places[-1])))) if places else {}
-        for place in places:
+        places = range(low, high + 1)[::way]
+        new = places[len(partial) - 1 :]
+        terms = dict(self._each(node, self.value, *sorted((new[0], new[-1])))) if new else {}
+        # A recursion in the terms may have made `partial` longer meanwhile.
+        for place in places[len(partial) - 1 :]:
             present = [term for term in (partial[-1], terms.get(place)) if term is not None]
             partial.append(self._tidy(reduce(fold, present)) if present else None)
         result: Value | None = partial[max(high - low + 1, 0)]
