@@ -47,7 +47,7 @@ def folded(reader: Reader, row: Row, index: int) -> Step:
         raise error_at(head, _TOO_MANY)
     spans = ranges.read_spans(reader, head, head.lower[0] if head.lower else [], row[index + 1 : end])
     names = {span.index for span in spans}
-    end = _reach(reader, row, index, end, names)
+    end = reach(reader, row, index, end, names)
     body = row[index + 1 : end]
     value = ranges.bind(reader, head.value, spans, body, head)
     inside = (at(row, index - 1).kind == "FUNCTION" and row[index - 1].value != "E") or at(row, index - 1).value == "/"
@@ -69,7 +69,7 @@ def _body_and_range(inside: Row) -> tuple[Row, Row] | None:
     return (inside[: commas[0]], inside[commas[0] + 1 :]) if commas and has(inside, "RELATION") else None
 
 
-def _reach(reader: Reader, row: Row, index: int, end: int, names: set[str]) -> int:
+def reach(reader: Reader, row: Row, index: int, end: int, names: set[str]) -> int:
     """To the end of the term, or to a later sum that has nothing to do with it; and on while terms use the index."""
     for place in range(index + 2, end):
         if row[place].kind == "BIG" and not names & ranges.free_names(row[place:end]):

@@ -13,7 +13,7 @@ from verify.claims.certificate import Evidence
 from verify.claims.deductions import Countermodel, Deduction
 from verify.claims.errors import BadInput, Rejected
 from verify.claims.inequalities import Computation, Counterexample, Derivation, InequalityStatement
-from verify.manuscript.links.instances import Given, unfolded
+from verify.manuscript.links.givens import Given, unfolded
 from verify.manuscript.links.lowering import STRUCTURED, Lowering, within_ranges
 from verify.manuscript.links.remainders import remainder
 from verify.manuscript.links.terms import needs, throughout

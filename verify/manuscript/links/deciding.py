@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from verify.claims.deductions import Countermodel
-from verify.manuscript.links.instances import Given
+from verify.manuscript.links.givens import Given
 from verify.manuscript.links.problem import Problem
 from verify.manuscript.links.proving import Proved, Prover
 from verify.manuscript.links.remainders import remainder

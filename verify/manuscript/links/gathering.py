@@ -8,10 +8,11 @@ from functools import cache, cached_property
 
 from msgspec.structs import replace as replace_fields
 
-from verify.manuscript.document import Display, Document, Environment, Link, Sentence
+from verify.manuscript.document import Display, Environment, Link, Sentence
 from verify.manuscript.links import wording
 from verify.manuscript.links.claims import Block, Said, said_in
 from verify.manuscript.links.facts import POINT
+from verify.manuscript.links.surroundings import Surroundings, chapter_of, home, proved_in
 from verify.manuscript.links.terms import is_index_letter, is_unknown, name_of
 from verify.manuscript.links.usage import Usage
 from verify.maths.terms import Apply, Entry, Number, Relation, Variable
@@ -20,70 +21,11 @@ MAX_BLOCKS_BACK = 60
 _GENERAL = ("section", "definition", "assumption", "algorithm")
 
 
-def home(block: Block) -> Environment | None:
-    """The proof, theorem or section that holds it."""
-    inner = [x for x in block.within if x.kind in ("proof", "theorem", "remark") or x.proves]
-    return inner[-1] if inner else next((x for x in reversed(block.within) if x.kind == "section"), None)
-
-
-def chapter_of(block: Block) -> Environment | None:
-    return next((x for x in block.within if x.kind == "section" and x.name in ("Chapter", "Appendix")), None)
-
-
-def proved_in(block: Block) -> list[Environment]:
-    return [x.proves for x in reversed(block.within) if x.proves]
-
-
-class Outline:
-    """Where things are. A chapter shares its notation with those whose theorems it proves."""
-
-    def __init__(self, document: Document) -> None:
-        self.document, self.blocks = document, document.blocks
-        self.inside: dict[Environment | None, list[Block]] = defaultdict(list)
-        self._chapters: dict[Environment | None, list[Block]] = defaultdict(list)
-        for block in self.blocks:
-            self._chapters[chapter_of(block)].append(block)
-            for environment in block.within:
-                self.inside[environment].append(block)
-        self.gatherer = cache(self._gatherer)
-
-    def _gatherer(self, chapter: Environment | None) -> "Gatherer":
-        theorems = {each for block in self._chapters[chapter] for each in proved_in(block) if self.inside[each]}
-        chapters = {chapter, *(chapter_of(self.inside[each][0]) for each in theorems)}
-        defining = (x for x in self.blocks if any(each.kind == "definition" for each in x.within))
-        blocks = {x.index: x for each in chapters for x in self._chapters[each]}
-        return Gatherer(self, list(blocks.values()), sorted({*blocks, *(x.index for x in defining)}))
-
-    def sentence(self, index: int, beside: Block) -> Sentence | None:
-        block = self.blocks[index] if 0 <= index < len(self.blocks) else None
-        return block if isinstance(block, Sentence) and home(block) is home(beside) else None
-
-    def lead(self, block: Block) -> str:
-        """The words just before a display."""
-        sentence = self.sentence(block.index - 1, block)
-        return sentence.text if sentence else ""
-
-    def explanations(self, block: Block) -> list[Sentence]:
-        """The sentences after a display that say why it holds."""
-        found = []
-        for index in range(block.index + 1, block.index + 4):
-            if not (sentence := self.sentence(index, block)):
-                break
-            goes_on = (
-                index == block.index + 1 and sentence.text[:1].islower() and wording.JUSTIFYING.match(sentence.text)
-            )
-            steps = r"(?:first|second|third|fourth|last|final|this|that|the) (?:\w+ )?(?:(?:in)?equalit|step|line)|^Here|^Indeed|^\(\w\)"
-            if not (
-                goes_on or (re.search(steps, sentence.text, re.IGNORECASE) and wording.JUSTIFYING.search(sentence.text))
-            ):
-                break
-            found.append(sentence)
-        return found
-
-
 class Gatherer:
-    def __init__(self, outline: Outline, blocks: Sequence[Block], visible: Sequence[int]) -> None:
-        self.outline, self._visible = outline, visible
+    def __init__(self, outline: Surroundings, chapter: Environment | None) -> None:
+        self.outline, blocks = outline, outline.around(chapter)
+        defining = (x for x in outline.blocks if any(each.kind == "definition" for each in x.within))
+        self._visible = sorted({x.index for x in (*blocks, *defining)})
         self.usage = Usage(formula for block in blocks for formula in _formulas(block))
         self.said = cache(self._said)
 

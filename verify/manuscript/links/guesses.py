@@ -3,7 +3,8 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from verify.checker.deductions.keys import key
-from verify.manuscript.links.instances import Given, Known, unfolded
+from verify.manuscript.links.bindings import Known
+from verify.manuscript.links.givens import Given, unfolded
 from verify.manuscript.links.terms import (
     SIZES,
     Context,

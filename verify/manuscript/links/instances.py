@@ -1,7 +1,6 @@
 """The instances of the facts that bear on a link, in rounds: each reaches one step further from the link."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from itertools import islice
 from typing import NamedTuple
@@ -9,16 +8,16 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from verify.checker.deductions.keys import key
+from verify.manuscript.links.bindings import Known, bindings, needed
+from verify.manuscript.links.givens import Given, unfolded
 from verify.manuscript.links.matching import Values, match
 from verify.manuscript.links.problem import Fact, Problem
 from verify.manuscript.links.remainders import remainder
 from verify.manuscript.links.terms import (
     SIZES,
     Context,
-    is_index,
     is_index_letter,
     is_parameter,
-    is_unknown,
     name_of,
     names_in,
     occurrences,
@@ -29,34 +28,12 @@ from verify.manuscript.links.terms import (
 )
 from verify.manuscript.links.vectors import coordinates_of, in_coordinates, space_of
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Number, Relation, Variable
-from verify.maths.walking import children, head_of, map_children, variables_of
+from verify.maths.walking import children, head_of, variables_of
 from verify.syntax.arithmetic import affine, difference, shifted
 
 ROUNDS = 3
 MAX_INSTANCES = 4
 MAX_KNOWN = 90
-MAX_UNFOLDINGS = 6
-
-Known = tuple[Expression, Context]
-
-
-@dataclass(frozen=True, eq=False)
-class Given:
-    """A condition of the claim, or a definition that is put into it."""
-
-    term: Expression
-    fact: Fact | None = None
-    """None for a guess."""
-    provided: tuple[Expression, ...] = ()
-    """What the fact asks of this instance, and the document was not seen to state."""
-
-    @property
-    def defines(self) -> bool:
-        return self.fact is not None and self.fact.kind == "definition"
-
-    @property
-    def is_stated(self) -> bool:
-        return self.fact is not None and not self.fact.borrowed and not self.provided
 
 
 class _Candidate(NamedTuple):
@@ -66,22 +43,6 @@ class _Candidate(NamedTuple):
     term: Expression
     values: Values
     context: Context
-
-
-def unfolded(term: Expression, definitions: Sequence[Given], depth: int = 0) -> Expression:
-    for given in definitions if is_unknown(term) and depth < MAX_UNFOLDINGS else ():
-        assert given.fact and isinstance(given.term, Relation)
-        if name_of(given.term.left) == name_of(term):
-            values = match(given.term.left, term, given.fact.generic)
-            if values is not None:
-                inner = {name: unfolded(value, definitions, depth) for name, value in values.items()}
-                rest = [each for each in definitions if each is not given]
-                return unfolded(with_values(given.term.right, inner), rest, depth + 1)
-    if isinstance(term, Binder):
-        definitions = [x for x in definitions if term.index not in {*variables_of(x.term)} - {*x.fact.generic}]  # type: ignore[union-attr]
-    if isinstance(term, Apply) and term.operator in ("call", "grad"):
-        return Apply(term.operator, (term.arguments[0], *(unfolded(x, definitions, depth) for x in term.arguments[1:])))
-    return map_children(lambda child: unfolded(child, definitions, depth), term) if definitions else term
 
 
 class Instances:
@@ -118,7 +79,7 @@ class Instances:
         for part, inner in (*unknowns(term), *sums, *coordinates_of(term, self.space)):
             if isinstance(part, Variable) and any(x.index == part.name for x in context):
                 continue
-            around = _needed((*context, *inner), variables_of(part))
+            around = needed((*context, *inner), variables_of(part))
             if (name := _name(part, around)) not in self.known and len(self.known) < MAX_KNOWN:
                 self.known[name] = part, around
                 new.append(name)
@@ -153,9 +114,7 @@ class Instances:
             targets += [each for target in targets for each in _at_start(*target)]
             known = known | {_name(*each): each for each in targets}
         patterns = [(x, inner) for x, inner in unknowns(fact.term) if not isinstance(x, Variable)]
-        found = (
-            self._candidate(fact, *each, known) for each in islice(self._bindings(fact, patterns, targets, {}, ()), 40)
-        )
+        found = (self._candidate(fact, *each, known) for each in islice(bindings(fact, patterns, targets, {}, ()), 40))
         scored = sorted((x for x in found if x), key=lambda x: (x.strangers, _is_shifted(x.values), -len(x.context)))
         if fact.kind == "range":
             taken = [x for x in scored if x.solves][: 2 * MAX_INSTANCES]
@@ -224,65 +183,6 @@ class Instances:
                     history = Binder("all", "s_prime", (ONE, values[name]), ONE)
                     yield values | {name: Variable("s_prime")}, (history, *context)
 
-    def _bindings(
-        self, fact: Fact, patterns: Sequence[Known], targets: Sequence[Known], values: Values, context: Context
-    ) -> Iterator[tuple[Values, Context]]:
-        """A generic index that no match gives a value keeps its name."""
-        left = [x for x in fact.generic if x not in values]
-        if not left:
-            yield values, context
-            return
-        seen, found = set(), False
-        for pattern, inner in patterns:
-            free = [x for x in left if x in variables_of(pattern) and x not in (each.index for each in inner)]
-            if not free:
-                continue
-            own = [x.index for x in inner]
-            for part, around in targets:
-                if type(part) is not type(pattern) or name_of(part) != name_of(pattern):
-                    continue
-                more = match(_with_holes(pattern, values, [*free, *own]), part, [f"{x}#" for x in (*free, *own)])
-                if more is None or not all(_may_stand_for(x, more[f"{x}#"]) for x in free):
-                    continue
-                more = {x: more[f"{x}#"] for x in free}
-                joint = _joined(context, _needed(around, variables_of(*more.values())))
-                if joint is not None and (mark := (tuple(more.items()), tuple(map(_range, joint)))) not in seen:
-                    seen.add(mark)
-                    found = True
-                    yield from self._bindings(fact, patterns, targets, values | more, joint)
-        if not found and all(is_index_letter(x) for x in left):
-            yield values, context
-
-
-def _with_holes(pattern: Expression, values: Values, names: Sequence[str]) -> Expression:
-    """Its variables get names that no value has."""
-    return with_values(pattern, values | {name: Variable(f"{name}#") for name in names})
-
-
-def _may_stand_for(name: str, value: Expression) -> bool:
-    return is_index(value) if is_index_letter(name) else is_unknown(value)
-
-
-def _needed(context: Context, names: Sequence[str]) -> Context:
-    kept: list[Binder] = []
-    wanted = set(names)
-    for binder in reversed(context):
-        if binder.index in wanted:
-            kept.append(binder)
-            wanted = wanted - {binder.index} | {*variables_of(*binder.ends, *binder.where)} - {binder.index}
-    return tuple(reversed(kept))
-
-
-def _range(binder: Binder) -> object:
-    return binder.index, binder.ends, binder.where
-
-
-def _joined(one: Context, other: Context) -> Context | None:
-    indices = {x.index: _range(x) for x in one}
-    if any(indices.get(x.index, _range(x)) != _range(x) for x in other):
-        return None
-    return *one, *(x for x in other if x.index not in indices)
-
 
 def _name(part: Expression, context: Context) -> str:
     """The same for two quantities that differ only in the names of their bound indices."""
@@ -293,7 +193,7 @@ def _at_start(part: Expression, context: Context) -> Iterator[Known]:
     """An entry under a binder, at the binder's first index."""
     for binder in context if isinstance(part, Entry) else ():
         first = with_values(part, {binder.index: binder.ends[0]})
-        yield first, _needed(context, variables_of(first))
+        yield first, needed(context, variables_of(first))
 
 
 def _steps(values: Values) -> list[Fraction]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
+from functools import cache, partial
 
 from msgspec.structs import replace
 
@@ -11,10 +12,11 @@ from verify.manuscript.document import Display, Document, Link, Sentence, Statem
 from verify.manuscript.links import facts, wording
 from verify.manuscript.links.answered import answered, symbol_name
 from verify.manuscript.links.claims import Said
-from verify.manuscript.links.gathering import Gatherer, Outline, chapter_of, home, proved_in
+from verify.manuscript.links.gathering import Gatherer
 from verify.manuscript.links.problem import Fact, Problem
 from verify.manuscript.links.reading import read_row, read_side
 from verify.manuscript.links.rows import Unreadable, raised_row
+from verify.manuscript.links.surroundings import Surroundings, chapter_of, home, proved_in
 from verify.manuscript.links.terms import (
     NORM_TOPIC,
     index_letters,
@@ -40,11 +42,11 @@ def pose(
     document: Document, links: Iterable[Link], answers: Answers, distrusted: Collection[str] = frozenset()
 ) -> Iterator[Posed]:
     """No link in `distrusted` is a premise. Raises `BadInput` if an answer cannot be read."""
-    outline = Outline(document)
+    gatherer = cache(partial(Gatherer, Surroundings(document)))
     for link in links:
         block = document.blocks[link.block]
         assert isinstance(block, Display)
-        yield _Poser(outline.gatherer(chapter_of(block)), link, block, answers, distrusted).posed()
+        yield _Poser(gatherer(chapter_of(block)), link, block, answers, distrusted).posed()
 
 
 class _Poser:

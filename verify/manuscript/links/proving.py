@@ -7,7 +7,7 @@ from verify.claims.certificate import Evidence
 from verify.claims.deductions import Countermodel
 from verify.claims.inequalities import Counterexample
 from verify.manuscript.links.attempts import Attempt, is_proof
-from verify.manuscript.links.instances import Given
+from verify.manuscript.links.givens import Given
 from verify.manuscript.links.terms import SIZES, occurrences
 from verify.maths.terms import ONE, Binder, Expression, Number, Relation, Variable
 from verify.maths.walking import children

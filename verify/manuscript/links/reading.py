@@ -5,13 +5,16 @@ from collections.abc import Callable
 from copy import copy
 
 from verify.claims.errors import BadInput
+from verify.manuscript.links import folds
+from verify.manuscript.links.matrices import with_matrices
 from verify.manuscript.links.rows import Unreadable, raised_row, row_of
-from verify.manuscript.links.terms import NORMS, UNCLEAR, is_index_letter, is_parameter, opaque, text_of
+from verify.manuscript.links.terms import UNCLEAR, is_parameter, opaque, text_of
+from verify.manuscript.links.transcribing import full_name, size_of, transcribed
 from verify.manuscript.links.usage import Usage, head, subscripts
-from verify.maths.terms import ONE, ZERO, Apply, Binder, Constant, Entry, Expression, Number, Relation, Variable
-from verify.maths.walking import check_size, children, joined, map_children, parts, variables_of
-from verify.syntax import binders, functions, ranges
-from verify.syntax.arithmetic import apply, negative, product, raised, whole
+from verify.maths.terms import ZERO, Constant, Entry, Expression, Relation, Variable
+from verify.maths.walking import check_size, children, joined
+from verify.syntax import binders, functions
+from verify.syntax.arithmetic import apply, negative, raised, whole
 from verify.syntax.expressions import TermReader
 from verify.syntax.items import OPERANDS, Item, Row, at, error_at, has, lone, names_in, spelling, split
 from verify.syntax.reader import Step
@@ -39,7 +42,7 @@ def read_side(latex: str, usage: Usage) -> Expression:
 
 def read_row(row: Row, usage: Usage) -> Expression:
     try:
-        term = _linear(PaperReader(usage).expression(row, row[0]), usage)
+        term = with_matrices(PaperReader(usage).expression(row, row[0]), usage.matrices)
         check_size(term)
     except (BadInput, RecursionError) as error:
         raise Unreadable(str(error).partition(" (column")[0], row[0].start) from None
@@ -50,30 +53,13 @@ def _is_prose(item: Item) -> bool:
     return item.value in ("by", "since", "the", "as", "using", "because", "on", "we", "of", "that", "which")
 
 
-class PaperReader(TermReader):
+class PaperReader(folds.LenientReader):
     def __init__(self, usage: Usage) -> None:
         super().__init__(Vocabulary())
         self.usage = usage
 
     def opaque(self, row: Row, prefix: str = "") -> Expression:
-        """Its plain letters are its arguments, so that it depends on any of them that is bound."""
-        text, source, letters, end = "", row[0].source.text, dict[str, int](), row[0].start
-        plain = (x for x in names_in(row) if x.style != "upright" and not x.lower)
-        for item in sorted(plain, key=lambda x: x.start):
-            found = re.compile(r"(\\[A-Za-z]+|[A-Za-z])'*").match(source, item.start)
-            name = item.value + "_prime" * item.marks.count("prime")
-            if found and item.start >= end and (name in self.scope or is_index_letter(name) or name == "T"):
-                if found[1].lstrip("\\") == item.value:
-                    text += f"{source[end : item.start].replace('#', '')}#{letters.setdefault(name, len(letters))} "
-                    end = found.end()
-                else:
-                    letters.setdefault(name, len(letters))
-        text += source[end : row[-1].end].replace("#", "")
-        text = re.sub(r"\\(?:left|right|[bB]igg?[lr]?)(?![A-Za-z])|\\[,;:! ]|\$", " ", text)
-        text = re.sub(r"(\\[A-Za-z]+|#[0-9]+) +(?=[A-Za-z0-9])| +", lambda x: f"{x[1]} " if x[1] else "", text)
-        text = re.sub(r"(?<=[_^])\{(#[0-9]+|\w)\}", r"\1", text)
-        hidden = [x for x in self.scope if x not in letters and any(_full_name(y) == x for y in names_in(row))]
-        return opaque(prefix + text, *map(Variable, (*letters, *hidden)))
+        return transcribed(row, self.scope, prefix)
 
     def _or_opaque(self, read: Callable[[], Expression], row: Row) -> Expression:
         scope = self.scope
@@ -132,8 +118,10 @@ class PaperReader(TermReader):
     def factor(self, row: Row, index: int) -> Step:
         item, after = row[index], at(row, index + 1)
         match item.kind:
+            case kind if kind not in OPERANDS:
+                raise error_at(item, "it is not clear how far this reaches")
             case "BIG":
-                return self._folded(row, index)
+                return folds.folded(self, row, index)
             case "FUNCTION" if item.value in ("E", "P", "ind"):
                 return self._measured(row, index)
             case "FUNCTION" if item.value == "proj" and item.lower and after.opens(*_CLOSED) and after.bare:
@@ -226,65 +214,6 @@ class PaperReader(TermReader):
         value = self.expression(body, item) if item.value == "E" else self.event(body)
         return self.scripted(apply(item.value, value, *tags), bracket), end
 
-    def _folded(self, row: Row, index: int) -> Step:
-        head = row[index]
-        if not head.lower or not head.lower[0]:
-            raise error_at(head, "this has no range")
-        script, letter = head.lower[0], head.lower[0][0]
-        name = _full_name(letter)
-        written = at(script, 1).value == "=" or (at(script, 1).value == "in" and at(script, 2).opens("[", r"\{"))
-        if letter.bare and (written or (head.upper and len(script) > 1) or not is_index_letter(name)):
-            if has(script, "COLON") or (head.value in ("max", "min") and not (is_index_letter(name) or head.upper)):
-                return self._over_set(row, index)
-            return self._in_range(row, index)
-        if letter.kind == "NUMBER" or (at(script, 1).value in ("<", "<=") and len(script) < 7):
-            return self._in_range(row, index)
-        return self._over_set(row, index)
-
-    def _in_range(self, row: Row, index: int) -> Step:
-        self.text, self.notes.binders = row, 0
-        value, end = binders.folded(self, row, index)
-        if {ranges.UNWRITTEN, ranges.INFINITY} & {*parts(value)}:
-            raise error_at(row[index], "the range is not written")
-        return value, end
-
-    def _over_set(self, row: Row, index: int) -> Step:
-        """A finite set is numbered from 1, and a condition on its members is kept."""
-        head = row[index]
-        letter, *rest = head.lower[0]
-        name, sign = _full_name(letter), at(rest, 0)
-        counted = is_index_letter(name) or (head.value in ("sum", "prod") and letter.bare)
-        if letter.kind != "NAME" or not counted or letter.lower or sign.kind == "COMMA":
-            raise error_at(head, "this is not a sum over one index")
-        before, *conditions = split([letter, *rest], "COLON", "MID")
-        if sign.value in ("=", "in"):
-            before, *others = split(before, "COMMA") if not has(before, "DOTS") else [before]
-            ends, conditions = self._ends(head, before), [*others, *conditions]
-        else:
-            usual = self.usage.usual_sum(letter.value)
-            ends = self._ends(usual, usual.lower[0]) if usual else (ONE, opaque(f"the last {letter.value}"))
-            conditions += [before] if rest and sign.kind == "RELATION" else []
-            if (rest and not conditions) or head.upper:
-                raise error_at(head, "this range cannot be read")
-        end = binders._reach(self, row, index, binders.term_end(row, index), {letter.value})
-        outer, self.scope = self.scope, [*self.scope, name]
-        try:
-            where = tuple(self.event(each) for each in conditions if each)
-            return Binder(head.value, name, ends, self.expression(row[index + 1 : end], head), where), end
-        finally:
-            self.scope = outer
-
-    def _ends(self, head: Item, script: Row) -> tuple[Expression, Expression]:
-        if len(script) < 3:
-            raise error_at(head, "this range cannot be read")
-        if head.upper:
-            return self.expression(script[2:], head), self.expression(raised_row(head), head)
-        return ranges.counted_set(self, script[2:], head) or (ONE, self.size(script[2:]))
-
-    def size(self, row: Row) -> Expression:
-        members = self.opaque(row)
-        return opaque(f"size of {text_of(members)}", *children(members)[1:])
-
     def power(self, item: Item) -> Expression:
         if item.kind == "NAME":
             exponent, plain = raised_row(item), copy(item)
@@ -294,7 +223,7 @@ class PaperReader(TermReader):
             base = self._labelled(plain)
             return raised(base, self.expression(exponent, item) if exponent else None)
         if item.opens("|") and (inside := lone(item.rows[0])) and inside.value.endswith("_cal"):
-            return self.scripted(self.size(item.rows[0]), item)
+            return self.scripted(size_of(item.rows[0], self.scope), item)
         if item.opens("‖"):
             plain = copy(item)
             plain.lower, plain.marks = [], []
@@ -324,7 +253,7 @@ class PaperReader(TermReader):
 
     def _labelled(self, item: Item) -> Expression:
         """With all its scripts as labels or indices."""
-        name, indices = _full_name(item), []
+        name, indices = full_name(item), []
         if set(item.marks) - {"prime", "star", "dagger", "transpose", "!", "+", "-"}:
             raise error_at(item, "this mark cannot be read")
         above = raised_row(item)
@@ -349,45 +278,5 @@ class PaperReader(TermReader):
         return self._labelled(item)
 
 
-def _full_name(item: Item) -> str:
-    marks = ({"+": "plus", "-": "minus"}.get(mark, mark) for mark in item.marks if mark not in ("!", "transpose"))
-    return "_".join((item.value, *marks))
-
-
 def _starts_term(row: Row, index: int) -> bool:
     return row[index].kind == "SIGN" and row[index - 1].kind not in ("TIMES", "SIGN", "BIG")
-
-
-def _linear(term: Expression, usage: Usage) -> Expression:
-    """`x^T y` is an inner product. Any other product with a matrix is opaque, since its factors do not commute."""
-
-    def is_shaped(node: Expression) -> bool:
-        match node:
-            case Variable(name) | Entry(name):
-                return name in usage.matrices
-            case Apply("add" | "sub" | "neg" | "mul", operands):
-                return any(map(is_shaped, operands))
-            case Apply("div" | "pow", (first, _)) | Binder("sum", _, _, first):
-                return is_shaped(first)
-        return (isinstance(node, Apply) and node.operator == "transpose") or text_of(node).startswith("matrix")
-
-    def is_number(node: Expression) -> bool:
-        scalar = isinstance(node, Apply) and node.operator in ("dot", "abs", *NORMS)
-        names = [x for x in parts(node) if isinstance(x, Variable | Entry)]
-        return scalar or (all(map(is_parameter, names)) and not is_shaped(node))
-
-    term = map_children(lambda child: _linear(child, usage), term)
-    match term:
-        case Apply("mul", factors) if is_shaped(term):
-            numbers, others = [x for x in factors if is_number(x)], [x for x in factors if not is_number(x)]
-            match others:
-                case [Apply("transpose", (left,)), right] if not is_shaped(left) and not is_shaped(right):
-                    return product([*numbers, apply("dot", left, right)])
-                case [_, _, *_]:
-                    holes = " ".join(f"#{number}" for number in range(len(others)))
-                    return product([*numbers, opaque(f"matrix product {holes}", *others)])
-        case Apply("pow" | "exp" | "log" | "sqrt" | "abs" as operator, (base, *rest)) if is_shaped(base):
-            return opaque(f"matrix {operator} #0{' #1' * len(rest)}", base, *rest)
-        case Apply("pow", (_, exponent)) if not isinstance(exponent, Number) and "⟦" in "".join(variables_of(exponent)):
-            return opaque("#0^#1", *term.arguments)
-    return term

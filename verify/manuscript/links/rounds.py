@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from verify.manuscript.links.attempts import Attempt
+from verify.manuscript.links.givens import Given
 from verify.manuscript.links.guesses import guesses
-from verify.manuscript.links.instances import Given, Instances
+from verify.manuscript.links.instances import Instances
 from verify.manuscript.links.problem import Problem
 from verify.manuscript.links.remainders import remainder
 from verify.maths.terms import Expression, Relation

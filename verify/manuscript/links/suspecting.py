@@ -11,7 +11,7 @@ from verify.claims.deductions import Countermodel
 from verify.claims.inequalities import Counterexample
 from verify.manuscript.links.attempts import Attempt
 from verify.manuscript.links.edits import Edit, edits
-from verify.manuscript.links.instances import Given, unfolded
+from verify.manuscript.links.givens import Given, unfolded
 from verify.manuscript.links.problem import Problem
 from verify.manuscript.links.proving import Proved, Prover
 from verify.manuscript.links.remainders import common_terms

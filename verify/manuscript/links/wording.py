@@ -12,10 +12,12 @@ def _any(*phrases: str) -> re.Pattern[str]:
 AIM = _any(
     r"suffic\w+",
     r"enough to",
-    r"(?:want|need|remains?|aim|going|have|like|wish|left|order|is) (?:only )?to (?:show|prove|establish|verify|check|ensure)",
+    r"(?:want|need|remains?|aim|going|have|like|wish|left|order|is) (?:only )?"
+    r"to (?:show|prove|establish|verify|check|ensure)",
     r"(?:will|shall|must|now|first|next|then|we|us|to) (?:show|prove|establish|verify|check)",
     r"we (?:\w+ )?claim",
-    r"goal|claimed|conjectur\w+|equivalent(?:ly)?|amounts to|boils down|reduces to|iff|only if|we (?:want|need|require)",
+    r"goal|claimed|conjectur\w+|equivalent(?:ly)?",
+    r"amounts to|boils down|reduces to|iff|only if|we (?:want|need|require)",
 )
 """What follows is yet to be shown."""
 UNRELIABLE = _any(
@@ -26,12 +28,14 @@ SUPPOSING = _any(
     r"if|when(?:ever)?|case|suppose|assum(?:e|ing)|on (?:the|this|that) event|provided|as soon as|as long as"
 )
 OTHER_CASE = _any(
-    r"otherwise|else|conversely|case|if|when|on the (?:other hand|complement\w*)|now (?:suppose|assume)|(?:suppose|assume) now"
+    r"otherwise|else|conversely|case|if|when|on the (?:other hand|complement\w*)",
+    r"now (?:suppose|assume)|(?:suppose|assume) now",
 )
 CASES_END = _any(r"(?:both|all|either|any|each|two|three) cases?|in general|contradict\w*|by induction")
 CHANCE = _any(r"probability|event|w\.p|w\.h\.p")
 DEFINING = _any(
-    r"defin(?:e|es|ed|ing)|let|set(?:ting)?|denot\w+|writ(?:e|ing)|introduc\w+|choos\w+|pick\w*|put|where|updates?|given by"
+    r"defin(?:e|es|ed|ing)|let|set(?:ting)?|denot\w+|writ(?:e|ing)|introduc\w+",
+    r"choos\w+|pick\w*|put|where|updates?|given by",
 )
 ASSUMING = _any(
     r"assum\w+|suppose|such that|if|whenever|provided|as soon as|as long as|conditions?|satisf\w+|requir\w+"
@@ -43,13 +47,20 @@ CONCLUDING = _any(
 JUSTIFYING = _any(
     r"where|since|because|using|use[sd]?|by|as|follows|holds|due to|here|for (?:all|any|every)|with|recall\w*"
 )
+NAMES_A_STEP = re.compile(
+    r"(?i:first|second|third|fourth|last|final|this|that|the) (?:\w+ )?(?:(?:in)?equalit|step|line)"
+    r"|^Here|^Indeed|^\(\w\)"
+)
 FOR_ALL = re.compile(r"\b(?:for (?:all|any|every|each)|for)\s+(?:[a-z-]+\s+){0,2}$", re.IGNORECASE)
 APPEAL = _any(
     r"Hoeffding|Azuma|Bernstein|Chernoff|Markov|Chebyshev|Pinsker|Freedman|Doob|Wald|Fano|union bound|independen\w+",
     r"cite|sub-?gaussian|martingale|smooth\w*|optimality|large enough|sufficiently|asymptotic\w*",
 )
 """To a result whose statement is not read."""
-_PROPERTY = r"(?:non-?negative|(?<!semi-)(?<!semi)positive(?![ -](?:semi|def))|(?<!non-)convex|distributions?|probability vectors?)"
+_PROPERTY = (
+    r"(?:non-?negative|(?<!non-)(?<!non)positive(?![ -](?:semi|def))"
+    r"|(?<!non-)(?<!non)convex|distributions?|probability vectors?)"
+)
 _BEFORE = re.compile(
     rf"{_PROPERTY}(?:\s+(?!sets?\b|and\b|of\b|over\b|on\b|with\b|in\b|for\b)[a-z-]+){{0,2}}\s+$", re.IGNORECASE
 )

@@ -1,0 +1,161 @@
+"""Links in small documents, from the source to a status whose claims the checker accepts."""
+
+import pytest
+
+from verify.api.oracles import _ask_z3
+from verify.checker import judge
+from verify.checker.ruling import Oracles
+from verify.claims.errors import BadInput
+from verify.manuscript.links.deciding import decide
+from verify.manuscript.links.posing import pose
+from verify.manuscript.outcomes import Answers, Hypothesis, Outcome, Symbol
+from verify.manuscript.reading import read_document
+from verify.support.effort import Effort
+
+PREAMBLE = r"\documentclass{article}\newtheorem{theorem}{Theorem}\begin{document}"
+PROVED = ("follows", "conditional")
+ORACLES = Oracles(_ask_z3, lambda *_: None)
+
+
+@pytest.fixture
+def last_link(tmp_path):
+    def run(body, answers=Answers(), distrust_first=False):  # noqa: B008
+        (main := tmp_path / "main.tex").write_text(f"{PREAMBLE}\n{body}\n\\end{{document}}")
+        document = read_document(main)
+        (posed,) = pose(document, document.links[-1:], answers, {document.links[0].id} if distrust_first else ())
+        outcome = posed.problem if isinstance(posed.problem, Outcome) else decide(posed.problem, Effort(budget=6))
+        for backing in outcome.backing:
+            assert judge("link", backing.statement, backing.evidence, ORACLES).verdict == backing.verdict
+        assert bool(outcome.backing) == (outcome.status in (*PROVED, "suspect"))
+        return outcome, [posed.premises[number].text for number in outcome.used]
+
+    return run
+
+
+def proof(text, statement="Something holds."):
+    return rf"\begin{{theorem}}\label{{thm}} {statement} \end{{theorem}} \begin{{proof}} {text} \end{{proof}}"
+
+
+@pytest.mark.parametrize(
+    ("link", "read"),
+    [
+        (r"p_t(i) \le \ell_t(i)^2", "p[t, i] <= ell[t, i]^2"),
+        (r"\eta(a + b) \le \eta c", "eta*(a + b) <= eta*c"),
+        (r"x^\top y \le \|x\|_2 \|y\|", "dot(x, y) <= norm(x)*norm(y)"),
+        (r"\int_0^1 f(x) dx + 1 \le V^\pi", r"⟦\int_0^1f(x)dx⟧ + 1 <= V_up[pi]"),
+        (r"\sum_{a \in \mathcal{A}} N_a \le T", r"sum(N[a] for a in 1..⟦size of \mathcal{A}⟧) <= T"),
+        (r"\log^+ x \le 2", r"⟦\log^+x⟧ <= 2"),
+    ],
+)
+def test_what_is_read(last_link, link, read):
+    assert last_link(rf"\begin{{theorem}} \[ {link} \] \end{{theorem}}")[0].read == read
+
+
+@pytest.mark.parametrize("link", [r"(a + b \le c", r"a \approx b", r"a + \le b"])
+def test_what_is_unread(last_link, link):
+    assert last_link(proof(rf"Hence \[ {link} \]"))[0].status == "unread"
+
+
+def test_only_the_premises_that_are_needed_are_named(last_link):
+    body = r"Let $\eta > 0$ and $\ell_t \in [0,1]$. " + proof(r"Hence \[ \ell_t^2 \le \ell_t. \]")
+    outcome, used = last_link(body)
+    assert (outcome.status, used) == ("follows", [r"\ell_t \in [0,1]"])
+
+
+def test_a_guess_is_a_condition_until_the_user_confirms_it(last_link):
+    body = proof(r"Hence \[ \sum_{t=1}^T b_t \le \sum_{t=1}^T (b_t + c_t). \]")
+    outcome, _ = last_link(body)
+    assert (outcome.status, outcome.conditions) == ("conditional", ("all(c[t] >= 0 for t in 1..T)",))
+    assert last_link(body, outcome.questions)[0].status == "follows"
+    assert last_link(body, Answers((Hypothesis(r"c_t \ge 0"),)))[0].status == "follows"
+
+
+def test_the_user_says_that_a_name_is_a_number(last_link):
+    body = r"We call $h(x)$ and $2h$ alike. " + proof(r"Hence \[ h(x + y) + 1 = 1 + h x + h y. \]")
+    outcome, _ = last_link(body)
+    assert outcome.status == "open"
+    assert last_link(body, Answers(symbol=(Symbol("h", "real"),)))[0].status == "follows"
+
+
+def test_an_answer_that_cannot_be_read_is_refused(last_link):
+    with pytest.raises(BadInput, match="cannot be read"):
+        last_link(proof(r"Hence \[ a \le b. \]"), Answers((Hypothesis("a is nice"),)))
+
+
+@pytest.mark.parametrize(
+    ("link", "mended"),
+    [
+        (r"(a + b)^2 = a^2 + 4ab + b^2", "(a + b)^2 == a^2 + 2*a*b + b^2"),
+        (r"a^2 + 2ab + b^2 \le 2a^2 + b^2", "a^2 + 2*a*b + b^2 <= 2*a^2 + 2*b^2"),
+        (r"e^x \le 1 + x", "exp(x) >= 1 + x"),
+        (r"\|x - y\|^2 = \|x\|^2 + 2\langle x, y\rangle + \|y\|^2", None),
+    ],
+)
+def test_a_slip_is_suspect(last_link, link, mended):
+    outcome, _ = last_link(proof(rf"Hence \[ {link}. \]"))
+    assert outcome.status == "suspect"
+    assert outcome.witness
+    assert outcome.mended == mended or (outcome.mended and not mended)
+
+
+@pytest.mark.parametrize(
+    "link",
+    [r"\Phi_{t+1} \le \Phi_t", r"\mathbb{P}(X_t \ge a) \le t^{-4}", r"a + b \le a", r"R_T \le 2\sqrt{T}", r"q x \le x"],
+)
+def test_a_link_that_rests_on_something_else_is_no_alarm(last_link, link):
+    assert last_link(proof(rf"Hence \[ {link}. \]"))[0].status == "open"
+
+
+LINK = r"Hence \[ u + 1 \le v + 2. \]"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        proof(rf"It suffices to show that $u \le v$. {LINK}"),
+        proof(rf"We claim that $u \le v$. {LINK}"),
+        proof(rf"Either $u \le v$ or $v \le 0$. {LINK}"),
+        proof(rf"Suppose that $u \le v$, which is the easy case. Otherwise we go on. {LINK}"),
+        proof(rf"Case 1: $w > 0$. Then $u \le v$. Case 2: $w \le 0$. {LINK}"),
+        proof(rf"With probability one half, $u \le v$. {LINK}"),
+        proof(rf"{LINK} Hence $u \le v$."),
+        proof(rf"We prove Theorem \ref{{thm}}. {LINK}", r"We have $u \le v$."),
+        proof(rf"We know that $u \le v$, $w \le 0$ and $w \ge 1$. Hence \[ u + w + 5 \le v. \]"),  # noqa: F541
+        r"\begin{theorem} Let $u \le v$. \end{theorem}" + proof(LINK),
+        r"\begin{proof} Here $u \le v$. \end{proof}" + proof(LINK),
+    ],
+)
+def test_what_is_no_premise(last_link, body):
+    assert last_link(body)[0].status not in PROVED
+
+
+@pytest.mark.parametrize(
+    "body", [proof(rf"We know that $u \le v$. {LINK}"), proof(LINK, r"Suppose that $u \le v$. Then all is well.")]
+)
+def test_what_is_a_premise(last_link, body):
+    outcome, used = last_link(body)
+    assert (outcome.status, used) == ("follows", [r"u \le v"])
+
+
+def test_a_distrusted_link_is_no_premise(last_link):
+    body = proof(rf"We have \[ u \le v. \] {LINK}")
+    assert last_link(body)[0].status == "follows"
+    assert last_link(body, distrust_first=True)[0].status == "open"
+
+
+def test_a_later_definition_replaces_an_earlier_one(last_link):
+    body = r"\section{A} Let $\eta = 1/T$. \section{B} Let $\eta = 2/T$. " + proof(r"Hence \[ \eta T = 1. \]")
+    assert last_link(body)[0].status == "suspect"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        r"Let $A, B \in \mathbb{R}^{d \times d}$. " + proof(r"Hence \[ A B + A = A + B A. \]"),
+        proof(r"Hence \[ \mathbb{E}[X_t^2] \le \mathbb{E}[X_t]^2. \]"),
+        proof(r"Hence \[ \mathbb{E}[X Y] = \mathbb{E}[X] \mathbb{E}[Y]. \]"),
+        proof(r"Hence \[ \langle x, y \rangle^2 = \|x\|^2 \|y\|^2. \]"),
+    ],
+)
+def test_matrices_vectors_and_random_variables_are_not_numbers(last_link, body):
+    assert last_link(body)[0].status not in PROVED

@@ -1,0 +1,78 @@
+"""The values of a fact's variables at which it speaks of known quantities."""
+
+from collections.abc import Iterator, Sequence
+
+from verify.manuscript.links.matching import Values, match
+from verify.manuscript.links.problem import Fact
+from verify.manuscript.links.terms import (
+    Context,
+    is_index,
+    is_index_letter,
+    is_unknown,
+    name_of,
+    with_values,
+)
+from verify.maths.terms import Binder, Expression, Variable
+from verify.maths.walking import variables_of
+
+Known = tuple[Expression, Context]
+
+
+def bindings(
+    fact: Fact, patterns: Sequence[Known], targets: Sequence[Known], values: Values, context: Context
+) -> Iterator[tuple[Values, Context]]:
+    """A generic index that no match gives a value keeps its name."""
+    left = [x for x in fact.generic if x not in values]
+    if not left:
+        yield values, context
+        return
+    seen, found = set(), False
+    for pattern, inner in patterns:
+        free = [x for x in left if x in variables_of(pattern) and x not in (each.index for each in inner)]
+        if not free:
+            continue
+        own = [x.index for x in inner]
+        for part, around in targets:
+            if type(part) is not type(pattern) or name_of(part) != name_of(pattern):
+                continue
+            more = match(_with_holes(pattern, values, [*free, *own]), part, [f"{x}#" for x in (*free, *own)])
+            if more is None or not all(_may_stand_for(x, more[f"{x}#"]) for x in free):
+                continue
+            more = {x: more[f"{x}#"] for x in free}
+            joint = _joined(context, needed(around, variables_of(*more.values())))
+            if joint is not None and (mark := (tuple(more.items()), tuple(map(_range, joint)))) not in seen:
+                seen.add(mark)
+                found = True
+                yield from bindings(fact, patterns, targets, values | more, joint)
+    if not found and all(is_index_letter(x) for x in left):
+        yield values, context
+
+
+def _with_holes(pattern: Expression, values: Values, names: Sequence[str]) -> Expression:
+    """Its variables get names that no value has."""
+    return with_values(pattern, values | {name: Variable(f"{name}#") for name in names})
+
+
+def _may_stand_for(name: str, value: Expression) -> bool:
+    return is_index(value) if is_index_letter(name) else is_unknown(value)
+
+
+def needed(context: Context, names: Sequence[str]) -> Context:
+    kept: list[Binder] = []
+    wanted = set(names)
+    for binder in reversed(context):
+        if binder.index in wanted:
+            kept.append(binder)
+            wanted = wanted - {binder.index} | {*variables_of(*binder.ends, *binder.where)} - {binder.index}
+    return tuple(reversed(kept))
+
+
+def _range(binder: Binder) -> object:
+    return binder.index, binder.ends, binder.where
+
+
+def _joined(one: Context, other: Context) -> Context | None:
+    indices = {x.index: _range(x) for x in one}
+    if any(indices.get(x.index, _range(x)) != _range(x) for x in other):
+        return None
+    return *one, *(x for x in other if x.index not in indices)

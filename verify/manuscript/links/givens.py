@@ -1,0 +1,51 @@
+"""What a link is tried under: instances of facts, guesses, and definitions that are put in."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from verify.manuscript.links.matching import match
+from verify.manuscript.links.problem import Fact
+from verify.manuscript.links.terms import (
+    is_unknown,
+    name_of,
+    with_values,
+)
+from verify.maths.terms import Apply, Binder, Expression, Relation
+from verify.maths.walking import map_children, variables_of
+
+MAX_UNFOLDINGS = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Given:
+    """A condition of the claim, or a definition that is put into it."""
+
+    term: Expression
+    fact: Fact | None = None
+    """None for a guess."""
+    provided: tuple[Expression, ...] = ()
+    """What the fact asks of this instance, and the document was not seen to state."""
+
+    @property
+    def defines(self) -> bool:
+        return self.fact is not None and self.fact.kind == "definition"
+
+    @property
+    def is_stated(self) -> bool:
+        return self.fact is not None and not self.fact.borrowed and not self.provided
+
+
+def unfolded(term: Expression, definitions: Sequence[Given], depth: int = 0) -> Expression:
+    for given in definitions if is_unknown(term) and depth < MAX_UNFOLDINGS else ():
+        assert given.fact and isinstance(given.term, Relation)
+        if name_of(given.term.left) == name_of(term):
+            values = match(given.term.left, term, given.fact.generic)
+            if values is not None:
+                inner = {name: unfolded(value, definitions, depth) for name, value in values.items()}
+                rest = [each for each in definitions if each is not given]
+                return unfolded(with_values(given.term.right, inner), rest, depth + 1)
+    if isinstance(term, Binder):
+        definitions = [x for x in definitions if term.index not in {*variables_of(x.term)} - {*x.fact.generic}]  # type: ignore[union-attr]
+    if isinstance(term, Apply) and term.operator in ("call", "grad"):
+        return Apply(term.operator, (term.arguments[0], *(unfolded(x, definitions, depth) for x in term.arguments[1:])))
+    return map_children(lambda child: unfolded(child, definitions, depth), term) if definitions else term

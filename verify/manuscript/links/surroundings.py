@@ -1,0 +1,63 @@
+"""Where a block stands: in which proof and chapter, and between which sentences."""
+
+from collections import defaultdict
+
+from verify.manuscript.document import Document, Environment, Sentence
+from verify.manuscript.links import wording
+from verify.manuscript.links.claims import Block
+
+
+def home(block: Block) -> Environment | None:
+    """The proof, theorem or section that holds it."""
+    inner = [x for x in block.within if x.kind in ("proof", "theorem", "remark") or x.proves]
+    return inner[-1] if inner else next((x for x in reversed(block.within) if x.kind == "section"), None)
+
+
+def chapter_of(block: Block) -> Environment | None:
+    return next((x for x in block.within if x.kind == "section" and x.name in ("Chapter", "Appendix")), None)
+
+
+def proved_in(block: Block) -> list[Environment]:
+    return [x.proves for x in reversed(block.within) if x.proves]
+
+
+class Surroundings:
+    def __init__(self, document: Document) -> None:
+        self.document, self.blocks = document, document.blocks
+        self.inside: dict[Environment | None, list[Block]] = defaultdict(list)
+        self._chapters: dict[Environment | None, list[Block]] = defaultdict(list)
+        for block in self.blocks:
+            self._chapters[chapter_of(block)].append(block)
+            for environment in block.within:
+                self.inside[environment].append(block)
+
+    def around(self, chapter: Environment | None) -> list[Block]:
+        """Its blocks, and those of the chapters whose theorems it proves."""
+        theorems = {each for block in self._chapters[chapter] for each in proved_in(block) if self.inside[each]}
+        chapters = {chapter, *(chapter_of(self.inside[each][0]) for each in theorems)}
+        return sorted((x for each in chapters for x in self._chapters[each]), key=lambda x: x.index)
+
+    def sentence(self, index: int, beside: Block) -> Sentence | None:
+        block = self.blocks[index] if 0 <= index < len(self.blocks) else None
+        return block if isinstance(block, Sentence) and home(block) is home(beside) else None
+
+    def lead(self, block: Block) -> str:
+        """The words just before a display."""
+        sentence = self.sentence(block.index - 1, block)
+        return sentence.text if sentence else ""
+
+    def explanations(self, block: Block) -> list[Sentence]:
+        """The sentences after a display that say why it holds."""
+        found = []
+        for index in range(block.index + 1, block.index + 4):
+            if not (sentence := self.sentence(index, block)):
+                break
+            goes_on = (
+                index == block.index + 1 and sentence.text[:1].islower() and wording.JUSTIFYING.match(sentence.text)
+            )
+            if not (
+                goes_on or (wording.NAMES_A_STEP.search(sentence.text) and wording.JUSTIFYING.search(sentence.text))
+            ):
+                break
+            found.append(sentence)
+        return found
