@@ -22,8 +22,8 @@ from verify.claims.errors import BadInput
 from verify.claims.models import Model
 from verify.maths.asymptotics import orders_in
 from verify.maths.printing import to_text
-from verify.maths.terms import Binder, Expression, Sequent
-from verify.maths.walking import body_at, head_of, parts
+from verify.maths.terms import Expression, Sequent
+from verify.maths.walking import head_of, parts
 from verify.prover import orders, paths, series
 from verify.prover.deductions import find_deduction
 from verify.prover.models.search import ModelSearch
@@ -78,8 +78,7 @@ class SequentAttempt:
     def _prove(self, end: float) -> Deduction | Inconsistency | None:
         self._example = self._example or self._find_example((end - process_time()) / 2)
         if self._example is None:
-            hints = [each for condition in self.sequent.conditions for each in _instances_at_ends(condition)]
-            proof = find_deduction(replace(self.sequent, goals=(FALSE,)), end - process_time(), hints, self.seed)
+            proof = find_deduction(replace(self.sequent, goals=(FALSE,)), end - process_time(), seed=self.seed)
             return Inconsistency(proof) if proof else None
         for draft, share in self._drafts(end):
             seconds = share * (end - process_time())
@@ -134,14 +133,6 @@ class SequentAttempt:
 
     def _named(self, term: Expression) -> str:
         return to_text(abbreviate(term, self.sequent))
-
-
-def _instances_at_ends(condition: Expression) -> list[Expression]:
-    """A contradiction mentions no entry, so these say where to look."""
-    if not isinstance(condition, Binder):
-        return []
-    instances = [body_at(condition, end) for end in condition.ends]
-    return [each for instance in instances for each in _instances_at_ends(instance) or [instance]]
 
 
 def _text(model: Model) -> str:

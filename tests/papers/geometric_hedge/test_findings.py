@@ -8,7 +8,6 @@ import pytest
 
 from bandit_algorithms.rationals import point
 from verify import Effort, at_least, certify
-from verify.cases.definition import CaseClaim
 from verify.maths.adaptive_precision import weigh
 from verify.maths.comparison import OutsideHypotheses
 from verify.papers.geometric_hedge import (
@@ -72,7 +71,7 @@ def test_the_witnesses_in_the_manual_have_the_values_that_it_gives():
 
 def unaided(claim):
     plan = replace(claim.plan, examples=())
-    return CaseClaim(claim.id, claim.statement, {}, claim.predicate, plan)
+    return type(claim)(claim.id, claim.statement, {}, claim.predicate, plan)
 
 
 @pytest.mark.parametrize(
