@@ -22,7 +22,7 @@ def exchanges(frame: Frame, excess: Expression) -> Iterator[Relaxation]:
     inners = [x for outer in outers for x in parts(outer.body) if isinstance(x, Binder) and _is_plain(x)]
     for inner in {range_key(x): x for x in inners if set(variables_of(*x.ends)) <= frame.symbols.keys()}.values():
         index = fresh_name("k", {*frame.symbols, *(x.index for x in parts(excess) if isinstance(x, Binder))})
-        common, changed, moved = replace(inner, index=index, body=ZERO), excess, []
+        common, changed, moved = replace(inner, index=index, body=ZERO), excess, list[Binder]()
         for outer in outers:
             if range_key(outer) != range_key(common) and (body := _lifted(outer, common)) is not None:
                 changed, moved = put(changed, outer, replace(common, body=body)), [*moved, outer]

@@ -1,6 +1,7 @@
 """Substitution, derivatives and inversion with respect to an atom. As in algebra.py, domains are ignored."""
 
 from collections.abc import Callable
+from fractions import Fraction
 
 from verify.checker.deductions.keys import key
 from verify.maths.operators import is_scalar_operation
@@ -120,4 +121,4 @@ def root_of(square: Expression) -> Expression | None:
     halves = [(base, rational(exponent)) for base, exponent in powers.values()]
     if scale != 1 or any(times is None or times % 2 for _, times in halves):
         return None
-    return mul(*(power(base, (times or 0) / 2) for base, times in halves))
+    return mul(*(power(base, Fraction(times or 0, 2)) for base, times in halves))
