@@ -85,6 +85,8 @@ def test_gets_the_verdict_of_its_usual_meaning(claim, given, verdict):
         (r"F(x) \le 1", [r"F: \mathbb{R}^d \to \mathbb{R}^d"], "its values are numbers"),
         (r"f(x) \le 1", ["f is convex on K"], "cannot read"),
         ("T = o(T^2)", [], "little o"),
+        (r"x^2 \ne 2", [r"x \in \mathbb{Q}"], "expected an interval"),
+        (r"x \le 1 \text{ with probability } \ge 1 - \delta", [], "state a probability"),
         ("1 − x ≤ e−x", [], "exp(-x) or e - x"),
         ("(1 − 1/n)n ≤ 1/e", [], "(1 − 1/n)^n or"),
         ("xt+1 ≤ xt", [], "x_{t+1} or xt + 1"),

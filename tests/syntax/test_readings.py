@@ -6,6 +6,17 @@ from verify.syntax.statements import read_typed
 from verify.syntax.typed import Typed
 
 READINGS = {
+    r"\sum_{t=1}^T a_t/t \le T ## \sum_{s=1}^t a_s \le c t": (
+        "sum(a[t]/t for t in 1..T) <= T; all(sum(a[s] for s in 1..t) <= c*t for t in 1..T); T >= 1; --int T"
+    ),
+    r"\sum_{k=1}^K \sum_{t=1}^{n_k} 1 = \sum_{k=1}^K n_k": (
+        "sum(sum(1 for t in 1..n[k]) for k in 1..K) == sum(n[k] for k in 1..K); all(n[k] >= 0 for k in 1..K); "
+        "K >= 1; --int K n"
+    ),
+    "f(x) <= 1 ## f(z) = 0": "f(x) <= 1; f(z) = 0",
+    "E f(X) >= 0 ## f convex ## X >= 0 with probability 1 ## --random X": "E(f(X)) >= 0; convex(f); X >= 0",
+    r"\|x + t v\| \ge 0 ## t > 0": "norm(x + t*v) >= 0; t > 0; x in reals(d); v in reals(d); --int d",
+    r"\det A \le 1 ## A = A^\top": "det(A) <= 1; A == transpose(A); A in reals(d, d); --int d",
     r"\forall x > 0,\; \ln x \le x - 1": "log(x) <= x - 1; x > 0",
     "n^2 >= n + m - m^2 for all positive integers n, m": "n^2 >= n + m - m^2; n > 0; m > 0; --int m n",
     "(x if x > 0 else 0) >= 0": "if(x > 0, x, 0) >= 0",

@@ -27,7 +27,9 @@ def least_eigenvalue(matrix: fmpq_mat | arb_mat) -> Value:
         return least_eigenvalue(fmpq_mat(size, size, middles)) + error.union(-error)
     roots: list[Value] = []
     for factor, _ in symmetric.charpoly().factor()[1]:
-        roots += (
-            [-factor[0] / factor[1]] if factor.degree() == 1 else [x.real for x, _ in factor.numer().complex_roots()]
-        )
+        if factor.degree() == 1:
+            roots.append(-factor[0] / factor[1])
+        else:
+            with_multiplicities: Any = factor.numer().complex_roots()  # flint's stub leaves the multiplicities out
+            roots += [root.real for root, _ in with_multiplicities]
     return reduce(smaller, roots)

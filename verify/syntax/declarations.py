@@ -76,7 +76,7 @@ def _lies_in(reader: Reader, member: Expression, sign: Item, row: Row) -> list[E
         return shape or [apply("real", member)]
     if item.opens("{", r"\{") and item.bare and not has(item.rows[0], "RELATION"):
         return [joined("or", [Relation(member, "==", each) for each in reader.listed(item.rows[0], item)])]
-    if item.kind != "NAME" or item.upper or item.marks or reader.vocabulary.scalar:
+    if item.kind != "NAME" or item.upper or item.marks or item.value.endswith("_bb") or reader.vocabulary.scalar:
         raise error_at(item, "expected an interval such as (0, 1] or [1, inf), or Z for the integers")
     return [apply("in", member, reader.name(item))]
 

@@ -42,7 +42,9 @@ def definitions(
         if indices + arguments != tuple(map(Variable, parameters)):
             continue
         used = {*parameters} & _names(body)
-        if arguments and (name in _names(body) or not used):
+        elsewhere = {x for other in (*claim, *given) if other is not link for x in _names(other.term)}
+        at_a_point = not used and ({*parameters} & elsewhere or name in described)
+        if (arguments and (name in _names(body) or at_a_point)) or body == Apply("transpose", (link.term.left,)):
             continue
         if arguments and name in described:
             raise error_at(link.item, f"{name} cannot have both a definition and properties: for one value, write ==")

@@ -13,7 +13,7 @@ def check_lost_scripts(texts: Sequence[Row]) -> None:
         flattened = not typed.isascii() and "^" not in typed and "^" not in map(notation.script, typed)
         for row in rows_in(text):
             for index, item in enumerate(row):
-                _check_exponent(item, *(at(row, index + ahead) for ahead in (1, 2)), flattened)
+                _check_exponent(item, at(row, index + 1), at(row, index + 2), flattened)
         _check_recursion(text)
 
 

@@ -212,12 +212,12 @@ CLOSERS |= {"cases": "cases"}
 _PHRASES = {
     ("FOR", "some"): r"for some|(?:there )?exists",
     ("FOR", "for"): r"for(?:\s*(?:all|every|each|any))?",
+    ("SURELY", "surely"): r"almost surely|a\.s\.?|with probability (?:1|one)(?=[\s}$.]*$)",
     ("CONSTANT", "constant"): r"with (?:constant|parameter|modulus)",
     ("IF", "if"): r"if|when(?:ever)?|where|with|given|provided(?: that)?|assuming|such that|s\.t\.",
     ("THEN", "then"): r"then|implies",
     ("ELSE", "otherwise"): r"otherwise|else",
     ("IS", "is"): r"(?:is|are)(?: an?(?= ))?",
-    ("SURELY", "surely"): r"almost surely|a\.s\.?",
     ("PROPERTY", "strongly_convex"): r"strongly[ _-]convex",
     ("PROPERTY", "lipschitz"): r"lipschitz(?:[ -]continuous)?",
     ("PROPERTY", "psd"): r"positive[ -]semi[ -]?definite|(?-i:PSD)",
@@ -242,6 +242,7 @@ ADVICE = _table(
         "distributions and independence cannot be stated: give what you use of them, as in E[X*Y] = E[X]*E[Y]": (
             r"\sim ∼ ~ \perp ⊥ ⫫ independent iid i.i.d Gaussian subgaussian Bernoulli martingale measurable"
         ),
+        "state a probability as in P(X <= a) >= 1 - delta": "probability",
         "integrals are not supported: give the integral's value": r"\int \iint ∫",
         "derivatives are written f'(x) or \\nabla f(x), for an unknown function f": r"\partial ∂",
         "limits are not supported: state a bound that holds for every T": r"\lim \limsup \liminf lim limsup liminf",

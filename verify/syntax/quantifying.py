@@ -7,6 +7,7 @@ from verify.maths.printing import to_text
 from verify.maths.terms import ONE, Apply, Binder, Definition, Entry, Expression, Relation, Variable
 from verify.maths.walking import head_of, parts, variables_of
 from verify.syntax import notation
+from verify.syntax.arithmetic import shifted
 from verify.syntax.entries import Order, dimension_at, mentions, offsets, subscript_names
 from verify.syntax.free_indices import Ranges, over, wherever
 from verify.syntax.items import error_at
@@ -40,6 +41,8 @@ class Quantifier:
         self.ranges = Ranges([*(x.term for x in claim), *plain], conditions, shapes, integers)
         self.own = set(variables_of(*self.ranges.claim)) | {to_text(x.head) for x in defined.values()}
         """The claim's own variables."""
+        self.summed = {x.index for x in parts(*self.ranges.claim) if isinstance(x, Binder)}
+        self.summed |= {"t"} if "T" in self.own else set()
         self.restricted = {
             name for x in conditions if not any(mentions(x)) and not is_declaration(x) for name in variables_of(x)
         } | {to_text(x.head) for x in defined.values()}
@@ -50,11 +53,14 @@ class Quantifier:
             raise BadInput(f"there are more conditions with a free index than the limit of {MAX_INDEXED}")
 
     def _candidates(self, link: Link) -> list[str]:
-        """Its subscripts that may stand for every index: the usual letters, and any that means nothing else."""
+        """Its variables that may stand for every index: the usual letters, and any that means nothing else."""
         usual, taken = {*self.reader.vocabulary.indices, *notation.INDEX_LETTERS}, {*self.own, *self.restricted}
+        names = subscript_names(link.term)
+        if any(mentions(link.term)):  # as the t of a bound on each partial sum
+            names += [x for x in variables_of(link.term) if x in self.summed - self.own and x not in names]
         return [
             x
-            for x in subscript_names(link.term)
+            for x in names
             if x in link.general or (_is_letter(x) and x not in self.sizes and (x in usual or x not in taken))
         ]
 
@@ -131,11 +137,18 @@ class Quantifier:
         return terms, [*added, *self._chosen_indices(terms)]
 
     def _chosen_indices(self, claim: Sequence[Expression]) -> list[Expression]:
-        """An index such as the A_t of mu_{A_t}, of which nothing is said, lies where the sums over that index run."""
+        """An index such as the A_t of mu_{A_t}, of which nothing is said, lies where the sums over that index run.
+
+        A range with such an end, as 1..N_k, does not run backwards.
+        """
         spoken = {x.entry.name for link in self.given for x in mentions(link.term)}
         sums = [*map(self.ranges.completed, self.bodies), *claim, *self.ranges.conditions]
         added: list[Expression] = []
+        ranges = [x.ends for x in parts(*claim) if isinstance(x, Binder) and len(x.ends) == 2]
         for entry, binders in (x for term in claim for x in mentions(term)):
+            for low, high in (ends for ends in ranges if entry in parts(*ends) and entry.name not in spoken):
+                added.append(wherever(Relation(high, ">=", shifted(low, -1)), binders))
+                self.reader.notes.use(f"Since nothing is said of it, {to_text(added[-1])}.")
             for position, index in enumerate(entry.indices):
                 size = dimension_at((entry.name, position), self.ranges.shapes)
                 spans = [(ONE, size)] if size else self.ranges.reached(sums, (entry.name, position), in_sums=True)

@@ -114,7 +114,7 @@ def check_conditions(
         *variables_of(*(x.body for x in defined.values() if isinstance(x.head, Variable))),
     }
     claimed |= {to_text(x.head) for x in defined.values()}
-    members = {to_text(x.term.arguments[0]) for x in given if _is_membership(x.term)}
+    members = {to_text(children(x.term)[0]) for x in given if _is_membership(x.term)}
     for place, link in enumerate(given):
         term = link.term
         for side in children(term)[: 1 if link.defines else 2] if isinstance(term, Relation) else ():
@@ -207,6 +207,8 @@ def free_and_whole_names(terms: Sequence[Expression], definitions: Sequence[Defi
     whole = set()
     for node in parts(*(x for x in terms if not is_declaration(x)), *(x.body for x in definitions)):
         names += [node.name] if isinstance(node, Entry) else []
+        if isinstance(node, Binder):
+            whole |= {part.name for end in node.ends for part in affine(end) if isinstance(part, Entry)}
         if isinstance(node, Entry) or (isinstance(node, Apply) and node.operator in ("factorial", "binom", "identity")):
             whole |= {
                 head_of(part)[0]

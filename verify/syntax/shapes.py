@@ -195,6 +195,8 @@ class Shapes:
     def _want_product(self, factors: Sequence[Expression], shape: Shape) -> None:
         ranks = [len(self.of(factor)) for factor in factors]
         open_ = [x for x, rank in zip(factors, ranks, strict=True) if not rank and self._may_be_shaped(x)]
+        if len(shape) == 1 < len(open_):
+            open_ = [x for x in open_ if key_of(x) not in self.compared]  # as the t of x + t v, given t > 0
         if len(shape) == 2 and (len(open_) > 1 or any(ranks)):
             for factor in (
                 open_ if all(map(_is_capital, open_)) and len(open_) + ranks.count(2) > 1 and 2 not in ranks else ()

@@ -1,6 +1,7 @@
 """How the texts of a statement use their names: as indices, before brackets, in declarations."""
 
 from collections.abc import Collection, Iterator, Sequence
+from itertools import takewhile
 
 from verify.syntax import notation
 from verify.syntax.items import OPERANDS, Item, Row, at, find, has, is_sum, lone, names_in, rows_in, spelling, split
@@ -58,14 +59,16 @@ def promote_operators(texts: Sequence[Row], defined: Collection[str], random: Co
                 ranged = has(inside, "FOR", "COLON", "MID") or (has(inside, "DOTS") and has(inside, "RELATION"))
                 item.kind = "BIG" if item.lower or ranged else item.kind
             elif item.kind == "NAME" and item.value not in defined:
-                _promote(item, after, event, head_key(item) in alone, random)
+                factors = list(takewhile(lambda x: x.kind in OPERANDS, row[index + 1 : index + 4]))
+                of_random = any(name.value in random for name in names_in(factors))
+                _promote(item, after, event, head_key(item) in alone, of_random)
 
 
 def _outside_sums(row: Row, inside: Row) -> bool:
     return row is inside or is_family_of_events(inside) or not any(item.kind in ("BIG", "FUNCTION") for item in inside)
 
 
-def _promote(item: Item, after: Item, event: bool, alone: bool, random: Collection[str]) -> None:
+def _promote(item: Item, after: Item, event: bool, alone: bool, of_random: bool) -> None:
     operator = notation.CALLED.get(item.value)
     ranged = any(has(each, "RELATION") for each in item.lower)
     typed_sigma = item.typed[0] == "Σ" and after.kind in OPERANDS and not item.source.latex
@@ -78,7 +81,6 @@ def _promote(item: Item, after: Item, event: bool, alone: bool, random: Collecti
         sure = event or (item.value in ("Pr", "Prob") and bracket)
     elif operator in ("E", "Var", "Cov"):
         entry = not item.source.latex and inside and all(x.value in notation.INDEX_LETTERS | {"T"} for x in inside)
-        of_random = any(name.value in random for name in names_in([after]))
         sure = of_random or (bracket and not (entry and after.opens("[")) and (after.opens("[") or not alone))
     elif operator == "proj":
         sure = after.kind == "GROUP" and (bool(item.lower) or item.value != "Pi") and not alone
