@@ -2,6 +2,7 @@ from .api.audit import audit as audit
 from .api.audit import learner_claim as learner_claim
 from .api.boundaries import best_constant as best_constant
 from .api.boundaries import threshold as threshold
+from .api.catalogue import library as library
 from .api.catalogue import list_claims as list_claims
 from .api.checking import check as check
 from .api.mass import mass as mass

@@ -14,7 +14,9 @@ from verify.claims.about import About
 from verify.claims.certificate import Certificate, Statement
 from verify.claims.codec import Data, encode, from_plain
 from verify.claims.errors import BadInput
+from verify.prover.claim import InequalityClaim, inequality
 from verify.prover.composing.citations import among
+from verify.prover.composing.textbook import TEXTBOOK
 from verify.runner.digests import our_digest
 from verify.runner.loading import by_id, claims_in
 from verify.support import files
@@ -67,6 +69,18 @@ def list_claims(prefix: str = "") -> list[CatalogueEntry]:
         close = difflib.get_close_matches(prefix.lower(), entries, n=3)
         hint = f"did you mean {' or '.join(close)}?" if close else "`verify list` shows the catalogue"
         raise BadInput(f"no claim has an id that starts with {prefix!r}; {hint}")
+    return found
+
+
+def library(prefix: str = "") -> list[InequalityClaim]:
+    """The lemmas that any proof may use by name, as claims."""
+    found = [
+        inequality(name, s.claim, given=s.given, integers=s.integers, random=s.random, steps=x.steps, title=x.title)
+        for name, x in TEXTBOOK.items()
+        if name.startswith(prefix) and (s := x.statement)
+    ]
+    if not found:
+        raise BadInput(f"no lemma of the library has a name that starts with {prefix!r}")
     return found
 
 

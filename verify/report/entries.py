@@ -91,6 +91,11 @@ class Entry:
         return cited_claims(evidence) if isinstance(evidence, Deduction) else {}
 
     @property
+    def links(self) -> list[str]:
+        """The ids that it is listed as resting on, checked or not."""
+        return list(dict.fromkeys([*self.about.rests_on, *self.about.uses, *self.cited]))
+
+    @property
     def cited(self) -> list[str]:
         return list(dict.fromkeys([*self.lemmas, *self.assumptions]))
 

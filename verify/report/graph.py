@@ -6,6 +6,7 @@ from graphlib import CycleError, TopologicalSorter
 from itertools import accumulate
 from statistics import fmean
 
+from verify.report.citations import is_checked
 from verify.report.entries import Entry
 from verify.report.proof_status import Audit
 from verify.report.verdicts import SIGNS
@@ -19,6 +20,9 @@ _LETTER = 6.9
 _LONGEST_LABEL = 32
 _SWEEPS = 12
 
+Links = set[tuple[str, str]]
+"""Each from a user to its step."""
+
 
 @dataclass(eq=False)
 class Slot:
@@ -31,6 +35,8 @@ class Slot:
     """Of the middle of its top edge."""
     above: list["Slot"] = field(default_factory=list)
     below: list["Slot"] = field(default_factory=list)
+    checked: list["Slot"] = field(default_factory=list)
+    """Those below to which its link is checked."""
 
     @property
     def label(self) -> str:
@@ -38,9 +44,9 @@ class Slot:
 
     @property
     def signs(self) -> str:
-        """An asterisk marks a verdict that trusts something."""
+        """An asterisk marks a verdict that trusts something, and a dagger a proof that assumes something."""
         entries = filter(None, (self.entry, self.repair))
-        return "".join(SIGNS[entry.verdict] + "*" * bool(entry.trusts) for entry in entries)
+        return "".join(SIGNS[entry.verdict] + "*" * bool(entry.trusts) + "†" * bool(entry.assumptions) for entry in entries)
 
     @property
     def width(self) -> int:
@@ -54,8 +60,8 @@ class Slot:
 @dataclass(frozen=True)
 class Graph:
     nodes: Sequence[Slot]
-    edges: Sequence[str]
-    """SVG paths."""
+    edges: Sequence[tuple[str, bool]]
+    """SVG paths, each with whether the checker replayed that link."""
     width: float
     height: float
 
@@ -69,41 +75,48 @@ def graph_of(audit: Audit) -> Graph | None:
         order = list(TopologicalSorter(users).static_order())
     except CycleError:
         return None
-    rows = _rows(audit, order, _direct(order, users))
+    checked = {(_node(audit, user), _node(audit, step)) for user, step in _links(audit) if is_checked(user, step)}
+    rows = _rows(audit, order, _direct(order, users, checked), checked)
     width = max(sum(slot.room for slot in row) for row in rows)
     _arrange(rows, width)
     slots = [slot for row in rows for slot in row]
-    edges = [_curve(slot, step) for slot in slots for step in slot.below]
+    edges = [(_curve(slot, step), step in slot.checked) for slot in slots for step in slot.below]
     return Graph([slot for slot in slots if slot.entry], edges, width, slots[-1].y + HEIGHT + 2)
+
+
+def _node(audit: Audit, entry: Entry) -> str:
+    return (audit.repairs(entry) or entry).id
+
+
+def _links(audit: Audit) -> list[tuple[Entry, Entry]]:
+    return [(user, audit.by_id[id]) for user in audit.entries for id in user.links if id in audit.by_id]
 
 
 def _users(audit: Audit) -> dict[str, list[str]]:
     """For each connected statement, those that rest on it."""
-
-    def node(entry: Entry) -> str:
-        return (audit.repairs(entry) or entry).id
-
-    pairs = [(user, audit.by_id[id]) for user in audit.entries for id in user.about.rests_on if id in audit.by_id]
     users: dict[str, list[str]] = {}
-    for user, step in dict.fromkeys((node(user), node(step)) for user, step in pairs):
+    for user, step in dict.fromkeys((_node(audit, user), _node(audit, step)) for user, step in _links(audit)):
         if user != step:
             users.setdefault(user, [])
             users.setdefault(step, []).append(user)
     return users
 
 
-def _direct(order: list[str], users: dict[str, list[str]]) -> dict[str, list[str]]:
-    """Without the edges that a longer path already implies."""
+def _direct(order: list[str], users: dict[str, list[str]], checked: Links) -> dict[str, list[str]]:
+    """Without the edges that a longer path already implies. A checked one gives way only to a checked path."""
     above: dict[str, set[str]] = {}
+    surely_above: dict[str, set[str]] = {}
     direct = {}
     for id in order:
         indirect = set[str]().union(*(above[user] for user in users[id]))
-        direct[id] = [user for user in users[id] if user not in indirect]
-        above[id] = indirect.union(users[id])
+        sure = [user for user in users[id] if (user, id) in checked]
+        surely = set[str]().union(*(surely_above[user] for user in sure))
+        direct[id] = [user for user in users[id] if user not in (surely if user in sure else indirect)]
+        above[id], surely_above[id] = indirect.union(users[id]), surely.union(sure)
     return direct
 
 
-def _rows(audit: Audit, order: list[str], users: dict[str, list[str]]) -> list[list[Slot]]:
+def _rows(audit: Audit, order: list[str], users: dict[str, list[str]], checked: Links) -> list[list[Slot]]:
     depth: dict[str, int] = {}
     for id in order:
         depth[id] = max((depth[user] + 1 for user in users[id]), default=0)
@@ -115,16 +128,18 @@ def _rows(audit: Audit, order: list[str], users: dict[str, list[str]]) -> list[l
     nodes = {id: Slot(audit.by_id[id], audit.repair_of(audit.by_id[id])) for id in order}
     for id in order:
         rows[depth[id]].append(nodes[id])
-        way = {depth[id]: nodes[id]}
-        for level in range(depth[id] - 1, min((depth[user] for user in users[id]), default=depth[id]), -1):
-            rows[level].append(way.setdefault(level, Slot()))
-            _join(way[level], way[level + 1])
-        for user in users[id]:
-            _join(nodes[user], way[depth[user] + 1])
+        for kind in (False, True):
+            way, those = {depth[id]: nodes[id]}, [user for user in users[id] if ((user, id) in checked) == kind]
+            for level in range(depth[id] - 1, min((depth[user] for user in those), default=depth[id]), -1):
+                rows[level].append(way.setdefault(level, Slot()))
+                _join(way[level], way[level + 1], kind)
+            for user in those:
+                _join(nodes[user], way[depth[user] + 1], kind)
     return rows
 
 
-def _join(user: Slot, step: Slot) -> None:
+def _join(user: Slot, step: Slot, checked: bool) -> None:
+    user.checked += [step] * checked
     user.below.append(step)
     step.above.append(user)
 

@@ -1,4 +1,4 @@
-"""The state of the steps that are listed under each theorem. The list is prose: nothing checks that they imply it."""
+"""The state of the steps that are listed under each theorem. Only those that its proof cites are known to imply it."""
 
 import re
 from collections.abc import Sequence
@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 
 from verify.claims.about import Paper, Verdict
+from verify.report.citations import is_checked, still_assumed
 from verify.report.entries import REPAIRED, Entry
 from verify.report.errata import Errata
 from verify.report.verdicts import tally
@@ -27,10 +28,20 @@ class Proof:
     absent: Sequence[str]
     """Steps that this run did not audit."""
     circular: bool
+    checked: int
+    unchecked: int
+    """Links."""
+
+    @property
+    def links(self) -> str:
+        if not self.checked:
+            return "The links are not checked."
+        total = self.checked + self.unchecked
+        return f"Links checked: {self.checked} of {total}." if self.unchecked else "All links are checked."
 
     @property
     def flaw(self) -> str:
-        if unsound := [step.id for step in self.steps if not step.holds]:
+        if unsound := [step.id for step in self.steps if not step.holds and not step.is_assumed]:
             return f"Some of the steps listed for it do not stand: {', '.join(unsound)}."
         if self.circular:
             return "The steps listed for it rest on each other in a circle."
@@ -72,7 +83,7 @@ class TheoremStatus:
         listed = f"Steps listed for it: {counts}{f'; repairs among them: {repairs}' if repairs else ''}."
         if not (self.repair or self.theorem).holds:
             return f"{listed} The result itself does not stand."
-        return f"{listed} {f'The repairs apply when {conditions}. ' if conditions else ''}The links are not checked."
+        return f"{listed} {f'The repairs apply when {conditions}. ' if conditions else ''}{self.proof.links}"
 
 
 class Audit:
@@ -85,6 +96,7 @@ class Audit:
         self.errors = [entry for entry in entries if entry.verdict in ("refuted", "crashed") and not entry.about.ours]
         self._originals = {repair: entry for entry in entries if (repair := self.repair_of(entry))}
         self.errata = Errata(self.errors, entries, self.repair_of)
+        self.assumed = still_assumed(entries, self.by_id)
         self.theorems = [
             self._status_of(entry) for entry in entries if entry.about.headline and not self.repairs(entry)
         ]
@@ -110,7 +122,11 @@ class Audit:
     def supports_of(self, entry: Entry) -> tuple[str, ...]:
         """A repair that names no steps of its own rests on those of the statement that it repairs."""
         original = self.repairs(entry)
-        return entry.about.rests_on or (original.about.rests_on if original else ())
+        return (*(entry.about.rests_on or (original.about.rests_on if original else ())), *entry.cited)
+
+    def is_checked(self, user: Entry, id: str) -> bool:
+        """Without a certificate of that id here, the user's own speaks for it."""
+        return is_checked(user, self.by_id[id]) if id in self.by_id else id in user.cited
 
     def _status_of(self, theorem: Entry) -> TheoremStatus:
         repair = self.repair_of(theorem)
@@ -121,18 +137,19 @@ class Audit:
     def _proof_of(self, result: Entry) -> Proof:
         uses: dict[Entry, list[Entry]] = {}
         absent: set[str] = set()
-        waiting = [result]
+        waiting, links, circular = [result], list[bool](), False
         while waiting:
             if (entry := waiting.pop()) not in uses:
-                ids = self.supports_of(entry)
-                absent.update(id for id in ids if id not in self.by_id)
+                ids = dict.fromkeys(self.supports_of(entry))
+                absent.update(id for id in ids if id not in self.by_id and id not in entry.cited)
+                links += [self.is_checked(entry, id) for id in ids]
                 uses[entry] = [self.repair_of(self.by_id[id]) or self.by_id[id] for id in ids if id in self.by_id]
                 waiting += uses[entry]
         try:
             TopologicalSorter(uses).prepare()
         except CycleError:
-            return Proof(list(uses)[1:], sorted(absent), circular=True)
-        return Proof(list(uses)[1:], sorted(absent), circular=False)
+            circular = True
+        return Proof(list(uses)[1:], sorted(absent), circular, links.count(True), links.count(False))
 
     def _discharging(self, repair: Entry) -> list[Entry]:
         candidates = (entry for entry in self.entries if repair.id in entry.about.discharges and entry.holds)

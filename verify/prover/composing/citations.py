@@ -151,7 +151,8 @@ class _Resolver:
 
 
 def library_node(name: str) -> Node:
-    return Node(name, Read(TEXTBOOK[name].statement, TEXTBOOK[name].steps))
+    stated = TEXTBOOK[name].statement
+    return Node(name, _read_typed(Typed(stated.claim, stated.given, stated.integers, stated.random, TEXTBOOK[name].steps)))
 
 
 def _read_typed(texts: Typed) -> Read:

@@ -1,9 +1,10 @@
 """The evidence about sums, expectations, functions and orders of growth, in plain words."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 from verify.checker.deductions.scope import FALSE
-from verify.checker.sequents import to_disprove, to_prove
+from verify.checker.sequents import hypotheses_of, to_disprove, to_prove
 from verify.claims.deductions import Countermodel, Deduction, Disproof, SequentEvidence
 from verify.claims.errors import BadInput
 from verify.claims.exhibits import Exhibit, Listing, Note
@@ -25,7 +26,7 @@ def explain(statement: InequalityStatement, evidence: SequentEvidence) -> Explan
     if isinstance(evidence, Disproof):
         return _explain_disproof(sequent, evidence)
     if isinstance(evidence, Deduction):
-        return _explain_proof(sequent, evidence)
+        return _with_assumptions(_explain_proof(sequent, evidence), statement, evidence)
     why = deductions.describe(Sequent((FALSE,), sequent.conditions, (), sequent.symbols), evidence.proof)
     return Explanation("Nothing satisfies the conditions.", [Listing("Why", why)])
 
@@ -39,6 +40,17 @@ def closest_case(statement: InequalityStatement, model: Model) -> list[Exhibit]:
             )
         ]
     return []
+
+
+def _with_assumptions(told: Explanation, statement: InequalityStatement, evidence: Deduction) -> Explanation:
+    if not statement.assumed:
+        return told
+    ids, details = [each.id for each in statement.assumed if each.hypotheses], list(told.details)
+    for id, needed, proof in zip(ids, hypotheses_of(statement), evidence.hypotheses, strict=True):
+        goals = to_prove(replace(read_sequent(needed), definitions=()), Deduction(proof))
+        details.append(Listing(f"Why {id} applies", f"It needs {needed.claim}.\n{deductions.describe(goals, proof)}"))
+    assumed = ", ".join(each.id for each in statement.assumed)
+    return replace(told, summary=f"{told.summary.removesuffix('.')}, given {assumed}.", details=details)
 
 
 def _explain_proof(sequent: Sequent, evidence: Deduction) -> Explanation:
