@@ -46,7 +46,9 @@ class Slot:
     def signs(self) -> str:
         """An asterisk marks a verdict that trusts something, and a dagger a proof that assumes something."""
         entries = filter(None, (self.entry, self.repair))
-        return "".join(SIGNS[entry.verdict] + "*" * bool(entry.trusts) + "†" * bool(entry.assumptions) for entry in entries)
+        return "".join(
+            SIGNS[entry.verdict] + "*" * bool(entry.trusts) + "†" * bool(entry.assumptions) for entry in entries
+        )
 
     @property
     def width(self) -> int:

@@ -1,6 +1,6 @@
 """The search for a proof that cites claims, and what to say if there is none."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from time import process_time
 
@@ -12,14 +12,17 @@ from verify.claims.certificate import Evidence, Inconclusive
 from verify.claims.errors import located
 from verify.claims.exhibits import Note
 from verify.claims.inequalities import Contradiction, Counterexample, InequalityStatement
+from verify.claims.models import Model
 from verify.maths.asymptotics import orders_in
 from verify.maths.points import point_text
 from verify.maths.problem import as_problem, read_sequent
+from verify.maths.terms import Expression, Sequent
+from verify.prover import deductions
 from verify.prover.composing.citations import Node
 from verify.prover.composing.instances import Citer, Offer
 from verify.prover.composing.lemmas import Proved, as_lemmas
 from verify.prover.deciding import Refutation, decide, refute
-from verify.prover.deductions import _search, find_deduction
+from verify.prover.deductions.tasks import Search
 from verify.prover.sequents import SequentAttempt
 from verify.prover.steps import read_steps
 from verify.support.claim import Finding
@@ -91,8 +94,6 @@ def _as_deduction(statement: InequalityStatement, evidence: Evidence, attempt: "
     """Only a deduction can rest on assumed claims."""
     if not statement.assumed or isinstance(evidence, rule.Deduction) or not isinstance(evidence, Proved):
         return evidence
-    from verify.claims.models import Model
-
     lemmas = as_lemmas("", statement, evidence, _CONVERSION_SECONDS)
     if not lemmas or read_sequent(statement).definitions:
         return Inconclusive("neither a proof nor a counterexample was found: try a larger budget, or give steps")
@@ -127,8 +128,8 @@ def _meet(
     if found := refute(needed, effort, _GLANCE):
         raise _Unproved(f"{id} applies only if {needed.claim:.300}, which fails at {point_text(_place(found)):.300}")
     goals, seed = to_prove(sequent, rule.Deduction(rule.Reasoning(()))), effort.seed_for("models")
-    Citer(needed, [offer for offer in offers if not offer.values], _search(goals, seed))
-    if not (proof := find_deduction(goals, max(effort.seconds_left(), 1), (), seed)):
+    search = _Search(needed, goals, (), [offer for offer in offers if not offer.values], seed)
+    if not (proof := search.go_on(max(effort.seconds_left(), 1), lambda _: None)):
         raise _Unproved(f"{id} applies only if {needed.claim:.300}, which was not proved")
     return proof
 
@@ -145,14 +146,33 @@ class _Attempt(SequentAttempt):
     ) -> None:
         super().__init__(read_sequent(statement), read_steps(statement, steps), effort)
         self.statement, self.offers = statement, offers
-        self.citers: dict[object, Citer] = {}
+        self._searches: dict[object, _Search] = {}
 
-    def _drafts(self, end: float) -> Iterator[tuple[rule.Deduction, float]]:
-        for draft, share in super()._drafts(end):
-            search = _search(to_prove(self.sequent, draft), self.seed)
-            if search not in self.citers:
-                self.citers[search] = Citer(self.statement, self.offers, search)
-            yield draft, share
+    def _prove(self, end: float) -> rule.Deduction | rule.Inconsistency | None:
+        self._example = self._example or self._find_example((end - process_time()) / 2)
+        if self._example is None:
+            return super()._prove(end)
+        for draft, share in self._drafts(end):
+            goals = to_prove(self.sequent, draft)
+            if goals.goals not in self._searches:
+                self._searches[goals.goals] = _Search(self.statement, goals, self.steps, self.offers, self.seed)
+            if proof := self._searches[goals.goals].go_on(share * (end - process_time()), self._proved_steps.add):
+                kind = "example" if isinstance(self._example, Model) else "construction"
+                return structs.replace(draft, proof=proof, **{kind: self._example})
+        return None
 
     def unmet(self) -> list[str]:
-        return list(dict.fromkeys(each for citer in self.citers.values() for each in citer.remarks()))
+        return list(dict.fromkeys(each for search in self._searches.values() for each in search.citer.remarks()))
+
+
+class _Search(deductions._Attempt):
+    def __init__(
+        self,
+        statement: InequalityStatement,
+        goals: Sequent,
+        steps: Sequence[Expression],
+        offers: Sequence[Offer],
+        seed: int,
+    ) -> None:
+        super().__init__(Search(goals, seed, deductions.METHODS, deductions.SOURCES), steps)
+        self.citer = Citer(statement, offers, self.search)

@@ -152,7 +152,9 @@ class _Resolver:
 
 def library_node(name: str) -> Node:
     stated = TEXTBOOK[name].statement
-    return Node(name, _read_typed(Typed(stated.claim, stated.given, stated.integers, stated.random, TEXTBOOK[name].steps)))
+    return Node(
+        name, _read_typed(Typed(stated.claim, stated.given, stated.integers, stated.random, TEXTBOOK[name].steps))
+    )
 
 
 def _read_typed(texts: Typed) -> Read:

@@ -52,8 +52,7 @@ class Citer:
         self._given = {offer: in_coordinates(offer.values, offer.sequent, statement) for offer in offers}
         for lemma in (each for offer in offers for each in offer.lemmas):
             search.add_lemma(lemma)
-        search.methods = [(0, self), *(each for each in search.methods if not isinstance(each[1], Citer))]
-        search.root.forget_failures()
+        search.methods = [(0, self), *search.methods]
 
     def __call__(self, task: Task) -> Reason | None:
         if task.frame.search is not self.search or not task.effort.seconds or self in self.search.under_way:

@@ -90,7 +90,10 @@ TEXTBOOK = {
     "chebyshev": Lemma("Chebyshev's inequality", "P(abs(X - E(X)) >= a) <= Var(X)/a^2", "a > 0"),
     "chernoff": Lemma("Chernoff's method", "P(X >= a) <= exp(-s*a)*E(exp(s*X))", "s >= 0"),
     "adagrad-sum": Lemma(
-        "The AdaGrad sum", f"sum(a[t]/sqrt({_SO_FAR}) for t in 1..T) <= 2*sqrt({_ALL})", f"{_TERMS}; a[1] > 0", (f"all({_SO_FAR} > 0 for t in 1..T)",)
+        "The AdaGrad sum",
+        f"sum(a[t]/sqrt({_SO_FAR}) for t in 1..T) <= 2*sqrt({_ALL})",
+        f"{_TERMS}; a[1] > 0",
+        (f"all({_SO_FAR} > 0 for t in 1..T)",),
     ),
     "adagrad-sum-offset": Lemma(
         "The AdaGrad sum, with an offset",

@@ -1,0 +1,114 @@
+import pytest
+
+import verify
+from verify import BadInput, inequality
+from verify.support.effort import Effort
+from verify.support.references import cited_claims
+
+TANGENT = inequality("tangent", "log(1 + x) <= x", given="x > -1")
+POTENTIAL = inequality("potential", "R <= log(K)/eta + eta*V", given=["eta > 0", "K >= 2"], assumed=True)
+VARIANCE = inequality("variance", "V <= T", assumed=True)
+TUNED = ["eta = sqrt(log(K)/T)", "K >= 2", "T >= 1"]
+SUM = "sum(log(1 + a[t]) for t in 1..T) <= sum(a[t] for t in 1..T)"
+
+
+def certify(claim, **options):
+    return verify.certify(inequality("theorem", claim, **options), Effort(budget=20))
+
+
+def assumed(claim, id="lemma", **options):
+    return inequality(id, claim, assumed=True, **options)
+
+
+@pytest.mark.parametrize(
+    ("claim", "given", "use", "cited"),
+    [
+        ("log(1 + x) <= 2*x", "x >= 0", TANGENT, "tangent"),
+        ("log(1 + x) <= 1/T", ["x = 1/T", "T > 0"], TANGENT, "tangent"),
+        ("log(1 + y^2) <= y^2 + 1", (), TANGENT, "tangent"),
+        ("log(T) <= T", "T > 0", TANGENT, "tangent"),
+        (SUM, "a[t] >= 0", TANGENT, "tangent"),
+        (SUM, "a[t] >= 0", (TANGENT, "x = a[t]"), "tangent"),
+        ("sum(1/s for s in 1..2*n) <= 2 + log(n)", "n >= 1", "harmonic-sum", "harmonic-sum"),
+        (
+            "sum(u[k]*v[k] for k in 1..m)^2 <= sum(v[k]^2 for k in 1..m)",
+            "sum(u[k]^2 for k in 1..m) <= 1",
+            "cauchy-schwarz",
+            "cauchy-schwarz",
+        ),
+        ("E(exp(2*Z)) <= exp(2)", ["-1 <= Z <= 1", "E(Z) == 0"], "hoeffding-lemma", "hoeffding-lemma"),
+    ],
+)
+def test_a_proved_claim_is_instantiated_and_replayed(claim, given, use, cited):
+    certificate = certify(claim, given=given, uses=[use], random="Z" if "Z" in claim else ())
+    assert (certificate.verdict, certificate.statement.assumed) == ("proved", ())
+    assert list(cited_claims(certificate.evidence)) == [cited]
+
+
+def test_a_lemma_with_an_equation_among_its_conditions_is_cited():
+    lemma = inequality("lemma", "x*y <= 1/4", given="y == 1 - x")
+    assert list(cited_claims(certify("x*y <= 1", given="x + y == 1", uses=lemma).evidence)) == ["lemma"]
+
+
+def test_an_idle_lemma_is_not_cited():
+    certificate = certify("x <= x^2 + 1", uses=inequality("idle", "1 <= 2"))
+    assert (certificate.verdict, cited_claims(certificate.evidence)) == ("proved", {})
+
+
+def test_a_lemma_does_not_reach_beyond_its_conditions():
+    lemma = inequality("lemma", "x <= x^2", given="x >= 1")
+    assert certify("x <= x^2", given="x >= 0", uses=lemma).verdict == "refuted"
+
+
+def test_what_is_assumed_passes_on():
+    middle = inequality("middle", "R <= 2*sqrt(T*log(K))", given=TUNED, uses=[POTENTIAL, VARIANCE])
+    certificate = certify("R <= T + log(K)", given=TUNED, uses=middle)
+    assert certificate.verdict == "proved"
+    assert [each.id for each in certificate.statement.assumed] == ["potential", "variance"]
+
+
+@pytest.mark.parametrize(
+    ("claim", "options", "reason"),
+    [
+        ("x <= x + 1", {"uses": inequality("false", "x^2 >= x")}, "false, which is refuted"),
+        ("x <= x + 1", {"uses": inequality("empty", "x > 5", given=["x > 1", "x < 0"])}, "empty, which is vacuous"),
+        ("R <= sqrt(T*log(K))", {"given": TUNED, "uses": [POTENTIAL, VARIANCE]}, "does not follow from"),
+        ("W <= T", {"uses": VARIANCE}, "does not follow from"),
+        ("x >= 5", {"uses": [assumed("x > 1"), assumed("x < 0", "other")]}, "nothing meets both"),
+        ("x >= 1", {"uses": assumed("x >= 1", given="x > 0")}, "applies only if x > 0"),
+        ("R <= 1", {"given": "eta > 0", "uses": assumed("R <= 2*eta", given="eta = 1/2")}, "lemma"),
+        ("R <= n", {"uses": assumed("R <= n", integers="n")}, "applies only if floor(n) == n"),
+    ],
+)
+def test_these_prove_nothing(claim, options, reason):
+    certificate = certify(claim, **options)
+    assert certificate.verdict == "undecided"
+    assert reason in certificate.evidence.reason
+
+
+@pytest.mark.parametrize(
+    ("uses", "message"),
+    [
+        ("jenson", "did you mean jensen"),
+        ("theorem", "a cycle proves nothing"),
+        ([(VARIANCE, "V = x")], "takes no values"),
+        ("log-bound with y = 1", "for one of x"),
+        ([3], "neither"),
+        (assumed("x <= 1", random="x"), "random in only one"),
+    ],
+)
+def test_bad_citations_are_named(uses, message):
+    with pytest.raises(BadInput, match=message):
+        certify("x <= x + 1", uses=uses)
+
+
+def events(count):
+    good = [assumed(f"P(X{k} <= {k}) >= 1 - d{k}", f"good-{k}", random=f"X{k}") for k in range(1, count)]
+    return [*good, assumed("P(Y > 1) <= c", "bad", random="Y")]
+
+
+def test_events_add_by_the_union_bound():
+    names = {"random": ["X1", "X2", "X3", "Y"], "uses": events(4)}
+    assert certify("P(X1 + X2 + X3 + Y <= 7) >= 1 - d1 - d2 - d3 - c", **names).verdict == "proved"
+    assert certify("P(X1 + X2 + X3 + Y > 7) <= d1 + d2 + d3 + c", **names).verdict == "proved"
+    assert certify("P(X1 + X2 + X3 + Y > 7) <= d1 + d2 + d3", **names).verdict == "undecided"
