@@ -84,9 +84,9 @@ METHODS: list[tuple[int, Method]] = [
     (1, extremes.by_averaging),
     (1, extremes.by_largest_entry),
     (1, comparing.by_squares),
-    (1, induction.by_later_start),
     (1, closing.by_contradiction),
     (2, comparing.by_opposite_orders),
+    (2, induction.by_later_start),
 ]
 """Cheap and likely ones first, each after the depth that it needs."""
 
