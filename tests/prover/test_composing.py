@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import pytest
 
 import verify
@@ -5,9 +7,12 @@ from verify import BadInput, inequality
 from verify.support.effort import Effort
 from verify.support.references import cited_claims
 
-TANGENT = inequality("tangent", "log(1 + x) <= x", given="x > -1")
-POTENTIAL = inequality("potential", "R <= log(K)/eta + eta*V", given=["eta > 0", "K >= 2"], assumed=True)
-VARIANCE = inequality("variance", "V <= T", assumed=True)
+# In a namespace, since pytest would collect claims at the top level as tests.
+LEMMAS = SimpleNamespace(
+    tangent=inequality("tangent", "log(1 + x) <= x", given="x > -1"),
+    potential=inequality("potential", "R <= log(K)/eta + eta*V", given=["eta > 0", "K >= 2"], assumed=True),
+    variance=inequality("variance", "V <= T", assumed=True),
+)
 TUNED = ["eta = sqrt(log(K)/T)", "K >= 2", "T >= 1"]
 SUM = "sum(log(1 + a[t]) for t in 1..T) <= sum(a[t] for t in 1..T)"
 
@@ -23,12 +28,12 @@ def assumed(claim, id="lemma", **options):
 @pytest.mark.parametrize(
     ("claim", "given", "use", "cited"),
     [
-        ("log(1 + x) <= 2*x", "x >= 0", TANGENT, "tangent"),
-        ("log(1 + x) <= 1/T", ["x = 1/T", "T > 0"], TANGENT, "tangent"),
-        ("log(1 + y^2) <= y^2 + 1", (), TANGENT, "tangent"),
-        ("log(T) <= T", "T > 0", TANGENT, "tangent"),
-        (SUM, "a[t] >= 0", TANGENT, "tangent"),
-        (SUM, "a[t] >= 0", (TANGENT, "x = a[t]"), "tangent"),
+        ("log(1 + x) <= 2*x", "x >= 0", LEMMAS.tangent, "tangent"),
+        ("log(1 + x) <= 1/T", ["x = 1/T", "T > 0"], LEMMAS.tangent, "tangent"),
+        ("log(1 + y^2) <= y^2 + 1", (), LEMMAS.tangent, "tangent"),
+        ("log(T) <= T", "T > 0", LEMMAS.tangent, "tangent"),
+        (SUM, "a[t] >= 0", LEMMAS.tangent, "tangent"),
+        (SUM, "a[t] >= 0", (LEMMAS.tangent, "x = a[t]"), "tangent"),
         ("sum(1/s for s in 1..2*n) <= 2 + log(n)", "n >= 1", "harmonic-sum", "harmonic-sum"),
         (
             "sum(u[k]*v[k] for k in 1..m)^2 <= sum(v[k]^2 for k in 1..m)",
@@ -61,7 +66,7 @@ def test_a_lemma_does_not_reach_beyond_its_conditions():
 
 
 def test_what_is_assumed_passes_on():
-    middle = inequality("middle", "R <= 2*sqrt(T*log(K))", given=TUNED, uses=[POTENTIAL, VARIANCE])
+    middle = inequality("middle", "R <= 2*sqrt(T*log(K))", given=TUNED, uses=[LEMMAS.potential, LEMMAS.variance])
     certificate = certify("R <= T + log(K)", given=TUNED, uses=middle)
     assert certificate.verdict == "proved"
     assert [each.id for each in certificate.statement.assumed] == ["potential", "variance"]
@@ -72,8 +77,8 @@ def test_what_is_assumed_passes_on():
     [
         ("x <= x + 1", {"uses": inequality("false", "x^2 >= x")}, "false, which is refuted"),
         ("x <= x + 1", {"uses": inequality("empty", "x > 5", given=["x > 1", "x < 0"])}, "empty, which is vacuous"),
-        ("R <= sqrt(T*log(K))", {"given": TUNED, "uses": [POTENTIAL, VARIANCE]}, "does not follow from"),
-        ("W <= T", {"uses": VARIANCE}, "does not follow from"),
+        ("R <= sqrt(T*log(K))", {"given": TUNED, "uses": [LEMMAS.potential, LEMMAS.variance]}, "does not follow from"),
+        ("W <= T", {"uses": LEMMAS.variance}, "does not follow from"),
         ("x >= 5", {"uses": [assumed("x > 1"), assumed("x < 0", "other")]}, "nothing meets both"),
         ("x >= 1", {"uses": assumed("x >= 1", given="x > 0")}, "applies only if x > 0"),
         ("R <= 1", {"given": "eta > 0", "uses": assumed("R <= 2*eta", given="eta = 1/2")}, "lemma"),
@@ -91,7 +96,7 @@ def test_these_prove_nothing(claim, options, reason):
     [
         ("jenson", "did you mean jensen"),
         ("theorem", "a cycle proves nothing"),
-        ([(VARIANCE, "V = x")], "takes no values"),
+        ([(LEMMAS.variance, "V = x")], "takes no values"),
         ("log-bound with y = 1", "for one of x"),
         ([3], "neither"),
         (assumed("x <= 1", random="x"), "random in only one"),

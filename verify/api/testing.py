@@ -34,7 +34,7 @@ def assert_holds(claim: Claim, *, profile: ProfileName | None = None, budget: fl
     if task.code:
         Acceptances(result.path.parent).record(result.certificate, task.code)
     if sessions:
-        sessions[-1].results += [*others.values(), result]
+        sessions[-1].results.extend([*others.values(), result])
     if result.exit_status:
         wanted = result.about.expect or "proved or supported"
         raise AssertionError(f"{claim.id} is {result.verdict}, not {wanted}\n\n{result}")

@@ -5,11 +5,20 @@ from dataclasses import replace
 from fractions import Fraction
 
 from verify.checker.deductions import Replay
+from verify.checker.deductions.keys import key
 from verify.checker.deductions.rules import assignment
 from verify.checker.deductions.scope import FALSE, Scope
 from verify.checker.ruling import Oracles, Ruling, insist
 from verify.claims.about import Verdict
-from verify.claims.deductions import Construction, Countermodel, Deduction, Disproof, Inconsistency, SequentEvidence
+from verify.claims.deductions import (
+    Construction,
+    Countermodel,
+    Deduction,
+    Disproof,
+    Inconsistency,
+    Reasoning,
+    SequentEvidence,
+)
 from verify.claims.errors import Rejected
 from verify.claims.inequalities import InequalityStatement
 from verify.claims.models import Model
@@ -52,7 +61,10 @@ def judge_sequent(statement: InequalityStatement, evidence: SequentEvidence, ora
                 case Deduction(proof, example, construction):
                     verdict = "proved"
                     replay.sequent(to_prove(sequent, evidence), proof)
-                    _meet_hypotheses(statement, evidence, replay)
+                    needed = list(hypotheses_of(statement))
+                    insist(len(needed) == len(evidence.hypotheses), "each assumed claim's conditions need a proof")
+                    for hypotheses, reasoning in zip(needed, evidence.hypotheses, strict=True):
+                        replay.sequent(to_meet(sequent, hypotheses), reasoning)
                     if construction:
                         replay.sequent(to_construct(sequent, construction, Scope({}, {}, {})), construction.proof)
                     else:
@@ -76,12 +88,12 @@ def hypotheses_of(statement: InequalityStatement) -> Iterator[InequalityStatemen
             yield InequalityStatement(texts[0], texts[1:], integers, random)
 
 
-def _meet_hypotheses(statement: InequalityStatement, evidence: Deduction, replay: Replay) -> None:
-    needed, symbols = list(map(read_sequent, hypotheses_of(statement))), read_sequent(statement).symbols
-    insist(len(needed) == len(evidence.hypotheses), "the conditions of each assumed claim need a proof")
-    for sequent, proof in zip(needed, evidence.hypotheses, strict=True):
-        insist(sequent.symbols.items() <= symbols.items(), "an assumed claim's conditions are about other names")
-        replay.sequent(to_prove(replace(sequent, definitions=()), Deduction(proof)), proof)
+def to_meet(sequent: Sequent, hypotheses: InequalityStatement) -> Sequent:
+    """Its goals say that they are defined and true. Only the expectations that the sequent writes count as finite."""
+    own, known = read_sequent(hypotheses), set(map(key, sequent.conditions))
+    insist(own.symbols.items() <= sequent.symbols.items(), "an assumed claim's conditions are about other names")
+    granted = tuple(x for x in own.conditions if key(x) in known)
+    return to_prove(replace(own, conditions=granted, definitions=()), Deduction(Reasoning(())))
 
 
 def is_model(sequent: Sequent, model: Model, failing: int | None = None) -> bool:

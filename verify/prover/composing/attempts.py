@@ -6,7 +6,7 @@ from time import process_time
 
 from msgspec import structs
 
-from verify.checker.sequents import hypotheses_of, to_prove
+from verify.checker.sequents import hypotheses_of, to_meet, to_prove
 from verify.claims import deductions as rule
 from verify.claims.certificate import Evidence, Inconclusive
 from verify.claims.errors import located
@@ -122,12 +122,11 @@ def _given_assumptions(
 def _meet(
     id: str, needed: InequalityStatement, statement: InequalityStatement, offers: Sequence[Offer], effort: Effort
 ) -> rule.Reasoning:
-    sequent = replace(read_sequent(needed), definitions=())
-    if unknown := sequent.symbols.keys() - read_sequent(statement).symbols.keys():
+    if unknown := read_sequent(needed).symbols.keys() - read_sequent(statement).symbols.keys():
         raise _Unproved(f"{id} applies only if {needed.claim:.300}, and nothing is given about {min(unknown)}")
     if found := refute(needed, effort, _GLANCE):
         raise _Unproved(f"{id} applies only if {needed.claim:.300}, which fails at {point_text(_place(found)):.300}")
-    goals, seed = to_prove(sequent, rule.Deduction(rule.Reasoning(()))), effort.seed_for("models")
+    goals, seed = to_meet(read_sequent(statement), needed), effort.seed_for("models")
     search = _Search(needed, goals, (), [offer for offer in offers if not offer.values], seed)
     if not (proof := search.go_on(max(effort.seconds_left(), 1), lambda _: None)):
         raise _Unproved(f"{id} applies only if {needed.claim:.300}, which was not proved")

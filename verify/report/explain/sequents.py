@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from verify.checker.deductions.scope import FALSE
-from verify.checker.sequents import hypotheses_of, to_disprove, to_prove
+from verify.checker.sequents import hypotheses_of, to_disprove, to_meet, to_prove
 from verify.claims.deductions import Countermodel, Deduction, Disproof, SequentEvidence
 from verify.claims.errors import BadInput
 from verify.claims.exhibits import Exhibit, Listing, Note
@@ -47,7 +47,7 @@ def _with_assumptions(told: Explanation, statement: InequalityStatement, evidenc
         return told
     ids, details = [each.id for each in statement.assumed if each.hypotheses], list(told.details)
     for id, needed, proof in zip(ids, hypotheses_of(statement), evidence.hypotheses, strict=True):
-        goals = to_prove(replace(read_sequent(needed), definitions=()), Deduction(proof))
+        goals = to_meet(read_sequent(statement), needed)
         details.append(Listing(f"Why {id} applies", f"It needs {needed.claim}.\n{deductions.describe(goals, proof)}"))
     assumed = ", ".join(each.id for each in statement.assumed)
     return replace(told, summary=f"{told.summary.removesuffix('.')}, given {assumed}.", details=details)
