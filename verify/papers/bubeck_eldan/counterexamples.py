@@ -85,17 +85,6 @@ STEP_3 = counterexample(
     " and p >= L/(2*log(2/L)*eps) and p < c*L/(eps*log(1 + 1/eps)^2)",
     given=["c > 0", "k >= 2", "k*c >= 2", *_WINDFALL],
     integers=["k"],
-    steps=[
-        "0 < s <= 1/4",
-        "0 < p <= 1/8",
-        "L == (1 - p)*s*(1/2 - s/8)",
-        "L/eps == s*(1 - s/4)",
-        "0 < L <= s/2",
-        "log(2/L) >= log(1/s)",
-        "log(2/L) >= k/2",
-        "0 < log(1 + 1/eps) <= 6/5",
-        "1/k < c*(1 - s/4)/log(1 + 1/eps)^2",
-    ],
     title="For every c, this ε meets (7) with α(I) = p, which is already below the bound on α(J). The losses f_i have "
     "the chances p, (1 − p)/2 and (1 − p)/2, d_i is −f_i(x̄_i) once f(x*) is 0, and L stands for |L|",
     source=PAPER.at("§2.2, Step 3"),
