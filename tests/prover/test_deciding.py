@@ -182,25 +182,6 @@ def test_a_seed_repeats_the_search():
     assert first == second
 
 
-@pytest.mark.parametrize(
-    ("claim", "says"),
-    [
-        (r"\log(1+x) \le x, \quad x > -1", "x > -1 looks like a condition"),
-        (r"\log T \le T \qquad T \in [1, \infty)", "1 <= T looks like a condition"),
-        ("|2|x| - 1| <= 1", "bars are ambiguous"),
-        ("x <= y + z    (12)", "number of an equation"),
-        (r"R \le \sqrt{T lnT}", "l times n"),
-        ("0,5 <= x", "comma inside a number"),
-        ("$(2e-1)x <= 1$", "ambiguous"),
-        ("x^{(t)} <= x", "looks like an index"),
-        (r"\log{T}^2 \le T", "power is ambiguous"),
-    ],
-)
-def test_refuses_what_would_be_misread(claim, says):
-    with pytest.raises(BadInput, match=says):
-        certify(claim)
-
-
 def test_echoes_what_was_read():
     claim = verify.inequality("x", r"\ln 4nT \le \eta y", given=["η = 1/n", "n, T ≥ 1"], integers=["n"])
     assert word(claim.statement).text.splitlines() == [

@@ -6,6 +6,26 @@ from verify.syntax.statements import read_typed
 from verify.syntax.typed import Typed
 
 READINGS = {
+    r"\sum_{i=1}^n a_i/a_{i+1} \ge n ## a_{n+1} = a_1": (
+        "sum(a[i]/a[i + 1] for i in 1..n) >= n; a[n + 1] == a[1]; n >= 1; --int n"
+    ),
+    r"\sum_{k=1}^n b_k \ge 0 ## b_1 \ge \dots \ge b_n \ge 0": (
+        "sum(b[k] for k in 1..n) >= 0; all(b[i] >= b[i + 1] for i in 1..n - 1); b[n] >= 0; n >= 1; --int n"
+    ),
+    r"\sum_{t=1}^T x_t \le T \text{ if } x_t \le 1 \text{ for all } t": (
+        "sum(x[t] for t in 1..T) <= T; all(x[t] <= 1 for t in 1..T); T >= 1; --int T"
+    ),
+    r"x_t \le 1 \text{ for all } t \ge 1 \implies x_T \le 1": (
+        "x[T] <= 1; all(x[t] <= 1 for t in 1..inf); T >= 1; --int T"
+    ),
+    r"x_T \le 1 ## x_t \le y_t \text{ where } y_t = 1/t": (
+        "x[T] <= 1; all(x[t] <= y[t] for t in 1..T); y[t] = 1/t; T >= 1; --int T"
+    ),
+    r"\sum_{j=1}^n P_{ij} \ge 0 ## P_{ij} \ge 0": (
+        "all(sum(P[i, j] for j in 1..n) >= 0 for i in 1..n); all(all(P[i, j] >= 0 for j in 1..n) for i in 1..n); "
+        "n >= 1; --int n"
+    ),
+    r"K = O(K \log T)": "K <= O(K*log(T)); K >= 1; T >= 2",
     r"\sum_{t=1}^T a_t/t \le T ## \sum_{s=1}^t a_s \le c t": (
         "sum(a[t]/t for t in 1..T) <= T; all(sum(a[s] for s in 1..t) <= c*t for t in 1..T); T >= 1; --int T"
     ),

@@ -6,8 +6,8 @@ from itertools import pairwise
 from typing import cast
 
 from verify.maths.printing import to_text
-from verify.maths.terms import ZERO, Apply, Binder, Entry, Expression, Relation, Sign, Variable
-from verify.maths.walking import body_at, children, for_all, parts, variables_of
+from verify.maths.terms import ZERO, Apply, Binder, Entry, Expression, Number, Relation, Sign, Variable
+from verify.maths.walking import body_at, parts, variables_of
 from verify.syntax import binders, declarations, ranges
 from verify.syntax.arithmetic import apply, shifted
 from verify.syntax.items import OPERANDS, Item, Row, ambiguous, at, error_at, find, has, lone, names_in, split
@@ -145,18 +145,23 @@ def _compared_term(reader: Reader, left: Expression, sign: Item, rights: _Side) 
             return declarations.membership(reader, left, sign, row)
         sign = sign.like("RELATION", "=")
     if [item.value for row in rights for item in row if item.value != "+"] == ["∞"] and sign.value == "<":
-        return [Link(each, sign) for each in _finiteness(reader, left)]
+        return [Link(each, sign) for each in _finiteness(reader, left, sign)]
     return [x for row in rights for x in _related(reader, left, sign, reader.expression(row, sign))]
 
 
-def _finiteness(reader: Reader, term: Expression) -> list[Expression]:
-    """That its outermost sums and expectations are finite."""
-    if binders.is_fold(term, "sum"):
-        reader.notes.use("A series that is less than infinity converges absolutely.")
-    elif not (isinstance(term, Apply) and term.operator in ("E", "Var", "Cov")):
-        found = [each for child in children(term) for each in _finiteness(reader, child)]
-        return [for_all(term, each) for each in found] if isinstance(term, Binder) else found
-    return [apply("finite", term)]
+def _finiteness(reader: Reader, term: Expression, sign: Item) -> list[Expression]:
+    """That its sums and expectations are finite."""
+    match term:
+        case Binder("sum") | Apply("E" | "Var" | "Cov"):
+            reader.notes.use("A series or an expectation that is less than infinity converges absolutely.")
+            return [apply("finite", term)]
+        case Apply("add" | "mul" | "sqrt", operands):
+            return [each for operand in operands for each in _finiteness(reader, operand, sign)]
+        case Apply("div" | "pow", (first, Number(value))) if value > 0:
+            return _finiteness(reader, first, sign)
+    if any(binders.is_fold(x, "sum") or getattr(x, "operator", "") in ("E", "Var", "Cov") for x in parts(term)):
+        raise error_at(sign, "say of each series or expectation by itself that it is finite")
+    return []
 
 
 def _related(reader: Reader, left: Expression, sign: Item, right: Expression) -> list[Link]:

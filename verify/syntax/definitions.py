@@ -35,6 +35,7 @@ def definitions(
         if isinstance(x, Apply) and x.operator != "in"
     }
     claimed = {*variables_of(*(link.term for link in claim))}
+    ends = claimed & {*variables_of(*(y for x in parts(*(x.term for x in claim)) for y in getattr(x, "ends", ())))}
     for place, (link, (name, indices, arguments)) in enumerate(zip(given, heads, strict=True)):
         if not name or not isinstance(link.term, Relation):
             continue
@@ -53,6 +54,7 @@ def definitions(
             for x in variables_of(*indices)
         )
         coordinate = any((name, fewer) in shaped for fewer in range(len(indices)))
+        general &= not ({*parameters} & ends - used - link.general)  # as in a_n = 0, beside a sum up to n
         if indices and (coordinate or not general or equated[name] > 1):
             continue
         other_indices = {*subscript_names(body)} & reader.vocabulary.indices - {*parameters} - claimed

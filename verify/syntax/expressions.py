@@ -28,6 +28,7 @@ from verify.syntax.usage import head_key, looks_called, plain_name
 MAX_FACTORS = 200
 
 _BRACKET_FUNCTIONS = {"|": "abs", "⌈": "ceil", "⌊": "floor"}
+_EQUATION_NUMBER = "this looks like the number of an equation: leave it out, or write *"
 _SMALL = {"delta", "epsilon", "eps"}
 
 
@@ -142,7 +143,7 @@ class TermReader(Reader):
         for item in (left, right) if alone else (right,):
             inside = item.rows[0] if item.opens("(", "[") and item.bare else []
             if len(inside) == 1 and inside[0].bare and inside[0].kind in ("NUMBER", "NAME"):
-                raise error_at(item, "this looks like the number of an equation: leave it out, or write *")
+                raise error_at(item, _EQUATION_NUMBER)
         if left.kind == "NUMBER" and left.bare and alone and right.space and left.value in ("0", "1"):
             raise error_at(right, f"an operator or a comma is missing after {left.typed}")
         if left.kind == "NUMBER" and left.bare and right.kind == "FRAC" and right.bare and alone:
@@ -187,6 +188,8 @@ class TermReader(Reader):
 
     def _check_not_a_call(self, name: Item, bracket: Item) -> None:
         key, inside, stem = head_key(name), bracket.rows[0], name.value.split("_")[0]
+        if bracket.space and lone(inside, "NUMBER"):
+            raise error_at(bracket, _EQUATION_NUMBER)
         listed, standing = has(inside, "COMMA", "MID"), key in self.vocabulary.standing
         if not listed and ((name.value in ("e", "pi") and not looks_called(bracket)) or (name.upper and standing)):
             return
@@ -240,6 +243,8 @@ class TermReader(Reader):
 
     def name(self, item: Item) -> Expression:
         if item.lower and item.value in self.vocabulary.families:
+            if any((x := lone(script, "GROUP")) and x.opens("(") and len(x.rows[0]) == 1 for script in item.lower):
+                raise error_at(item, "if this is an order statistic, give a sorted sequence; if not, drop the brackets")
             return Entry(item.value, tuple(self.indices(item)))
         if not all(re.fullmatch("[A-Za-z0-9+,_-]*[A-Za-z0-9]", spelling(script)) for script in item.lower):
             raise error_at(item, "a subscript that is a label can only have letters, digits and + - ,")

@@ -8,7 +8,7 @@ from verify.maths.printing import to_text
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Definition, Expression, Number, Relation, Variable
 from verify.maths.walking import parts, variables_of
 from verify.syntax import notation
-from verify.syntax.arithmetic import difference
+from verify.syntax.arithmetic import difference, whole
 from verify.syntax.entries import mentions, subscript_names
 from verify.syntax.links import flipped, is_declaration
 from verify.syntax.reader import Reader
@@ -33,12 +33,14 @@ def lower_bounds(
         if name in integers or difference(ends[-1], Variable(name)) is not None
     ]
     counts += subscript_names(Apply("and", tuple(claim)))
-    spoken = variables_of(*(x for x in given if not isinstance(x, Definition)))
+    spoken = variables_of(*(x for x in given if not isinstance(x, Definition | Relation)))
     counts += _under_orders(claim, silent - {*spoken, *counts})
     added: list[Expression] = []
     for count in (Variable(name) for name in dict.fromkeys(counts) if name in silent):
         from_zero = {ends for ends in claimed if count.name in variables_of(*ends)} == {(ZERO, count)}
-        added.append(Relation(count, ">=", ZERO if from_zero else ONE))
+        # log(T) is 0 at 1, and no constant makes up for that.
+        vanishes = any(Apply("log", (count,)) in parts(order) for order in _orders(claim))
+        added.append(Relation(count, ">=", whole(2) if vanishes else ZERO if from_zero else ONE))
     for ends in (x for x in claimed if len(x) == 2 and all(map(variables_of, x))):
         names = {*variables_of(*ends)}
         if len(names) > 1 and names <= variables and names & silent - {*variables_of(*conditions)}:
@@ -62,9 +64,13 @@ def _bounded_below(condition: Expression) -> tuple[str, ...]:
     return variables_of(condition)
 
 
+def _orders(claim: Sequence[Expression]) -> list[Expression]:
+    kinds = orders_in(*claim)
+    return [x for x in parts(*claim) if isinstance(x, Apply) and x.operator in kinds]
+
+
 def _under_orders(claim: Sequence[Expression], silent: Collection[str]) -> list[str]:
-    orders = [x for x in parts(*claim) if isinstance(x, Apply) and x.operator in orders_in(x)]
-    names = [name for name in variables_of(*orders) if name in silent]
+    names = [name for name in variables_of(*_orders(claim)) if name in silent]
     if len(names) == len(variables_of(*claim)) == 1 and names[0] not in notation.COUNT_LETTERS:
         raise BadInput(f"an O may be about small or large {names[0]}: add a condition such as {names[0]} >= 1")
     return [name for name in names if name in notation.COUNT_LETTERS]

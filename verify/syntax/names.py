@@ -45,7 +45,7 @@ def survey(texts: Sequence[Row], vocabulary: Vocabulary, declared: Collection[st
     known = {*vocabulary.names, *declared}
     if not vocabulary.scalar:
         vocabulary.indices |= usage.bound_names(texts)
-    pairs = vocabulary.indices | ({"i", "j"} if usage.declared_vectors(texts) or "i" in vocabulary.indices else set())
+    pairs = vocabulary.indices | ({"i", "j"} if usage.declared_vectors(texts) else set())
     resolve_words(texts, known, declared, pairs, vocabulary.random)
     _take_plus_labels(texts)
     vocabulary.defined |= {item.value for item in defined_heads(texts[1:])}
@@ -176,11 +176,11 @@ def _check_spellings(texts: Sequence[Row], vocabulary: Vocabulary, declared: Col
     vocabulary.names |= {name for _, name in named}
     in_labels = {x.value for item, name in named if name != item.value for x in names_in(*item.lower)}
     elsewhere = {x.value for row in texts for x in _outside_labels(row)}
-    names, indices = vocabulary.names - (in_labels - elsewhere), vocabulary.indices
+    names = vocabulary.names - (in_labels - elsewhere)
     for name, item in {name: item for item, name in reversed(named)}.items():
         check_spelling(item, name, names, declared)
         family, _, label = name.partition("_")
-        if family in vocabulary.families and len(label) == 2 and ({*label} <= names or {*label} & indices):
+        if family in vocabulary.families and len(label) == 2 and {*label} <= names:
             raise ambiguous(item, item, f"{family}_{{{label[0]}*{label[1]}}}", f"{family}_{{{label[0]},{label[1]}}}")
         stem, digits = name.rstrip("0123456789"), name[len(name.rstrip("0123456789")) :]
         if digits and stem in vocabulary.families:

@@ -9,7 +9,7 @@ from verify.maths.walking import negate, variables_of
 from verify.syntax import declarations, ranges
 from verify.syntax.arithmetic import apply
 from verify.syntax.chains import quantified_link, relations
-from verify.syntax.entries import subscript_names
+from verify.syntax.entries import mentions, subscript_names
 from verify.syntax.items import OPERANDS, Item, Row, at, error_at, find, has, lone, names_in, split
 from verify.syntax.links import AT_POINTS, CALLED_PROPOSITIONS, MAX_RELATIONS, Link, is_family_of_events, is_proposition
 from verify.syntax.reader import Reader
@@ -33,15 +33,30 @@ def _sentence(reader: Reader, row: Row, near: Item) -> list[Link]:
     if not row:
         raise error_at(near, "expected a relation such as <=, <, >=, > or ==")
     if (then := find(row, "THEN")) is not None:
-        premises = _clauses(reader, row[row[0].kind == "IF" : then], row[then])
+        premises = _premises(reader, row[row[0].kind == "IF" : then], row[then + 1 :], row[then])
         return _supposing(reader, premises, _sentence(reader, row[then + 1 :], row[then]), row[then])
-    if quantified := _with_range(reader, row):
-        return _quantified(reader, *quantified)
     cut = next((n for n, x in enumerate(row) if x.kind == "IF" and at(row, n - 1).kind in OPERANDS), None)
+    if (quantified := _with_range(reader, row)) and not (cut and _has_own_range(row[cut + 1 :], row[:cut])):
+        return _quantified(reader, *quantified)
     if cut is None:
         return _clauses(reader, row, near)
-    premises = _clauses(reader, row[cut + 1 :], row[cut])
+    premises = _premises(reader, row[cut + 1 :], row[:cut], row[cut])
     return _supposing(reader, premises, _one_chain(reader, row[:cut], row[cut]), row[cut])
+
+
+def _has_own_range(premise: Row, conclusion: Row) -> bool:
+    """Does the premise have a `for` of an index of its own, of which the conclusion does not speak?"""
+    names = ranges.candidates(*(piece[: find(piece, "COLON")] for piece in split(premise, "FOR")[1:]))
+    return ranges.subscripted_by(premise, names) and not names & ranges.free_names(conclusion)
+
+
+def _premises(reader: Reader, row: Row, conclusion: Row, word: Item) -> list[Link]:
+    if not (reader.claiming and not reader.scope and _has_own_range(row, conclusion)):
+        return _clauses(reader, row, word)
+    reader.claiming = False
+    found = _sentence(reader, row, word)
+    reader.claiming = True
+    return found
 
 
 def _supposing(reader: Reader, premises: list[Link], said: list[Link], word: Item) -> list[Link]:
@@ -52,7 +67,9 @@ def _supposing(reader: Reader, premises: list[Link], said: list[Link], word: Ite
         if any(item.value == ";" for item in reader.text):
             raise error_at(word, f"it is not clear how far this '{word.typed}' reaches: give its conditions apart")
         return [*said, *(replace(x, premise=True) for x in premises)]
-    if explains and not reader.claiming and not any(variables_of(x.term) == (*indices[1],) for x in premises):
+    bounds = [x.term for x in premises if not (x.defines and any(mentions(x.term)))]
+    restricts = any(variables_of(x) == (*indices[1],) for x in bounds)
+    if explains and not reader.claiming and not restricts:
         return [*said, *premises]
     failures = [negate(x.term) for x in premises if isinstance(x.term, Relation)]
     if word.kind == "FOR" or len(failures) < len(premises) or not all(isinstance(x.term, Relation) for x in said):
@@ -103,6 +120,8 @@ def _has_entry(row: Row) -> bool:
 def _quantified(reader: Reader, word: Item, span_row: Row, body: Row) -> list[Link]:
     if not span_row or not body or span_row[0].kind in ("AND", "COMMA"):
         raise error_at(word, "expected a relation and a range, as in 'a_t >= 0 for 1 <= t <= T'")
+    if len({x.value for x in (word, *span_row) if x.kind == "FOR"}) > 1:
+        raise error_at(word, r"put each range first, with a colon, as in '\forall t \le T: \exists i \le K: ...'")
     if word.value == "some":
         return [Link(_over_events(reader, word, span_row, body), word)]
     words = list(takewhile(lambda item: item.kind == "PROPERTY", span_row))
@@ -158,6 +177,8 @@ def _is_bracketed_count(row: Row) -> bool:
 
 
 def _clauses(reader: Reader, row: Row, near: Item) -> list[Link]:
+    if has(row, "ARROW") and not has(row, "COLON"):
+        raise error_at(row[0], "limits are not supported: give a condition such as n >= 1")
     if (cut := find(row, "OR")) is not None:
         if has(row, "COMMA") or any(item.value == "gap" for item in row):
             raise error_at(row[cut], "it is not clear how far this 'or' reaches: add brackets")

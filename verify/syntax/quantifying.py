@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from verify.claims.errors import BadInput
 from verify.maths.printing import to_text
 from verify.maths.terms import ONE, Apply, Binder, Definition, Entry, Expression, Relation, Variable
-from verify.maths.walking import head_of, parts, variables_of
+from verify.maths.walking import children, head_of, parts, variables_of
 from verify.syntax import notation
 from verify.syntax.arithmetic import shifted
 from verify.syntax.entries import Order, dimension_at, mentions, offsets, subscript_names
@@ -21,6 +21,18 @@ MAX_INDEXED = 60
 
 def _is_letter(name: str) -> bool:
     return (len(name) == 1 and name.islower()) or name in ("tau", "ell")
+
+
+def _closes_a_cycle(link: Link) -> bool:
+    """As a_{n+1} = a_1 does, which is about one entry."""
+    match link.term:
+        case Relation(Entry(one, (first,)), "==", Entry(other, (second,))) if one == other and not link.general:
+            return not variables_of(first) or not variables_of(second)
+    return False
+
+
+def _is_formula(link: Link, index: str) -> bool:
+    return link.defines and all(index in variables_of(side) for side in children(link.term))
 
 
 class Quantifier:
@@ -55,7 +67,7 @@ class Quantifier:
     def _candidates(self, link: Link) -> list[str]:
         """Its variables that may stand for every index: the usual letters, and any that means nothing else."""
         usual, taken = {*self.reader.vocabulary.indices, *notation.INDEX_LETTERS}, {*self.own, *self.restricted}
-        names = subscript_names(link.term)
+        names = [x for x in subscript_names(link.term) if x not in self.own or not _closes_a_cycle(link)]
         if any(mentions(link.term)):  # as the t of a bound on each partial sum
             names += [x for x in variables_of(link.term) if x in self.summed - self.own and x not in names]
         return [
@@ -170,7 +182,7 @@ class Quantifier:
                 lone_step |= not (recursive or link.defines or index in link.general) and self._is_one_step(link, index)
             elif index not in self.own:
                 term = self._with_separate_range(link, term, index, recursive)
-            elif recursive or link.defines or self._speaks_of_all(link, index):
+            elif recursive or _is_formula(link, index) or self._speaks_of_all(link, index):
                 indices.append(index)
                 lone_step = not recursive and not link.defines and self._is_one_step(link, index)
         if not indices:
@@ -228,6 +240,10 @@ class Quantifier:
         sums = [x for x in parts(*self.ranges.claim) if isinstance(x, Binder) and index in variables_of(*x.ends)]
         families = {name for name, _ in offsets(link.term, index)}
         if any(x.entry.name in families for each in sums for x in mentions(each.body)):
+            # Beside a condition whose range is written, as in a_1 >= ... >= a_n >= 0, it is about the last entry.
+            ranged = (x for other in self.given if isinstance(other.term, Binder) for x in mentions(other.term))
+            if any(x.entry.name in families for x in ranged):
+                return False
             advice = (
                 f"if it holds for every index, add 'for all {index}'; if for one, write it with s, 'for s = {index}'"
             )

@@ -48,9 +48,9 @@ class Parser:
         return self.tokens[self.at - 1]
 
     def row(self, cases: bool = False) -> Row:
-        row = []
+        row: Row = []
         while self.peek().kind not in ("", "CLOSE"):
-            item = self.scripted(self.atom())
+            item = self.scripted(self.atom(), argument=at(row, len(row) - 1).value == "log")
             # {} and {-} only space a display.
             spacer = item.opens("{") and item.bare and all(x.kind in ("RELATION", "SIGN") for x in item.rows[0])
             row += item.rows[0] if spacer else [item]
@@ -112,14 +112,15 @@ class Parser:
             item.value, item.style = f"{item.value}_{accent.value}", "bold" if item.style == "bold" else ""
         return item
 
-    def scripted(self, item: Item, exponent: bool = False) -> Item:
-        """In plain text an exponent has scripts of its own, as in e^x_t and a^b^c."""
+    def scripted(self, item: Item, exponent: bool = False, argument: bool = False) -> Item:
+        r"""A plain exponent has scripts of its own, as in e^x_t. The argument of \log{T}^2 keeps its braces."""
         while (kind := self.peek().kind) in ("UNDER", "CARET", "MARK"):
             if exponent and kind != "CARET" and (self.latex or item.kind != "NAME"):
                 break
             if item.kind not in OPERANDS:
                 raise error_at(self.peek(), f"syntax error: unexpected {self.peek().typed}")
-            if item.opens("{") and (name := lone(item.rows[0])) and name.upper is None:
+            name = lone(item.rows[0]) if item.opens("{") and not (argument and kind == "CARET") else None
+            if name and name.upper is None:
                 name.start, name.space, item = item.start, item.space, name
             sign = self.take()
             if item.kind == "BIG" and sign.typed == "ᵀ":

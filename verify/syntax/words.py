@@ -118,8 +118,11 @@ def _take_labels(item: Item, indices: set[str]) -> None:
             word = piece[0] if len(piece) == 1 and piece[0].bare and not piece[0].rows else NOTHING
             label = word.value if word.kind in ("NAME", "FUNCTION") else word.typed if word.kind != "NUMBER" else ""
             label = "infty" if word.value == "∞" else label
-            if len(label) == 2 and word.style != "upright" and set(label) <= indices:
+            runs = len(label) == 2 and is_word(label) and word.style != "upright" and set(label) & indices
+            if runs and set(label) <= {*indices, *notation.INDEX_LETTERS}:
                 piece = [word.like("NAME", label[0]), word.like("COMMA", ","), word.like("NAME", label[1])]
+            elif runs and item.source.latex and label.isalpha():
+                raise ambiguous(word, word, f"{label[0]},{label[1]}", rf"\mathrm{{{label}}}")
             elif label.isalnum() and label.isascii() and (is_word(label) or word.style == "upright"):
                 if label[0] in indices and len(label) == 2 and script is not scripts[-1]:
                     raise ambiguous(item, item, f"{item.value}_{label[0]} * {label[1]}_...", "one name, without _")
