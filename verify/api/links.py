@@ -28,6 +28,8 @@ from verify.support.limits import Overrun, cpu_limit, with_grace
 
 _NEEDED = {"follows": "proved", "conditional": "proved", "suspect": "refuted"}
 _SECONDS_BETWEEN_NEWS = 2
+_WORKER_BYTES = 300 * 2**20
+"""The searches keep caches, which are of no use to the next link."""
 
 
 class _Decided(Data, frozen=True):
@@ -134,7 +136,8 @@ def _decide_all(posed: Sequence[Posed], effort: Effort) -> list[_Decided]:
         else:
             assert isinstance(each.problem, Problem)
             jobs.setdefault(key, _Job(str(each.link.place), key, each.problem))
-    answers = in_workers(Work(_decide, _lost), [*jobs.values()], replace(effort, jobs=1), min(effort.jobs, len(jobs)))
+    work = Work(_decide, _lost, _WORKER_BYTES)
+    answers = in_workers(work, [*jobs.values()], replace(effort, jobs=1), min(effort.jobs, len(jobs)))
     last_news = 0.0
     for count, (job, done) in enumerate(answers, 1):
         decided[job.key] = done

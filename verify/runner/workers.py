@@ -44,6 +44,8 @@ class Work(Generic[Job, Done]):
     """In a worker, and within twice the budget. The last argument says whether to show progress."""
     give_up: Callable[[Job, Effort, str], Done]
     """In the parent, with the reason."""
+    most_bytes: int | None = None
+    """A worker that has grown past this is replaced before its next job."""
 
 
 def answer(task: Task, effort: Effort, show_progress: bool) -> Answer:
@@ -123,6 +125,9 @@ class _Lane(Generic[Job, Done]):
             self._pid: Future[int] = self._executor.submit(os.getpid)
 
     def start(self, task: Job) -> None:
+        if self._work.most_bytes is not None and self._bytes() > self._work.most_bytes:
+            self.stop()
+            self._start_worker()
         self.task = task
         self._cpu_before = self._cpu()
         self._began = time.monotonic()
@@ -160,6 +165,14 @@ class _Lane(Generic[Job, Done]):
             if self._pid.done() and self._pid.exception() is None:
                 return float(sum(psutil.Process(self._pid.result()).cpu_times()[:2]))
         return 0.0
+
+    def _bytes(self) -> int:
+        import psutil
+
+        with suppress(psutil.Error):
+            if self._pid.done() and self._pid.exception() is None:
+                return int(psutil.Process(self._pid.result()).memory_info().rss)
+        return 0
 
     def _idle_seconds(self) -> float:
         """For how long the worker and its children have all but stood still. A busy machine is no reason to kill."""
