@@ -6,6 +6,20 @@ from verify.syntax.statements import read_typed
 from verify.syntax.typed import Typed
 
 READINGS = {
+    r"x_{T-1} \ge 0 ## x_t \ge 0": "x[T - 1] >= 0; all(x[t] >= 0 for t in 0..T); T >= 1; --int T",
+    r"V_h \le H ## V_h \le 1 + V_{h+1} ## V_{H+1} = 0": (
+        "all(V[h] <= H for h in 1..H); all(V[h] <= 1 + V[h + 1] for h in 1..H); V[H + 1] == 0; H >= 1; --int H"
+    ),
+    r"\sum_{k=1}^n d_{k+1} \ge 0 ## d_{n+1} \ge 0": (
+        "sum(d[k + 1] for k in 1..n) >= 0; d[n + 1] >= 0; n >= 1; --int n"
+    ),
+    r"\sum_{t=1}^T \eta t \le T ## \eta t \le 1 \text{ for } 1 \le t \le T": (
+        "sum(eta*t for t in 1..T) <= T; all(eta*t <= 1 for t in 1..T); T >= 1; --int T"
+    ),
+    "(1 + x)^n >= 1 for any positive integer n and x >= 0": "(1 + x)^n >= 1; x >= 0; n > 0; --int n",
+    r"\sum_{t=1}^T g(p_t) \ge 0 ## g(p) = p^2": (
+        "sum(g(p[t]) for t in 1..T) >= 0; g(p_fixed) = p_fixed^2; T >= 1; --int T"
+    ),
     r"\sum_{i=1}^n a_i/a_{i+1} \ge n ## a_{n+1} = a_1": (
         "sum(a[i]/a[i + 1] for i in 1..n) >= n; a[n + 1] == a[1]; n >= 1; --int n"
     ),

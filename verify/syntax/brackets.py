@@ -123,7 +123,7 @@ def bracketed_indices(texts: Sequence[Row], vocabulary: Vocabulary) -> None:
 
 def _is_chosen(row: Row) -> bool:
     """An arm that is played, as in p(I_t)."""
-    return bool((name := lone(row)) and name.value in (*"AIJaij",) and name.lower and name.upper is None)
+    return bool((name := lone(row)) and name.value in ("A", "I", "J", "i", "j") and name.lower and name.upper is None)
 
 
 def _drop_taken(texts: Sequence[Row]) -> None:

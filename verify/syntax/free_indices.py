@@ -9,10 +9,11 @@ from verify.maths.definedness import partial_operations
 from verify.maths.evaluation import Undefined, Unknown, evaluate
 from verify.maths.operators import is_scalar_operation
 from verify.maths.printing import to_text
-from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Relation, Variable
+from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Number, Relation, Variable
 from verify.maths.walking import children, for_all, fresh_name, map_children, parts, substitute, variables_of
 from verify.syntax.arithmetic import shifted
 from verify.syntax.entries import Order, Range, Slot, dimension_at, mentions, offsets, reaches, subscript_names
+from verify.syntax.links import flipped
 from verify.syntax.ranges import INFINITY, UNWRITTEN, Span
 
 
@@ -63,7 +64,7 @@ class Ranges:
         anywhere = [x for term in self.claim for x in subscript_names(term) if x not in (*self.running, *beside)]
         counts = [x for x in sorted(self.integers) if x in self.variables and x not in self.running]
         own = variables_of(*(high for _, high in closed))
-        matching = [x for x in _HORIZONS.get(index, "") if x in self.variables and (x in counts or x == "T")]
+        matching = [x for x in _HORIZONS.get(index, "") if x in self.variables and (x in counts or x in "TH")]
         horizons = [x for x in own if x in self.integers or len(own) == 1] or matching or anywhere
         self.whole |= {*horizons[: len(own) or 1]}
         return [(ONE, Variable(name)) for name in horizons[: len(own) or 1]]
@@ -99,9 +100,9 @@ class Ranges:
             first = found[0] if len(found) > 1 or found[0] < 1 else found[0] - 1
             for low, high in self.reached(speakers, slot):
                 single = len(found) == 1 and found[0] < 1
-                if low == high and {Relation(ZERO, "<=", low), Relation(low, ">=", ZERO)} & {*self.conditions}:
-                    lows.append(shifted(ZERO, -first))  # as for a_m, given m >= 0
-                elif not (single and _has(self.valued, slot, low)) and (low != high or not variables_of(low)):
+                if low == high and variables_of(low):
+                    lows += [shifted(x, -first) for x in [self._least(low)] if self.order.at_most(x, ZERO)]
+                elif not (single and _has(self.valued, slot, low)):
                     lows.append(shifted(low, -first))
                 if not (single and _has(self.valued, slot, high)) and not lone_step:
                     highs.append(high if high == INFINITY else shifted(high, -found[-1]))
@@ -114,6 +115,15 @@ class Ranges:
             while isinstance(term, Relation) and self._is_start(slot, low, found, slot == head):
                 low = shifted(low, 1)
         return [(low, high) for high in [*self.order.greatest(highs), *self._beyond(highs)]]
+
+    def _least(self, place: Expression) -> Expression:
+        """With each variable at its lower bound, or else at 1."""
+        least: dict[str, Expression] = dict.fromkeys(variables_of(place), ONE)
+        for condition in (y for x in self.conditions if isinstance(x, Relation) for y in (x, flipped(x))):
+            match condition:
+                case Relation(Variable(name), ">=" | ">" as sign, Number() as bound):
+                    least[name] = shifted(bound, int(sign == ">"))
+        return shifted(substitute(place, least), 0)
 
     def _is_start(self, slot: Slot, place: Expression, gaps: list[int], is_head: bool) -> bool:
         """Would a recursion at this place speak of an initial value, which has a condition of its own?"""
@@ -158,7 +168,8 @@ class Ranges:
 
 
 _MARKER = "?index"
-_HORIZONS = {"t": "T", "s": "T", "tau": "T", "i": "nKNdm", "j": "nKNdm", "k": "KnN", "n": "N", "m": "M", "a": "K"}
+_HORIZONS = {"t": "T", "s": "T", "tau": "T", "i": "nKNdm", "j": "nKNdm", "k": "KnN"}
+_HORIZONS |= {"n": "N", "m": "M", "a": "K", "h": "H"}
 
 
 @lru_cache(maxsize=4096)

@@ -55,12 +55,14 @@ def _ranges(*terms: Expression) -> list[tuple[Expression, ...]]:
 
 
 def _bounded_below(condition: Expression) -> tuple[str, ...]:
-    """Its variables, but for the m of m <= n or m <= 100."""
+    """Its variables, but for the m of m <= n, of m <= 100, or of a range 1..m."""
     match flipped(condition) if isinstance(condition, Relation) and condition.sign[0] == ">" else condition:
         case Relation(Variable(), "<" | "<=", Variable(name)):
             return (name,)
         case Relation(Variable(), "<" | "<=", Number(value)) if value > 1:
             return ()
+        case Binder(_, _, ends):
+            return tuple(x for x in variables_of(condition) if x not in variables_of(*ends))
     return variables_of(condition)
 
 

@@ -128,14 +128,15 @@ def _quantified(reader: Reader, word: Item, span_row: Row, body: Row) -> list[Li
     span_row = span_row[len(words) :]
     head = span_row[: find(span_row, "IF", "COLON", "MID") or len(span_row)]
     names = ranges.candidates(head)
-    if not ranges.subscripted_by(body, names) and not has(head, "DOTS") and not _is_bracketed_count(head):
+    indexed = ranges.subscripted_by(body, names) or (not reader.claiming and names & reader.notes.summed)
+    if not indexed and not has(head, "DOTS") and not _is_bracketed_count(head):
         # These are variables of the whole statement.
         stated = [piece for piece in split(span_row, "AND", "IF") if is_proposition(piece)]
         if not stated and not all(lone(piece) for piece in split(span_row, "COMMA", "AND")):
             raise error_at(word, "expected names, or where they lie")
         premises = [x for piece in stated for x in _clauses(reader, piece, word)]
-        subjects = {x.value: x for x in head if x.kind == "NAME" and x.value in names and words}
-        premises += [x for name in subjects.values() for x in declarations.described(reader, [name, *words], word)]
+        for name in _described(head) if words else ():
+            premises += declarations.described(reader, [name, *words], word)
         said = [replace(x, general=frozenset(names)) for x in _one_chain(reader, body, word)]
         return _supposing(reader, premises, said, word) if premises else said
     if any(x.value != "integer" for x in words):
@@ -154,6 +155,15 @@ def _quantified(reader: Reader, word: Item, span_row: Row, body: Row) -> list[Li
             return [*found, Link(Relation(Variable(span.index), ">=", span.low), word, premise=True)]
         found = [quantified_link(link, span) for link in found]
     return found
+
+
+def _described(head: Row) -> Row:
+    """The names that `for all integers` is about: a list of them, or those of the first relation."""
+    first, *others = split(head, "AND")
+    pieces = split(first, "COMMA")
+    count = next((n + 1 for n, piece in enumerate(pieces) if has(piece, "RELATION")), len(pieces))
+    names = ranges.candidates(*pieces[:count], *filter(lone, others))
+    return list({x.value: x for x in head if x.kind == "NAME" and x.value in names}.values())
 
 
 def _over_events(reader: Reader, word: Item, span_row: Row, body: Row) -> Expression:

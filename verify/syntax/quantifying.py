@@ -66,7 +66,7 @@ class Quantifier:
 
     def _candidates(self, link: Link) -> list[str]:
         """Its variables that may stand for every index: the usual letters, and any that means nothing else."""
-        usual, taken = {*self.reader.vocabulary.indices, *notation.INDEX_LETTERS}, {*self.own, *self.restricted}
+        usual, taken = {*self.reader.vocabulary.indices, *notation.INDEX_LETTERS, "h"}, {*self.own, *self.restricted}
         names = [x for x in subscript_names(link.term) if x not in self.own or not _closes_a_cycle(link)]
         if any(mentions(link.term)):  # as the t of a bound on each partial sum
             names += [x for x in variables_of(link.term) if x in self.summed - self.own and x not in names]
@@ -240,9 +240,9 @@ class Quantifier:
         sums = [x for x in parts(*self.ranges.claim) if isinstance(x, Binder) and index in variables_of(*x.ends)]
         families = {name for name, _ in offsets(link.term, index)}
         if any(x.entry.name in families for each in sums for x in mentions(each.body)):
-            # Beside a condition whose range is written, as in a_1 >= ... >= a_n >= 0, it is about the last entry.
+            # Beside a condition whose range is written, as in a_1 >= ... >= a_n >= 0, or past the end, it is one entry.
             ranged = (x for other in self.given if isinstance(other.term, Binder) for x in mentions(other.term))
-            if any(x.entry.name in families for x in ranged):
+            if any(x.entry.name in families for x in ranged) or [1] in offsets(link.term, index).values():
                 return False
             advice = (
                 f"if it holds for every index, add 'for all {index}'; if for one, write it with s, 'for s = {index}'"

@@ -249,6 +249,7 @@ def bind(reader: Reader, operator: str, spans: Sequence[Span], body: Row, head: 
         if operator not in ("sum", "all") and span.high == INFINITY:
             raise error_at(head, "only a sum can have infinitely many terms: give an upper end")
     before, reader.scope = reader.scope, [*reader.scope, *(span.index for span in spans)]
+    reader.notes.summed |= {span.index for span in spans}
     term = reader.proposition(body, head) if operator == "all" else reader.expression(body, head)
     reader.scope = before
     for span in reversed(spans):

@@ -20,6 +20,8 @@ class Notes:
     conventions: dict[str, None] = field(default_factory=dict)
     whole: set[str] = field(default_factory=set)
     """Names that must be integers."""
+    summed: set[str] = field(default_factory=set)
+    """The indices of the sums and the like that have been read."""
     dotted: set[Expression] = field(default_factory=set)
     """Products that were typed with a dot."""
     renamed: dict[str, str] = field(default_factory=dict)

@@ -54,7 +54,7 @@ def bare_names_apart(reader: Reader, claim: list[Link], given: list[Link]) -> tu
         together = any(
             name in variables_of(x) and any(head_of(y)[0] == name and children(y) for y in parts(x)) for x in terms
         )
-        defined = any(x.defines and children(x.term)[0] == Variable(name) for x in given)
+        defined = any(x.defines and Variable(name) in (head := children(x.term)[0], *head_of(head)[2]) for x in given)
         if not (together or defined or indexed):
             raise BadInput(
                 f"{name} is used both with and without an index: write the index everywhere, declare a vector as "
