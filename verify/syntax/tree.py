@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from verify.claims.errors import BadInput
 from verify.syntax import notation
-from verify.syntax.items import OPERANDS, Item, Row, Source, at, error_at, find, is_if_call, lone, names_in
+from verify.syntax.items import OPERANDS, Item, Row, Source, ambiguous, at, error_at, find, is_if_call, lone, names_in
 from verify.syntax.tokens import tokenize
 
 _CARRIES_ON = ("RELATION", "SIGN", "TIMES", "LATTICE", "COMMA", "AND", "OR", "GAP", "FOR", "IF", "THEN", "IS", "SURELY")
@@ -48,9 +48,9 @@ class Parser:
         return self.tokens[self.at - 1]
 
     def row(self, cases: bool = False) -> Row:
-        row: Row = []
+        row = []
         while self.peek().kind not in ("", "CLOSE"):
-            item = self.scripted(self.atom(), argument=at(row, len(row) - 1).value == "log")
+            item = self.scripted(self.atom())
             # {} and {-} only space a display.
             spacer = item.opens("{") and item.bare and all(x.kind in ("RELATION", "SIGN") for x in item.rows[0])
             row += item.rows[0] if spacer else [item]
@@ -73,9 +73,12 @@ class Parser:
         return item
 
     def group(self, item: Item) -> Item:
+        before = at(self.tokens, self.at - 2)
         inner = self.row(item.value == "cases")
         closer = self.peek()
         self.at += 1
+        if before.value == "log" and item.value == "{" and lone(inner) and self.peek().kind == "CARET":
+            raise ambiguous(before, self.peek(), "log(x)^2", "log(x^2)")
         item.kind, item.rows, item.end, item.style = "GROUP", [inner], closer.end, closer.value
         if (over := find(inner, "OVER")) is not None and item.value == "{":
             item.kind, item.value, item.rows = inner[over].value, "over", [inner[:over], inner[over + 1 :]]
@@ -112,15 +115,14 @@ class Parser:
             item.value, item.style = f"{item.value}_{accent.value}", "bold" if item.style == "bold" else ""
         return item
 
-    def scripted(self, item: Item, exponent: bool = False, argument: bool = False) -> Item:
-        r"""A plain exponent has scripts of its own, as in e^x_t. The argument of \log{T}^2 keeps its braces."""
+    def scripted(self, item: Item, exponent: bool = False) -> Item:
+        """In plain text an exponent has scripts of its own, as in e^x_t and a^b^c."""
         while (kind := self.peek().kind) in ("UNDER", "CARET", "MARK"):
             if exponent and kind != "CARET" and (self.latex or item.kind != "NAME"):
                 break
             if item.kind not in OPERANDS:
                 raise error_at(self.peek(), f"syntax error: unexpected {self.peek().typed}")
-            name = lone(item.rows[0]) if item.opens("{") and not (argument and kind == "CARET") else None
-            if name and name.upper is None:
+            if item.opens("{") and (name := lone(item.rows[0])) and name.upper is None:
                 name.start, name.space, item = item.start, item.space, name
             sign = self.take()
             if item.kind == "BIG" and sign.typed == "ᵀ":
