@@ -91,8 +91,10 @@ def general(term: Expression | Fact, generic: Sequence[str] = ()) -> Fact:
         names = {x.name for x in slots if isinstance(x, Variable)}
         plain = len(names) == len(slots) and not any(x.endswith("_star") for x in names)
         is_index = isinstance(head, Variable) and is_index_letter(head.name)
-        if plain and not is_index and not {x for x in letters - names if x not in "nmh"}:
+        if plain and not is_index and not (names and {x for x in letters - names if x not in "nmh"}):
             return Fact(term, tuple(sorted(names)), kind="definition")
+    if term.sign == "==" and isinstance(head, Variable):
+        return Fact(term, kind="equation")
     bounded = is_unknown(head) and all(is_parameter(x) for x, _ in unknowns(body))
     return Fact(
         term,

@@ -44,6 +44,7 @@ class Gatherer:
             for x in found
             if not wording.AIM.search(wording.words(x.before) if not _is_finished(x, block) else "")
             and not wording.UNRELIABLE.search(wording.last_clause(x.before))
+            and (isinstance(block, Display) or _introduces(x) or not _is_passing_value(x))
         ]
 
     def local(self, link: Link) -> list[Said]:
@@ -249,3 +250,11 @@ def _lasts(said: Said, kinds: set[str]) -> bool:
         )
     plain = said.fact.kind == "range" and (isinstance(term.right, Number) or isinstance(term.left, Entry | Apply))
     return plain or not said.links or bool(kinds - {"section"}) or bool(wording.ASSUMING.search(before))
+
+
+def _is_passing_value(said: Said) -> bool:
+    """As in "at t = 1" and "it uses n = N(t) samples", which hold only in their own sentences."""
+    term = said.fact.term
+    if not (isinstance(term, Relation) and term.sign == "==" and isinstance(term.left, Variable)):
+        return False
+    return is_index_letter(term.left.name) and not re.search(r"(?i)\b(?:with|and|taking)\W*$", said.before)

@@ -64,6 +64,8 @@ class Instances:
             for fact in self.facts if number else ():
                 if fact.kind == "definition" and not self._is_defined(fact):
                     self._define(fact, known)
+                elif fact.kind == "definition":
+                    self._instantiate(replace(fact, kind="equation"), known, strangers=number - 1)
                 elif fact.kind != "range" or not _is_simple(fact):
                     self._instantiate(fact, known, strangers=number - 1)
             for _ in range(2):

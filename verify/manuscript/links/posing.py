@@ -19,6 +19,7 @@ from verify.manuscript.links.rows import Unreadable, raised_row
 from verify.manuscript.links.surroundings import Surroundings, chapter_of, home, proved_in
 from verify.manuscript.links.terms import (
     NORM_TOPIC,
+    SIZES,
     index_letters,
     is_unknown,
     name_of,
@@ -28,8 +29,8 @@ from verify.manuscript.links.terms import (
     topics,
 )
 from verify.manuscript.outcomes import Answers, Outcome, Posed, Premise
-from verify.maths.terms import ONE, Apply, Entry, Expression, Number, Relation, Variable
-from verify.maths.walking import children, variables_of
+from verify.maths.terms import ONE, Apply, Binder, Entry, Expression, Number, Relation, Variable
+from verify.maths.walking import children, parts, variables_of
 from verify.syntax.items import spelling
 
 MAX_FACTS = 60
@@ -77,6 +78,7 @@ class _Poser:
             assert fault
             return Posed(link, Outcome("unread", reason=fault[0]), fault_at=fault[1])
         chosen = self._relevant(goal)
+        chosen += self._conventions(goal, chosen)
         premises = list(dict.fromkeys(premise for said in chosen for premise in said.premises))
         found = tuple(replace(x.fact, premises=tuple(map(premises.index, x.premises))) for x in chosen)
         cites = bool(wording.APPEAL.search(" ".join(self._words()))) or any(
@@ -166,6 +168,25 @@ class _Poser:
                 for x in (*said.names, *topics(said.fact.term) & {NORM_TOPIC}, *names_in(*said.fact.provided))
             }
         return list(chosen.values())[:MAX_FACTS]
+
+    def _conventions(self, goal: Relation, chosen: Sequence[Said]) -> list[Said]:
+        """A size at which a sum ends is at least 1, unless the document bounds it itself."""
+        terms = [goal, *(x.fact.term for x in chosen)]
+        ends = (end for x in parts(*terms) if isinstance(x, Binder) for end in x.ends[1:])
+        bounded = {
+            x.left
+            for x in terms[1:]
+            if isinstance(x, Relation) and x.sign == ">=" and isinstance(x.right, Number) and x.right.value >= 1
+        }
+        sizes = (Variable(name) for name in variables_of(*ends) if name in SIZES)
+        return [
+            Said(
+                Fact(Relation(x, ">=", ONE), kind="range"),
+                (Premise(rf"{x.name} \ge 1", self.link.place, "by convention"),),
+            )
+            for x in sizes
+            if x not in bounded
+        ]
 
     def _restates(self, said: Said, goal: Relation) -> bool:
         """Words beside a display often repeat it."""

@@ -1,7 +1,7 @@
 """Whether a link that fails under all its premises is a slip. Most are not: they rest on what was not read."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import chain, islice
 from typing import NamedTuple
@@ -14,7 +14,7 @@ from verify.manuscript.links.edits import Edit, edits
 from verify.manuscript.links.givens import Given, unfolded
 from verify.manuscript.links.problem import Problem
 from verify.manuscript.links.proving import Proved, Prover
-from verify.manuscript.links.remainders import common_terms
+from verify.manuscript.links.remainders import common_terms, remainder
 from verify.manuscript.links.rounds import Rounds
 from verify.manuscript.links.terms import (
     SIZES,
@@ -28,7 +28,7 @@ from verify.manuscript.links.terms import (
 )
 from verify.manuscript.links.vectors import is_vector
 from verify.maths.terms import ZERO, Apply, Binder, Entry, Expression, Relation, Variable
-from verify.maths.walking import map_children, variables_of
+from verify.maths.walking import children, map_children, variables_of
 from verify.support.effort import Effort
 
 MAX_EDITS = 700
@@ -52,11 +52,13 @@ def suspect(problem: Problem, rounds: Rounds, prover: Prover) -> Suspicion | Non
     if not _is_plain(problem.goal) or problem.goal.sign == "!=":
         return None
 
-    refutation = cache(lambda: None if _holds_with_another_sign(attempt) else _refutation(attempt, effort))
+    refutation = cache(lambda: _refutation(attempt, effort))
     for edit in islice(_candidates(problem, attempt, effort), MAX_PROOFS):
         if not (found := refutation()):
             return None
         proved = next(filter(None, map(prover.prove, rounds.holding(edit.link))), None)
+        if proved and _holds_with_another_sign(attempt, proved.attempt.givens):
+            return None
         if proved and _accounts_for_all(problem, edit, proved.attempt):
             return Suspicion(*found, _SURENESS[edit.kind], edit, proved)
     return Suspicion(*found, 0.4) if _is_closed(attempt) and (found := refutation()) else None
@@ -103,6 +105,8 @@ def _candidates(problem: Problem, attempt: Attempt, effort: Effort) -> Iterator[
         seen.add(edit.link)
         if (room := attempt.room(edit.link)) is None or _says_nothing(problem, edit):
             continue
+        if room > 0.95 and edit.kind != "direction" and ZERO not in children(remainder(edit.link)):
+            continue  # one side has vanished or changed its sign
         if room < 1e-6 and edit.kind != "relation":
             yield edit
         else:
@@ -153,7 +157,7 @@ def _is_about_parameters(given: Given) -> bool:
     return all(is_parameter(x) for x, _ in unknowns(given.term))
 
 
-def _holds_with_another_sign(attempt: Attempt) -> bool:
+def _holds_with_another_sign(attempt: Attempt, used: Sequence[Given]) -> bool:
     """As `a + b <= a` does if b, whose sign was only guessed, is negative."""
 
     def reversed_(term: Expression) -> Expression:
@@ -161,7 +165,7 @@ def _holds_with_another_sign(attempt: Attempt) -> bool:
             return Relation(term.left, "<", term.right)
         return map_children(lambda x: reversed_(x) if isinstance(term, Binder) and x is term.body else x, term)
 
-    for given in attempt.givens:
+    for given in used:
         if not given.fact and not _is_about_parameters(given) and _is_sign(given.term):
             others = [Given(reversed_(x.term)) if x is given else x for x in attempt.givens]
             if attempt.under(others).look == "holds":
