@@ -9,15 +9,18 @@ from typing import Literal
 
 import numpy as np
 
+from verify.checker.sequents import is_model
 from verify.claims.certificate import Evidence
 from verify.claims.deductions import Countermodel, Deduction
 from verify.claims.errors import BadInput, Rejected
 from verify.claims.inequalities import Computation, Counterexample, Derivation, InequalityStatement
+from verify.claims.models import Model
 from verify.manuscript.links.givens import Given, unfolded
 from verify.manuscript.links.lowering import STRUCTURED, Lowering, within_ranges
 from verify.manuscript.links.remainders import remainder
 from verify.manuscript.links.terms import needs, throughout
 from verify.manuscript.links.vectors import Space, in_coordinates
+from verify.maths.evaluation import Undefined, Unknown
 from verify.maths.problem import Reading, read_sequent
 from verify.maths.terms import ZERO, Apply, Binder, Entry, Expression, Relation, Sign, Variable
 from verify.maths.walking import parts
@@ -40,6 +43,8 @@ class Attempt:
         random: Collection[str] = (),
     ) -> None:
         self.goal, self.givens, self.space, self.exact, self.random = goal, givens, space, exact, random
+        self.thorough = False
+        """Whether its samples have long sums too."""
         self.definitions = [x for x in givens if x.defines]
 
     def under(self, givens: Sequence[Given], goal: Relation | None = None) -> "Attempt":
@@ -51,6 +56,11 @@ class Attempt:
         conditions = (x for given in self.givens if not given.defines for x in (given.term, *given.provided))
         terms = [self._written_out(x) for x in (remainder(self.goal), *filter(_is_stateable, conditions))]
         return [*terms, *within_ranges(terms, self.exact)]
+
+    def thoroughly(self) -> "Attempt":
+        other = self.under(self.givens)
+        other.thorough = True
+        return other
 
     def _written_out(self, term: Expression) -> Expression:
         return unfolded(in_coordinates(term, self.space), self.definitions)
@@ -70,7 +80,7 @@ class Attempt:
 
     @cached_property
     def _samples(self) -> Samples:
-        return Samples(read_sequent(self.statement))
+        return Samples(read_sequent(self.statement), quick=not self.thorough)
 
     @cached_property
     def look(self) -> Look:
@@ -114,6 +124,14 @@ class Attempt:
                     return None
             return float(np.mean(abs(np.nan_to_num(gaps)))) if self._look_at(goals) == "holds" else None
         return None
+
+    def fails_at(self, witness: Counterexample | Countermodel, other: Relation) -> bool:
+        """Does another relation fail at a counterexample to this one?"""
+        with suppress(*_REFUSED, Undefined, Unknown, KeyError):
+            model = witness.model if isinstance(witness, Countermodel) else Model(witness.witness)
+            goals = tuple(self._lowered(self._written_out(remainder(other))))
+            return is_model(replace(read_sequent(self.statement), goals=goals, conditions=()), model, 0)
+        return False
 
     @cached_property
     def _reading(self) -> Reading:

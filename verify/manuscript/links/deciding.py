@@ -2,16 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 
+from verify.checker.deductions.keys import key
 from verify.claims.deductions import Countermodel
+from verify.manuscript.links.attempts import Attempt
 from verify.manuscript.links.givens import Given
 from verify.manuscript.links.problem import Problem
 from verify.manuscript.links.proving import Proved, Prover
 from verify.manuscript.links.remainders import remainder
 from verify.manuscript.links.rounds import Rounds
 from verify.manuscript.links.suspecting import Suspicion, suspect
-from verify.manuscript.links.terms import UNCLEAR, occurrences, shown, text_of
+from verify.manuscript.links.terms import UNCLEAR, names_in, occurrences, shown, text_of
 from verify.manuscript.outcomes import Answers, Backing, Hypothesis, Outcome, Symbol
 from verify.maths.terms import Binder, Expression
+from verify.maths.walking import children
 from verify.support.effort import Effort
 
 MAX_WITNESS = 40
@@ -22,7 +25,7 @@ def decide(problem: Problem, effort: Effort) -> Outcome:
     if proved := _proof(prover, rounds):
         return _proved(problem, proved)
     fullest = rounds.fullest
-    fails = fullest.look == "fails" or (fullest.look == "holds" and fullest.refute(0.1 * effort.budget, effort))
+    fails = rounds.fails
     if fails and (suspicion := suspect(problem, rounds, prover)):
         return _suspect(problem, suspicion)
     reason = "it does not follow from the premises that were found"
@@ -43,6 +46,8 @@ def _proof(prover: Prover, rounds: Rounds) -> Proved | None:
         if best and effort.seconds_left() < 0.85 * effort.budget:
             break
         proved = prover.prove(attempt)
+        if proved and _begs_the_question(proved.attempt):
+            continue
         best = min(filter(None, (best, proved)), key=lambda x: len(_conditions(x.attempt.givens)), default=None)
         if best and not _conditions(best.attempt.givens):
             break
@@ -101,3 +106,13 @@ def _unclear(goal: Expression) -> Iterator[Symbol]:
     for name in dict.fromkeys(x[1:].partition("(")[0] for x in texts if x.startswith(UNCLEAR) and "(" in x):
         if "#" not in name and "[" not in name:
             yield Symbol(name, "real")
+
+
+def _begs_the_question(attempt: Attempt) -> bool:
+    """It is no help to say that x >= 0 holds if x > 0, or that x >= -y holds if both are positive."""
+    conditions, goal = _conditions(attempt.givens), attempt.goal
+    sides = {key(side) for side in children(goal)}
+    if any({key(side) for side in children(_body(each))} == sides for each in conditions):
+        return True
+    left, right = map(names_in, children(goal))
+    return bool(conditions and left and right) and not left & right and not any(x.fact for x in attempt.givens)

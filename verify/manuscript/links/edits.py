@@ -81,8 +81,10 @@ def _of_part(term: Expression, quantities: Sequence[Expression], bound: tuple[st
         case Number(value) if value:
             near = [value * each for each in _SCALES] + [value + 1, value - 1] * (value.denominator == 1)
             yield from (("constant", Number(each)) for each in dict.fromkeys(near) if each not in (0, 1))
-            yield from [("sign", Number(-value))] * (value < 0)
-            yield from [("factor", ONE)] * (1 in near)
+            if value < 0:
+                yield "sign", Number(-value)
+            if 1 in near:
+                yield "factor", ONE
         case Apply("neg", (operand,)):
             yield "sign", operand
         case Apply("pow", (base, Number(2))) | Apply("sqrt", (base,)):

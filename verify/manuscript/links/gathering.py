@@ -36,16 +36,9 @@ class Gatherer:
     def reliable(self, block: Block) -> list[Said]:
         """Without what is only an aim, one of several alternatives, or denied."""
         text = wording.words(block.text if isinstance(block, Sentence) else "")
-        found = self.said(block.index)
         if re.search(r"\$,? or \$|contradict|\$ (?:is|are) (?:false|impossible)|\$ (?:cannot|does not|fails)", text):
             return []
-        return [
-            x
-            for x in found
-            if not wording.AIM.search(wording.words(x.before) if not _is_finished(x, block) else "")
-            and not wording.UNRELIABLE.search(wording.last_clause(x.before))
-            and (isinstance(block, Display) or _introduces(x) or not _is_passing_value(x))
-        ]
+        return [x for x in self.said(block.index) if _is_asserted(x, block)]
 
     def local(self, link: Link) -> list[Said]:
         """From its own proof or passage, the nearest first. What is derived in one case stays in that case."""
@@ -55,7 +48,7 @@ class Gatherer:
         kept: list[Said] = []
         case: list[Said] | None = None
         paragraph, lasting = -1, False
-        for each in earlier if home(block) and home(block).kind == "proof" else earlier[-MAX_BLOCKS_BACK:]:  # type: ignore[union-attr]
+        for each in earlier if any(x.kind == "proof" for x in block.within) else earlier[-MAX_BLOCKS_BACK:]:
             if isinstance(each, Sentence):
                 text = wording.words(each.text)
                 ended = each.paragraph != paragraph and not lasting
@@ -71,6 +64,8 @@ class Gatherer:
                     for x in found
                     if x.fact.kind == "definition" or not wording.CHANCE.search(wording.words(x.before))
                 ]
+            if isinstance(each, Sentence) and wording.PROVISO.search(each.text) and not wording.SUPPOSING.search(text):
+                found = [x for x in found if x.fact.kind == "definition" and _introduces(x)]
             if case is None:
                 kept += found
             else:
@@ -95,41 +90,12 @@ class Gatherer:
 
     def _statement(self, theorem: Environment) -> Iterator[tuple[Said, bool]]:
         """With whether each part is concluded. In doubt it is."""
-        concluded = False
         for block in self.outline.inside[theorem]:
             for said in self.reliable(block) if home(block) is theorem else ():
-                before, clause = wording.words(said.before), wording.last_clause(said.before)
-                supposes = re.search(r"(?i)\b(?:let|suppose|assume|if|fix|consider|given|set|define|run)\b", before)
-                named = re.search(
-                    r"(?i)\b(?:where|with|for|when(?:ever)?|provided|choos\w+|choice|setting|taking)\b[^$]*$|^[Ww]here",
-                    before,
-                )
-                after_then = re.search(r"(?i)\b(?:then|we have|it holds)\b", before)
-                if isinstance(block, Display):
-                    hypothesis = (
-                        supposes
-                        and not after_then
-                        and not concluded
-                        and (wording.ASSUMING.search(clause) or wording.DEFINING.search(clause))
-                        and not re.search(r"\$,$", before.rstrip())
-                    )
-                    hypothesis = hypothesis or re.fullmatch(r"\W*where\W*", before)
-                else:
-                    plain = said.fact.is_about_one
-                    hypothesis = (supposes and not after_then and (plain or not re.search(r"\$, $", before))) or (
-                        named and plain
-                    )
-                    hypothesis = hypothesis or (
-                        plain
-                        and not after_then
-                        and re.match(r"(?i)(?:for|with)\b", before)
-                        and not re.search(r"\$, $", before)
-                    )
-                concluded |= not hypothesis and isinstance(block, Display)
-                yield said, not hypothesis
+                yield said, not wording.supposes(said.before, said.fact.is_about_one, isinstance(block, Display))
 
     def cited(self, labels: Sequence[str], link: Link) -> list[Said]:
-        block, found = self.outline.blocks[link.block], []
+        block, found = self.outline.blocks[link.block], list[Said]()
         own = {*proved_in(block), home(block)}
         for target in filter(None, map(self.outline.document.labelled.get, labels)):
             if isinstance(target, Display):
@@ -191,9 +157,14 @@ def _is_beside(earlier: Block, block: Block) -> bool:
     return all(x in block.within for x in earlier.within if x.kind in ("proof", "theorem", "remark"))
 
 
-def _is_finished(said: Said, block: Block) -> bool:
-    """Do the words before a display end a sentence of their own?"""
-    return isinstance(block, Display) and said.before.rstrip().endswith(".")
+def _is_asserted(said: Said, block: Block) -> bool:
+    if isinstance(block, Display) and said.before.rstrip().endswith("."):
+        return True
+    doubts = {x.lower() for x in wording.UNRELIABLE.findall(wording.last_clause(said.before))}
+    is_constant = doubts <= {"some", "exist", "exists"} and said.fact.kind == "range"
+    if wording.announces(said.before) or (doubts and not is_constant):
+        return False
+    return isinstance(block, Display) or _introduces(said) or not _is_passing_value(said)
 
 
 def _introduces(said: Said) -> bool:

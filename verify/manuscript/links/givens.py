@@ -45,7 +45,12 @@ def unfolded(term: Expression, definitions: Sequence[Given], depth: int = 0) -> 
                 rest = [each for each in definitions if each is not given]
                 return unfolded(with_values(given.term.right, inner), rest, depth + 1)
     if isinstance(term, Binder):
-        definitions = [x for x in definitions if term.index not in {*variables_of(x.term)} - {*x.fact.generic}]  # type: ignore[union-attr]
+        # One that is about a particular i says nothing under a sum over i.
+        definitions = [
+            x
+            for x in definitions
+            if x.fact and (term.index in x.fact.generic or term.index not in variables_of(x.term))
+        ]
     if isinstance(term, Apply) and term.operator in ("call", "grad"):
         return Apply(term.operator, (term.arguments[0], *(unfolded(x, definitions, depth) for x in term.arguments[1:])))
     return map_children(lambda child: unfolded(child, definitions, depth), term) if definitions else term

@@ -7,6 +7,7 @@ from verify.manuscript.links.bindings import Known
 from verify.manuscript.links.givens import Given, unfolded
 from verify.manuscript.links.terms import (
     SIZES,
+    UNCLEAR,
     Context,
     is_index_letter,
     is_parameter,
@@ -15,6 +16,7 @@ from verify.manuscript.links.terms import (
     needs,
     occurrences,
     quantities,
+    text_of,
     throughout,
     unknowns,
 )
@@ -100,7 +102,7 @@ def _has_sign(part: Expression, context: Context, vectors: Collection[Head]) -> 
         return False
     if isinstance(part, Apply) and part.operator == "E":
         return isinstance(part.arguments[0], Variable | Entry)
-    return bool(name_of(part))
+    return bool(name_of(part)) and not text_of(part).startswith(("matrix", UNCLEAR))
 
 
 def _in_arithmetic(term: Expression) -> Iterator[Expression]:

@@ -68,8 +68,8 @@ class Lowering:
         given += self._implied
         used = {*variables_of(claim, *given), *(x.name for x in parts(claim, *given) if isinstance(x, Entry))}
         self.meanings = {name: meaning for name, meaning in self.meanings.items() if name in used}
-        listed = (tuple(sorted(names & used)) for names in (self._integers, self._random))
-        return InequalityStatement(to_text(claim), tuple(dict.fromkeys(map(to_text, given))), *listed)
+        integers, random = (tuple(sorted(names & used)) for names in (self._integers, self._random))
+        return InequalityStatement(to_text(claim), tuple(dict.fromkeys(map(to_text, given))), integers, random)
 
     def term(self, node: Expression, bound: Bound = frozenset(), random: bool = False) -> Expression:
         """`random` says that it stands in an expectation."""

@@ -36,7 +36,7 @@ def with_matrices(term: Expression, matrices: Collection[str]) -> Expression:
                 case [_, _, *_]:
                     holes = " ".join(f"#{number}" for number in range(len(others)))
                     return product([*numbers, opaque(f"matrix product {holes}", *others)])
-        case Apply("pow" | "exp" | "log" | "sqrt" | "abs" as operator, (base, *rest)) if is_shaped(base):
+        case Apply("pow" | "exp" | "abs" as operator, (base, *rest)) if is_shaped(base):
             return opaque(f"matrix {operator} #0{' #1' * len(rest)}", base, *rest)
         case Apply("pow", (_, exponent)) if not isinstance(exponent, Number) and "⟦" in "".join(variables_of(exponent)):
             return opaque("#0^#1", *term.arguments)

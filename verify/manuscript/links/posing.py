@@ -105,23 +105,13 @@ class _Poser:
             return ""
         if re.search("where|with", self.statement.connective):
             return "a definition"
-        defining = [
-            x.start()
-            for x in wording.DEFINING.finditer(clause)
-            if x[0].lower() not in ("write", "writing") or len(self.statement.links) == 1
-        ]
-        deriving = [x.start() for x in wording.DERIVING.finditer(clause) if x[0].lower() not in ("as", "by")]
-        if (
-            defining
-            and max(defining) > max(deriving, default=-1)
-            and not re.search(r"(?i)(?:ing|let us)\b.*\$$", clause)
-        ):
+        if wording.defines(clause):
             return "a definition"
         if in_proof or goal is None:
             return ""
-        earlier = self.gatherer.standing(name_of(goal.left), link)
-        known = any(x.fact.kind == "definition" and _subject(x.fact) == _subject(facts.general(goal)) for x in earlier)
-        return "" if known and deriving else "a definition"
+        subject, earlier = _subject(facts.general(goal)), self.gatherer.standing(name_of(goal.left), link)
+        known = any(x.fact.kind == "definition" and _subject(x.fact) == subject for x in earlier)
+        return "" if known and wording.DERIVING.search(clause) else "a definition"
 
     def _words(self) -> list[str]:
         after = self.outline.explanations(self.block)

@@ -247,6 +247,8 @@ class PaperReader(folds.LenientReader):
         if not exponent or lone(exponent, "GROUP") or any(x.style == "upright" for x in names_in(exponent)):
             return False
         if not any(names_in(exponent)):
+            if item.value in self.usage.numbered or not has(exponent, "NUMBER", "FRAC"):
+                return False
             return all(x.kind in ("NUMBER", "SIGN", "TIMES", "FRAC") for x in exponent)
         base = _GREEK_OR_WORD.fullmatch(item.value) and item.value not in ("ell", "theta", "mu", "pi", "phi")
         return not item.lower and bool(base or item.value in "TKntcCbr" or len(exponent) > 1) and item.value != "pi"

@@ -18,7 +18,7 @@ class Rounds:
         self.problem, self.goal, self.effort = problem, problem.goal, effort
         self._instances, self._guesses = Instances(problem), dict[Expression, Given]()
         self._pending = map(self._attempt, self._instances.rounds())
-        self._first = next(self._pending)
+        self._first, self._failed = next(self._pending), dict[Attempt, bool]()
 
     def _attempt(self, givens: list[Given]) -> Attempt:
         known, space = self._instances.known.values(), self._instances.space
@@ -53,6 +53,18 @@ class Rounds:
         complete = not waiting and all(x in kept for x in order if _rank(x) < 2 and x.is_stated and x.defines)
         return last if not complete else last.under([x for x in last.givens if x in kept])
 
+    @property
+    def fails(self) -> bool:
+        """Under all the givens."""
+        return self._fails(self.fullest)
+
+    def _fails(self, attempt: Attempt) -> bool:
+        """A link that is nearly true fails too rarely to show in the samples, so a brief search follows."""
+        if attempt not in self._failed:
+            searched = attempt.look == "holds" and attempt.refute(0.05 * self.effort.budget, self.effort)
+            self._failed[attempt] = attempt.look == "fails" or bool(searched)
+        return self._failed[attempt]
+
     def holding(self, goal: Relation) -> Iterator[Attempt]:
         """The rounds in whose samples it holds. If it fails in the last, those before it are not looked at."""
         for each in self._candidates(goal):
@@ -62,7 +74,7 @@ class Rounds:
 
     def _candidates(self, goal: Relation) -> Iterator[Attempt]:
         yield self._first
-        if goal is self.goal and self._last.look == "fails":
+        if goal is self.goal and self._fails(self._last):
             return
         yield from self._all[1:-1]
         if self.fullest is not self._first:

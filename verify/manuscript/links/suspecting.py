@@ -19,6 +19,7 @@ from verify.manuscript.links.rounds import Rounds
 from verify.manuscript.links.terms import (
     SIZES,
     UNCLEAR,
+    is_calligraphic,
     is_parameter,
     is_unknown,
     name_of,
@@ -49,13 +50,17 @@ class Suspicion(NamedTuple):
 
 def suspect(problem: Problem, rounds: Rounds, prover: Prover) -> Suspicion | None:
     effort, attempt = prover.effort, rounds.fullest
-    if not _is_plain(problem.goal) or problem.goal.sign == "!=":
+    if not _is_plain(problem.goal) or problem.goal.sign == "!=" or _has_strangers(attempt):
         return None
 
     refutation = cache(lambda: _refutation(attempt, effort))
-    for edit in islice(_candidates(problem, attempt, effort), MAX_PROOFS):
-        if not (found := refutation()):
-            return None
+    tries = MAX_PROOFS
+    for edit in _candidates(problem, attempt.thoroughly(), effort):
+        if not tries or not (found := refutation()):
+            break
+        if found[0].fails_at(found[1], edit.link):
+            continue
+        tries -= 1
         proved = next(filter(None, map(prover.prove, rounds.holding(edit.link))), None)
         if proved and _holds_with_another_sign(attempt, proved.attempt.givens):
             return None
@@ -79,9 +84,16 @@ def _is_equation(term: Expression) -> bool:
 
 
 def _is_plain(goal: Relation) -> bool:
-    """With one reading, and no order of growth or matrix in it."""
+    """With one reading, and no order of growth, matrix or operator in it."""
+    if any(map(is_calligraphic, _factors(goal))):
+        return False
     names = (name_of(part) for part, _ in occurrences(goal))
     return not any(_ORDERS.fullmatch(x) or x.startswith((f"⟦{UNCLEAR}", "⟦matrix")) for x in names)
+
+
+def _factors(term: Expression) -> Iterator[Expression]:
+    products = (x for x, _ in occurrences(term) if isinstance(x, Apply) and x.operator == "mul")
+    return (factor for each in products for factor in each.arguments[:-1])
 
 
 def _candidates(problem: Problem, attempt: Attempt, effort: Effort) -> Iterator[Edit]:
@@ -96,9 +108,9 @@ def _candidates(problem: Problem, attempt: Attempt, effort: Effort) -> Iterator[
     likely = sorted(edits(goal, quantities, common_terms(goal)), key=lambda x: -_SURENESS[x.kind])
     unlikely = (x for x in edits(goal, ()) if x.kind in ("constant", "sign", "power"))
     loose: list[tuple[bool, float, int, Edit]] = []
-    seen = {goal}
+    seen, end = {goal}, max(effort.seconds_left() - 0.3 * effort.budget, 0.25 * effort.budget)
     for edit in islice(chain(likely, unlikely), MAX_EDITS):
-        if effort.seconds_left() < 0.3 * effort.budget:
+        if effort.seconds_left() < end:
             break
         if edit.link in seen or edit.link.left == edit.link.right or not {*variables_of(edit.link)} <= names:
             continue
@@ -131,6 +143,14 @@ def _introduced(problem: Problem) -> set[str]:
     return {*SIZES, *(name for fact in problem.facts for name in names_in(fact.term))}
 
 
+def _has_strangers(attempt: Attempt) -> bool:
+    """Are there quantities on one side only, of which no premise speaks, beyond what one edit could remove?"""
+    goal, *conditions = attempt.under([x for x in attempt.givens if x.fact]).terms
+    left, right = map(_own, children(goal))
+    strangers = (left ^ right) - {name for term in conditions for name in _own(term)}
+    return len(strangers) > 2 or any(name.startswith("⟦") for name in strangers)
+
+
 def _accounts_for_all(problem: Problem, edit: Edit, mended: Attempt) -> bool:
     """A quantity on one side only must be tied to the other by a premise, or else the link is about its size."""
     goal = unfolded(edit.link, mended.definitions)
@@ -140,17 +160,25 @@ def _accounts_for_all(problem: Problem, edit: Edit, mended: Attempt) -> bool:
     tied = {name for term in stated for name in _own(unfolded(term, mended.definitions))}
     if problem.cites and edit.link.sign != "==" and left != right:
         return False
+    reasons = [x.fact.kind for x in mended.givens if x.fact and not _is_about_parameters(x)]
+    if edit.link.sign != "==" and edit.kind in ("sign", "direction") and left != right and {*reasons} <= {"range"}:
+        return False  # a bound from one side is known, and the link may well be a bound from the other
+    if edit.link.sign != "==" and edit.kind in ("name", "index") and not reasons and not _has_sum(goal):
+        return not left and not right
     if edit.kind == "relation":
         return left ^ right <= tied and all(x.is_stated or _is_about_parameters(x) for x in mended.givens)
     return left ^ right <= tied or (edit.link.sign == "==" and edit.kind != "name")
 
 
+def _has_sum(term: Expression) -> bool:
+    return any(isinstance(part, Binder) for part, _ in occurrences(term))
+
+
 def _own(term: Expression) -> set[str]:
     """Its quantities that are no parameters."""
-    found = (x for x, _ in unknowns(term) if not is_parameter(x))
-    return {
-        name_of(x) or x.operator for x in found if name_of(x) or (isinstance(x, Apply) and x.operator in ("P", "ind"))
-    }  # type: ignore[union-attr]
+    found = [x for x, _ in unknowns(term) if not is_parameter(x)]
+    events = {x.operator for x in found if isinstance(x, Apply) and x.operator in ("P", "ind")}
+    return events | {*filter(None, map(name_of, found))}
 
 
 def _is_about_parameters(given: Given) -> bool:

@@ -29,9 +29,14 @@ def is_index_letter(name: str) -> bool:
     return bool(_INDEX.fullmatch(name))
 
 
+def is_calligraphic(term: Expression) -> bool:
+    """Then it may be a set or an operator."""
+    return isinstance(term, Variable | Entry) and bool({"cal", "bb"} & {*term.name.split("_")})
+
+
 def is_parameter(term: Expression) -> bool:
     """By convention one number, neither random nor a vector."""
-    if not isinstance(term, Variable | Entry):
+    if not isinstance(term, Variable | Entry) or is_calligraphic(term):
         return False
     stem = term.name.split("_")[0]
     greek = stem in ("eta", "gamma", "delta", "epsilon", "alpha", "beta", "lambda", "rho", "kappa", "sigma")

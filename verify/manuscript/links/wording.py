@@ -9,7 +9,7 @@ def _any(*phrases: str) -> re.Pattern[str]:
     return re.compile(rf"\b(?:{'|'.join(phrases)})\b", re.IGNORECASE)
 
 
-AIM = _any(
+_AIM = _any(
     r"suffic\w+",
     r"enough to",
     r"(?:want|need|remains?|aim|going|have|like|wish|left|order|is) (?:only )?"
@@ -20,27 +20,32 @@ AIM = _any(
     r"amounts to|boils down|reduces to|iff|only if|we (?:want|need|require)",
 )
 """What follows is yet to be shown."""
+_ASSERTING = _any(r"note|observe|let|define|set|we have|use|recall|write|get|obtain|start|bound")
 UNRELIABLE = _any(
     r"cannot|not|never|unless|false|violat\w+|contradict\w*|impossible|fails?|would|either|or|at least one|one of",
     r"for (?:example|instance)|e\.g|experiments?|figure|instead|in practice|some|exists?",
 )
 SUPPOSING = _any(
-    r"if|when(?:ever)?|case|suppose|assum(?:e|ing)|on (?:the|this|that) event|provided|as soon as|as long as"
+    r"^(?:\w+,? )?(?:if|when(?:ever)?|provided|as soon as|as long as)",
+    r"case|suppose|assum(?:e|ing)|(?:on|under) (?:the|this|that) (?:\w+ )?event",
 )
+PROVISO = re.compile(r"\b(?:if|when(?:ever)?|provided(?: that)?|as (?:soon|long) as) \$")
 OTHER_CASE = _any(
-    r"otherwise|else|conversely|case|if|when|on the (?:other hand|complement\w*)",
+    r"otherwise|else|conversely|case|^(?:\w+,? )?(?:if|when)|on the (?:other hand|complement\w*)",
     r"now (?:suppose|assume)|(?:suppose|assume) now",
 )
 CASES_END = _any(r"(?:both|all|either|any|each|two|three) cases?|in general|contradict\w*|by induction")
 CHANCE = _any(r"probability|event|w\.p|w\.h\.p")
 DEFINING = _any(
-    r"defin(?:e|es|ed|ing)|let|set(?:ting)?|denot\w+|writ(?:e|ing)|introduc\w+",
-    r"choos\w+|pick\w*|put|where|updates?|given by",
+    r"defin(?:e|es|ed|ing)|let|set(?:ting)?|denot\w+|(?<!can )(?<!may )write|introduc\w+",
+    r"choos\w+|pick\w*|put|where|given by",
 )
 ASSUMING = _any(
     r"assum\w+|suppose|such that|if|whenever|provided|as soon as|as long as|conditions?|satisf\w+|requir\w+"
 )
-DERIVING = _any(r"then|thus|hence|therefore|so|have|get|gives?|obtain|yields?|follows|implies|becomes|find|by|since|as")
+DERIVING = _any(
+    r"then|thus|hence|therefore|so|have|get|gives?|obtain|yields?|follows|implies|becomes|find|note|observe|see|by|since|as"
+)
 CONCLUDING = _any(
     r"then|we have|it holds|holds|satisf(?:y|ies)|guarantees?|achieves?|ensures?|enjoys|is (?:bounded|at most)"
 )
@@ -83,3 +88,34 @@ def properties(sentence: Sentence, start: int, end: int) -> tuple[str, str]:
     found = _BEFORE.search(sentence.text[max(start - 60, 0) : start]) or _AFTER.match(sentence.text, end)
     curvature = _CURVATURE.search(sentence.text)
     return found[0].lower() if found else "", curvature[1] if curvature else ""
+
+
+def announces(text: str) -> bool:
+    """Do these words lead to something that is yet to be shown?"""
+    aims = list(_AIM.finditer(plain := words(text)))
+    return bool(aims) and not _ASSERTING.search(plain, aims[-1].end())
+
+
+def defines(clause: str) -> bool:
+    """Do these words, just before an equation, make it a definition?"""
+    cues = list(DEFINING.finditer(clause))
+    rest = re.sub(r"\b(?:as|by)\W*$", "and", clause[cues[-1].end() :] if cues else "")
+    return bool(cues) and not DERIVING.search(rest) and not re.search(r"\$\W*$", rest)
+
+
+def supposes(before: str, is_plain: bool, is_displayed: bool) -> bool:
+    """Do these words of a theorem lead to a hypothesis? A plain formula gives one quantity a value or a range."""
+    before, clause = words(before), last_clause(before)
+    opens = re.search(r"(?i)\b(?:let|suppose|assume|if|fix|consider|given|set|define|run)\b", before)
+    is_open = not re.search(r"(?i)\b(?:then|we have|it holds)\b", before)
+    after_comma = before.rstrip().endswith("$,")
+    if is_displayed:
+        cue = ASSUMING.search(clause) or DEFINING.search(clause)
+        return bool((opens and is_open and cue and not after_comma) or re.fullmatch(r"\W*where\W*", before))
+    if opens and is_open:
+        return is_plain or not after_comma
+    names = re.search(r"(?i)\b(?:where|with|for|when(?:ever)?|provided|choos\w+|choice|setting|taking)\b[^$]*$", before)
+    lists = re.match(r"(?i)where\b", before) or (
+        is_open and not after_comma and re.match(r"(?i)(?:for|with)\b", before)
+    )
+    return is_plain and bool((names and not CONCLUDING.search(names[0])) or lists)

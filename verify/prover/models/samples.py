@@ -30,14 +30,15 @@ _LEAST_GAP = 1e-7
 class Samples:
     """Immutable. There may be none, if the conditions are hard to meet. A name that they lack is undefined."""
 
-    def __init__(self, sequent: Sequent, seed: int = 0) -> None:
+    def __init__(self, sequent: Sequent, seed: int = 0, *, quick: bool = False) -> None:
+        """If `quick`, all sizes are small, and conditions that are hard to meet are soon given up."""
         plan, rng = plan_for(sequent), np.random.default_rng(seed)
         self._lower, self._seed = plan.lowering.term, seed
         self._values: dict[Expression, Array] = {}
         self._batches: list[Batch] = []
-        for caps, count in _sizes(plan):
+        for caps, count in _sizes(plan)[: 1 if quick else None]:
             with np.errstate(all="ignore"), suppress(TooLarge):
-                self._batches += _varied(Population(Layout(plan, caps, tame=True), rng, 3 * count), count)
+                self._batches += _varied(Population(Layout(plan, caps, tame=True), rng, 3 * count), count, quick)
 
     def __len__(self) -> int:
         return sum(batch.count for batch in self._batches)
@@ -104,13 +105,13 @@ def _sizes(plan: Plan) -> list[tuple[dict[str, int], int]]:
     return [(small, SHORT), *[(small | large, LONG)] * bool(large)]
 
 
-def _varied(population: Population, count: int) -> list[Batch]:
+def _varied(population: Population, count: int, quick: bool) -> list[Batch]:
     """Mostly as drawn, with some in which the goals are nearly tight."""
     drawn = []
-    for attempt in range(max(count // 5, 1)):
+    for attempt in range(5 if quick else max(count // 5, 1)):
         population.start() if attempt < 3 else population.step()
         drawn.append(population.tried[:, population.scores < INFEASIBLE])
-        if sum(genes.shape[1] for genes in drawn) >= count:
+        if sum(genes.shape[1] for genes in drawn) >= (count // 3 if quick else count):
             break
     drawn = [np.hstack(drawn)[:, : count - count // 9]]
     if count // 9:
