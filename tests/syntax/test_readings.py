@@ -6,6 +6,9 @@ from verify.syntax.statements import read_typed
 from verify.syntax.typed import Typed
 
 READINGS = {
+    r"a_n \le n a_1 ## a_{m+n} \le a_m + a_n": (
+        "a[n] <= n*a[1]; all(all(a[m + s] <= a[m] + a[s] for s in 1..n) for m in 1..n); n >= 1; --int n"
+    ),
     r"x_{T-1} \ge 0 ## x_t \ge 0": "x[T - 1] >= 0; all(x[t] >= 0 for t in 0..T); T >= 1; --int T",
     r"V_h \le H ## V_h \le 1 + V_{h+1} ## V_{H+1} = 0": (
         "all(V[h] <= H for h in 1..H); all(V[h] <= 1 + V[h + 1] for h in 1..H); V[H + 1] == 0; H >= 1; --int H"

@@ -227,6 +227,10 @@ class Quantifier:
 
     def _speaks_of_all(self, link: Link, index: str) -> bool:
         """The index is also a variable of the claim, so the condition may be about that one entry."""
+        free = {*self._candidates(link)} - self.own
+        subscripts = [{*variables_of(each)} for x in mentions(link.term) for each in x.entry.indices]
+        if any(index in names and names & free for names in subscripts):
+            return True  # as the n of a_{m+n} <= a_m + a_n does
         for slot in offsets(link.term, index):
             if any(
                 x != index and x not in self.own and slot in offsets(other.term, x)
