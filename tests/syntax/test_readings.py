@@ -6,6 +6,9 @@ from verify.syntax.statements import read_typed
 from verify.syntax.typed import Typed
 
 READINGS = {
+    r"\|A^{-1} B\|_2 \le 1 ## A, B \succ 0": (
+        "opnorm(inverse(A)*B) <= 1; pd(A); pd(B); A in reals(d, d); B in reals(d, d); --int d"
+    ),
     r"a_n \le n a_1 ## a_{m+n} \le a_m + a_n": (
         "a[n] <= n*a[1]; all(all(a[m + s] <= a[m] + a[s] for s in 1..n) for m in 1..n); n >= 1; --int n"
     ),

@@ -82,7 +82,7 @@ class Shapes:
             case Apply(operator, arguments) if operator in _OF_NUMBERS:
                 numbers = arguments
             case Relation():
-                self.compared |= {key_of(side) for side in children(node)}
+                self.compared |= {key_of(side) for side in children(node) if isinstance(side, Variable | Entry)}
             case Binder(_, index, ends):
                 numbers = [Variable(index), *ends]
             case Entry(_, indices):
