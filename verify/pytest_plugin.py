@@ -91,8 +91,11 @@ class ClaimItem(pytest.Item):
 
     def runtest(self) -> None:
         from verify.api.testing import assert_holds
+        from verify.prover.composing.citations import among
+        from verify.runner.loading import claims_in
 
-        assert_holds(self.claim)
+        module = self.getparent(pytest.Module)
+        assert_holds(among(self.claim, lambda id: claims_in(module.obj).get(id) if module else None))
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
         if isinstance(excinfo.value, AssertionError | ValueError):

@@ -3,7 +3,6 @@
 import difflib
 import hashlib
 from collections.abc import Callable, Iterator
-from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, TypeVar
@@ -89,7 +88,8 @@ def among(claim: C, find: Find) -> C:
     if not isinstance(claim, Citing) or not claim.uses or claim._node:
         return claim
     linked = object.__new__(type(claim))
-    vars(linked).update(copy(vars(claim)), find=find)
+    earlier = claim.find
+    vars(linked).update(vars(claim), find=lambda id: earlier(id) or find(id))
     return linked
 
 

@@ -1,0 +1,5 @@
+"""Regret theorems for every horizon, dimension and sequence of losses, proved from the update rule."""
+
+from verify import Paper
+
+PAPER = Paper(title="Standard regret theorems, in our own words")
