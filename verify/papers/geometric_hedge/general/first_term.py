@@ -1,0 +1,107 @@
+"""§3.2.1, for every dimension, decision set and distribution.
+
+From (10) on, the points are written in an eigenbasis of C: b[k, i] is βᵢ(x[k]), and the eigenvalues are as in (8).
+"""
+
+from functools import partial
+
+from verify import inequality
+from verify.papers.geometric_hedge import PAPER
+from verify.papers.geometric_hedge.general.estimates import POINTS, ROUND, ROWS, form, image, mean
+from verify.papers.steps import each, exchange
+
+general = partial(inequality, source=PAPER.at("§3.2.1"), expect="proved")
+
+EIGENVECTOR = [*ROUND, "v in reals(n)", "C*v == lambda*v", "norm(v)^2 == 1"]
+EQ_8 = [*image("v"), *form("v", "v"), "dot(v, C*v) == lambda*norm(v)^2", f"{mean('dot(v, x[k])^2')} == lambda"]
+
+second_moments = general(
+    "ghp/eq-8/general",
+    EQ_8[-1],
+    given=EIGENVECTOR,
+    steps=EQ_8[:-1],
+    title="(8), for any unit eigenvector v of C",
+)
+
+mean_projections = general(
+    "ghp/eq-9/general",
+    f"abs({mean('dot(v, x[k])')}) <= sqrt(lambda)",
+    given=EIGENVECTOR,
+    steps=[*EQ_8, f"{mean('dot(v, x[k])')}^2 <= {mean('dot(v, x[k])^2')}"],
+    title="(9), for any unit eigenvector v of C",
+)
+
+EIGENBASIS = [
+    "p in simplex(K)",
+    "n >= 1",
+    *each(ROWS, f"lambda[i] == {mean('b[k, i]^2')}", "lambda[i] > 0", f"m[i] == {mean('b[k, i]')}"),
+    "a[k, i] = b[k, i]*m[i]/lambda[i]",
+]
+SUM, SQUARES = f"sum(a[k, i] for {ROWS})", f"sum(a[k, i]^2 for {ROWS})"
+MOMENTS = f"sum({mean('b[k, i]^2')}*m[i]^2/lambda[i]^2 for {ROWS})"
+ESTIMATES = [
+    *each(POINTS, "0 <= g[k] <= 1", f"Y[k] == g[k]*sum(p[l]*sum(b[k, i]*b[l, i]/lambda[i] for {ROWS}) for l in 1..K)"),
+    f"mu == {mean('Y[k]')}",
+]
+IN_BASIS = each(
+    POINTS,
+    *exchange(
+        f"p[l]*sum(b[k, i]*b[l, i]/lambda[i] for {ROWS})",
+        "l in 1..K",
+        "p[l]*b[k, i]*b[l, i]/lambda[i]",
+        ROWS,
+        "a[k, i]",
+    ),
+    f"Y[k] == g[k]*{SUM}",
+)
+EQ_9 = each(ROWS, f"{mean('b[k, i]')}^2 <= {mean('b[k, i]^2')}", "m[i]^2 <= lambda[i]")
+
+variance = general(
+    "ghp/eq-10/general",
+    f"{mean('(Y[k] - mu)^2')} <= {mean('Y[k]^2')} == {mean(f'(g[k]*{SUM})^2')} <= {mean(f'{SUM}^2')}",
+    given=[*EIGENBASIS, *ESTIMATES],
+    steps=[
+        *IN_BASIS,
+        f"{mean('(Y[k] - mu)^2')} == {mean('Y[k]^2')} - 2*mu*{mean('Y[k]')} + mu^2*sum(p[k] for {POINTS})",
+    ],
+    title="(10) in an eigenbasis of C, where Y[k] is the mean of Ĝ·x under p if x[k] is drawn",
+)
+
+square_of_sum = general(
+    "ghp/eq-11/general",
+    f"{mean(f'{SUM}^2')} <= n*{mean(SQUARES)}",
+    given=["p in simplex(K)", "n >= 1"],
+    steps=each(POINTS, f"{SUM}^2 <= n*{SQUARES}"),
+    title="(11), for any numbers aᵢ",
+)
+
+law_of_draw = general(
+    "ghp/eq-12/general",
+    f"n*{mean(SQUARES)} == n*sum(c[i]^2*{mean('b[k, i]^2')} for {ROWS})",
+    given=["p in simplex(K)", "n >= 1", "a[k, i] = c[i]*b[k, i]"],
+    steps=exchange(f"p[k]*{SQUARES}", POINTS, "p[k]*a[k, i]^2", ROWS, f"c[i]^2*{mean('b[k, i]^2')}"),
+    title="(12), for any numbers b[k, i] = βᵢ(x[k]) and c[i] = E βᵢ(x)/λᵢ",
+)
+
+variance_bound = general(
+    "ghp/eq-13/general",
+    f"n*{MOMENTS} <= n^2",
+    given=EIGENBASIS[:-1],
+    steps=[*EQ_9, *each(ROWS, f"{mean('b[k, i]^2')}*m[i]^2/lambda[i]^2 <= 1"), f"{MOMENTS} <= n"],
+    title="(13) in an eigenbasis of C",
+)
+
+y_range = general(
+    "ghp/y-range/general",
+    f"all(abs(Y[k]) <= n^2/sqrt(gamma) and abs(Y[k] - mu) <= 2*n^2/sqrt(gamma) for {POINTS})",
+    given=[*EIGENBASIS, *ESTIMATES, "gamma > 0", *each(ROWS, "lambda[i] >= gamma/n", *each(POINTS, "b[k, i]^2 <= n"))],
+    steps=[
+        *IN_BASIS,
+        *EQ_9,
+        *each(ROWS, "(m[i]/lambda[i])^2 <= 1/lambda[i]", "(m[i]/lambda[i])^2 <= n/gamma"),
+        *each(POINTS, *each(ROWS, "a[k, i]^2 <= n^2/gamma", "-n/sqrt(gamma) <= a[k, i] <= n/sqrt(gamma)")),
+        *each(POINTS, *(f"-n^2/sqrt(gamma) <= {each} <= n^2/sqrt(gamma)" for each in (SUM, "Y[k]"))),
+        "-n^2/sqrt(gamma) <= mu <= n^2/sqrt(gamma)",
+    ],
+    title="§3.2.1: the range of Y, in an eigenbasis of C with eigenvalues at least γ/n, for points of norm at most √n",
+)
