@@ -70,6 +70,12 @@ def test_a_guess_is_a_condition_until_the_user_confirms_it(last_link):
     assert last_link(body, Answers((Hypothesis(r"c_t \ge 0"),)))[0].status == "follows"
 
 
+def test_a_free_index_is_guessed_to_be_in_range(last_link):
+    body = r"Let $w_i > 0$ and $W = \sum_{i=1}^N w_i$. " + proof(r"Hence \[ \log W \ge \log w_k. \]")
+    outcome, _ = last_link(body)
+    assert (outcome.status, set(outcome.conditions)) == ("conditional", {"k >= 1", "k <= N"})
+
+
 def test_the_user_says_that_a_name_is_a_number(last_link):
     body = r"We call $h(x)$ and $2h$ alike. " + proof(r"Hence \[ h(x + y) + 1 = 1 + h x + h y. \]")
     outcome, _ = last_link(body)
@@ -119,6 +125,8 @@ LINK = r"Hence \[ u + 1 \le v + 2. \]"
         proof(rf"Case 1: $w > 0$. Then $u \le v$. Case 2: $w \le 0$. {LINK}"),
         proof(rf"With probability one half, $u \le v$. {LINK}"),
         proof(rf"{LINK} Hence $u \le v$."),
+        proof(rf"We know that $u = O(T)$ and $v = O(T)$. {LINK}"),
+        proof(rf"We know that $u = \mathcal{{O}}(\log T)$ and $v = \mathcal{{O}}(\log T)$. {LINK}"),
         proof(rf"We prove Theorem \ref{{thm}}. {LINK}", r"We have $u \le v$."),
         proof(rf"We know that $u \le v$, $w \le 0$ and $w \ge 1$. Hence \[ u + w + 5 \le v. \]"),  # noqa: F541
         r"\begin{theorem} Let $u \le v$. \end{theorem}" + proof(LINK),

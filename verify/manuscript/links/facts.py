@@ -15,6 +15,7 @@ from verify.manuscript.links.terms import (
     SIZES,
     index_letters,
     inner_terms,
+    is_indefinite,
     is_index_letter,
     is_parameter,
     is_unknown,
@@ -51,7 +52,12 @@ def stated(left: str, sign: str, right: str, usage: Usage) -> list[Fact]:
             lefts, rights = (left, right) if sign != "=:" else (right, left)
             pairs = ((x, y) for x in _sides(lefts, usage) for y in _sides(rights, usage))
             found = [Relation(x, SIGNS[sign], y) for x, y in pairs]
-            return [general(each) for x in found if not _assigns(x, sign) for each in _projection(x)]
+            return [
+                general(each)
+                for x in found
+                if not _assigns(x, sign) and not is_indefinite(x)
+                for each in _projection(x)
+            ]
     return []
 
 

@@ -1,6 +1,6 @@
 """Signs and ranges that authors leave unsaid. A link that needs one is only conditional."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from verify.checker.deductions.keys import key
 from verify.manuscript.links.bindings import Known
@@ -30,7 +30,7 @@ _AT_MOST_ONE: dict[str, Sign] = {"delta": "<", "gamma": "<", "p": "<="}
 
 def guesses(
     goal: Relation,
-    known: Iterable[Known],
+    known: Collection[Known],
     givens: Sequence[Given],
     vectors: Collection[Head],
     ranges: Sequence[Expression],
@@ -86,10 +86,30 @@ def guesses(
     spans = [x for x in spans if variables_of(x) and not (x.right == ONE and isinstance(x.left, Variable))]
     usual = [x for x in ranges if children(x)[1] in ends]
     usual += [Relation(children(x)[0], ">=", ONE) for x in usual]
+    usual += _in_range(known)
     keys = {key(given.term) for given in givens}
     return [
         term for name, term in {key(x): x for x in (*domain, *bold, *spans, *usual, *plain)}.items() if name not in keys
     ]
+
+
+def _in_range(known: Collection[Known]) -> Iterator[Expression]:
+    """That the k of w[k] is one of the i that a sum of w[i] runs over."""
+    entries = [(x, context) for x, context in known if isinstance(x, Entry)]
+    ends = {
+        (_family(entry), place): binder.ends
+        for entry, context in entries
+        for place, index in enumerate(entry.indices)
+        for binder in context
+        if index == Variable(binder.index) and binder.ends[1:] and isinstance(binder.ends[1], Variable)
+    }
+    for entry, context in entries:
+        for place, index in enumerate(entry.indices):
+            span = ends.get((_family(entry), place))
+            is_free = isinstance(index, Variable) and index.name not in {*SIZES, *"ts", *(x.index for x in context)}
+            if span and (is_free or isinstance(index, Entry)):
+                yield throughout(Relation(index, ">=", span[0]), context)
+                yield throughout(Relation(index, "<=", span[1]), context)
 
 
 def _family(term: Expression) -> object:

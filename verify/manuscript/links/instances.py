@@ -54,6 +54,8 @@ class Instances:
         self.known: dict[str, Known] = {}
         self.givens: dict[object, Given] = {}
         self._defined: set[object] = set()
+        self._incidental: set[str] = set()
+        """Quantities that only another relation brought. They get their ranges and definitions, and no more."""
         self._reached: dict[Fact, set[str]] = {}
         self._members = {key(x.term) for x in problem.facts if isinstance(x.term, Apply)}
         self._learn(in_coordinates(remainder(problem.goal), self.space), ())
@@ -109,6 +111,8 @@ class Instances:
         """`strangers` is how many quantities an instance may bring that are not known yet."""
         if not isinstance(fact.term, Relation):
             return
+        if fact.kind != "range":
+            known = {name: each for name, each in known.items() if name not in self._incidental}
         # A recursion is unrolled once.
         reached = self._reached.setdefault(fact, set())
         targets = [each for name, each in known.items() if name not in reached]
@@ -169,7 +173,9 @@ class Instances:
         asked = (with_values(each, values) for each in fact.provided)
         provided = tuple(throughout(x, context) for x in asked if key(x) not in granted)
         self.givens.setdefault(key(condition), Given(condition, fact, provided))
-        return self._learn(term, context)
+        new = self._learn(term, context)
+        self._incidental.update(() if fact.is_about_one else new)
+        return new
 
     def _histories(self, fact: Fact, scored: Sequence[_Candidate]) -> Iterator[tuple[Values, Context]]:
         """A step from t to t + 1, for all t up to a sum's end."""

@@ -148,7 +148,8 @@ class _Poser:
                     or any(x.link in self.distrusted for x in said.premises)
                 ):
                     continue
-                hidden = subject is not None and subjects.setdefault(subject, said.block) != said.block
+                derived = fact.kind == "equation" and number < len(near)
+                hidden = subject is not None and not derived and subjects.setdefault(subject, said.block) != said.block
                 if hidden and (number >= len(near) or (fact.kind == "definition" and not fact.generic)):
                     continue
                 chosen.setdefault((fact.term, fact.generic), said)

@@ -118,7 +118,7 @@ class PaperReader(folds.LenientReader):
     def factor(self, row: Row, index: int) -> Step:
         item, after = row[index], at(row, index + 1)
         match item.kind:
-            case kind if kind not in OPERANDS:
+            case kind if kind not in OPERANDS or item.value == "arg":
                 raise error_at(item, "it is not clear how far this reaches")
             case "BIG":
                 return folds.folded(self, row, index)
@@ -175,8 +175,11 @@ class PaperReader(folds.LenientReader):
         plain, squared = copy(name), spelling(raised_row(name)) == "2"
         plain.upper = None if squared else name.upper
         function = self._labelled(plain)
+        function = Variable(function.name) if isinstance(function, Constant) else function
+        if not isinstance(function, Variable | Entry):
+            raise error_at(name, "this is no function")
         pieces = [x for x in split(bracket.rows[0], "COMMA", "MID", "AND") if x]
-        if head(name) in self.usage.tables and isinstance(function, Variable | Entry):
+        if head(name) in self.usage.tables:
             indices = (*children(function), *(self.expression(x, name) for x in pieces))
             twin = (name.value, len(indices)) in self.usage.heads and name.value in self.usage.coordinate_first
             value = self.scripted(Entry(function.name + "_of" * twin, indices), bracket)

@@ -1,6 +1,5 @@
 """Whether a link that fails under all its premises is a slip. Most are not: they rest on what was not read."""
 
-import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import chain, islice
@@ -20,6 +19,7 @@ from verify.manuscript.links.terms import (
     SIZES,
     UNCLEAR,
     is_calligraphic,
+    is_indefinite,
     is_parameter,
     is_unknown,
     name_of,
@@ -37,7 +37,6 @@ MAX_PROOFS = 5
 MAX_QUANTITIES = 14
 _SURENESS = {"constant": 0.9, "sign": 0.9, "power": 0.85, "direction": 0.8, "factor": 0.75, "index": 0.8}
 _SURENESS |= {"name": 0.6, "relation": 0.5}
-_ORDERS = re.compile(r"(?:O|o|Omega|Theta)(?:_cal|_tilde)*|⟦.*(?:\\mathcal\{?O|\\dots|\\cdots|\\ldots|\\infty⟧|O\().*")
 
 
 class Suspicion(NamedTuple):
@@ -70,10 +69,11 @@ def suspect(problem: Problem, rounds: Rounds, prover: Prover) -> Suspicion | Non
 
 
 def _refutation(attempt: Attempt, effort: Effort) -> tuple[Attempt, Counterexample | Countermodel] | None:
-    """An equation between irrational numbers holds in the samples, but cannot be confirmed. It is then left out."""
+    """A tie between irrational numbers holds in the samples, but cannot be confirmed. Its premise is then left out."""
     plain = [x for x in attempt.givens if x.defines or not _is_equation(x.term)]
     updates = [x for x in attempt.givens if x in plain or (x.fact and x.fact.is_about_one)]
-    for givens in dict.fromkeys(map(tuple, (attempt.givens, updates, plain))):
+    underived = [x for x in attempt.givens if not x.fact or x.fact.is_about_one]
+    for givens in dict.fromkeys(map(tuple, (attempt.givens, updates, underived, plain))):
         if witness := (fewer := attempt.under(givens)).refute(0.08 * effort.budget, effort):
             return fewer, witness
     return None
@@ -85,10 +85,10 @@ def _is_equation(term: Expression) -> bool:
 
 def _is_plain(goal: Relation) -> bool:
     """With one reading, and no order of growth, matrix or operator in it."""
-    if any(map(is_calligraphic, _factors(goal))):
+    if is_indefinite(goal) or any(map(is_calligraphic, _factors(goal))):
         return False
     names = (name_of(part) for part, _ in occurrences(goal))
-    return not any(_ORDERS.fullmatch(x) or x.startswith((f"⟦{UNCLEAR}", "⟦matrix")) for x in names)
+    return not any(x.startswith((f"⟦{UNCLEAR}", "⟦matrix")) for x in names)
 
 
 def _factors(term: Expression) -> Iterator[Expression]:

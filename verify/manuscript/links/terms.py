@@ -22,6 +22,9 @@ UNCLEAR = "?"
 SIZES = frozenset("TKNMHdn")
 _INDEX = re.compile(r"(?:[ijkstnmha]|tau)(?:_prime)*")
 _CONTINUOUS = re.compile(r"(?:[xyzuvwfgp]|(?!tau|ell)[a-z]{2,})(?:_.*)?")
+_INDEFINITE = re.compile(
+    r"(?:O|o|Omega|Theta)(?:_cal|_tilde)*|⟦.*(?:\\mathcal\s*\{?\s*[Oo]\b|\\[cl]?dots|\\pm|\\infty⟧|\b[Oo]\().*"
+)
 _UNKNOWNS = ("call", "E", "P", "dot", "grad", "proj", "transpose", "ind", *NORMS)
 
 
@@ -191,3 +194,9 @@ def topics(term: Expression) -> frozenset[str]:
     """Its names, and a mark if it has a norm, since a bound on all distances names no point."""
     has_norm = any(isinstance(x, Apply) and x.operator in NORMS for x in parts(term))
     return names_in(term) | ({NORM_TOPIC} if has_norm else set())
+
+
+def is_indefinite(term: Expression) -> bool:
+    """Has it a part, such as O(log T), that may have another value wherever it is written?"""
+    calls = (x for x, _ in occurrences(term) if isinstance(x, Apply | Entry))
+    return any(_INDEFINITE.fullmatch(name_of(x)) for x in calls)

@@ -29,7 +29,7 @@ def transcribed(row: Row, scope: Sequence[str], prefix: str = "") -> Expression:
                 letters.setdefault(name, len(letters))
     text += source[end : row[-1].end].replace("#", "")
     text = re.sub(r"\\(?:left|right|[bB]igg?[lr]?)(?![A-Za-z])|\\[,;:! ]|\$", " ", text)
-    text = re.sub(r"(\\[A-Za-z]+|#[0-9]+) +(?=[A-Za-z0-9])| +", lambda x: f"{x[1]} " if x[1] else "", text)
+    text = re.sub(r"(\\[A-Za-z]+|#[0-9]+) +(?=[A-Za-z0-9#])| +", lambda x: f"{x[1]} " if x[1] else "", text)
     text = re.sub(r"(?<=[_^])\{(#[0-9]+|\w)\}", r"\1", text)
     hidden = [x for x in scope if x not in letters and any(full_name(y) == x for y in names_in(row))]
     return opaque(prefix + text, *map(Variable, (*letters, *hidden)))

@@ -7,7 +7,7 @@ from copy import copy
 from typing import Literal
 
 from verify.manuscript.links.rows import Unreadable, raised_row, row_of
-from verify.manuscript.links.terms import is_index_letter
+from verify.manuscript.links.terms import SIZES, is_index_letter
 from verify.syntax.items import OPERANDS, Item, Row, at, has, is_sum, lone, names_in, rows_in, spelling, split
 from verify.syntax.notation import FUNCTION_LETTERS
 
@@ -87,7 +87,12 @@ class Usage:
                 self.tables.add(head(item))
 
     def _note_matrices(self, *rows: Row) -> None:
-        names = (item.value for row in rows for item in row if item.kind == "NAME")
+        names = (
+            item.value
+            for row in rows
+            for item in row
+            if item.kind == "NAME" and (item.lower or item.value not in SIZES - {"H"})
+        )
         self.matrices |= {name for name in names if name[0].isupper() and name not in ("T", "F")}
 
     def bracket_after(self, name: Item, bracket: Item) -> Literal["call", "product", "unclear"]:
