@@ -38,8 +38,8 @@ class Prover:
         least = self._fewest(attempt)
         if found := self._decided(least, _FIRST):
             return self._without_idle(found, [x for x in least.givens if not x.fact and _is_beyond_samples(x)])
-        # Samples miss rare failures, so a sign that seemed idle may be needed after all.
-        signs = [x for x in attempt.givens if x in least.givens or not x.fact or x.fact.kind == "range"]
+        # A sign that the other givens imply, or that samples cannot show to be needed, may be what the proof lacks.
+        signs = self._fewest(attempt, keeping_signs=True).givens
         refuted = isinstance(self._tried.get(least.statement), Counterexample | Countermodel)
         for givens in (signs, attempt.givens)[: 1 + refuted]:
             if found := self._decided(attempt.under(givens), _SECOND):
@@ -52,10 +52,11 @@ class Prover:
         evidence = self._tried[attempt.statement]
         return Proved(attempt, evidence) if evidence is not None and is_proof(evidence) else None
 
-    def _fewest(self, attempt: Attempt) -> Attempt:
+    def _fewest(self, attempt: Attempt, keeping_signs: bool = False) -> Attempt:
         """By the samples. Halves are left out at once where they can be."""
         kept = [x for x in attempt.givens if _is_beyond_samples(x)]
-        waiting = [[x for x in _by_doubt(attempt.givens) if x not in kept]]
+        signs = [x for x in attempt.givens if keeping_signs and (not x.fact or x.fact.kind == "range")]
+        waiting = [[x for x in _by_doubt(attempt.givens) if x not in (*kept, *signs)]]
         while waiting and self.effort.seconds_left() > 0:
             group = waiting.pop()
             fewer = attempt.under([x for x in attempt.givens if x not in group])
