@@ -107,6 +107,12 @@ def test_bad_citations_are_named(uses, message):
         certify("x <= x + 1", uses=uses)
 
 
+def test_the_events_of_all_rounds_add():
+    each = assumed("all(P(X[t] > a) <= delta/T for t in 1..T)", given="T >= 1", random="X")
+    certificate = certify("P(max(X[t] for t in 1..T) > a) <= delta", given="T >= 1", random="X", uses=each)
+    assert certificate.verdict == "proved"
+
+
 def events(count):
     good = [assumed(f"P(X{k} <= {k}) >= 1 - d{k}", f"good-{k}", random=f"X{k}") for k in range(1, count)]
     return [*good, assumed("P(Y > 1) <= c", "bad", random="Y")]

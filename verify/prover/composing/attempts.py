@@ -97,7 +97,10 @@ def _as_deduction(statement: InequalityStatement, evidence: Evidence, attempt: "
     lemmas = as_lemmas("", statement, evidence, _CONVERSION_SECONDS)
     if not lemmas or read_sequent(statement).definitions:
         return Inconclusive("neither a proof nor a counterexample was found: try a larger budget, or give steps")
-    return rule.Deduction(lemmas[-1].proof, attempt.models.example(1) or Model(getattr(evidence, "example", {})))
+    return rule.Deduction(
+        structs.replace(lemmas[-1].proof, lemmas=tuple(lemmas[:-1])),
+        attempt.models.example(1) or Model(getattr(evidence, "example", {})),
+    )
 
 
 def _given_assumptions(
@@ -164,7 +167,7 @@ class _Attempt(SequentAttempt):
         return list(dict.fromkeys(each for search in self._searches.values() for each in search.citer.remarks()))
 
 
-class _Search(deductions._Attempt):
+class _Search(deductions.Attempt):
     def __init__(
         self,
         statement: InequalityStatement,

@@ -59,7 +59,7 @@ class Citing(Claim):
         super().__init__(id, lambda: self.statement, about)
         self.texts, self.typed, self.steps, self.uses = texts, (texts.claim, *texts.given), texts.steps, uses
         self.about = structs.replace(self.about, uses=tuple(dict.fromkeys(use.id for use in uses)))
-        self.find: Find = {}.get
+        self.find: Find = _nothing
         self.searchable: list[Claim] = []
         """Once it is read: the claims about cases or trials that it assumes."""
         self._node: Node | None = None
@@ -80,7 +80,11 @@ class Citing(Claim):
 
     def __getstate__(self) -> dict[str, object]:
         """Another process needs what was read, and none of the claims that it was read from."""
-        return vars(self) | {"_node": self.node(), "_statement": None, "find": {}.get, "searchable": [], "uses": ()}
+        return vars(self) | {"_node": self.node(), "_statement": None, "find": _nothing, "searchable": [], "uses": ()}
+
+
+def _nothing(id: str) -> None:
+    return None
 
 
 def among(claim: C, find: Find) -> C:

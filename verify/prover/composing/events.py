@@ -10,7 +10,7 @@ from verify.claims import deductions as rule
 from verify.maths.printing import to_text
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Expression, Relation
 from verify.maths.walking import joined, negate
-from verify.prover.deductions.algebra import atoms_of, call, rational, slack
+from verify.prover.deductions.algebra import add, atoms_of, call, rational, slack
 from verify.prover.deductions.closing import conclude, leaf
 from verify.prover.deductions.tasks import Facts, Reason, Task
 from verify.prover.deductions.totals import binders, termwise
@@ -23,6 +23,8 @@ def by_union_bound(task: Task) -> Reason | None:
     """Each probability is bounded from above, as that of a bad event, or from below, as that of a good one."""
     own = list(_events(task.goal))
     known = {key(event): (event, bad, fact) for fact in task.frame.given for event, bad in _events(fact)}
+    if len(own) == 1 and (reason := _over_ranges(task, *own[0], [each[:2] for each in known.values()])):
+        return reason
     if len(own) != 1 or not 0 < len(known) <= MAX_EVENTS:
         return None
     ((event, bad),), others = own, list(known.values())
@@ -32,6 +34,34 @@ def by_union_bound(task: Task) -> Reason | None:
         task, _failure(event, bad), "<=", failures, lambda x: how(x) if x.frame is not task.frame else x.prove()
     )
     return conclude(task, *facts, *(fact for _, _, fact in others)) if facts else None
+
+
+def _over_ranges(task: Task, event: Binder, bad: bool, singles: Sequence[tuple[Binder, bool]]) -> Reason | None:
+    """Where a fact bounds an event in each round, the sum over the rounds is proposed as a step."""
+    sums = [
+        replace(fact, operator="sum", body=_chance_of_failure(*each))
+        for fact in task.frame.given
+        if isinstance(fact, Binder) and len(fact.ends) == 2 and not fact.where
+        for each in _events(fact.body)
+    ]
+    total = joined("add", [*sums, *(_chance_of_failure(*each) for each in singles)])
+    shown = sums and task.show(Relation(_chance_of_failure(event, bad), "<=", total))
+    bounds = [each for term in sums for each in _bounded(task, term)] if shown else []
+    return task.close(*shown, *bounds) if shown else None
+
+
+def _bounded(task: Task, total: Binder) -> Facts:
+    """By the sum of the bounds that the facts put on its terms."""
+    for fact in task.frame.given:
+        if isinstance(fact, Binder) and fact.ends == total.ends and isinstance(fact.body, Relation):
+            bound = add(total.body, slack(fact.body))
+            if not binders(bound, "E"):
+                return termwise(task, total, "<=", replace(total, body=bound)) or ()
+    return ()
+
+
+def _chance_of_failure(event: Binder, bad: bool) -> Expression:
+    return event if bad else call("sub", ONE, event)
 
 
 def _events(fact: Expression) -> Iterator[tuple[Binder, bool]]:

@@ -14,7 +14,7 @@ from verify.claims.inequalities import Computation, Derivation, InequalityStatem
 from verify.claims.proofs import Proof
 from verify.maths.printing import to_text
 from verify.maths.problem import read_sequent
-from verify.maths.terms import Relation, Sequent
+from verify.maths.terms import Expression, Relation, Sequent
 from verify.maths.walking import conjuncts
 from verify.prover.deductions import find_deduction
 from verify.support.references import lemma_name
@@ -44,7 +44,7 @@ def _reasoning(sequent: Sequent, evidence: Proved) -> rule.Reasoning | None:
 
 def _from_scalar_proof(sequent: Sequent, proof: Proof) -> rule.Reasoning | None:
     """A scalar step would use a condition `x == term` to eliminate x, so it is tried in another form too."""
-    arguments, turned = iter(proof.goals), {}
+    arguments, turned = iter(proof.goals), dict[Expression, list[Expression]]()
     counts = [1 + (isinstance(goal, Relation) and goal.sign == "==") for goal in sequent.goals]
     proofs = [Proof(tuple(next(arguments) for _ in range(count)), proof.facts) for count in counts]
     for x in sequent.conditions:
@@ -65,6 +65,6 @@ def _from_scalar_proof(sequent: Sequent, proof: Proof) -> rule.Reasoning | None:
     return None
 
 
-def _show(sequent: Sequent, claim: Relation) -> rule.Reasoning | None:
+def _show(sequent: Sequent, claim: Expression) -> rule.Reasoning | None:
     found = find_deduction(replace(sequent, goals=(claim,)), 0.5)
     return found if found and not found.steps and not found.lemmas else None

@@ -105,7 +105,7 @@ def _unify(pattern: Expression, target: Expression, values: Values, bound: tuple
         case Variable(name), _:
             if set(bound).isdisjoint(variables_of(target)):
                 yield values | {name: target}
-        case Entry(name, indices), _ if name not in values and all(x in map(Variable, bound) for x in indices):
+        case Entry(name, indices), _ if name not in values and set(indices) <= set(map(Variable, bound)):
             own = variables_of(*indices)
             if len(own) == len(indices) and set(bound).difference(own).isdisjoint(variables_of(target)):
                 places = {x: Variable(f"m_{number}_m") for number, x in enumerate(own)}
@@ -116,8 +116,8 @@ def _unify(pattern: Expression, target: Expression, values: Values, bound: tuple
             yield from _each(indices, places, renamed, bound)
         case Binder(operator, _, ends, _, ()), Binder(other, _, limits, _, ()) if operator == other:
             index = Variable(f"#{len(bound)}")
-            for found in _each(ends, limits, values, bound):
-                yield from _unify(body_at(pattern, index), body_at(target, index), found, (*bound, index.name))
+            for ranged in _each(ends, limits, values, bound):
+                yield from _unify(body_at(pattern, index), body_at(target, index), ranged, (*bound, index.name))
         case Relation(left, sign, right), Relation(one, other, two):
             if sign.rstrip("=") == other.rstrip("="):
                 yield from _each((left, right), (one, two), values, bound)

@@ -52,7 +52,7 @@ def in_coordinates(
         if symbol.kind in ("function", "set"):
             found[name] = parse_term(text)
             continue
-        term, binders = read_steps(theorem, [text])[0], []
+        term, binders = read_steps(theorem, [text])[0], list[Binder]()
         while isinstance(term, Binder):
             term, binders = term.body, [*binders, term]
         outcome = [x for x in binders[:1] if not x.ends and symbol.random]

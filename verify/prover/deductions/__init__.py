@@ -46,6 +46,7 @@ from verify.prover.deductions.clock import OutOfTime
 from verify.prover.deductions.tasks import Effort, Method, Reason, Search, Source, Task
 from verify.prover.deductions.totals import range_key
 from verify.prover.deductions.vectors import eliminating, expectations, functions, matrices, relaxing, shares, singling
+from verify.support.references import citations
 
 METHODS: list[tuple[int, Method]] = [
     (0, closing.by_fixing),
@@ -123,7 +124,7 @@ TRACKS = (
 TURN = 0.5
 MAX_UNFINISHED = 4
 
-_unfinished: dict[object, "_Attempt"] = {}
+_unfinished: dict[object, "Attempt"] = {}
 
 
 def find_deduction(
@@ -139,7 +140,7 @@ def find_deduction(
     sequent goes on where this one stopped.
     """
     name = sequent.goals, sequent.conditions, tuple(sequent.symbols.items()), tuple(steps), seed
-    attempt = _unfinished.pop(name, None) or _Attempt(Search(sequent, seed, METHODS, SOURCES), steps)
+    attempt = _unfinished.pop(name, None) or Attempt(Search(sequent, seed, METHODS, SOURCES), steps)
     with suppress(RecursionError), _seldom_collecting():
         if found := attempt.go_on(seconds, proved):
             return found
@@ -149,7 +150,7 @@ def find_deduction(
     return None
 
 
-class _Attempt:
+class Attempt:
     def __init__(self, search: Search, steps: Sequence[Expression]) -> None:
         self.search, self.steps, self.done = search, list(dict.fromkeys(steps)), list[Expression]()
         self.passes, self.tracks, self.due = 0, list(map(list, TRACKS)), list[list[Effort]]()
@@ -240,15 +241,8 @@ def _with_the_others(task: Task, goals: Sequence[Expression]) -> Reason | None:
 def _reasoning(search: Search, reasons: Sequence[Reason]) -> rule.Reasoning:
     steps, _ = search.root.steps_for(frozenset().union(*(reason.needs for reason in reasons)))
     by = tuple(reason.by for reason in reasons)
-    cited = set(_citations((*steps, *by)))
+    cited = set(citations((*steps, *by)))
     for lemma in reversed(search.lemmas.values()):
         if lemma.name in cited:
-            cited.update(_citations((*lemma.proof.steps, *lemma.proof.by)))
+            cited.update(citations((*lemma.proof.steps, *lemma.proof.by)))
     return rule.Reasoning(by, steps, tuple(lemma for name, lemma in search.lemmas.items() if name in cited))
-
-
-def _citations(rules: Sequence[rule.Rule]) -> Iterator[str]:
-    for each in rules:
-        if isinstance(each, rule.Cite):
-            yield each.theorem
-        yield from _citations((*each.by, *(each.steps if isinstance(each, rule.After) else ())))
