@@ -54,7 +54,8 @@ def in_coordinates(
             continue
         term, binders = read_steps(theorem, [text])[0], list[Binder]()
         while isinstance(term, Binder):
-            term, binders = term.body, [*binders, term]
+            binders.append(term)
+            term = term.body
         outcome = [x for x in binders[:1] if not x.ends and symbol.random]
         count, binders = symbol.indices - symbol.random, binders[len(outcome) :]
         if len(binders) < count:
