@@ -90,12 +90,10 @@ class ClaimItem(pytest.Item):
         self.claim = claim
 
     def runtest(self) -> None:
-        from verify.api.testing import assert_holds
-        from verify.prover.composing.citations import among
-        from verify.runner.loading import claims_in
+        from verify.api.testing import assert_holds, in_module
 
         module = self.getparent(pytest.Module)
-        assert_holds(among(self.claim, lambda id: claims_in(module.obj).get(id) if module else None))
+        assert_holds(in_module(self.claim, module.obj) if module else self.claim)
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
         if isinstance(excinfo.value, AssertionError | ValueError):

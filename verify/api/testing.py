@@ -1,15 +1,24 @@
 """A claim as a test."""
 
+from types import ModuleType
+
 from verify.api.results import Result
 from verify.api.running import certify, fallen_assumption, keep, planned_effort
 from verify.api.selection import select
 from verify.api.sessions import sessions
 from verify.claims.about import ProfileName
 from verify.claims.errors import BadInput
+from verify.prover.composing.citations import among
 from verify.runner import certifying
 from verify.runner.acceptances import Acceptances
+from verify.runner.loading import claims_in
 from verify.support import files
 from verify.support.claim import Claim
+
+
+def in_module(claim: Claim, module: ModuleType) -> Claim:
+    """The claim, which may now use the module's other claims by id."""
+    return among(claim, lambda id: claims_in(module).get(id))
 
 
 def assert_holds(claim: Claim, *, profile: ProfileName | None = None, budget: float | None = None) -> Result:
