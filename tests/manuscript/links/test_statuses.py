@@ -125,6 +125,7 @@ LINK = r"Hence \[ u + 1 \le v + 2. \]"
         proof(rf"Case 1: $w > 0$. Then $u \le v$. Case 2: $w \le 0$. {LINK}"),
         proof(rf"With probability one half, $u \le v$. {LINK}"),
         proof(rf"{LINK} Hence $u \le v$."),
+        proof(r"Using $\sum_{t=1}^T 1/t \le 1$, \[ \sum_{t=1}^T \frac{2}{t} \le 2. \]"),
         proof(rf"We know that $u = O(T)$ and $v = O(T)$. {LINK}"),
         proof(rf"We know that $u = \mathcal{{O}}(\log T)$ and $v = \mathcal{{O}}(\log T)$. {LINK}"),
         proof(rf"We prove Theorem \ref{{thm}}. {LINK}", r"We have $u \le v$."),

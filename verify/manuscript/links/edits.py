@@ -35,10 +35,16 @@ def edits(link: Relation, quantities: Sequence[Expression], kept: Collection[Exp
         yield Edit("direction", Relation(link.left, FLIPPED[link.sign], link.right), "reverse the inequality")
     for place, side in ((1, "right"), (0, "left")):
         for kind, words, edited in _inside(children(link)[place], quantities, kept, True, ()):
-            yield Edit(kind, cast(Relation, _with_child(link, place, edited)), f"on the {side}, {words}")
+            # To scale a whole bound of several terms makes almost any inequality true.
+            if link.sign == "==" or not _wraps_a_sum(edited, children(link)[place]):
+                yield Edit(kind, cast(Relation, _with_child(link, place, edited)), f"on the {side}, {words}")
     signs: tuple[Sign, ...] = ("<=", ">=") if link.sign == "==" else ()
     for sign in signs:
         yield Edit("relation", Relation(link.left, sign, link.right), f"write {sign} for =")
+
+
+def _wraps_a_sum(edited: Expression, side: Expression) -> bool:
+    return isinstance(side, Apply) and side.operator in ("add", "sub") and side in children(edited)
 
 
 def _inside(
@@ -60,6 +66,8 @@ def _inside(
         ):
             addend = operator not in ("mul", "div", "pow", "neg", "call", "grad", "P", "ind", "")
             for kind, words, changed in _inside(child, quantities, kept, addend, inner):
+                if kind == "power" and operator in ("pow", "sqrt") and children(changed)[:1] == (child,):
+                    continue  # a power of a power is better said at the outer one
                 edited = _with_child(term, place, changed)
                 # A number or a letter may occur often, so it is shown with what holds it.
                 yield kind, _rewriting(term, edited) if not children(child) and len(shown(term)) < 60 else words, edited

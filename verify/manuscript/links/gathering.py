@@ -13,9 +13,10 @@ from verify.manuscript.links import wording
 from verify.manuscript.links.claims import Block, Said, said_in
 from verify.manuscript.links.facts import POINT
 from verify.manuscript.links.surroundings import Surroundings, chapter_of, home, proved_in
-from verify.manuscript.links.terms import is_index_letter, is_unknown, name_of
+from verify.manuscript.links.terms import SIZES, is_index_letter, is_unknown, name_of
 from verify.manuscript.links.usage import Usage
-from verify.maths.terms import Apply, Entry, Number, Relation, Variable
+from verify.maths.terms import Apply, Binder, Entry, Number, Relation, Variable
+from verify.maths.walking import parts
 
 MAX_BLOCKS_BACK = 60
 _GENERAL = ("section", "definition", "assumption", "algorithm")
@@ -164,7 +165,9 @@ def _is_asserted(said: Said, block: Block) -> bool:
     is_constant = doubts <= {"some", "exist", "exists"} and said.fact.kind == "range"
     if wording.announces(said.before) or (doubts and not is_constant):
         return False
-    return isinstance(block, Display) or _introduces(said) or not _is_passing_value(said)
+    if isinstance(block, Display):
+        return True
+    return not _is_known_sum(said) and (_introduces(said) or not _is_passing_value(said))
 
 
 def _introduces(said: Said) -> bool:
@@ -229,3 +232,10 @@ def _is_passing_value(said: Said) -> bool:
     if not (isinstance(term, Relation) and term.sign == "==" and isinstance(term.left, Variable)):
         return False
     return is_index_letter(term.left.name) and not re.search(r"(?i)\b(?:with|and|taking)\W*$", said.before)
+
+
+def _is_known_sum(said: Said) -> bool:
+    """A bound on a sum of numbers is for the prover to confirm. If it were wrong, it would only narrow down T."""
+    return (
+        not said.fact.is_about_one and said.names <= SIZES and any(isinstance(x, Binder) for x in parts(said.fact.term))
+    )
