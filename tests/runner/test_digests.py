@@ -36,3 +36,20 @@ def test_a_project_may_move_but_not_vanish(project):
     moved = shutil.move(project, project.with_name("moved"))
     assert code_digest([moved / "main.py"]) == before
     assert code_digest([project / "main.py"]) is None
+
+
+@pytest.mark.parametrize("line", ["sys.path.insert(0, 'lib')", "importlib.import_module(name)", "__import__(name)"])
+def test_code_that_computes_its_imports_has_no_complete_digest(tmp_path, line):
+    (tmp_path / "main.py").write_text(line)
+    assert code_digest([tmp_path / "main.py"]) is None
+    assert code_digest([tmp_path / "main.py"], complete=False)
+
+
+def test_a_module_on_the_search_path_counts(tmp_path, monkeypatch):
+    (tmp_path / "lib").mkdir()
+    (tmp_path / "main.py").write_text("import weights")
+    (tmp_path / "lib/weights.py").write_text("RATE = 1")
+    monkeypatch.syspath_prepend(tmp_path / "lib")
+    before = code_digest([tmp_path / "main.py"])
+    (tmp_path / "lib/weights.py").write_text("RATE = 2")
+    assert code_digest([tmp_path / "main.py"]) != before

@@ -6,7 +6,7 @@ digest of all that it says, and holds only for the checker and the predicate tha
 
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 
 import msgspec
@@ -28,7 +28,7 @@ class Acceptances:
 
     def __init__(self, folder: Path) -> None:
         self._name = f"{digest_of(bytes(folder.resolve()))}.jsonl"
-        self._code_digest = cache(code_digest)
+        self._code_digest = cache(partial(code_digest, complete=False))
 
     def code_of(self, certificate: Certificate) -> tuple[Path, ...] | None:
         """The user's files with which it was accepted. None unless it was, and any predicate is still the same."""

@@ -2,6 +2,8 @@
 
 import ast
 import hashlib
+import re
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
@@ -10,6 +12,7 @@ from pathlib import Path
 from verify.support.installation import is_ours, roots
 
 _INSTALLED = {"site-packages", "dist-packages"}
+_COMPUTED_IMPORT = re.compile(rb"\b(sys\.path|addsitedir|import_module|__import__|spec_from_file_location|runpy)\b")
 
 
 def digest_of(*parts: bytes) -> str:
@@ -22,16 +25,22 @@ def our_digest() -> str:
     return digest_of(*(name.encode() + sources[name].read_bytes() for name in sorted(sources)))
 
 
-def code_digest(files: Iterable[Path]) -> str | None:
-    """None if a file cannot be read. It depends on no path, so a project may be moved."""
+def code_digest(files: Iterable[Path], *, complete: bool = True) -> str | None:
+    """It depends on no path, so a project may be moved.
+
+    None if a file cannot be read, or if the digest is to be complete and a file computes what it imports.
+    """
     contents: dict[Path, bytes] = {}
     waiting = [file.resolve() for file in files]
     folders = {folder for file in waiting for folder in (file.parent, _import_root(file))}
+    folders |= {Path(entry).resolve() for entry in sys.path if not entry.startswith((sys.prefix, sys.base_prefix))}
     try:
         while waiting:
             if (file := waiting.pop()) not in contents:
                 contents[file] = file.read_bytes()
                 if not is_ours(file) and not _INSTALLED & set(file.parts):
+                    if complete and _COMPUTED_IMPORT.search(contents[file]):
+                        return None
                     waiting += _imported(file, contents[file], folders | {Path.cwd()})
     except OSError:
         return None

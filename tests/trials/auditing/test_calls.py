@@ -47,6 +47,8 @@ def test_any_three_required_names_are_the_documented_positions(names):
         ("*args", "arms=K horizon=T seed=seed"),
         ("n_arms, c=2, seed=None", "n_arms=K seed=seed"),
         ("N, c=2", "N=K"),
+        ("n_arms, num_turns, initial_seed", "n_arms=K num_turns=T initial_seed=seed"),
+        ("n_arms, duration=1000, seed_value=0", "n_arms=K duration=T seed_value=seed"),
         ("nA=10, c=2", "nA=K"),
         ("d, n", "d=K n=T"),
         ("n, K, seed", "n=T K=K seed=seed"),
@@ -69,7 +71,18 @@ def test_on_points_a_count_and_a_dimension_are_told_apart():
 
 @pytest.mark.parametrize(
     "signature",
-    ["n_arms, c, seed", "arms, gamma, seed", "n_arms, m", "K, T=1", "n_arms, n_iter=10", "arms, length=999, seed=0"],
+    [
+        "n_arms, c, seed",
+        "arms, gamma, seed",
+        "n_arms, m",
+        "K, T=1",
+        "n_arms, n_iter=10",
+        "arms, length=999, seed=0",
+        "n_arms, lower, upper",
+        "n_arms, rounds_per_arm, seed",
+        "n_arms, n_particles, seed",
+        "K, T, verbose",
+    ],
 )
 def test_an_unclear_factory_is_refused(signature):
     with pytest.raises(BadInput, match="--with"):
@@ -81,6 +94,12 @@ def test_an_unclear_factory_is_refused(signature):
     [
         ("x, y", {}, "x=action y=gain"),
         ("y, i", {}, "y=gain i=action"),
+        ("arm, x, delay=0", {}, "arm=action x=gain"),
+        ("i, k", {}, "i=action k=gain"),
+        ("outcome, selected", {}, "outcome=gain selected=action"),
+        ("x, played", {}, "x=gain played=action"),
+        ("arm, action_value", {}, "arm=action action_value=gain"),
+        ("arm_value, arm", {}, "arm_value=gain arm=action"),
         ("I_t, ell_t", {}, "I_t=action ell_t=loss"),
         ("context=None, action=None, reward=None", {}, "action=action reward=gain"),
         ("arm, loss", {"losses": True}, "arm=action loss=gain"),
@@ -101,6 +120,9 @@ def test_update_gets_what_its_names_say(signature, options, call):
         ("gradient", {"convex": "ball:2", "feedback": "full"}, "--gains"),
         ("x, loss", {"convex": "box:2"}, "say --losses"),
         ("losses", {}, "--feedback full"),
+        ("arm, neg_loss", {}, "--gains"),
+        ("arm, negative_reward", {}, "--losses"),
+        ("arm, latency", {}, "--losses"),
     ],
 )
 def test_an_unclear_update_is_refused(signature, options, message):
@@ -114,6 +136,47 @@ class Uniform:
 
     def update(self, arm, gain):
         pass
+
+
+class OfLosses(Uniform):
+    def update(self, arm, loss):
+        pass
+
+
+class PassesOn(OfLosses):
+    def update(self, *args, **kwargs):
+        super().update(*args, **kwargs)
+
+
+class InSlots:
+    __slots__ = ("select", "update")
+
+    def __init__(self, arms):
+        self.select, self.update = lambda: 0, lambda arm, cost: None
+
+
+class InBatches(Uniform):
+    def update(self, arms, rewards):
+        self.seen = dict(zip(arms, rewards, strict=True))
+
+
+class NeedsReset(Uniform):
+    def __init__(self, arms, horizon, seed):
+        self.arms, self.means = arms, []
+
+    def reset(self):
+        self.means = [0] * self.arms
+
+    def select(self):
+        return self.means.index(max(self.means))
+
+
+@pytest.mark.parametrize("factory", [lambda arms: PassesOn(lambda: 0), InSlots])
+def test_the_names_of_an_update_are_found_where_it_is_written(factory):
+    with ExitStack() as stack:
+        harness, _ = verify.learner_claim(factory, arms=2, bound="T").harnesses(stack)
+        introduce(harness, stock_games(harness.statement, Arms(2), 100)[0], 0)
+        assert harness.call_texts()[-1].endswith("=1 - gain)")
 
 
 def hiding_its_signature(function):
@@ -141,6 +204,8 @@ def test_of_several_types_the_first_that_is_accepted_is_kept(factory, call):
     ("factory", "options", "message"),
     [
         (lambda arms, rng: Uniform(lambda: rng.randint(0, arms - 1)), {}, "annotate"),
+        (lambda arms, horizon, seed: InBatches(lambda: 0), {}, "not a batch"),
+        (NeedsReset, {}, "reset was not called"),
         (lambda **config: Uniform(config["arms"]), {}, "not told the arms"),
         (lambda c=2, wide=10: Uniform(lambda: wide), {}, "number of arms"),
         (lambda arms, d: Uniform(lambda: 0 * (1 / d)), {"options": {"d": "Delta"}}, "given as text"),

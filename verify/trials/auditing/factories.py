@@ -18,13 +18,15 @@ SET = f"(available|candidate|all)?({ACTIONS}s|{ACTIONS}s?(ids|set|list|names|lab
 _POINTS = "(arm|action|item)?(features|vectors)"
 _DIMENSION = f"({_MANY}|feature|context)?(dims?|dimensions?|dimensionality)|{_MANY}features"
 _ROUNDS = f"({_MANY})?rounds|maxt|tmax"
-_STEPS = f"({_MANY})?(steps|timesteps|trials|plays|pulls)|budget"
+_STEPS = f"({_MANY})?(steps|timesteps|trials|plays|pulls|turns)|budget|duration|(total|max)time"
 _ITERATIONS = f"({_MANY})?(iters?|iterations|episodes)"
+_SEED = "(random|p?rng|rand|np|numpy|init|initial|base|master|run|trial|my)?seed(val|value|num|number)?|randominit"
 _GENERATOR = "p?rng|(random|np|numpy)?(gen|generator)|(np)?random|rand|rnd|(random|rng)state|rs"
 _CONSTANTS = (
     "alpha|beta|gamma|delta|epsilon|eps|eta|lambda|lam|lmbda|lambd|mu|nu|rho|sigma|tau|theta|xi|kappa|lr|rate|stepsize|"
     "temperature|temp|prior|priors|exploration|explore|confidence|window|discount|decay|scale|bonus|variance|radius|"
-    "reg|regularization|regularisation|constant|coef|coefficient|threshold|gap|warmup|batch|initial|init"
+    "reg|regularization|regularisation|constant|coef|coefficient|threshold|gap|warmup|batch|initial|init|"
+    "lower|upper|low|high|min|range|amplitude|reward|per|particles|bootstrap|bootstraps|memory|verbose|debug"
 )
 
 
@@ -53,7 +55,7 @@ def choices_for(
             roles |= _roles_by_position(positional, free, optional | roles, DOCUMENTED[: 3 + owns_loop])
             roles |= _role_of_n(group, roles, decisions)
     roles |= _optional_roles_by_position(positional, free, roles)
-    if any(p.is_named(".*seed") for p in roles):
+    if any(p.is_named(".*seed.*") for p in roles):
         roles = {p: role for p, role in roles.items() if p.required or not p.is_named(_GENERATOR)}
     if lacking := [p for p in free if p.required and p not in roles]:
         name = lacking[0].name
@@ -98,9 +100,9 @@ def _role_by_word(p: Parameter, decisions: DecisionSet) -> str:
         return ""
     if p.is_named(COUNT) or p.is_named(SET) or (linear and (p.is_named(_POINTS) or p.is_named(_DIMENSION))):
         return "arms"
-    if p.is_named(f"(time|known|{_MANY})?horizon(t|length)?"):
+    if p.is_named(f"(time|known|game|{_MANY})?horizon(t|length)?"):
         return "horizon"
-    if p.is_named("(random|rng|rand|np|numpy)?seed") or p.is_annotated("|".join(GENERATORS.values())):
+    if p.is_named(_SEED) or p.is_annotated("|".join(GENERATORS.values())):
         return "seed"
     if p.is_named(_GENERATOR) and (p.required or (p.is_named("randomstate") and p.default != "other")):
         return "seed"

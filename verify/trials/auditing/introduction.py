@@ -17,6 +17,7 @@ from verify.trials.search import Failure
 
 _ROUNDS = 8
 _UNANNOTATED = "has no annotation of its type"
+_NOT_STARTED = "was not called before the first round"
 _SETS = {"K", "n", "list of actions", "list of points", "array of points"}
 
 
@@ -53,7 +54,9 @@ def refuse_if_miscalled(harness: Harness, crash: Crash) -> None:
     calls = harness.calls
     at_once = (crash.cause, crash.round) in (("exception", 0), ("illegal action", 1))
     guesses = [guess for guess in calls.guesses if _UNANNOTATED not in guess or _may_be_the_generator(calls, crash)]
-    doubts = guesses if at_once or _is_of_wrong_type(crash) else []
+    unstarted = [guess for guess in guesses if _NOT_STARTED in guess]
+    doubts = [guess for guess in guesses if guess not in unstarted] if at_once or _is_of_wrong_type(crash) else []
+    doubts += unstarted if (crash.cause, crash.round) == ("exception", 1) else []
     is_documented = [each.given for each in calls.factory[1:3] if each.by_position] == ["T", "seed"]
     if not is_documented and crash.round <= 1 and (_is_of_wrong_type(crash) or crash.message.startswith("it played (")):
         doubts = doubts or ["it is not the documented one"]
@@ -175,9 +178,13 @@ def _ways_to_play(harness: Harness, game: Game, seed: int, unset: list[Parameter
     guesses = [f"{name} was taken for {usual}" for name, usual in pairs if guessed and name not in ("", usual)]
     if subject.feedback != "full" and len(told) == 1:
         guesses.append(f"{update} was told of the played action alone (see --feedback)")
+    guesses += methods.doubts_about(update, list(told), subject.feedback == "full")
+    start = "startGame" if libraries.library_of(classes) == "SMPyBandits" else ""
+    starts = [name for name in found if name[0] != "_" and Parameter(name).is_named(methods.START) and not start]
+    guesses += [f"its {name} {_NOT_STARTED}" for name in starts]
     playing = replace(
         building,
-        start="startGame" if libraries.library_of(classes) == "SMPyBandits" else "",
+        start=start,
         select_method=select,
         update_method=update,
         uses_numpy=facts["numpy"],

@@ -12,10 +12,14 @@ from verify.trials.auditing.signatures import ARRAYS, Parameter, names_of
 
 SELECT = "select|(select|choose|pick|get|next|pull)(arm|action)|choose|choice|act|pull|decide"
 UPDATE = "update|observe|learn|(get|give|receive|observe|record)reward|update(arm|reward)"
+START = "reset|restart|start|startgame|init|initiali[sz]e|setup"
 
 _GAINS = "reward|rew|gain|payoff|payout|profit|utility|success|win|click|r"
 _LOSSES = "loss|losse|cost|penalty|penaltie|ell|l"
-_EITHER = "gradient|grad|subgradient|error|mistake"
+_EITHER = "gradient|grad|subgradient|error|err|mistake|failure|latency|delay|risk"
+_NEGATIONS = "neg|negative|negated|minus|no|not|inverse|inv"
+_VALUES = "value|val|outcome|result|score|feedback|observation|obs"
+_CHOSEN = "chosen|selected|played|pulled|picked|act"
 _SOMETHING_ELSE = "t|time|step|round|timestep|context|state|prob|probability|propensity|weight|regret"
 
 
@@ -46,11 +50,12 @@ def update_choices(
     full = (statement.subject or Subject("")).feedback == "full"
     call = f"the learner has {method}({names_of(parameters)})"
     wanted = ("action", "feedback")
+    named = _roles_by_name(parameters)
     roles: dict[str, Parameter] = {}
-    for p in sorted((p for p in parameters if not p.is_variadic), key=lambda p: not p.required):
-        if (role := _role(p)) in wanted and (p.required or type(p.default) is not bool):
-            roles.setdefault(role, p)
-    unnamed = [p for p in parameters if p.is_positional and not _role(p) and not is_constant(p)]
+    for p in sorted(named, key=lambda p: not p.required):
+        if named[p] in wanted and (p.required or type(p.default) is not bool):
+            roles.setdefault(named[p], p)
+    unnamed = [p for p in named if p.is_positional and not named[p] and not is_constant(p)]
     unnamed = [p for p in unnamed if p.required] or [p for p in unnamed if p in parameters[: 2 - full]]
     missing = [role for role in wanted if role not in roles]
     if len(unnamed) < len(missing):
@@ -70,10 +75,29 @@ def update_choices(
     return {p: forms if role == "feedback" else ["action"] for role, p in roles.items()}
 
 
+def doubts_about(method: str, told: Sequence[Parameter], full: bool) -> list[str]:
+    """What would explain a failure in the first call, other than a fault of the learner."""
+    plural = [p.name for p in told if p.is_named(f"({ACTIONS}|decision|{_GAINS}|{_LOSSES})s") and not full]
+    return [f"{method}'s {name} was given one value, and not a batch" for name in plural]
+
+
 def _has_word(p: Parameter, words: str) -> bool:
     """A single letter counts only as the whole name, or with the subscript t."""
     telling = [word for word in p.words if len(word) > 1 or p.words in ([word], [word, "t"])]
     return any(re.fullmatch(f"({words})s?" if len(word) > 1 else words, word) for word in telling)
+
+
+def _roles_by_name(parameters: Sequence[Parameter]) -> dict[Parameter, str]:
+    """Loose words such as `value` and `chosen` count for a role that no plainer name has."""
+    required = [p for p in parameters if p.required]
+    roles = {p: _role(p) for p in (required if len(required) > 1 else parameters) if not p.is_variadic}
+    for role, words in (("feedback", _VALUES), ("action", _CHOSEN)):
+        loose = [p for p in required if roles[p] in ("", "action") and _has_word(p, words)]
+        if len(loose) == 1 and role not in roles.values():
+            roles[loose[0]] = role
+    if [roles[p] for p in required] == ["action", "action"] and len(required[1].name) == 1:
+        roles[required[1]] = ""  # As in (i, k): a letter says less than its position.
+    return roles
 
 
 def _role(p: Parameter) -> str:
@@ -86,7 +110,12 @@ def _role(p: Parameter) -> str:
 
 def _gain_or_loss(told: Parameter, call: str, statement: TrialStatement, decisions: DecisionSet) -> str:
     """`gain` is the environment's own feedback, and `loss` its reflection in the range."""
-    if (statement.subject or Subject("")).losses is not None or _has_word(told, _GAINS):
+    if (statement.subject or Subject("")).losses is not None:
+        return "gain"
+    is_gain = _has_word(told, _GAINS)
+    if _has_word(told, _NEGATIONS) or (is_gain and _has_word(told, _LOSSES)):
+        raise BadInput(f"{call}: say --losses if {told.name} is to be small, or --gains if large")
+    if is_gain:
         return "gain"
     if _has_word(told, _LOSSES):
         # Elsewhere the reflection of a linear gain is not linear.

@@ -25,11 +25,26 @@ def learner_facts(learner: Any) -> Facts:
     for name in dir(learner):
         # Looked up without running a property, which may not work before the first round.
         member = inspect.getattr_static(learner, name, None)
+        if inspect.ismemberdescriptor(member):  # A slot.
+            member = getattr(learner, name, None)
         if not (callable(member) or isinstance(member, (staticmethod, classmethod))):
             attributes.append(name)
         elif not name.startswith("__"):
-            methods[name] = parameters_of(getattr(learner, name))
+            methods[name] = _method_parameters(learner, name)
     return {"methods": methods, "attributes": attributes, "classes": _classes_of(type(learner))}
+
+
+def _method_parameters(learner: Any, name: str) -> Optional[List[Facts]]:
+    """An override that takes only `*args` and `**kwargs` passes them on to the method that it overrides."""
+    own = parameters_of(getattr(learner, name))
+    if not own or any(not p["kind"].startswith("VAR_") for p in own):
+        return own
+    for base in type(learner).__mro__:
+        if inspect.isfunction(vars(base).get(name)):
+            inherited = parameters_of(MethodType(vars(base)[name], learner)) or []
+            if not any(p["kind"].startswith("VAR_") for p in inherited):
+                return inherited
+    return own
 
 
 def delegated_methods(learner: Any, names: List[str]) -> Facts:
