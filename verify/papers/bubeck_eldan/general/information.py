@@ -41,15 +41,16 @@ thompson_ratio = general(
     "sum(alpha[i]*(f[i] - F[i, i]) for i in 1..K) <= K*sqrt(sum(alpha[j]*v[j] for j in 1..K))",
     given=[
         "alpha in simplex(K)",
-        "f[j] = sum(alpha[i]*F[i, j] for i in 1..K)",
+        "K >= 1",
         "v[j] = sum(alpha[i]*(f[j] - F[i, j])^2 for i in 1..K)",
     ],
     steps=[
+        "all(all(alpha[i]*(f[j] - F[i, j])^2 >= 0 for i in 1..K) for j in 1..K)",
         "all(alpha[j]*(f[j] - F[j, j])^2 <= v[j] for j in 1..K)",
         "sum(alpha[j]^2*(f[j] - F[j, j])^2 for j in 1..K) <= sum(alpha[j]*v[j] for j in 1..K)",
         "sum(alpha[i]*(f[i] - F[i, i]) for i in 1..K)^2 <= K*sum(alpha[j]^2*(f[j] - F[j, j])^2 for j in 1..K)",
     ],
-    title="The information ratio of Thompson sampling, where F[i, j] is f_i at the net's point j",
+    title="The information ratio of Thompson sampling, where f[j] and F[i, j] are f and f_i at the net's point j",
     source=PAPER.at("§2.1"),
 )
 

@@ -38,19 +38,10 @@ SECOND_MOMENT = [*image("w"), *form("w", "w"), "dot(w, C*w) == dot(y, w)", f"{me
 
 unbiased = general(
     "ghp/unbiased/general",
-    f"all({mean('g[k]*entry(M*x[k], r)')} == G[r] for r in 1..n)",
-    given=[*ROUND, *INVERSE, *GAINS],
-    steps=[
-        *image("G"),
-        *each(
-            "r in 1..n",
-            *exchange("M[r, i]*entry(C*G, i)", ROWS, "M[r, i]*p[k]*x[k, i]*g[k]", POINTS, "p[k]*g[k]*entry(M*x[k], r)"),
-            *exchange("M[r, i]*entry(C*G, i)", ROWS, "M[r, i]*C[i, j]*G[j]", COLUMNS, "entry(M*C, r, j)*G[j]"),
-            f"sum(entry(M*C, r, j)*G[j] for {COLUMNS}) == sum(if(j == r, G[j], 0) for {COLUMNS})",
-            f"sum(if(j == r, G[j], 0) for {COLUMNS}) == G[r]",
-        ),
-    ],
-    title="§3.1: the estimate g·C⁻¹x is unbiased in every coordinate, where M is C⁻¹",
+    f"{mean('g[k]*dot(w, x[k])')} == dot(G, y)",
+    given=[*ROUND, *SOLVED, *GAINS],
+    steps=[*image("w"), *form("G", "w"), "dot(G, C*w) == dot(G, y)"],
+    title="§3.1: in every direction y, the estimate Ĝ·y = g·xᵀC⁻¹y has the mean G·y",
     source=PAPER.at("§3.1"),
 )
 
