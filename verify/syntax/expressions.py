@@ -7,6 +7,7 @@ from verify.maths.terms import ONE, ZERO, Apply, Constant, Entry, Expression, Nu
 from verify.maths.walking import joined, variables_of
 from verify.syntax import binders, functions, notation, propositions
 from verify.syntax.arithmetic import apply, negative, number, product, quotient, raised, whole
+from verify.syntax.false_products import EQUATION_NUMBER
 from verify.syntax.items import (
     OPERANDS,
     Item,
@@ -28,7 +29,6 @@ from verify.syntax.usage import head_key, looks_called, plain_name
 MAX_FACTORS = 200
 
 _BRACKET_FUNCTIONS = {"|": "abs", "⌈": "ceil", "⌊": "floor"}
-_EQUATION_NUMBER = "this looks like the number of an equation: leave it out, or write *"
 _SMALL = {"delta", "epsilon", "eps"}
 
 
@@ -143,7 +143,7 @@ class TermReader(Reader):
         for item in (left, right) if alone else (right,):
             inside = item.rows[0] if item.opens("(", "[") and item.bare else []
             if len(inside) == 1 and inside[0].bare and inside[0].kind in ("NUMBER", "NAME"):
-                raise error_at(item, _EQUATION_NUMBER)
+                raise error_at(item, EQUATION_NUMBER)
         if left.kind == "NUMBER" and left.bare and alone and right.space and left.value in ("0", "1"):
             raise error_at(right, f"an operator or a comma is missing after {left.typed}")
         if left.kind == "NUMBER" and left.bare and right.kind == "FRAC" and right.bare and alone:
@@ -189,7 +189,7 @@ class TermReader(Reader):
     def _check_not_a_call(self, name: Item, bracket: Item) -> None:
         key, inside, stem = head_key(name), bracket.rows[0], name.value.split("_")[0]
         if bracket.space and lone(inside, "NUMBER"):
-            raise error_at(bracket, _EQUATION_NUMBER)
+            raise error_at(bracket, EQUATION_NUMBER)
         listed, standing = has(inside, "COMMA", "MID"), key in self.vocabulary.standing
         if not listed and ((name.value in ("e", "pi") and not looks_called(bracket)) or (name.upper and standing)):
             return

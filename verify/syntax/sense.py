@@ -93,6 +93,7 @@ def check_functions(claim: Sequence[Link], given: Sequence[Link], defined: Colle
     for name in {f"{x}_star" for x in described} & {*variables_of(*(x.term for x in claim))}:
         if name not in variables_of(*(x.term for x in given)):
             raise BadInput(f"say what {name} is, as in '{name} = {name[:-5]}(x^*)', with what you use of x^*")
+    _check_gradient_bounds(claim, given)
     for name in {head_of(x)[0] for x in operations if x.operator == "call"} - described - {*defined}:
         if name.split("_")[0] not in _ANY_FUNCTION:
             raise BadInput(f"unknown function {name}: define it, as in '{name}(x) = ...', or give it a property")
@@ -106,6 +107,20 @@ def check_functions(claim: Sequence[Link], given: Sequence[Link], defined: Colle
                 raise BadInput(f"a condition on {name} cannot hold for all real {point.name}: {AT_POINTS}")
 
 
+def _check_gradient_bounds(claim: Sequence[Link], given: Sequence[Link]) -> None:
+    """Beside a bound on the gradient at x, is anything known of that at y?"""
+    claimed, spoken = (
+        {x for x in parts(*(link.term for link in links)) if isinstance(x, Apply) and x.operator == "grad"}
+        for links in (claim, given)
+    )
+    for link in given:
+        match link.term:
+            case Relation(Apply(_, (Apply("grad", (function, Variable(point))),)), "<=" | "<", bound):
+                others = any(x.arguments[0] == function for x in claimed - spoken)
+                if others and "_" not in point and not _points(bound):
+                    raise error_at(link.item, f"a condition cannot hold for all real {point}: {AT_POINTS}")
+
+
 def check_conditions(
     reader: Reader, claim: Sequence[Link], given: Sequence[Link], defined: Mapping[int, Definition]
 ) -> None:
@@ -114,6 +129,7 @@ def check_conditions(
         *variables_of(*(x.body for x in defined.values() if isinstance(x.head, Variable))),
     }
     claimed |= {to_text(x.head) for x in defined.values()}
+    parameters = {to_text(x) for each in defined.values() for x in head_of(each.head)[2]}
     members = {to_text(children(x.term)[0]) for x in given if _is_membership(x.term)}
     for place, link in enumerate(given):
         term = link.term
@@ -129,6 +145,9 @@ def check_conditions(
             general |= variables & members if len(variables & members) > 1 else set()  # as for a diameter
         loose = {x for x in general - claimed if not any(_ties(other, x) for other in others)}
         indices = {x for node in parts(term) if isinstance(node, Entry) for x in variables_of(node)}
+        loose |= (
+            variables & parameters - claimed if len(variables) == 1 and not _tied(variables, given, defined) else set()
+        )
         if name := min((loose | link.general & variables) - indices, default=""):
             typed = name.removesuffix("_fixed")
             raise error_at(link.item, f"a condition cannot hold for all real {typed}: {AT_POINTS}")
@@ -138,6 +157,12 @@ def check_conditions(
                     raise error_at(
                         link.item, f"if {name}^{index} is an iterate write {name}_{index}; if a power, write =="
                     )
+
+
+def _tied(names: set[str], given: Sequence[Link], defined: Collection[int]) -> bool:
+    """Whether a condition relates one of them to another variable."""
+    found = ({*variables_of(x.term)} for place, x in enumerate(given) if place not in defined)
+    return any(each & names and each - names for each in found)
 
 
 def _seems_general(condition: Expression) -> set[str]:
@@ -238,7 +263,7 @@ def declared_names(reader: Reader, declared: Collection[str], names: Sequence[st
 
 def check_whole(reader: Reader, name: str) -> None:
     stem = name.split("_")[0]
-    if name not in reader.notes.whole and stem in {*"xyz", *notation.WORDS} - {"tau", "ell", "nu"}:
+    if name not in reader.notes.whole and stem in {*"xyzXYZ", *notation.WORDS} - {"tau", "ell", "nu"}:
         raise BadInput(
             f"{name} stands where an integer must: declare it one with --int, or if it is a label, rename it"
         )

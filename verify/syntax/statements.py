@@ -14,9 +14,11 @@ from verify.maths.walking import check_size, depth_limit, head_of, joined
 from verify.syntax import sense
 from verify.syntax.definitions import definitions
 from verify.syntax.expressions import TermReader
+from verify.syntax.false_products import check_false_products
 from verify.syntax.items import Row, Source, error_at
 from verify.syntax.linear import Algebra
 from verify.syntax.links import MAX_RELATIONS, Link, is_declaration, is_note
+from verify.syntax.lost_scripts import check_lost_names
 from verify.syntax.names import survey
 from verify.syntax.parser import parse_expression
 from verify.syntax.quantifying import Quantifier
@@ -63,6 +65,8 @@ def _read(typed: Typed) -> Read:
     whole_words = {name for name in declared if "_" not in name}
     rows = [parse(source, whole_words) for source in (Source(typed.claim, "the claim"), *sources)]
     survey(rows, vocabulary, declared)
+    check_false_products(rows, vocabulary, declared)
+    check_lost_names(rows, {*declared, *vocabulary.defined})
     reader = TermReader(vocabulary)
     claim, given = _claim_and_conditions([_links(reader, row) for row in rows])
     claim, given = sense.bare_names_apart(reader, claim, given)

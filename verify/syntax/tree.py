@@ -1,10 +1,24 @@
 """From tokens to rows of items: brackets hold their contents, and scripts hang on what they follow."""
 
 from collections.abc import Collection
+from itertools import takewhile
 
 from verify.claims.errors import BadInput
 from verify.syntax import notation
-from verify.syntax.items import OPERANDS, Item, Row, Source, ambiguous, at, error_at, find, is_if_call, lone, names_in
+from verify.syntax.items import (
+    OPERANDS,
+    Item,
+    Row,
+    Source,
+    ambiguous,
+    at,
+    error_at,
+    find,
+    has,
+    is_if_call,
+    lone,
+    names_in,
+)
 from verify.syntax.tokens import tokenize
 
 _CARRIES_ON = ("RELATION", "SIGN", "TIMES", "LATTICE", "COMMA", "AND", "OR", "GAP", "FOR", "IF", "THEN", "IS", "SURELY")
@@ -25,12 +39,23 @@ def without_gaps(row: Row) -> Row:
         if item.kind == "GAP":
             if last.kind in (*OPERANDS, "PROPERTY") and at(row, index + 1).kind not in (*_CARRIES_ON, ""):
                 kept.append(item.like("AND", "gap"))
+            elif last.kind in OPERANDS and _may_start_relation(row, index):
+                raise ambiguous(item, row[index + 1], "'and -' for another relation", "'-' to carry on")
         elif item.kind in ("AND", "OR", "FOR", "IF", "THEN") and last.kind == "COMMA" and not is_if_call(row, index):
             kept[-1] = item
         else:
             item.space = 2 if at(row, index - 1).kind == "GAP" else item.space
             kept.append(item)
     return kept
+
+
+def _may_start_relation(row: Row, gap: int) -> bool:
+    r"""As the minus of `x > 0 \quad -1 < y` may."""
+    if at(row, gap + 1).value != "-" or row[gap - 1].kind == "GAP":
+        return False
+    line = list(takewhile(lambda x: (x.kind, x.value) != ("GAP", "line"), row[gap + 1 :]))
+    sign = find(line, "RELATION")
+    return bool(sign and has(row[:gap], "RELATION") and (row[gap].value != "line" or line[sign - 1].value == "&"))
 
 
 class Parser:

@@ -48,6 +48,7 @@ def bound_names(texts: Sequence[Row]) -> set[str]:
 def promote_operators(texts: Sequence[Row], defined: Collection[str], random: Collection[str]) -> None:
     """Names such as E, O and norm become operators where nothing else can be meant."""
     alone = {head_key(x) for row, index, x in places(texts) if at(row, index + 1).kind != "GROUP"}
+    constants = {head_key(x) for row, index, x in places(texts) if x.lower or at(row, index + 1).kind not in OPERANDS}
     for row in rows_in(*texts):
         for index, item in enumerate(row):
             after = at(row, index + 1)
@@ -60,7 +61,8 @@ def promote_operators(texts: Sequence[Row], defined: Collection[str], random: Co
                 item.kind = "BIG" if item.lower or ranged else item.kind
             elif item.kind == "NAME" and item.value not in defined:
                 factors = list(takewhile(lambda x: x.kind in OPERANDS, row[index + 1 : index + 4]))
-                of_random = any(name.value in random for name in names_in(factors))
+                usual = "" if head_key(item) in constants else "XYZ"
+                of_random = any(name.value in (*random, *usual) for name in names_in(factors))
                 _promote(item, after, event, head_key(item) in alone, of_random)
 
 
@@ -81,7 +83,8 @@ def _promote(item: Item, after: Item, event: bool, alone: bool, of_random: bool)
         sure = event or (item.value in ("Pr", "Prob") and bracket)
     elif operator in ("E", "Var", "Cov"):
         entry = not item.source.latex and inside and all(x.value in notation.INDEX_LETTERS | {"T"} for x in inside)
-        sure = of_random or (bracket and not (entry and after.opens("[")) and (after.opens("[") or not alone))
+        named = len(item.value) > 1 and after.kind == "NAME"
+        sure = of_random or named or (bracket and not (entry and after.opens("[")) and (after.opens("[") or not alone))
     elif operator == "proj":
         sure = after.kind == "GROUP" and (bool(item.lower) or item.value != "Pi") and not alone
     elif operator in ("eigmin", "eigmax"):

@@ -1,0 +1,70 @@
+"""Notation that only looks like a product or a power is refused, and its plain neighbours are read."""
+
+import pytest
+
+from verify import BadInput
+from verify.syntax.statements import read_typed
+from verify.syntax.typed import Typed
+
+
+@pytest.mark.parametrize(
+    ("claim", "given", "says"),
+    [
+        ("V[X^2] <= V[X]^2", [], "where an integer must"),
+        (r"E X^2 \le (E X)^2", [], "--random X"),
+        (r"\mathrm{Var}\, W \ge 0", [], "--random W"),
+        (r"\ell\{x+y\} \le \ell\{x-y\}", [], "unknown function ell"),
+        (r"\ell (x+y) \le \ell (x-y)", [], "unknown function ell"),
+        (r"f^{-1}(x+y) \le 1", [], "unknown function f"),
+        ("T^2 >= T", ["T >= 2 s"], "a unit"),
+        ("x <= 3000", ["x <= 2k"], "a unit"),
+        ("ln(1+x) ≤ x (3a)", [], "number of an equation"),
+        ("ln(1+x) ≤ x (2-1)", [], "number of an equation"),
+        ("(i) -x ≤ x", [], "number of an equation"),
+        ("ln(1+x) ≤ x -- (3)", [], "number of an equation"),
+        (r"\begin{align} x &\le y \\ -z &\le w \end{align}", [], "another relation"),
+        ("x + y >= -1", [r"x \ge 0 \quad -1 \le y"], "another relation"),
+        ("T1/2 ≤ T", [], "T^(1...)"),
+        ("T −1/2 ≤ 1", [], "T^(-1) or T - 1"),
+        ("x ≤ 10−3", [], "10^(-3) or 10 - 3"),
+        ("(1 + x)−1 ≤ 1", [], "(1 + x)^(-1)"),
+        ("e−2x ≤ 1", [], "exp(-2)"),
+        ("eλ ≥ 1 + λ", [], "e^λ or e*λ"),
+        ("e2x ≥ 1 + 2x", [], "e^(2x...)"),
+        ("(1 + x)r ≥ 1 + r x", [], "(1 + x)^r"),
+        ("a2 + b2 >= 2ab", [], "a^2 or a_2"),
+        ("ηt ≤ η1", ["ηt = 1/√t"], "eta_t or eta*t"),
+        ("µ* - µ ≥ 0", [], "µ^* - ..."),
+        ("x'x >= 0", [], "transpose"),
+        (r"y' \ge 0", ["y = x^3"], "derivative"),
+        ("dy/dx >= 0", ["y = x^2"], "derivative"),
+        ("D_x x^2 = 2x", [], "derivative"),
+        (r"\mathsf{T} \le T", [], "one variable"),
+        (r"\mathcal{L} \le \mathscr{L}", [], "one variable"),
+        (r"x^{ub} \ge x^{lb}", [], r"x^{\text{ub}}"),
+        (r"V^\pi \le V^*", [], "V_pi"),
+        (r"\log 1+x \le x", [], "log(1 + ...)"),
+        (r"g(y) \ge 0", ["g(x) = x^3", "x >= 0"], "for all real x"),
+        (r"\|\nabla f(x) - \nabla f(y)\| \le 2G", [r"\|\nabla f(x)\| \le G", "f is convex"], "for all real x"),
+    ],
+)
+def test_is_refused(claim, given, says):
+    with pytest.raises(BadInput) as refusal:
+        read_typed(Typed(claim, tuple(given)))
+    assert says in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("claim", "given", "meant"),
+    [
+        ("λx + (1 − λ)y ≤ 1", ["0 ≤ λ ≤ 1"], "lambda*x + (1 - lambda)*y <= 1"),
+        ("ln(x) ≤ x−1", [], "log(x) <= x - 1"),
+        (r"\sigma (1+x) \le 2\sigma", [], "sigma*(1 + x) <= 2*sigma"),
+        (r"x^{ab} \ge 1", ["a, b > 0"], "x^(a*b) >= 1"),
+        (r"a \le \sqrt{a} (2a)", [], "a <= sqrt(a)*(2*a)"),
+        (r"E X \ge 0", ["E > 0"], "E*X >= 0"),
+        ("n >= k", ["n >= 2k"], "n >= k"),
+    ],
+)
+def test_is_read(claim, given, meant):
+    assert read_typed(Typed(claim, tuple(given))).statement.claim == meant

@@ -1,0 +1,116 @@
+"""What would be read as a factor or a power, and may be a label, a unit, a function or a derivative."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+from verify.syntax import notation
+from verify.syntax.items import OPERANDS, Item, Row, ambiguous, at, error_at, names_in, spelling
+from verify.syntax.usage import places
+from verify.syntax.vocabulary import Vocabulary
+
+EQUATION_NUMBER = "this looks like the number of an equation: leave it out, or write *"
+_LABEL = re.compile(r"\((?:[0-9]+(?:[-.][0-9]+)*([a-z])?|([a-c]|i+))\)")
+_FUNCTION_LETTERS = {*notation.FUNCTION_LETTERS, "g", "h", "ell"}
+_FONT = re.compile(r"\\math(?:rm|sf|tt|scr)(?=\s*\{?\s*$)")
+
+
+def check_false_products(texts: Sequence[Row], vocabulary: Vocabulary, known: Collection[str]) -> None:
+    """`known` are the names that are declared."""
+    uses = Counter(item.value for item in names_in(*texts))
+    single = {name for name, count in uses.items() if count == 1 and name not in known}
+    for text in texts:
+        _check_equation_number(text, single)
+        _check_unit(text, single, condition=text is not texts[0])
+        _check_fonts(text)
+    _check_raised_words(texts, uses, known)
+    followers: dict[str, list[tuple[Item, Item]]] = {}
+    for row, index, item in places(texts):
+        _check_derivative(row, index)
+        if item.value not in {*known, *vocabulary.functions}:
+            followers.setdefault(item.value, []).append((item, at(row, index + 1)))
+    for name, pairs in followers.items():
+        if name not in vocabulary.families:
+            _check_function(pairs)
+            _check_prime(pairs, vocabulary, texts[0])
+
+
+def _check_equation_number(text: Row, single: Collection[str]) -> None:
+    """As in `(1) -x <= x` and `x <= y (3a)`."""
+    ends = [(text[0], at(text, 1).space), (text[-1], text[-1].space and at(text, len(text) - 2).kind != "FUNCTION")]
+    for item, apart in ends:
+        label = _LABEL.fullmatch(spelling([item])) if apart and " " not in item.typed else None
+        neighbour = at(text, 1 if item is text[0] else len(text) - 2)
+        beside = neighbour.kind in OPERANDS or neighbour.value in ("-", "..")
+        argument = label and label[2] and item is text[-1]
+        if label and beside and not argument and (label[1] or label[2]) in (None, *single):
+            raise error_at(item, EQUATION_NUMBER)
+
+
+def _check_unit(text: Row, single: Collection[str], condition: bool) -> None:
+    """As in `T >= 2 s` and `T <= 10k`, where the letter occurs nowhere else."""
+    sign, number, unit = (at(text, len(text) - back) for back in (3, 2, 1))
+    bound = sign.kind == "RELATION" and sign.value not in ("=", "==") and number.kind == "NUMBER"
+    lettered = unit.kind == "NAME" and unit.bare and unit.value in {*"smhkKMB"} & {*single}
+    if bound and lettered and (condition or unit.style == "upright"):
+        raise error_at(unit, f"{unit.value} looks like a unit: leave it out, or write {number.typed}*{unit.value}")
+
+
+def _check_fonts(text: Row) -> None:
+    r"""As in \mathsf{T} beside T, and \mathscr{L} beside \mathcal{L}."""
+    fonts: dict[str, str] = {}
+    for item in names_in(text):
+        if re.fullmatch("[A-Z](_cal)?|[a-cf-z]", item.value):
+            found = _FONT.search(item.source.text[max(0, item.start - 12) : item.start])
+            font = found[0] if found else r"\mathscr" * item.typed.startswith(r"\mathscr")
+            if (other := fonts.setdefault(item.value, font)) != font:
+                raise error_at(
+                    item, f"{item.value[0]} with and without {font or other} would be one variable: rename one"
+                )
+
+
+def _check_raised_words(texts: Sequence[Row], uses: Counter[str], known: Collection[str]) -> None:
+    r"""As in R^{alg} and V^\pi."""
+    words = []
+    for item in names_in(*texts):
+        inside = item.upper[0].rows[0] if item.upper and item.upper[0].opens("{") else item.upper or []
+        word = item.source.text[inside[0].start : inside[-1].end] if inside else ""
+        if item.value in ("V", "Q", "R", "J") and spelling(inside) == "pi":
+            raise ambiguous(item, item, f"{item.value}_pi for a label", f"({item.value})^pi")
+        if item.value != "e" and re.fullmatch("[A-Za-z]{2,}", word) and word not in notation.WORDS:
+            words.append((item, word, [x.value for x in inside]))
+    raised = Counter(name for _, _, names in words for name in names)
+    for item, word, names in words:
+        if all(uses[name] == raised[name] and name not in known for name in names):
+            raise ambiguous(item, item, rf"{item.value}^{{\text{{{word}}}}}", f"({item.value})^({'*'.join(names)})")
+
+
+def _check_derivative(row: Row, index: int) -> None:
+    """As in dy/dx and D_x x^2."""
+    item, after = row[index], at(row, index + 1)
+    quotient = re.match(r"d[^\W\d]/d[xyzt](?!\w)", item.source.text[item.start : item.start + 6])
+    operator = item.value == "D" and [*map(spelling, item.lower)] == ["x"] and after.kind in OPERANDS
+    if quotient or (operator and any(x.value == "x" for x in names_in(row[index + 1 : index + 3]))):
+        raise error_at(item, "this looks like a derivative: write the derivative out, or * for a product")
+
+
+def _check_function(pairs: Sequence[tuple[Item, Item]]) -> None:
+    r"""A letter such as f that only ever stands before brackets, as in f^{-1}(x + y) and \ell \{x + y\}."""
+    name, bracket = pairs[0]
+    lettered = name.value in _FUNCTION_LETTERS or (name.value in ("sigma", "H") and name.upper is None)
+    plain = any(x.upper is None and after.opens("(") and not after.space for x, after in pairs)
+    if lettered and not plain and all(after.opens("(", "[", r"\{") for _, after in pairs):
+        advice = f"for a product write {name.typed}*{bracket.typed:.40}; or else define it"
+        raise error_at(name, f"unknown function {name.value}: {advice}")
+
+
+def _check_prime(pairs: Sequence[tuple[Item, Item]], vocabulary: Vocabulary, claim: Row) -> None:
+    """A prime of which no condition speaks: y' where y is defined, and x'x."""
+    name = pairs[0][0]
+    stem = name.value.replace("_prime", "")
+    if stem == name.value or any(x.source is not claim[0].source or after.opens("(") for x, after in pairs):
+        return
+    if stem in vocabulary.defined:
+        raise error_at(name, f"{name.typed} looks like a derivative: write it out, or give {name.typed} a condition")
+    if stem in {*"abuvwxyzABX"} - vocabulary.vectors and all(after.kind == "NAME" for _, after in pairs):
+        raise ambiguous(name, name, rf"{stem}^\top for a transpose", f"{name.typed}* for a product")
