@@ -42,7 +42,7 @@ class Entry:
 
     @staticmethod
     def rejected(certificate: Certificate, path: Path, rejection: str) -> "Entry":
-        evidence = Inconclusive(f"{path.name} is left out, since the checker rejects it: {rejection:.500}")
+        evidence = Inconclusive(f"the file {path.name} is left out, since the checker rejects it: {rejection:.500}")
         blank = replace(certificate, verdict="undecided", evidence=evidence, trusts=(), about=About(), exhibits=())
         return Entry(blank, path, rejection=rejection)
 

@@ -160,6 +160,11 @@ class InBatches(Uniform):
         self.seen = dict(zip(arms, rewards, strict=True))
 
 
+class Functional(Uniform):
+    def update(self, arm, gain):
+        return Functional(lambda: arm if gain else 1 - arm)
+
+
 class NeedsReset(Uniform):
     def __init__(self, arms, horizon, seed):
         self.arms, self.means = arms, []
@@ -205,6 +210,7 @@ def test_of_several_types_the_first_that_is_accepted_is_kept(factory, call):
     [
         (lambda arms, rng: Uniform(lambda: rng.randint(0, arms - 1)), {}, "annotate"),
         (lambda arms, horizon, seed: InBatches(lambda: 0), {}, "not a batch"),
+        (lambda arms: Functional(lambda: 0), {}, "returns a new learner"),
         (NeedsReset, {}, "reset was not called"),
         (lambda **config: Uniform(config["arms"]), {}, "not told the arms"),
         (lambda c=2, wide=10: Uniform(lambda: wide), {}, "number of arms"),

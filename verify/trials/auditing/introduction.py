@@ -1,6 +1,7 @@
 """Finding out how a learner is called, from its signatures and a few rounds of play."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import product
 from typing import Any
@@ -38,6 +39,7 @@ def introduce(harness: Harness, game: Game, seed: int, *, as_reference: bool = F
                 if guesses_generator:
                     _check_generator(harness, calls, game, first, as_reference)
                 harness.calls = calls
+                _check_in_place(harness, game, first)
                 return None if as_reference else _check_shown(harness, game, seed)
             failures.append((calls, crash))
             if not _is_of_wrong_type(crash):
@@ -81,15 +83,30 @@ def _short_game(harness: Harness, calls: Calls, game: Game, seed: int, as_refere
     harness.calls = replace(calls, shown_by="")
     try:
         if as_reference:
-            gain = harness.told_range[1]
-            told = [gain] * dimension_of(game.decisions) if harness.subject.feedback == "full" else gain
-            harness.ask(game, seed, "follow", history=[(0, told)])
+            harness.ask(game, seed, "follow", history=[(0, _some_feedback(harness, game))])
         else:
             harness.trials(game, [seed], rounds=min(_ROUNDS, game.horizon))
     except Failure as failure:
         assert isinstance(failure.evidence, Crash)
         return failure.evidence
     return None
+
+
+def _some_feedback(harness: Harness, game: Game) -> float | list[float]:
+    gain = harness.told_range[1]
+    return [gain] * dimension_of(game.decisions) if harness.subject.feedback == "full" else gain
+
+
+def _check_in_place(harness: Harness, game: Game, seed: int) -> None:
+    """One that returns its next state would seem never to learn."""
+    if harness.calls.owns_loop:
+        return
+    with suppress(Failure):
+        if harness.ask(game, seed, "update_once", told=_some_feedback(harness, game))["returns_another"]:
+            raise BadInput(
+                f"the learner's {harness.calls.update_method} returns a new learner: "
+                "wrap it in a class that keeps the latest one"
+            )
 
 
 def _check_generator(harness: Harness, calls: Calls, game: Game, seed: int, as_reference: bool) -> None:

@@ -117,11 +117,11 @@ class Caller:
         array = numpy().array if any(given.startswith("array") for _, given, _ in arguments) else None
         reflected = any(given.endswith("loss") for _, given, _ in arguments)
 
-        def update(action: Any, told: Any) -> None:
+        def update(action: Any, told: Any) -> Any:
             if reflected:
                 told = [ends - gain for gain in told] if full else ends - told
             told = array(told) if array else told
-            _call(method, arguments, lambda given: action if given == "action" else told)
+            return _call(method, arguments, lambda given: action if given == "action" else told)
 
         return update
 

@@ -64,6 +64,13 @@ class Server:
             update(caller.actions[action], gain)
         return {"shown": shown}
 
+    def update_once(self, request: Any) -> Message:
+        caller = Caller(self.factory, request.calls, request.game)
+        learner = self._built(caller, request.seed)
+        select, update, _ = caller.connect(learner)
+        result = update(select(), request.told)
+        return {"returns_another": type(result) is type(learner) and result is not learner}
+
     def _built(self, caller: Caller, seed: int) -> Any:
         self.progress[1], self.progress[0] = 0, seed
         seed_globals(seed, caller.calls.uses_numpy)
