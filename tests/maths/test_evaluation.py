@@ -3,7 +3,8 @@ from fractions import Fraction
 import pytest
 from flint import arb, fmpq
 
-from verify.maths.evaluation import Undefined, Unknown, evaluate, holds
+from verify.maths.evaluation import Undefined, evaluate, holds
+from verify.maths.values import Unknown
 from verify.syntax.parser import parse_expression, parse_relations
 
 

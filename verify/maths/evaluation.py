@@ -13,9 +13,7 @@ from verify.maths.operators import OPERATORS
 from verify.maths.printing import to_text
 from verify.maths.reals import Rational, rational
 from verify.maths.terms import ZERO, Apply, Constant, Expression, Number, Relation, Sign, Variable
-from verify.maths.values import Unknown as Unknown
-from verify.maths.values import Value as Value
-from verify.maths.values import compare, sign_of, tidy
+from verify.maths.values import Unknown, Value, compare, sign_of, tidy
 
 T = TypeVar("T")
 

@@ -8,12 +8,13 @@ from typing import NamedTuple
 from flint import ctx, fmpq
 
 from verify.claims.errors import BadInput
-from verify.maths.evaluation import PRECISIONS, Point, Undefined, Unknown, evaluate, holds, refine
+from verify.maths.evaluation import PRECISIONS, Point, Undefined, evaluate, holds, refine
 from verify.maths.grammar import parse_term
 from verify.maths.operators import is_scalar_operation
 from verify.maths.printing import number_text, to_text
 from verify.maths.reals import ball
 from verify.maths.terms import Apply, Constant, Expression, Number, Problem, Relation
+from verify.maths.values import Unknown
 from verify.maths.walking import always_integer, check_size, negate, parts, substitute_in, variables_of
 
 ExactPoint = dict[str, Expression]

@@ -14,10 +14,11 @@ from verify.claims.inequalities import (
     InequalityEvidence,
 )
 from verify.claims.proofs import Proof
-from verify.maths.evaluation import Unknown, holds, refine
+from verify.maths.evaluation import holds, refine
 from verify.maths.points import ExactPoint, at_point, holds_by_evaluation, point_text, requirements, write_point
 from verify.maths.printing import to_text
 from verify.maths.terms import ZERO, Expression, Problem, Relation
+from verify.maths.values import Unknown
 from verify.maths.walking import map_children, variables_of
 from verify.prover.counterexamples.critical_values import domain_of
 from verify.prover.counterexamples.crossings import find_crossing

@@ -81,13 +81,13 @@ class SequentAttempt:
             proof = find_deduction(replace(self.sequent, goals=(FALSE,)), end - process_time(), seed=self.seed)
             return Inconsistency(proof) if proof else None
         for draft, share in self._drafts(end):
-            seconds = share * (end - process_time())
-            if proof := find_deduction(
-                to_prove(self.sequent, draft), seconds, self.steps, self.seed, self._proved_steps.add
-            ):
+            if proof := self._deduce(to_prove(self.sequent, draft), share * (end - process_time())):
                 kind = "example" if isinstance(self._example, Model) else "construction"
                 return replace_fields(draft, proof=proof, **{kind: self._example})
         return None
+
+    def _deduce(self, goals: Sequent, seconds: float) -> Reasoning | None:
+        return find_deduction(goals, seconds, self.steps, self.seed, self._proved_steps.add)
 
     def _find_example(self, seconds: float) -> Model | Construction | None:
         if series.has_infinite_range(*self.sequent.conditions):

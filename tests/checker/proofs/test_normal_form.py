@@ -18,8 +18,9 @@ from verify.checker.proofs.normalise import Reader
 from verify.checker.theorems import LEMMAS
 from verify.claims import proofs
 from verify.claims.errors import Rejected
-from verify.maths.evaluation import Undefined, Unknown, evaluate, holds
+from verify.maths.evaluation import Undefined, evaluate, holds
 from verify.maths.terms import Problem
+from verify.maths.values import Unknown
 from verify.syntax.parser import parse_expression, parse_relations
 
 NAMES = ("x", "y", "n")

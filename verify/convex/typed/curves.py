@@ -15,9 +15,9 @@ from bandit_algorithms.convex.functions import Affine, MaxAffine
 from verify.claims.errors import BadInput
 from verify.convex.typed.forms import SLACK, Space
 from verify.convex.typed.function import Checked, above_chord, too_steep, value_at
-from verify.maths.evaluation import Unknown
 from verify.maths.reals import fraction
 from verify.maths.terms import Expression
+from verify.maths.values import Unknown
 
 FIRST_CHORDS = 32
 MOST_KNOTS = 20_000

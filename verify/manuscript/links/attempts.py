@@ -20,9 +20,10 @@ from verify.manuscript.links.lowering import STRUCTURED, Lowering, within_ranges
 from verify.manuscript.links.remainders import remainder
 from verify.manuscript.links.terms import needs, throughout
 from verify.manuscript.links.vectors import Space, in_coordinates
-from verify.maths.evaluation import Undefined, Unknown
+from verify.maths.evaluation import Undefined
 from verify.maths.problem import Reading, read_sequent
 from verify.maths.terms import ZERO, Apply, Binder, Entry, Expression, Relation, Sign, Variable
+from verify.maths.values import Unknown
 from verify.maths.walking import parts
 from verify.prover.deciding import decide, refute
 from verify.prover.models.samples import Samples

@@ -6,7 +6,7 @@ from time import process_time
 
 from msgspec import structs
 
-from verify.checker.sequents import hypotheses_of, to_meet, to_prove
+from verify.checker.sequents import hypotheses_of, to_meet
 from verify.claims import deductions as rule
 from verify.claims.certificate import Evidence, Inconclusive
 from verify.claims.errors import located
@@ -150,18 +150,10 @@ class _Attempt(SequentAttempt):
         self.statement, self.offers = statement, offers
         self._searches: dict[object, _Search] = {}
 
-    def _prove(self, end: float) -> rule.Deduction | rule.Inconsistency | None:
-        self._example = self._example or self._find_example((end - process_time()) / 2)
-        if self._example is None:
-            return super()._prove(end)
-        for draft, share in self._drafts(end):
-            goals = to_prove(self.sequent, draft)
-            if goals.goals not in self._searches:
-                self._searches[goals.goals] = _Search(self.statement, goals, self.steps, self.offers, self.seed)
-            if proof := self._searches[goals.goals].go_on(share * (end - process_time()), self._proved_steps.add):
-                kind = "example" if isinstance(self._example, Model) else "construction"
-                return structs.replace(draft, proof=proof, **{kind: self._example})
-        return None
+    def _deduce(self, goals: Sequent, seconds: float) -> rule.Reasoning | None:
+        if goals.goals not in self._searches:
+            self._searches[goals.goals] = _Search(self.statement, goals, self.steps, self.offers, self.seed)
+        return self._searches[goals.goals].go_on(seconds, self._proved_steps.add)
 
     def unmet(self) -> list[str]:
         return list(dict.fromkeys(each for search in self._searches.values() for each in search.citer.remarks()))

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from flint import ctx
 
-from verify.maths.evaluation import Undefined, Unknown, holds, refine
+from verify.maths.evaluation import Undefined, holds, refine
 from verify.maths.points import (
     ExactPoint,
     definitions_exist,
@@ -15,6 +15,7 @@ from verify.maths.points import (
     requirements,
 )
 from verify.maths.terms import Number, Problem, Relation
+from verify.maths.values import Unknown
 from verify.prover.counterexamples.coordinates import size
 from verify.prover.counterexamples.descent import Sample
 from verify.prover.counterexamples.margin import Evaluation, Margins

@@ -7,10 +7,10 @@ from typing import Any
 
 from flint import arb, ctx
 
-from verify.maths.evaluation import Unknown
 from verify.maths.operators import OPERATORS
 from verify.maths.reals import ball
 from verify.maths.terms import Apply, Constant, Expression, Number, Variable
+from verify.maths.values import Unknown
 
 Values = Mapping[str, arb]
 

@@ -7,11 +7,12 @@ from fractions import Fraction
 
 from flint import arb, ctx, fmpq
 
-from verify.maths.evaluation import Undefined, Unknown, evaluate
+from verify.maths.evaluation import Undefined, evaluate
 from verify.maths.points import ExactPoint
 from verify.maths.printing import to_text
 from verify.maths.reals import fraction
 from verify.maths.terms import Apply, Expression, Number, Problem
+from verify.maths.values import Unknown
 from verify.maths.walking import substitute
 from verify.prover.counterexamples.coordinates import NEAREST, Axes, Axis, Coordinates, size
 from verify.prover.counterexamples.critical_values import CriticalValue

@@ -13,8 +13,9 @@ from verify.claims.deductions import Countermodel
 from verify.claims.errors import BadInput
 from verify.claims.models import Model
 from verify.maths.asymptotics import orders_in
-from verify.maths.evaluation import Undefined, Unknown
+from verify.maths.evaluation import Undefined
 from verify.maths.terms import Binder, Expression, Relation, Sequent
+from verify.maths.values import Unknown
 from verify.maths.walking import parts
 from verify.prover.models.equations import reweighted
 from verify.prover.models.evolution import INFEASIBLE, UNDEFINED, Population

@@ -13,13 +13,14 @@ from verify.claims.inequalities import (
     InequalityEvidence,
     InequalityStatement,
 )
-from verify.maths.evaluation import Undefined, Unknown, Value, evaluate
+from verify.maths.evaluation import Undefined, evaluate
 from verify.maths.grammar import parse_given, parse_term
 from verify.maths.points import ExactPoint, failing_goals, point_text, read_point
 from verify.maths.printing import number_text, to_text
 from verify.maths.problem import read_problem
 from verify.maths.reals import fraction
 from verify.maths.terms import Apply, Definition, Expression, Problem, Relation, Variable
+from verify.maths.values import Unknown, Value
 from verify.maths.walking import conjuncts, head_of, parts, variables_of
 from verify.report.explain.explanation import Explanation, Wording
 from verify.support.progress import one_line

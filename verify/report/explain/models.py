@@ -11,12 +11,13 @@ from flint import arb, ctx, fmpq
 from verify.claims.errors import BadInput
 from verify.claims.exhibits import Exhibit, Table
 from verify.claims.models import Curve, Model
-from verify.maths.evaluation import Undefined, Unknown, Value, at_rising_precision
+from verify.maths.evaluation import Undefined, at_rising_precision
 from verify.maths.grammar import parse_term
 from verify.maths.models import ModelEvaluator
 from verify.maths.printing import number_text, to_text
 from verify.maths.reals import fraction
 from verify.maths.terms import Binder, Entry, Expression, Number, Relation, Sequent, Variable
+from verify.maths.values import Unknown, Value
 from verify.maths.walking import body_at, children, head_of, variables_of
 
 _DIGITS = 7
