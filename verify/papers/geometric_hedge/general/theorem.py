@@ -16,7 +16,6 @@ from verify.papers.geometric_hedge.plugging_in import (
     RANGES,
     SMALL_ALPHA,
     STEPS,
-    SUBSTITUTED,
     bound,
 )
 
@@ -89,7 +88,7 @@ arithmetic = inequality(
     f"{TOTAL} <= {bound()}",
     given=TUNED,
     integers=["n", "T", "D"],
-    steps=[*SUBSTITUTIONS, *STEPS, *EXCESS_IN_FIRST, f"{SUBSTITUTED} <= {bound()}"],
+    steps=[*SUBSTITUTIONS, *STEPS, *EXCESS_IN_FIRST],
     title="§3.3: with the theorem's parameters and its lemmas' bounds, their total is at most the theorem's bound",
     source=SOURCE,
     ours=True,
