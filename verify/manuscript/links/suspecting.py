@@ -163,8 +163,11 @@ def _accounts_for_all(problem: Problem, edit: Edit, mended: Attempt) -> bool:
     reasons = [x.fact.kind for x in mended.givens if x.fact and not _is_about_parameters(x)]
     if edit.link.sign != "==" and edit.kind in ("sign", "direction") and left != right and {*reasons} <= {"range"}:
         return False  # a bound from one side is known, and the link may well be a bound from the other
-    if edit.link.sign != "==" and edit.kind in ("name", "index") and not reasons and not _has_sum(goal):
-        return not left and not right
+    # Some other quantity, or another member of a family, often obeys the bound.
+    if edit.link.sign != "==" and edit.kind == "name" and _own(edit.link) != _own(problem.goal):
+        return False
+    if edit.link.sign != "==" and edit.kind in ("name", "index") and not _has_sum(edit.link):
+        return (not left and not right) or (edit.kind == "index" and bool({*reasons} - {"range", "definition"}))
     if edit.kind == "relation":
         return left ^ right <= tied and all(x.is_stated or _is_about_parameters(x) for x in mended.givens)
     return left ^ right <= tied or (edit.link.sign == "==" and edit.kind != "name")
