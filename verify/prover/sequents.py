@@ -32,6 +32,7 @@ from verify.support.effort import Effort
 
 _GLANCE = 0.05
 _FIRST_ATTEMPT = 1.5
+_FIRST_ROUND = 10
 _STEP_SEARCH = 1.0
 
 
@@ -46,15 +47,25 @@ class SequentAttempt:
         self._fault: Exception | None = None
 
     def decide(self) -> SequentEvidence | Inconclusive:
+        """A large budget is spent in rounds that grow, so that it does not slow down what a small one would find."""
+        seconds = _FIRST_ROUND * (1 + len(self.steps))
+        while not (found := self._round(process_time() + min(seconds, self.effort.seconds_left()))):
+            if seconds >= self.effort.budget or self.models.undefined or self.effort.seconds_left() < _FIRST_ATTEMPT:
+                return self.give_up()
+            seconds *= 4
+        return found
+
+    def _round(self, end: float) -> SequentEvidence | None:
+        def left() -> float:
+            return end - process_time()
+
         # Most false claims fail at a glance and most proofs are short, so each side gets a brief turn first.
-        left = self.effort.seconds_left
         return (
             self.refute(_GLANCE * (6 if self.has_orders else 1))
             or self.prove(0.45 * left() if self.steps else min(_FIRST_ATTEMPT, 0.2 * left()))
             or self.refute(0.3 * left())
             or self.prove(0.75 * left())
             or self.refute(0.9 * left())
-            or self.give_up()
         )
 
     def refute(self, seconds: float) -> Countermodel | Disproof | None:
