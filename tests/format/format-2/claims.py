@@ -1,0 +1,1 @@
+"""These certificates need no code of their own."""
