@@ -90,6 +90,8 @@ def _check_chain(sides: list[_Side], signs: Row) -> None:
         if not others and (place := find(middle, "LATTICE")) is not None:
             word = "or" if middle[place].value == "max" else "and"
             raise ambiguous(middle[place], middle[place], f"'{word}'", f"{middle[place].value}(a, b)")
+        for bullet in (x for x in middle if x.typed == "•" and x.space and not others):
+            raise ambiguous(bullet, bullet, "'and'", "*")
         turns = {_DIRECTIONS.get(sign.value) for sign in signs[number : number + 2]} == {"up", "down"}
         bounds = lone(before[-1]) and not any(names_in(after[0])) and len(middle) == 2 and middle[1].kind == "NAME"
         for cut, (left, right) in enumerate(pairwise(middle if not others else []), 1):

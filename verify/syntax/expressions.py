@@ -4,7 +4,7 @@ import re
 
 from verify.maths.printing import to_text
 from verify.maths.terms import ONE, ZERO, Apply, Constant, Entry, Expression, Number, Variable
-from verify.maths.walking import joined, variables_of
+from verify.maths.walking import head_of, joined, variables_of
 from verify.syntax import binders, functions, notation, propositions
 from verify.syntax.arithmetic import apply, negative, number, product, quotient, raised, whole
 from verify.syntax.false_products import EQUATION_NUMBER
@@ -30,6 +30,7 @@ MAX_FACTORS = 200
 
 _BRACKET_FUNCTIONS = {"|": "abs", "⌈": "ceil", "⌊": "floor"}
 _SMALL = {"delta", "epsilon", "eps"}
+_RATIOS = frozenset("abpquvwxyz")
 
 
 class TermReader(Reader):
@@ -113,6 +114,11 @@ class TermReader(Reader):
             return inside
         # Papers write log K/T for (log K)/T, but often log K/δ for log(K/δ).
         small = logarithm and bool(_SMALL & {name.split("_")[0] for name in variables_of(bottom[0])})
+        # And log p/q for log(p/q).
+        over, under = (head_of(x)[0].split("_")[0] for x in (final, bottom[0]))
+        small |= (
+            logarithm and under in _RATIOS and final != bottom[0] and (over in _RATIOS or isinstance(final, Number))
+        )
         pointless = last.operator in ("pow", "exp") and final in (ONE, whole(-1)) and typed_last.kind == "NUMBER"
         if small or pointless or (unbracketed and before[-2].value in ("exp", "sqrt")):
             raise ambiguous(before[0], after[-1], product(inside), result)

@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 from verify.syntax import notation
-from verify.syntax.items import OPERANDS, Item, Row, ambiguous, at, error_at, names_in, spelling
+from verify.syntax.items import OPERANDS, Item, Row, ambiguous, at, error_at, names_in, spelling, split
 from verify.syntax.usage import places
 from verify.syntax.vocabulary import Vocabulary
 
 EQUATION_NUMBER = "this looks like the number of an equation: leave it out, or write *"
-_LABEL = re.compile(r"\((?:[0-9]+(?:[-.][0-9]+)*([a-z])?|([a-c]|i+))\)")
+_LABEL = re.compile(r"[(\[](?:[0-9]+(?:[-.][0-9]+)*([a-z])?|([a-c]|i+))[)\]]")
 _FUNCTION_LETTERS = {*notation.FUNCTION_LETTERS, "g", "h", "ell"}
 _FONT = re.compile(r"\\math(?:rm|sf|tt|scr)(?=\s*\{?\s*$)")
 
@@ -30,7 +30,7 @@ def check_false_products(texts: Sequence[Row], vocabulary: Vocabulary, known: Co
         if item.value not in {*known, *vocabulary.functions}:
             followers.setdefault(item.value, []).append((item, at(row, index + 1)))
     for name, pairs in followers.items():
-        if name not in vocabulary.families:
+        if name not in {*vocabulary.families, *vocabulary.indices, *vocabulary.integers}:
             _check_function(pairs)
             _check_prime(pairs, vocabulary, texts[0])
 
@@ -48,12 +48,15 @@ def _check_equation_number(text: Row, single: Collection[str]) -> None:
 
 
 def _check_unit(text: Row, single: Collection[str], condition: bool) -> None:
-    """As in `T >= 2 s` and `T <= 10k`, where the letter occurs nowhere else."""
-    sign, number, unit = (at(text, len(text) - back) for back in (3, 2, 1))
-    bound = sign.kind == "RELATION" and sign.value not in ("=", "==") and number.kind == "NUMBER"
-    lettered = unit.kind == "NAME" and unit.bare and unit.value in {*"smhkKMB"} & {*single}
-    if bound and lettered and (condition or unit.style == "upright"):
-        raise error_at(unit, f"{unit.value} looks like a unit: leave it out, or write {number.typed}*{unit.value}")
+    """As in `T >= 2 ms` and `T <= 10k`, where the letters occur nowhere else."""
+    *others, bound = split(text, "RELATION")
+    if not others or len(bound) < 2 or bound[0].kind != "NUMBER" or text[-len(bound) - 1].value in ("=", "=="):
+        return
+    first, unit = bound[1], bound[1].source.text[bound[1].start : bound[-1].end]
+    unknown = all(x.kind == "NAME" and x.bare and x.value in single for x in bound[1:])
+    likely = re.fullmatch("[smhkKMB]|[A-Za-z]{2,}", unit) and unit not in notation.WORDS
+    if unknown and likely and (condition or first.style == "upright"):
+        raise error_at(first, f"{unit} looks like a unit: leave it out, or write * before it")
 
 
 def _check_fonts(text: Row) -> None:
@@ -77,7 +80,8 @@ def _check_raised_words(texts: Sequence[Row], uses: Counter[str], known: Collect
         word = item.source.text[inside[0].start : inside[-1].end] if inside else ""
         if item.value in ("V", "Q", "R", "J") and spelling(inside) == "pi":
             raise ambiguous(item, item, f"{item.value}_pi for a label", f"({item.value})^pi")
-        if item.value != "e" and re.fullmatch("[A-Za-z]{2,}", word) and word not in notation.WORDS:
+        algorithm = spelling(inside).endswith("_cal") or (item.lower and word in ("A", "B"))
+        if item.value != "e" and (algorithm or re.fullmatch("[A-Za-z]{2,}", word)) and word not in notation.WORDS:
             words.append((item, word, [x.value for x in inside]))
     raised = Counter(name for _, _, names in words for name in names)
     for item, word, names in words:
@@ -98,6 +102,8 @@ def _check_function(pairs: Sequence[tuple[Item, Item]]) -> None:
     r"""A letter such as f that only ever stands before brackets, as in f^{-1}(x + y) and \ell \{x + y\}."""
     name, bracket = pairs[0]
     lettered = name.value in _FUNCTION_LETTERS or (name.value in ("sigma", "H") and name.upper is None)
+    lettered |= len(pairs) > 1 and all(x.source is name.source and x.upper is None and y.bare for x, y in pairs)
+    lettered &= name.value not in ("e", "pi")
     plain = any(x.upper is None and after.opens("(") and not after.space for x, after in pairs)
     if lettered and not plain and all(after.opens("(", "[", r"\{") for _, after in pairs):
         advice = f"for a product write {name.typed}*{bracket.typed:.40}; or else define it"

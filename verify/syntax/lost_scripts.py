@@ -98,6 +98,9 @@ def check_lost_names(texts: Sequence[Row], known: Collection[str]) -> None:
     for row, index, item in places(texts):
         after = at(row, index + 1)
         glued.setdefault(item.value, []).append((item, after))
+        lowered = item.value[-1] == "t" and item.value[:-1] in names and item.style != "upright"
+        if lowered and item.value not in {*known, *given}:
+            raise ambiguous(item, item, f"{item.value[:-1]}_t", f"{item.value[:-1]}*t")
         found = re.fullmatch("([A-Za-z]+?)([1-9])((?:[A-Za-z][2-9]?)?)", item.value)
         if not found or item.value in known or item.source.latex or is_word(found[1]) or after.opens("("):
             continue

@@ -27,6 +27,7 @@ from verify.syntax.shapes import Shapes
 from verify.syntax.tokens import MAX_LENGTH
 from verify.syntax.tree import parse
 from verify.syntax.typed import Read, Typed
+from verify.syntax.usage import name_gradients
 from verify.syntax.vocabulary import Vocabulary
 
 
@@ -64,6 +65,7 @@ def _read(typed: Typed) -> Read:
     sources = [Source(text, f"condition {number}") for number, text in enumerate(typed.given, 1) if text.strip()]
     whole_words = {name for name in declared if "_" not in name}
     rows = [parse(source, whole_words) for source in (Source(typed.claim, "the claim"), *sources)]
+    name_gradients(rows)
     survey(rows, vocabulary, declared)
     check_false_products(rows, vocabulary, declared)
     check_lost_names(rows, {*declared, *vocabulary.defined})
@@ -162,6 +164,7 @@ def _step(
 ) -> list[Expression]:
     known = reader.vocabulary
     row = parse(source, {name for name in known.integers if "_" not in name})
+    name_gradients([row])
     survey([row], known, known.names - {name for name in known.names if len(name) == 1})
     links = _links(reader, row)
     names, _ = sense.free_and_whole_names(

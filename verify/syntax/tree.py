@@ -55,7 +55,9 @@ def _may_start_relation(row: Row, gap: int) -> bool:
         return False
     line = list(takewhile(lambda x: (x.kind, x.value) != ("GAP", "line"), row[gap + 1 :]))
     sign = find(line, "RELATION")
-    return bool(sign and has(row[:gap], "RELATION") and (row[gap].value != "line" or line[sign - 1].value == "&"))
+    if not sign or not has(row[:gap], "RELATION"):
+        return False
+    return row[gap].value != "line" or line[sign - 1].value == "&" or "{gather" in row[gap].source.text
 
 
 class Parser:

@@ -61,9 +61,18 @@ def promote_operators(texts: Sequence[Row], defined: Collection[str], random: Co
                 item.kind = "BIG" if item.lower or ranged else item.kind
             elif item.kind == "NAME" and item.value not in defined:
                 factors = list(takewhile(lambda x: x.kind in OPERANDS, row[index + 1 : index + 4]))
-                usual = "" if head_key(item) in constants else "XYZ"
-                of_random = any(name.value in (*random, *usual) for name in names_in(factors))
+                leads = item.value == "E" and head_key(item) not in constants and not after.opens("(", "[")
+                of_random = any(leads or name.value in random for name in names_in(factors))
                 _promote(item, after, event, head_key(item) in alone, of_random)
+
+
+def name_gradients(texts: Sequence[Row]) -> None:
+    r"""A \nabla_t that has nothing to act on is the name of a gradient."""
+    for row in rows_in(*texts):
+        for index, item in enumerate(row):
+            idle = at(row, index + 1).kind not in OPERANDS or "transpose" in item.marks
+            if item.kind == "NABLA" and item.lower and idle:
+                item.kind, item.value = "NAME", "nabla"
 
 
 def _outside_sums(row: Row, inside: Row) -> bool:
