@@ -78,6 +78,9 @@ def test_is_refused(claim, given, says):
         (r"\log x/x \le 1", [], "log(x)/x <= 1"),
         (r"\sum_{t=1}^T \nabla_t^\top x \le 1", [], "sum(dot(nabla[t], x) for t in 1..T) <= 1"),
         (r"\sum_{t=1}^T \|\nabla_t\| \le T", [r"\|\nabla_t\| \le 1"], "sum(norm(nabla[t]) for t in 1..T) <= T"),
+        ("x-1 + y ≤ 2", [], "x - 1 + y <= 2"),
+        (r"T \ge 2", [r"T \ge 2K", r"T \ge 2SA"], "T >= 2"),
+        (r"d (1+x) \le d (1+y)", [], "d*(1 + x) <= d*(1 + y)"),
         ("n >= k", ["n >= 2k"], "n >= k"),
     ],
 )

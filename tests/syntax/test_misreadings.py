@@ -181,3 +181,9 @@ def test_an_ambiguity_carries_its_place_and_its_readings():
 def test_input_past_a_limit_is_refused(claim, given, says):
     with pytest.raises(BadInput, match=says):
         read_typed(Typed(claim, tuple(given)))
+
+
+@pytest.mark.parametrize(("least", "start"), [("T >= 2", 3), ("T >= 1", 1)])
+def test_a_recursion_starts_after_its_first_value_unless_earlier_entries_are_claimed(least, start):
+    given = read_typed(Typed("x_T <= 1", ("x_2 <= 1", "x_t = x_{t-1}^2 + 2", least))).statement.given
+    assert given[1] == f"all(x[t] == x[t - 1]^2 + 2 for t in {start}..T)"

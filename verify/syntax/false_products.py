@@ -54,7 +54,8 @@ def _check_unit(text: Row, single: Collection[str], condition: bool) -> None:
         return
     first, unit = bound[1], bound[1].source.text[bound[1].start : bound[-1].end]
     unknown = all(x.kind == "NAME" and x.bare and x.value in single for x in bound[1:])
-    likely = re.fullmatch("[smhkKMB]|[A-Za-z]{2,}", unit) and unit not in notation.WORDS
+    likely = re.fullmatch("[smhkM]|[A-Za-z]{2,}", unit) and unit not in notation.WORDS
+    likely = likely and (len(unit) == 1 or not unit.isupper())
     if unknown and likely and (condition or first.style == "upright"):
         raise error_at(first, f"{unit} looks like a unit: leave it out, or write * before it")
 
@@ -103,7 +104,7 @@ def _check_function(pairs: Sequence[tuple[Item, Item]]) -> None:
     name, bracket = pairs[0]
     lettered = name.value in _FUNCTION_LETTERS or (name.value in ("sigma", "H") and name.upper is None)
     lettered |= len(pairs) > 1 and all(x.source is name.source and x.upper is None and y.bare for x, y in pairs)
-    lettered &= name.value not in ("e", "pi")
+    lettered &= name.value not in {*notation.COUNT_LETTERS - {"H"}, *"cCde", "pi"}
     plain = any(x.upper is None and after.opens("(") and not after.space for x, after in pairs)
     if lettered and not plain and all(after.opens("(", "[", r"\{") for _, after in pairs):
         advice = f"for a product write {name.typed}*{bracket.typed:.40}; or else define it"

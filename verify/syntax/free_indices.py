@@ -113,9 +113,17 @@ class Ranges:
             [x for x in dict.fromkeys(lows) if x in dict(spans) or _is_defined(term, index, x)] or [ONE]
         )
         for slot, found in recursions.items():
+            if len(found) > 1 and (start := self._late_start(slot, speakers)):
+                low = shifted(start, -found[0])
             while isinstance(term, Relation) and self._is_start(slot, low, found, slot == head):
                 low = shifted(low, 1)
         return [(low, high) for high in [*self.order.greatest(highs), *self._beyond(highs)]]
+
+    def _late_start(self, slot: Slot, speakers: Sequence[Expression]) -> Expression | None:
+        """The 2 of x_2 <= c, if nothing is mentioned before it."""
+        lows = [low for low, _ in self.reached([*speakers, *self.conditions], slot)]
+        starts = (x for x in lows if isinstance(x, Number) and x.value >= 2 and _has(self.bounded, slot, x))
+        return next((x for x in starts if all(self.order.at_most(x, low) for low in lows)), None)
 
     def _least(self, place: Expression) -> Expression:
         """With each variable at its lower bound, or else at 1."""

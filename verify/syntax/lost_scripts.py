@@ -67,7 +67,7 @@ def _check_negative_exponent(items: Row, flattened: bool, spaced: bool) -> None:
         return
     if base.value == "e" and (flattened or not sign.space) and (third.kind != "NUMBER" or fourth.kind in OPERANDS):
         raise ambiguous(base, third, f"exp(-{third.typed})", f"e - {third.typed}")
-    if not flattened or base.kind not in ("NAME", "NUMBER", "GROUP"):
+    if not flattened or sign.typed == "-" or base.kind not in ("NAME", "NUMBER", "GROUP"):
         return
     power = (base.value, third.kind) == ("10", "NUMBER") or (base.value == "2" and third.value in _EXPONENTS)
     spaced |= base.opens("(") and " " in base.typed
@@ -85,7 +85,9 @@ def _check_letter_exponent(base: Item, second: Item, third: Item) -> None:
             has(inside, "TIMES") if within else second.value in _EXPONENTS
         )
     else:
-        likely = bool(inside) and not within and second.value in _EXPONENTS
+        likely = (
+            bool(inside) and inside[0].value not in notation.COUNT_LETTERS and not within and second.value in _EXPONENTS
+        )
     if likely or (base.value == "e" and base.kind == "NAME"):
         raise ambiguous(base, second, f"{base.typed}^{second.typed}", f"{base.typed}*{second.typed}")
 
