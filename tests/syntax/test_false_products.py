@@ -81,6 +81,9 @@ def test_is_refused(claim, given, says):
         ("x-1 + y ≤ 2", [], "x - 1 + y <= 2"),
         (r"T \ge 2", [r"T \ge 2K", r"T \ge 2SA"], "T >= 2"),
         (r"d (1+x) \le d (1+y)", [], "d*(1 + x) <= d*(1 + y)"),
+        (r"\nabla_t^\top (x - u) \le 1", [], "dot(nabla_t, x - u) <= 1"),
+        (r"\ell^\top (p - q) \le \ell^\top (p - u)", [], "dot(ell, p - q) <= dot(ell, p - u)"),
+        (r"g^\top(x - u) \le 1", [], "dot(g, x - u) <= 1"),
         ("n >= k", ["n >= 2k"], "n >= k"),
     ],
 )

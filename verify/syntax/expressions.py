@@ -199,6 +199,8 @@ class TermReader(Reader):
         listed, standing = has(inside, "COMMA", "MID"), key in self.vocabulary.standing
         if not listed and ((name.value in ("e", "pi") and not looks_called(bracket)) or (name.upper and standing)):
             return
+        if not listed and "transpose" in name.marks and is_sum(inside):
+            return
         lettered = stem in notation.FUNCTION_LETTERS and name.value not in {x.value for x in inside}
         if not listed and key not in self.vocabulary.called:
             letter = len(stem) == 1 or stem in notation.WORDS

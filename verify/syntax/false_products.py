@@ -105,6 +105,7 @@ def _check_function(pairs: Sequence[tuple[Item, Item]]) -> None:
     lettered = name.value in _FUNCTION_LETTERS or (name.value in ("sigma", "H") and name.upper is None)
     lettered |= len(pairs) > 1 and all(x.source is name.source and x.upper is None and y.bare for x, y in pairs)
     lettered &= name.value not in {*notation.COUNT_LETTERS - {"H"}, *"cCde", "pi"}
+    lettered &= not any(x.marks or x.style == "bold" for x, _ in pairs)
     plain = any(x.upper is None and after.opens("(") and not after.space for x, after in pairs)
     if lettered and not plain and all(after.opens("(", "[", r"\{") for _, after in pairs):
         advice = f"for a product write {name.typed}*{bracket.typed:.40}; or else define it"
