@@ -3,7 +3,8 @@
     python benchmarks/lemmas.py [--tools verify z3] [--sets development unseen] [--seconds 10] [--each] [--only ID ...]
 
 The sets are model-written and model-labelled. z3 gets each claim unrolled, with every integer that ends a range from 0
-to 3 and two outcomes. So it can only refute; what it cannot express counts as undecided.
+to 3 and two outcomes. So it can only refute, and is asked only about the false claims. What it cannot express counts as
+undecided.
 """
 
 import argparse
@@ -96,7 +97,7 @@ def has_witness(problem, seconds):
 def main():
     parser = argparse.ArgumentParser()
     parser.add_argument("--tools", nargs="+", choices=["verify", "z3"], default=["verify", "z3"])
-    parser.add_argument("--sets", nargs="+", default=sorted(path.stem for path in SETS.glob("*.jsonl")))
+    parser.add_argument("--sets", nargs="+", default=["development", "unseen", "orders"])
     parser.add_argument("--only", nargs="+", default=[""], metavar="ID", help="prefixes of ids")
     parser.add_argument("--seconds", type=float, default=10.0)
     parser.add_argument("--each", action="store_true", help="also print a line for each claim")
@@ -114,7 +115,8 @@ def main():
         claims = [verify.inequality(row["id"], row["claim"], **more) for row, more in zip(rows, maths, strict=True)]
         truths = [row["expect"] == "proved" for row in rows]
         for tool in options.tools:
-            answers = [ask(tool, claim, options.seconds) for claim in claims]
+            asked = [tool == "verify" or not truth for truth in truths]
+            answers = [ask(tool, x, options.seconds) if go else Answer() for x, go in zip(claims, asked, strict=True)]
             missed = [claim.id for claim, truth, x in zip(claims, truths, answers, strict=True) if x.truth != truth]
             print(
                 "|",
