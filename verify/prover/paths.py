@@ -124,7 +124,7 @@ def _options(sequent: Sequent, name: str) -> list[Expression]:
     is_integer, large = sequent.symbols[name].kind == "integer", {"s": Variable("#s")}
     stock = [substitute(parse_term(text), large) for text in (_INTEGERS if is_integer else _REALS)]
     if name not in variables_of(*sequent.conditions):
-        # Whoever writes T = O(T^2) and gives T no range thinks of large T.
+        # Whoever writes x = O(x^2) and gives x no range thinks of large x.
         return [substitute(parse_term(text), large) for text in ("s", "s^2", "s^4", "2^abs(s)")]
     ends = []
     for condition in sequent.conditions:

@@ -15,7 +15,7 @@ from verify.claims.errors import BadInput, Rejected
 from verify.runner.tasks import Task
 from verify.support.claim import Claim, Finding
 from verify.support.effort import Effort
-from verify.support.limits import Overrun, cpu_limit, with_grace
+from verify.support.limits import Overrun, at_steady_speed, cpu_limit, with_grace
 
 _LIBRARIES = ("cvxpy", "flint", "hypothesis", "numba", "numpy", "scipy", "sympy")
 
@@ -25,7 +25,7 @@ def certify(claim: Claim, effort: Effort, oracles: Oracles) -> Certificate:
     effort = replace(effort, started=time.process_time())
     try:
         with cpu_limit(with_grace(effort.budget)):
-            finding = claim.search(effort)
+            finding = at_steady_speed(lambda: claim.search(effort))
         with cpu_limit(with_grace(effort.budget)):
             # The checker sees what a stranger will: the certificate as read back from JSON.
             draft = from_plain(to_plain(_certificate(claim, effort, finding, Ruling("undecided"))), Certificate)

@@ -2,8 +2,11 @@
 
 import signal
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import TypeVar
+
+T = TypeVar("T")
 
 
 class Overrun(BaseException):
@@ -33,3 +36,15 @@ def cpu_limit(seconds: float) -> Iterator[None]:
     finally:
         signal.setitimer(signal.ITIMER_PROF, *timer)
         signal.signal(signal.SIGPROF, handler)
+
+
+def at_steady_speed(work: Callable[[], T]) -> T:
+    """Run a deeply recursive search at a speed that does not depend on how deep its caller is.
+
+    CPython keeps frames in small blocks, and maps a new one each time a call crosses a block's end. This function's
+    frame is so large that its block has room for all the frames of the work.
+    """
+    return work()
+
+
+at_steady_speed.__code__ = at_steady_speed.__code__.replace(co_stacksize=70_000)

@@ -160,9 +160,11 @@ class Attempt:
         search.deadline = time.process_time() + seconds
         for step in self.done:
             proved(step)
+        # An author's steps build on one another, so on a slow machine it is better to wait for each than to pass on.
+        patience = max(1, seconds / 3) if self.steps else 1
         while time.process_time() < search.deadline and (self.due or self._next_pass()):
             track = self.due[0]
-            search.turn = TURN * (1 + self.passes) / 2 + track[0].seconds
+            search.turn = patience * TURN * (1 + self.passes) / 2 + track[0].seconds
             with suppress(OutOfTime):
                 for step in _prove_steps(search, [x for x in self.steps if x not in self.done], track[0]):
                     self.done.append(step)
