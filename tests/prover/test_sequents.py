@@ -54,8 +54,9 @@ def test_a_refutation_of_an_order_gives_a_path(claim, conditions, varies):
 
 
 def test_a_variable_without_a_range_does_not_refute_an_order_by_being_small():
-    certificate = decide("x = O(x^2)", budget=1)
-    assert certificate.verdict == "undecided" and "give x a range" in certificate.evidence.reason
+    assert decide("T = O(T^2)").verdict == "proved"
+    with pytest.raises(verify.BadInput, match="small or large x"):
+        decide("x = O(x^2)")
 
 
 @pytest.mark.parametrize(
