@@ -32,7 +32,7 @@ _NUMBER = re.compile(r"[0-9]+(?:\.[0-9]+)?(?:e(-?[0-9]{1,6}))?")
 _TOKEN = re.compile(rf"{_NUMBER.pattern}|{NAME.pattern}|[a-z]+|[<>=!]=|\.\.|[^ ]", re.A)
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=4_000)
 def parse_given(text: str) -> Expression | Definition:
     """A term, a proposition, or a definition `head = term`."""
     if len(text) > MAX_LENGTH:

@@ -75,7 +75,7 @@ def variables_of(*roots: Expression) -> tuple[str, ...]:
     return tuple(dict.fromkeys(name for root in roots for name in _free(root)))
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=4_000)
 def _free(node: Expression | Lambda) -> tuple[str, ...]:
     if isinstance(node, Lambda):
         return tuple(name for name in _free(node.body) if name not in node.parameters)

@@ -5,7 +5,7 @@ import shlex
 import textwrap
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from types import NoneType
 from typing import Any
@@ -200,20 +200,14 @@ class Entry:
             # One odd certificate must not cost a folder its pages.
             return Explanation(f"Its evidence could not be put into words ({type(error).__name__}: {error}).")
 
-    @cached_property
+    @property
     def proofs(self) -> Sequence[Outline]:
         """Perhaps without their smallest steps."""
-        return self._told(full=False)
+        return _outlines(self, full=False)
 
-    @cached_property
+    @property
     def full_proofs(self) -> Sequence[Outline]:
-        return self._told(full=True) if any(each.is_abridged for each in self.proofs) else self.proofs
-
-    def _told(self, full: bool) -> Sequence[Outline]:
-        try:
-            return self.explanation.proofs(full)
-        except Exception as error:
-            return [Outline("Proof", [], [], [], (f"It could not be put into words ({type(error).__name__}).",))]
+        return _outlines(self, full=True) if any(each.is_abridged for each in self.proofs) else self.proofs
 
     def latex(self, *, full: bool = False) -> str:
         """Its proof, to paste into a paper that loads amsmath. `full` unfolds every step."""
@@ -270,6 +264,15 @@ class Entry:
     @property
     def _can_be_played(self) -> bool:
         return "trials" in self.certificate.trusts and getattr(self.certificate.evidence, "seeding", None) != "unfixed"
+
+
+@lru_cache(maxsize=2)
+def _outlines(entry: Entry, full: bool) -> Sequence[Outline]:
+    """Only those of the entry at hand are kept, since they are many times as large as its certificate."""
+    try:
+        return entry.explanation.proofs(full)
+    except Exception as error:
+        return [Outline("Proof", [], [], [], (f"It could not be put into words ({type(error).__name__}).",))]
 
 
 def wording_of(statement: Statement) -> Wording:

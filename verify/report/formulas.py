@@ -38,7 +38,7 @@ _SURELY_NARROW = 200
 _NEW_ROW, _END = r"\\", r"\end{cases}"
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=2_000)
 def latex(term: Expression) -> str:
     """For running text, where TeX breaks a line at any sign outside a fraction, a root or `\\left`."""
     links = chain_of(term)
@@ -47,7 +47,7 @@ def latex(term: Expression) -> str:
     return _with_plain_fences(text)
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=2_000)
 def _narrowed(term: Expression) -> Expression:
     """With a wide fraction as a product, and a wide root as a power."""
     if _width(term) <= _WIDEST:
@@ -64,7 +64,7 @@ def _narrowed(term: Expression) -> Expression:
     return term
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=2_000)
 def _width(term: Expression) -> float:
     widths = list(map(_width, children(term)))
     match term:
@@ -96,7 +96,7 @@ def _with_plain_fences(text: str) -> str:
     return "".join(pieces)
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=2_000)
 def mathml(term: Expression) -> Markup:
     """In pieces, since browsers break no line inside one.
 

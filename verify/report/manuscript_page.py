@@ -51,7 +51,7 @@ _PLAINER = (
 def write(folder: Path, review: Review) -> Path:
     document, comments = review.document, manuscript_text.comments(review)
     page = templates().get_template("manuscript.html")
-    text = page.render(
+    text = page.generate(
         review=review,
         parts=list(_parts(review)),
         statuses={step.link.id: step.status for step in review.steps},
@@ -70,7 +70,7 @@ def write(folder: Path, review: Review) -> Path:
         stamp=_STAMP,
     )
     listed = (f"{number}. {comment}" for number, comment in enumerate(comments, 1))
-    rewrite(folder / "comments.txt", "\n\n".join([f"({_STAMP})", *listed]) + "\n", _STAMP)
+    rewrite(folder / "comments.txt", ["\n\n".join([f"({_STAMP})", *listed]), "\n"], _STAMP)
     return rewrite(folder / "report.html", text, _STAMP)
 
 

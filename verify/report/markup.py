@@ -36,7 +36,7 @@ _ACCENTS = {"\u0302": r"\hat", "\u0303": r"\tilde", "\u0304": r"\bar"}
 _LATEX_ENVIRONMENTS = re.compile(r"\\(?:begin|end)\{(?:aligned|gathered|cases|pmatrix)\}")
 
 
-@lru_cache(maxsize=2_000)
+@lru_cache(maxsize=200)
 def mathml(latex: str) -> Markup:
     """Browsers typeset MathML themselves, offline. What does not convert is shown as typed."""
     from latex2mathml.converter import convert_to_element

@@ -2,7 +2,7 @@
 
 import base64
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -38,9 +38,8 @@ def write_pages(folder: Path, entries: Sequence[Entry]) -> Path:
     values = {"audits": audits, "anchors": anchors, "folder": folder, "stamp": _STAMP, "growth": growth_rows(entries)}
     values |= {"users": navigation.users_of(audits), "graphs": {audit: graph.graph_of(audit) for audit in audits}}
     with seldom_collecting():
-        pages = {name: templates().get_template(name).render(values) for name in names}
-    written = {name: rewrite(folder / name, page, _STAMP) for name, page in pages.items()}
-    return written["report.html"]
+        written = [rewrite(folder / name, templates().get_template(name).generate(values), _STAMP) for name in names]
+    return written[0]
 
 
 def write_exhibits(folder: str | Path, title: str, exhibits: Sequence[Exhibit]) -> Path:
@@ -49,10 +48,10 @@ def write_exhibits(folder: str | Path, title: str, exhibits: Sequence[Exhibit]) 
     return files.write_new(Path(folder) / "report.html", page.encode())
 
 
-def rewrite(path: Path, page: str, stamp: str) -> Path:
+def rewrite(path: Path, pieces: Iterable[str], stamp: str) -> Path:
     """A page of ours is replaced, since its certificates stay. Anyone else's file of that name is left alone."""
     name = next(name for name in files.names_for(path) if not name.exists() or _is_ours(name, stamp))
-    files.replace(name, page.encode())
+    files.replace(name, map(str.encode, pieces))
     return name
 
 

@@ -6,7 +6,7 @@ import os
 import re
 import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -61,7 +61,7 @@ def names_for(path: Path) -> Iterator[Path]:
 
 def write_new(path: Path, content: bytes) -> Path:
     """Write under `path`, or under the next free name like it, which is returned."""
-    with _draft(path, content) as draft:
+    with _draft(path, [content]) as draft:
         for name in names_for(path):
             try:
                 # Unlike renaming, linking fails if another run has just taken the name.
@@ -77,17 +77,17 @@ def write_new(path: Path, content: bytes) -> Path:
     raise AssertionError("the names never run out")
 
 
-def replace(path: Path, content: bytes) -> None:
-    with _draft(path, content) as draft:
+def replace(path: Path, content: bytes | Iterable[bytes]) -> None:
+    with _draft(path, [content] if isinstance(content, bytes) else content) as draft:
         draft.replace(path)
 
 
 @contextmanager
-def _draft(path: Path, content: bytes) -> Iterator[Path]:
+def _draft(path: Path, pieces: Iterable[bytes]) -> Iterator[Path]:
     draft = path.with_name(f".{uuid.uuid4().hex}.part")
     try:
         with draft.open("wb") as file:
-            file.write(content)
+            file.writelines(pieces)
             file.flush()
             os.fsync(file.fileno())
         yield draft

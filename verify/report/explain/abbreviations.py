@@ -84,12 +84,12 @@ def _change(outline: Outline, change: Callable[[Expression], Expression]) -> Non
         step.claim, step.reason, step.given = change(step.claim), phrase(step.reason), tuple(map(change, step.given))
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=2_000)
 def _size(term: Expression) -> int:
     return (4 if isinstance(term, Binder) else 1) + sum(map(_size, children(term)))
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=2_000)
 def _canonical(term: Expression) -> Expression:
     """The same for terms that differ only in the names of their bound indices."""
     term = map_children(_canonical, term)

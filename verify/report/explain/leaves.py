@@ -71,7 +71,7 @@ def _relevant(facts: Sequence[Expression], goal: Goal) -> list[Expression]:
         kept = [fact for fact in kept if fact not in idle]
 
 
-@lru_cache(maxsize=10_000)
+@lru_cache(maxsize=2_000)
 def _unknowns(term: Expression) -> tuple[str, ...]:
     """The keys of its variables, sums, entries and the like, as often as they occur."""
     if is_scalar_operation(term) or getattr(term, "operator", "") == "defined":

@@ -10,7 +10,7 @@ _VALUES: dict[tuple[str, Expression], Expression] = {("sqrt", ZERO): ZERO, ("sqr
 _VALUES |= {("log", ONE): ZERO, ("exp", ZERO): ONE}
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=2_000)
 def tidy(term: Expression) -> Expression:
     """It has the same value wherever the term is defined."""
     term = map_children(tidy, term)
