@@ -65,6 +65,9 @@ def _imported(file: Path, source: bytes, folders: set[Path]) -> Iterator[Path]:
             names = [f"{node.module or ''}.{alias.name}" for alias in node.names]
         else:
             continue
+        # Our own sources are in `our_digest`, even where another copy of them is on the path.
+        ours = () if getattr(node, "level", 0) else {root.name for root in roots()}
+        names = [name for name in names if name.partition(".")[0] not in ours]
         yield from (found for start in starts for name in names for found in _files_along(start, name))
 
 

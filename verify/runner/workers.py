@@ -20,6 +20,7 @@ from verify.runner.tasks import Task
 from verify.support import progress
 from verify.support.effort import Effort
 from verify.support.limits import with_grace
+from verify.support.parallel import ONE_THREAD
 
 Answer = Certificate | BadInput
 
@@ -27,7 +28,6 @@ _POLL_SECONDS = 0.5
 _HEARTBEAT_SECONDS = 15
 _START_UP_SECONDS = 10
 _IDLE_SECONDS = 60
-_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
 class _Named(Protocol):
@@ -109,15 +109,15 @@ def holds_apart(question: Callable[[], bool]) -> bool:
 
 
 def _new_worker() -> Any:
-    from joblib.externals.loky import ProcessPoolExecutor
-    from joblib.externals.loky.backend.reduction import register
+    from loky import ProcessPoolExecutor
+    from loky.backend.reduction import register
 
     # Hypothesis keeps a lock in each `one_of`, and a worker can do with a new one.
     register(type(threading.RLock()), lambda _: (threading.RLock, ()))
     # loky replaces a worker that has grown by 300 MB, as one does that compiles many learners. No work is lost.
     warnings.filterwarnings("ignore", "A worker stopped while some jobs", UserWarning)
     with _starting():
-        return ProcessPoolExecutor(1, initializer=_prepare_worker, initargs=(os.getpid(),), env=_ONE_THREAD)
+        return ProcessPoolExecutor(1, initializer=_prepare_worker, initargs=(os.getpid(),), env=ONE_THREAD)
 
 
 def _starting() -> AbstractContextManager[None]:

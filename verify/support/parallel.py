@@ -1,7 +1,7 @@
 """Spreading work over this machine's cores or a Dask cluster."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
@@ -10,7 +10,10 @@ from verify.claims.errors import BadInput
 Item = TypeVar("Item")
 Value = TypeVar("Value")
 
+ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+"""The environment of a worker, which has one core."""
 _CONNECT_SECONDS = 10
+_SHARES_A_JOB = 16
 
 
 def cores() -> int:
@@ -18,7 +21,7 @@ def cores() -> int:
 
 
 def spread(
-    function: Callable[[Item], Value], items: Iterable[Item], *, jobs: int = 1, scheduler: str | None = None
+    function: Callable[[Item], Value], items: Sequence[Item], *, jobs: int = 1, scheduler: str | None = None
 ) -> Iterator[Value]:
     """`map`, in parallel. Values come in the order of the items, however the work is shared."""
     if scheduler:
@@ -28,9 +31,14 @@ def spread(
     elif jobs == 1:
         yield from map(function, items)
     else:
-        from joblib import Parallel, delayed
+        from loky import get_reusable_executor
 
-        yield from Parallel(n_jobs=jobs, return_as="generator")(delayed(function)(item) for item in items)
+        executor = get_reusable_executor(jobs, env=ONE_THREAD)
+        try:
+            yield from executor.map(function, items, chunksize=1 + len(items) // (_SHARES_A_JOB * jobs))
+        except BaseException:
+            executor.shutdown(kill_workers=True)
+            raise
 
 
 @contextmanager

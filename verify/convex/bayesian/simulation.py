@@ -3,10 +3,10 @@
 import math
 import time
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
-from joblib import Parallel, delayed
 
 from bandit_algorithms.arrays import Array
 from bandit_algorithms.bayesian.learner import STRATEGIES
@@ -18,6 +18,7 @@ from verify.claims.exhibits import Exhibit, Note, Plot, Series, Table
 from verify.convex.bayesian.hypotheses import flaw_of_prior
 from verify.convex.bayesian.playing import Simulator, Trace
 from verify.convex.bayesian.prior_files import read_prior
+from verify.support.parallel import spread
 from verify.support.progress import say
 
 METHODS = {name: (strategy, Net) for name, strategy in STRATEGIES.items()} | {"bdkp": (modified_thompson, Grid)}
@@ -66,11 +67,11 @@ def simulate_bayesian(
     ends = sorted({round(horizon ** (k / STRETCHES)) for k in range(STRETCHES + 1)})
     seeds = range(seed * SEEDS_APART, seed * SEEDS_APART + trials)
     totals = {}
-    with Parallel(jobs if horizon * trials >= _FEWEST_ROUNDS_TO_SHARE else 1, return_as="generator") as parallel:
-        for name in algorithms:
-            strategy, net = METHODS[name]
-            traces = parallel(delayed(simulators[net].play)(strategy, each, ends) for each in seeds)
-            totals[name] = Totals(_with_progress(traces, name, trials), ends)
+    jobs = jobs if horizon * trials >= _FEWEST_ROUNDS_TO_SHARE else 1
+    for name in algorithms:
+        strategy, net = METHODS[name]
+        traces = spread(partial(simulators[net].play, strategy, ends=ends), seeds, jobs=jobs)
+        totals[name] = Totals(_with_progress(traces, name, trials), ends)
     net_size = max(simulator.game.net.size for simulator in simulators.values())
     return {name: total.regrets for name, total in totals.items()}, _exhibits(totals, ends, net_size)
 
