@@ -5,8 +5,9 @@ The gains are linear, which is the hardest case: a concave gain lies below its t
 
 from fractions import Fraction
 
-from verify import Adversary, Ball, Box, Effort, Phase, Setting, Simplex, inequality, regret_bound, simulated
+from verify import Adversary, Ball, Box, Effort, Phase, Setting, Simplex, regret_bound, simulated
 from verify.papers.adaptive_subgradient import PAPER
+from verify.papers.declaring import auxiliary
 
 ONE = Fraction(1)
 BOUND = r"\sqrt{2} D_inf \sum_{i=1}^d \|g_{1:T,i}\|_2"
@@ -38,15 +39,13 @@ REGRET = regret_bound(
     expect="refuted",
 )
 
-SHORT_STEPS = inequality(
+SHORT_STEPS = auxiliary(
     "adagrad/regret/counterexample",
     "sqrt(2)*D*sqrt(T) < T - eta/delta*T*(T - 1)/2",
     given=["D = 2", "T = 100", "delta = 1000", "eta = D/sqrt(2)"],
     title="On [−1, 1] with every gradient 1, steps of at most η/δ from 0 lose more than the bound",
     source=PAPER.at("Corollary 6"),
-    ours=True,
     refutes="adagrad/regret",
-    expect="proved",
 )
 
 

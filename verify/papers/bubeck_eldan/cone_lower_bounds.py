@@ -14,26 +14,26 @@ from bandit_algorithms.rationals import Point, identity, plus, scale, squared_le
 from verify import Comparison, Comparisons, at_most, ball, claim, exp, require
 from verify.convex.limits import MAX_DIMENSION
 from verify.convex.strategies.bodies import halved, vectors, whole_root
-from verify.papers.bubeck_eldan.cone_measure import proved
+from verify.papers.bubeck_eldan.cone_measure import cone_step
 from verify.papers.bubeck_eldan.cone_steps import SOURCE
 
 SMALL_EPS = ["0 < theta < 1", "0 < eps <= theta/16"]
 
-gentle = proved(
+gentle = cone_step(
     "be/cone-measure/examples-lipschitz",
     "(1/2)^2 + (4*eps)^2 <= 1, -4*eps/2 < -eps",
     given=SMALL_EPS,
     title="In both examples g is 1-Lipschitz, its slopes being orthogonal, and dips below −ε",
 )
 
-not_largest = proved(
+not_largest = cone_step(
     "be/cone-measure/best-mass/outside",
     "abs(max(m, abs(x))/2 - (m/2 - 4*eps*x)) <= theta*max(eps, max(m, abs(x))/2)",
     given=[*SMALL_EPS, "abs(x) <= m"],
     title="A point is not in A_i if x = x_i is no larger in size than m, the largest of its other coordinates",
 )
 
-pigeonhole = proved(
+pigeonhole = cone_step(
     "be/cone-measure/best-mass/pigeonhole",
     r"\min_{1 \le i \le n} p_i \le 1/n",
     given=["n >= 2", r"\sum_{i=1}^n p_i \le 1"],
@@ -97,7 +97,7 @@ def best_mass(case: InBall, slope: int = 4) -> Comparisons:
     )
 
 
-near_the_equator = proved(
+near_the_equator = cone_step(
     "be/cone-measure/best-threshold/outside",
     "abs(r/2 - (r*sqrt(1 - w^2)/2 - 4*eps*r*w)) <= theta*max(eps, r/2)",
     given=[*SMALL_EPS, "r >= 0", "w^2 <= theta/2"],
@@ -143,7 +143,7 @@ def best_threshold(case: Caps, divisor: int = 4) -> Comparison:
     return at_most(caps, 2 * exp(-case.n * case.threshold / divisor), "the area of the two caps")
 
 
-polynomial_mass = proved(
+polynomial_mass = cone_step(
     "be/cone-measure/best-threshold/order",
     "theta <= 4*(log(2) + k*log(n))/n",
     given=["n >= 2", "2*exp(-n*theta/4) >= exp(-k*log(n))"],
@@ -151,7 +151,7 @@ polynomial_mass = proved(
     rests_on=[best_threshold.id],
 )
 
-ladder_fails = proved(
+ladder_fails = cone_step(
     "be/cone-measure/ladder-fails",
     "2*exp(-n*theta/4) < 1/(8*n^2*log(1 + n/eps))",
     given=["n >= 600", "theta = 1/8", "eps = 1/128"],

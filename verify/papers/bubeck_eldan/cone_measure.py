@@ -9,30 +9,31 @@ from bandit_algorithms.convex.functions import Affine, MaxAffine
 from bandit_algorithms.exploration.cone import ConeMeasure, cone_bound, cone_bound_at, cone_threshold
 from bandit_algorithms.exploration.cone_mass import lifted_body
 from bandit_algorithms.exploration.gap import Gap
-from verify import Comparisons, above, at_least, claim, inequality, require
+from verify import Comparisons, above, at_least, claim, require
 from verify.convex.masses.gap_mass import cone_mass_of
 from verify.maths.comparison import Estimate
 from verify.maths.reals import Real
 from verify.papers.bubeck_eldan.cone_steps import SOURCE
 from verify.papers.bubeck_eldan.exploration.cone_cases import ConeCase, cone_cases, hard_cases, search_corner_cuts
+from verify.papers.declaring import auxiliary
 
-proved = partial(inequality, source=SOURCE, ours=True, expect="proved")
+cone_step = partial(auxiliary, source=SOURCE)
 
-subadditive = proved(
+subadditive = cone_step(
     "be/cone-measure/perspective",
     "(s + t)*f((s*x + t*y)/(s + t)) <= s*f(x) + t*f(y)",
     given=["f is convex", r"x, y \in \mathbb{R}^n", "s > 0", "t > 0"],
     title="In Step 1: the perspective of a convex function is subadditive, in every dimension",
 )
 
-descent = proved(
+descent = cone_step(
     "be/cone-measure/descent",
     "(s + t)*(g((s*x + t*y)/(s + t)) + eps) <= s*(g(x) + eps)",
     given=["g is convex", r"x, y \in \mathbb{R}^n", "s > 0", "t > 0", "g(y) <= -eps"],
     title="In Step 2: G does not rise in the direction a, in every dimension. Here y is α",
 )
 
-cauchy_schwarz = proved(
+cauchy_schwarz = cone_step(
     "be/cone-measure/cauchy-schwarz",
     "E[I*L]^2 <= E[I]*E[L^2]",
     given=["0 <= I <= 1"],
@@ -40,14 +41,14 @@ cauchy_schwarz = proved(
     title="In Step 6: for a uniform point of D, with I the indicator of E and L the length of the chord",
 )
 
-two_points = proved(
+two_points = cone_step(
     "be/cone-measure/two-points",
     "F >= (1 - theta)/(1 + theta)",
     given=["0 < theta < 1", "abs(F - G) <= theta*F", "abs(1 - H) <= theta", "H <= G"],
     title="In Step 3: if neither y nor T(y) is seen, then F(y) ≥ r. Here G is G(y), and H is G(T(y))",
 )
 
-far_point = proved(
+far_point = cone_step(
     "be/cone-measure/far-point",
     "z >= q^2/(2*d)",
     given=["d >= 2", "V > 0", "z >= A*S/(2*d*V^2)", "(q*V)^2 <= A*S"],
@@ -55,7 +56,7 @@ far_point = proved(
     rests_on=["be/cone-measure/step-5", "be/cone-measure/step-6"],
 )
 
-mixing = proved(
+mixing = cone_step(
     "be/cone-measure/step-7",
     "(u + (n + 1)*z)/(n + 2) >= R^2/(2*(n + 2))",
     given=["n >= 1", "u >= 0", "q >= 0", "0 <= R <= 1", "u + q >= R", "z >= q^2/(2*(n + 1))"],
@@ -64,21 +65,21 @@ mixing = proved(
     rests_on=["be/cone-measure/step-3", far_point.id],
 )
 
-a_third = proved(
+a_third = cone_step(
     "be/cone-measure/step-8",
     "2*(n + 1)*log((1 + theta)/(1 - theta)) < log(3)",
     given=["n >= 1", "theta = 1/(4*(n + 1))"],
     title="Step 8: at the threshold 1/(4(n + 1)), r^(2d) > 1/3",
 )
 
-theorem_1 = proved(
+theorem_1 = cone_step(
     "be/cone-measure/theorem-1",
     "1/(26*n^(15/2)*log(1 + n/eps)) <= 1/(4*(n + 1)), 1/(26*n^3*log(1 + n/eps)) <= 1/(6*(n + 2))",
     given=["n >= 1", "0 < eps <= 1"],
     title="Step 9: with c = 1/26, Theorem 1 asks less than the cone measure gives",
 )
 
-theorem_1_above_the_line = proved(
+theorem_1_above_the_line = cone_step(
     "be/cone-measure/theorem-1/above-the-line",
     "1/(3*n^(15/2)*log(1 + n/eps)) <= 1/(4*(n + 1)), 1/(3*n^3*log(1 + n/eps)) <= 1/(6*(n + 2))",
     given=["n >= 2", "0 < eps <= 1"],

@@ -22,7 +22,6 @@ from verify import (
     at_most,
     below,
     claim,
-    inequality,
     log,
     require,
     sqrt,
@@ -37,6 +36,7 @@ from verify.papers.bubeck_eldan.bayesian.players import PLAYERS
 from verify.papers.bubeck_eldan.bayesian.searches import HARD_POSITIONS
 from verify.papers.bubeck_eldan.bayesian.strategies import kinks, positions, tilted_cones
 from verify.papers.bubeck_eldan.two_point import exploring
+from verify.papers.declaring import auxiliary
 
 SOURCE = PAPER.at("§2.2 and Theorem 2, with the cone measure in Step 2")
 RATIO = "C = 4*(n + 1)*(1 + 6*(n + 2)*log(4*T))"
@@ -46,7 +46,7 @@ CROSSINGS = {1: ("7.8e7", "7.9e7"), 2: ("8.8e8", "8.9e8"), 3: ("4.5e9", "4.6e9")
 LONGEST = {1: 10**12, 2: 10**10}
 MOST_MEMBERS = 9
 
-scalar = partial(inequality, source=SOURCE, ours=True, expect="proved")
+scalar = partial(auxiliary, source=SOURCE)
 
 
 def ratio_bound(n: int, horizon: int) -> arb:

@@ -4,12 +4,8 @@ A measure or a player that the paper may choose is a random variable here, so th
 A constant function is written with 0*z, since `f(z) = 0` would be a condition at one point z.
 """
 
-from functools import partial
-
-from verify import inequality
 from verify.papers.bubeck_eldan import PAPER
-
-counterexample = partial(inequality, ours=True, expect="proved")
+from verify.papers.declaring import auxiliary
 
 ON_THE_INTERVAL = ["0 <= x <= 1", "0 <= y <= 1", "0 <= t <= 1"]
 
@@ -20,7 +16,7 @@ def convex_and_lipschitz(*names: str) -> list[str]:
     return [relation.format(name) for name in names for relation in relations]
 
 
-THEOREM_1 = counterexample(
+THEOREM_1 = auxiliary(
     "be/theorem-1/counterexample",
     " and ".join(
         [
@@ -36,7 +32,7 @@ THEOREM_1 = counterexample(
     refutes="be/theorem-1/any-epsilon",
 )
 
-THEOREM_2 = counterexample(
+THEOREM_2 = auxiliary(
     "be/theorem-2/counterexample",
     " and ".join(
         [
@@ -52,7 +48,7 @@ THEOREM_2 = counterexample(
     refutes="be/theorem-2/any-horizon",
 )
 
-ONE_MEASUREMENT = counterexample(
+ONE_MEASUREMENT = auxiliary(
     "be/one-measurement/counterexample",
     "abs(P(X > 0) - P(Y > 0)) <= 1 and 1 < c*eps/log(eps)^(1/c)",
     given=["0 < c <= 1", "eps = exp(4/c^2)"],
@@ -79,7 +75,7 @@ _WINDFALL = [
     "eps = (1 - p)/2",
 ]
 
-STEP_3 = counterexample(
+STEP_3 = auxiliary(
     "be/step-3-mass/counterexample",
     "f(x) == f(0) and L >= 1/sqrt(T) and L/2 <= eps <= 1 and d_1 >= eps and d_2 < eps and d_3 < eps"
     " and p >= L/(2*log(2/L)*eps) and p < c*L/(eps*log(1 + 1/eps)^2)",

@@ -2,11 +2,12 @@
 
 from fractions import Fraction
 
-from verify import Comparison, Effort, Plot, at_least, claim, inequality
+from verify import Comparison, Effort, Plot, at_least, claim
 from verify.convex.line.picture import graphs_plot
 from verify.maths.reals import fraction
 from verify.papers.bubeck_eldan import PAPER
 from verify.papers.bubeck_eldan.exploration.single_scale import SingleScale, single_scale_family
+from verify.papers.declaring import auxiliary
 
 CASES = single_scale_family()
 
@@ -40,7 +41,7 @@ def single_scale(case: SingleScale, divisor: int = 4, bound: Fraction = Fraction
 
 
 # With m = max(ε, f(b)): f does not fall, so g(a) ≤ f(b) + θm; and by convexity f(b) − θm ≤ g(b) ≤ (1 − t)·g(a) − tε.
-TWO_POINTS = inequality(
+TWO_POINTS = auxiliary(
     "be/lemma-4/two-points",
     "t <= 2*theta/(1 + theta)",
     given=[
@@ -52,6 +53,4 @@ TWO_POINTS = inequality(
     steps=["t*(1 + theta)*m <= 2*theta*m"],
     title="Our short proof of Lemma 4: if g is close to f at a and at b = a + t(α − a), then t is small",
     source=PAPER.at("§3, Lemma 4"),
-    ours=True,
-    expect="proved",
 )

@@ -7,12 +7,13 @@ from fractions import Fraction
 
 from flint import fmpq
 
-from verify import Comparison, Effort, Plot, at_least, at_most, below, claim, equal, inequality, require
+from verify import Comparison, Effort, Plot, at_least, at_most, below, claim, equal, require
 from verify.convex.line.picture import graphs_plot
 from verify.convex.line.polyline import Polyline, distinct
 from verify.maths.reals import rational
 from verify.papers.bubeck_eldan import PAPER
 from verify.papers.bubeck_eldan.exploration.single_scale import SingleScale, single_scale_family
+from verify.papers.declaring import proved
 
 PROOF = PAPER.at("§3, proof of Lemma 4")
 CROSSING, BELOW = single_scale_family("crossing"), single_scale_family("below")
@@ -129,13 +130,12 @@ def chain_repaired(case: SingleScale, times: int = 1, distance_power: int = 1) -
 
 
 # This line is not linear between the knots, so it gets a proof.
-LAST_LINE = inequality(
+LAST_LINE = proved(
     "be/lemma-4-chain/last-line",
     "(eps + f_1)*r + abs(f_x - f_1) >= max(eps, f_x)*r",
     given=["eps > 0", "f_1 >= 0", "f_x >= 0", "0 <= r <= 1"],
     title="Lemma 4: the display's last line, with r = |x − x₁|",
     source=PROOF,
-    expect="proved",
 )
 
 

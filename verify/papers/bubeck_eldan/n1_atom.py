@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from verify import Comparison, Comparisons, at_least, at_most, below, claim, equal, inequality, log, require
+from verify import Comparison, Comparisons, at_least, at_most, below, claim, equal, log, require
 from verify.convex.line.mass import mass_of
 from verify.convex.line.pairs import Pair
 from verify.convex.line.polyline import Interval
@@ -17,6 +17,7 @@ from verify.papers.bubeck_eldan.n1_setting import (
     pair_picture,
     require_measure,
 )
+from verify.papers.declaring import proved
 
 LATEX = (
     r"k > N \Rightarrow |\alpha-x_0| < 2^{-N} < \frac{\varepsilon}{4}, \quad g(x_0) \le -\frac{\varepsilon}{2}, \quad "
@@ -85,11 +86,10 @@ def atom_repaired(case: Pair, explore: Explore = Pair.measure, depth: Fraction =
     return atom(case, explore=explore, depth=depth)
 
 
-VALUE = inequality(
+VALUE = proved(
     "be/n1-atom/value",
     "2^(-N) < eps/4 and g_0 <= -eps/2 and abs(f_0 - g_0) >= max(eps, f_0)/8",
     given=["eps > 0", "N = ceil(log2(1/eps)) + 4", "f_0 >= 0", "g_0 <= 2^(-N) - eps"],
     title="n = 1: within 2^-N of α, g is still so low that x₀ is in A",
     source=PROOF,
-    expect="proved",
 )

@@ -9,9 +9,10 @@ from dataclasses import replace
 from fractions import Fraction
 
 from bandit_algorithms.exploration.multi_scale import finest_scale
-from verify import Comparison, at_least, claim, inequality, require
+from verify import Comparison, at_least, claim, require
 from verify.convex.line.pairs import Pair
 from verify.papers.bubeck_eldan.n1_setting import LOG_HOLDS_UP_TO, PROOF, SMALL_EPS, has_atom
+from verify.papers.declaring import auxiliary
 
 LARGE_EPS = SMALL_EPS.holding({"eps": Fraction(0)})
 
@@ -45,12 +46,10 @@ def large_eps(case: Pair, factor: Fraction = Fraction(1)) -> Comparison:
     return at_least(parts, factor * widest, "the three widest scales")
 
 
-ENOUGH = inequality(
+ENOUGH = auxiliary(
     "be/n1-large-eps/enough",
     "min(23/18, 7*u/9 + (1/2 - 2*u/9)/(3/2 - u) + 1/2 - 4*u/9) >= 7/(8*log(1 + 1/eps))",
     given=["5/7 <= eps <= 1", "7*eps/8 <= u <= 1"],
     title="n = 1: for 5/7 < ε ≤ 1 there are at most 7 parts, and that much weight is enough",
     source=PROOF,
-    ours=True,
-    expect="proved",
 )

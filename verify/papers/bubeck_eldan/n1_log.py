@@ -2,6 +2,7 @@
 
 from verify import inequality
 from verify.papers.bubeck_eldan.n1_setting import PROOF
+from verify.papers.declaring import auxiliary, proved
 
 BOUND = "1/(N + 2) >= 1/(8*log(1 + 1/eps))"
 SCALES = "N = ceil(log2(1/eps)) + 4"
@@ -21,22 +22,19 @@ LOG = inequality(
     "ε ≤ 5/7: from there to 1 the bound on μ(A) holds by a separate count (be/n1-large-eps).",
 )
 
-LOG_REPAIRED = inequality(
+LOG_REPAIRED = proved(
     "be/n1-log/repaired",
     BOUND,
     given=["0 < eps <= 5/7", SCALES],
     title="n = 1: there are at most 8 log(1 + 1/ε) parts, for ε ≤ 5/7",
     source=PROOF,
     adds=["ε ≤ 5/7"],
-    expect="proved",
 )
 
-LOG_UP_TO_ONE = inequality(
+LOG_UP_TO_ONE = auxiliary(
     "be/n1-log/up-to-one",
     "1/(N + 2) >= 1/(11*log(1 + 1/eps))",
     given=["0 < eps <= 1", SCALES],
     title="n = 1: with 11 for 8 the proof covers all ε ≤ 1, which is enough for Theorem 1",
     source=PROOF,
-    ours=True,
-    expect="proved",
 )

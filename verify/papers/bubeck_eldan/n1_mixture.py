@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from bandit_algorithms.exploration.multi_scale import finest_scale
-from verify import Comparison, at_least, claim, inequality, require
+from verify import Comparison, at_least, claim, require
 from verify.convex.line.pairs import Pair
 from verify.papers.bubeck_eldan.n1_setting import (
     ANY_EPS,
@@ -16,6 +16,7 @@ from verify.papers.bubeck_eldan.n1_setting import (
     pair_picture,
     require_scale,
 )
+from verify.papers.declaring import auxiliary
 
 
 @claim(
@@ -83,26 +84,22 @@ def deduction_repaired(case: Pair, parts: Fraction = Fraction(17, 16)) -> Compar
     return at_least(case.mass(), parts / (finest_scale(case.eps) + 2), "μ(A) ≥ (17/16)/(N + 2)")
 
 
-FINE_ENOUGH = inequality(
+FINE_ENOUGH = auxiliary(
     "be/n1-mixture/fine-enough",
     "r > 7*eps/8 and 2^(-N) <= r/4",
     given=["eps > 0", "N = ceil(log2(1/eps)) + 4", "f_0 >= 0", "g_0 <= r - eps", "f_0 - g_0 < max(eps, f_0)/8"],
     steps=["r > 7*eps/8", "2^(-N) <= eps/16"],
     title="n = 1: if x₀ is not in A, then r = |α − x₀| is so large that k + 2 ≤ N",
     source=PROOF,
-    ours=True,
-    expect="proved",
 )
 
 # In units of d·2^-k, A holds [2u/9, u]. I_j has length at most 2·2^(k−j), and I_0 only 2^k. The terms are the scales
 # k + 2, k + 1 and k; the geometric series of the scales k − 1 to 1; and scale 0. If k = 0 the true sum is 13/9.
-SCALES = inequality(
+SCALES = auxiliary(
     "be/n1-mixture/scales",
     "max(0, 1 - 8*u/9)/2 + (1 - 4*u/9)/2 + (1 - 2*u/9)/2 + (7*u/9)*(1/2 - 2^(-k)) + (7*u/9)*2^(-k) >= 17/16",
     given=["1 <= u <= 2", "k >= 1"],
     integers=["k"],
     title="n = 1: the scales' shares of the last 7/9 of the way to α, with u = |α − x₀|/(d·2^-k)",
     source=PROOF,
-    ours=True,
-    expect="proved",
 )

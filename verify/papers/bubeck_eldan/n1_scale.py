@@ -3,9 +3,10 @@
 from fractions import Fraction
 
 from bandit_algorithms.exploration.multi_scale import LineMeasure, Uniform, scale_around
-from verify import Comparison, above, at_least, at_most, below, claim, equal, inequality
+from verify import Comparison, above, at_least, at_most, below, claim, equal
 from verify.convex.line.pairs import Pair
 from verify.papers.bubeck_eldan.n1_setting import ANY_EPS, PROOF, SMALL_EPS, on_scale, pair_picture, require_scale
+from verify.papers.declaring import proved
 
 
 def _rescaled(case: Pair, stretch: Fraction | int) -> tuple[Fraction, Fraction]:
@@ -78,13 +79,12 @@ def lemma_applies_repaired(case: Pair, stretch: int = 2) -> list[Comparison]:
     ]
 
 
-DISTANCE = inequality(
+DISTANCE = proved(
     "be/n1-lemma-applies/distance",
     "1/2 <= u/(2*2^(-k)) < 1",
     given=["0 < u <= 1", "k = ceil(log2(1/u))"],
     title="n = 1: the rescaled distance, with u = |α − x₀|/d",
     source=PROOF,
-    expect="proved",
 )
 
 

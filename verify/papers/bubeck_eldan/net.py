@@ -11,22 +11,21 @@ from bandit_algorithms.bayesian.net import Net
 from bandit_algorithms.bayesian.priors import Member, Phase, Prior
 from bandit_algorithms.convex.bodies import Box
 from bandit_algorithms.rationals import squared_length
-from verify import Bracket, Comparison, at_most, ball, claim, inequality, require, sqrt
+from verify import Bracket, Comparison, at_most, ball, claim, require, sqrt
 from verify.convex.bayesian.certified import comparator, exact_game
 from verify.convex.bayesian.hard_priors import BOXES, cone
 from verify.papers.bubeck_eldan import PAPER
 from verify.papers.bubeck_eldan.bayesian.limits import require_prior, require_small
 from verify.papers.bubeck_eldan.bayesian.strategies import boxes, points_in, priors
+from verify.papers.declaring import auxiliary
 
-packing = inequality(
+packing = auxiliary(
     "be/net-size/packing",
     "n*log(1 + 2*sqrt(T)) <= n*log(4*T)",
     given=["n >= 1", "T >= 1"],
     integers=["n", "T"],
     title="A maximal 1/√T-separated set, which by volume has at most (1 + 2√T)ⁿ points, is small enough",
     source=PAPER.at("§2.1"),
-    ours=True,
-    expect="proved",
 )
 
 

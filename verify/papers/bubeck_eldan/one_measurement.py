@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from hypothesis import strategies as st
 
-from verify import Comparison, Effort, Exhibit, Score, Table, at_least, ball, claim, inequality, log, require
+from verify import Comparison, Effort, Exhibit, Score, Table, at_least, ball, claim, log, require
 from verify.convex.instance import Instance
 from verify.convex.line.pairs import Pair
 from verify.convex.line.picture import picture
@@ -13,6 +13,7 @@ from verify.convex.strategies import hard_instances
 from verify.papers.bubeck_eldan import PAPER
 from verify.papers.bubeck_eldan.exploration.total_variation import total_variation, total_variation_bounds
 from verify.papers.bubeck_eldan.n1_setting import SMALL_EPS, WRONG_MEASURES, Explore
+from verify.papers.declaring import auxiliary
 
 DIVISOR = 161
 
@@ -70,12 +71,10 @@ def one_measurement(case: Instance, explore: Explore | None = None) -> Compariso
 
 
 # N(0, 1) and N(t, 1) are as far apart as N(0, 1) has mass on [−t/2, t/2], where its density is at least that at t/2.
-CONSTANT = inequality(
+CONSTANT = auxiliary(
     "be/one-measurement/constant",
     f"t*exp(-t^2/8)/sqrt(2*pi) * 1/(8*n^2) >= eps/({DIVISOR}*n^3)",
     given=["0 < eps <= 1", "n >= 1", "t = eps/(8*n)"],
     title="From Theorem 1's gap and mass to the distance",
     source=PAPER.at("§1"),
-    ours=True,
-    expect="proved",
 )

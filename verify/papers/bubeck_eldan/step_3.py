@@ -4,12 +4,13 @@ from collections.abc import Callable
 
 from bandit_algorithms.bayesian.posterior import Play
 from bandit_algorithms.bayesian.two_point import Outlook, Probe, find_probe, step_1, step_3
-from verify import Comparison, Comparisons, at_least, claim, equal, inequality
+from verify import Comparison, Comparisons, at_least, claim, equal
 from verify.papers.bubeck_eldan import PAPER
 from verify.papers.bubeck_eldan.bayesian.cases import Position
 from verify.papers.bubeck_eldan.bayesian.searches import HARD_POSITIONS, into_large_games
 from verify.papers.bubeck_eldan.bayesian.strategies import positions
 from verify.papers.bubeck_eldan.two_point import exploring
+from verify.papers.declaring import proved
 
 STEP_3 = PAPER.at("§2.2, Step 3")
 Mixing = Callable[[Outlook, Probe], Play]
@@ -80,7 +81,7 @@ def information_of_two_points(case: Position, mix: Mixing = step_3, power: int =
     )
 
 
-mass_repaired = inequality(
+mass_repaired = proved(
     "be/step-3-mass/repaired",
     "alpha_J >= c*L/(2*epsilon*n^3*log(1 + n/epsilon)*log(2/L))",
     given=[
@@ -97,5 +98,4 @@ mass_repaired = inequality(
     title="Step 3: the lower bound on α(J), with log(2/|L|) as one of its logarithms",
     source=STEP_3,
     rests_on=["be/eq-7", "be/eq-8"],
-    expect="proved",
 )

@@ -8,7 +8,7 @@ from typing import Any
 from flint import arb
 
 from bandit_algorithms.convex.bodies import Polyhedral
-from verify import Bracket, Comparison, Effort, Score, above, at_least, ball, claim, inequality, log, require
+from verify import Bracket, Comparison, Effort, Score, above, at_least, ball, claim, log, require
 from verify.convex.instance import Instance
 from verify.convex.line.strategies import hard_pairs, pair_family
 from verify.convex.masses.gap_mass import our_bound, our_threshold
@@ -19,6 +19,7 @@ from verify.papers.bubeck_eldan.exploration.scaling import MassOf, our_mass
 from verify.papers.bubeck_eldan.exploration.wrong_measures import WRONG_MEASURES
 from verify.papers.bubeck_eldan.general.strategy import IN_EVERY_ROUND
 from verify.papers.bubeck_eldan.theorem_1_figures import constants, picture_and_exponents
+from verify.papers.declaring import auxiliary
 
 C = Fraction(1, 12)
 FAULTS: dict[str, dict[str, Any]] = {name: {"mass_of": mass_of} for name, mass_of in WRONG_MEASURES.items()}
@@ -91,14 +92,12 @@ def our_measure(case: Instance, mass_of: MassOf | None = None) -> Comparison:
     return at_least(mass_of(case, our_threshold(n, eps)), our_bound(n, eps), "μ(A) ≥ 1/(8n² log(1 + n/ε))")
 
 
-our_constant = inequality(
+our_constant = auxiliary(
     "be/our-constant",
     "1/(12 * n^(15/2) * log(1 + n/eps)) < 1/(8*n), 1/(12 * n^3 * log(1 + n/eps)) < 1/(8 * n^2 * log(1 + n/eps))",
     given=["n >= 1", "0 < eps <= 1"],
     title="With c = 1/12, Theorem 1 asks less than §3 and the ladder give",
     source=PAPER.at("Theorem 1, which names no constant"),
-    ours=True,
-    expect="proved",
 )
 
 

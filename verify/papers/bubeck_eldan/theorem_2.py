@@ -14,7 +14,6 @@ from verify import (
     at_most,
     ball,
     claim,
-    inequality,
     log,
     require,
     sqrt,
@@ -26,12 +25,13 @@ from verify.papers.bubeck_eldan.bayesian.strategies import matches
 from verify.papers.bubeck_eldan.bayesian.vacuity import where_informative
 from verify.papers.bubeck_eldan.information import regret_bound
 from verify.papers.bubeck_eldan.two_point import ratio_bound
+from verify.papers.declaring import proved
 
 THEOREM = PAPER.at("Theorem 2")
 LATEX = r"\mathbb{E} R_T \le c\, n^{11} \log^4(T) \sqrt{T}"
 DERIVED_CONSTANT = 133 / CONSTANT**2
 
-step = partial(inequality, source=THEOREM, expect="proved")
+step = partial(proved, source=THEOREM)
 
 ratio_exponents = step(
     "be/theorem-2/ratio",

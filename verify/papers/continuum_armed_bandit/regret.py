@@ -10,11 +10,12 @@ D²N^(3/4)/2 + (d/2D²)·Σν, the bias costs (√d·βD²/2)·Σν, and playing
 from fractions import Fraction
 from functools import partial
 
-from verify import Ball, Box, Effort, Setting, inequality, regret_bound, simulated
+from verify import Ball, Box, Effort, Setting, regret_bound, simulated
 from verify.papers.continuum_armed_bandit import PAPER
+from verify.papers.declaring import auxiliary
 from verify.papers.settings import growing
 
-step = partial(inequality, source=PAPER.at("Theorem 3.1, with a derived constant"), ours=True, expect="proved")
+step = partial(auxiliary, source=PAPER.at("Theorem 3.1, with a derived constant"))
 
 one_phase = step(
     "kleinberg/line/phase",

@@ -5,11 +5,11 @@ Y has the law ν on [m, x], where f is least at m. The case x < m is its mirror 
 
 from functools import partial
 
-from verify import inequality
 from verify.papers.convex_bandit_on_a_line import PAPER
+from verify.papers.declaring import proved
 from verify.papers.steps import in_case
 
-step = partial(inequality, source=PAPER.at("Lemma 6 (opened)"), expect="proved")
+step = partial(proved, source=PAPER.at("Lemma 6 (opened)"))
 
 _SCALE = "((f(x) - g(x))/(f(x) - f(m)))"
 _W = f"{_SCALE}*(f(y) - f(m))"

@@ -8,8 +8,9 @@ from flint import arb
 from hypothesis import strategies as st
 
 from bandit_algorithms.arrays import Array, Number, largest
-from verify import Comparisons, Effort, Score, at_least, at_most, ball, claim, equal, inequality, log, require, sqrt
+from verify import Comparisons, Effort, Score, at_least, at_most, ball, claim, equal, log, require, sqrt
 from verify.maths.comparison import HypothesisUnresolved
+from verify.papers.declaring import auxiliary, proved
 from verify.papers.geometric_hedge import PAPER
 from verify.papers.geometric_hedge.estimates import EXAMPLES
 from verify.trials.rounds.cells import split
@@ -60,25 +61,22 @@ def distribution(opening: Opening) -> Comparisons:
     return [*signs, equal(p.sum(), 1, "the sum of p₁")]
 
 
-distribution_repaired = inequality(
+distribution_repaired = proved(
     "ghp/distribution/repaired",
     "(1 - gamma)*w/W + gamma/n*I >= 0 and (1 - gamma)*W/W + n*(gamma/n) == 1",
     given=["0 < gamma <= 1", "0 < w <= W", "0 <= I <= 1", "n >= 1"],
     title="Algorithm 1: if γ ≤ 1, each p(x) of line 4 is at least 0, and they add up to 1",
     source=PAPER.at("Algorithm 1, line 4"),
     adds=["γ ≤ 1"],
-    expect="proved",
 )
 
-large_gamma = inequality(
+large_gamma = auxiliary(
     "ghp/large-gamma",
     "12*n^(3/2)*sqrt(ln(4*n*T))*sqrt(T) > T",
     given=["gamma = 3*n^(3/2)*sqrt(ln(4*n*T))/(2*sqrt(T))", "gamma >= 1", "n >= 1", "T >= 1"],
     title="If γ ≥ 1, one term of Theorem 2.1's bound already exceeds T, which no regret does",
     source=PAPER.at("Theorem 2.1"),
     discharges=["ghp/distribution/repaired"],
-    ours=True,
-    expect="proved",
 )
 
 UNIT = Fraction(1, 10**9)

@@ -6,7 +6,8 @@ This is our argument, not the paper's. The rate λ = min(α/(4√T), 4.4γ/n²) 
 
 from fractions import Fraction
 
-from verify import Comparisons, ball, claim, inequality, sqrt
+from verify import Comparisons, ball, claim, sqrt
+from verify.papers.declaring import auxiliary
 from verify.papers.geometric_hedge import PAPER
 from verify.papers.geometric_hedge.confidence import ONE_RARE_DRAW, rarely_pessimistic
 from verify.papers.geometric_hedge.support.confidence_levels import MatchWithDelta
@@ -50,7 +51,7 @@ def wide_interval(case: MatchWithDelta, capped: bool = True) -> Comparisons:
     return rarely_pessimistic(outcomes, lambda variances: outcomes.constants.bonus * variances + width, case.delta)
 
 
-wide_rate = inequality(
+wide_rate = auxiliary(
     "ghp/wide-rate",
     "-lambda*u <= 4.4 and c/lambda <= alpha*sqrt(T) + c*n^2/(4.4*gamma)",
     given=[
@@ -65,11 +66,9 @@ wide_rate = inequality(
     title="The wider interval: for u = Ĝ·x the exponent is at most 4.4, and c = ln(|D|/δ) adds at most cn²/(4.4γ)",
     source=PAPER.at("Lemma 3.2"),
     rests_on=["ghp/lemma-3.1", "ghp/alpha-choice"],
-    ours=True,
-    expect="proved",
 )
 
-wide_combined = inequality(
+wide_combined = auxiliary(
     "ghp/wide-combined",
     "(1 - gamma)*G_max <= G_alg + w + ln(D)/eta + R",
     given=[
@@ -83,11 +82,9 @@ wide_combined = inequality(
     title="The combined display of §3.3 with any width w for α√T, where H is the spanner's mean optimistic estimate",
     source=PAPER.at("§3.3"),
     rests_on=["ghp/eq-7", "ghp/lemma-3.3", "ghp/term-2", "ghp/term-3", "ghp/term-4", "ghp/wide-interval"],
-    ours=True,
-    expect="proved",
 )
 
-wide_cost = inequality(
+wide_cost = auxiliary(
     "ghp/wide-cost",
     "8.399*n^(3/2)*sqrt(L)*sqrt(T) + (l + n/2*L)*n^2/(4.4*gamma) <= 12*n^(3/2)*sqrt(L)*sqrt(T)",
     given=["gamma = 3*n^(3/2)*sqrt(L)/(2*sqrt(T))", "0 < l <= 20*n*L", "L > 0", "n >= 1", "T >= 1"],
@@ -97,6 +94,4 @@ wide_cost = inequality(
     rests_on=["ghp/wide-combined", "ghp/plug-gamma", "ghp/best-constant-12", "ghp/large-alpha"],
     discharges=["ghp/lemma-3.2/repaired", "ghp/eq-16/repaired"],
     reach="δ ≥ (4nT)^(−20n), for any n, with a wider interval in Lemma 3.2",
-    ours=True,
-    expect="proved",
 )

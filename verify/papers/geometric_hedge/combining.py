@@ -7,7 +7,8 @@ from fractions import Fraction
 from hypothesis import strategies as st
 
 from bandit_algorithms.rationals import point
-from verify import Comparison, Comparisons, at_least, at_most, claim, inequality, log, require
+from verify import Comparison, Comparisons, at_least, at_most, claim, log, require
+from verify.papers.declaring import auxiliary, proved
 from verify.papers.geometric_hedge import PAPER
 from verify.papers.geometric_hedge.confidence import RATE_CONDITION, require_rate
 from verify.papers.geometric_hedge.first_term import ONE_POINT, deviation
@@ -165,7 +166,7 @@ def lower_repaired(case: MatchWithDelta, last_weights: bool = True, conditional:
     return _bounded_below(case, last_weights)
 
 
-spanner_term = inequality(
+spanner_term = auxiliary(
     "ghp/spanner-term",
     "-gamma*(H + alpha/sqrt(T)*V) <= gamma*alpha*sqrt(T)",
     given=["0 <= G <= H + alpha*(sqrt(T) + V/sqrt(T))", "0 < gamma < 1", "alpha > 0", "T >= 1"],
@@ -173,11 +174,9 @@ spanner_term = inequality(
     "with total gain G, total estimate H and V = Σ xᵀC⁻¹x",
     source=PAPER.at("§3.3"),
     rests_on=["ghp/lemma-3.2"],
-    ours=True,
-    expect="proved",
 )
 
-combined = inequality(
+combined = proved(
     "ghp/combined",
     "(1 - gamma)*G_max <= G_alg + alpha*sqrt(T) + ln(D)/eta + R",
     given=[
@@ -193,5 +192,4 @@ combined = inequality(
     "for X = ln(W_{T+1}/W₁), R the rest of (15)'s bracket and D points",
     source=PAPER.at("§3.3"),
     rests_on=["ghp/eq-7", "ghp/eq-15", "ghp/eq-16", "ghp/spanner-term", "ghp/large-gamma", "ghp/large-alpha"],
-    expect="proved",
 )

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from bandit_algorithms.arrays import Number
 from bandit_algorithms.rationals import point
 from verify import Comparison, Comparisons, below, claim, exp, inequality, require
+from verify.papers.declaring import auxiliary
 from verify.papers.geometric_hedge import PAPER
 from verify.papers.geometric_hedge.support.sampling import Outcomes, outcomes_of, sample_long_games
 from verify.papers.geometric_hedge.support.strategies import lopsided_matches, small_matches
@@ -125,28 +126,24 @@ def optimism_repaired(match: Match, conditional: bool = True, shrink: int = 1) -
 # The repair's proof: with λ = α/(4√T), exp(λ Σ ((G − Ĝ)·x − α xᵀC⁻¹x/√T)) is a supermartingale.
 _RATE = ["lambda = alpha/(4*sqrt(T))", "alpha > 0", "T >= 1"]
 
-wide_quadratic = inequality(
+wide_quadratic = auxiliary(
     "ghp/exp-quadratic-wide",
     "exp(a) <= 1 + a + 4*a^2",
     given=["a <= 4.4"],
     title="Repairing Lemma 3.2: a quadratic bound on exp that holds up to 4.4",
     source=PAPER.at("Lemma 3.2"),
-    ours=True,
-    expect="proved",
 )
 
-rate_range = inequality(
+rate_range = auxiliary(
     "ghp/rate-range",
     "-lambda*u <= 4.4",
     given=[*_RATE, "abs(u) <= n^2/gamma", "alpha*n^2/(gamma*sqrt(T)) <= 17.6", "n >= 1", "gamma > 0"],
     title="Repairing Lemma 3.2: for u = Ĝ·x, the exponent −λu is at most 4.4",
     source=PAPER.at("Lemma 3.2"),
     rests_on=["ghp/lemma-3.1"],
-    ours=True,
-    expect="proved",
 )
 
-rate_mean = inequality(
+rate_mean = auxiliary(
     "ghp/rate-mean",
     "(1 - lambda*m + 4*lambda^2*q)*exp(lambda*m - lambda*alpha*v/sqrt(T)) <= 1",
     given=["0 < lambda <= alpha/(4*sqrt(T))", "T >= 1", "0 <= q <= v"],
@@ -158,18 +155,14 @@ rate_mean = inequality(
     "a round's factor has mean at most 1",
     source=PAPER.at("Lemma 3.2"),
     rests_on=["ghp/exp-quadratic-wide"],
-    ours=True,
-    expect="proved",
 )
 
-rate_tail = inequality(
+rate_tail = auxiliary(
     "ghp/rate-tail",
     "T*exp(-alpha^2/4)*exp(lambda*(S - alpha*V/sqrt(T))) >= 1",
     given=[*_RATE, "S >= alpha*(sqrt(T) + V/sqrt(T))"],
     title="Repairing Lemma 3.2: Markov's inequality, for S = Σ (G − Ĝ)·x and V = Σ xᵀC⁻¹x",
     source=PAPER.at("Lemma 3.2"),
-    ours=True,
-    expect="proved",
 )
 
 _THEOREM = [
@@ -192,7 +185,7 @@ rate_condition = inequality(
     f"{RATE_CONDITION} only for small n: the left side grows like 0.94n. They do for n ≤ 16 and δ ≥ 1/(4nT).",
 )
 
-rate_condition_repaired = inequality(
+rate_condition_repaired = auxiliary(
     "ghp/rate-condition/repaired",
     "alpha*n^2/(gamma*sqrt(T)) <= 17.6",
     given=[*_THEOREM, "n <= 16", "1/(4*n*T) <= delta < 1"],
@@ -201,6 +194,4 @@ rate_condition_repaired = inequality(
     source=PAPER.at("§3.3"),
     discharges=["ghp/lemma-3.2/repaired", "ghp/eq-16/repaired"],
     reach="n ≤ 16 and δ ≥ 1/(4nT)",
-    ours=True,
-    expect="proved",
 )

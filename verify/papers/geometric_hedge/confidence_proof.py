@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 from bandit_algorithms.arrays import Array, Number, exp, largest
 from bandit_algorithms.rationals import point
-from verify import Comparison, Comparisons, at_least, at_most, claim, inequality, require
+from verify import Comparison, Comparisons, at_least, at_most, claim, require
+from verify.papers.declaring import auxiliary, proved
 from verify.papers.geometric_hedge import PAPER
 from verify.papers.geometric_hedge.confidence import ONE_RARE_DRAW
 from verify.papers.geometric_hedge.estimates import DOUBLED, EXAMPLES, NO_INVERSE
@@ -81,7 +82,7 @@ def markov(match: Match) -> Comparisons:
     return relations
 
 
-markov_repaired = inequality(
+markov_repaired = proved(
     "ghp/eq-1/repaired",
     "s*(S - alpha/(2*sqrt(T))*V) >= alpha^2/4",
     given=[
@@ -95,7 +96,6 @@ markov_repaired = inequality(
     title="(1) with α/(2√T) in Z: the first event implies the second, for S = Σ (G − Ĝ)·x and V = Σ xᵀC⁻¹x",
     source=PAPER.at("§3.1"),
     rests_on=["ghp/eq-4-halved"],
-    expect="proved",
 )
 
 _E1 = point(1, 0, 0, 0, 0)
@@ -143,26 +143,23 @@ def quadratic_step(played: Round) -> list[Comparison]:
     return _at_most(played, mean(exp(a)), mean(1 + a + a * a), "(2)")
 
 
-exp_quadratic = inequality(
+exp_quadratic = proved(
     "ghp/exp-quadratic",
     "exp(a) <= 1 + a + a^2",
     given=["a <= 1"],
     title="§3.1 and §3.2: the quadratic bound on exp",
     source=PAPER.at("§3.1"),
-    expect="proved",
 )
 
 BOUNDED_ERROR = "sₜ(G − Ĝ)·x ≤ 1 for every draw"
 
-quadratic_step_repaired = inequality(
+quadratic_step_repaired = auxiliary(
     "ghp/eq-2/repaired",
     "exp(s*d) <= 1 + s*d + s^2*d^2",
     given=["s*d <= 1", "s > 0"],
     title="(2) holds where its premise sₜd ≤ 1 does, for d = (G − Ĝ)·x. That premise can fail, so this is no repair",
     source=PAPER.at("§3.1"),
     adds=[BOUNDED_ERROR],
-    ours=True,
-    expect="proved",
 )
 
 
@@ -206,41 +203,36 @@ _STEP = [
     "0 <= r <= 1",
 ]
 
-penalty = inequality(
+penalty = proved(
     "ghp/eq-4",
     "z^r*(1 + 0 + s^2*v)*exp(-s*alpha/sqrt(T)*v) <= z^r*(1 + s^2*v)*exp(-s^2*v)",
     given=_STEP,
     title=f"(4): the penalty outweighs the variance, {_LETTERS}",
     source=PAPER.at("§3.1"),
-    expect="proved",
 )
 
-penalty_halved = inequality(
+penalty_halved = auxiliary(
     "ghp/eq-4-halved",
     "z^r*(1 + 0 + s^2*v)*exp(-s*alpha/(2*sqrt(T))*v) <= z^r*(1 + s^2*v)*exp(-s^2*v)",
     given=_STEP,
     title=f"(4) still holds with the α/(2√T) that repairs (1), {_LETTERS}",
     source=PAPER.at("§3.1"),
-    ours=True,
-    expect="proved",
 )
 
-cancellation = inequality(
+cancellation = proved(
     "ghp/eq-5",
     "z^r*(1 + s^2*v)*exp(-s^2*v) <= z^r",
     given=["0 < s <= 1", "v >= 0", "z > 0", "0 <= r <= 1"],
     title=f"(5): the two factors cancel, {_LETTERS}",
     source=PAPER.at("§3.1"),
-    expect="proved",
 )
 
-power = inequality(
+power = proved(
     "ghp/eq-6",
     "z^r <= 1 + z",
     given=["z > 0", "0 <= r <= 1"],
     title="(6): a fractional power of z = Zₜ₋₁, given that r = sₜ/sₜ₋₁ is at most 1",
     source=PAPER.at("§3.1"),
-    expect="proved",
 )
 
 

@@ -3,7 +3,7 @@
 U is the estimate Ĝ·x given the earlier rounds, and v is xᵀC⁻¹x. The conditions on them are Lemma 3.1 and those of (3).
 """
 
-from verify import inequality
+from verify.papers.declaring import proved
 from verify.papers.geometric_hedge import PAPER
 from verify.papers.geometric_hedge.confidence import RATE_CONDITION
 
@@ -20,7 +20,7 @@ ROUND = [
 QUADRATIC = "E(exp(-lambda*U)) <= 1 - lambda*m + 4*lambda^2*E(U^2)"
 STEPS = ["-lambda*U <= 4.4", "exp(-lambda*U) <= 1 - lambda*U + 4*lambda^2*U^2"]
 
-quadratic_step = inequality(
+quadratic_step = proved(
     "ghp/eq-2/constant-rate",
     QUADRATIC,
     given=ROUND,
@@ -30,10 +30,9 @@ quadratic_step = inequality(
     source=PAPER.at("§3.1"),
     rests_on=["ghp/lemma-3.1", "ghp/unbiased"],
     adds=[RATE_CONDITION],
-    expect="proved",
 )
 
-start = inequality(
+start = proved(
     "ghp/z1/constant-rate",
     "E(exp(lambda*(m - U - alpha*v/sqrt(T)))) <= 1",
     given=[*ROUND, "E(U^2) <= v"],
@@ -49,5 +48,4 @@ start = inequality(
     source=PAPER.at("§3.1"),
     rests_on=["ghp/lemma-3.1", "ghp/unbiased", "ghp/eq-3"],
     adds=[RATE_CONDITION],
-    expect="proved",
 )

@@ -8,7 +8,8 @@ import numpy as np
 from hypothesis import strategies as st
 
 from bandit_algorithms.decision_sets import Floats, discretise
-from verify import Comparisons, at_most, ball, claim, inequality, require, sqrt
+from verify import Comparisons, at_most, ball, claim, require, sqrt
+from verify.papers.declaring import auxiliary
 from verify.papers.geometric_hedge import PAPER
 
 MAX_CELLS = 20_000
@@ -71,24 +72,20 @@ def discretisation(body: Body, stretch: int = 1) -> Comparisons:
     ]
 
 
-grid_size = inequality(
+grid_size = auxiliary(
     "ghp/grid-size",
     "k^n + n <= (k + 1)^n",
     given=["n >= 1", "k >= 1"],
     integers=["n"],
     title="§2: with k ≤ 2√(nT) − 1 cells a side, the grid and the basis have at most (4nT)^(n/2) points",
     source=PAPER.at("§2"),
-    ours=True,
-    expect="proved",
 )
 
-grid_cost = inequality(
+grid_cost = auxiliary(
     "ghp/grid-cost",
     "m/k <= sqrt(m)",
     given=["k = floor(2*sqrt(m)) - 1", "m >= 3"],
     integers=["m"],
     title="§2: for m = nT ≥ 3, the m/k that a grid with k cells a side costs a convex D is at most √(nT)",
     source=PAPER.at("§2"),
-    ours=True,
-    expect="proved",
 )

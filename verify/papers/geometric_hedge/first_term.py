@@ -5,7 +5,8 @@ from fractions import Fraction
 
 from bandit_algorithms.arrays import Array, Number, smallest, sqrt
 from bandit_algorithms.rationals import point
-from verify import Comparison, Comparisons, at_most, ball, claim, equal, inequality
+from verify import Comparison, Comparisons, at_most, ball, claim, equal
+from verify.papers.declaring import proved
 from verify.papers.geometric_hedge import PAPER
 from verify.papers.geometric_hedge.estimates import (
     BARELY_EXPLORED,
@@ -66,14 +67,13 @@ def first_term(case: MatchWithDelta, rules: Rules = AS_PRINTED, allowance: int =
     )
 
 
-constants = inequality(
+constants = proved(
     "ghp/first-term-constants",
     "sqrt(2*T*n^2*l) + 2*l*(b - a)/3 + sqrt(2*T*l) <= (n + 1)*sqrt(2*T*l) + 8/3*l*n^2*gamma^(-1/2)",
     given=["b = 2*n^2/sqrt(gamma)", "a = -2*n^2/sqrt(gamma)", "l > 0", "0 < gamma < 1", "n >= 1", "T >= 1"],
     title="§3.2.1: the deviations of Lemmas A.1 and A.2 add up to Lemma 3.3's, for l = ln δ⁻¹",
     source=PAPER.at("§3.2.1"),
     rests_on=["ghp/lemma-a.1", "ghp/lemma-a.2"],
-    expect="proved",
 )
 
 

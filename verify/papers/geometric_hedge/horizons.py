@@ -15,11 +15,11 @@ from verify import (
     ball,
     below,
     claim,
-    inequality,
     log,
     require,
     sqrt,
 )
+from verify.papers.declaring import auxiliary
 from verify.papers.geometric_hedge import PAPER
 
 
@@ -41,24 +41,20 @@ TABLE = [
     Horizons(10, 31_613, 3_249_411),
 ]
 
-SHARES_FALL = inequality(
+SHARES_FALL = auxiliary(
     "ghp/shares-fall",
     "log(4*n*U)/U < log(4*n*T)/T",
     given=["n >= 1", "T >= 1", "U > T"],
     title="ln(4nT)/T, and with it γ, falls as the horizon grows",
     source=PAPER.at("Theorem 2.1"),
-    ours=True,
-    expect="proved",
 )
 
-REMAINDER_FALLS = inequality(
+REMAINDER_FALLS = auxiliary(
     "ghp/remainder-falls",
     "log(U)/U < log(T)/T",
     given=["T >= 3", "U > T"],
     title="The term 3n ln T is a falling share of T",
     source=PAPER.at("Theorem 2.1"),
-    ours=True,
-    expect="proved",
 )
 
 

@@ -1,7 +1,8 @@
 """§3.2.2 to §3.2.4: the other three terms of (7)."""
 
 from bandit_algorithms.arrays import Number, sqrt
-from verify import Comparison, Comparisons, at_most, claim, equal, inequality
+from verify import Comparison, Comparisons, at_most, claim, equal
+from verify.papers.declaring import proved
 from verify.papers.geometric_hedge import PAPER
 from verify.papers.geometric_hedge.estimates import CROWDED, DOUBLED, EXAMPLES, NO_EXPLORATION, NO_INVERSE
 from verify.papers.geometric_hedge.first_term import ONE_POINT, ONE_ROUND
@@ -13,14 +14,13 @@ from verify.trials.rounds import Round, round_claim
 from verify.trials.rounds.replay import AS_PRINTED, GameConstants, Rules
 from verify.trials.rounds.strategies import histories
 
-second_term = inequality(
+second_term = proved(
     "ghp/term-2",
     "alpha/sqrt(T)*S <= alpha/sqrt(T)*n*T == alpha*n*sqrt(T)",
     given=["S = n*T", "alpha > 0", "n >= 1", "T >= 1"],
     title="§3.2.2: the second term, whose double sum S is nT by Lemma 3.1",
     source=PAPER.at("§3.2.2"),
     rests_on=["ghp/lemma-3.1"],
-    expect="proved",
 )
 
 
@@ -87,14 +87,13 @@ def third_term(case: MatchWithDelta, rules: Rules = AS_PRINTED, allowance: int =
     return outcomes.rarely_fails(bounded, case.delta)
 
 
-third_range = inequality(
+third_range = proved(
     "ghp/term-3-range",
     "abs(v - n) <= n^2/gamma",
     given=["0 <= v <= n^2/gamma", "n >= 1", "0 < gamma < 1"],
     title="§3.2.3: the range of the martingale's steps, for v = xₜᵀC⁻¹xₜ",
     source=PAPER.at("§3.2.3"),
     rests_on=["ghp/lemma-3.1"],
-    expect="proved",
 )
 
 

@@ -1,6 +1,7 @@
 """§3.3: from the combined display to Theorem 2.1, by choosing α, η and γ and over-approximating."""
 
 from verify import Claim, inequality, substitution
+from verify.papers.declaring import auxiliary, proved
 from verify.papers.geometric_hedge import PAPER
 
 SOURCE = PAPER.at("§3.3")
@@ -10,7 +11,7 @@ RANGES = ["n >= 1", "T >= 1", "0 < delta < 1", *LOGARITHMS]
 ALPHA = "alpha = 2*sqrt(ln(T) + l + n/2*L)"
 POINTS = "1 <= D <= (4*n*T)^(n/2)"
 
-alpha_choice = inequality(
+alpha_choice = proved(
     "ghp/alpha-choice",
     "T*exp(-alpha^2/4) <= delta/D",
     given=[*RANGES, ALPHA, POINTS],
@@ -18,7 +19,6 @@ alpha_choice = inequality(
     title="§3.3: α is large enough for a union bound over the D points",
     source=SOURCE,
     rests_on=["ghp/discretisation"],
-    expect="proved",
 )
 
 # Each display bounds G_max - G_alg. The first has γ·G_max moved to its right side.
@@ -109,7 +109,7 @@ EXCESS_IN_FIRST = [
 ]
 EXCESS_IN_SECOND = [f"{EXCESS} <= 7/2*n^(3/2)*sqrt(L*T)"]
 
-final_step_repaired = inequality(
+final_step_repaired = proved(
     "ghp/final-step/repaired",
     f"{SUBSTITUTED} <= {bound()}",
     given=[*RANGES, ALPHA, SMALL_ALPHA],
@@ -119,10 +119,9 @@ final_step_repaired = inequality(
     source=SOURCE,
     rests_on=["ghp/plug-gamma"],
     adds=["α ≤ 2√T"],
-    expect="proved",
 )
 
-large_alpha = inequality(
+large_alpha = auxiliary(
     "ghp/large-alpha",
     f"{bound()} > T",
     given=[*RANGES, ALPHA, "alpha > 2*sqrt(T)"],
@@ -130,16 +129,14 @@ large_alpha = inequality(
     steps=["T < min(l, T) + ln(T) + n/2*L", "n*sqrt(l*T) >= min(l, T)"],
     title="If α > 2√T, Theorem 2.1's bound exceeds T, which no regret does",
     source=SOURCE,
-    ours=True,
     discharges=["ghp/final-step/repaired"],
-    expect="proved",
 )
 
 
 def bracket(printed: str, low: str, high: str, steps: list[str], point: list[str]) -> tuple[Claim, Claim]:
     """The repaired step holds with `high` in place of one printed constant, and fails at the point with `low`."""
     place = {"9": "first", "12": "second"}[printed]
-    enough = inequality(
+    enough = auxiliary(
         f"ghp/best-constant-{printed}",
         f"{SUBSTITUTED} <= {bound(**{place: high})}",
         given=[*RANGES, ALPHA, SMALL_ALPHA],
@@ -147,17 +144,13 @@ def bracket(printed: str, low: str, high: str, steps: list[str], point: list[str
         steps=[*STEPS, *steps],
         title=f"In the repaired last step, {high} can stand for {printed}",
         source=SOURCE,
-        ours=True,
-        expect="proved",
     )
-    too_little = inequality(
+    too_little = auxiliary(
         f"ghp/best-constant-{printed}-least",
         f"{SUBSTITUTED} > {bound(**{place: low})} and {SMALL_ALPHA}",
         given=[*LOGARITHMS, ALPHA, *point],
         title=f"{low} cannot stand for {printed}: the best constant lies between {low} and {high}",
         source=SOURCE,
-        ours=True,
-        expect="proved",
     )
     return enough, too_little
 

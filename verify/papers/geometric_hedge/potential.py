@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from bandit_algorithms.arrays import Number, exp
 from bandit_algorithms.rationals import point
-from verify import Comparison, Effort, Exhibit, Table, at_most, equal, inequality
+from verify import Comparison, Effort, Exhibit, Table, at_most, equal
+from verify.papers.declaring import proved
 from verify.papers.geometric_hedge import PAPER
 from verify.papers.geometric_hedge.estimates import EXAMPLES
 from verify.papers.geometric_hedge.support.strategies import contrary_histories
@@ -16,7 +17,7 @@ from verify.trials.rounds.long_games import float_sides
 from verify.trials.rounds.replay import GameConstants, Totals, last_round
 from verify.trials.rounds.strategies import histories
 
-exponent = inequality(
+exponent = proved(
     "ghp/exponent",
     "eta*u <= 1/3 and eta*alpha*v/sqrt(T) <= 2/3 and eta*(u + alpha/sqrt(T)*v) <= 1",
     given=[
@@ -31,10 +32,9 @@ exponent = inequality(
     title="§3.2: the exponent is at most 1, for u = Ĝ·x and v = xᵀC⁻¹x",
     source=PAPER.at("§3.2"),
     rests_on=["ghp/lemma-3.1"],
-    expect="proved",
 )
 
-expansion = inequality(
+expansion = proved(
     "ghp/expansion",
     "exp(b + c) <= 1 + b + c + 2*b^2 + 2*c^2",
     given=["b + c <= 1"],
@@ -42,7 +42,6 @@ expansion = inequality(
     title="§3.2: the expansion of one weight's factor, for b = ηĜ·x and c = ηα xᵀC⁻¹x/√T",
     source=PAPER.at("§3.2"),
     rests_on=["ghp/exponent", "ghp/exp-quadratic"],
-    expect="proved",
 )
 
 
@@ -216,11 +215,10 @@ def summed_repaired(last: Round, spanner: int = 1, squares: int = 1) -> list[Com
     return [at_most(last.totals.log_growth(game), game.eta / (1 - game.gamma) * bracket)]
 
 
-log_step = inequality(
+log_step = proved(
     "ghp/log-step",
     "ln(1 + x) <= x",
     given=["x > -1"],
     title="§3.2: the logarithm of one round's growth",
     source=PAPER.at("§3.2"),
-    expect="proved",
 )

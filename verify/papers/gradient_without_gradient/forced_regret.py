@@ -11,11 +11,11 @@ the one from −b − ν.
 
 from functools import partial
 
-from verify import inequality
+from verify.papers.declaring import auxiliary
 from verify.papers.gradient_without_gradient import PAPER
 from verify.papers.steps import each
 
-step = partial(inequality, source=PAPER.at("Theorem 1"), ours=True, expect="proved")
+step = partial(auxiliary, source=PAPER.at("Theorem 1"))
 
 ROUNDS = "t in 1..T"
 RANGES = ["0 < nu <= 1/2", "0 < delta <= 1 - b", "b > 0"]

@@ -2,11 +2,12 @@
 
 from fractions import Fraction
 
-from verify import Bracket, Comparison, at_most, ball, claim, inequality, require
+from verify import Bracket, Comparison, at_most, ball, claim, require
 from verify.maths.evaluation import evaluate
 from verify.maths.grammar import parse_term
 from verify.maths.reals import fraction
 from verify.maths.walking import substitute
+from verify.papers.declaring import auxiliary
 from verify.papers.gradient_without_gradient import PAPER
 from verify.papers.gradient_without_gradient.forced_regret import FORCED, RANGES, forced_regret
 
@@ -14,7 +15,7 @@ THEOREM = PAPER.at("Theorem 1 (restated)")
 TUNING = {"nu": "1/sqrt(T)", "delta": "(1/(12*T))^(1/3)", "b": "1 - (3/(2*sqrt(T)))^(1/3)"}
 """On [−1, 1], where d = r = R = C = 1. The set shrinks by b = 1 − α."""
 
-counterexample = inequality(
+counterexample = auxiliary(
     "fkm/theorem-1/counterexample",
     " and ".join([f"{FORCED} > 3*T^(5/6)", *RANGES]),
     given=["T >= 10^9", *(f"{name} = {value}" for name, value in TUNING.items())],
@@ -23,8 +24,6 @@ counterexample = inequality(
     source=THEOREM,
     rests_on=[forced_regret.id],
     refutes="fkm/theorem-1",
-    ours=True,
-    expect="proved",
 )
 
 

@@ -2,8 +2,9 @@
 
 from fractions import Fraction
 
-from verify import Adversary, Effort, Phase, Setting, inequality, regret_bound, simulated
+from verify import Adversary, Effort, Phase, Setting, regret_bound, simulated
 from verify.claims.games import Contexts
+from verify.papers.declaring import auxiliary
 from verify.papers.linear_stochastic_bandits import PAPER
 from verify.trials.families.geometry import axis
 
@@ -51,15 +52,13 @@ REGRET = regret_bound(
     expect="refuted",
 )
 
-FIRST_ROUND = inequality(
+FIRST_ROUND = auxiliary(
     "oful/regret/counterexample",
     f"{BOUND} < 1/2 - (-1)",
     given=["T = 1", "d = 1", "ridge = 1/100", "sigma = 1/100", "delta = 1/20"],
     title="With θ = 1 and the contexts −1 and ½, OFUL first plays the longer, and surely loses more than its bound",
     source=PAPER.at("Theorem 3, restated"),
-    ours=True,
     refutes="oful/regret",
-    expect="proved",
 )
 
 

@@ -7,21 +7,20 @@ leader loses at most 2εd²T/γ + 2d/ε, which is 4d^(3/2)·√(T/γ) at ε = �
 from functools import partial
 from typing import Any
 
-from verify import inequality, regret_bound, simulated
+from verify import regret_bound, simulated
+from verify.papers.declaring import auxiliary
 from verify.papers.robbing_the_bandit import PAPER
 from verify.papers.settings import on_points
 
 ANY_GAMMA = "gamma*T + 4*d^(3/2)*sqrt(T/gamma)"
 TUNING = "gamma = d*(4/T)^(1/3)"
 
-tuning = inequality(
+tuning = auxiliary(
     "dani-hayes/tuning",
     f"{ANY_GAMMA} == 3*gamma*T",
     given=["d >= 1", "T >= 1", TUNING],
     title="With γ = d·∛(4/T), exploring costs a third of the bound",
     source=PAPER.at("the rate T^(2/3), with a derived constant"),
-    ours=True,
-    expect="proved",
 )
 
 searched = partial(

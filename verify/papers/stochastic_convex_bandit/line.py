@@ -10,7 +10,8 @@ L-Lipschitz with L > 1, that T becomes L²T.
 from fractions import Fraction
 from functools import partial
 
-from verify import Box, Setting, inequality, regret_bound, simulated
+from verify import Box, Setting, regret_bound, simulated
+from verify.papers.declaring import auxiliary
 from verify.papers.settings import growing
 from verify.papers.stochastic_convex_bandit import PAPER
 
@@ -18,7 +19,7 @@ THEOREM = PAPER.at("Theorem 1 (restated)")
 BOUND = "108*sqrt(sigma*T*log(T))*log(T/(8*sigma*log(T)))/log(4/3)"
 ADDED = ["sigma <= 1/2", "sigma*T*log(T) >= 4", "T >= 16*sigma*log(T)"]
 
-step = partial(inequality, source=THEOREM, ours=True, expect="proved")
+step = partial(auxiliary, source=THEOREM)
 
 short_games = step(
     "agarwal/line/short-games",

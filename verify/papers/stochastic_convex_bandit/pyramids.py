@@ -5,13 +5,13 @@ The pyramid method is not implemented. Only an outline of its steps was at hand,
 
 from functools import partial
 
-from verify import inequality
+from verify.papers.declaring import auxiliary
 from verify.papers.stochastic_convex_bandit import PAPER
 
 FACTOR = "768*d^3*(2*d^2*log(d)/c2^2 + 1)*(4*d^7*c1/c2^3 + d*(d + 1)/c2)*(4*c1*d^4/c2^2 + 11)"
 BOUND = f"{FACTOR}*sigma*sqrt(T)*log(T)^2"
 
-step = partial(inequality, source=PAPER.at("Theorem 2 (restated)"), ours=True, expect="proved")
+step = partial(auxiliary, source=PAPER.at("Theorem 2 (restated)"))
 
 vacuous = step(
     "agarwal/pyramids/vacuous-until",

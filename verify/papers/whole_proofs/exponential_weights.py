@@ -1,7 +1,7 @@
 """Hedge and Exp3. One round moves log W, the logarithm of the total weight, by about the learner's loss."""
 
-from verify import inequality
 from verify.papers import prediction_learning_games
+from verify.papers.declaring import auxiliary, proved
 from verify.papers.whole_proofs import PAPER
 
 _ONE_ROUND = ["K >= 1", "eta > 0", "all(w[i] > 0 for i in 1..K)", "W = sum(w[k] for k in 1..K)"]
@@ -14,7 +14,7 @@ _NORMALISED = [
 _LOSS = "sum(w[i]/W*l[i] for i in 1..K)"
 _SQUARES = "sum(w[i]/W*l[i]^2 for i in 1..K)"
 
-bounded_round = inequality(
+bounded_round = auxiliary(
     "whole/hedge-round",
     f"log({_NEXT_TOTAL}) - log(W) <= -eta*{_LOSS} + eta^2/8",
     given=[*_ONE_ROUND, "all(0 <= l[i] <= 1 for i in 1..K)"],
@@ -22,11 +22,9 @@ bounded_round = inequality(
     uses="hoeffding-lemma-weights with p[i] = w[i]/W; x[i] = l[i]; s = -eta; a = 0; b = 1; n = K",
     title="One round of exponential weights, with losses in [0, 1]",
     source=PAPER.at("Hedge"),
-    ours=True,
-    expect="proved",
 )
 
-second_order_round = inequality(
+second_order_round = auxiliary(
     "whole/exp3-round",
     f"log({_NEXT_TOTAL}) - log(W) <= -eta*{_LOSS} + eta^2/2*{_SQUARES}",
     given=[*_ONE_ROUND, "all(l[i] >= 0 for i in 1..K)"],
@@ -37,8 +35,6 @@ second_order_round = inequality(
     ],
     title="One round of exponential weights, with losses of any size",
     source=PAPER.at("Exp3"),
-    ours=True,
-    expect="proved",
 )
 
 
@@ -74,7 +70,7 @@ def _potential(in_a_round: str, in_all: str) -> list[str]:
     ]
 
 
-hedge = inequality(
+hedge = auxiliary(
     "whole/hedge",
     f"{_REGRET} <= log(K)/eta + eta*T/8",
     given=[*_weights("l"), "all(all(0 <= l[t, i] <= 1 for i in 1..K) for t in 1..T)"],
@@ -83,13 +79,11 @@ hedge = inequality(
     title="Hedge's regret against any expert j",
     source=PAPER.at("Hedge"),
     headline=True,
-    ours=True,
-    expect="proved",
 )
 
 _GAIN = "sum(p[t, i]*g[t, i] for i in 1..K)"
 
-hedge_with_gains = inequality(
+hedge_with_gains = proved(
     "hedge/regret/general",
     f"sum(g[t, j] for t in 1..T) - sum({_GAIN} for t in 1..T) <= log(K)/eta + eta*T/8",
     given=[*_weights("l"), "l[t, i] = 1 - g[t, i]", "all(all(0 <= g[t, i] <= 1 for i in 1..K) for t in 1..T)"],
@@ -103,10 +97,9 @@ hedge_with_gains = inequality(
     uses=[(hedge, "j = j")],
     title="Hedge's regret with the gains g, which are the losses 1 − g",
     source=prediction_learning_games.PAPER.at("the bound for exponential weights"),
-    expect="proved",
 )
 
-second_order = inequality(
+second_order = auxiliary(
     "whole/exp3-second-order",
     f"{_REGRET} <= log(K)/eta + eta/2*{_TOTAL_SQUARES}",
     given=[*_weights("l"), "all(all(l[t, i] >= 0 for i in 1..K) for t in 1..T)"],
@@ -114,11 +107,9 @@ second_order = inequality(
     uses=[(second_order_round, _EACH_ROUND)],
     title="The regret of exponential weights on any estimates that are not negative",
     source=PAPER.at("Exp3"),
-    ours=True,
-    expect="proved",
 )
 
-estimate = inequality(
+estimate = auxiliary(
     "whole/exp3-estimate",
     "sum(p[i]*h[i] for i in 1..K) == c and sum(p[i]*h[i]^2 for i in 1..K) == c^2/p[m]",
     given=["1 <= m <= K", "p[m] > 0", "h[i] = if(i == m, c/p[m], 0)"],
@@ -127,11 +118,9 @@ estimate = inequality(
     ],
     title="The moments of an estimate that is 0 except at the arm m",
     source=PAPER.at("Exp3"),
-    ours=True,
-    expect="proved",
 )
 
-exp3 = inequality(
+exp3 = auxiliary(
     "whole/exp3",
     "sum(c[t] for t in 1..T) - sum(h[t, j] for t in 1..T) <= log(K)/eta + eta/2*sum(c[t]^2/p[t, I[t]] for t in 1..T)",
     given=[
@@ -152,6 +141,4 @@ exp3 = inequality(
     title="Exp3 along any path: it plays I[t], loses c[t], and estimates the losses by h[t, i]",
     source=PAPER.at("Exp3"),
     headline=True,
-    ours=True,
-    expect="proved",
 )

@@ -1,10 +1,10 @@
 """Zinkevich's Theorem 1, with the step 1/√t, from the update rule. Its text was opened, in report CMU-CS-03-110."""
 
-from verify import inequality
+from verify.papers.declaring import proved
 from verify.papers.online_convex_programming import PAPER
 from verify.papers.whole_proofs.gradient_descent import EACH_ROUND, GAME, REGRET, TANGENT, projected_step, update
 
-adding_up = inequality(
+adding_up = proved(
     "zinkevich/adding-up",
     "sum(z[t] for t in 1..T) <= D^2*sqrt(T)/2 + (sqrt(T) - 1/2)*G^2",
     given=[
@@ -16,10 +16,9 @@ adding_up = inequality(
     steps="all(sum(z[t] for t in 1..n) <= sqrt(n)*(D^2 - r[n + 1])/2 + (sqrt(n) - 1/2)*G^2 for n in 1..T)",
     title="Adding up the rounds, when the step is 1/√t and r is the squared distance to the comparator",
     source=PAPER.at("Theorem 1, the proof"),
-    expect="proved",
 )
 
-theorem = inequality(
+theorem = proved(
     "zinkevich/theorem-1",
     f"{REGRET} <= D^2*sqrt(T)/2 + (sqrt(T) - 1/2)*G^2",
     given=[
@@ -37,5 +36,4 @@ theorem = inequality(
     title="Theorem 1: the regret of gradient descent with the step 1/√t, against any point u of a set of diameter D",
     source=PAPER.at("Theorem 1 (opened)"),
     headline=True,
-    expect="proved",
 )

@@ -1,7 +1,7 @@
 """Projected gradient descent, with a fixed step and with AdaGrad's. The potential is the squared distance to u."""
 
-from verify import inequality
 from verify.papers import online_convex_programming
+from verify.papers.declaring import auxiliary, proved
 from verify.papers.whole_proofs import PAPER
 
 REGRET = "sum(f[t](x[t]) - f[t](u) for t in 1..T)"
@@ -20,7 +20,7 @@ def update(eta: str) -> str:
     return f"all(x[t + 1] == proj(K, x[t] - {eta}*g[t]) for t in 1..T)"
 
 
-projected_step = inequality(
+projected_step = auxiliary(
     "whole/projected-step",
     "dot(g, x - u) <= (norm(x - u)^2 - norm(y - u)^2)/(2*eta) + eta/2*norm(g)^2",
     given=[
@@ -35,12 +35,10 @@ projected_step = inequality(
     steps="norm(y - u)^2 <= norm(x - u)^2 - 2*eta*dot(g, x - u) + eta^2*norm(g)^2",
     title="One projected step, from x to y",
     source=PAPER.at("Gradient descent"),
-    ours=True,
-    expect="proved",
 )
 EACH_ROUND = "x = x[t]; y = x[t + 1]; g = g[t]"
 
-gradient_descent = inequality(
+gradient_descent = auxiliary(
     "whole/gradient-descent",
     f"{REGRET} <= norm(x[1] - u)^2/(2*eta) + eta/2*sum(norm(g[t])^2 for t in 1..T)",
     given=[*GAME, "eta > 0", update("eta")],
@@ -49,11 +47,9 @@ gradient_descent = inequality(
     title="The regret of projected gradient descent against any point u",
     source=PAPER.at("Gradient descent"),
     headline=True,
-    ours=True,
-    expect="proved",
 )
 
-bounded_gradients = inequality(
+bounded_gradients = proved(
     "ogd/regret/general",
     f"{REGRET} <= D^2/(2*eta) + eta*G^2*T/2",
     given=[*GAME, "eta > 0", update("eta"), "norm(x[1] - u)^2 <= D^2", "all(norm(g[t])^2 <= G^2 for t in 1..T)"],
@@ -61,10 +57,9 @@ bounded_gradients = inequality(
     uses=[(gradient_descent, "eta = eta")],
     title="Gradient descent on any convex set and convex losses, from a start within D of u, with gradients within G",
     source=online_convex_programming.PAPER.at("the bound for a fixed step"),
-    expect="proved",
 )
 
-adaptive_steps = inequality(
+adaptive_steps = auxiliary(
     "whole/adagrad-steps",
     "sum(z[t] for t in 1..T) <= (D^2/(2*c) + c)*sqrt(S[T])",
     given=[
@@ -87,11 +82,9 @@ adaptive_steps = inequality(
     uses="adagrad-sum",
     title="Adding up the rounds, when the step is c over the root of the squares so far",
     source=PAPER.at("AdaGrad"),
-    ours=True,
-    expect="proved",
 )
 
-adagrad = inequality(
+adagrad = auxiliary(
     "whole/adagrad",
     f"{REGRET} <= (D^2/(2*c) + c)*sqrt(S[T])",
     given=[
@@ -114,6 +107,4 @@ adagrad = inequality(
     title="The regret of AdaGrad with one step size, where no iterate is further than D from u",
     source=PAPER.at("AdaGrad"),
     headline=True,
-    ours=True,
-    expect="proved",
 )

@@ -1,13 +1,9 @@
 """§2.1, for every net, prior and horizon."""
 
-from functools import partial
-
-from verify import inequality
 from verify.papers.bubeck_eldan import PAPER
+from verify.papers.declaring import proved
 
-general = partial(inequality, expect="proved")
-
-cost_of_net = general(
+cost_of_net = proved(
     "be/eq-1/general",
     "sum(l[t](x[t]) - l[t](u) for t in 1..T) <= sqrt(T) + sum(l[t](x[t]) - l[t](y) for t in 1..T)",
     given=[
@@ -28,7 +24,7 @@ cost_of_net = general(
     source=PAPER.at("(1)"),
 )
 
-two_forms = general(
+two_forms = proved(
     "be/eq-3/general",
     "E(Y - Z) == E(Y) - E(E(Z, I)) and Var(E(Y, I)) == E((E(Y) - E(Y, I))^2)",
     random=["Y", "Z", "I"],
@@ -36,7 +32,7 @@ two_forms = general(
     source=PAPER.at("(2), (3)"),
 )
 
-thompson_ratio = general(
+thompson_ratio = proved(
     "be/thompson-ratio/general",
     "sum(alpha[i]*(f[i] - F[i, i]) for i in 1..K) <= K*sqrt(sum(alpha[j]*v[j] for j in 1..K))",
     given=[
@@ -55,7 +51,7 @@ thompson_ratio = general(
 )
 
 BOUND = "2*sqrt(T) + C*sqrt(T/2*log(K))"
-regret_from_total = general(
+regret_from_total = proved(
     "be/eq-4/general",
     f"R <= {BOUND}",
     given=[
@@ -75,7 +71,7 @@ regret_from_total = general(
     source=PAPER.at("(4)"),
 )
 
-regret_from_rounds = general(
+regret_from_rounds = proved(
     "be/eq-5/general",
     f"R <= {BOUND}",
     given=[

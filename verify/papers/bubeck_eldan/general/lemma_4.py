@@ -5,11 +5,11 @@ A hypothesis about every point, such as f ≥ 0, is taken only at the points tha
 
 from functools import partial
 
-from verify import inequality
 from verify.papers.bubeck_eldan import PAPER
+from verify.papers.declaring import proved
 from verify.papers.steps import in_case
 
-general = partial(inequality, source=PAPER.at("§3, proof of Lemma 4"), expect="proved")
+general = partial(proved, source=PAPER.at("§3, proof of Lemma 4"))
 
 SETTING = ["convex(f)", "convex(g)", "eps > 0", "alpha - 1 < x_0", "g(alpha) < -eps", "x_0 <= x <= alpha"]
 CHORD = ["s = (g(alpha) - f(x_1))/(alpha - x_1)", "h = f(x_1) + s*(x - x_1)"]

@@ -2,10 +2,10 @@
 
 from functools import partial
 
-from verify import inequality
 from verify.papers.bubeck_eldan import PAPER
+from verify.papers.declaring import proved
 
-general = partial(inequality, source=PAPER.at("§3, proof of Theorem 1 for n = 1"), expect="proved")
+general = partial(proved, source=PAPER.at("§3, proof of Theorem 1 for n = 1"))
 
 atom = general(
     "be/n1-atom/repaired/general",

@@ -8,13 +8,13 @@ loses nothing, since only the masses of K sets matter. At x̄ they are h and H[i
 import re
 from functools import partial
 
-from verify import inequality
 from verify.papers.bubeck_eldan import PAPER
 from verify.papers.bubeck_eldan.general import two_point
 from verify.papers.bubeck_eldan.general.two_point import NET
+from verify.papers.declaring import proved
 from verify.papers.steps import each, exchange
 
-general = partial(inequality, source=PAPER.at("§2.2"), expect="proved")
+general = partial(proved, source=PAPER.at("§2.2"))
 
 SUPPORT = "j in 1..N"
 EXPLORING = "t in 1..T if L[t] >= 1/sqrt(T)"

@@ -9,12 +9,13 @@ from verify.papers.bubeck_eldan.general import strategy
 from verify.papers.bubeck_eldan.general.information import regret_from_rounds
 from verify.papers.bubeck_eldan.general.strategy import EXPLORING, RANGES, RATIO, in_round, when_exploring
 from verify.papers.bubeck_eldan.general.two_point import NET
+from verify.papers.declaring import auxiliary, proved
 from verify.papers.steps import each
 
 BOUND = "133*n^11*log(T)^4*sqrt(T)/c^2"
 LARGEST = "72*n^(21/2)*log(T)^3/c^2"
 
-arithmetic = inequality(
+arithmetic = auxiliary(
     "be/theorem-2/repaired/general/arithmetic",
     f"2*sqrt(T) + C*sqrt(T/2*log(K)) <= {BOUND}",
     given=[*RANGES, f"0 <= C <= {RATIO}", "K >= 1", "log(K) <= n*log(4*T)"],
@@ -28,8 +29,6 @@ arithmetic = inequality(
     ],
     title="The conclusion of (5), with the C of (6) and the size of the net, is at most Theorem 2's bound",
     source=PAPER.at("Theorem 2"),
-    ours=True,
-    expect="proved",
 )
 
 ROUNDS = "t in 1..T"
@@ -58,7 +57,7 @@ play = inequality(
     source=PAPER.at("§2.2"),
 )
 
-every_round = inequality(
+every_round = proved(
     "be/eq-6/general/every-round",
     *each(ROUNDS, "r[t] <= 1/sqrt(T) + C*sqrt(v[t])"),
     given=["T >= 1", "C >= 0", *each(ROUNDS, "v[t] >= 0"), *_EXPLOITS, *when_exploring("r <= C*sqrt(v)")],
@@ -66,7 +65,6 @@ every_round = inequality(
     steps=each(f"{ROUNDS} if L[t] < 1/sqrt(T)", "r[t] <= 1/sqrt(T) + C*sqrt(v[t])"),
     title="(6) in every round: where |L| < 1/√T, playing x* meets it",
     source=PAPER.at("(6)"),
-    expect="proved",
 )
 
 _VALUES = [f"{name} = {in_round(name)}" for name in ("L", "epsilon", "theta", "m")]
@@ -74,7 +72,7 @@ _FAMILIES = [
     f"{name} = {in_round(name)}" for name in ("alpha[i]", "d[i]", "f[j]", "F[i, j]", "h", "H[i]", "mu[j]", "r", "v")
 ]
 
-theorem = inequality(
+theorem = proved(
     "be/theorem-2/repaired/chain",
     f"R <= {BOUND}",
     given=[*RANGES, "T >= 1", "K >= 1", "N >= 1"],
@@ -95,5 +93,4 @@ theorem = inequality(
     title="Theorem 2 for T ≥ 2 follows from Theorem 1, by way of (7), (8), (6), (5) and (4)",
     caveat="If n ≥ T, the bound exceeds T.",
     source=PAPER.at("Theorem 2"),
-    expect="proved",
 )

@@ -1,12 +1,8 @@
 """§2.2, for every posterior α. The losses are shifted so that f is 0 at its minimiser x*."""
 
-from functools import partial
-
-from verify import inequality
 from verify.papers.bubeck_eldan import PAPER
+from verify.papers.declaring import proved
 from verify.papers.steps import each
-
-general = partial(inequality, expect="proved")
 
 NET = "i in 1..K"
 POSTERIOR = ["K >= 1", "alpha in simplex(K)"]
@@ -14,7 +10,7 @@ SHORTFALL = f"L = sum(alpha[i]*z[i] for {NET})"
 GOOD_SET = [*each(NET, "0 <= J[i] <= 1"), f"a = sum(alpha[i]*J[i] for {NET})"]
 REGRET = "a*(f - L) + (1 - a)*(0 - L)"
 
-regret = general(
+regret = proved(
     "be/step-3-regret/general",
     f"a*sum(alpha[i]*(f - z[i]) for {NET}) + (1 - a)*sum(alpha[i]*(0 - z[i]) for {NET}) == abs(L) + a*f",
     given=[*POSTERIOR, SHORTFALL, "L <= 0"],
@@ -43,7 +39,7 @@ INFORMATION = [
     "sqrt(a*v + (1 - a)*v_star) >= a*theta*max(epsilon, f)",
 ]
 
-information = general(
+information = proved(
     "be/step-3-information/general",
     f"sqrt(a*v + (1 - a)*v_star) >= sqrt(a*v) >= sqrt(a*{WITHIN}) >= a*theta*max(epsilon, f)",
     given=[*POSTERIOR, *SEPARATED],
@@ -53,7 +49,7 @@ information = general(
     source=PAPER.at("§2.2, Step 3"),
 )
 
-ratio = general(
+ratio = proved(
     "be/eq-6/general",
     f"{REGRET} <= (1 + 1/m)/theta*sqrt(a*v + (1 - a)*v_star)",
     given=[*POSTERIOR, *SEPARATED, "L < 0", "f >= 0", "m > 0", "a*epsilon >= m*(-L)"],
@@ -63,7 +59,7 @@ ratio = general(
     source=PAPER.at("(6)"),
 )
 
-good_point = general(
+good_point = proved(
     "be/eq-8/general",
     f"b >= m*sum(alpha[i] for {NET})",
     given=[
@@ -82,7 +78,7 @@ good_point = general(
     source=PAPER.at("§2.2, Step 2"),
 )
 
-depth_with_mass = general(
+depth_with_mass = proved(
     "be/eq-7/general",
     "b >= L/(2*log(2/L))",
     given=[

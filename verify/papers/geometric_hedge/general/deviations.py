@@ -3,14 +3,10 @@
 A conditional moment is given the sum so far. By the tower rule, moments that are given the whole past imply it.
 """
 
-from functools import partial
-
-from verify import inequality
+from verify.papers.declaring import proved
 from verify.papers.geometric_hedge import PAPER
 from verify.papers.geometric_hedge.general import martingales
 from verify.papers.steps import each
-
-general = partial(inequality, expect="proved")
 
 ROUNDS, POINTS = "t in 1..T", "k in 1..K"
 CONFIDENCE = ["n >= 1", "T >= 1", "0 < gamma < 1", "0 < delta < 1", "l = ln(1/delta)"]
@@ -41,7 +37,7 @@ def _walk(term: str, rate: str) -> str:
 
 DIFFERENCES = ["T >= 1", "c > 0", "l > 0", *each(ROUNDS, "-c <= Y[t] <= c", centred("Y[t]"))]
 
-azuma = general(
+azuma = proved(
     "ghp/lemma-a.2/general/sum",
     f"P({over_rounds('Y[t]')} >= x) <= exp(-l)",
     given=[*DIFFERENCES, "x > 0", "x^2 == 2*T*c^2*l"],
@@ -60,7 +56,7 @@ azuma = general(
 _RATE = "(x/(T*v + c*x/3))"
 _CURVATURE = f"{_RATE}^2/(2*(1 - {_RATE}*c/3))"
 
-bernstein = general(
+bernstein = proved(
     "ghp/lemma-a.1/general/sum",
     f"P({over_rounds('Y[t]')} >= x) <= exp(-l)",
     given=[*DIFFERENCES, "v > 0", *each(ROUNDS, variance_within("Y[t]", "v")), "x = sqrt(2*T*v*l) + 2*l*c/3"],
@@ -82,7 +78,7 @@ EXCESS = f"{over_rounds('Y[t]')} - {over_rounds('g[t]')}"
 FIRST_BOUND = "(n + 1)*sqrt(2*T*l) + 8/3*l*n^2*gamma^(-1/2)"
 _LEVEL = "sqrt(2*T*n^2*l) + 2*l*(4*n^2/sqrt(gamma))/3"
 
-first_term = general(
+first_term = proved(
     "ghp/lemma-3.3/general",
     f"P({EXCESS} <= {FIRST_BOUND}) >= 1 - 2*delta",
     given=[*CONFIDENCE, *UNBIASED, *VARIANCE, *RANGE, *DRAWN_GAIN],
@@ -104,7 +100,7 @@ DRAWN_VARIANCE = each(ROUNDS, "0 <= q[t] <= n^2/gamma", centred("q[t] - n"))
 MEAN_SQUARE = each(ROUNDS, "Q[t] <= q[t]")
 THIRD_BOUND = "n*T + sqrt(2*l)*sqrt(T)*n^2/gamma"
 
-third_term = general(
+third_term = proved(
     "ghp/term-3/general",
     f"P({over_rounds('Q[t]')} <= {THIRD_BOUND}) >= 1 - delta",
     given=[*CONFIDENCE, *DRAWN_VARIANCE, *MEAN_SQUARE],
@@ -129,7 +125,7 @@ def _one_point(text: str) -> str:
     return text.removeprefix("all(").removesuffix(f" for {POINTS})").replace(", k]", "]")
 
 
-optimism = general(
+optimism = proved(
     "ghp/lemma-3.2/repaired/general/sum",
     f"P({_one_point(over_rounds(SHORTFALL))} >= alpha*sqrt(T)) <= T*exp(-alpha^2/4)",
     given=[*_SMALL_RATE, *map(_one_point, [*GAINS, *BOUNDED, *MOMENTS])],
@@ -145,7 +141,7 @@ optimism = general(
     source=PAPER.at("Lemma 3.2"),
 )
 
-everywhere = general(
+everywhere = proved(
     "ghp/lemma-3.2/repaired/general/every-point",
     f"P({WORST_SHORTFALL} >= alpha*sqrt(T)) <= delta",
     given=[*_SMALL_RATE, "K >= 1", "T*exp(-alpha^2/4) <= delta/K", *GAINS, *BOUNDED, *MOMENTS],

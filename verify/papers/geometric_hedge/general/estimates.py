@@ -3,13 +3,9 @@
 D is x[1], …, x[K], and p is the law of the draw. C⁻¹y is written as the w with C·w = y, and C⁻¹ as the M with M·C = I.
 """
 
-from functools import partial
-
-from verify import inequality
+from verify.papers.declaring import proved
 from verify.papers.geometric_hedge import PAPER
 from verify.papers.steps import each, exchange
-
-general = partial(inequality, expect="proved")
 
 POINTS, ROWS, COLUMNS = "k in 1..K", "i in 1..n", "j in 1..n"
 ROUND = ["p in simplex(K)", "x[k] in reals(n)", "C in reals(n, n)", f"C == sum(p[k]*outer(x[k], x[k]) for {POINTS})"]
@@ -36,7 +32,7 @@ def form(u: str, v: str) -> list[str]:
 
 SECOND_MOMENT = [*image("w"), *form("w", "w"), "dot(w, C*w) == dot(y, w)", f"{mean('dot(w, x[k])^2')} == dot(y, w)"]
 
-unbiased = general(
+unbiased = proved(
     "ghp/unbiased/general",
     f"{mean('g[k]*dot(w, x[k])')} == dot(G, y)",
     given=[*ROUND, *SOLVED, *GAINS],
@@ -45,7 +41,7 @@ unbiased = general(
     source=PAPER.at("§3.1"),
 )
 
-trace = general(
+trace = proved(
     "ghp/lemma-3.1/general/trace",
     f"{mean('dot(x[k], M*x[k])')} == n",
     given=[*ROUND, *INVERSE],
@@ -74,7 +70,7 @@ EXPLORED = [
     f"sum(p[k]*dot(w, x[k])^2 for k in 1..n) <= {mean('dot(w, x[k])^2')}",
 ]
 
-explored = general(
+explored = proved(
     "ghp/lemma-3.1/general/spanner",
     f"gamma/n*norm(w)^2 <= {mean('dot(w, x[k])^2')}",
     given=[*ROUND[:2], "w in reals(n)", *SPANNER],
@@ -83,7 +79,7 @@ explored = general(
     source=PAPER.at("Lemma 3.1"),
 )
 
-bounds = general(
+bounds = proved(
     "ghp/lemma-3.1/general",
     "abs(g*dot(z, w)) <= n^2/gamma and 0 <= dot(y, w) <= n^2/gamma",
     given=[
@@ -132,7 +128,7 @@ QUADRATIC = [
     f"{EXPANDED} <= 1 + s^2*dot(y, w)",
 ]
 
-variance = general(
+variance = proved(
     "ghp/eq-3/general",
     f"{QUADRATIC[-1]} and {mean('u[k]')} == dot(G, y) and {MOMENTS[-1]}",
     given=ESTIMATE,
@@ -141,7 +137,7 @@ variance = general(
     source=PAPER.at("§3.1"),
 )
 
-start = general(
+start = proved(
     "ghp/z1/repaired/general",
     f"{mean('exp(s*d[k])')}*exp(-s*alpha/(2*sqrt(T))*v) <= 1",
     given=[
@@ -166,7 +162,7 @@ start = general(
     source=PAPER.at("§3.1"),
 )
 
-mean_square = general(
+mean_square = proved(
     "ghp/eq-14/general",
     f"{mean('dot(g*w, x[k])^2')} == dot(g*w, C*(g*w)) == g^2*dot(y, w) <= dot(y, w)",
     given=[*ROUND, *SOLVED, "0 <= g <= 1"],

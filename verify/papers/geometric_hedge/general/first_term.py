@@ -5,7 +5,7 @@ From (10) on, the points are written in an eigenbasis of C: b[k, i] is βᵢ(x[k
 
 from functools import partial
 
-from verify import inequality
+from verify.papers.declaring import proved
 from verify.papers.geometric_hedge import PAPER
 from verify.papers.geometric_hedge.general.estimates import (
     POINTS,
@@ -21,7 +21,7 @@ from verify.papers.geometric_hedge.general.estimates import (
 )
 from verify.papers.steps import each, exchange
 
-general = partial(inequality, source=PAPER.at("§3.2.1"), expect="proved")
+general = partial(proved, source=PAPER.at("§3.2.1"))
 
 EIGENVECTOR = [*ROUND, "v in reals(n)", "C*v == lambda*v", "norm(v)^2 == 1"]
 EQ_8 = [*image("v"), *form("v", "v"), "dot(v, C*v) == lambda*norm(v)^2", f"{mean('dot(v, x[k])^2')} == lambda"]

@@ -5,13 +5,9 @@ whole past imply them. Z is exp(sS), for the proof's rate s. A statement writes 
 takes them to be finite, as they are: Z is bounded.
 """
 
-from functools import partial
-
-from verify import inequality
+from verify.papers.declaring import proved
 from verify.papers.geometric_hedge import PAPER
 from verify.papers.steps import each
-
-general = partial(inequality, expect="proved")
 
 ROUNDS, TIMES = "t in 1..T", "t in 0..T"
 WALK = [
@@ -48,7 +44,7 @@ BEFORE = "exp(s*S[t - 1])"
 RANDOM = ["S", "Y", "Z"]
 BOUNDED = [*MARTINGALE, "c > 0", *each(ROUNDS, "-c <= Y[t] <= c")]
 
-azuma = general(
+azuma = proved(
     "ghp/lemma-a.2/general",
     "P(S[T] >= x) <= exp(-l)",
     given=[
@@ -76,7 +72,7 @@ azuma = general(
     source=PAPER.at("Lemma A.2"),
 )
 
-bernstein = general(
+bernstein = proved(
     "ghp/lemma-a.1/general",
     "P(S[T] >= x) <= exp(-l)",
     given=[
@@ -109,7 +105,7 @@ bernstein = general(
     source=PAPER.at("Lemma A.1"),
 )
 
-bernstein_rate = general(
+bernstein_rate = proved(
     "ghp/lemma-a.1/general/rate",
     "s > 0 and s*c < 3 and s*x - s^2/(2*(1 - s*c/3))*V >= l",
     given=["c > 0", "V > 0", "l > 0", "x = sqrt(2*V*l) + 2*l*c/3", "s = x/(V + c*x/3)"],
@@ -141,7 +137,7 @@ OPTIMISM_STEPS = [
     *_chernoff(PAST),
 ]
 
-wide_interval = general(
+wide_interval = proved(
     "ghp/wide-interval/general",
     "P(S[T] >= x) <= exp(-s*x)",
     given=[*OPTIMISM, "0 < s <= a/4", "s*r <= 4.4"],
@@ -153,7 +149,7 @@ wide_interval = general(
     ours=True,
 )
 
-optimism = general(
+optimism = proved(
     "ghp/lemma-3.2/repaired/general",
     "P(S[T] >= x) <= T*exp(-a^2*T/4)",
     given=[*OPTIMISM, "s > 0", "a == 4*s", "a*r <= 17.6", "x == a*T"],

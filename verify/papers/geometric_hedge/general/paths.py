@@ -6,14 +6,14 @@ weights of the spanner, which are 1/n on the basis, are s. Lines 2, 4 and 9 of t
 
 from functools import partial
 
-from verify import inequality
+from verify.papers.declaring import auxiliary
 from verify.papers.geometric_hedge import PAPER
 from verify.papers.geometric_hedge.general import deviations, potential
 from verify.papers.geometric_hedge.general.deviations import POINTS, ROUNDS, SHORTFALL, WORST_SHORTFALL, over_rounds
 from verify.papers.geometric_hedge.general.potential import total
 from verify.papers.steps import each, exchange
 
-step = partial(inequality, source=PAPER.at("§3.3"), ours=True, expect="proved")
+step = partial(auxiliary, source=PAPER.at("§3.3"))
 
 OPTIMISTIC = "(u[t, k] + alpha/sqrt(T)*v[t, k])"
 WEIGHT = total("w[t, k]")

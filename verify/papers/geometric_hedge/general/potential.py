@@ -5,11 +5,11 @@ u is Ĝ·x, v is xᵀC⁻¹x and a is α/√T. The weights of the spanner, which
 
 from functools import partial
 
-from verify import inequality
+from verify.papers.declaring import proved
 from verify.papers.geometric_hedge import PAPER
 from verify.papers.steps import each
 
-general = partial(inequality, source=PAPER.at("§3.2"), expect="proved")
+general = partial(proved, source=PAPER.at("§3.2"))
 
 POINTS, ROUNDS = "k in 1..K", "t in 1..T"
 RATES = ["0 < gamma < 1", "eta > 0", "K >= 1", "s in simplex(K)"]

@@ -4,6 +4,7 @@ All that it assumes is about one round, and is stated by the claims that search 
 """
 
 from verify import Claim, inequality
+from verify.papers.declaring import auxiliary, proved
 from verify.papers.geometric_hedge import PAPER
 from verify.papers.geometric_hedge.general import deviations, paths
 from verify.papers.geometric_hedge.general.deviations import FIRST_BOUND, THIRD_BOUND, WORST_SHORTFALL, over_rounds
@@ -46,7 +47,7 @@ BEFORE_TUNING = [
 ]
 SUBSTITUTIONS = [f"{term} <= {printed}" for term, (_, printed) in zip(BEFORE_TUNING, GAMMA_TERMS, strict=True)]
 
-arithmetic = inequality(
+arithmetic = auxiliary(
     "ghp/theorem-2.1/general/arithmetic",
     f"{TOTAL} <= {bound()}",
     given=TUNED,
@@ -54,11 +55,9 @@ arithmetic = inequality(
     steps=[*SUBSTITUTIONS, *STEPS, *EXCESS_IN_FIRST],
     title="§3.3: with the theorem's parameters and its lemmas' bounds, their total is at most the theorem's bound",
     source=SOURCE,
-    ours=True,
-    expect="proved",
 )
 
-union = inequality(
+union = auxiliary(
     "ghp/theorem-2.1/general/union",
     "P(R <= b) >= 1 - 4*delta",
     given=[
@@ -72,8 +71,6 @@ union = inequality(
     random=["R", "X", "Y", "Z"],
     title="§3.3: three likely events bound the regret, by the union bound",
     source=SOURCE,
-    ours=True,
-    expect="proved",
 )
 
 RANDOM = ["m", "u", "v", "w", "p", "g", "q"]
@@ -85,7 +82,7 @@ _DEVIATIONS = f"{FIRST_BOUND} + {_THIRD_TERM} + alpha*sqrt(T)"
 
 def _any_parameters() -> Claim:
     """Not listed in the catalogue, where checking it would repeat nearly all of checking the theorem."""
-    return inequality(
+    return auxiliary(
         "ghp/theorem-2.1/general/any-parameters",
         f"P({REGRET} <= b) >= 1 - 4*delta",
         given=[
@@ -118,20 +115,16 @@ def _any_parameters() -> Claim:
         ],
         title="The regret of Algorithm 1 with any α, γ and η that the repaired lemmas allow",
         source=SOURCE,
-        ours=True,
-        expect="proved",
     )
 
 
-signs = inequality(
+signs = auxiliary(
     "ghp/theorem-2.1/general/signs",
     "alpha > 0 and gamma > 0 and eta > 0 and 3*n^2*eta <= gamma",
     given=PARAMETERS,
     steps=["l > 0", "L > 0", "ln(T) >= 0", "ln(T) + l + n/2*L > 0"],
     title="The theorem's parameters are positive",
     source=SOURCE,
-    ours=True,
-    expect="proved",
 )
 
 draws = inequality(
@@ -143,7 +136,7 @@ draws = inequality(
     source=PAPER.at("Algorithm 1"),
 )
 
-theorem = inequality(
+theorem = proved(
     "ghp/theorem-2.1/general",
     f"P({REGRET} <= {bound()}) >= 1 - 4*delta",
     given=[
@@ -177,5 +170,4 @@ theorem = inequality(
     title="Theorem 2.1 follows from the update rule and what its lemmas say of one round",
     caveat="It needs γ < 1, α ≤ 2√T and αn²/(γ√T) ≤ 17.6. Where one of the first two fails, the bound exceeds T.",
     source=PAPER.at("Theorem 2.1"),
-    expect="proved",
 )
