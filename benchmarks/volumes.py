@@ -31,7 +31,7 @@ from bandit_algorithms.exploration.gap import Gap
 from bandit_algorithms.rationals import Point, identity, mean, minus, plus, scale
 from verify.convex.instance import Instance
 from verify.convex.masses.exact import level_masses
-from verify.convex.masses.gap_mass import our_threshold, sampled_mass
+from verify.convex.masses.gap_mass import sampled_mass, sublevel_threshold
 from verify.convex.worst_case_g.corner_cuts import CornerCut, corner_simplex, cube
 from verify.convex.worst_case_g.envelope import Envelope
 from verify.maths.reals import fraction, rational
@@ -115,7 +115,7 @@ def random_case(body: Polyhedral, pieces: int, eps: Fraction, rng: Random) -> In
     slopes = [tuple(Fraction(rng.randint(-50, 50), 101) for _ in range(n)) for _ in range(pieces - 1)]
     f = MaxAffine(tuple(Affine.through(x0, 0, slope) for slope in (*slopes, scale(-1, mean(slopes)))))
     alpha = rng.choice(cells.whole(body).vertices)
-    return Instance(body, f, Envelope(body, f, eps, x0, our_threshold(n, eps)).dip(alpha), eps, x0, alpha)
+    return Instance(body, f, Envelope(body, f, eps, x0, sublevel_threshold(n, eps)).dip(alpha), eps, x0, alpha)
 
 
 def cases() -> dict[str, Instance]:
@@ -123,15 +123,15 @@ def cases() -> dict[str, Instance]:
     hull = Polytope(tuple(tuple(Fraction(rng.randint(0, 57), 100) for _ in range(3)) for _ in range(12)))
     cut = CornerCut(gentle=8, skew=10, ridge=True, lift=5)
     return {
-        "triangle, corner cut": cut.build(corner_simplex(2), eps**2, our_threshold(2, eps)),
+        "triangle, corner cut": cut.build(corner_simplex(2), eps**2, sublevel_threshold(2, eps)),
         "square, 6 pieces": random_case(cube(2), 6, eps, rng),
-        "tetrahedron, corner cut": cut.build(corner_simplex(3), eps**2, our_threshold(3, eps)),
+        "tetrahedron, corner cut": cut.build(corner_simplex(3), eps**2, sublevel_threshold(3, eps)),
         "hull of 12 points, 5 pieces": random_case(hull, 5, eps, rng),
     }
 
 
 def compare(name: str, case: Instance) -> None:
-    body, f, threshold = case.body, case.f, our_threshold(case.dimension, case.eps)
+    body, f, threshold = case.body, case.f, sublevel_threshold(case.dimension, case.eps)
     assert isinstance(body, Polyhedral) and isinstance(f, MaxAffine)
     measure, gap = case.measure(), case.gap(threshold)
     cells.whole.cache_clear()
@@ -165,8 +165,8 @@ def sampling() -> None:
     print("\n| n | Levels | Exact mass | Exact time | Sampled mass | Sampling time |\n|---|---|---|---|---|---|")
     eps = Fraction(1, 10**6)
     for warm, n in ((False, 2), (True, 2), (True, 3), (True, 5), (True, 10)):
-        case = CornerCut(skew=10, ridge=True).build(corner_simplex(n), eps, our_threshold(n, eps))
-        measure, gap, start = case.measure(), case.gap(our_threshold(n, eps)), cpu_seconds()
+        case = CornerCut(skew=10, ridge=True).build(corner_simplex(n), eps, sublevel_threshold(n, eps))
+        measure, gap, start = case.measure(), case.gap(sublevel_threshold(n, eps)), cpu_seconds()
         exact = (sum(map(float, level_masses(measure, gap))) + gap.contains(case.x0)) * measure.weight
         middle, estimate = cpu_seconds(), sampled_mass(measure, gap)
         if warm:

@@ -46,8 +46,13 @@ def squared_length(a: Point) -> Fraction:
     return dot(a, a)
 
 
+def with_entry(a: Point, axis: int, value: Fraction) -> Point:
+    return (*a[:axis], value, *a[axis + 1 :])
+
+
 def identity(size: int, diagonal: Fraction | int = 1) -> Matrix:
-    return tuple(tuple(Fraction(diagonal if i == j else 0) for j in range(size)) for i in range(size))
+    zeros = (Fraction(0),) * size
+    return tuple(with_entry(zeros, i, Fraction(diagonal)) for i in range(size))
 
 
 def signed_axes(size: int) -> Matrix:

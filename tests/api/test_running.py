@@ -36,7 +36,7 @@ def wait_for(condition):
 
 
 def test_a_claim_over_a_choice_of_strategies_reaches_its_worker(tmp_path):
-    @verify.claim("either", over=st.just(1) | st.integers(2, 3))
+    @verify.claim("either", over=st.just(1) | st.recursive(st.integers(2, 3), lambda smaller: smaller.map(abs)))
     def either(n: int):
         """It is at most 2."""
         return verify.at_most(n, 2)

@@ -242,3 +242,17 @@ def test_a_released_family_is_rejected_once_altered(tmp_path, change):
     for evidence, accepted in ((stored["evidence"], True), (stored["evidence"] | change, False)):
         (tmp_path / "family.json").write_text(json.dumps(stored | {"evidence": evidence}))
         assert bool(verify.check(tmp_path / "family.json", claims=folder / "claims.py")) is accepted
+
+
+def test_a_fault_is_first_put_to_what_the_search_found_but_not_to_listed_examples():
+    tried = []
+
+    def predicate(case, limit=100):
+        tried.append((limit, case))
+        return at_most(case.x, limit)
+
+    faults = {"at the tightest": {"limit": 59}, "only at the example": {"limit": 70}}
+    options = {"improve": lambda case, score, effort: score(Case(Fraction(60))), "examples": [Case(Fraction(80))]}
+    caught = verdict_of(predicate, over=CASES, faults=faults, **options).evidence.caught
+    assert [outcome.explicit for outcome in caught.values()] == [False, True]
+    assert sum(limit == 59 for limit, _ in tried) < 20 < sum(limit == 70 for limit, _ in tried)

@@ -17,12 +17,12 @@ from bandit_algorithms.rationals import mean, minus, plus, point, scale
 from verify.convex import strategies as convex
 from verify.convex.instance import Instance
 from verify.convex.masses.exact import exact_mass, level_masses
-from verify.convex.masses.gap_mass import mass_of, our_threshold, sampled_mass
+from verify.convex.masses.gap_mass import mass_of, sampled_mass, sublevel_threshold
 from verify.convex.worst_case_g.corner_cuts import STARTS, CornerCut, corner_simplex, cube
 from verify.convex.worst_case_g.envelope import Envelope
 from verify.maths.comparison import Estimate, OutsideHypotheses
 from verify.maths.reals import Bracket, fraction
-from verify.papers.bubeck_eldan.exploration.scaling import Regime, our_mass
+from verify.papers.bubeck_eldan.exploration.scaling import Regime, instance_mass
 from verify.papers.bubeck_eldan.exploration.wrong_measures import WRONG_MEASURES
 
 F = Fraction
@@ -167,7 +167,7 @@ def test_tangent_planes_hide_about_as_well_as_the_exact_envelope():
     g = Envelope(case.body, disguised, case.eps, case.x0, F(1, 24)).dip(case.alpha)
     approximate = replace(case, g=g)
     approximate.require_hypotheses()
-    assert our_mass(approximate, F(1, 24)).high < F(11, 10) * our_mass(case, F(1, 24)).high
+    assert instance_mass(approximate, F(1, 24)).high < F(11, 10) * instance_mass(case, F(1, 24)).high
 
 
 def surviving(n, weigh):
@@ -177,7 +177,7 @@ def surviving(n, weigh):
 
 @pytest.mark.parametrize("n", [2, 3, 5, 10])
 def test_c_does_not_decay_for_our_measure(n):
-    first, last = surviving(n, our_mass)
+    first, last = surviving(n, instance_mass)
     assert last >= first / 10 > 0
 
 
@@ -202,7 +202,7 @@ def test_c_decays_for_every_wrong_measure(name):
     ],
 )
 def test_a_case_outside_the_hypotheses_is_no_witness(change):
-    case = CornerCut(gentle=3).build(corner_simplex(2), F(1, 100), our_threshold(2, F(1, 100)))
+    case = CornerCut(gentle=3).build(corner_simplex(2), F(1, 100), sublevel_threshold(2, F(1, 100)))
     case.require_hypotheses()
     with pytest.raises(OutsideHypotheses):
         replace(case, **change).require_hypotheses()

@@ -5,6 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, Unpack
 
 from verify.cases.definition import CaseClaim, Family, Plan, Score, SideNames
+from verify.cases.pickling import allow_pickling_strategies
 from verify.claims.cases import CaseStatement
 from verify.claims.codec import to_plain
 from verify.claims.errors import BadInput
@@ -66,6 +67,8 @@ def claim(
     pairs = sides.values() if isinstance(sides, Mapping) else [sides] if sides else []
     if not all(isinstance(pair, tuple | list) and list(map(type, pair)) == [str, str] for pair in pairs):
         raise BadInput(f"claim {id}: sides= takes two names, or two for each relation, not {sides!r:.80}")
+    if over is not None:
+        allow_pickling_strategies()
     plan = Plan(
         over=over,
         every=None if every is None else partial(_afresh, id, every),

@@ -22,14 +22,21 @@ def search(claim: CaseClaim, effort: Effort) -> Finding:
     return Finding(_evidence(claim, tally, effort), _exhibits(claim, shown.case, effort) if shown else ())
 
 
-def explore(claim: CaseClaim, effort: Effort, fault: str | None = None) -> Tally:
-    """The one search, of the claim itself or of the claim with a planted fault."""
+def explore(claim: CaseClaim, effort: Effort, fault: str | None = None, found: Sequence[Any] = ()) -> Tally:
+    """The one search, of the claim itself or of the claim with a planted fault.
+
+    A fault is first put to cases that the claim's own search has `found`, which saves finding them again.
+    """
     plan, tally = claim.plan, Tally(claim, effort, fault)
     with suppress(Enough):
         if plan.every:
             for case in plan.every():
                 tally.evaluate(case)
             return tally
+        for case in found:
+            tally.evaluate(case)
+        # If none of them breaks it, the search starts as if they had not been tried.
+        tally = Tally(claim, effort, fault)
         if plan.over is not None:
             from verify.cases.generation import generate
 
@@ -48,7 +55,7 @@ def _evidence(claim: CaseClaim, tally: Tally, effort: Effort) -> Evidence:
     tried = (f"{tally.tried - tally.unresolved} cases that exact arithmetic decided",)
     if tally.simplest and tally.worst:
         if claim.statement.exists:
-            reason = f"our candidate fails, which does not refute that there is {claim.statement.exists}"
+            reason = f"the candidate that was tried fails, which does not refute that there is {claim.statement.exists}"
             return Inconclusive(reason, (*tried, encode(tally.simplest.outcome()).decode()))
         return Witnesses(tally.simplest.outcome(), tally.worst.outcome(), tally.tried)
     if tally.out_of_time:
@@ -63,7 +70,7 @@ def _evidence(claim: CaseClaim, tally: Tally, effort: Effort) -> Evidence:
     if not tally.any_consistent:
         reason = "in every case the two sides were too close to tell apart"
         return Inconclusive(reason, (*tried, encode(tally.tightest.outcome()).decode()))
-    exposed = {fault: explore(claim, effort, fault).worst for fault in claim.plan.faults}
+    exposed = {fault: explore(claim, effort, fault, tally.records).worst for fault in claim.plan.faults}
     caught = {fault: seen.outcome() for fault, seen in exposed.items() if seen}
     return Survey(tally.tried, tally.tightest.outcome(), caught, tally.unresolved)
 

@@ -40,6 +40,8 @@ class Tally:
         self.any_consistent = False
         self.out_of_time = False
         self.tightest: Seen | None = None
+        self.records: list[Any] = []
+        """Each case that the search found to be tighter than all before it."""
         self.suspect: Seen | None = None
         self.worst: Seen | None = None
         self.simplest: Seen | None = None
@@ -87,3 +89,4 @@ class Tally:
             self.suspect = seen
         if self.tightest is None or weighing.margin < self.tightest.weighing.margin:
             self.tightest = seen
+            self.records += [] if seen.explicit else [seen.case]

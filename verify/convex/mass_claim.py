@@ -18,28 +18,34 @@ from verify.claims.cases import RelationSign
 from verify.claims.codec import Data, from_plain
 from verify.claims.errors import BadInput
 from verify.claims.exhibits import Exhibit, Note
+from verify.convex.boundary import extreme_points
 from verify.convex.instance import require_dip
 from verify.convex.line.pairs import Pair
 from verify.convex.line.picture import picture
 from verify.convex.line.worst_case_g import hardest_g
-from verify.convex.masses.gap_mass import cone_mass_of, mass_of, our_bound, sampled_mass
+from verify.convex.masses.gap_mass import cone_mass_of, mass_of, sampled_mass, sublevel_bound
 from verify.convex.masses.measures import SUBJECTS, build
 from verify.convex.typed.forms import show_number
 from verify.convex.typed.problem import Inputs, Problem, read_problem, with_defaults
 from verify.convex.worst_case_g.envelope import Envelope
-from verify.convex.worst_case_g.hardest import extreme_points, hardest_dip
+from verify.convex.worst_case_g.hardest import hardest_dip
 from verify.maths.comparison import Comparison, Estimate, require
 from verify.maths.reals import Real
 from verify.support.effort import Effort
 from verify.support.progress import say
 
 SOLVER_ERROR = Fraction(1, 10**9)
-TITLES = {"cone": "the cone measure", "ladder": "the ladder", "paper": "the paper’s measure"}
-LADDER_NOTE = Note(
-    "The ladder's bound is a guess",
-    "Nothing is proved about the ladder. At the threshold 1/8 its claimed mass is false from n = 600 on, as it is for "
-    "every measure (be/cone-measure/ladder-fails).",
+TITLES = {
+    "cone": "the cone measure",
+    "ladder": "the sublevel measure (--measure ladder)",
+    "paper": "the paper’s measure",
+}
+UNPROVED = Note(
+    "The sublevel measure's bound is a guess",
+    "Nothing is proved about this measure. At the threshold 1/8 its claimed mass is false from n = 600 on, as it is "
+    "for every measure (be/cone-measure/ladder-fails).",
 )
+MIXED = Note("Mixing", "The Markov chain passed its check. That is evidence that it mixed, not proof.")
 
 
 def claim_from_inputs(inputs: Any) -> CaseClaim:
@@ -92,7 +98,7 @@ class _Audit:
     def bound(self) -> Real:
         problem, n = self.problem, self.problem.body.dimension
         if problem.measure != "cone":
-            return our_bound(n, problem.eps)
+            return sublevel_bound(n, problem.eps)
         return cone_bound(n) if self._own_threshold else cone_bound_at(n, problem.threshold)
 
     def _bound_in_words(self) -> str:
@@ -157,11 +163,8 @@ class _Audit:
         if not self.problem.exact:
             cause = "The input is curved, has many faces or has an irrational constant"
             notes.append(Note("Not exact", f"{cause}, so the mass is estimated and the hypotheses were only searched."))
-        if not self.problem.exact and self.problem.measure == "cone":
-            notes.append(
-                Note("Mixing", "The Markov chain passed its check. That is evidence that it mixed, not proof.")
-            )
-        notes += [LADDER_NOTE] * (self.problem.measure == "ladder")
+            notes += [MIXED] * (self.problem.measure == "cone")
+        notes += [UNPROVED] * (self.problem.measure == "ladder")
         if pair:
             return [*notes, *picture(pair, threshold=self.problem.threshold)]
         if len(case.alpha) != 2:

@@ -24,10 +24,10 @@ Real = Rational | arb | Bracket
 
 
 def rational(value: Rational) -> fmpq:
-    if isinstance(value, Fraction):
-        return fmpq(value.numerator, value.denominator)
-    if isinstance(value, int | fmpz | fmpq):
+    if isinstance(value, (fmpq, int, fmpz)):
         return fmpq(value)
+    if isinstance(value, Fraction):
+        return fmpq(*value.as_integer_ratio())
     raise TypeError(
         f"{value!r} is a {type(value).__name__}, which cannot decide a claim: "
         "use integers, Fractions, and verify.log, verify.exp and verify.sqrt"

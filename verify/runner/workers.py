@@ -110,10 +110,7 @@ def holds_apart(question: Callable[[], bool]) -> bool:
 
 def _new_worker() -> Any:
     from loky import ProcessPoolExecutor
-    from loky.backend.reduction import register
 
-    # Hypothesis keeps a lock in each `one_of`, and a worker can do with a new one.
-    register(type(threading.RLock()), lambda _: (threading.RLock, ()))
     # loky replaces a worker that has grown by 300 MB, as one does that compiles many learners. No work is lost.
     warnings.filterwarnings("ignore", "A worker stopped while some jobs", UserWarning)
     with _starting():

@@ -31,9 +31,7 @@ class Net:
     def __init__(self, body: Body, horizon: int) -> None:
         self.body = body
         n = body.dimension
-        axes = identity(n)
-        self._low = tuple(body.lowest_point(axis)[i] for i, axis in enumerate(axes))
-        high = tuple(body.lowest_point(tuple(-a for a in axis))[i] for i, axis in enumerate(axes))
+        self._low, high = (tuple(body.lowest_point(axis)[i] for i, axis in enumerate(identity(n, s))) for s in (1, -1))
         sides = minus(high, self._low)
         self._is_grid = isinstance(body, Box) or n == 1
         finer = 1 if self._is_grid else _FINER

@@ -88,6 +88,11 @@ class Prior(Struct, frozen=True, omit_defaults=True):
         if self.noise < 0:
             raise ValueError(f"the noise cannot be negative, as {self.noise} is")
 
+    @property
+    def is_steady(self) -> bool:
+        """Each member shows one loss for ever."""
+        return not self.noise and all(len(each.phases) == 1 == len(each.phases[0].shocks) for each in self.members)
+
 
 class Schedule:
     """Which phase of a member each round of a game falls in."""

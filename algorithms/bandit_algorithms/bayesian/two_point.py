@@ -111,27 +111,26 @@ def step_3(outlook: Outlook, probe: Probe) -> Play:
     return Play(np.stack([probe.point, posterior.minimiser]), probabilities)
 
 
-def find_probe(outlook: Outlook, eps: Number, rays: bool = True, exploration: Exploration = AS_PRINTED) -> Probe:
+def find_probe(outlook: Outlook, eps: Number, exploration: Exploration = AS_PRINTED) -> Probe:
     """Step 2. Any x̄ with enough mass will do, so the costly measure is drawn from only until one is found."""
     posterior = outlook.posterior
     enough = exploration.mass(posterior.game.body.dimension, float(eps))
     batches = (exploration.draws(posterior, eps, seed) for seed in range(MOST_BATCHES))
-    kept = posterior.optima[:0] if rays else posterior.optima
-    for points in chain([along_rays(posterior)] if rays else [], batches):
+    kept = posterior.optima[:0]
+    for points in chain([along_rays(posterior)], batches):
         probe = step_2(outlook, eps, kept := np.concatenate([kept, points]), exploration)
         if float(probe.mass / outlook.mass_at_depth(eps)) >= enough:
             break
     return probe
 
 
-def two_point(posterior: Posterior, rays: bool = True, exploration: Exploration = AS_PRINTED) -> Play:
-    """Without `rays`, Step 2 always draws from the exploration measure."""
+def two_point(posterior: Posterior, exploration: Exploration = AS_PRINTED) -> Play:
     outlook = Outlook.of(posterior)
     if not outlook.must_explore:
         return posterior.surely(posterior.minimiser)
-    return step_3(outlook, find_probe(outlook, step_1(outlook), rays, exploration))
+    return step_3(outlook, find_probe(outlook, step_1(outlook), exploration))
 
 
 def two_point_cone(posterior: Posterior) -> Play:
     """With the cone measure's threshold and mass in Step 2, which give regret of order n^2.5·√T times logarithms."""
-    return two_point(posterior, exploration=CONE)
+    return two_point(posterior, CONE)

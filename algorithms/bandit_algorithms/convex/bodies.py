@@ -47,8 +47,12 @@ MAX_DIMENSION = 50
 """Of an ellipsoid."""
 
 
-class Faceted(Struct, frozen=True, tag_field="kind"):
+class Faceted(Struct, frozen=True, cache_hash=True, tag_field="kind"):
     """What boxes and other polytopes share."""
+
+    @property
+    def vertices(self) -> tuple[Point, ...]:
+        raise NotImplementedError
 
     @property
     def facets(self) -> tuple[Affine, ...]:
@@ -59,15 +63,19 @@ class Faceted(Struct, frozen=True, tag_field="kind"):
     def gauge(self) -> MaxAffine:
         return MaxAffine(self.facets)
 
-    def _corners(self) -> tuple[Point, ...]:
+    def lowest_point(self, slope: Point) -> Point:
+        """Where slope·x is least."""
         raise NotImplementedError
+
+    def minimum(self, function: Affine) -> Fraction:
+        return function(self.lowest_point(function.slope))
 
     def contains(self, x: Point) -> bool:
         return all(facet(x) <= 0 for facet in self.facets)
 
     def largest_squared_length(self, rows: Sequence[Affine]) -> Fraction:
         """The maximum over the body of Σ row(x)²."""
-        return max(squared_length(tuple(row(corner) for row in rows)) for corner in self._corners())
+        return max(squared_length(tuple(row(corner) for row in rows)) for corner in self.vertices)
 
     def to_cvxpy(self, x: Any) -> list[Any]:
         return [affine_to_cvxpy(self.facets, x) <= 0]
@@ -98,18 +106,11 @@ class Box(Faceted, frozen=True, tag="box"):
         axes = zip(identity(self.dimension), self.low, self.high, strict=True)
         return tuple(side for axis, low, high in axes for side in (Affine(scale(-1, axis), low), Affine(axis, -high)))
 
-    def _corners(self) -> tuple[Point, ...]:
-        return self.vertices
-
     def has_diameter_at_most(self, limit: Fraction | int) -> bool:
         return squared_length(minus(self.high, self.low)) <= limit**2
 
     def lowest_point(self, slope: Point) -> Point:
-        """Where slope·x is least."""
         return tuple(high if a < 0 else low for a, low, high in zip(slope, self.low, self.high, strict=True))
-
-    def minimum(self, function: Affine) -> Fraction:
-        return function(self.lowest_point(function.slope))
 
 
 class Polytope(Faceted, frozen=True, tag="polytope"):
@@ -124,7 +125,7 @@ class Polytope(Faceted, frozen=True, tag="polytope"):
             raise ValueError("the polytope has no interior: it needs more vertices than dimensions")
         if len(self.vertices) > (most := MAX_RAYS if self.dimension <= 3 else MAX_VERTICES):
             raise TooComplex(f"a polytope in {self.dimension} dimensions may have at most {most:,} vertices")
-        _facets_of(self.vertices)
+        _facets_of(self)
 
     @property
     def dimension(self) -> int:
@@ -136,10 +137,7 @@ class Polytope(Faceted, frozen=True, tag="polytope"):
 
     @property
     def facets(self) -> tuple[Affine, ...]:
-        return _facets_of(self.vertices)
-
-    def _corners(self) -> tuple[Point, ...]:
-        return self.vertices
+        return _facets_of(self)
 
     def has_diameter_at_most(self, limit: Fraction | int) -> bool:
         return all(squared_length(minus(a, b)) <= limit**2 for a, b in combinations(self.vertices, 2))
@@ -147,13 +145,10 @@ class Polytope(Faceted, frozen=True, tag="polytope"):
     def lowest_point(self, slope: Point) -> Point:
         return min(self.vertices, key=lambda vertex: dot(slope, vertex))
 
-    def minimum(self, function: Affine) -> Fraction:
-        return function(self.lowest_point(function.slope))
-
 
 @lru_cache(maxsize=256)
-def _facets_of(vertices: tuple[Point, ...]) -> tuple[Affine, ...]:
-    rays, lines = generators([integer_row((*vertex, Fraction(1))) for vertex in vertices])
+def _facets_of(body: Polytope) -> tuple[Affine, ...]:
+    rays, lines = generators([integer_row((*vertex, Fraction(1))) for vertex in body.vertices])
     if lines:
         raise ValueError("the polytope has no interior: its vertices lie in one hyperplane")
     rows = (scale(Fraction(1, max(map(abs, ray[:-1]))), tuple(map(Fraction, ray))) for ray, _ in rays)

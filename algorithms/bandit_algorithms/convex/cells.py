@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
-from math import prod
+from math import inf, prod
 from typing import TYPE_CHECKING
 
 from bandit_algorithms.convex.bodies import Polyhedral
@@ -29,6 +29,11 @@ def members_of(corners: int) -> list[int]:
     return [i for i in range(corners.bit_length()) if corners >> i & 1]
 
 
+def vertex_at(ray: Row) -> Point:
+    """x, from the integers (w·x, w)."""
+    return tuple(Fraction(entry, ray[-1]) for entry in ray[:-1])
+
+
 def row_of(function: Affine) -> Row:
     return integer_row((*function.slope, function.offset))
 
@@ -49,7 +54,7 @@ class Cell:
 
     @property
     def vertices(self) -> list[Point]:
-        return [tuple(Fraction(entry, ray[-1]) for entry in ray[:-1]) for ray, _ in self.corners]
+        return [vertex_at(ray) for ray, _ in self.corners]
 
     def where(self, rows: Sequence[Row], *, strictly: bool = False) -> "Cell | None":
         """The part where every row is at most 0, or strictly below it; None if that has no interior."""
@@ -135,9 +140,17 @@ def cells_of(function: MaxAffine, body: Polyhedral) -> tuple[tuple[Affine, Cell]
     return tuple(whole(body).split(function.pieces))
 
 
+def vertex_values(function: MaxAffine, body: Polyhedral, most: float = inf) -> dict[Point, Fraction]:
+    """The function at each vertex of its cells. Raises `TooComplex` if there are more than `most`."""
+    pieces = {ray: piece for piece, cell in cells_of(function, body) for ray, _ in cell.corners}
+    if len(pieces) > most:
+        raise TooComplex(f"the graph has more than {most} vertices")
+    return {(x := vertex_at(ray)): piece(x) for ray, piece in pieces.items()}
+
+
 def minimisers(function: MaxAffine, body: Polyhedral) -> list[Point]:
     """Points whose hull is the set of all minimisers."""
-    values = {vertex: piece(vertex) for piece, cell in cells_of(function, body) for vertex in cell.vertices}
+    values = vertex_values(function, body)
     least = min(values.values())
     return sorted(vertex for vertex, value in values.items() if value == least)
 

@@ -13,7 +13,7 @@ MAX_RAYS = 2100
 
 
 class TooComplex(ValueError):
-    """A polytope has more faces than we are prepared to list."""
+    """A polytope has too many faces to list."""
 
 
 def inner(a: Row, b: Row) -> int:

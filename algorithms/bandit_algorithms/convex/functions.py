@@ -16,6 +16,7 @@ from bandit_algorithms.rationals import (
     dot,
     identity,
     is_below,
+    minus,
     plus,
     root_bounds,
     scale,
@@ -25,7 +26,7 @@ from bandit_algorithms.rationals import (
 Bounds = tuple[Fraction, Fraction]
 
 
-class Affine(Struct, frozen=True):
+class Affine(Struct, frozen=True, cache_hash=True):
     slope: Point
     offset: Fraction
 
@@ -36,11 +37,11 @@ class Affine(Struct, frozen=True):
         return Affine(plus(self.slope, other.slope), self.offset + other.offset)
 
     def __sub__(self, other: "Affine") -> "Affine":
-        return Affine(plus(self.slope, other.slope, -1), self.offset - other.offset)
+        return Affine(minus(self.slope, other.slope), self.offset - other.offset)
 
     def transformed(self, factor: Fraction | int = 1, shift: Fraction | int = 0) -> "Affine":
         """factor·self + shift. Every function has this method, for a factor that is not negative."""
-        return Affine(scale(factor, self.slope), factor * self.offset + shift)
+        return Affine(self.slope if factor == 1 else scale(factor, self.slope), factor * self.offset + shift)
 
     @classmethod
     def through(cls, x: Point, value: Fraction | int, slope: Point) -> "Affine":
@@ -57,8 +58,12 @@ class Domain(Protocol):
     def largest_squared_length(self, rows: Sequence[Affine]) -> Fraction: ...
 
 
-class MaxAffine(Struct, frozen=True, tag="max-affine", tag_field="kind"):
+class MaxAffine(Struct, frozen=True, cache_hash=True, tag="max-affine", tag_field="kind"):
     pieces: tuple[Affine, ...]
+
+    @classmethod
+    def constant(cls, value: Fraction | int, dimension: int) -> "MaxAffine":
+        return cls((Affine.constant(value, dimension),))
 
     def __call__(self, x: Point) -> Fraction:
         return max(piece(x) for piece in self.pieces)

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import highspy
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-Floats = NDArray[np.float64]
+from bandit_algorithms.decision_sets import Floats
 
 
 class FloatProgram:

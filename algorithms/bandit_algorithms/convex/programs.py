@@ -7,10 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bandit_algorithms.compiled import compiled
-from bandit_algorithms.convex.functions import Affine, Function, MaxAffine, Norm, Quadratic, Sum
+from bandit_algorithms.convex.bodies import Region
+from bandit_algorithms.convex.functions import Affine, Function, MaxAffine, Maximum, Norm, Quadratic, Sum
+from bandit_algorithms.decision_sets import Floats
 from bandit_algorithms.rationals import Point
 
-Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
 
 LARGEST_ROW, SQUARES, ROOT, SUM, MAXIMUM = range(5)
@@ -62,6 +63,11 @@ def flatten(function: Function, origin: Point) -> Program:
     factors = np.array([factor for factor, _ in rows])
     slopes = np.array([row.slope for _, row in rows], float) * factors[:, None]
     return Program(slopes, np.array([row(origin) for _, row in rows], float) * factors, np.array(steps, np.int64))
+
+
+def flatten_sublevel(body: Region, height: Function, origin: Point) -> Program:
+    """Not positive where x is in the body and c + height(x) ≤ 0. The first row is the constant c, at first 0."""
+    return flatten(Maximum((Sum((MaxAffine.constant(0, body.dimension), height)), body.gauge)), origin)
 
 
 def offset_from(origin: Point, x: Point) -> Floats:

@@ -1,1 +1,1 @@
-"""Measures that explore a convex function: the paper's on a line; the cone measure and the ladder in any dimension."""
+"""Exploration measures: the paper's on a line, and the cone and sublevel measures in any dimension."""

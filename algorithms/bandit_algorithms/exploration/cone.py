@@ -7,16 +7,12 @@ projected back to K from the origin. It needs no Lipschitz constant and no bound
 
 from collections.abc import Iterator
 from fractions import Fraction
-from typing import TYPE_CHECKING
+
+import numpy as np
 
 from bandit_algorithms.convex.functions import Function
-from bandit_algorithms.exploration.sampled import SampledMeasure
+from bandit_algorithms.exploration.sampled import Run, SampledMeasure
 from bandit_algorithms.rationals import Point
-
-if TYPE_CHECKING:
-    import numpy as np
-
-    from bandit_algorithms.convex.programs import Floats
 
 
 class ConeMeasure(SampledMeasure, frozen=True):
@@ -44,9 +40,7 @@ class ConeMeasure(SampledMeasure, frozen=True):
         """The probability of X."""
         return Fraction(1, self.body.dimension + 2)
 
-    def weighted_samples(self, rng: "np.random.Generator") -> "Iterator[tuple[Floats, Floats]]":
-        import numpy as np
-
+    def weighted_samples(self, rng: np.random.Generator) -> Iterator[Run]:
         from bandit_algorithms.exploration.cone_walk import ConeWalk
 
         walk, share = ConeWalk(self.body, self.f.transformed(1, self.eps), self.origin, rng), float(self.inner_share)

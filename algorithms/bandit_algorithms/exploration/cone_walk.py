@@ -13,8 +13,9 @@ import numpy as np
 
 from bandit_algorithms.compiled import compiled
 from bandit_algorithms.convex.bodies import Region
-from bandit_algorithms.convex.functions import Affine, Function, MaxAffine, Maximum, Sum
-from bandit_algorithms.convex.programs import Floats, Integers, flatten, offset_from, on_line
+from bandit_algorithms.convex.functions import Function
+from bandit_algorithms.convex.programs import Integers, flatten, flatten_sublevel, offset_from, on_line
+from bandit_algorithms.decision_sets import Floats
 from bandit_algorithms.exploration.sampled import NotMixed
 from bandit_algorithms.rationals import Point
 
@@ -54,7 +55,7 @@ class ConeWalk:
     def __init__(self, body: Region, height: Function, origin: Point, rng: np.random.Generator) -> None:
         n, self._rng = body.dimension, rng
         self._height = flatten(height, origin)
-        program = flatten(Maximum((Sum((MaxAffine((Affine.constant(0, n),)), height)), body.gauge)), origin)
+        program = flatten_sublevel(body, height, origin)
         # In the perspective, a row's offset is its slope along s. The first row is the constant −1.
         self._steps, self._slopes = program.steps, np.column_stack([program.slopes, program.offsets])
         self._offsets = -np.eye(1, len(program.offsets))[0]

@@ -3,15 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
 
 from bandit_algorithms.convex.cells import Cell, NotPolyhedral, common_rows, differences
 from bandit_algorithms.convex.functions import Affine, Function, MaxAffine
+from bandit_algorithms.decision_sets import Floats
 from bandit_algorithms.rationals import Point
-
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
 
 
 @dataclass(frozen=True)
@@ -29,10 +28,8 @@ class Gap:
         f, g = self.f.bounds(x)[0], self.g.bounds(x)[0]
         return abs(f - g) > self.threshold * (f + self.eps if self.summed else max(self.eps, f))
 
-    def holds_at(self, origin: Point, offsets: "NDArray[np.float64]") -> "NDArray[np.bool_]":
+    def holds_at(self, origin: Point, offsets: Floats) -> NDArray[np.bool_]:
         """The same in floating point, for points origin + offset."""
-        import numpy as np
-
         from bandit_algorithms.convex.programs import flatten
 
         f, g = flatten(self.f, origin)(offsets), flatten(self.g, origin)(offsets)

@@ -1,4 +1,4 @@
-"""The ladder: an exploration measure in any dimension, about which nothing is proved. `cone` has a proof.
+"""The sublevel measure (`--measure ladder`): it explores in any dimension, but unlike `cone` it has no proof.
 
 It is a mixture over sublevel sets of f, from the whole body down to ε/(16n) above the minimum, n of them
 to each halving of the level. So no set has less than 1/e of the volume of the one before. To draw from it, pick a set
@@ -10,17 +10,14 @@ Its threshold must fall with n: at a fixed one such as 1/8, its mass is exponent
 
 from collections.abc import Iterator
 from fractions import Fraction
-from typing import TYPE_CHECKING
+from functools import lru_cache
+
+import numpy as np
 
 from bandit_algorithms.convex.bodies import Region
 from bandit_algorithms.convex.functions import Function
-from bandit_algorithms.exploration.sampled import SampledMeasure
+from bandit_algorithms.exploration.sampled import Run, SampledMeasure
 from bandit_algorithms.rationals import Point
-
-if TYPE_CHECKING:
-    import numpy as np
-
-    from bandit_algorithms.convex.programs import Floats
 
 
 class SublevelMeasure(SampledMeasure, frozen=True):
@@ -44,9 +41,7 @@ class SublevelMeasure(SampledMeasure, frozen=True):
         """Of each set and each atom."""
         return Fraction(1, len(self.levels) + len(self.atoms))
 
-    def weighted_samples(self, rng: "np.random.Generator") -> "Iterator[tuple[Floats, Floats]]":
-        import numpy as np
-
+    def weighted_samples(self, rng: np.random.Generator) -> Iterator[Run]:
         from bandit_algorithms.convex.programs import offset_from
         from bandit_algorithms.exploration.walk import sample_levels
 
@@ -59,11 +54,12 @@ class SublevelMeasure(SampledMeasure, frozen=True):
 
 
 def explore(body: Region, f: Function, eps: Fraction, x0: Point) -> SublevelMeasure:
-    """The ladder for a 1-Lipschitz f with the minimiser x0."""
+    """The measure for a 1-Lipschitz f with the minimiser x0."""
     height = f.transformed(1, -f.bounds(x0)[1])
     return SublevelMeasure(body, height, x0, levels_for(eps, body.dimension), (x0,), Fraction(1, 2))
 
 
+@lru_cache(maxsize=16)
 def levels_for(eps: Fraction, n: int) -> tuple[Fraction, ...]:
     """From 1 down to the first that is at most ε/(16n), in n even steps to each halving."""
     if eps <= 0:

@@ -2,6 +2,7 @@
 
 import math
 from fractions import Fraction
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
@@ -19,7 +20,7 @@ class Uniform(Struct, frozen=True):
     weight: Fraction = Fraction(1)
 
 
-class LineMeasure(Struct, frozen=True):
+class LineMeasure(Struct, frozen=True, cache_hash=True):
     """A probability measure on the line."""
 
     parts: tuple[Uniform, ...]
@@ -50,10 +51,11 @@ def scale_around(low: Fraction, high: Fraction, x0: Fraction, k: int) -> tuple[F
     return max(low, x0 - radius), min(high, x0 + radius)
 
 
+@lru_cache(maxsize=16)
 def multi_scale(low: Fraction, high: Fraction, x0: Fraction, eps: Fraction) -> LineMeasure:
     """The measure for a function on [low, high] that is least at x₀: I_0, …, I_N and an atom at x₀, in equal parts.
 
-    From ε = 32 only the atom is left. From ε = 64 the paper's weight 1/(N+2) makes no sense, and we keep the atom.
+    From ε = 32 only the atom is left. From ε = 64 the paper's weight 1/(N+2) makes no sense, and the atom stays.
     """
     if not (low <= x0 <= high and low < high and eps > 0):
         raise ValueError("the multi-scale measure needs low ≤ x₀ ≤ high, low < high and ε > 0")

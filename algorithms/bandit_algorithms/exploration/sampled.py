@@ -1,17 +1,16 @@
 """What the measures that are drawn by a Markov chain share."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
+import numpy as np
 from msgspec import Struct
 
 from bandit_algorithms.convex.bodies import Region
+from bandit_algorithms.decision_sets import Floats
 from bandit_algorithms.rationals import Point
 
-if TYPE_CHECKING:
-    import numpy as np
-
-    from bandit_algorithms.convex.programs import Floats
+Run = tuple[Floats, Floats]
+"""Of a Markov chain: offsets from the origin, and weights that add up to 1."""
 
 
 class NotMixed(ArithmeticError):
@@ -26,14 +25,12 @@ class SampledMeasure(Struct, frozen=True):
         """The point from which floats measure offsets, and near which they are most accurate."""
         raise NotImplementedError
 
-    def weighted_samples(self, rng: "np.random.Generator") -> "Iterator[tuple[Floats, Floats]]":
-        """Independent runs of a Markov chain. Each gives offsets from the origin, and weights that add up to 1."""
+    def weighted_samples(self, rng: np.random.Generator) -> Iterator[Run]:
+        """Independent runs."""
         raise NotImplementedError
 
-    def sample(self, count: int, seed: int = 0) -> "Floats":
+    def sample(self, count: int, seed: int = 0) -> Floats:
         """Points in rows, from a Markov chain: they follow the measure closely, but not exactly."""
-        import numpy as np
-
         rng = np.random.default_rng(seed)
         draws: list[Floats] = [np.empty((0, self.body.dimension))]
         source = self.weighted_samples(rng)

@@ -10,8 +10,9 @@ import numpy as np
 
 from bandit_algorithms.compiled import compiled
 from bandit_algorithms.convex.bodies import Region
-from bandit_algorithms.convex.functions import Affine, Function, MaxAffine, Maximum, Sum
-from bandit_algorithms.convex.programs import Floats, Integers, Program, flatten, offset_from, on_line
+from bandit_algorithms.convex.functions import Function
+from bandit_algorithms.convex.programs import Integers, Program, flatten_sublevel, offset_from, on_line
+from bandit_algorithms.decision_sets import Floats
 from bandit_algorithms.rationals import Point
 
 REACH = 2.0
@@ -23,9 +24,7 @@ def sample_levels(
     body: Region, height: Function, minimiser: Point, levels: list[float], size: int, rng: np.random.Generator
 ) -> Iterator[list[Floats]]:
     """Independent runs down the levels. Points are offsets from the minimiser."""
-    # The first row is a constant, which is set to minus each level in turn.
-    sublevel = Maximum((Sum((MaxAffine((Affine.constant(0, body.dimension),)), height)), body.gauge))
-    program, centre = flatten(sublevel, minimiser), offset_from(minimiser, body.centre)
+    program, centre = flatten_sublevel(body, height, minimiser), offset_from(minimiser, body.centre)
     while True:
         yield list(_descend(program, levels, np.tile(centre, (size, 1)), rng))
 

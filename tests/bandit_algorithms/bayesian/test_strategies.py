@@ -12,7 +12,7 @@ from bandit_algorithms.bayesian.learner import STRATEGIES, BayesianLearner
 from bandit_algorithms.bayesian.posterior import Posterior
 from bandit_algorithms.bayesian.probes import from_cone_measure
 from bandit_algorithms.bayesian.thompson import thompson
-from bandit_algorithms.bayesian.two_point import CONE, Outlook, find_probe, step_1, two_point
+from bandit_algorithms.bayesian.two_point import CONE, Outlook, find_probe, step_1, step_2, two_point
 from bandit_algorithms.rationals import point
 from verify.convex.bayesian import hard_priors
 from verify.convex.bayesian.certified import exact_game
@@ -23,7 +23,7 @@ from verify.papers.bubeck_eldan.bayesian.strategies import positions
 seeded = settings(max_examples=40, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 
 
-def assert_steps_1_and_2(outlook, rays=True):
+def assert_steps_1_and_2(outlook):
     posterior, n = outlook.posterior, outlook.posterior.game.body.dimension
     eps, shortfall = step_1(outlook), float(outlook.shortfall)
     deep = posterior.best_losses - outlook.floor <= -eps
@@ -31,7 +31,7 @@ def assert_steps_1_and_2(outlook, rays=True):
     assert shortfall / 2 <= float(eps) <= 1
     assert mass >= shortfall / (2 * math.log(2 / shortfall) * float(eps))
 
-    probe = find_probe(outlook, eps, rays)
+    probe = find_probe(outlook, eps)
     f = posterior.mean_loss(probe.point[None])[0]
     assert posterior.game.body.contains(as_point(probe.point))
     assert deep[probe.good_for].all()
@@ -66,8 +66,9 @@ def test_each_strategy_keeps_its_promise(position):
 
 
 @pytest.mark.parametrize("body", BOXES[:3])
-def test_step_2_succeeds_with_draws_from_the_exploration_measure(body):
-    assert_steps_1_and_2(Outlook.of(Posterior(exact_game(noisy_cones(body), 900))), rays=False)
+def test_step_2_succeeds_with_draws_from_the_exploration_measure(body, monkeypatch):
+    monkeypatch.setattr("bandit_algorithms.bayesian.two_point.along_rays", lambda posterior: posterior.minimiser[None])
+    assert_steps_1_and_2(Outlook.of(Posterior(exact_game(noisy_cones(body), 900))))
 
 
 @pytest.mark.parametrize("body", BOXES[:3])
@@ -77,7 +78,7 @@ def test_draws_from_the_cone_measure_meet_its_own_constants(body):
     points = from_cone_measure(outlook.posterior, eps, seed=0)
     good = (outlook.gaps(eps, points) * 4 * (n + 1) > 1)[outlook.depths >= eps]
     assert good.mean(axis=1).min() > 1 / (6 * (n + 2))
-    probe = find_probe(outlook, eps, False, CONE)
+    probe = step_2(outlook, eps, points, CONE)
     assert probe.mass * 6 * (n + 2) >= outlook.mass_at_depth(eps)
     assert min(outlook.gaps(eps, probe.point[None])[probe.good_for, 0]) * 4 * (n + 1) >= 1
 

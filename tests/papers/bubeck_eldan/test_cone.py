@@ -6,10 +6,10 @@ from msgspec.structs import replace
 from bandit_algorithms.arrays import as_fraction
 from verify.convex.bayesian.certified import exact_game
 from verify.convex.bayesian.hard_priors import BOXES, cone, nested_kinks, opposite_dents, steady, with_noise
+from verify.convex.bayesian.long_games import long_game_regret
 from verify.convex.bayesian.playing import Simulator
 from verify.convex.bayesian.tree import Tree
 from verify.maths.comparison import OutsideHypotheses
-from verify.papers.bubeck_eldan.bayesian.long_games import long_game_regret
 from verify.papers.bubeck_eldan.bayesian.players import PLAYERS
 from verify.papers.bubeck_eldan.cone_measure import cone_measure as _theorem
 from verify.papers.bubeck_eldan.cone_regret import regret_bound

@@ -42,11 +42,8 @@ def kink(body: Box, slope: Fraction, share: Fraction) -> MaxAffine:
     first, *others = identity(body.dimension)
     run = share * (body.high[0] - body.low[0])
     bottom, height = (body.low[0] + run, *body.centre[1:]), slope * (body.high[0] - body.low[0] - run)
-    slopes = [
-        scale(-slope, first),
-        scale(HALF, first),
-        *(scale(sign * HALF, axis) for axis in others for sign in (1, -1)),
-    ]
+    sideways = (scale(sign * HALF, axis) for axis in others for sign in (1, -1))
+    slopes = [scale(-slope, first), scale(HALF, first), *sideways]
     return positive_part([Affine.through(bottom, height, direction) for direction in slopes])
 
 
@@ -75,7 +72,7 @@ def two_slopes(odds: int = 1) -> Prior:
 
 def biased_coins(body: Box, heads: Sequence[Fraction], apexes: Sequence[Point], weights: Sequence[Fraction]) -> Prior:
     """Each loss is 0 or 1 everywhere, by a coin whose bias hints at the optimum. Only the last round has one."""
-    flat = MaxAffine((Affine.constant(0, body.dimension),))
+    flat = MaxAffine.constant(0, body.dimension)
     members = (
         Member(weight, (Phase(flat, None, coin(bias)), Phase(cone(apex), 1)))
         for bias, apex, weight in zip(heads, apexes, weights, strict=True)
@@ -95,6 +92,6 @@ def with_noise(prior: Prior, heads: Sequence[Fraction] = (), noise: Fraction = F
 
 def rare_windfall(slope: Fraction, chance: Fraction) -> Prior:
     """By a rare chance the first loss is 0, and the optimum in the middle. Otherwise all are 1/2 ± slope·(x − 1/2)."""
-    lucky = Member(chance, (Phase(MaxAffine((Affine.constant(0, 1),)), 1), Phase(cone((HALF,)))))
+    lucky = Member(chance, (Phase(MaxAffine.constant(0, 1), 1), Phase(cone((HALF,)))))
     tilted = (MaxAffine((Affine.through((HALF,), HALF, (sign * slope,)),)) for sign in (1, -1))
     return Prior(UNIT_INTERVAL, (lucky, *(Member((1 - chance) / 2, (Phase(loss),)) for loss in tilted)))

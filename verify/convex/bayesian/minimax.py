@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from bandit_algorithms.rationals import Point
+from bandit_algorithms.rationals import Point, identity
 from verify.claims.errors import BadInput
 from verify.convex.optima.linear import LinearProgram, solve
 
@@ -88,7 +88,7 @@ def safest_policy(game: FiniteGame) -> Policy:
     def outflow(source: Knowledge) -> Point:
         return row(0, lambda state, a: (state == source) - (source in children[state, a]))
 
-    signs = [_negated_unit(1 + k, 1 + len(moves)) for k in range(len(moves))]
+    signs = identity(1 + len(moves), -1)[1:]
     program = LinearProgram(
         cost=row(1, lambda *_: 0),
         rows=(*map(expected_loss, game.root[1]), *signs),
@@ -114,7 +114,7 @@ def hardest_prior(game: FiniteGame) -> Point:
         return tuple(map(Fraction, (*now, *((other == state) - (other in children) for other in game.states))))
 
     rows = [no_worse_than(state, a) for state in game.states for a in game.actions]
-    rows += [_negated_unit(s, len(sequences) + len(game.states)) for s in sequences]
+    rows += identity(len(sequences) + len(game.states), -1)[: len(sequences)]
     program = LinearProgram(
         cost=tuple(map(Fraction, (*game.best, *(-(state == game.root) for state in game.states)))),
         rows=tuple(rows),
@@ -156,11 +156,6 @@ def minimax(losses: Losses) -> Minimax:
     if above != below:
         raise ArithmeticError(f"the two sides of the game disagree: {above} and {below}")
     return Minimax(above, prior, policy, game)
-
-
-def _negated_unit(index: int, size: int) -> Point:
-    zero = (Fraction(0),)
-    return zero * index + (Fraction(-1),) + zero * (size - index - 1)
 
 
 def _total(terms: Iterable[Fraction | int]) -> Fraction:

@@ -41,9 +41,6 @@ class Simulator:
 
     def __init__(self, prior: Prior, horizon: int, net: type[Net] = Net) -> None:
         self.game = Game(prior, horizon, net=net)
-        lengths = {size for member in prior.members for size in (len(member.phases), len(member.phases[0].shocks))}
-        self._is_fixed = lengths == {1} and not prior.noise
-        """Each member shows one loss for ever."""
         self._comparators: dict[int, Array] = {}
 
     def play(self, strategy: Strategy, seed: int, ends: Sequence[int]) -> Trace:
@@ -52,8 +49,8 @@ class Simulator:
         member = draw(game.weights, nature)
         if member not in self._comparators:
             self._comparators[member] = as_array(comparator(game, member).point, False)
-        learner, steady = BayesianLearner(game, strategy, seed), len(game.prior.members[member].phases) == 1
-        noise, allowance = float(game.prior.noise), game.horizon**-0.5
+        learner, one_phase = BayesianLearner(game, strategy, seed), len(game.prior.members[member].phases) == 1
+        noise, is_steady, allowance = float(game.prior.noise), game.prior.is_steady, game.horizon**-0.5
 
         sums, played, hardest, largest_constant = np.zeros((len(ends), 5)), 0, (0.0, 0.0), 0.0
         appraised: Play | None = None
@@ -68,8 +65,8 @@ class Simulator:
                     if costly and (constant := ratio * (1 - allowance / regret)) > largest_constant:
                         hardest, largest_constant = (regret, information), constant
                     known = np.count_nonzero(posterior.weights) == 1
-                    stuck = self._is_fixed and np.ptp(posterior.stage.observable(x)[posterior.weights > 0]) <= SAME_LOSS
-                    settled = ((steady and known) or stuck) and np.count_nonzero(appraised.probabilities) == 1
+                    stuck = is_steady and np.ptp(posterior.stage.observable(x)[posterior.weights > 0]) <= SAME_LOSS
+                    settled = ((one_phase and known) or stuck) and np.count_nonzero(appraised.probabilities) == 1
                 loss, least = posterior.stage.losses(np.array([x, self._comparators[member]]))[member]
                 # With nothing left to learn or to draw, all further rounds are alike.
                 rounds = end - played if settled else 1

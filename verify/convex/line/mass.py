@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import lru_cache
 from itertools import accumulate, pairwise
 
 from flint import fmpq
@@ -30,7 +31,7 @@ def gap_set(
 
 def mass_of(measure: LineMeasure, intervals: Sequence[Interval]) -> Fraction:
     """The measure of the union of disjoint intervals."""
-    return fraction(Distribution(measure).mass(intervals))
+    return fraction(_distribution(measure).mass(intervals))
 
 
 class Distribution:
@@ -58,3 +59,7 @@ class Distribution:
         """The mass to the left of x, without the atoms."""
         i = bisect_right(self._knots, x) - 1
         return self._totals[i] + self._slopes[i] * (x - self._knots[i]) if i >= 0 else fmpq(0)
+
+
+_distribution = lru_cache(maxsize=16)(Distribution)
+"""Most moves of a search leave the measure as it is."""

@@ -4,10 +4,12 @@ import random
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from typing import Generic, TypeVar
 
 from hypothesis import strategies as st
 
+from bandit_algorithms.rationals import with_entry
 from verify.support.effort import Effort
 from verify.support.local_search import LocalSearch
 
@@ -19,11 +21,14 @@ Values = tuple[Fraction, ...]
 """Of all the parameters, in order."""
 
 _FINEST_DRAW = 8
+_BITS = st.integers(0, _FINEST_DRAW)
+_NUMERATORS = [st.integers(0, 1 << bits) for bits in range(_FINEST_DRAW + 1)]
 _FINEST_STEP = 12
 _EXPLORING = 0.6
 _SIMPLEST = (Fraction(0), Fraction(1), Fraction(1, 2))
 
 
+@lru_cache(maxsize=4096)
 def falling(parameter: Fraction, octaves: int) -> Fraction:
     """From 1 down to 2^-octaves, evenly on a log scale, and rational."""
     whole, part = divmod(parameter * octaves, 1)
@@ -38,8 +43,7 @@ def rising(parameter: Fraction, octaves: int) -> Fraction:
 @st.composite
 def _draw_parameters(draw: st.DrawFn, names: tuple[str, ...]) -> Parameters:
     # The denominator is drawn too, so that the ends are likely and cases shrink to short fractions.
-    denominators = (1 << draw(st.integers(0, _FINEST_DRAW)) for _ in names)
-    return {name: Fraction(draw(st.integers(0, size)), size) for name, size in zip(names, denominators, strict=True)}
+    return {name: Fraction(draw(_NUMERATORS[bits := draw(_BITS)]), 1 << bits) for name in names}
 
 
 @dataclass(frozen=True)
@@ -81,7 +85,7 @@ class Parametrised(Generic[Case]):
             """One parameter at a time, to its usual value and then anywhere. This escapes plateaus."""
             anywhere = ((axis, _anywhere(rng)) for axis in range(len(usual)) for _ in range(tries))
             for axis, value in (*enumerate(usual), *anywhere):
-                search.offer(_with(search.best, axis, value))
+                search.offer(with_entry(search.best, axis, value))
 
         def creep(precisions: range) -> None:
             """A parameter that stays at an end is left alone at the finer steps."""
@@ -111,14 +115,10 @@ def _anywhere(rng: random.Random) -> Fraction:
     return Fraction(rng.randint(0, size), size)
 
 
-def _with(point: Values, axis: int, value: Fraction) -> Values:
-    return (*point[:axis], value, *point[axis + 1 :])
-
-
 def _simplified(search: LocalSearch[Values]) -> Values:
     """The shortest fractions near the best point at which the score is still negative."""
     point = search.best
     for axis in [*range(len(point))] * 2:
         values = (*_SIMPLEST, *(Fraction(round(point[axis] * size), size) for size in (4, 16)), point[axis])
-        point = next(trial for value in values if search.score(trial := _with(point, axis, value)) < 0)
+        point = next(trial for value in values if search.score(trial := with_entry(point, axis, value)) < 0)
     return point

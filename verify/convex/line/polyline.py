@@ -3,7 +3,6 @@
 from bisect import bisect_left
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from fractions import Fraction
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -47,7 +46,8 @@ class Polyline:
 
     @classmethod
     def of(cls, function: MaxAffine, low: Rational, high: Rational) -> "Polyline":
-        return cls.highest(lines_of(function), rational(low), rational(high))
+        lines = (Line(rational(piece.slope[0]), rational(piece.offset)) for piece in function.pieces)
+        return cls.highest(lines, rational(low), rational(high))
 
     @classmethod
     def highest(cls, lines: Iterable[Line], low: fmpq, high: fmpq) -> "Polyline":
@@ -124,17 +124,5 @@ def distinct(points: Iterable[fmpq]) -> list[fmpq]:
     return ordered[:1] + [b for a, b in pairwise(ordered) if a != b]
 
 
-def lines_of(function: MaxAffine) -> list[Line]:
-    return [Line(rational(piece.slope[0]), rational(piece.offset)) for piece in function.pieces]
-
-
 def max_affine(lines: Iterable[Line]) -> MaxAffine:
     return MaxAffine(tuple(Affine((fraction(line.slope),), fraction(line.offset)) for line in lines))
-
-
-def minimisers(function: MaxAffine, low: Fraction, high: Fraction) -> tuple[Fraction, Fraction]:
-    """The first and the last point of [low, high] at which the function is least."""
-    graph = Polyline.of(function, low, high)
-    least = min(graph.values)
-    points = [x for x, value in zip(graph.knots, graph.values, strict=True) if value == least]
-    return fraction(points[0]), fraction(points[-1])

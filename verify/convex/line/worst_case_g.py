@@ -17,7 +17,7 @@ from bandit_algorithms.convex.functions import MaxAffine
 from bandit_algorithms.exploration.multi_scale import LineMeasure, multi_scale
 from verify.convex.line.mass import THRESHOLD, Distribution, allowance, gap_set
 from verify.convex.line.pairs import Pair
-from verify.convex.line.polyline import Line, Polyline, distinct, max_affine, minimisers
+from verify.convex.line.polyline import Line, Polyline, distinct, max_affine
 from verify.maths.reals import Rational, fraction, rational
 from verify.support.local_search import LocalSearch
 
@@ -69,8 +69,9 @@ def hardest_g(
 
     x₀ defaults to f's first minimiser, and the measure to the paper's.
     """
-    x0 = minimisers(f, low, high)[0] if x0 is None else x0
-    graph, measure = Polyline.of(f, low, high), measure or multi_scale(low, high, x0, eps)
+    graph = Polyline.of(f, low, high)
+    x0 = fraction(graph.knots[graph.values.index(min(graph.values))]) if x0 is None else x0
+    measure = measure or multi_scale(low, high, x0, eps)
     search = _Search(graph, eps, threshold, strict, measure)
     if len(graph.knots) <= _FEW_KNOTS:
         best = search.run()

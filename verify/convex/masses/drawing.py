@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from bandit_algorithms.convex.bodies import Polyhedral, Region
 from bandit_algorithms.convex.cells import whole
 from bandit_algorithms.convex.functions import Function
-from bandit_algorithms.convex.programs import Floats, flatten
+from bandit_algorithms.convex.programs import flatten
+from bandit_algorithms.decision_sets import Floats
 from bandit_algorithms.exploration.gap import Gap
 from bandit_algorithms.exploration.sampled import SampledMeasure
 from bandit_algorithms.exploration.walk import exits

@@ -13,19 +13,12 @@ from operator import mul
 from flint import fmpq, fmpq_poly
 
 from bandit_algorithms.convex.bodies import Polyhedral
-from bandit_algorithms.convex.cells import (
-    ALWAYS_EXACT,
-    Cell,
-    NotPolyhedral,
-    cells_of,
-    members_of,
-    row_of,
-)
+from bandit_algorithms.convex.cells import ALWAYS_EXACT, Cell, NotPolyhedral, cells_of, members_of, row_of
 from bandit_algorithms.convex.cones import TooComplex, inner
 from bandit_algorithms.convex.functions import Affine, MaxAffine
 from bandit_algorithms.exploration.gap import Gap
 from bandit_algorithms.exploration.ladder import SublevelMeasure
-from verify.convex.geometry.splines import SplineSums
+from verify.convex.masses.splines import SplineSums
 from verify.maths.reals import Bracket, fraction, rational
 
 GRID = 10**30
@@ -39,9 +32,13 @@ def exact_mass(measure: SublevelMeasure, gap: Gap) -> Bracket:
     masses = [*level_masses(measure, gap), *(fmpq(int(gap.contains(atom))) for atom in measure.atoms)]
     if all(mass.q < GRID for mass in masses) and (total := sum(masses, fmpq(0))).q < GRID:
         return Bracket(fraction(total) * measure.weight, fraction(total) * measure.weight)
-    low = sum(int((mass * GRID).floor()) for mass in masses) * measure.weight
-    high = sum(int((mass * GRID).ceil()) for mass in masses) * measure.weight
-    return Bracket(Fraction(floor(low), GRID), Fraction(ceil(high), GRID))
+    steps = [divmod(mass.p * GRID, mass.q) for mass in masses]
+    low, high = sum(int(whole) for whole, _ in steps), sum(int(whole) + (rest != 0) for whole, rest in steps)
+    return rounded_outwards(measure.weight * low / GRID, measure.weight * high / GRID)
+
+
+def rounded_outwards(low: Fraction, high: Fraction) -> Bracket:
+    return Bracket(Fraction(floor(low * GRID), GRID), Fraction(ceil(high * GRID), GRID))
 
 
 def level_masses(measure: SublevelMeasure, gap: Gap) -> list[fmpq]:
@@ -74,7 +71,8 @@ class _Shapes:
     def add_body(self, piece: int, cell: Cell) -> None:
         knots, corners = self._knots(piece, cell), [ray for ray, _ in cell.corners]
         pulls: dict[tuple[tuple[int, ...], int], fmpq] = defaultdict(fmpq)
-        for _, members, volume in self._simplices(cell):
+        for simplex, volume in cell.volumes().items():
+            members = members_of(simplex)
             heights = tuple(sorted(knots[i] for i in members))
             self.sums.weights(heights)["volume"] += volume
             for i in members if self.boundary else ():
@@ -88,7 +86,8 @@ class _Shapes:
     def add_gap(self, piece: int, cell: Cell) -> None:
         knots, faces = self._knots(piece, cell), cell.faces()
         open_faces = [face for row, face in enumerate(faces) if cell.open_constraints >> row & 1]
-        for simplex, members, volume in self._simplices(cell):
+        for simplex, volume in cell.volumes().items():
+            members = members_of(simplex)
             self.sums.weights([knots[i] for i in members])["gap", piece] += volume
             if not self.boundary:
                 continue
@@ -137,9 +136,6 @@ class _Shapes:
     def _knots(self, piece: int, cell: Cell) -> list[int]:
         row = self.pieces[piece]
         return [self.sums.knot(sum(map(mul, row, ray), fmpq(0)) / ray[-1]) for ray, _ in cell.corners]
-
-    def _simplices(self, cell: Cell) -> Iterator[tuple[int, list[int], fmpq]]:
-        return ((simplex, members_of(simplex), volume) for simplex, volume in cell.volumes().items())
 
 
 def _combine(row: list[fmpq], moments: list[fmpq_poly]) -> fmpq_poly:

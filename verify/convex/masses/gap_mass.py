@@ -1,12 +1,12 @@
-"""The mass that the cone measure or the ladder gives to a gap: exact where that is affordable, or else sampled."""
+"""The mass that the cone or the sublevel measure gives to a gap: exact where that is affordable, or else sampled."""
 
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import lru_cache
 from itertools import islice
-from math import ceil, floor, inf
-from typing import TYPE_CHECKING
+from math import inf
 
+import numpy as np
 from flint import arb
 
 from bandit_algorithms.convex.cones import TooComplex
@@ -14,13 +14,10 @@ from bandit_algorithms.exploration.cone import ConeMeasure
 from bandit_algorithms.exploration.cone_mass import cone_mass
 from bandit_algorithms.exploration.gap import Gap
 from bandit_algorithms.exploration.ladder import SublevelMeasure
-from bandit_algorithms.exploration.sampled import SampledMeasure
-from verify.convex.masses.exact import GRID, exact_mass
+from bandit_algorithms.exploration.sampled import Run, SampledMeasure
+from verify.convex.masses.exact import exact_mass, rounded_outwards
 from verify.maths.comparison import Estimate
 from verify.maths.reals import Bracket, log
-
-if TYPE_CHECKING:
-    from bandit_algorithms.convex.programs import Floats
 
 RUNS = 8
 FEW_RUNS = 3
@@ -30,12 +27,12 @@ MOST_BITS = 3300
 """A certificate holds no longer rational as one side of a relation, so a longer mass is rounded outwards."""
 
 
-def our_threshold(n: int, eps: Fraction) -> Fraction:
+def sublevel_threshold(n: int, eps: Fraction) -> Fraction:
     return Fraction(1, 8 * n)
 
 
-def our_bound(n: int, eps: Fraction) -> arb:
-    """The mass that the ladder is claimed to give. For n = 1 it is the paper's bound for its own.
+def sublevel_bound(n: int, eps: Fraction) -> arb:
+    """The mass that the sublevel measure is claimed to give. For n = 1 it is the paper's bound for its own.
 
     Up to n = 10 one factor of n is spare. But a skewed cut shows at only a few of the n·log(n/ε) levels, on a facet
     that has about 1/n of their mass, so the second is to be expected for large n.
@@ -57,15 +54,11 @@ def cone_mass_of(measure: ConeMeasure, gap: Gap) -> Fraction | Bracket | Estimat
         mass = cone_mass(measure, gap)
     except TooComplex:
         return sampled_mass(measure, gap)
-    if mass.denominator.bit_length() <= MOST_BITS:
-        return mass
-    return Bracket(Fraction(floor(mass * GRID), GRID), Fraction(ceil(mass * GRID), GRID))
+    return mass if mass.denominator.bit_length() <= MOST_BITS else rounded_outwards(mass, mass)
 
 
 def sampled_mass(measure: SampledMeasure, gap: Gap, runs: int = RUNS, seed: int = 0) -> Estimate:
     """The mean of independent runs. The error bar also allows for a set too small to be hit."""
-    import numpy as np
-
     drawn, more = _samples(measure, seed)
     try:
         drawn += islice(more, max(0, runs - len(drawn)))
@@ -79,10 +72,6 @@ def sampled_mass(measure: SampledMeasure, gap: Gap, runs: int = RUNS, seed: int 
 
 
 @lru_cache(maxsize=1)
-def _samples(
-    measure: SampledMeasure, seed: int
-) -> "tuple[list[tuple[Floats, Floats]], Iterator[tuple[Floats, Floats]]]":
+def _samples(measure: SampledMeasure, seed: int) -> tuple[list[Run], Iterator[Run]]:
     """The runs so far, and further ones. The search for g takes the mass of many gaps under one measure."""
-    import numpy as np
-
     return [], measure.weighted_samples(np.random.default_rng(seed))

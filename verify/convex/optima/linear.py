@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
+import numpy as np
 from msgspec import Struct
 
 from bandit_algorithms.rationals import Matrix, Point, dot, minus, scale
@@ -69,8 +70,6 @@ def solve(program: LinearProgram) -> Solution:
 
 def _likeliest_tight(cost: Point, rows: Sequence[Point], limits: Point) -> list[int]:
     """The rows by falling multiplier and then rising slack, as HiGHS finds them once the units are taken out."""
-    import numpy as np
-
     from bandit_algorithms.convex.linear_programs import FloatProgram
 
     if not rows:

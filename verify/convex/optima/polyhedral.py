@@ -7,6 +7,8 @@ at the solver's point, and take in any piece that then proves to matter, until n
 from collections.abc import Sequence
 from fractions import Fraction
 
+import numpy as np
+
 from bandit_algorithms.convex.bodies import Polyhedral
 from bandit_algorithms.convex.functions import Affine, MaxAffine
 from bandit_algorithms.rationals import Point, dot, identity
@@ -31,8 +33,6 @@ def polyhedral_minimiser(terms: Sequence[MaxAffine], body: Polyhedral) -> Point:
 
 def _proposal(terms: Sequence[MaxAffine], body: Polyhedral) -> tuple[Point, list[list[int]]]:
     """HiGHS's minimiser, and for each term the pieces that its dual solution uses."""
-    import numpy as np
-
     from bandit_algorithms.convex.linear_programs import FloatProgram
 
     frame = Frame(body)

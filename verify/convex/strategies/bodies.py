@@ -12,7 +12,7 @@ from hypothesis.errors import InvalidArgument
 from bandit_algorithms.convex.bodies import Body, Box, Ellipsoid, Polyhedral, Polytope
 from bandit_algorithms.convex.functions import Affine, Square, gram_matrix
 from bandit_algorithms.rationals import Matrix, Point, apply, identity, minus, plus, root_bounds, scale, squared_length
-from verify.convex.geometry.regions import farthest
+from verify.convex.boundary import farthest
 from verify.convex.limits import MAX_DIMENSION
 
 Dimension = int | st.SearchStrategy[int]

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from bandit_algorithms.convex.bodies import Body
 from bandit_algorithms.convex.cells import whole
 from bandit_algorithms.convex.functions import Affine, Function
-from verify.convex.geometry.regions import farthest, ramp
+from verify.convex.boundary import farthest, ramp
 from verify.convex.instance import Instance
-from verify.convex.masses.gap_mass import our_threshold
+from verify.convex.masses.gap_mass import sublevel_threshold
 from verify.convex.strategies.bodies import (
     Dimension,
     bodies,
@@ -34,7 +34,7 @@ _DIMENSIONS = st.sampled_from((2, 2, 2, 3, 3, 5, 10))
 
 @st.composite
 def hard_instances(
-    draw: st.DrawFn, dimension: Dimension = _DIMENSIONS, *, threshold: Threshold = our_threshold
+    draw: st.DrawFn, dimension: Dimension = _DIMENSIONS, *, threshold: Threshold = sublevel_threshold
 ) -> Instance:
     """A body, f with its minimiser x0, an ε ≤ 1, and a convex 1-Lipschitz g with g(α) < −ε.
 

@@ -8,16 +8,17 @@ from itertools import combinations, product
 from math import prod
 from random import Random
 
+import numpy as np
+
 from bandit_algorithms.convex.bodies import Box, Ellipsoid, Polytope, Region, Sublevel
-from bandit_algorithms.convex.cells import row_of
+from bandit_algorithms.convex.cells import row_of, vertex_at
 from bandit_algorithms.convex.cones import MAX_RAYS, TooComplex, generators
 from bandit_algorithms.convex.functions import Affine, Function, MaxAffine, Maximum, Norm, Quadratic, Sum, gram_matrix
 from bandit_algorithms.rationals import Point, mean, minus, root_bounds, scale, solve, squared_length
 from verify.claims.errors import BadInput
-from verify.convex.geometry.regions import farthest
+from verify.convex.boundary import extreme_points, farthest
 from verify.convex.optima.conic import propose
 from verify.convex.typed.forms import Space, Unreadable, show_number
-from verify.convex.worst_case_g.hardest import extreme_points
 from verify.maths.evaluation import Undefined, holds
 from verify.maths.printing import to_text
 from verify.maths.terms import Apply, Relation
@@ -115,10 +116,8 @@ def _sides(constraint: Function) -> list[Affine] | None:
     if not isinstance(constraint, Sum | Maximum):
         return None
     terms = [sides for term in constraint.terms if (sides := _sides(term)) is not None]
-    if (
-        len(terms) < len(constraint.terms)
-        or (sum if isinstance(constraint, Maximum) else prod)(map(len, terms)) > MAX_RAYS
-    ):
+    count = (sum if isinstance(constraint, Maximum) else prod)(map(len, terms))
+    if len(terms) < len(constraint.terms) or count > MAX_RAYS:
         return None
     if isinstance(constraint, Maximum):
         return [side for sides in terms for side in sides]
@@ -132,7 +131,7 @@ def _polytope(sides: list[Affine], space: Space) -> Region:
         _check_distance(*ends, space)
         return Sublevel(MaxAffine(tuple(sides)), mean(ends))
     rays, lines = generators([row_of(side) for side in (Affine.constant(-1, n), *sides)])
-    vertices = sorted(scale(Fraction(1, ray[-1]), tuple(map(Fraction, ray[:-1]))) for ray, _ in rays if ray[-1])
+    vertices = sorted(vertex_at(ray) for ray, _ in rays if ray[-1])
     if not vertices:
         raise BadInput(_EMPTY)
     if endless := [*lines, *(ray for ray, _ in rays if not ray[-1])]:
@@ -165,8 +164,6 @@ def _box_ends(sides: list[Affine], n: int) -> tuple[Point, Point] | None:
 
 def _check_vertices(vertices: list[Point], space: Space) -> None:
     """Floats pick out the pairs that might be too far apart."""
-    import numpy as np
-
     for vertex in vertices:
         _check_distance(vertices[0], vertex, space)
     offsets = np.array([minus(vertex, vertices[0]) for vertex in vertices], float)
@@ -204,8 +201,6 @@ def _interval(ball: Ellipsoid) -> MaxAffine | None:
 
 
 def _check_ellipsoid(body: Ellipsoid, space: Space) -> None:
-    import numpy as np
-
     if not body.has_diameter_at_most(1 + space.slack):
         axis = tuple(map(Fraction, np.linalg.eigh(np.array(body.shape, float))[1][:, 0]))
         _check_distance(farthest(body, axis), farthest(body, scale(-1, axis)), space)

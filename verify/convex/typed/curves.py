@@ -14,7 +14,7 @@ from flint import arb
 from bandit_algorithms.convex.functions import Affine, MaxAffine
 from verify.claims.errors import BadInput
 from verify.convex.typed.forms import SLACK, Space
-from verify.convex.typed.function import Checked, above_chord, too_steep, value_at
+from verify.convex.typed.function import Checked, above_chord, seven_digits, too_steep, value_at
 from verify.maths.reals import fraction
 from verify.maths.terms import Expression
 from verify.maths.values import Unknown
@@ -103,7 +103,7 @@ def _chords(name: str, curve: Curve, knots: Sequence[Fraction], space: Space) ->
     _require_convex(name, curve, knots, space)
     slope, x = max((-chords[0].slope[0], knots[0]), (chords[-1].slope[0], knots[-1]))
     if slope > 1 + SLACK:
-        raise too_steep(name, slope if slope < 1.001 else Fraction(f"{float(slope):.7g}"), (x,), space)
+        raise too_steep(name, slope if slope < 1.001 else seven_digits(slope), (x,), space)
     return MaxAffine(tuple(dict.fromkeys(chords)))
 
 

@@ -10,20 +10,20 @@ from fractions import Fraction
 from itertools import combinations
 from random import Random
 
+import numpy as np
 from flint import arb
 
 from bandit_algorithms.convex.bodies import Polyhedral, Region, Sublevel, pull_inside
 from bandit_algorithms.convex.cells import common_rows, minimisers, whole
 from bandit_algorithms.convex.cones import TooComplex, inner
-from bandit_algorithms.convex.functions import Affine, Function, MaxAffine
+from bandit_algorithms.convex.functions import Function, MaxAffine
 from bandit_algorithms.exploration.ladder import SublevelMeasure
 from bandit_algorithms.rationals import Point, mean, minus, plus, root_bounds, squared_length
 from verify.claims.errors import BadInput
-from verify.convex.geometry.regions import farthest
+from verify.convex.boundary import extreme_points, farthest
 from verify.convex.optima.minimum import minimiser
 from verify.convex.typed.forms import Space, Unreadable, show_number
 from verify.convex.typed.pieces import Piece, pieces_of
-from verify.convex.worst_case_g.hardest import extreme_points
 from verify.maths.evaluation import Undefined, evaluate
 from verify.maths.printing import to_text
 from verify.maths.reals import ball
@@ -99,15 +99,12 @@ def _search_above_chord(name: str, node: Expression, body: Region, space: Space)
 
 def _search_slope(name: str, function: Function, body: Region, space: Space) -> None:
     """A convex function is steepest at the edge. Sample it, and ascend from the steepest point."""
-    import numpy as np
-
     from bandit_algorithms.convex.programs import flatten, offset_from, point_at
 
-    centre, level = body.centre, MaxAffine((Affine.constant(0, space.dimension),))
+    centre, level = body.centre, MaxAffine.constant(0, space.dimension)
     program = flatten(function, centre)
-    edge = SublevelMeasure(body, level, centre, (Fraction(1),) * 50, (), Fraction(1)).sample(2000) - np.array(
-        centre, float
-    )
+    on_boundary = SublevelMeasure(body, level, centre, (Fraction(1),) * 50, (), Fraction(1))
+    edge = on_boundary.sample(2000) - np.array(centre, float)
     outer = [offset_from(centre, x) for x in extreme_points(body, 8 if isinstance(body, Sublevel) else 1024, Random(0))]
     offsets = np.vstack([edge, outer]) * (1 - 1e-8)
     best = offsets[np.linalg.norm(program.gradients(offsets), axis=1).argmax()]
@@ -117,13 +114,15 @@ def _search_slope(name: str, function: Function, body: Region, space: Space) -> 
         ahead = pull_inside(body, plus(x, tuple(map(Fraction, gradient)), _STEP / Fraction(1 + np.abs(gradient).sum())))
         rise, run = function.bounds(ahead)[0] - function.bounds(x)[1], root_bounds(squared_length(minus(ahead, x)))[1]
         if rise > run * (1 + space.slack):
-            raise too_steep(
-                name, Fraction(f"{float(rise / run):.7g}"), tuple(Fraction(f"{float(a):.7g}") for a in x), space
-            )
+            raise too_steep(name, seven_digits(rise / run), tuple(map(seven_digits, x)), space)
         steeper = program.gradients(best[None] + 1e-4 * gradient)[0] - gradient
         if not steeper.any():
             return
         best = offset_from(centre, farthest(body, tuple(map(Fraction, steeper / np.abs(steeper).max())))) * (1 - 1e-8)
+
+
+def seven_digits(value: Fraction) -> Fraction:
+    return Fraction(f"{float(value):.7g}")
 
 
 def too_steep(name: str, slope: Fraction, x: Point, space: Space) -> BadInput:

@@ -11,7 +11,7 @@ from bandit_algorithms.convex.functions import Function
 from bandit_algorithms.rationals import Point, point
 from verify.claims.codec import Data
 from verify.claims.errors import BadInput, located
-from verify.convex.geometry.regions import farthest
+from verify.convex.boundary import farthest
 from verify.convex.limits import SMALLEST_EPS
 from verify.convex.masses.measures import MOST_VARIABLES, MeasureName, chosen_measure, default_threshold
 from verify.convex.typed.body import read_body, read_conditions

@@ -1,4 +1,4 @@
-"""The hardest cases that we know: a steep piece of f cuts a corner off a polytope, and g is f without that piece."""
+"""The hardest known cases: a steep piece of f cuts a corner off a polytope, and g is f without that piece."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -8,7 +8,7 @@ from random import Random
 from bandit_algorithms.convex.bodies import Box, Polyhedral, Polytope
 from bandit_algorithms.convex.functions import Affine, MaxAffine
 from bandit_algorithms.rationals import Point, identity, mean, minus, plus
-from verify.convex.geometry.regions import ramp, short_length, unit
+from verify.convex.boundary import ramp, short_length, unit
 from verify.convex.instance import Instance
 from verify.convex.worst_case_g.envelope import MARGIN, Envelope
 from verify.support.local_search import LocalSearch

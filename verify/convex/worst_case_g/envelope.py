@@ -4,17 +4,17 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import TYPE_CHECKING
+from math import inf
+
+import numpy as np
 
 from bandit_algorithms.convex.bodies import Polyhedral, Region
-from bandit_algorithms.convex.cells import ALWAYS_EXACT, cells_of
+from bandit_algorithms.convex.cells import ALWAYS_EXACT, vertex_at, vertex_values
 from bandit_algorithms.convex.cones import TooComplex, generators
 from bandit_algorithms.convex.functions import Affine, Function, MaxAffine, Maximum
-from bandit_algorithms.rationals import Point, dot, integer_row, root_bounds, scale, squared_length
+from bandit_algorithms.decision_sets import Floats
+from bandit_algorithms.rationals import Point, dot, integer_row, root_bounds, squared_length
 from verify.convex.masses.measures import MeasureName, build
-
-if TYPE_CHECKING:
-    from bandit_algorithms.convex.programs import Floats
 
 MARGIN = Fraction(1, 1024)
 """The share by which g keeps clear of the threshold and of −ε."""
@@ -63,10 +63,9 @@ class Envelope:
         if not (isinstance(self.ceiling, MaxAffine) and isinstance(self.body, Polyhedral)):
             return {}
         try:
-            kinks = {x: piece(x) for piece, cell in cells_of(self.ceiling, self.body) for x in cell.vertices}
+            return vertex_values(self.ceiling, self.body, inf if self.body.dimension <= ALWAYS_EXACT else MOST_KINKS)
         except TooComplex:
             return {}
-        return kinks if self.body.dimension <= ALWAYS_EXACT or len(kinks) <= MOST_KINKS else {}
 
     def _facets(self, alpha: Point) -> Iterable[Affine]:
         """The lower hull of the kinks and (α, −depth)."""
@@ -75,7 +74,7 @@ class Envelope:
             rays, _ = generators([integer_row((*x, Fraction(1), -height)) for x, height in graph])
         except TooComplex:
             return self._tangents(alpha)
-        rows = (scale(Fraction(1, ray[-1]), tuple(map(Fraction, ray[:-1]))) for ray, _ in rays if ray[-1] > 0)
+        rows = (vertex_at(ray) for ray, _ in rays if ray[-1] > 0)
         return (Affine(row[:-1], row[-1]) for row in rows)
 
     def _valid(self, plane: Affine, alpha: Point) -> Affine:
@@ -104,10 +103,8 @@ class Envelope:
         return own + [Affine.through(self.x0, row[-1], tuple(row[:-1])) for row in rows]
 
     @cached_property
-    def _targets(self) -> "tuple[Floats, Floats]":
+    def _targets(self) -> tuple[Floats, Floats]:
         """Points drawn from the measure, and the least value that g must have to keep each out of A."""
-        import numpy as np
-
         from bandit_algorithms.convex.programs import flatten
 
         rng = np.random.default_rng(1)

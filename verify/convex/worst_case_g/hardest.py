@@ -5,10 +5,9 @@ from dataclasses import replace
 from fractions import Fraction
 from random import Random
 
-from bandit_algorithms.convex.bodies import Polyhedral, Region
 from bandit_algorithms.convex.functions import Affine, MaxAffine
-from bandit_algorithms.rationals import Point, identity, minus, plus
-from verify.convex.geometry.regions import farthest, ramp
+from bandit_algorithms.rationals import Point, minus, plus
+from verify.convex.boundary import extreme_points, farthest, ramp, random_direction
 from verify.convex.worst_case_g.envelope import Envelope
 from verify.support.local_search import LocalSearch
 
@@ -21,30 +20,17 @@ def hardest_dip(envelope: Envelope, score: Callable[[MaxAffine, Point], float], 
         search.offer(_vary(*search.best, envelope, starts, rng))
 
 
-def extreme_points(body: Region, most: int, rng: Random) -> list[Point]:
-    """The vertices; or the extreme points along the axes, and then in random directions."""
-    if isinstance(body, Polyhedral):
-        return rng.sample(body.vertices, min(most, len(body.vertices)))
-    axes = [axis for pair in zip(*(identity(body.dimension, sign) for sign in (1, -1)), strict=True) for axis in pair]
-    directions = [*axes, *(_direction(body, rng) for _ in range(most))][:most]
-    return list(dict.fromkeys(farthest(body, direction) for direction in directions))
-
-
 def _vary(best: Envelope, alpha: Point, plain: Envelope, starts: list[Point], rng: Random) -> tuple[Envelope, Point]:
     body, small = plain.body, Fraction(1, 2 ** rng.randint(1, 8))
     match rng.choice(("slide", "slide", "extreme", "constant", "ramp", "overshoot")):
         case "slide":
             return best, plus(alpha, minus(rng.choice([*starts, plain.x0]), alpha), small)
         case "extreme":
-            return best, farthest(body, plus(minus(alpha, body.centre), _direction(body, rng), small / 8))
+            return best, farthest(body, plus(minus(alpha, body.centre), random_direction(body, rng), small / 8))
         case "constant":
             level = plain.f.bounds(plain.x0)[1] + 2 * small * plain.eps
             return replace(best, rise=Affine.constant(level, body.dimension)), alpha
         case "ramp":
-            direction = rng.choice((minus(plain.x0, alpha), _direction(body, rng)))
+            direction = rng.choice((minus(plain.x0, alpha), random_direction(body, rng)))
             return replace(best, rise=ramp(body, direction, small)), alpha
     return replace(best, threshold=plain.threshold * (1 + 8 * small)), alpha
-
-
-def _direction(body: Region, rng: Random) -> Point:
-    return tuple(Fraction(round(8 * rng.gauss())) for _ in range(body.dimension))

@@ -5,7 +5,8 @@ A plane is a row of slopes followed by its value at the origin.
 
 import numpy as np
 
-from bandit_algorithms.convex.programs import Floats, Program
+from bandit_algorithms.convex.programs import Program
+from bandit_algorithms.decision_sets import Floats
 
 BISECTIONS = 50
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 
-from bandit_algorithms.convex.functions import Affine, MaxAffine
+from bandit_algorithms.convex.functions import MaxAffine
 from bandit_algorithms.exploration.cone import ConeMeasure, cone_bound, cone_bound_at, cone_threshold
 from bandit_algorithms.exploration.cone_mass import lifted_body
 from bandit_algorithms.exploration.gap import Gap
@@ -95,9 +95,7 @@ def _inner_points_only(measure: ConeMeasure, gap: Gap) -> Real:
 
 
 def _blind_to_f(measure: ConeMeasure, gap: Gap) -> Real | Estimate:
-    return cone_mass_of(
-        ConeMeasure(measure.body, MaxAffine((Affine.constant(0, measure.body.dimension),)), gap.eps), gap
-    )
+    return cone_mass_of(ConeMeasure(measure.body, MaxAffine.constant(0, measure.body.dimension), gap.eps), gap)
 
 
 def _blind_to_eps(measure: ConeMeasure, gap: Gap) -> Real | Estimate:

@@ -28,10 +28,10 @@ from verify import (
 )
 from verify.convex.bayesian.certified import exact_game
 from verify.convex.bayesian.hard_priors import BOXES, cone, opposite_dents, steady
+from verify.convex.bayesian.limits import require_prior, require_small
+from verify.convex.bayesian.long_games import long_game_regret
 from verify.papers.bubeck_eldan import PAPER
 from verify.papers.bubeck_eldan.bayesian.cases import BayesianMatch, Position
-from verify.papers.bubeck_eldan.bayesian.limits import require_prior, require_small
-from verify.papers.bubeck_eldan.bayesian.long_games import long_game_regret
 from verify.papers.bubeck_eldan.bayesian.players import PLAYERS
 from verify.papers.bubeck_eldan.bayesian.searches import HARD_POSITIONS
 from verify.papers.bubeck_eldan.bayesian.strategies import kinks, positions, tilted_cones
@@ -213,7 +213,6 @@ def regret(case: BayesianMatch, player: str = "two-point-cone") -> Comparison:
     require(case.player == "two-point-cone" and not case.trials, "two-point-cone plays, and the regret is exact")
     require(1 <= case.horizon <= LONGEST.get(n, 0), "the game is not too long to work out")
     require(below(regret_bound(n, case.horizon), case.horizon), "the bound is below T")
-    constant = all(len(member.phases) == 1 == len(member.phases[0].shocks) for member in prior.members)
-    require(constant and not prior.noise and len(prior.members) <= MOST_MEMBERS, "a few members each keep one loss")
+    require(prior.is_steady and len(prior.members) <= MOST_MEMBERS, "a few members each keep one loss")
     found = long_game_regret(exact_game(prior, case.horizon), PLAYERS[player])
     return at_most(found, regret_bound(n, case.horizon), "E R_T")

@@ -5,9 +5,9 @@ from fractions import Fraction
 
 from bandit_algorithms.rationals import Point, identity
 from verify import Comparison, Effort, Exhibit, Table, claim, equal, require
+from verify.convex.bayesian.limits import require_small
 from verify.convex.bayesian.minimax import FiniteGame, Policy, hardest_prior, minimax, safest_policy
 from verify.papers.bubeck_eldan import PAPER
-from verify.papers.bubeck_eldan.bayesian.limits import require_small
 from verify.papers.bubeck_eldan.bayesian.strategies import loss_tables
 
 LossTable = tuple[tuple[Point, ...], ...]

@@ -14,8 +14,8 @@ from bandit_algorithms.rationals import squared_length
 from verify import Bracket, Comparison, at_most, ball, claim, require, sqrt
 from verify.convex.bayesian.certified import comparator, exact_game
 from verify.convex.bayesian.hard_priors import BOXES, cone
+from verify.convex.bayesian.limits import require_prior, require_small
 from verify.papers.bubeck_eldan import PAPER
-from verify.papers.bubeck_eldan.bayesian.limits import require_prior, require_small
 from verify.papers.bubeck_eldan.bayesian.strategies import boxes, points_in, priors
 from verify.papers.declaring import auxiliary
 

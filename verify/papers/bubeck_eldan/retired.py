@@ -8,7 +8,7 @@ from functools import partial
 from bandit_algorithms.bayesian.posterior import Posterior
 from bandit_algorithms.bayesian.priors import Prior
 from bandit_algorithms.bayesian.two_point import Outlook
-from bandit_algorithms.convex.functions import Affine, MaxAffine
+from bandit_algorithms.convex.functions import MaxAffine
 from verify import Comparison, Family, above, at_least, at_most, ball, claim, log, require
 from verify.convex.bayesian.certified import comparator, exact_game
 from verify.convex.bayesian.hard_priors import rare_windfall, two_slopes
@@ -37,7 +37,7 @@ class Attempt:
 
 
 def too_deep(c: Fraction) -> Attempt:
-    eps, zero = 1 / c, MaxAffine((Affine.constant(0, 1),))
+    eps, zero = 1 / c, MaxAffine.constant(0, 1)
     return Attempt(c, Instance(cube(1), zero, zero.transformed(1, -eps - 1), eps, (Fraction(0),), (Fraction(0),)))
 
 

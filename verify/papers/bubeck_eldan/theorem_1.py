@@ -11,11 +11,11 @@ from bandit_algorithms.convex.bodies import Polyhedral
 from verify import Bracket, Comparison, Effort, Score, above, at_least, ball, claim, log, require
 from verify.convex.instance import Instance
 from verify.convex.line.strategies import hard_pairs, pair_family
-from verify.convex.masses.gap_mass import our_bound, our_threshold
+from verify.convex.masses.gap_mass import sublevel_bound, sublevel_threshold
 from verify.convex.strategies.instances import Threshold, hard_instances
 from verify.convex.worst_case_g.corner_cuts import CornerCut, corner_simplex, cube, hardest_cut
 from verify.papers.bubeck_eldan import PAPER
-from verify.papers.bubeck_eldan.exploration.scaling import MassOf, our_mass
+from verify.papers.bubeck_eldan.exploration.scaling import MassOf, instance_mass
 from verify.papers.bubeck_eldan.exploration.wrong_measures import WRONG_MEASURES
 from verify.papers.bubeck_eldan.general.strategy import IN_EVERY_ROUND
 from verify.papers.bubeck_eldan.theorem_1_figures import constants, picture_and_exponents
@@ -67,7 +67,7 @@ def search_corners_and_line(start: Instance, score: Score, effort: Effort) -> No
 @claim(
     "be/our-measure",
     over=hard_instances(),
-    improve=partial(search_corners, our_threshold),
+    improve=partial(search_corners, sublevel_threshold),
     faults=FAULTS,
     exhibits=picture_and_exponents,
     weight=0.7,
@@ -88,8 +88,8 @@ def our_measure(case: Instance, mass_of: MassOf | None = None) -> Comparison:
     case.require_hypotheses()
     n, eps = case.dimension, case.eps
     require(n >= 2 and eps <= 1, "n ≥ 2 and ε ≤ 1")
-    mass_of = mass_of or _our_mass_beside(our_bound(n, eps))
-    return at_least(mass_of(case, our_threshold(n, eps)), our_bound(n, eps), "μ(A) ≥ 1/(8n² log(1 + n/ε))")
+    mass_of = mass_of or _mass_beside(sublevel_bound(n, eps))
+    return at_least(mass_of(case, sublevel_threshold(n, eps)), sublevel_bound(n, eps), "μ(A) ≥ 1/(8n² log(1 + n/ε))")
 
 
 our_constant = auxiliary(
@@ -127,7 +127,7 @@ def repaired(case: Instance, mass_of: MassOf | None = None) -> Comparison:
     case.require_hypotheses()
     n, eps = case.dimension, case.eps
     require(eps <= 1, "ε ≤ 1")
-    mass_of = mass_of or (_paper_mass if n == 1 else _our_mass_beside(mass_bound(C, n, eps)))
+    mass_of = mass_of or (_paper_mass if n == 1 else _mass_beside(mass_bound(C, n, eps)))
     low, high = thresholds(n, eps)
     mass = mass_of(case, high)
     if isinstance(mass, Bracket):
@@ -136,9 +136,9 @@ def repaired(case: Instance, mass_of: MassOf | None = None) -> Comparison:
     return above(mass, mass_bound(C, n, eps), "μ(A) > c/(n³ log(1 + n/ε))")
 
 
-def _our_mass_beside(bound: arb) -> MassOf:
+def _mass_beside(bound: arb) -> MassOf:
     """A sampled mass that is clearly twice the bound needs no more digits."""
-    return partial(our_mass, enough=2 * float(bound))
+    return partial(instance_mass, enough=2 * float(bound))
 
 
 def _paper_mass(case: Instance, threshold: Fraction) -> Bracket:

@@ -5,7 +5,7 @@ from random import Random
 
 from verify import Effort, Exhibit, Plot, Series, Table
 from verify.convex.instance import Instance
-from verify.convex.masses.gap_mass import our_threshold
+from verify.convex.masses.gap_mass import sublevel_threshold
 from verify.convex.worst_case_g.corner_cuts import STARTS, CornerCut, corner_simplex
 from verify.papers.bubeck_eldan.exploration.scaling import (
     MASS_EXPONENT,
@@ -72,7 +72,7 @@ def picture_and_exponents(case: Instance, effort: Effort) -> list[Exhibit]:
     for n in _dimensions(effort):
         regime = Regime(n, eps)
         cut, masses[n] = regime.hardest(
-            our_threshold(n, eps), effort.pick(20, 200, 3000) // n, rng, effort.pick(STARTS[:-1], STARTS, STARTS)
+            sublevel_threshold(n, eps), effort.pick(20, 200, 3000) // n, rng, effort.pick(STARTS[:-1], STARTS, STARTS)
         )
         scaled[n] = masses[n] * regime.logarithm
         thresholds[n] = regime.halving_threshold((cut, *effort.pick(STARTS[1:2], STARTS[:2], STARTS)))
@@ -82,7 +82,7 @@ def picture_and_exponents(case: Instance, effort: Effort) -> list[Exhibit]:
         ("mass", f"{MASS_EXPONENT}", f"{falling_exponent(scaled):.2f}"),
     )
     # The tightest case has too many dimensions to draw, or is too small to see.
-    visible, share = Fraction(1, 50), our_threshold(2, eps)
+    visible, share = Fraction(1, 50), sublevel_threshold(2, eps)
     example = CornerCut(gentle=3).build(corner_simplex(2), visible, share)
     return [
         Table("The ladder at ε = 1e-6", ("n", "Least mass at threshold 1/(8n)", "Threshold that halves it"), measured),

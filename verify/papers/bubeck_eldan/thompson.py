@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from bandit_algorithms.arrays import as_array
 from bandit_algorithms.rationals import Point
 from verify import Comparison, at_most, ball, claim, require, sqrt
+from verify.convex.bayesian.limits import require_small
 from verify.papers.bubeck_eldan import PAPER
-from verify.papers.bubeck_eldan.bayesian.limits import require_small
 
 
 @dataclass(frozen=True)

@@ -16,10 +16,10 @@ from bandit_algorithms.reference.line import ModifiedThompson
 from verify import Box, Comparison, Effort, Game, at_most, ball, below, claim, regret_bound, require, simulated
 from verify.convex.bayesian.certified import exact_game
 from verify.convex.bayesian.hard_priors import UNIT_INTERVAL, nested_kinks, opposite_dents
+from verify.convex.bayesian.limits import require_prior, require_small
+from verify.convex.bayesian.long_games import long_game_regret
 from verify.maths.evaluation import evaluate
 from verify.maths.grammar import parse_term
-from verify.papers.bubeck_eldan.bayesian.limits import require_prior, require_small
-from verify.papers.bubeck_eldan.bayesian.long_games import long_game_regret
 from verify.papers.bubeck_eldan.bayesian.strategies import tilted_cones
 from verify.papers.convex_bandit_on_a_line import PAPER
 from verify.papers.mirrored import dents, loss_and_mirror_image
@@ -76,8 +76,7 @@ def theorem_7(case: LongGame, strategy: Strategy = modified_thompson, grid: type
     require_small(case)
     require_prior(prior := case.prior, case.horizon)
     require(prior.body == UNIT_INTERVAL, "the body is [0, 1]")
-    constant = all(len(member.phases) == 1 == len(member.phases[0].shocks) for member in prior.members)
-    require(constant and not prior.noise and len(prior.members) <= MOST_MEMBERS, "a few members each keep one loss")
+    require(prior.is_steady and len(prior.members) <= MOST_MEMBERS, "a few members each keep one loss")
     bound = ball(evaluate(parse_term(BOUND), {"T": case.horizon}))
     require(below(bound, case.horizon), "the bound is below T")
     return at_most(long_game_regret(exact_game(prior, case.horizon, grid), strategy), bound)

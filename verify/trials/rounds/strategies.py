@@ -5,6 +5,7 @@ import math
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cache
+from typing import Any
 
 from hypothesis import strategies as st
 
@@ -57,6 +58,12 @@ def _cluster(anchor: Vector, count: int) -> Cluster:
     return Cluster(anchor, tuple(spacing * x for x in direction), count)
 
 
+@cache
+def _scaled_points(n: int, coordinates: str, scales: tuple[int, ...], fewest: int, most: int) -> st.SearchStrategy[Any]:
+    scaled = st.tuples(_vectors(n, fractions_in(coordinates)), st.sampled_from(scales))
+    return st.lists(scaled, min_size=fewest, max_size=most)
+
+
 @st.composite
 def decision_sets(
     draw: st.DrawFn,
@@ -75,8 +82,7 @@ def decision_sets(
     """
     n = len(gains[0])
     room = min(_room(n, horizon), largest - n)
-    scaled = st.tuples(_vectors(n, fractions_in(coordinates)), st.sampled_from(scales))
-    drawn = draw(st.lists(scaled, min_size=points[0], max_size=points[1]))[:room]
+    drawn = draw(_scaled_points(n, coordinates, tuple(scales), *points))[:room]
     fitted = (_fitted(tuple(x / scale for x in point), gains) for point, scale in drawn)
     listed = tuple(dict.fromkeys([*identity(n), *fitted]))
     room -= len(listed) - n
@@ -103,9 +109,10 @@ def games(draw: st.DrawFn, sets: st.SearchStrategy[DecisionSet], horizon: int) -
     return TunedGame(draw(sets), horizon, draw(GAMMAS), draw(alphas(horizon)))
 
 
-def histories_of(game: TunedGame, gains: Sequence[Vector], length: int) -> st.SearchStrategy[History]:
-    turns = st.builds(Turn, st.sampled_from(gains), st.sampled_from(game.decisions.corners[::-1]))
-    return st.builds(History, st.just(game), st.tuples(*[turns] * length))
+@st.composite
+def histories_of(draw: st.DrawFn, game: TunedGame, gains: Sequence[Vector], length: int) -> History:
+    vectors, points = st.sampled_from(gains), st.sampled_from(game.decisions.corners[::-1])
+    return History(game, tuple(Turn(draw(vectors), draw(points)) for _ in range(length)))
 
 
 @st.composite

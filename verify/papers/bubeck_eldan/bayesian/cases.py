@@ -13,10 +13,10 @@ from bandit_algorithms.bayesian.priors import Prior
 from bandit_algorithms.rationals import Point
 from verify.claims.codec import Data
 from verify.convex.bayesian.certified import exact_game
+from verify.convex.bayesian.limits import require_prior, require_small
 from verify.convex.bayesian.playing import Simulator
 from verify.convex.bayesian.tree import TooLarge, Tree
 from verify.maths.comparison import Estimate, OutsideHypotheses, require
-from verify.papers.bubeck_eldan.bayesian.limits import require_prior, require_small
 from verify.papers.bubeck_eldan.bayesian.players import PLAYERS
 
 MAX_HISTORY = 200

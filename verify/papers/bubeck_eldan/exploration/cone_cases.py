@@ -120,7 +120,7 @@ def narrow_valley(n: int, eps: Fraction, threshold: Fraction) -> ConeCase:
 
 def hard_cases() -> list[ConeCase]:
     """A hidden corner; and a flat f with a g that differs from it everywhere, or only near α."""
-    eps, threshold, flat = Fraction(1, 1000), Fraction(1, 64), MaxAffine((Affine.constant(0, 1),))
+    eps, threshold, flat = Fraction(1, 1000), Fraction(1, 64), MaxAffine.constant(0, 1)
     falling = MaxAffine((Affine((-eps,), Fraction(0)),))
     return [
         corner_case(CornerCut(), corner_simplex(2), eps**2, threshold),

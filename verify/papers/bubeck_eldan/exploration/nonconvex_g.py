@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from bandit_algorithms.convex.bodies import Box
 from bandit_algorithms.convex.functions import Affine, MaxAffine
-from bandit_algorithms.rationals import Point, point
+from bandit_algorithms.rationals import Point, point, with_entry
 from verify.convex.limits import MAX_DIMENSION, SMALLEST_EPS, require_modest
 from verify.maths.comparison import require
 from verify.maths.reals import ball
@@ -103,14 +103,10 @@ def unlikely_dip(query: QueryMeasure, *, lighter: bool = True) -> LocalDip:
     while (radius / 2) ** n * depth >= (2 * query.eps) ** (n + 1):
         for axis in range(n):
             middle = low[axis] + radius
-            halves = (low, _with(high, axis, middle)), (_with(low, axis, middle), high)
+            halves = (low, with_entry(high, axis, middle)), (with_entry(low, axis, middle), high)
             low, high = (min if lighter else max)(halves, key=lambda half: query.mass_inside(*half))
         radius /= 2
     return LocalDip(tuple(x + radius for x in low), radius, depth)
-
-
-def _with(x: Point, axis: int, value: Fraction) -> Point:
-    return (*x[:axis], value, *x[axis + 1 :])
 
 
 @st.composite

@@ -30,7 +30,7 @@ THRESHOLD_EXPONENT = 7.5
 MASS_EXPONENT = 3
 
 
-def our_mass(case: Instance, threshold: Fraction, enough: float = math.inf) -> Bracket | Estimate:
+def instance_mass(case: Instance, threshold: Fraction, enough: float = math.inf) -> Bracket | Estimate:
     return mass_of(case.measure(), case.gap(threshold), enough)
 
 
@@ -43,7 +43,7 @@ def upper_end(mass: Bracket | Estimate) -> float:
 class Regime:
     n: int
     eps: Fraction
-    mass_of: MassOf = our_mass
+    mass_of: MassOf = instance_mass
 
     @property
     def logarithm(self) -> float:
@@ -63,7 +63,7 @@ class Regime:
 
         def score(cut: CornerCut) -> float:
             nonlocal least
-            mass_of = partial(our_mass, enough=least) if self.mass_of is our_mass else self.mass_of
+            mass_of = partial(instance_mass, enough=least) if self.mass_of is instance_mass else self.mass_of
             least = min(least, mass := Regime(self.n, self.eps, mass_of).mass(threshold, cut))
             return mass
 

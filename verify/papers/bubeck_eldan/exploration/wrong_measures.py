@@ -42,7 +42,7 @@ def balls(case: Instance, threshold: Fraction) -> Bracket:
 
 
 def uniform(case: Instance, threshold: Fraction) -> Bracket:
-    level = MaxAffine((Affine.constant(0, case.dimension),))
+    level = MaxAffine.constant(0, case.dimension)
     return _mass(SublevelMeasure(case.body, level, case.x0, (Fraction(1),), ()), case, threshold)
 
 

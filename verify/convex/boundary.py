@@ -1,10 +1,11 @@
 """Rational points and slopes at the edge of any region."""
 
 from fractions import Fraction
+from random import Random
 
 from bandit_algorithms.convex.bodies import Polyhedral, Region, Sublevel, pull_inside
 from bandit_algorithms.convex.functions import Affine, MaxAffine
-from bandit_algorithms.rationals import Point, root_bounds, squared_length
+from bandit_algorithms.rationals import Point, identity, root_bounds, squared_length
 from verify.convex.optima.minimum import minimiser
 
 
@@ -16,6 +17,19 @@ def farthest(body: Region, direction: Point) -> Point:
     if isinstance(body, Sublevel):
         return minimiser(MaxAffine((Affine(downhill, Fraction(0)),)), body)
     return pull_inside(body, tuple(entry.limit_denominator(2**40) for entry in body.lowest_point(downhill)))
+
+
+def extreme_points(body: Region, most: int, rng: Random) -> list[Point]:
+    """The vertices; or the extreme points along the axes, and then in random directions."""
+    if isinstance(body, Polyhedral):
+        return rng.sample(body.vertices, min(most, len(body.vertices)))
+    axes = [axis for pair in zip(*(identity(body.dimension, sign) for sign in (1, -1)), strict=True) for axis in pair]
+    directions = [*axes, *(random_direction(body, rng) for _ in range(most))][:most]
+    return list(dict.fromkeys(farthest(body, direction) for direction in directions))
+
+
+def random_direction(body: Region, rng: Random) -> Point:
+    return tuple(Fraction(round(8 * rng.gauss())) for _ in range(body.dimension))
 
 
 def ramp(body: Region, direction: Point, share: Fraction) -> Affine:

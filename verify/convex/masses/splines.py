@@ -1,6 +1,6 @@
 """The volume of a simplex below a level of an affine function, as a piecewise polynomial in the level."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from math import comb
 
@@ -47,22 +47,24 @@ class SplineSums:
                     yield sums, run
                     run = []
                 knot = waiting.pop()
+                gains: dict[Hashable, fmpq_poly] = defaultdict(fmpq_poly)
                 for knots, weights in jumps[knot]:
                     jump = self._jump(knots, knot)
                     for name, weight in weights.items():
-                        sums[name] += jump * weight
+                        gains[name] += jump * weight
+                for name, gain in gains.items():
+                    sums[name] += gain(fmpq_poly([self.heights[knot], -1]))
             run.append(level)
         yield sums, run
 
     def _jump(self, knots: Knots, knot: int) -> fmpq_poly:
-        """What the share gains once t passes a knot: the residue there of (x − t)^m / Π(x − height)."""
-        height, degree, counts = self.heights[knot], len(knots) - 1, Counter(knots)
-        order = counts.pop(knot)
-        others = fmpq_poly([1])
-        for other, count in counts.items():
-            others *= fmpq_poly([height - self.heights[other], 1]) ** count
-        inverse = [1 / others[0]]
-        for k in range(1, order):
-            inverse.append(-inverse[0] * sum(others[j] * inverse[k - j] for j in range(1, k + 1)))
+        """What the share gains past a knot, in powers of knot − t: the residue there of (x − t)^m / Π(x − height)."""
+        degree, order = len(knots) - 1, knots.count(knot)
+        inverse = [fmpq(1)] + [fmpq(0)] * (order - 1)
+        # The first terms of the series of 1/Π(x − height) over the other knots, one division at a time.
+        for gap in (self.heights[knot] - self.heights[other] for other in knots if other != knot):
+            inverse[0] /= gap
+            for k in range(1, order):
+                inverse[k] = (inverse[k] - inverse[k - 1]) / gap
         powers = [fmpq(0)] * (degree + 1 - order) + [comb(degree, order - 1 - k) * inverse[k] for k in range(order)]
-        return fmpq_poly(powers)(fmpq_poly([height, -1]))
+        return fmpq_poly(powers)

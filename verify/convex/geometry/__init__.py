@@ -1,1 +1,0 @@
-"""Exact cells and volumes of polytopes, and points at the edge of any region."""
