@@ -51,12 +51,17 @@ def _write(value: object) -> str:
 
 def _read(kind: type, value: object) -> Fraction:
     if kind is Fraction:
-        return read_rational(value)
+        # Integers are allowed where a Fraction is declared, as they are in Python.
+        return read_rational(str(value) if type(value) is int else value)
     raise NotImplementedError(f"cannot read a {kind.__name__} from a certificate")
 
 
 def encode(value: object) -> bytes:
     return msgspec.json.encode(value, enc_hook=_write)
+
+
+def decode(text: bytes, kind: type[T]) -> T:
+    return msgspec.json.decode(text, type=kind, dec_hook=_read)
 
 
 def to_plain(value: object) -> Any:
@@ -66,5 +71,4 @@ def to_plain(value: object) -> Any:
 
 def from_plain(plain: object, kind: type[T]) -> T:
     """Build a `kind` from plain JSON, or raise `msgspec.ValidationError`."""
-    # Integers are allowed where a Fraction is declared, as they are in Python.
-    return msgspec.convert(plain, kind, dec_hook=lambda k, v: _read(k, str(v) if type(v) is int else v))
+    return msgspec.convert(plain, kind, dec_hook=_read)

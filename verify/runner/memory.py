@@ -10,7 +10,7 @@ from typing import Generic, TypeVar
 
 import msgspec
 
-from verify.claims.codec import encode, from_plain
+from verify.claims.codec import decode, encode
 from verify.runner.digests import our_digest
 from verify.support import files
 from verify.support.installation import cache_folder
@@ -30,7 +30,7 @@ class Memory(Generic[T]):
 
     def recall(self, digest: str) -> T | None:
         with suppress(OSError, msgspec.MsgspecError):
-            return from_plain(msgspec.json.decode((self._folder / digest).read_bytes()), self._kind)
+            return decode((self._folder / digest).read_bytes(), self._kind)
         return None
 
     def keep(self, digest: str, value: T) -> None:

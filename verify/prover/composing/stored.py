@@ -7,7 +7,7 @@ from pathlib import Path
 
 import msgspec
 
-from verify.claims.codec import encode, from_plain
+from verify.claims.codec import decode, encode
 from verify.claims.deductions import Deduction, Disproof
 from verify.claims.inequalities import Derivation
 from verify.prover.composing.citations import Node
@@ -20,7 +20,7 @@ FILE = Path(__file__).with_name("stored_proofs.json.xz")
 def stored_proof(node: Node) -> Storable | None:
     """Unchecked. A claim has none once its statement, its steps or anything that it uses has changed."""
     text = _proofs(FILE).get(node.digest)
-    return from_plain(msgspec.json.decode(text), Storable) if text else None  # type: ignore[arg-type]
+    return decode(text, Storable) if text else None  # type: ignore[arg-type]
 
 
 def store_only(proofs: Mapping[Node, Storable]) -> None:
