@@ -23,7 +23,7 @@ def digest_of(*parts: bytes) -> str:
 @cache
 def our_digest() -> str:
     sources = {str(path).removeprefix(str(root.parent)): path for root in roots() for path in root.rglob("*.py")}
-    return digest_of(*(name.encode() + sources[name].read_bytes() for name in sorted(sources)))
+    return digest_of(*(hashlib.sha256(name.encode() + sources[name].read_bytes()).digest() for name in sorted(sources)))
 
 
 def code_digest(files: Iterable[Path], *, complete: bool = True) -> str | None:
