@@ -12,9 +12,6 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-from verify.runner.digests import our_digest
-from verify.support.installation import cache_folder
-
 VERIFY = [str(Path(sys.executable).with_name("verify"))]
 PYTEST = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider"]
 EASY = ["prove", "log(1+x) >= x - x^2", "--given", "x >= -1/2"]
@@ -60,13 +57,21 @@ class Row(NamedTuple):
     status: int = 0
 
 
+def forget_papers():
+    # Imported late, since a child's peak memory is at least that of its parent.
+    from verify.runner.digests import our_digest
+    from verify.support.installation import cache_folder
+
+    for purpose in ("papers", "links"):
+        shutil.rmtree(cache_folder(purpose, our_digest()))
+
+
 def measure(row, folder):
     """The median of the wall times and of the CPU times, and the memory of the largest process."""
     wall, cpu = [], []
     for _ in range(row.repeats):
-        # `verify paper` remembers what it has decided.
-        for purpose in ("papers", "links"):
-            shutil.rmtree(cache_folder(purpose, our_digest()))
+        if row.name == "paper":
+            forget_papers()
         start = time.perf_counter()
         process = subprocess.Popen(row.command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         _, status, usage = os.wait4(process.pid, 0)
