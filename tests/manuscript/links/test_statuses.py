@@ -116,6 +116,8 @@ def test_a_slip_is_suspect(last_link, link, mended):
         r"\max_{t \in [T]} (2 u t - t^2) = u^2",
         r"\mathrm{best}_{p \in S} (2 p) = \mathrm{best}_{p \in S} p",
         r"\Pr(X > 0) \ge 1 - \Pr(X > 0)",
+        r"\mathbb{E}[Y^2 + X Y] = \mathbb{E}[Y^2]",
+        r"\|x_1\|^2 + \|u\|^2 = \|u\|^2",
     ],
 )
 def test_a_link_that_rests_on_something_else_is_no_alarm(last_link, link):
@@ -133,6 +135,13 @@ def test_a_link_that_rests_on_something_else_is_no_alarm(last_link, link):
 def test_what_was_passed_over_nearby_prevents_an_alarm(last_link, words, link):
     assert last_link(proof(rf"{words} Hence \[ {link}. \]"))[0].status == "open"
     assert last_link(proof(rf"Hence \[ {link}. \]"))[0].status == "suspect"
+
+
+def test_an_edit_that_rests_on_a_premise_read_in_part_is_no_alarm(last_link):
+    link = r"Hence \[ u \le v. \]"
+    assert last_link(proof(rf"We know that $u \le 2v$ and $v \ge 0$. {link}"))[0].status == "suspect"
+    partly_read = r"We know that $u \le a \odot v$, $a \odot v \le 2v$ and $v \ge 0$."
+    assert last_link(proof(f"{partly_read} {link}"))[0].status == "open"
 
 
 def test_an_exact_edit_stands_beside_what_was_passed_over(last_link):
@@ -326,6 +335,13 @@ def test_a_bound_on_a_parameter_elsewhere_prevents_an_alarm(last_link):
         (r"\hat\ell_t(i)/2 + \hat\ell_t(i) = \frac{3\hat\ell_t(i)}{4}", r"$\frac{3 \hat\ell_t(i)}{2}$"),
         (r"\sum_{t=1}^T (\Phi_{t} - \Phi_{t+1}) = \Phi_1 - \Phi_T", r"$\Phi_T$ should be $\Phi_{T+1}$"),
         (r"e^x \le 1 + x", r"$\le$ should be $\ge$"),
+        (r"\sum_{t=1}^T t = \frac{T(T-1)}{2}", r"$\frac{T (T + 1)}{2}$"),
+        (
+            r"\|x - \eta g\|^2 = \|x\|^2 - 2 \eta \langle g, x \rangle",
+            r"the term $\|\eta g\|_{2}^{2}$ is missing",
+        ),
+        (r"(x + y + z)^2 \le 2x^2 + 2y^2 + 2z^2", "$3 x^{2} + 3 y^{2} + 3 z^{2}$"),
+        (r"\sum_{t=1}^\infty \frac{2}{t^2} \le \frac{\pi^2}{6}", r"$\frac{\pi^{2}}{3}$"),
     ],
 )
 def test_an_edit_is_in_the_documents_symbols(last_link, link, edit):

@@ -28,7 +28,7 @@ from verify.maths.problem import Reading, as_problem, read_sequent
 from verify.maths.terms import ZERO, Binder, Expression, Relation, Sign
 from verify.maths.values import Unknown
 from verify.maths.walking import parts
-from verify.prover.deciding import refute
+from verify.prover.deciding import Refutation, refute
 from verify.prover.models.samples import Samples
 from verify.prover.scalars import ScalarAttempt
 from verify.prover.sequents import SequentAttempt
@@ -148,10 +148,10 @@ class Attempt:
             return float(np.mean(abs(np.nan_to_num(gaps)))) if self._look_at(goals) == "holds" else None
         return None
 
-    def fails_at(self, witness: Counterexample | Countermodel, other: Relation) -> bool:
+    def fails_at(self, witness: Refutation, other: Relation) -> bool:
         """Does another relation fail at a counterexample to this one?"""
         with suppress(*_REFUSED, Undefined, Unknown):
-            model = witness.model if isinstance(witness, Countermodel) else Model(witness.witness)
+            model = witness.model if isinstance(witness, Countermodel) else Model(values_of(witness))
             goals = tuple(self._lowered(self._written_out(remainder(other))))
             return is_model(replace(read_sequent(self.statement), goals=goals, conditions=()), model, 0)
         return False
@@ -178,16 +178,21 @@ class Attempt:
             return search.prove(0.4 * seconds) or search.refute(0.1 * seconds) or search.prove(effort.seconds_left())
         return None
 
-    def refute(self, seconds: float, effort: Effort) -> Counterexample | Countermodel | None:
+    def refute(self, seconds: float, effort: Effort) -> Refutation | None:
         with suppress(*_REFUSED):
-            found = refute(self.statement, replace(effort, budget=seconds, started=process_time()))
-            return found if isinstance(found, Counterexample | Countermodel) else None
+            return refute(self.statement, replace(effort, budget=seconds, started=process_time()))
         return None
 
 
 @lru_cache(maxsize=64)
 def _samples_of(statement: InequalityStatement, thorough: bool) -> Samples:
     return Samples(read_sequent(statement), quick=not thorough)
+
+
+def values_of(witness: Refutation) -> dict[str, str]:
+    if isinstance(witness, Counterexample):
+        return witness.witness
+    return (witness.model if isinstance(witness, Countermodel) else witness.construction).values
 
 
 def is_proof(evidence: object) -> bool:

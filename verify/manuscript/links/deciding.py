@@ -9,10 +9,9 @@ from typing import NamedTuple, cast
 from msgspec.structs import replace
 
 from verify.checker.deductions.keys import key
-from verify.claims.deductions import Countermodel
-from verify.manuscript.links.attempts import Attempt
+from verify.manuscript.links.attempts import Attempt, values_of
 from verify.manuscript.links.givens import Given, unfolded
-from verify.manuscript.links.phrasing import edit_in_words
+from verify.manuscript.links.phrasing import edit_in_words, with_plain_signs
 from verify.manuscript.links.problem import Problem
 from verify.manuscript.links.proving import Proved, Prover
 from verify.manuscript.links.reducing import Part, reductions
@@ -178,7 +177,6 @@ def _as_products(problem: Problem, unclear: Sequence[Expression], effort: Effort
 
 def _suspect(problem: Problem, suspicion: Suspicion) -> Outcome:
     attempt, witness, sureness, edit, mended = suspicion
-    values = witness.model.values if isinstance(witness, Countermodel) else witness.witness
     backing = [Backing("link", "refuted", attempt.statement, witness)]
     backing += [Backing("edit", "proved", mended.attempt.statement, mended.evidence)] if mended else []
     return Outcome(
@@ -186,9 +184,9 @@ def _suspect(problem: Problem, suspicion: Suspicion) -> Outcome:
         shown(problem.goal),
         used=_used(attempt.givens),
         conditions=tuple(map(shown, _conditions(mended.attempt.givens))) if mended else (),
-        witness=dict(list(values.items())[:MAX_WITNESS]),
+        witness=dict(list(values_of(witness).items())[:MAX_WITNESS]),
         edit=edit_in_words(problem.goal, edit.link, dict(problem.spellings)) if edit else "",
-        mended=shown(edit.link) if edit else "",
+        mended=shown(with_plain_signs(edit.link)) if edit else "",
         sureness=sureness,
         names=attempt.lowering.meanings,
         backing=tuple(backing),

@@ -19,6 +19,7 @@ from verify.manuscript.links.terms import (
     is_measured,
     is_parameter,
     is_rangeless,
+    is_size,
     is_unknown,
     name_of,
     occurrences,
@@ -73,12 +74,16 @@ def _compound(term: Expression) -> set[str]:
     return found | {key(tag) for x, _ in unknowns(term) if is_measured(x) for tag in children(x)[1:]}
 
 
-def is_plain(goal: Relation) -> bool:
+def is_plain(goal: Expression) -> bool:
     """With one reading, and no order of growth, matrix or operator in it."""
     if is_indefinite(goal) or has_unknown_series(goal) or any(map(_may_be_an_operator, _factors(goal))):
         return False
     names = (name_of(part) for part, _ in occurrences(goal))
     return not any(x.startswith((f"⟦{UNCLEAR}", "⟦matrix")) for x in names)
+
+
+def _unread_parts(term: Expression) -> set[str]:
+    return {text_of(x) for x, _ in unknowns(term) if not is_size(x)} - {""}
 
 
 def _may_be_an_operator(factor: Expression) -> bool:
@@ -111,7 +116,10 @@ def is_telling(problem: Problem, edit: Edit, mended: Attempt, unknown: set[str])
     # How a variable is distributed is said in words, and so is a cited result.
     if unknown or is_distributed or (problem.cites and alone) or not alone <= tied:
         return False
-    return edit.kind in RESIZING or _is_forced(problem, edit, mended, bool(alone))
+    # A premise that was read in part may say more of the link's quantities than the witness meets.
+    if not all(is_plain(x.term) and _unread_parts(x.term) <= _unread_parts(goal) for x in mended.givens):
+        return False
+    return edit.kind in (*RESIZING, "term") or _is_forced(problem, edit, mended, bool(alone))
 
 
 def _is_forced(problem: Problem, edit: Edit, mended: Attempt, is_lopsided: bool) -> bool:

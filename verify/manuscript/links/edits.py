@@ -1,26 +1,24 @@
-"""The slips that one small edit mends: a constant, a factor, a power, a sign, an index, a name or the direction."""
+"""The slips that one small edit mends: a constant, factor, power, sign, index, name, term or direction."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from fractions import Fraction
+from itertools import combinations, islice
+from itertools import product as cartesian
 from math import prod
 from typing import Literal, NamedTuple, cast
 
-from verify.manuscript.links.terms import (
-    inner_terms,
-    is_index,
-    is_parameter,
-    is_unknown,
-    name_of,
-    text_of,
-)
+from verify.manuscript.links.remainders import Signed, total
+from verify.manuscript.links.terms import inner_terms, is_index, is_parameter, is_unknown, name_of, text_of, unknowns
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Number, Operator, Relation, Variable
-from verify.maths.walking import children, map_children, variables_of
-from verify.support.terms import FLIPPED
-from verify.syntax.arithmetic import apply, negative, product, quotient, shifted, whole
+from verify.maths.walking import children, map_children, parts, substitute, variables_of
+from verify.support.terms import FLIPPED, signed_addends
+from verify.syntax.arithmetic import apply, negative, operands, product, quotient, shifted, whole
 
-Kind = Literal["constant", "odd constant", "sign", "power", "factor", "index", "name", "direction"]
+Kind = Literal["constant", "odd constant", "sign", "power", "factor", "index", "name", "term", "direction"]
 RESIZING = ("constant", "odd constant", "power", "factor")
 """These change how large a term is, and not what the link is about."""
+MAX_TERMS = 12
 Change = tuple[Kind, Expression]
 _SCALES = (Fraction(2), Fraction(1, 2), Fraction(4), Fraction(1, 4))
 _ODD_SCALES = tuple(Fraction(x) ** way for x in ("3", "3/2", "8") for way in (1, -1))
@@ -40,10 +38,69 @@ def edits(link: Relation, quantities: Sequence[Expression], kept: Collection[Exp
     if link.sign in ("<", "<=", ">", ">="):
         yield Edit("direction", Relation(link.left, FLIPPED[link.sign], link.right))
     for place in (1, 0):
-        for kind, edited in _inside(children(link)[place], quantities, kept, True, ()):
+        side = children(link)[place]
+        for kind, edited in (*_inside(side, quantities, kept, True, ()), *_everywhere(side)):
             # To scale a whole bound of several terms makes almost any inequality true.
-            if link.sign == "==" or not _wraps_a_sum(edited, children(link)[place]):
+            if link.sign == "==" or not _wraps_a_sum(edited, side):
                 yield Edit(kind, cast(Relation, _with_child(link, place, edited)))
+
+
+def restored_terms(link: Relation, left: Expression) -> Iterator[Edit]:
+    """With a term of `left`, which is the left side in any form, added to the right side."""
+    for sign, term in islice(_multiplied_out(left), MAX_TERMS):
+        if _is_seldom_zero(term):
+            yield Edit("term", Relation(link.left, link.sign, apply("add" if sign > 0 else "sub", link.right, term)))
+
+
+def _multiplied_out(term: Expression) -> Iterator[Signed]:
+    """Of a square, only the squares."""
+    if (addends := signed_addends(term)) != [(1, term)]:
+        yield from ((sign * inner, x) for sign, each in addends for inner, x in _multiplied_out(each))
+        return
+    match term:
+        case Apply("mul", factors):
+            for choice in cartesian(*(islice(_multiplied_out(x), MAX_TERMS) for x in factors)):
+                yield prod(sign for sign, _ in choice), _cancelled(product([x for _, x in choice]))
+        case Apply("div", (top, bottom)):
+            yield from ((sign, _cancelled(apply("div", x, bottom))) for sign, x in _multiplied_out(top))
+        case Apply("pow", (Apply("norm", (vector,)), Number(2) as two)):
+            yield from ((1, apply("pow", apply("norm", x), two)) for _, x in _multiplied_out(vector))
+        case Apply("pow", (base, Number(2) as two)):
+            yield from ((1, x if x == ONE else apply("pow", x, two)) for _, x in _multiplied_out(base))
+        case Binder("sum", body=body) | Apply("E", (body, *_)):
+            place = children(term).index(body)
+            yield from ((sign, _with_child(term, place, x)) for sign, x in _multiplied_out(body))
+        case _:
+            yield 1, term
+
+
+def _cancelled(term: Expression) -> Expression:
+    top, bottom = map(Counter, _fraction(term))
+    return _joined([*(top - bottom).elements()], [*(bottom - top).elements()])
+
+
+def _is_seldom_zero(term: Expression) -> bool:
+    """A step rightly drops a product of orthogonal vectors, a centred variable, or a sequence's first member."""
+    if any(isinstance(x, Entry) and isinstance(x.indices[0], Number) for x in parts(term)):
+        return False
+    match term:
+        case Apply("pow", (_, Number(2))) | Variable() | Entry():
+            return True
+        case Apply("E", (body, *_)):
+            return bool(operands(body, "pow")) and _is_seldom_zero(body)
+    return not is_unknown(term) and all(map(_is_seldom_zero, children(term)))
+
+
+def _everywhere(side: Expression) -> Iterator[Change]:
+    """One slip that is written several times: a coefficient, or two names that have changed places."""
+    terms = signed_addends(side)
+    coefficients = {_coefficient(*_fraction(x)) for _, x in terms}
+    for scale in (*_SCALES, *_ODD_SCALES) if len(terms) > 1 and len(coefficients) == 1 and {1} != coefficients else ():
+        yield "odd constant", total([(sign, _scaled(x, scale)) for sign, x in terms])
+    names = [x for x in dict.fromkeys(x for x, _ in unknowns(side)) if isinstance(x, Variable)]
+    for one, other in combinations(names, 2):
+        if _is_like(one, other):
+            yield "name", substitute(side, {one.name: other, other.name: one})
 
 
 def _wraps_a_sum(edited: Expression, side: Expression) -> bool:
@@ -178,10 +235,14 @@ def _fraction(term: Expression) -> tuple[list[Expression], list[Expression]]:
     return [term], []
 
 
+def _coefficient(top: Sequence[Expression], bottom: Sequence[Expression]) -> Fraction:
+    above, below = (prod((x.value for x in each if isinstance(x, Number)), start=Fraction(1)) for each in (top, bottom))
+    return above / (below or 1)
+
+
 def _joined(top: Sequence[Expression], bottom: Sequence[Expression]) -> Expression:
     """As an author writes it: with one number in lowest terms, and with a sum after the fraction."""
-    numbers = [prod((x.value for x in each if isinstance(x, Number)), start=Fraction(1)) for each in (top, bottom)]
-    ratio = numbers[0] / (numbers[1] or 1)
+    ratio = _coefficient(top, bottom)
     above, below = (
         [whole(number)] * (number != 1) + [x for x in factors if not isinstance(x, Number)]
         for number, factors in ((ratio.numerator, top), (ratio.denominator, bottom))

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Mapping
 
+from verify.manuscript.links.remainders import total
 from verify.manuscript.links.terms import is_unknown, name_of, text_of
-from verify.maths.terms import Apply, Binder, Entry, Expression, Relation
+from verify.maths.terms import Apply, Binder, Entry, Expression, Number, Relation
 from verify.maths.walking import children, map_children, parts
 from verify.support.terms import signed_addends
-from verify.syntax.arithmetic import whole
+from verify.syntax.arithmetic import negative, operands, whole
 from verify.syntax.latex import to_latex
 
 Spellings = Mapping[Expression, str]
@@ -20,10 +21,25 @@ def edit_in_words(old: Relation, new: Relation, spellings: Spellings) -> str:
     if old.sign != new.sign:
         return f"${_SIGNS.get(old.sign, old.sign)}$ should be ${_SIGNS.get(new.sign, new.sign)}$"
     side, pair = ("left", (old.left, new.left)) if old.left != new.left else ("right", (old.right, new.right))
+    if operands(pair[1], "add", "sub")[:1] == (pair[0],) and len(children(pair[1])) == 2:
+        sign, missing = "-" * bool(operands(pair[1], "sub")), children(pair[1])[1]
+        return f"on the {side}, the term ${sign}{_written(missing, spellings)}$ is missing"
     before, after = _changed(*pair)
     if Apply("neg", (before,)) == after or Apply("neg", (after,)) == before:
         return f"on the {side}, the sign of ${_written(before, spellings)}$ should be changed"
     return f"on the {side}, ${_written(before, spellings)}$ should be ${_written(after, spellings)}$"
+
+
+def with_plain_signs(term: Expression) -> Expression:
+    """With `a - (-b)` as `a + b`, and `a + (-b)` as `a - b`."""
+    term = map_children(with_plain_signs, term)
+    if not operands(term, "add", "sub"):
+        return term
+    signed = [
+        (-sign, negative(x)) if isinstance(x, Number) and x.value < 0 else (sign, x) for sign, x in signed_addends(term)
+    ]
+    is_odd = any(operands(x, "neg") or (isinstance(x, Number) and x.value < 0) for x in children(term)[1:])
+    return total(signed) if is_odd else term
 
 
 def _changed(old: Expression, new: Expression) -> tuple[Expression, Expression]:
@@ -43,11 +59,6 @@ def _written(term: Expression, spellings: Spellings) -> str:
     texts: list[str] = []
 
     def hidden(node: Expression) -> Expression:
-        match node:
-            case Apply("sub", (left, Apply("neg", (right,)))):
-                return Apply("add", (hidden(left), hidden(right)))
-            case Apply("add", (left, Apply("neg", (right,)))):
-                return Apply("sub", (hidden(left), hidden(right)))
         is_whole = is_unknown(node) or getattr(node, "operator", "") in ("log", "exp", "sqrt", "min", "max")
         if not is_whole or not (text := spellings.get(node) or _respelt(node, spellings) or text_of(node)):
             return map_children(hidden, node)
@@ -64,7 +75,7 @@ def _written(term: Expression, spellings: Spellings) -> str:
             else text
         )
 
-    latex = re.sub(r"(?:\\cdot (?=\\left))?\\(?:left|right)(?![a-z])", "", to_latex(hidden(term)))
+    latex = re.sub(r"(?:\\cdot (?=\\left))?\\(?:left|right)(?![a-z])", "", to_latex(hidden(with_plain_signs(term))))
     return re.sub(r"Z_\{(\d+)\}(?=(\^)?)", restored, latex)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from verify.checker.deductions.keys import key
 from verify.maths.terms import ZERO, Apply, Expression, Relation
 from verify.support.terms import signed_addends
+from verify.syntax.arithmetic import operands
 
 Signed = tuple[int, Expression]
 
@@ -36,4 +37,5 @@ def total(terms: Sequence[Signed]) -> Expression:
     *before, (sign, last) = terms
     if not before:
         return last if sign > 0 else Apply("neg", (last,))
-    return Apply("add" if sign > 0 else "sub", (total(before), last))
+    rest = total(before)
+    return Apply("add", (*(operands(rest, "add") or (rest,)), last)) if sign > 0 else Apply("sub", (rest, last))

@@ -6,33 +6,33 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from verify.checker.deductions.keys import key
-from verify.claims.deductions import Countermodel
-from verify.claims.inequalities import Counterexample
 from verify.manuscript.links import doubts
 from verify.manuscript.links.attempts import Attempt
-from verify.manuscript.links.edits import RESIZING, Edit, edits
+from verify.manuscript.links.edits import RESIZING, Edit, edits, restored_terms
+from verify.manuscript.links.givens import unfolded
 from verify.manuscript.links.problem import Problem
 from verify.manuscript.links.proving import Proved, Prover
 from verify.manuscript.links.remainders import common_terms, remainder
 from verify.manuscript.links.rounds import Rounds
 from verify.manuscript.links.terms import SIZES, is_parameter, names_in, unknowns
 from verify.manuscript.links.vectors import is_vector
-from verify.maths.terms import ZERO, Entry, Relation, Variable
-from verify.maths.walking import children, variables_of
+from verify.maths.terms import ZERO, Entry, Expression, Relation, Variable
+from verify.maths.walking import children, map_children, variables_of
+from verify.prover.deciding import Refutation
 from verify.support.effort import Effort
-from verify.support.terms import innermost
+from verify.support.terms import has_infinite_range, innermost
 from verify.syntax.arithmetic import negative
 
 MAX_EDITS = 700
 MAX_PROOFS = 4
 MAX_QUANTITIES = 14
 _SURENESS = {"constant": 0.9, "sign": 0.91, "power": 0.85, "direction": 0.8, "factor": 0.75, "index": 0.8}
-_SURENESS |= {"odd constant": 0.65, "name": 0.6}
+_SURENESS |= {"odd constant": 0.65, "name": 0.6, "term": 0.7}
 
 
 class Suspicion(NamedTuple):
     attempt: Attempt
-    witness: Counterexample | Countermodel
+    witness: Refutation
     sureness: float
     edit: Edit | None = None
     mended: Proved | None = None
@@ -63,13 +63,15 @@ def suspect(problem: Problem, rounds: Rounds, prover: Prover) -> Suspicion | Non
     return Suspicion(*found, 0.4) if not unknown and _is_closed(attempt) and (found := refutation()) else None
 
 
-def _refutation(attempt: Attempt, effort: Effort) -> tuple[Attempt, Counterexample | Countermodel] | None:
+def _refutation(attempt: Attempt, effort: Effort) -> tuple[Attempt, Refutation] | None:
     """A tie between irrational numbers holds in the samples, but cannot be confirmed. Its premise is then left out."""
     plain = [x for x in attempt.givens if x.defines or getattr(innermost(x.term), "sign", "") != "=="]
     updates = [x for x in attempt.givens if x in plain or (x.fact and x.fact.is_about_one)]
     underived = [x for x in attempt.givens if not x.fact or x.fact.is_about_one]
     for givens in dict.fromkeys(map(tuple, (attempt.givens, updates, underived, plain))):
-        if witness := (fewer := attempt.under(givens)).refute(0.05 * effort.budget, effort):
+        # A series is refuted by a proof, which takes longer than a search.
+        share = 0.3 if has_infinite_range(attempt.terms[0]) else 0.05
+        if witness := (fewer := attempt.under(givens)).refute(share * effort.budget, effort):
             return fewer, witness
     return None
 
@@ -83,7 +85,8 @@ def _candidates(problem: Problem, attempt: Attempt, effort: Effort) -> Iterator[
         [x for x in dict.fromkeys(named) if not is_vector(x, vectors)][:MAX_QUANTITIES],
         {*variables_of(*near)},
     )
-    likely = sorted(edits(goal, quantities, common_terms(goal)), key=lambda x: _unlikeliness(goal, x))
+    dropped = restored_terms(goal, _updated(unfolded(goal.left, attempt.definitions), attempt))
+    likely = sorted((*edits(goal, quantities, common_terms(goal)), *dropped), key=lambda x: _unlikeliness(goal, x))
     unlikely = (x for x in edits(goal, ()) if x.kind in ("constant", "sign", "power"))
     loose: list[tuple[float, int, Edit]] = []
     seen, end = {goal}, max(effort.seconds_left() - 0.2 * effort.budget, 0.2 * effort.budget)
@@ -97,6 +100,8 @@ def _candidates(problem: Problem, attempt: Attempt, effort: Effort) -> Iterator[
             continue
         if room > (0.95 if edit.kind in RESIZING else 0.85) and ZERO not in children(remainder(edit.link)):
             continue  # one side has vanished or changed its sign
+        if room > 1e-6 and edit.kind == "term":
+            continue  # the author may mean that another term absorbs it
         if room > 1e-6 and any(negative(x) == y != x for x, y in zip(children(goal), children(edit.link), strict=True)):
             continue
         if room < 1e-6 and (goal.sign == "==" or edit.link.left == goal.left):
@@ -107,6 +112,13 @@ def _candidates(problem: Problem, attempt: Attempt, effort: Effort) -> Iterator[
     for *_, edit in sorted(loose):
         different.setdefault(key(edit.link), edit)
     yield from different.values()
+
+
+def _updated(term: Expression, attempt: Attempt) -> Expression:
+    """With `x[t + 1]` as its update rule gives it."""
+    rules = (x.term for x in attempt.givens if x.fact and x.fact.kind == "equation" and isinstance(x.term, Relation))
+    value = next((x.right for x in rules if x.left == term), None)
+    return value or map_children(lambda child: _updated(child, attempt), term)
 
 
 def _unlikeliness(goal: Relation, edit: Edit) -> float:
