@@ -2,14 +2,15 @@
 
 from fractions import Fraction
 
-from verify import Effort, Points, Setting
+from bandit_algorithms.rationals import point
+from verify import Ball, Effort, Points, Setting
 from verify.claims.games import DecisionSet
 
 HALF = Fraction(1, 2)
 
 
 def _points(*points: tuple[Fraction | int, ...]) -> Points:
-    return Points(tuple(tuple(map(Fraction, point)) for point in points))
+    return Points(tuple(point(*each) for each in points))
 
 
 POINT_SETS = {
@@ -21,13 +22,15 @@ POINT_SETS = {
 """Each lies in [−1, 1]ⁿ and holds the standard basis."""
 
 
-def horizons(shortest: int, effort: Effort) -> list[int]:
-    """Far enough apart to measure an exponent of T."""
-    return [shortest * factor for factor in effort.pick((1, 10), (1, 5, 25, 100), (1, 10, 100, 1000))]
-
-
 def growing(decisions: DecisionSet, name: str, shortest: int, effort: Effort) -> list[Setting]:
-    return [Setting(decisions, horizon, name) for horizon in horizons(shortest, effort)]
+    """At horizons far enough apart to measure an exponent of T."""
+    factors = effort.pick((1, 10), (1, 5, 25, 100), (1, 10, 100, 1000))
+    return [Setting(decisions, shortest * factor, name) for factor in factors]
+
+
+def balls(effort: Effort) -> list[Setting]:
+    larger = (Setting(Ball(d), 100_000, f"the ball in {d} dimensions", cost=d / 2) for d in (2, 3, 5))
+    return [*growing(Ball(1), "[−1, 1]", 10_000, effort), *larger]
 
 
 def on_points(shortest: int, effort: Effort, main: str = "a set with a negative coordinate") -> list[Setting]:

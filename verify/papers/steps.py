@@ -1,5 +1,15 @@
 """Patterns of an author's steps, as text in the strict grammar."""
 
+ROUNDS, POINTS = "t in 1..T", "k in 1..K"
+
+
+def over_rounds(term: str) -> str:
+    return f"sum({term} for {ROUNDS})"
+
+
+def over_points(term: str) -> str:
+    return f"sum({term} for {POINTS})"
+
 
 def each(over: str, *relations: str) -> list[str]:
     """The relations for all values of an index, such as "t in 1..T"."""

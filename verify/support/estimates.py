@@ -48,10 +48,10 @@ def mean_of(values: Values) -> Estimate:
     return Estimate(fmean(floats), _student(count - 1) * stdev(floats) / math.sqrt(count) if count > 1 else math.inf)
 
 
-def share_interval(count: int, trials: int) -> tuple[float, float]:
-    """Wilson's, for the probability of an event that came `count` times."""
-    middle = (count + _NORMAL**2 / 2) / (trials + _NORMAL**2)
-    error = _NORMAL * math.sqrt(count * (trials - count) / trials + _NORMAL**2 / 4) / (trials + _NORMAL**2)
+def share_interval(count: int, trials: int, z: float = _NORMAL) -> tuple[float, float]:
+    """Wilson's, for the probability of an event that came `count` times, at z standard errors."""
+    middle = (count + z**2 / 2) / (trials + z**2)
+    error = z * math.sqrt(count * (trials - count) / trials + z**2 / 4) / (trials + z**2)
     return (middle - error if count else 0.0), min(1.0, middle + error)
 
 

@@ -11,7 +11,7 @@ from verify.convex.bayesian.hard_priors import UNIT_INTERVAL, cone, steady
 from verify.maths.comparison import OutsideHypotheses
 from verify.papers.bubeck_eldan import information, retired, theorem_2, two_point
 from verify.papers.bubeck_eldan.bayesian.cases import BayesianMatch, Position
-from verify.papers.bubeck_eldan.bayesian.vacuity import informative_from
+from verify.papers.vacuity import informative_from
 
 
 def test_the_search_gets_above_nine_tenths_of_lemma_3_unaided():

@@ -4,30 +4,34 @@ The gains are linear, which is the hardest case: a concave gain lies below its t
 """
 
 from fractions import Fraction
+from functools import partial
 
 from verify import Adversary, Ball, Box, Effort, Phase, Setting, Simplex, regret_bound, simulated
 from verify.papers.adaptive_subgradient import PAPER
 from verify.papers.declaring import auxiliary
 
 ONE = Fraction(1)
-BOUND = r"\sqrt{2} D_inf \sum_{i=1}^d \|g_{1:T,i}\|_2"
 WHO = "Diagonal AdaGrad in its mirror-descent form, with η = D_inf/√2 and δ = {}."
 
-REGRET = regret_bound(
-    "adagrad/regret",
-    simulated("adagrad", epsilon=1000),
-    text=WHO.format(1000),
-    bound=BOUND,
+corollary_6 = partial(
+    regret_bound,
+    bound=r"\sqrt{2} D_inf \sum_{i=1}^d \|g_{1:T,i}\|_2",
     regret="expected",
     adversary="oblivious",
     decisions="convex",
     gains=(-1, 1),
+    source=PAPER.at("Corollary 6"),
+)
+
+REGRET = corollary_6(
+    "adagrad/regret",
+    simulated("adagrad", epsilon=1000),
+    text=WHO.format(1000),
     settings=lambda effort: [
         Setting(Box(1, -ONE, ONE), 100, adversaries=[Adversary((Phase(((ONE,),)),), "constant slope")], stock=0)
     ],
     rounds=(1e4, 1e4, 1e4),
     title="AdaGrad's regret",
-    source=PAPER.at("Corollary 6"),
     headline=True,
     printed=r"$R(T) \le \sqrt{2} D_\infty \sum_{i=1}^d \|g_{1:T,i}\|_2$",
     erratum=(
@@ -55,15 +59,10 @@ def settings(effort: Effort) -> list[Setting]:
     return [Setting(body, T) for T in horizons for body in bodies[: effort.pick(2, 4, 4)]]
 
 
-REPAIRED = regret_bound(
+REPAIRED = corollary_6(
     "adagrad/regret/repaired",
     simulated("adagrad"),
     text=WHO.format(0),
-    bound=BOUND,
-    regret="expected",
-    adversary="oblivious",
-    decisions="convex",
-    gains=(-1, 1),
     settings=settings,
     rounds=(2e5, 1e6, 2e8),
     faults={
@@ -72,7 +71,6 @@ REPAIRED = regret_bound(
         "η×30": simulated("adagrad", times={"eta": 30}),
     },
     title="AdaGrad's regret, for δ = 0",
-    source=PAPER.at("Corollary 6"),
     adds=("delta = 0",),
     expect="supported",
 )

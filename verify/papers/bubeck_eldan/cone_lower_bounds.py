@@ -155,6 +155,6 @@ ladder_fails = cone_step(
     "be/cone-measure/ladder-fails",
     "2*exp(-n*theta/4) < 1/(8*n^2*log(1 + n/eps))",
     given=["n >= 600", "theta = 1/8", "eps = 1/128"],
-    title="From n = 600, no measure has the mass that `verify mass` claims for the ladder at the threshold 1/8",
+    title="From n = 600, no measure has the mass that `verify mass` claims for the sublevel measure at θ = 1/8",
     rests_on=[best_threshold.id],
 )

@@ -74,5 +74,5 @@ ONE_MEASUREMENT = refuted(
     source=PAPER.at("§1"),
     rests_on=["be/theorem-1/any-epsilon"],
     erratum="This is no error of the paper's. §1 asks an informal question for a fixed ε, and the formula for all ε "
-    "is the auditor's. It fails because a total variation distance is at most 1, so we test the remark for ε ≤ 1.",
+    "is the auditor's. It fails because a total variation distance is at most 1, so the remark is tested for ε ≤ 1.",
 )

@@ -36,6 +36,9 @@ def _solution(losses: LossTable, _: Effort) -> list[Exhibit]:
     source=PAPER.at("§2"),
     latex=r"\min_{\text{player}} \max_{\ell} \mathbb{E} R_T = \max_{\text{prior}} \min_{\text{player}} \mathbb{E} R_T",
     states={"claim": "R <= sqrt(T) + sum(E(r[t]) for t in 1..T)", "random": "r"},
+    rests_on=["be/eq-1", "be/eq-3"],
+    caveat="This search tests only that the minimax regret R is a Bayesian regret. Theorem 2 assumes that R is at most "
+    "√T + Σ E r_t, for which (1) and (2) are needed too.",
     expect="supported",
     over=loss_tables(),
     weight=0.5,

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 
 from flint import arb
 from hypothesis import strategies as st
@@ -108,27 +109,26 @@ def regret_bound(constant: arb, horizon: int, size: int, roots: int = 2, power: 
     return roots * sqrt(horizon) + constant * sqrt(log(size) / 2) * ball(horizon) ** ball(power)
 
 
-_BOUND_FAULTS: dict[str, dict[str, int | Fraction]] = {
-    "√T in place of 2√T": {"roots": 1},
-    "Cauchy–Schwarz without its √T": {"power": Fraction(0)},
-}
+regret_step = partial(
+    claim,
+    expect="supported",
+    weight=0.3,
+    examples=HARD_MATCHES,
+    faults={"√T in place of 2√T": {"roots": 1}, "Cauchy–Schwarz without its √T": {"power": Fraction(0)}},
+    sides=("the expected regret", "2√T + C√((T/2) log K)"),
+)
 _CONCLUSION = r" \Rightarrow \mathbb{E} R_T \le 2\sqrt{T} + C \sqrt{\tfrac{T}{2} \log K}"
 
 
-@claim(
+@regret_step(
     "be/eq-4",
     title="(4): regret from information, in sum",
     source=PAPER.at("(4)"),
     latex=r"\mathbb{E} \sum_t r_t(x_t) \le \sqrt{T} + C \sum_t \sqrt{\mathbb{E} v_t(x_t)}" + _CONCLUSION,
     rests_on=["be/eq-1", accumulated_information.id],
-    expect="supported",
     over=matches("thompson", "timid", "ids", "curious"),
-    weight=0.3,
     improve=simulating("thompson"),
-    examples=HARD_MATCHES,
-    faults=_BOUND_FAULTS,
     exhibits=simulations_of("thompson"),
-    sides=("the expected regret", "2√T + C√((T/2) log K)"),
 )
 def regret_from_total(case: BayesianMatch, roots: int = 2, power: Fraction = Fraction(1, 2)) -> Comparison:
     """If the expected sum of r_t(x_t) is at most √T + C Σ √(E v_t(x_t)), the expected regret is at most
@@ -143,20 +143,15 @@ def regret_from_total(case: BayesianMatch, roots: int = 2, power: Fraction = Fra
     return at_most(played.bayesian_regret(), bound, "E R_T ≤ 2√T + C√((T/2) log K)")
 
 
-@claim(
+@regret_step(
     "be/eq-5",
     title="(5): regret from information, round by round",
     source=PAPER.at("(5)"),
     latex=r"\mathbb{E}_t r_t(x_t) \le \tfrac{1}{\sqrt{T}} + C \sqrt{\mathbb{E}_t v_t(x_t)}\ \forall t" + _CONCLUSION,
     rests_on=[regret_from_total.id],
-    expect="supported",
     over=matches("thompson", "timid", "two-point", "ids"),
-    weight=0.3,
     improve=simulating("two-point"),
-    examples=HARD_MATCHES,
-    faults=_BOUND_FAULTS,
     exhibits=simulations_of("two-point"),
-    sides=("the expected regret", "2√T + C√((T/2) log K)"),
 )
 def regret_from_rounds(case: BayesianMatch, roots: int = 2, power: Fraction = Fraction(1, 2)) -> Comparison:
     """If after every history E_t r_t(x_t) is at most 1/√T + C√(E_t v_t(x_t)), the expected regret is at most

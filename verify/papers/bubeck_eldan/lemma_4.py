@@ -51,6 +51,6 @@ TWO_POINTS = auxiliary(
         "f_b - theta*m <= (1 - t)*(f_b + theta*m) - t*eps",
     ],
     steps=["t*(1 + theta)*m <= 2*theta*m"],
-    title="Our short proof of Lemma 4: if g is close to f at a and at b = a + t(α − a), then t is small",
+    title="A shorter proof of Lemma 4: if g is close to f at a and at b = a + t(α − a), then t is small",
     source=PAPER.at("§3, Lemma 4"),
 )

@@ -4,6 +4,7 @@ Two piecewise linear functions are compared at all their knots, which compares t
 """
 
 from fractions import Fraction
+from functools import partial
 
 from flint import fmpq
 
@@ -17,6 +18,8 @@ from verify.papers.declaring import proved
 
 PROOF = PAPER.at("§3, proof of Lemma 4")
 CROSSING, BELOW = single_scale_family("crossing"), single_scale_family("below")
+on_crossings = partial(claim, source=PROOF, over=CROSSING.cases(), improve=CROSSING.improve)
+
 _CHAIN_SIDES = {
     "line 1": ("|g − f|", "|h − f|"),
     "line 2": ("|h − f|", "|h − f(x₁)| + |f − f(x₁)|"),
@@ -41,14 +44,11 @@ def _everywhere_at_least(large: Polyline, small: Polyline, name: str) -> list[Co
     return [at_least(large(x), small(x), f"{name} at x = {x}") for x in distinct(large.knots + small.knots)]
 
 
-@claim(
+@on_crossings(
     "be/lemma-4-dominates",
     title="Lemma 4: g is no closer to f than its chord is",
-    source=PROOF,
     latex=r"|g(x)-f(x)| \ge |h(x)-f(x)|, \qquad h' < -(\varepsilon + f(x_0))",
     expect="supported",
-    over=CROSSING.cases(),
-    improve=CROSSING.improve,
     exhibits=_with_chord,
     faults={"chord ends ε/10 too low": {"lowered": Fraction(1, 10)}, "slope below −(2ε + f(x₀))": {"times": 2}},
     sides={"|g − f| ≥ |h − f|": ("|g − f|", "|h − f|"), "the slope of h": ("the slope of h", "−(ε + f(x₀))")},
@@ -88,10 +88,9 @@ def _chain_latex(third: str) -> str:
     )
 
 
-@claim(
+@on_crossings(
     "be/lemma-4-chain",
     title="Lemma 4: the four-line display",
-    source=PROOF,
     latex=_chain_latex("="),
     rests_on=["be/lemma-4-dominates", "be/lemma-4-chain/last-line"],
     finding="misprint",
@@ -101,8 +100,6 @@ def _chain_latex(third: str) -> str:
     erratum="The third line is an equality only at x = x₁: h falls at the rate (f(x₁) − g(α))/(α − x₁), which is more "
     "than ε + f(x₁). With ε = 1, f = 0, x₀ = x₁ = 0, α = 1/2 and g(x) = −4x, it reads 2 = 1/2 at x = α. "
     "Write ≥ for =, which is all that the proof needs.",
-    over=CROSSING.cases(),
-    improve=CROSSING.improve,
     exhibits=_with_chord,
     sides=_CHAIN_SIDES,
 )
@@ -112,14 +109,11 @@ def chain(case: SingleScale) -> list[Comparison]:
     return _chain(case, printed=True)
 
 
-@claim(
+@on_crossings(
     "be/lemma-4-chain/repaired",
     title="Lemma 4: the four-line display, with ≥ in its third line",
-    source=PROOF,
     latex=_chain_latex(r"\ge"),
     expect="supported",
-    over=CROSSING.cases(),
-    improve=CROSSING.improve,
     faults={"slope doubled": {"times": 2}, "no factor |x − x₁| in the last line": {"distance_power": 0}},
     sides=_CHAIN_SIDES,
 )
@@ -150,10 +144,9 @@ def _beyond_alpha(case: SingleScale, effort: Effort) -> list[Plot]:
     return [graphs_plot("f and g from x₀ − 1 to α + 1", {"f": f, "g": g}, close, shaded="f and g are close")]
 
 
-@claim(
+@on_crossings(
     "be/lemma-4-interval",
     title="Lemma 4: f and g are close only near x₁",
-    source=PROOF,
     latex=r"\left\{x : |f(x)-g(x)| < \frac{\max(\varepsilon, f(x))}{4\beta}\right\} "
     r"\subset \left[x_1 - \frac{1}{4\beta}, x_1 + \frac{1}{4\beta}\right]",
     rests_on=["be/lemma-4-chain"],
@@ -165,8 +158,6 @@ def _beyond_alpha(case: SingleScale, effort: Effort) -> list[Plot]:
     "again: with ε = 1, β = 2, f = 0, x₀ = x₁ = 0, α = 1/2 and g(x) = max(−4x, 4x − 4), the set holds x = 1, and I "
     "is [−1/8, 1/8]. Write x ∈ [x₀, α]. Also write ≤ for <, since the lemma needs the complement of a strict "
     "inequality.",
-    over=CROSSING.cases(),
-    improve=CROSSING.improve,
     exhibits=_beyond_alpha,
     sides=("the greatest distance from x₁ of such an x", "1/(4β)"),
 )
@@ -175,15 +166,12 @@ def interval(case: SingleScale) -> Comparison:
     return _within_interval(case, printed=True)
 
 
-@claim(
+@on_crossings(
     "be/lemma-4-interval/repaired",
     title="Lemma 4: in [x₀, α], f and g are close only near x₁",
-    source=PROOF,
     latex=r"\left\{x \in [x_0, \alpha] : |f(x)-g(x)| \le \frac{\max(\varepsilon, f(x))}{4\beta}\right\} "
     r"\subset \left[x_1 - \frac{1}{4\beta}, x_1 + \frac{1}{4\beta}\right]",
     expect="supported",
-    over=CROSSING.cases(),
-    improve=CROSSING.improve,
     faults={"radius 1/(5β)": {"divisor": 5}},
     sides=("the greatest distance from x₁ of such an x", "1/(4β)"),
 )

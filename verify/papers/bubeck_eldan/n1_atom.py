@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from verify import Comparison, Comparisons, at_least, at_most, below, claim, equal, log, require
+from verify import Comparison, Comparisons, at_least, at_most, below, equal, log, require
 from verify.convex.line.mass import mass_of
 from verify.convex.line.pairs import Pair
 from verify.convex.line.polyline import Interval
@@ -14,6 +14,7 @@ from verify.papers.bubeck_eldan.n1_setting import (
     WRONG_MEASURES,
     Explore,
     is_within_scales,
+    on_pairs,
     pair_picture,
     require_measure,
 )
@@ -30,10 +31,9 @@ _SIDES = {
 }
 
 
-@claim(
+@on_pairs(
     "be/n1-atom",
     title="n = 1: the case k > N",
-    source=PROOF,
     latex=LATEX,
     rests_on=["be/n1-atom/value", "be/n1-log"],
     finding="error",
@@ -67,10 +67,9 @@ def atom(case: Pair, explore: Explore = Pair.measure, depth: Fraction = Fraction
     ]
 
 
-@claim(
+@on_pairs(
     "be/n1-atom/repaired",
     title="n = 1: the case k > N, for ε ≤ 5/7",
-    source=PROOF,
     latex=LATEX + r", \qquad \varepsilon \le \frac{5}{7}",
     adds=["ε ≤ 5/7"],
     expect="supported",

@@ -1,4 +1,4 @@
-"""§3, n = 1: our own argument for 5/7 < ε ≤ 1, where the paper's step to the logarithm fails.
+"""§3, n = 1: an argument of the auditor's for 5/7 < ε ≤ 1, where the paper's step to the logarithm fails.
 
 If x₀ is in A, the atom counts 1 and scale k at least 5/18; or k > N, and all of I_N is in A. If not, α is more than
 7ε/8 from x₀, and A holds the last 7/9 of the way there. That leaves so little room behind x₀ that the three widest
@@ -9,18 +9,17 @@ from dataclasses import replace
 from fractions import Fraction
 
 from bandit_algorithms.exploration.multi_scale import finest_scale
-from verify import Comparison, at_least, claim, require
+from verify import Comparison, at_least, require
 from verify.convex.line.pairs import Pair
-from verify.papers.bubeck_eldan.n1_setting import LOG_HOLDS_UP_TO, PROOF, SMALL_EPS, has_atom
+from verify.papers.bubeck_eldan.n1_setting import LOG_HOLDS_UP_TO, PROOF, SMALL_EPS, has_atom, on_pairs
 from verify.papers.declaring import auxiliary
 
 LARGE_EPS = SMALL_EPS.holding({"eps": Fraction(0)})
 
 
-@claim(
+@on_pairs(
     "be/n1-large-eps",
     title="n = 1: for 5/7 < ε ≤ 1, more than one part's weight is in A",
-    source=PROOF,
     ours=True,
     latex=r"(N+2)\,\mu(A) \ge \min\left(\frac{23}{18}, \frac{7u}{9} + \frac{1/2-2u/9}{3/2-u} + \frac{1}{2} - "
     r"\frac{4u}{9}\right)",

@@ -6,15 +6,15 @@ from fractions import Fraction
 from flint import arb
 
 from bandit_algorithms.exploration.multi_scale import finest_scale
-from verify import Comparison, Effort, Exhibit, Table, at_least, claim, log, require
+from verify import Comparison, Comparisons, Effort, Exhibit, Table, at_least, log, require
 from verify.convex.line.pairs import Pair
 from verify.convex.line.strategies import smallest_mass
 from verify.papers.bubeck_eldan.n1_setting import (
     ANY_EPS,
-    PROOF,
     SMALL_EPS,
     WRONG_MEASURES,
     Explore,
+    on_pairs,
     pair_picture,
     require_measure,
 )
@@ -29,10 +29,9 @@ def _claimed(eps: Fraction) -> arb:
     return 1 / (8 * log(1 + 1 / eps))
 
 
-@claim(
+@on_pairs(
     "be/n1-mass",
     title="Theorem 1 on a line: the multi-scale measure finds g",
-    source=PROOF,
     latex=LATEX,
     headline=True,
     rests_on=["be/n1-mixture", "be/n1-log", "be/n1-atom"],
@@ -44,7 +43,6 @@ def _claimed(eps: Fraction) -> arb:
     expect="refuted",
     erratum="This is Theorem 1's missing hypothesis, with the constants of §3. The bound exceeds 1 once ε > 7.52, and "
     "no mass does: take ε = 8, f = 0 and g = −9 on [0, 1]. Assume ε ≤ 1, which is all that §2.2 uses.",
-    over=ANY_EPS.cases(),
     improve=ANY_EPS.improve,
     exhibits=pair_picture,
     sides=("the mass μ(A)", "1/(8 log(1 + 1/ε))"),
@@ -68,10 +66,9 @@ def _smallest_masses(case: Pair, effort: Effort) -> list[Exhibit]:
     return [*pair_picture(case, effort), Table("The smallest masses found on [0, 1]", columns, tuple(rows))]
 
 
-@claim(
+@on_pairs(
     "be/n1-mass/repaired",
     title="Theorem 1 on a line, for ε ≤ 1",
-    source=PROOF,
     latex=LATEX + r", \qquad \varepsilon \le 1",
     headline=True,
     rests_on=["be/n1-mixture", "be/n1-log", "be/n1-atom", "be/n1-large-eps"],
@@ -83,10 +80,9 @@ def _smallest_masses(case: Pair, effort: Effort) -> list[Exhibit]:
     faults=WRONG_MEASURES,
     sides=("the mass μ(A)", "1/(8 log(1 + 1/ε))"),
 )
-def mass_bound_repaired(case: Pair, explore: Explore = Pair.measure) -> Comparison:
+def mass_bound_repaired(case: Pair, explore: Explore = Pair.measure) -> Comparisons:
     """Let f ≥ 0 and g be convex and 1-Lipschitz on an interval of length at most 1, with g(α) ≤ −ε for some α and
     0 < ε ≤ 1. The multi-scale measure around a minimiser of f gives mass at least 1/(8 log(1 + 1/ε)) to the set A where
     |f − g| ≥ max(ε, f)/8."""
     require(case.eps <= 1, "ε ≤ 1")
-    case.require_hypotheses()
-    return at_least(case.mass(explore(case)), _claimed(case.eps), "μ(A) ≥ 1/(8 log(1 + 1/ε))")
+    return mass_bound(case, explore=explore)

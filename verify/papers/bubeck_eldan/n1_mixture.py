@@ -3,15 +3,15 @@
 from fractions import Fraction
 
 from bandit_algorithms.exploration.multi_scale import finest_scale
-from verify import Comparison, at_least, claim, require
+from verify import Comparison, at_least, require
 from verify.convex.line.pairs import Pair
 from verify.papers.bubeck_eldan.n1_setting import (
-    ANY_EPS,
     PROOF,
     SMALL_EPS,
     WRONG_MEASURES,
     Explore,
     has_atom,
+    on_pairs,
     on_scale,
     pair_picture,
     require_scale,
@@ -19,15 +19,12 @@ from verify.papers.bubeck_eldan.n1_setting import (
 from verify.papers.declaring import auxiliary
 
 
-@claim(
+@on_pairs(
     "be/n1-mixture",
     title="n = 1: the mixture gives A the weight of one part",
-    source=PROOF,
     latex=r"k \le N \Rightarrow \mu(A) \ge \frac{1}{N+2}",
     rests_on=["be/n1-scale", "be/n1-mixture/deduction"],
     expect="supported",
-    over=ANY_EPS.cases(),
-    improve=SMALL_EPS.improve,
     exhibits=pair_picture,
     faults={**WRONG_MEASURES, "9/8 for 1": {"parts": Fraction(9, 8)}},
     sides=("the mass μ(A)", "1/(N + 2)"),
@@ -38,10 +35,9 @@ def mixture(case: Pair, explore: Explore = Pair.measure, parts: Fraction = Fract
     return at_least(case.mass(explore(case)), parts / (finest_scale(case.eps) + 2), "μ(A) ≥ 1/(N + 2)")
 
 
-@claim(
+@on_pairs(
     "be/n1-mixture/deduction",
     title="n = 1: the step from μ_k to μ, which the paper makes in words",
-    source=PROOF,
     latex=r"\mu(A) \ge \frac{\mu_k(A)}{N+2} \ge \frac{1}{N+2}",
     finding="gap",
     cost="argument",
@@ -53,7 +49,6 @@ def mixture(case: Pair, explore: Explore = Pair.measure, parts: Fraction = Fract
     "atom does. If not, convexity puts the last 7/9 of the way from x₀ to α in A, and all the scales together give "
     "that stretch at least 17/16 of one part's weight.",
     over=SMALL_EPS.cases(),
-    improve=SMALL_EPS.improve,
     exhibits=pair_picture,
     sides=("μ_k(A)/(N + 2)", "1/(N + 2)"),
 )
@@ -64,15 +59,12 @@ def deduction(case: Pair) -> Comparison:
     return at_least(case.mass(on_scale(case, k)) / parts, Fraction(1, parts), "μ_k(A)/(N + 2) ≥ 1/(N + 2)")
 
 
-@claim(
+@on_pairs(
     "be/n1-mixture/deduction/repaired",
     title="n = 1: if the atom misses A, the scales together make up for it",
-    source=PROOF,
     latex=r"x_0 \notin A \Rightarrow \mu(A) \ge \frac{17/16}{N+2}",
     rests_on=["be/lemma-4/two-points", "be/n1-mixture/fine-enough", "be/n1-mixture/scales"],
     expect="supported",
-    over=ANY_EPS.cases(),
-    improve=SMALL_EPS.improve,
     weight=0.5,
     faults={"9/8 for 17/16": {"parts": Fraction(9, 8)}},
     sides=("the mass μ(A)", "(17/16)/(N + 2)"),

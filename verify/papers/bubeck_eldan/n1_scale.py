@@ -5,7 +5,15 @@ from fractions import Fraction
 from bandit_algorithms.exploration.multi_scale import LineMeasure, Uniform, scale_around
 from verify import Comparison, above, at_least, at_most, below, claim, equal
 from verify.convex.line.pairs import Pair
-from verify.papers.bubeck_eldan.n1_setting import ANY_EPS, PROOF, SMALL_EPS, on_scale, pair_picture, require_scale
+from verify.papers.bubeck_eldan.n1_setting import (
+    ANY_EPS,
+    PROOF,
+    SMALL_EPS,
+    on_pairs,
+    on_scale,
+    pair_picture,
+    require_scale,
+)
 from verify.papers.declaring import proved
 
 
@@ -17,10 +25,9 @@ def _rescaled(case: Pair, stretch: Fraction | int) -> tuple[Fraction, Fraction]:
     return abs(case.alpha - case.x0) / unit, abs((right if case.alpha > case.x0 else left) - case.x0) / unit
 
 
-@claim(
+@on_pairs(
     "be/n1-lemma-applies",
     title="n = 1: Lemma 4 applies after rescaling",
-    source=PROOF,
     latex=r"Q(x) = x_0 + d\,2^{-k}(x-x_0): \quad |I| = 1, \quad I \subset [x_0, \tilde\alpha], \quad "
     r"|\tilde\alpha - x_0| < 1, \quad \tilde g(\tilde\alpha) < -\varepsilon",
     finding="gap",
@@ -34,7 +41,6 @@ def _rescaled(case: Pair, stretch: Fraction | int) -> tuple[Fraction, Fraction]:
     "g(α) < −ε where the proof assumes only ≤, so apply it to each ε′ < ε and let ε′ rise to ε; and it needs x₀ < α, "
     "so reflect first if α < x₀.",
     over=SMALL_EPS.cases(),
-    improve=SMALL_EPS.improve,
     exhibits=pair_picture,
     sides={
         "|α̃ − x₀| < 1": ("the distance |α̃ − x₀| that Lemma 4 restricts", ""),
@@ -88,15 +94,12 @@ DISTANCE = proved(
 )
 
 
-@claim(
+@on_pairs(
     "be/n1-scale",
     title="n = 1: the right scale gives A a quarter of its mass",
-    source=PROOF,
     latex=r"\mu_k(A) \ge \frac{1}{2}\tilde\mu(Q^{-1}A) \ge \frac{1}{4}",
     rests_on=["be/lemma-4", "be/n1-lemma-applies"],
     expect="supported",
-    over=ANY_EPS.cases(),
-    improve=SMALL_EPS.improve,
     exhibits=pair_picture,
     faults={"a third for a quarter": {"bound": Fraction(1, 3)}, "the next finer scale": {"finer": 1}},
     sides={"μ̃(A)/2 ≥ 1/4": ("half the part of that interval which lies in A", "")},

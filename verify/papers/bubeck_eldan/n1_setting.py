@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 from fractions import Fraction
+from functools import partial
 
 from bandit_algorithms.exploration.multi_scale import LineMeasure, Uniform, finest_scale, halvings, scale_around
-from verify import Effort, Plot, require
+from verify import Effort, Plot, claim, require
 from verify.convex.line.pairs import Pair
 from verify.convex.line.picture import picture
 from verify.convex.line.strategies import pair_family
@@ -19,6 +20,8 @@ SMALL_EPS = pair_family()
 
 LOG_HOLDS_UP_TO = Fraction(5, 7)
 """The ε up to which N + 2 ≤ 8 log(1 + 1/ε)."""
+on_pairs = partial(claim, source=PROOF, over=ANY_EPS.cases(), improve=SMALL_EPS.improve)
+"""Unless a claim says otherwise, cases have any ε, and the descent keeps to ε ≤ 1, where margins are least."""
 
 Explore = Callable[[Pair], LineMeasure]
 

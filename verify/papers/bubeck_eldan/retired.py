@@ -1,4 +1,4 @@
-"""The code that released certificates of these four ids need to be checked. constants.py has today's refutations."""
+"""The code that released certificates of these four ids need to be checked. constants.py has what replaces them."""
 
 import math
 from dataclasses import dataclass

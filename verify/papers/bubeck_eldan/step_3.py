@@ -7,9 +7,9 @@ from bandit_algorithms.bayesian.two_point import Outlook, Probe, find_probe, ste
 from verify import Comparison, Comparisons, at_least, claim, equal
 from verify.papers.bubeck_eldan import PAPER
 from verify.papers.bubeck_eldan.bayesian.cases import Position
-from verify.papers.bubeck_eldan.bayesian.searches import HARD_POSITIONS, into_large_games
+from verify.papers.bubeck_eldan.bayesian.searches import HARD_POSITIONS
 from verify.papers.bubeck_eldan.bayesian.strategies import positions
-from verify.papers.bubeck_eldan.two_point import exploring
+from verify.papers.bubeck_eldan.two_point import exploring, on_positions
 from verify.papers.declaring import proved
 
 STEP_3 = PAPER.at("§2.2, Step 3")
@@ -42,7 +42,7 @@ def regret_of_two_points(case: Position, mix: Mixing = step_3, sign: int = 1) ->
     return equal(regret, sign * outlook.shortfall + probe.mass * height, "E r = |L| + α(J) f(x̄)")
 
 
-@claim(
+@on_positions(
     "be/step-3-information",
     title="Step 3: the information of the two points",
     source=STEP_3,
@@ -50,11 +50,7 @@ def regret_of_two_points(case: Position, mix: Mixing = step_3, sign: int = 1) ->
     r" (f_i(\bar x) - f(\bar x))^2} \ge \frac{c\, \alpha(J) \max(\varepsilon, f(\bar x))}"
     r"{n^{7.5} \log(1 + n/\varepsilon)}",
     rests_on=["be/eq-3", "be/eq-8"],
-    expect="supported",
-    over=positions(),
-    examples=HARD_POSITIONS,
     weight=0.4,
-    improve=into_large_games,
     faults={"x̄ is played half as often": {"mix": _half_as_often}, "√α(J) in the last term": {"power": 1}},
     sides={
         "the first relation": ("the expected information", "α(J)·v(x̄)"),

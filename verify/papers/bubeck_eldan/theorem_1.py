@@ -1,9 +1,8 @@
-"""Theorem 1 in any dimension. For n ≥ 2 the paper gives no measure, so we supply one."""
+"""Theorem 1 in any dimension. For n ≥ 2 the paper gives no measure, so the sublevel measure stands in."""
 
 from fractions import Fraction
 from functools import partial
 from random import Random
-from typing import Any
 
 from flint import arb
 
@@ -22,7 +21,7 @@ from verify.papers.bubeck_eldan.theorem_1_figures import constants, picture_and_
 from verify.papers.declaring import auxiliary
 
 C = Fraction(1, 12)
-FAULTS: dict[str, dict[str, Any]] = {name: {"mass_of": mass_of} for name, mass_of in WRONG_MEASURES.items()}
+FAULTS = {name: {"mass_of": mass_of} for name, mass_of in WRONG_MEASURES.items()}
 LATEX = (
     r"\mu\left(\left\{x \in K : |f(x)-g(x)| > \frac{c}{n^{7.5}\log(1+n/\varepsilon)}\max(\varepsilon, f(x))"
     r"\right\}\right) > \frac{c}{n^3\log(1+n/\varepsilon)}"
@@ -73,14 +72,14 @@ def search_corners_and_line(start: Instance, score: Score, effort: Effort) -> No
     weight=0.7,
     latex=r"\mu\left(\left\{x \in K : |f(x)-g(x)| > \frac{\max(\varepsilon, f(x))}{8n}\right\}\right)"
     r" \ge \frac{1}{8n^2\log(1+n/\varepsilon)}",
-    title="The ladder: a measure for n ≥ 2 without a proof",
+    title="A measure for n ≥ 2 on the sublevel sets of f, without a proof",
     caveat="Its threshold must fall with n: be/cone-measure/ladder-fails shows that 1/8 fails from n = 600.",
     source=PAPER.at("Theorem 1, for which the paper gives no measure if n ≥ 2"),
     ours=True,
     expect="supported",
     sides=("the mass μ(A)", "1/(8n² log(1 + n/ε))"),
 )
-def our_measure(case: Instance, mass_of: MassOf | None = None) -> Comparison:
+def sublevel_measure(case: Instance, mass_of: MassOf | None = None) -> Comparison:
     """This measure and this bound are ours, not the paper's. Let n ≥ 2 and ε ≤ 1. Spread mass evenly over a minimiser
     of f and its sublevel sets, from 1 down to ε/(16n) above the minimum and n to each halving; make each set's share
     half uniform and half cone measure on its boundary. Then for every g of Theorem 1, the set where |f − g| exceeds
@@ -92,11 +91,11 @@ def our_measure(case: Instance, mass_of: MassOf | None = None) -> Comparison:
     return at_least(mass_of(case, sublevel_threshold(n, eps)), sublevel_bound(n, eps), "μ(A) ≥ 1/(8n² log(1 + n/ε))")
 
 
-our_constant = auxiliary(
+sublevel_constant = auxiliary(
     "be/our-constant",
     "1/(12 * n^(15/2) * log(1 + n/eps)) < 1/(8*n), 1/(12 * n^3 * log(1 + n/eps)) < 1/(8 * n^2 * log(1 + n/eps))",
     given=["n >= 1", "0 < eps <= 1"],
-    title="With c = 1/12, Theorem 1 asks less than §3 and the ladder give",
+    title="With c = 1/12, Theorem 1 asks less than §3 and the sublevel measure give",
     source=PAPER.at("Theorem 1, which names no constant"),
 )
 
@@ -115,7 +114,7 @@ our_constant = auxiliary(
     rests_on=["be/cone-measure", "be/cone-measure/theorem-1", "be/n1-mass/repaired", "be/our-constant"],
     headline=True,
     caveat="For n ≥ 2 this paper has no proof. The cone measure has one, whose geometric steps a machine has only "
-    "tested. This claim's own search uses a third measure, which has none.",
+    "tested. This claim's own search uses the sublevel measure, which has none.",
     adds=["ε ≤ 1"],
     discharges=["be/n1-mass/repaired"],
     states=IN_EVERY_ROUND,

@@ -40,11 +40,9 @@ def constants(case: Instance, effort: Effort) -> list[Exhibit]:
     by_eps = (Series(f"n = {n}", tuple(map(float, epsilons)), tuple(row)) for n, row in table.items())
     dimensions = tuple(map(float, table))
     by_n = (Series(f"ε = 1e-{k}", dimensions, tuple(row[k - 1] for row in table.values())) for k in (1, 2, 4, 8))
-    title = "The largest c that survives"
+    title, columns = "The largest c that survives", ("n", *(f"ε = 1e-{k}" for k in DECADES))
     return [
-        Table(
-            f"{title} (n = 1: the paper's measure; above: the ladder)", ("n", *(f"ε = 1e-{k}" for k in DECADES)), rows
-        ),
+        Table(f"{title}, with the paper's measure for n = 1 and the sublevel measure above", columns, rows),
         Plot(f"{title}, against ε", "ε", "c", tuple(by_eps), log_x=True, log_y=True),
         Plot(f"{title}, against n", "n", "c", tuple(by_n), log_x=True, log_y=True),
         _decay(table, rng, effort),
@@ -52,11 +50,11 @@ def constants(case: Instance, effort: Effort) -> list[Exhibit]:
 
 
 def _decay(table: dict[int, list[float]], rng: Random, effort: Effort) -> Table:
-    ends = {f"{'the ladder' if n > 1 else 'the paper’s'}, n = {n}": (row[1], row[7]) for n, row in table.items()}
+    ends = {f"{'sublevel' if n > 1 else 'the paper’s'} measure, n = {n}": (row[1], row[7]) for n, row in table.items()}
     for name, mass_of in WRONG_MEASURES.items():
         regimes = (Regime(2, Fraction(1, 10**k), mass_of) for k in (2, 8))
         first, last = (regime.surviving_c(rng, effort.pick(5, 40, 500))[0] for regime in regimes)
-        ends[f"{name}, n = 2"] = first, last
+        ends[f"{name.replace('rungs', 'sublevel sets')}, n = 2"] = first, last
     rows = tuple(
         (name, f"{first:.3g}", f"{last:.3g}", "passes" if first > 0 and last >= KEEP * first else "fails")
         for name, (first, last) in ends.items()
@@ -68,12 +66,11 @@ def picture_and_exponents(case: Instance, effort: Effort) -> list[Exhibit]:
     from verify.convex.masses.drawing import draw
 
     rng, eps = Random(effort.seed_for("exponents")), Fraction(1, 10**6)
+    steps, starts = effort.pick(20, 200, 3000), effort.pick(STARTS[:-1], STARTS, STARTS)
     masses, scaled, thresholds = {}, {}, {}
     for n in _dimensions(effort):
         regime = Regime(n, eps)
-        cut, masses[n] = regime.hardest(
-            sublevel_threshold(n, eps), effort.pick(20, 200, 3000) // n, rng, effort.pick(STARTS[:-1], STARTS, STARTS)
-        )
+        cut, masses[n] = regime.hardest(sublevel_threshold(n, eps), steps // n, rng, starts)
         scaled[n] = masses[n] * regime.logarithm
         thresholds[n] = regime.halving_threshold((cut, *effort.pick(STARTS[1:2], STARTS[:2], STARTS)))
     measured = tuple((str(n), f"{masses[n]:.3g}", f"{thresholds[n]:.3g}") for n in masses)
@@ -85,7 +82,11 @@ def picture_and_exponents(case: Instance, effort: Effort) -> list[Exhibit]:
     visible, share = Fraction(1, 50), sublevel_threshold(2, eps)
     example = CornerCut(gentle=3).build(corner_simplex(2), visible, share)
     return [
-        Table("The ladder at ε = 1e-6", ("n", "Least mass at threshold 1/(8n)", "Threshold that halves it"), measured),
+        Table(
+            "The sublevel measure at ε = 1e-6",
+            ("n", "Least mass at threshold 1/(8n)", "Threshold that halves it"),
+            measured,
+        ),
         Table(f"Exponents of 1/n, fitted from n = 2 to {max(masses)}", ("Of the", "Theorem 1", "Measured"), exponents),
         *draw(example.measure(), example.gap(share), example.alpha, "An example: "),
     ]

@@ -7,25 +7,15 @@ from functools import partial
 from flint import arb
 
 from bandit_algorithms.bayesian.two_point import CONSTANT
-from verify import (
-    Comparisons,
-    Effort,
-    Exhibit,
-    at_most,
-    ball,
-    claim,
-    log,
-    require,
-    sqrt,
-)
+from verify import Comparisons, Effort, Exhibit, at_most, ball, claim, log, require, sqrt
 from verify.convex.bayesian.hard_priors import opposite_dents, two_slopes
 from verify.papers.bubeck_eldan import PAPER
 from verify.papers.bubeck_eldan.bayesian.cases import BayesianMatch
 from verify.papers.bubeck_eldan.bayesian.strategies import matches
-from verify.papers.bubeck_eldan.bayesian.vacuity import where_informative
 from verify.papers.bubeck_eldan.information import regret_bound
 from verify.papers.bubeck_eldan.two_point import ratio_bound
 from verify.papers.declaring import proved
+from verify.papers.vacuity import where_informative
 
 THEOREM = PAPER.at("Theorem 2")
 LATEX = r"\mathbb{E} R_T \le c\, n^{11} \log^4(T) \sqrt{T}"
@@ -85,7 +75,7 @@ def printed_bound(c: Fraction, n: int, horizon: int) -> arb:
 
 
 def _horizons(_: object, __: Effort) -> Sequence[Exhibit]:
-    return where_informative(printed_bound, {"c = 1": Fraction(1), "c from our steps": DERIVED_CONSTANT})
+    return where_informative(printed_bound, {"c = 1": Fraction(1), "c from the steps of the proof": DERIVED_CONSTANT})
 
 
 @claim(
@@ -118,11 +108,8 @@ def theorem_2_repaired(case: BayesianMatch, player: str = "two-point", c: Fracti
     """
     require(case.horizon >= 2, "T ≥ 2")
     require(case.player == "two-point" and not case.trials, "the two-point strategy plays, and the tree is exact")
-    tree, horizon, n = (
-        BayesianMatch(case.prior, case.horizon, player).expectations(),
-        case.horizon,
-        case.prior.body.dimension,
-    )
+    horizon, n = case.horizon, case.prior.body.dimension
+    tree = BayesianMatch(case.prior, horizon, player).expectations()
     constant, regret = ratio_bound(n, horizon), tree.bayesian_regret()
     costly = [node for node in tree.nodes if node.regret > 0 and node.regret**2 * horizon > 1]
     return (

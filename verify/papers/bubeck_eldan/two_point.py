@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from fractions import Fraction
+from functools import partial
 
 import numpy as np
 from flint import arb
@@ -10,20 +11,7 @@ from bandit_algorithms.arrays import Array, Number
 from bandit_algorithms.bayesian.posterior import Posterior, Strategy
 from bandit_algorithms.bayesian.probes import along_rays
 from bandit_algorithms.bayesian.two_point import CONSTANT, Outlook, step_1, two_point
-from verify import (
-    Comparison,
-    Comparisons,
-    Effort,
-    Exhibit,
-    Table,
-    at_least,
-    at_most,
-    ball,
-    claim,
-    log,
-    require,
-    sqrt,
-)
+from verify import Comparison, Comparisons, Effort, Exhibit, Table, at_least, at_most, ball, claim, log, require, sqrt
 from verify.convex.bayesian.hard_priors import BOXES, nested_kinks
 from verify.maths.reals import Real
 from verify.papers.bubeck_eldan import PAPER
@@ -33,6 +21,10 @@ from verify.papers.bubeck_eldan.bayesian.players import greedy
 from verify.papers.bubeck_eldan.bayesian.searches import HARD_POSITIONS, into_large_games, noisy_cones
 from verify.papers.bubeck_eldan.bayesian.strategies import positions
 from verify.papers.declaring import proved
+
+on_positions = partial(
+    claim, over=positions(), examples=HARD_POSITIONS, improve=into_large_games, weight=0.5, expect="supported"
+)
 
 
 def exploring(case: Position) -> Outlook:
@@ -53,18 +45,13 @@ def ratio_bound(n: int, horizon: int, c: Fraction = CONSTANT) -> arb:
     return ball(n) ** ball(Fraction(15, 2)) * scales * (1 + 2 * n**3 * scales * log(2 * sqrt(horizon)))
 
 
-@claim(
+@on_positions(
     "be/eq-7",
     title="(7): Step 1 finds a depth with enough mass",
     source=PAPER.at("§2.2, Step 1"),
     latex=r"\exists\, \varepsilon \in [|L|/2, 1]:\ \alpha(\{i : f_i(\bar x_i) \le -\varepsilon\})"
     r" \ge \frac{|L|}{2 \log(2/|L|)\, \varepsilon}",
     discharges=["be/theorem-1/repaired"],
-    expect="supported",
-    over=positions(),
-    examples=HARD_POSITIONS,
-    weight=0.5,
-    improve=into_large_games,
     faults={
         "no logarithm, and no 2": {"needed": lambda shortfall, eps: shortfall / eps},
         "always the greatest depth": {"choose": lambda outlook: outlook.depths.max()},
@@ -112,7 +99,7 @@ def _constants(tightest: Position, _: Effort) -> list[Exhibit]:
     return [Table("The constants that survive", ("Prior", "n", "ε", "Largest c in Step 2", "Least C in (6)"), rows)]
 
 
-@claim(
+@on_positions(
     "be/eq-8",
     title="(8): Step 2 finds a point that is good for many f_i",
     source=PAPER.at("§2.2, Step 2"),
@@ -120,11 +107,6 @@ def _constants(tightest: Position, _: Effort) -> list[Exhibit]:
     r" |f(\bar x) - f_i(\bar x)| \ge \frac{c \max(\varepsilon, f(\bar x))}{n^{7.5} \log(1 + n/\varepsilon)}",
     exists="a constant c",
     rests_on=["be/theorem-1/any-epsilon", depth_with_mass.id],
-    expect="supported",
-    over=positions(),
-    examples=HARD_POSITIONS,
-    weight=0.5,
-    improve=into_large_games,
     faults={"only x* is tried": {"probes": lambda posterior: posterior.minimiser[None]}, "c = 4": {"c": Fraction(4)}},
     exhibits=_constants,
     sides={
@@ -160,18 +142,13 @@ two_displays = proved(
 )
 
 
-@claim(
+@on_positions(
     "be/eq-6",
     title="(6): the information ratio of the two-point strategy",
     source=PAPER.at("(6)"),
     latex=r"\mathbb{E}\, r(X) \le \frac{1}{\sqrt{T}} + C \sqrt{\mathbb{E}\, v(X)}",
     exists="a polylogarithmic C",
     rests_on=[two_displays.id],
-    expect="supported",
-    over=positions(),
-    examples=HARD_POSITIONS,
-    weight=0.5,
-    improve=into_large_games,
     faults={"a greedy player": {"strategy": greedy}, "C = 1/2": {"constant": lambda n, horizon: ball(Fraction(1, 2))}},
     exhibits=_constants,
     sides=("the round’s expected regret", "1/√T + C√(E v)"),

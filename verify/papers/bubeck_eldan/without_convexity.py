@@ -7,12 +7,12 @@ from verify.papers.bubeck_eldan.exploration.nonconvex_g import QueryMeasure, que
 
 def _reading(case: QueryMeasure, effort: Effort) -> list[Note]:
     text = (
-        "This passage does not ask g to be Lipschitz, and we do not either. If f = 0 and ε is small, our g is "
+        "This passage does not ask g to be Lipschitz, and nor does this claim. If f = 0 and ε is small, its g is "
         "1-Lipschitz all the same, and that is where the exponent n + 1 comes from. For other f it may have to be "
         "steep: with f(x) = x on [0, 1], every 1-Lipschitz g that dips below −ε has g(1) < 1 − ε, so measuring at 1 "
         "gives a distance of order ε with or without convexity."
     )
-    return [Note("How we read it", text)]
+    return [Note("How the passage is read", text)]
 
 
 @claim(

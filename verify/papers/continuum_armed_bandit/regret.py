@@ -10,10 +10,10 @@ D²N^(3/4)/2 + (d/2D²)·Σν, the bias costs (√d·βD²/2)·Σν, and playing
 from fractions import Fraction
 from functools import partial
 
-from verify import Ball, Box, Effort, Setting, regret_bound, simulated
+from verify import Box, regret_bound, simulated
 from verify.papers.continuum_armed_bandit import PAPER
 from verify.papers.declaring import auxiliary
-from verify.papers.settings import growing
+from verify.papers.settings import balls, growing
 
 step = partial(auxiliary, source=PAPER.at("Theorem 3.1, with a derived constant"))
 
@@ -47,61 +47,50 @@ all_phases = step(
     title="The phases add up to at most 2.71 times the last",
 )
 
-LINE = regret_bound(
+searched = partial(
+    regret_bound, regret="expected", adversary="oblivious", growth=True, headline=True, expect="supported"
+)
+
+LINE = searched(
     "kleinberg/line",
     simulated("kleinberg-line"),
     text="CAB1 with Exp3, for Lipschitz losses. The rate is restated from Theorem 3.1, and the constant is derived.",
     bound="1 + 2.71*(G*D + 2)*T^(2/3)*log(T)^(1/3)",
     given=["d == 1"],
     parameters={"G": 1},
-    regret="expected",
-    adversary="oblivious",
     decisions="convex",
     functions="convex",
     gradient=1,
     settings=lambda effort: growing(Box(1), "[0, 1]", effort.pick(100_000, 10_000, 10_000), effort),
     rounds=(6e6, 1.5e7, 2e9),
-    growth=True,
     faults={
         "gains taken for losses": simulated("kleinberg-line", eta=-1),
         "no learning": simulated("kleinberg-line", eta=0),
     },
     title="Kleinberg's CAB1",
     source=PAPER.at("Theorem 3.1 (restated), with a derived constant"),
-    headline=True,
     caveat="The theorem is for all Hölder losses, and the search has convex ones. The ceiling in K is recalled.",
     rests_on=[one_phase.id, all_phases.id, "exp3/regret"],
-    expect="supported",
 )
 
 
-def balls(effort: Effort) -> list[Setting]:
-    larger = (Setting(Ball(d), 100_000, f"the ball in {d} dimensions", cost=d / 2) for d in (2, 3, 5))
-    return [*growing(Ball(1), "[−1, 1]", 10_000, effort), *larger]
-
-
-CONVEX = regret_bound(
+CONVEX = searched(
     "kleinberg/convex",
     simulated("kleinberg-convex"),
     text="Kleinberg's method for smooth convex losses, with ν = k^(−1/4) and the step k^(−3/4) in phase k. The method "
     "and its rate T^(3/4) are recalled, and the constant is derived.",
     bound="(d + 1)^(1/4)*T^(3/4)*(D^2/2 + 2*d/(3*D^2) + 4*G*D/3 + 2*sqrt(d)*beta*D^2/3) + d",
     parameters={"G": Fraction(1, 2), "beta": Fraction(1, 2)},
-    regret="expected",
-    adversary="oblivious",
     decisions="balls",
     functions="smooth:1/2",
     gradient=Fraction(1, 2),
     settings=balls,
     rounds=(3e6, 2e7, 2e9),
-    growth=True,
     faults={
         "gains taken for losses": simulated("kleinberg-convex", eta=-1),
         "no step": simulated("kleinberg-convex", eta=0),
     },
     title="Kleinberg's method for convex losses",
     source=PAPER.at("the method for convex costs (recalled), with a derived constant"),
-    headline=True,
     caveat="The paper was not opened. The derivation of the constant is written, and not checked.",
-    expect="supported",
 )

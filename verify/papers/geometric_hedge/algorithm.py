@@ -1,4 +1,4 @@
-"""§2: Algorithm 1 is well defined, and it is what our compiled learner plays."""
+"""§2: Algorithm 1 is well defined, and it is what the compiled learner plays."""
 
 from dataclasses import dataclass
 from fractions import Fraction

@@ -1,6 +1,6 @@
 """A second way past Lemma 3.2, for every n: a wider interval, which the theorem's constant 12 has room for.
 
-This is our argument, not the paper's. The rate λ = min(α/(4√T), 4.4γ/n²) needs no condition on γ. It puts c/λ for the
+The paper does not make this argument. The rate λ = min(α/(4√T), 4.4γ/n²) needs no condition on γ. It puts c/λ for the
 α√T of Lemma 3.2, where c = ln(|D|/δ), and so adds at most cn²/(4.4γ) to the regret bound.
 """
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 
 from hypothesis import strategies as st
 
@@ -24,17 +25,18 @@ class Tail:
 TAILS = st.builds(Tail, walks(), st.sampled_from(DELTAS) | st.integers(1, 99).map(lambda k: Fraction(k, 100)))
 
 
-@claim(
+tail_bound = partial(
+    claim, over=TAILS, weight=3, sides=("the probability that the sum exceeds the bound", "δ"), expect="supported"
+)
+
+
+@tail_bound(
     "ghp/lemma-a.1",
     title="Lemma A.1: Bernstein's inequality for martingales",
     source=PAPER.at("Lemma A.1"),
     latex=r"\Pr\Big(\sum_{t=1}^T Y_t > \sqrt{2T\sigma^2 \ln\delta^{-1}} + 2\ln(\delta^{-1})(b-a)/3\Big) \le \delta",
-    expect="supported",
-    over=TAILS,
     examples=[Tail(Walk((Step(1, 30),), 1), Fraction(1, 100)), Tail(Walk((Step(1, 1),), 60), Fraction(1, 20))],
     faults={"no term for the range": {"span": 0}, "no term for the variance": {"spread": 0}},
-    weight=3,
-    sides=("the probability that the sum exceeds the bound", "δ"),
 )
 def bernstein(tail: Tail, spread: int = 1, span: int = 1) -> Comparisons:
     """If martingale differences lie in [a, b] and have conditional second moments of at most σ², then for 0 < δ < 1
@@ -46,17 +48,13 @@ def bernstein(tail: Tail, spread: int = 1, span: int = 1) -> Comparisons:
     return at_most(walk.chance_above(bound), tail.delta)
 
 
-@claim(
+@tail_bound(
     "ghp/lemma-a.2",
     title="Lemma A.2: the Azuma–Hoeffding inequality",
     source=PAPER.at("Lemma A.2"),
     latex=r"\Pr\Big(\sum_{t=1}^T Y_t > \sqrt{2Tc^2 \ln\delta^{-1}}\Big) \le \delta",
-    expect="supported",
-    over=TAILS,
     examples=[Tail(Walk((Step(1, 1),), 1), Fraction(2, 5))],
     faults={"no factor 2": {"factor": 1}},
-    weight=3,
-    sides=("the probability that the sum exceeds the bound", "δ"),
 )
 def azuma(tail: Tail, factor: int = 2) -> Comparisons:
     """If martingale differences are at most c in size, then for 0 < δ < 1 their sum exceeds √(2Tc² ln δ⁻¹) with

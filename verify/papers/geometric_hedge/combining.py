@@ -10,7 +10,7 @@ from bandit_algorithms.rationals import point
 from verify import Comparison, Comparisons, at_least, at_most, claim, log, require
 from verify.papers.declaring import auxiliary, proved
 from verify.papers.geometric_hedge import PAPER
-from verify.papers.geometric_hedge.confidence import RATE_CONDITION, require_rate
+from verify.papers.geometric_hedge.confidence import RATE_CONDITION, require_rate, with_informative_alpha
 from verify.papers.geometric_hedge.first_term import ONE_POINT, deviation
 from verify.papers.geometric_hedge.other_terms import third_bound
 from verify.papers.geometric_hedge.support.confidence_levels import MatchWithDelta
@@ -127,11 +127,6 @@ def lower(case: MatchWithDelta) -> Comparisons:
     return _bounded_below(case, last_weights=False)
 
 
-def _at_informative_alpha(match: Match) -> MatchWithDelta:
-    game = replace(match.game, alpha=Fraction(7), gamma=max(match.game.gamma, Fraction(1, 5)))
-    return _with_least_delta(replace(match, game=game))
-
-
 _ALONE = Match(TunedGame(DecisionSet(1), 1, Fraction(1, 2), Fraction(2)), (point(1),))
 _RARE_DRAW = Match(
     TunedGame(
@@ -153,7 +148,7 @@ _RARE_DRAW = Match(
     adds=[RATE_CONDITION],
     expect="supported",
     over=st.one_of(small_matches(nodes=40).map(_at_largest_alpha), lopsided_matches(30).map(_with_least_delta)),
-    improve=sample_long_games(_at_informative_alpha),
+    improve=sample_long_games(lambda match: _with_least_delta(with_informative_alpha(match))),
     examples=[_with_least_delta(_RARE_DRAW), _at_largest_alpha(_ALONE)],
     faults={"W_T for W_{T+1}": {"last_weights": False}, "no condition on γ": {"conditional": False}},
     weight=0.7,

@@ -96,7 +96,7 @@ def optimism(match: Match) -> Comparisons:
     return _as_printed(match)
 
 
-def _with_informative_alpha(match: Match) -> Match:
+def with_informative_alpha(match: Match) -> Match:
     return replace(match, game=replace(match.game, alpha=Fraction(7), gamma=max(match.game.gamma, Fraction(1, 5))))
 
 
@@ -109,10 +109,9 @@ def _with_informative_alpha(match: Match) -> Match:
     adds=[RATE_CONDITION],
     expect="supported",
     over=st.one_of(small_matches(nodes=40), lopsided_matches()),
-    improve=sample_long_games(_with_informative_alpha),
+    improve=sample_long_games(with_informative_alpha),
     examples=[ONE_RARE_DRAW, Match(TunedGame(DecisionSet(2), 1, Fraction(1, 2), Fraction(2)), (point(1, 1),))],
     faults={"no condition on γ": {"conditional": False}, "a tenth of the width": {"shrink": 10}},
-    weight=1,
     sides=_SIDES,
 )
 def optimism_repaired(match: Match, conditional: bool = True, shrink: int = 1) -> Comparisons:
@@ -124,26 +123,25 @@ def optimism_repaired(match: Match, conditional: bool = True, shrink: int = 1) -
 
 
 # The repair's proof: with λ = α/(4√T), exp(λ Σ ((G − Ĝ)·x − α xᵀC⁻¹x/√T)) is a supermartingale.
+repair_step = partial(auxiliary, source=PAPER.at("Lemma 3.2"))
 _RATE = ["lambda = alpha/(4*sqrt(T))", "alpha > 0", "T >= 1"]
 
-wide_quadratic = auxiliary(
+wide_quadratic = repair_step(
     "ghp/exp-quadratic-wide",
     "exp(a) <= 1 + a + 4*a^2",
     given=["a <= 4.4"],
     title="Repairing Lemma 3.2: a quadratic bound on exp that holds up to 4.4",
-    source=PAPER.at("Lemma 3.2"),
 )
 
-rate_range = auxiliary(
+rate_range = repair_step(
     "ghp/rate-range",
     "-lambda*u <= 4.4",
     given=[*_RATE, "abs(u) <= n^2/gamma", "alpha*n^2/(gamma*sqrt(T)) <= 17.6", "n >= 1", "gamma > 0"],
     title="Repairing Lemma 3.2: for u = Ĝ·x, the exponent −λu is at most 4.4",
-    source=PAPER.at("Lemma 3.2"),
     rests_on=["ghp/lemma-3.1"],
 )
 
-rate_mean = auxiliary(
+rate_mean = repair_step(
     "ghp/rate-mean",
     "(1 - lambda*m + 4*lambda^2*q)*exp(lambda*m - lambda*alpha*v/sqrt(T)) <= 1",
     given=["0 < lambda <= alpha/(4*sqrt(T))", "T >= 1", "0 <= q <= v"],
@@ -153,16 +151,14 @@ rate_mean = auxiliary(
     ],
     title="Repairing Lemma 3.2: if Ĝ·x has mean m and second moment q ≤ v = xᵀC⁻¹x, "
     "a round's factor has mean at most 1",
-    source=PAPER.at("Lemma 3.2"),
     rests_on=["ghp/exp-quadratic-wide"],
 )
 
-rate_tail = auxiliary(
+rate_tail = repair_step(
     "ghp/rate-tail",
     "T*exp(-alpha^2/4)*exp(lambda*(S - alpha*V/sqrt(T))) >= 1",
     given=[*_RATE, "S >= alpha*(sqrt(T) + V/sqrt(T))"],
     title="Repairing Lemma 3.2: Markov's inequality, for S = Σ (G − Ĝ)·x and V = Σ xᵀC⁻¹x",
-    source=PAPER.at("Lemma 3.2"),
 )
 
 _THEOREM = [

@@ -1,6 +1,7 @@
 """§3.1: the printed proof of Lemma 3.2."""
 
 from fractions import Fraction
+from functools import partial
 
 import numpy as np
 from hypothesis import strategies as st
@@ -19,6 +20,9 @@ from verify.trials.rounds import Round, round_claim
 from verify.trials.rounds.games import Cluster, DecisionSet, History, Match, TunedGame, Turn
 from verify.trials.rounds.simplifying import simplify
 from verify.trials.rounds.strategies import histories
+
+step = partial(proved, source=PAPER.at("§3.1"))
+round_step = partial(round_claim, source=PAPER.at("§3.1"))
 
 
 def _rates(played: Round) -> Number:
@@ -82,7 +86,7 @@ def markov(match: Match) -> Comparisons:
     return relations
 
 
-markov_repaired = proved(
+markov_repaired = step(
     "ghp/eq-1/repaired",
     "s*(S - alpha/(2*sqrt(T))*V) >= alpha^2/4",
     given=[
@@ -94,7 +98,6 @@ markov_repaired = proved(
         "T >= 1",
     ],
     title="(1) with α/(2√T) in Z: the first event implies the second, for S = Σ (G − Ĝ)·x and V = Σ xᵀC⁻¹x",
-    source=PAPER.at("§3.1"),
     rests_on=["ghp/eq-4-halved"],
 )
 
@@ -115,10 +118,9 @@ CROWDED_AXIS = History(
 """With Theorem 2.1's parameters for δ = 1/20, rounded."""
 
 
-@round_claim(
+@round_step(
     "ghp/eq-2",
     title="(2): the quadratic bound on exp, in expectation",
-    source=PAPER.at("§3.1"),
     latex=r"\mathbb{E}_t \exp\big[s_t (G_t - \hat G_t)^\top x\big] \le \mathbb{E}_t\big[1 + s_t (G_t - \hat G_t)^\top x"
     r" + s_t^2 ((G_t - \hat G_t)^\top x)^2\big]",
     rests_on=["ghp/exp-quadratic"],
@@ -143,12 +145,11 @@ def quadratic_step(played: Round) -> list[Comparison]:
     return _at_most(played, mean(exp(a)), mean(1 + a + a * a), "(2)")
 
 
-exp_quadratic = proved(
+exp_quadratic = step(
     "ghp/exp-quadratic",
     "exp(a) <= 1 + a + a^2",
     given=["a <= 1"],
     title="§3.1 and §3.2: the quadratic bound on exp",
-    source=PAPER.at("§3.1"),
 )
 
 BOUNDED_ERROR = "sₜ(G − Ĝ)·x ≤ 1 for every draw"
@@ -163,10 +164,9 @@ quadratic_step_repaired = auxiliary(
 )
 
 
-@round_claim(
+@round_step(
     "ghp/eq-3",
     title="(3): the variance of an estimate",
-    source=PAPER.at("§3.1"),
     latex=r"\mathbb{E}_t\big[1 + s_t (G_t - \hat G_t)^\top x + s_t^2 ((G_t - \hat G_t)^\top x)^2\big]"
     r" \le 1 + 0 + s_t^2\, x^\top C_t^{-1} x",
     rests_on=["ghp/unbiased"],
@@ -203,12 +203,11 @@ _STEP = [
     "0 <= r <= 1",
 ]
 
-penalty = proved(
+penalty = step(
     "ghp/eq-4",
     "z^r*(1 + 0 + s^2*v)*exp(-s*alpha/sqrt(T)*v) <= z^r*(1 + s^2*v)*exp(-s^2*v)",
     given=_STEP,
     title=f"(4): the penalty outweighs the variance, {_LETTERS}",
-    source=PAPER.at("§3.1"),
 )
 
 penalty_halved = auxiliary(
@@ -219,20 +218,18 @@ penalty_halved = auxiliary(
     source=PAPER.at("§3.1"),
 )
 
-cancellation = proved(
+cancellation = step(
     "ghp/eq-5",
     "z^r*(1 + s^2*v)*exp(-s^2*v) <= z^r",
     given=["0 < s <= 1", "v >= 0", "z > 0", "0 <= r <= 1"],
     title=f"(5): the two factors cancel, {_LETTERS}",
-    source=PAPER.at("§3.1"),
 )
 
-power = proved(
+power = step(
     "ghp/eq-6",
     "z^r <= 1 + z",
     given=["z > 0", "0 <= r <= 1"],
     title="(6): a fractional power of z = Zₜ₋₁, given that r = sₜ/sₜ₋₁ is at most 1",
-    source=PAPER.at("§3.1"),
 )
 
 
@@ -240,10 +237,9 @@ def _require_first(played: Round) -> None:
     require(played.totals.rounds == 1, "t = 1")
 
 
-@round_claim(
+@round_step(
     "ghp/z1",
     title="§3.1: Z₁ ≤ 1",
-    source=PAPER.at("§3.1"),
     latex=r"Z_1 = \exp\Big(s_1 \Big((G_1 - \hat G_1)^\top x - \frac{\alpha}{\sqrt{T}} x^\top C_1^{-1} x\Big)\Big)"
     r" \le 1",
     finding="misprint",
@@ -265,10 +261,9 @@ def start(played: Round) -> list[Comparison]:
     return _at_most(played, z, np.ones(len(z), object), "Z₁")
 
 
-@round_claim(
+@round_step(
     "ghp/z1/repaired",
     title="§3.1: E Z₁ ≤ 1 where the premise of (2) holds. That premise can fail, so this is no repair",
-    source=PAPER.at("§3.1"),
     latex=r"\mathbb{E} \exp\Big(s_1 \Big((G_1 - \hat G_1)^\top x - \frac{\alpha}{2\sqrt{T}} x^\top C_1^{-1} x\Big)\Big)"
     r" \le 1",
     rests_on=["ghp/eq-2", "ghp/eq-3", "ghp/eq-4-halved", "ghp/eq-5"],

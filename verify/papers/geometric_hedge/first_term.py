@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 
 from bandit_algorithms.arrays import Array, Number, smallest, sqrt
 from bandit_algorithms.rationals import point
@@ -103,13 +104,13 @@ def _square(values: Number) -> Number:
     return values * values
 
 
-@round_claim(
+round_step = partial(round_claim, source=PAPER.at("§3.2.1"), examples=EXAMPLES, expect="supported")
+
+
+@round_step(
     "ghp/eq-8",
     title="(8): the eigenvalues are second moments",
-    source=PAPER.at("§3.2.1"),
     latex=r"\mathbb{E}_{x \sim p_t} \beta_{t,i}(x)^2 = \sum_x p_t(x) (x^\top v_{t,i})^2 = \lambda_{t,i}",
-    expect="supported",
-    examples=EXAMPLES,
     faults={"λ² for λ": {"squared": True}},
     sides={"": ("the mean squared projection", "the eigenvalue λᵢ")},
 )
@@ -120,14 +121,11 @@ def second_moments(played: Round, squared: bool = False) -> list[Comparison]:
     return [equal(*sides, f"i = {i}") for i, sides in enumerate(zip(basis.second_moments, values, strict=True), 1)]
 
 
-@round_claim(
+@round_step(
     "ghp/eq-9",
     title="(9): the mean projections",
-    source=PAPER.at("§3.2.1"),
     latex=r"\mathbb{E}_{x \sim p_t} \beta_{t,i}(x) \le \sqrt{\lambda_{t,i}}",
     rests_on=["ghp/eq-8"],
-    expect="supported",
-    examples=EXAMPLES,
     faults={"λ for √λ": {"rooted": False}},
     sides={"": ("the size of the mean projection", "√λᵢ")},
 )
@@ -139,15 +137,12 @@ def mean_projections(played: Round, rooted: bool = True) -> list[Comparison]:
     return [at_most(*sides, f"i = {i}") for i, sides in enumerate(zip(abs(basis.means), bounds, strict=True), 1)]
 
 
-@round_claim(
+@round_step(
     "ghp/eq-10",
     title="(10): the variance of Y, without the gain",
-    source=PAPER.at("§3.2.1"),
     latex=r"\operatorname{Var}_t Y_t \le \mathbb{E}_t Y_t^2 = \mathbb{E}_t \Big(g_t \sum_i a_i\Big)^2 \le "
     r"\mathbb{E}_t \Big(\sum_i a_i\Big)^2, \quad a_i = \lambda_{t,i}^{-1} \beta_{t,i}(x_t)\, \mathbb{E}_{x \sim p_t} "
     r"\beta_{t,i}(x)",
-    expect="supported",
-    examples=EXAMPLES,
     faults=NO_INVERSE | DOUBLED,
     sides={
         "the variance": ("the variance of Y", "E Y²"),
@@ -167,13 +162,10 @@ def variance(played: Round) -> list[Comparison]:
     ]
 
 
-@round_claim(
+@round_step(
     "ghp/eq-11",
     title="(11): the square of a sum",
-    source=PAPER.at("§3.2.1"),
     latex=r"\mathbb{E}_t \Big(\sum_i a_i\Big)^2 \le n\, \mathbb{E}_t \sum_i a_i^2",
-    expect="supported",
-    examples=EXAMPLES,
     faults={"1/2 for n": {"factor": Fraction(1, 2)}},
     sides=("E (Σ aᵢ)²", "n·E Σ aᵢ²"),
 )
@@ -188,14 +180,11 @@ def _moment_sum(basis: Eigenbasis) -> Number:
     return (basis.second_moments * _square(basis.means / basis.values)).sum()
 
 
-@round_claim(
+@round_step(
     "ghp/eq-12",
     title="(12): the draw has the law p",
-    source=PAPER.at("§3.2.1"),
     latex=r"n\, \mathbb{E}_t \sum_i a_i^2 = n \sum_i \lambda_{t,i}^{-2}\, \mathbb{E}_{x \sim p_t} \beta_{t,i}(x)^2\, "
     r"\big(\mathbb{E}_{x \sim p_t} \beta_{t,i}(x)\big)^2",
-    expect="supported",
-    examples=EXAMPLES,
     faults={"the draw is uniform": {"uniform": True}},
     sides=("n·E Σ aᵢ²", "n·Σ E βᵢ(x)²·(E βᵢ(x))²/λᵢ²"),
 )
@@ -206,34 +195,34 @@ def law_of_draw(played: Round, uniform: bool = False) -> list[Comparison]:
     return [equal(game.n * (law @ _square(basis.summands).sum(axis=0)), game.n * _moment_sum(basis))]
 
 
-@round_claim(
+@round_step(
     "ghp/eq-13",
     title="(13): the variance of Y is at most n²",
-    source=PAPER.at("§3.2.1"),
     latex=r"n \sum_i \lambda_{t,i}^{-2}\, \mathbb{E} \beta_{t,i}(x)^2 \big(\mathbb{E} \beta_{t,i}(x)\big)^2 \le "
     r"n \sum_i \lambda_{t,i}^{-2} \lambda_{t,i}^2 \le n^2",
     rests_on=["ghp/eq-8", "ghp/eq-9"],
     states=one_round.EQ_13,
-    expect="supported",
-    examples=EXAMPLES,
     faults={"half the bound": {"shrink": 2}},
-    sides=("n·Σ E βᵢ(x)²·(E βᵢ(x))²/λᵢ²", "n²"),
+    sides={"": ("n·Σ E βᵢ(x)²·(E βᵢ(x))²/λᵢ²", "n²"), "the variance of Y": ("the variance of Y", "n²")},
 )
 def variance_bound(played: Round, shrink: int = 1) -> list[Comparison]:
     """In every round, n·Σ E βᵢ(x)²·(E βᵢ(x))²/λᵢ² is at most n·Σ λᵢ²/λᵢ², which is n²."""
-    n = played.state.constants.n
-    return [at_most(shrink * n * _moment_sum(Eigenbasis.of(played)), n * n)]
+    n, mean = played.state.constants.n, played.state.mean
+    y = mean(played.redrawn.estimates)
+    # Theorem 2.1 assumes the second relation, which is (10) to (13) from end to end.
+    return [
+        at_most(shrink * n * _moment_sum(Eigenbasis.of(played)), n * n),
+        at_most(mean(_square(y - mean(y))), n * n, "the variance of Y"),
+    ]
 
 
-@round_claim(
+@round_step(
     "ghp/y-range",
     title="§3.2.1: the range of Y",
-    source=PAPER.at("§3.2.1"),
     latex=r"|Y_t| \le \sum_i \lambda_{t,i}^{-1} \sqrt{n} \sqrt{\lambda_{t,i}} \le n\sqrt{n} \max_i \lambda_{t,i}^{-1/2}"
     r" \le \frac{n^2}{\sqrt{\gamma}}, \qquad |Y_t - \mathbb{E}_t Y_t| \le \frac{2n^2}{\sqrt{\gamma}}",
     rests_on=["ghp/eq-9"],
     states=one_round.Y_RANGE,
-    expect="supported",
     over=BARELY_EXPLORED,
     examples=[*EXAMPLES, CROWDED],
     faults={**DOUBLED, **NO_EXPLORATION, "n/√γ for n²/√γ": {"power": 1}},

@@ -5,20 +5,7 @@ from fractions import Fraction
 
 from flint import arb
 
-from verify import (
-    Comparison,
-    Exhibit,
-    Table,
-    above,
-    at_least,
-    at_most,
-    ball,
-    below,
-    claim,
-    log,
-    require,
-    sqrt,
-)
+from verify import Comparison, Exhibit, Table, above, at_least, at_most, ball, below, claim, log, require, sqrt
 from verify.papers.declaring import auxiliary
 from verify.papers.geometric_hedge import PAPER
 

@@ -22,18 +22,19 @@ alpha_choice = proved(
 )
 
 # Each display bounds G_max - G_alg. The first has γ·G_max moved to its right side.
+ETA_ALPHA_TERMS = [
+    ("alpha*sqrt(T) + alpha*n*sqrt(T)", "2*(n + 1)*sqrt(ln(T) + l + n/2*L)*sqrt(T)"),
+    ("ln(D)/eta", "3*n^2*(n/2*L)/gamma"),
+    ("(n + 1)*sqrt(2*T*l)", "(n + 1)*sqrt(2*T*l)"),
+    ("8/3*l*n^2*gamma^(-1/2)", "8/3*l*n^2*gamma^(-1/2)"),
+    ("2*eta*n*T", "2/(3*n)*gamma*T"),
+    ("2*eta*sqrt(2*l)*sqrt(T)*n^2/gamma", "2/3*sqrt(2*l)*sqrt(T)"),
+    ("2*alpha^2*eta*n^3/gamma", "8/3*n*(ln(T) + l + n/2*L)"),
+    ("gamma*G_max", "T*gamma"),
+]
 plug_eta_alpha = substitution(
     "ghp/plug-eta-alpha",
-    [
-        ("alpha*sqrt(T) + alpha*n*sqrt(T)", "2*(n + 1)*sqrt(ln(T) + l + n/2*L)*sqrt(T)"),
-        ("ln(D)/eta", "3*n^2*(n/2*L)/gamma"),
-        ("(n + 1)*sqrt(2*T*l)", "(n + 1)*sqrt(2*T*l)"),
-        ("8/3*l*n^2*gamma^(-1/2)", "8/3*l*n^2*gamma^(-1/2)"),
-        ("2*eta*n*T", "2/(3*n)*gamma*T"),
-        ("2*eta*sqrt(2*l)*sqrt(T)*n^2/gamma", "2/3*sqrt(2*l)*sqrt(T)"),
-        ("2*alpha^2*eta*n^3/gamma", "8/3*n*(ln(T) + l + n/2*L)"),
-        ("gamma*G_max", "T*gamma"),
-    ],
+    ETA_ALPHA_TERMS,
     given=[*RANGES, ALPHA, "eta = gamma/(3*n^2)", "gamma > 0", POINTS, "G_max <= T"],
     integers=["n", "T", "D"],
     title="§3.3: plugging in η and α, for any γ > 0",

@@ -1,6 +1,7 @@
 """§3.2: the growth of the total weight W."""
 
 from fractions import Fraction
+from functools import partial
 
 from hypothesis import strategies as st
 
@@ -17,7 +18,10 @@ from verify.trials.rounds.long_games import float_sides
 from verify.trials.rounds.replay import GameConstants, Totals, last_round
 from verify.trials.rounds.strategies import histories
 
-exponent = proved(
+step = partial(proved, source=PAPER.at("§3.2"))
+round_step = partial(round_claim, source=PAPER.at("§3.2"))
+
+exponent = step(
     "ghp/exponent",
     "eta*u <= 1/3 and eta*alpha*v/sqrt(T) <= 2/3 and eta*(u + alpha/sqrt(T)*v) <= 1",
     given=[
@@ -30,17 +34,15 @@ exponent = proved(
         "T >= 1",
     ],
     title="§3.2: the exponent is at most 1, for u = Ĝ·x and v = xᵀC⁻¹x",
-    source=PAPER.at("§3.2"),
     rests_on=["ghp/lemma-3.1"],
 )
 
-expansion = proved(
+expansion = step(
     "ghp/expansion",
     "exp(b + c) <= 1 + b + c + 2*b^2 + 2*c^2",
     given=["b + c <= 1"],
     steps=["exp(b + c) <= 1 + (b + c) + (b + c)^2"],
     title="§3.2: the expansion of one weight's factor, for b = ηĜ·x and c = ηα xᵀC⁻¹x/√T",
-    source=PAPER.at("§3.2"),
     rests_on=["ghp/exponent", "ghp/exp-quadratic"],
 )
 
@@ -108,10 +110,9 @@ _SPANNER = r"\frac{\gamma}{n} \sum_{i=1}^n \Big(\hat G_t^\top e_i + \frac{\alpha
 _FAULTS = {"the spanner's term dropped": {"spanner": 0}, "the squares dropped": {"squares": 0}}
 
 
-@round_claim(
+@round_step(
     "ghp/potential",
     title="§3.2: the bound on Wₜ₊₁/Wₜ",
-    source=PAPER.at("§3.2"),
     latex=r"\frac{W_{t+1}}{W_t} = \sum_x \frac{p_t(x) - \frac{\gamma}{n} I_{\{x \in \text{spanner}\}}}{1-\gamma}"
     rf"\big(1 + \eta \hat G_t^\top x + \dots\big) \le 1 + \frac{{\eta}}{{1-\gamma}} {_TERMS}",
     rests_on=["ghp/expansion", "ghp/distribution"],
@@ -144,10 +145,9 @@ def potential(played: Round) -> list[Comparison]:
     return [*steps, whole] if ratio > bound else [whole]
 
 
-@round_claim(
+@round_step(
     "ghp/potential/repaired",
     title="§3.2: the bound on Wₜ₊₁/Wₜ, with the spanner's term",
-    source=PAPER.at("§3.2"),
     latex=rf"\frac{{W_{{t+1}}}}{{W_t}} \le 1 + \frac{{\eta}}{{1-\gamma}} \Big[{_TERMS} - {_SPANNER}\Big]",
     expect="supported",
     over=st.one_of(contrary_histories(), histories()),
@@ -169,10 +169,9 @@ def potential_repaired(played: Round, spanner: int = 1, squares: int = 1) -> lis
     ]
 
 
-@round_claim(
+@round_step(
     "ghp/eq-7",
     title="(7): the bound on ln(W_{T+1}/W₁)",
-    source=PAPER.at("§3.2"),
     latex=rf"\ln \frac{{W_{{T+1}}}}{{W_1}} \le \frac{{\eta}}{{1-\gamma}} \sum_{{t=1}}^T {_TERMS}",
     rests_on=["ghp/potential", "ghp/log-step"],
     finding="error",
@@ -194,10 +193,9 @@ def summed(last: Round) -> list[Comparison]:
     return [at_most(last.totals.log_growth(game), game.eta / (1 - game.gamma) * _bracket(game, last.totals))]
 
 
-@round_claim(
+@round_step(
     "ghp/eq-7/repaired",
     title="(7), with the spanner's term",
-    source=PAPER.at("§3.2"),
     latex=rf"\ln \frac{{W_{{T+1}}}}{{W_1}} \le \frac{{\eta}}{{1-\gamma}} \sum_{{t=1}}^T "
     rf"\Big[{_TERMS} - {_SPANNER}\Big]",
     expect="supported",
@@ -215,10 +213,9 @@ def summed_repaired(last: Round, spanner: int = 1, squares: int = 1) -> list[Com
     return [at_most(last.totals.log_growth(game), game.eta / (1 - game.gamma) * bracket)]
 
 
-log_step = proved(
+log_step = step(
     "ghp/log-step",
     "ln(1 + x) <= x",
     given=["x > -1"],
     title="§3.2: the logarithm of one round's growth",
-    source=PAPER.at("§3.2"),
 )

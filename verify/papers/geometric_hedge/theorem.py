@@ -5,10 +5,11 @@ from fractions import Fraction
 from functools import lru_cache
 
 from bandit_algorithms.rationals import identity
-from verify import Adversary, Effort, Exhibit, Game, Phase, Plot, Points, Series, Setting, regret_bound, simulated
+from verify import Adversary, Effort, Exhibit, Game, Phase, Plot, Points, Setting, regret_bound, simulated
 from verify.papers.geometric_hedge import PAPER
 from verify.papers.geometric_hedge.horizons import TABLE
 from verify.papers.geometric_hedge.support.shapes import Shape, confirmation, hardest_shape
+from verify.papers.vacuity import vacuity_plot
 from verify.trials.simulation.players import Simulated
 
 DELTA = Fraction(1, 20)
@@ -68,18 +69,13 @@ def exhibits(effort: Effort) -> list[Exhibit]:
 
 
 def where_it_is_vacuous() -> Plot:
-    """Each line starts where γ ≤ 1, and its label has the horizon at which it crosses 1."""
-    series = []
+    """Each line starts where γ ≤ 1."""
+    bounds = {}
     for row in TABLE:
         horizons = [t for power in range(8, 33) if (t := round(10 ** (power / 4))) >= row.runnable]
-        basis = Points(identity(row.n))
-        ratios = [(GHP.learner_for(Game(basis, t, Adversary(()))).tuned_bound or 0) / t for t in horizons]
-        series.append(Series(f"n = {row.n}: {row.informative:,}", tuple(map(float, horizons)), tuple(ratios)))
-    series.append(Series("bound = T", (series[0].x[0], series[0].x[-1]), (1.0, 1.0), "dashed"))
-    title = (
-        f"With δ = {float(DELTA)}, the bound says nothing until the horizon given for each n, where it falls below T"
-    )
-    return Plot(title, "horizon T", "bound / T", tuple(series), log_x=True, log_y=True)
+        learners = {t: GHP.learner_for(Game(Points(identity(row.n)), t, Adversary(()))) for t in horizons}
+        bounds[f"n = {row.n}: {row.informative:,}"] = {t: each.tuned_bound or 0 for t, each in learners.items()}
+    return vacuity_plot(f"δ = {float(DELTA)}", bounds)
 
 
 THEOREM = regret_bound(

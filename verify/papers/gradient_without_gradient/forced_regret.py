@@ -13,11 +13,10 @@ from functools import partial
 
 from verify.papers.declaring import auxiliary
 from verify.papers.gradient_without_gradient import PAPER
-from verify.papers.steps import each
+from verify.papers.steps import ROUNDS, each
 
 step = partial(auxiliary, source=PAPER.at("Theorem 1"))
 
-ROUNDS = "t in 1..T"
 RANGES = ["0 < nu <= 1/2", "0 < delta <= 1 - b", "b > 0"]
 FORCED = "(b^2 - 1/(1 + 2*nu*delta*T) - nu/(2*delta) - 3*nu + 2*nu*delta*T*(1 - b - nu) + nu^2*T)/(2*nu*(delta + nu))"
 

@@ -3,18 +3,17 @@
 The theorems are restated from two quotations of the arXiv version. The text of SODA 2005 was not opened.
 """
 
-from verify import Ball, Effort, Setting, regret_bound, simulated
+from functools import partial
+
+from verify import Ball, Setting, regret_bound, simulated
 from verify.papers.gradient_without_gradient import PAPER
-from verify.papers.settings import growing
+from verify.papers.settings import balls
 
 INTERVAL = Ball(1)
+one_point = partial(regret_bound, regret="expected", adversary="oblivious", gains=(-1, 1), expect="supported")
 
 
-def settings(effort: Effort) -> list[Setting]:
-    return [Setting(INTERVAL, horizon) for horizon in effort.pick([10**6], [10**6], [10**6, 3 * 10**7])]
-
-
-REGRET = regret_bound(
+REGRET = one_point(
     "fkm/regret",
     simulated("BanditGradientDescent"),
     text=(
@@ -23,11 +22,8 @@ REGRET = regret_bound(
     ),
     bound="3*T^(5/6)*(12*d)^(1/3)",
     given=["T > (3*d/2)^2"],
-    regret="expected",
-    adversary="oblivious",
     decisions=INTERVAL,
-    gains=(-1, 1),
-    settings=settings,
+    settings=lambda effort: [Setting(INTERVAL, T) for T in effort.pick([10**6], [10**6], [10**6, 3 * 10**7])],
     rounds=(3e7, 2e8, 1e10),
     faults={
         "gains taken for losses": simulated("BanditGradientDescent", times={"nu": -1}),
@@ -37,37 +33,25 @@ REGRET = regret_bound(
     source=PAPER.at("Theorem 1, with the constant of its proof"),
     caveat="For linear gains on an interval; fkm/theorem-1/repaired has curved losses and more dimensions. The "
     "constant is the proof's, which is ∛12 times the one that the arXiv version prints.",
-    expect="supported",
 )
 
 
-def balls(shortest: int, effort: Effort) -> list[Setting]:
-    larger = (Setting(Ball(d), 10 * shortest, f"the ball in {d} dimensions", cost=d / 2) for d in (2, 3, 5))
-    return [*growing(INTERVAL, "[−1, 1]", shortest, effort), *larger]
+on_balls = partial(
+    one_point, decisions="balls", functions="convex", settings=balls, rounds=(3e6, 2e7, 2e9), growth=True, headline=True
+)
 
-
-REPAIRED = regret_bound(
+REPAIRED = on_balls(
     "fkm/theorem-1/repaired",
     simulated("fkm"),
     text="Bandit gradient descent, tuned as in Theorem 1, on a ball, with C = 1. The constant is that of its proof.",
     bound="3*T^(5/6)*(12*d)^(1/3)",
     given=["T > (3*d/2)^2"],
-    regret="expected",
-    adversary="oblivious",
-    decisions="balls",
-    functions="convex",
-    gains=(-1, 1),
-    settings=lambda effort: balls(10_000, effort),
-    rounds=(3e6, 2e7, 2e9),
-    growth=True,
     faults={"gains taken for losses": simulated("fkm", times={"nu": -1}), "no step": simulated("fkm", nu=0)},
     title="The one-point method, for bounded losses",
     source=PAPER.at("Theorem 1, with the constant of its proof (restated)"),
-    headline=True,
-    expect="supported",
 )
 
-LIPSCHITZ = regret_bound(
+LIPSCHITZ = on_balls(
     "fkm/lipschitz",
     simulated("fkm-lipschitz"),
     text=(
@@ -77,15 +61,7 @@ LIPSCHITZ = regret_bound(
     bound="2*T^(3/4)*sqrt(3*d*(G*D/2 + 1))",
     given=["sqrt(T) > d/(3*(G*D/2 + 1))"],
     parameters={"G": 1},
-    regret="expected",
-    adversary="oblivious",
-    decisions="balls",
-    functions="convex",
-    gains=(-1, 1),
     gradient=1,
-    settings=lambda effort: balls(10_000, effort),
-    rounds=(3e6, 2e7, 2e9),
-    growth=True,
     faults={
         "gains taken for losses": simulated("fkm-lipschitz", times={"nu": -1}),
         "no step": simulated("fkm-lipschitz", nu=0),
@@ -93,7 +69,5 @@ LIPSCHITZ = regret_bound(
     },
     title="The one-point method, for Lipschitz losses",
     source=PAPER.at("Theorem 2 (restated)"),
-    headline=True,
     caveat="The theorem asks for a T that is sufficiently large, which is read as α < 1.",
-    expect="supported",
 )

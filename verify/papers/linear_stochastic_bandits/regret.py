@@ -1,6 +1,7 @@
 """The pseudo-regret of OFUL. Theorem 3 allows any λ > 0, and fails for small ones."""
 
 from fractions import Fraction
+from functools import partial
 
 from verify import Adversary, Effort, Phase, Setting, regret_bound, simulated
 from verify.claims.games import Contexts
@@ -10,7 +11,17 @@ from verify.trials.families.geometry import axis
 
 DELTA, SMALL, FEATURES = Fraction(1, 20), Fraction(1, 100), 20
 BOUND = "4*sqrt(T*d*log(ridge + T/d))*(sqrt(ridge) + sigma*sqrt(2*log(1/delta) + d*log(1 + T/(ridge*d))))"
-WHO = "OFUL with λ = ridge, for contexts and a θ of length at most L = S = 1."
+theorem_3 = partial(
+    regret_bound,
+    text="OFUL with λ = ridge, for contexts and a θ of length at most L = S = 1.",
+    bound=BOUND,
+    regret="high probability pseudo",
+    adversary="oblivious",
+    decisions="contexts",
+    gains=(-1, 1),
+    gradient=1,
+    source=PAPER.at("Theorem 3, restated"),
+)
 
 
 def one_feature_each(effort: Effort) -> list[Setting]:
@@ -21,22 +32,14 @@ def one_feature_each(effort: Effort) -> list[Setting]:
     return [Setting(Contexts(FEATURES, FEATURES), FEATURES, adversaries=[adversary], stock=0)]
 
 
-REGRET = regret_bound(
+REGRET = theorem_3(
     "oful/regret",
     simulated("linucb", ridge=float(SMALL)),
-    text=WHO,
-    bound=BOUND,
     parameters={"delta": DELTA, "ridge": SMALL},
-    regret="high probability pseudo",
-    adversary="oblivious",
-    decisions="contexts",
-    gains=(-1, 1),
-    gradient=1,
     rewards="gaussian:0.01",
     settings=one_feature_each,
     rounds=(1e4, 1e4, 1e4),
     title="OFUL's pseudo-regret",
-    source=PAPER.at("Theorem 3, restated"),
     headline=True,
     caveat="Restated from Prove2Me, a library of Lean statements. The paper was not opened.",
     printed=(
@@ -68,18 +71,11 @@ def settings(effort: Effort) -> list[Setting]:
     return [Setting(Contexts(arms, size), horizon, stock=stock, cost=arms / 2) for arms, size, horizon in sizes]
 
 
-REPAIRED = regret_bound(
+REPAIRED = theorem_3(
     "oful/regret/repaired",
     simulated("linucb"),
-    text=WHO,
-    bound=BOUND,
     given=["ridge >= 1"],
     parameters={"delta": DELTA, "ridge": 1},
-    regret="high probability pseudo",
-    adversary="oblivious",
-    decisions="contexts",
-    gains=(-1, 1),
-    gradient=1,
     rewards="gaussian:0.1",
     settings=settings,
     rounds=(2e6, 1.5e7, 2e9),
@@ -88,7 +84,6 @@ REPAIRED = regret_bound(
         "σ ×3000": simulated("linucb", times={"sigma": 3000}),
     },
     title="OFUL's pseudo-regret, for λ ≥ max(1, L²)",
-    source=PAPER.at("Theorem 3, restated"),
     adds=("ridge >= 1",),
     expect="supported",
 )

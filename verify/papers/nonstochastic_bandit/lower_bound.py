@@ -1,13 +1,12 @@
-"""Theorem 5.1, the lower bound, whose adversary is played against the best learner and against ours. It was opened.
+"""Theorem 5.1, the lower bound, whose adversary meets the best learner and five common ones. The paper was opened.
 
 Every arm pays a fair coin, but for one, drawn uniformly, whose coin has the mean 1/2 + ε, with ε = min(√(K/T), 1)/4.
 """
 
+import math
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, lru_cache
-from math import comb
-from math import sqrt as float_sqrt
 
 from flint import arb
 from hypothesis import strategies as st
@@ -35,7 +34,7 @@ from verify.papers.nonstochastic_bandit import PAPER
 from verify.support.estimates import mean_of
 
 BEST = "the best learner"
-OURS = ("Exp3", "Exp3P", "ucb1", "beta-thompson", "tsallis-inf")
+COMMON = ("Exp3", "Exp3P", "ucb1", "beta-thompson", "tsallis-inf")
 MOST_HISTORIES = 20_000
 TRIALS = 48
 
@@ -80,7 +79,7 @@ def least_regret(K: int, T: int, eps: arb) -> arb:
 def simulated_regret(duel: Duel) -> Estimate:
     """Each arm is the good one equally often."""
     K, regrets = duel.arms, list[float]()
-    eps = Fraction(min(float_sqrt(K / duel.horizon), 1) / 4)
+    eps = Fraction(min(math.sqrt(K / duel.horizon), 1) / 4)
     for good in range(K):
         means = tuple(Fraction(1, 2) + eps * (arm == good) for arm in range(K))
         game = Game(Arms(K), duel.horizon, Adversary((Phase((means,), bernoulli=True),)), against=good)
@@ -91,35 +90,29 @@ def simulated_regret(duel: Duel) -> Estimate:
 
 def _long_duels(effort: Effort) -> list[Duel]:
     sizes = effort.pick([(2, 500)], [(2, 1_000), (8, 4_000)], [(2, 1_000), (8, 4_000), (2, 10**5), (16, 10**5)])
-    return [Duel(*size, learner) for size in sizes for learner in OURS[: effort.pick(3, None, None)]]
+    return [Duel(*size, learner) for size in sizes for learner in COMMON[: effort.pick(3, None, None)]]
 
 
-def _against_ours(_: Duel, score: Score, effort: Effort) -> None:
+def _against_common_learners(_: Duel, score: Score, effort: Effort) -> None:
     for duel in _long_duels(effort):
         score(duel)
 
 
 def _table(_: Duel, effort: Effort) -> list[Exhibit]:
     def row(duel: Duel) -> tuple[str, ...]:
-        regret, bound = simulated_regret(duel), float_sqrt(duel.arms * duel.horizon) / 20
-        return (
-            duel.learner,
-            str(duel.arms),
-            f"{duel.horizon:,}",
-            f"{regret.value:.1f} ± {regret.error:.1f}",
-            f"{bound:.1f}",
-        )
+        regret, bound = simulated_regret(duel), f"{math.sqrt(duel.arms * duel.horizon) / 20:.1f}"
+        return duel.learner, str(duel.arms), f"{duel.horizon:,}", f"{regret.value:.1f} ± {regret.error:.1f}", bound
 
     columns = ("Learner", "K", "T", "Mean regret, with a 95% interval", "√(KT)/20")
-    return [Table("The adversary against our learners", columns, tuple(map(row, _long_duels(effort))))]
+    return [Table("The adversary against common learners", columns, tuple(map(row, _long_duels(effort))))]
 
 
 @claim(
     "exp3/lower-bound",
     over=st.builds(Duel, st.integers(2, 5), st.integers(1, 14)).filter(
-        lambda duel: comb(duel.horizon + 2 * duel.arms, duel.horizon) <= MOST_HISTORIES // 6
+        lambda duel: math.comb(duel.horizon + 2 * duel.arms, duel.horizon) <= MOST_HISTORIES // 6
     ),
-    improve=_against_ours,
+    improve=_against_common_learners,
     exhibits=_table,
     weight=0.1,
     faults={"ε/4": {"bias": Fraction(1, 4)}, "√(KT)/8": {"share": Fraction(1, 8)}},
@@ -128,7 +121,7 @@ def _table(_: Duel, effort: Effort) -> list[Exhibit]:
     title="Theorem 5.1: no learner does better than √(KT)/20",
     source=PAPER.at("Theorem 5.1 (opened)"),
     headline=True,
-    caveat="The best learner's regret is exact, in games of up to 14 rounds. Longer games are simulated, for ours.",
+    caveat="The best learner's regret is exact, in games of up to 14 rounds. Longer ones simulate common learners.",
     rests_on=[scalar_step.id],
     expect="supported",
 )
@@ -138,7 +131,7 @@ def lower_bound(case: Duel, bias: Fraction = Fraction(1), share: Fraction = Frac
     require(2 <= K <= 16 and 1 <= T <= 10**5, "K ≥ 2, and the game is small")
     size = sqrt(K * T).min(ball(T))
     if case.learner == BEST:
-        require(comb(T + 2 * K, 2 * K) <= MOST_HISTORIES, "the histories are few enough to list")
+        require(math.comb(T + 2 * K, 2 * K) <= MOST_HISTORIES, "the histories are few enough to list")
         return at_least(least_regret(K, T, ball(bias) * size / (4 * T)), ball(share) * size)
-    require(case.learner in OURS, "the learner is one of ours")
+    require(case.learner in COMMON, f"the learner is one of {', '.join(COMMON)}")
     return at_least(simulated_regret(case), ball(share) * size)

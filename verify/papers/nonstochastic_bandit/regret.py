@@ -1,6 +1,7 @@
 """The regret of Exp3 in expectation, and of Exp3.P with high probability."""
 
 from fractions import Fraction
+from functools import partial
 
 from verify import Arms, Effort, Setting, regret_bound, simulated
 from verify.papers.nonstochastic_bandit import PAPER
@@ -16,17 +17,23 @@ def settings(effort: Effort) -> list[Setting]:
     ]
 
 
-EXP3 = regret_bound(
+on_arms = partial(
+    regret_bound,
+    decisions="arms",
+    settings=settings,
+    rounds=(3e7, 4e8, 2e10),
+    batch=8,
+    headline=True,
+    expect="supported",
+)
+
+EXP3 = on_arms(
     "exp3/regret",
     simulated("Exp3"),
     text="Exp3, with γ = min(1, √(K ln K / ((e − 1) T))).",
     bound="2*sqrt((e - 1)*T*K*log(K))",
     regret="expected",
     adversary="oblivious",
-    decisions="arms",
-    settings=settings,
-    rounds=(3e7, 4e8, 2e10),
-    batch=8,
     faults={
         "uniform play": simulated("Exp3", gamma=1),
         "ten times the exploration": simulated("Exp3", times={"gamma": 10}),
@@ -34,12 +41,10 @@ EXP3 = regret_bound(
         "gains taken for losses": simulated("Exp3", times={"eta": -1}),
     },
     title="Exp3's expected regret",
-    source=PAPER.at("the bound for Exp3, as usually stated"),
-    headline=True,
-    expect="supported",
+    source=PAPER.at("the bound for Exp3, in its textbook form"),
 )
 
-EXP3P = regret_bound(
+EXP3P = on_arms(
     "exp3p/regret",
     simulated("Exp3P", delta=float(DELTA)),
     text="Exp3.P, with γ = min(3/5, 2√(3K ln K / 5T)) and α = 2√ln(KT/δ).",
@@ -47,10 +52,6 @@ EXP3P = regret_bound(
     regret="high probability",
     parameters={"delta": DELTA},
     adversary="adaptive",
-    decisions="arms",
-    settings=settings,
-    rounds=(3e7, 4e8, 2e10),
-    batch=8,
     faults={
         "uniform play": simulated("Exp3P", gamma=1),
         "η/100": simulated("Exp3P", times={"eta": 1 / 100}),
@@ -58,7 +59,5 @@ EXP3P = regret_bound(
         "bonus ×10": simulated("Exp3P", times={"alpha": 10}),
     },
     title="Exp3.P's regret with high probability",
-    source=PAPER.at("the bound for Exp3.P, as usually stated"),
-    headline=True,
-    expect="supported",
+    source=PAPER.at("the bound for Exp3.P, in its textbook form"),
 )

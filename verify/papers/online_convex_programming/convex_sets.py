@@ -43,7 +43,7 @@ FIXED_STEP = on_convex_sets(
     bound="D*G*sqrt(T)",
     faults={name: simulated("ogd", times={"eta": factor}) for name, factor in FAULTS.items()},
     title="Gradient descent with a fixed step, on other sets",
-    source=PAPER.at("the bound for a fixed step, as usually stated"),
+    source=PAPER.at("the bound for a fixed step, in its textbook form"),
 )
 
 FALLING_STEP = on_convex_sets(

@@ -51,7 +51,7 @@ def games(draw: st.DrawFn) -> Descent:
     },
     latex=r"\max_x \sum_t g_t \cdot (x - x_t) \le \frac{D^2}{2\eta} + \frac{\eta G^2 T}{2}",
     title="Online gradient descent's regret",
-    source=PAPER.at("the bound for a fixed step, as usually stated"),
+    source=PAPER.at("the bound for a fixed step, in its textbook form"),
     headline=True,
     caveat="On boxes, in exact arithmetic. ogd/regret/convex-sets has other sets and curved losses.",
     expect="supported",

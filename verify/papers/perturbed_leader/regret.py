@@ -1,6 +1,7 @@
 """The expected regret of following the perturbed leader."""
 
 import math
+from functools import partial
 
 from verify import Adversary, Arms, Effort, Phase, Setting, regret_bound, simulated
 from verify.papers.perturbed_leader import PAPER
@@ -15,7 +16,15 @@ def settings(effort: Effort) -> list[Setting]:
     ]
 
 
-REGRET = regret_bound(
+searched = partial(
+    regret_bound,
+    regret="expected",
+    adversary="oblivious",
+    source=PAPER.at("the bound for the additive version, in its textbook form"),
+    expect="supported",
+)
+
+REGRET = searched(
     "ftpl/regret",
     simulated("PerturbedLeader"),
     text=(
@@ -23,8 +32,6 @@ REGRET = regret_bound(
         "the diameter D is 2, the largest gain R is 1, and the 1-norm A of a gain vector is at most K."
     ),
     bound="2*sqrt(2*K*T)",
-    regret="expected",
-    adversary="oblivious",
     decisions="arms",
     settings=settings,
     rounds=(1e7, 2e8, 1e10),
@@ -34,10 +41,8 @@ REGRET = regret_bound(
         "a perturbation 100 times as wide": simulated("PerturbedLeader", times={"epsilon": 1 / 100}),
     },
     title="The perturbed leader's expected regret",
-    source=PAPER.at("the bound for the additive version, as usually stated"),
     headline=True,
     caveat="On arms. ftpl/regret/points has other sets.",
-    expect="supported",
 )
 
 _BASIS = POINT_SETS["the basis of the plane"]
@@ -45,7 +50,7 @@ _E1, _E2 = _BASIS.points
 ALTERNATION = Setting(
     _BASIS, 2_000, "the basis", [Adversary((Phase(((_E1[0] / 2, _E1[1]),), 1), Phase((_E2, _E1))), "alternation")], 0
 )
-ON_POINTS = regret_bound(
+ON_POINTS = searched(
     "ftpl/regret/points",
     simulated("ftpl"),
     text=(
@@ -53,8 +58,6 @@ ON_POINTS = regret_bound(
         "the diameter D in the 1-norm is at most 2n, R is 1, and the 1-norm A of a gain vector is at most n."
     ),
     bound="2*n*sqrt(2*T)",
-    regret="expected",
-    adversary="oblivious",
     decisions="points with basis",
     settings=lambda effort: [ALTERNATION, *on_points(2_000, effort, "corners of a cube")],
     rounds=(2e6, 1e7, 2e9),
@@ -64,6 +67,4 @@ ON_POINTS = regret_bound(
         "a perturbation 100 times as wide": simulated("ftpl", times={"epsilon": 1 / 100}),
     },
     title="The perturbed leader, on points",
-    source=PAPER.at("the bound for the additive version, as usually stated"),
-    expect="supported",
 )

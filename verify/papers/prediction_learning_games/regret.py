@@ -46,7 +46,7 @@ def games(draw: st.DrawFn) -> Experts:
     },
     latex=r"\max_i \sum_t g_t(i) - \sum_t p_t \cdot g_t \le \frac{\ln K}{\eta} + \frac{\eta T}{8}",
     title="Hedge's regret",
-    source=PAPER.at("the bound for exponential weights, as usually stated"),
+    source=PAPER.at("the bound for exponential weights, in its textbook form"),
     headline=True,
     expect="supported",
     sides=("the regret", "ln(K)/η + ηT/8"),

@@ -32,7 +32,7 @@ REGRET = regret_bound(
         "gains taken for losses": simulated("GeometricHedge", times={"eta": -1}),
     },
     title="GeometricHedge's expected regret",
-    source=PAPER.at("the bound for GeometricHedge, as usually stated"),
+    source=PAPER.at("the bound for GeometricHedge, in its textbook form"),
     headline=True,
     expect="supported",
 )

@@ -5,13 +5,24 @@ most 1, so K times that bounds the regret. `Delta` is the least gap of any arm a
 """
 
 from fractions import Fraction
+from functools import partial
 
 from verify import Arms, Effort, Setting, regret_bound, simulated
 from verify.papers.switching_bandits import PAPER
 
 SWITCHES, XI = 1, Fraction(3, 5)
 SHARED = ["xi > 1/2", "S >= 1", "h = log(1 + 4*sqrt(1 - 1/(2*xi)))"]
-CAVEAT = "Restated from quotations; the paper was not opened. It bounds each arm's plays, which are added up here."
+dynamic_bound = partial(
+    regret_bound,
+    parameters={"xi": XI},
+    regret="dynamic",
+    adversary="stochastic",
+    switches=SWITCHES,
+    decisions="arms",
+    headline=True,
+    caveat="Restated from quotations; the paper was not opened. It bounds each arm's plays, which are added up here.",
+    expect="supported",
+)
 
 
 def window_settings(effort: Effort) -> list[Setting]:
@@ -19,7 +30,7 @@ def window_settings(effort: Effort) -> list[Setting]:
     return [Setting(Arms(arms), horizon) for arms, horizon in sizes[: effort.pick(1, 2, 3)]]
 
 
-WINDOW = regret_bound(
+WINDOW = dynamic_bound(
     "sw-ucb/regret",
     simulated("sw-ucb", switches=SWITCHES),
     text="Sliding-window UCB, with the window w = ⌈2√(T ln T / S)⌉.",
@@ -29,11 +40,6 @@ WINDOW = regret_bound(
         "w = ceil(2*sqrt(T*log(T)/S))",
         "C = (4*xi/Delta^2)*ceil(T/w)/(T/w) + (2/log(w))*ceil(log(w)/h)",
     ],
-    parameters={"xi": XI},
-    regret="dynamic",
-    adversary="stochastic",
-    switches=SWITCHES,
-    decisions="arms",
     settings=window_settings,
     rounds=(3e6, 2e7, 3e9),
     faults={
@@ -42,12 +48,9 @@ WINDOW = regret_bound(
     },
     title="Sliding-window UCB's dynamic regret",
     source=PAPER.at("Theorem 7, restated"),
-    headline=True,
-    caveat=CAVEAT,
-    expect="supported",
 )
 
-DISCOUNT = regret_bound(
+DISCOUNT = dynamic_bound(
     "d-ucb/regret",
     simulated("d-ucb", switches=SWITCHES),
     text="Discounted UCB, with the discount 1 − u for u = √(S/T)/4.",
@@ -61,17 +64,9 @@ DISCOUNT = regret_bound(
         "A = 16*xi*ceil(sqrt(S*T)/4)/(q*Delta^2*T*u) + 2*ceil(l/h)/(l*(1 - q))",
         "C = -u*log(u*xi*log((1 - (1 - u)^K)/u))/(log(u)*log(1 - u))",
     ],
-    parameters={"xi": XI},
-    regret="dynamic",
-    adversary="stochastic",
-    switches=SWITCHES,
-    decisions="arms",
     settings=lambda effort: [Setting(Arms(2), T) for T in effort.pick([500_000], [500_000], [500_000, 10**7])],
     rounds=(1e7, 4e7, 5e9),
     faults={"bonus ×100": simulated("d-ucb", switches=SWITCHES, times={"xi": 10**4})},
     title="Discounted UCB's dynamic regret",
     source=PAPER.at("Theorem 1, restated"),
-    headline=True,
-    caveat=CAVEAT,
-    expect="supported",
 )

@@ -2,4 +2,4 @@
 
 from verify import Paper
 
-PAPER = Paper(title="Standard regret theorems, in our own words")
+PAPER = Paper(title="Standard regret theorems, proved from the update rule")

@@ -8,11 +8,10 @@ from random import Random
 from bandit_algorithms.arrays import as_point
 from bandit_algorithms.bayesian.game import Game
 from bandit_algorithms.bayesian.learner import BayesianLearner, draw
-from bandit_algorithms.bayesian.posterior import Strategy
 from bandit_algorithms.bayesian.priors import Prior
 from bandit_algorithms.bayesian.two_point import two_point
 from bandit_algorithms.convex.bodies import Box
-from bandit_algorithms.rationals import scale, signed_axes
+from bandit_algorithms.rationals import Point, scale, signed_axes
 from verify.cases.definition import Score
 from verify.claims.exhibits import Exhibit, Table
 from verify.convex.bayesian import hard_priors
@@ -89,19 +88,16 @@ def simulations_of(player: str) -> Callable[[BayesianMatch, Effort], list[Exhibi
 
     def exhibits(_: BayesianMatch, effort: Effort) -> list[Exhibit]:
         title = f"Large games, simulated with the player {player} (± five standard errors)"
-        return [
-            Table(title, ("n", "T", "K", "Trials", "E Σ v", "E R_T"), tuple(map(row, _large_matches(player, effort))))
-        ]
+        rows = tuple(map(row, _large_matches(player, effort)))
+        return [Table(title, ("n", "T", "K", "Trials", "E Σ v", "E R_T"), rows)]
 
     return exhibits
 
 
-def exact_history(
-    game: Game, strategy: Strategy, seed: int, rounds: int
-) -> list[tuple[tuple[Fraction, ...], Fraction]]:
-    """The points and losses of the first rounds of one trial, in an exact game."""
+def _exact_history(game: Game, seed: int, rounds: int) -> list[tuple[Point, Fraction]]:
+    """The points and losses of the first rounds of one trial of the two-point strategy, in an exact game."""
     nature = Random(f"nature {seed}")
-    member, learner, history = draw(game.weights, nature), BayesianLearner(game, strategy, seed), []
+    member, learner, history = draw(game.weights, nature), BayesianLearner(game, two_point, seed), []
     for _ in range(rounds):
         x, phase = learner.select(), learner.posterior.stage.phases[member]
         shock = phase.shocks[draw([shock.probability for shock in phase.shocks], nature)].size
@@ -111,17 +107,12 @@ def exact_history(
     return history
 
 
-def positions_in_large_games(effort: Effort) -> Iterator[Position]:
-    """Exact posteriors that the two-point strategy reaches in games with noise."""
+def into_large_games(_: Position, score: Score, effort: Effort) -> None:
+    """Goes on to exact posteriors that the two-point strategy reaches in games with noise."""
     for body in BOXES[: effort.pick(1, 3, 3)]:
         prior, horizon = noisy_cones(body), 1600
         game = exact_game(prior, horizon)
         for trial in range(effort.pick(1, 1, 20)):
-            history = exact_history(game, two_point, effort.seed_for(f"trial {trial}"), effort.pick(4, 4, 24))
+            history = _exact_history(game, effort.seed_for(f"trial {trial}"), effort.pick(4, 4, 24))
             for played in range(2, len(history) + 1, 2):
-                yield Position(prior, horizon, tuple(history[:played]))
-
-
-def into_large_games(_: Position, score: Score, effort: Effort) -> None:
-    for position in positions_in_large_games(effort):
-        score(position)
+                score(Position(prior, horizon, tuple(history[:played])))

@@ -2,6 +2,7 @@
 
 import math
 from fractions import Fraction
+from functools import cache
 
 from hypothesis import strategies as st
 
@@ -16,6 +17,7 @@ _BOXES = st.sampled_from(BOXES)
 _WEIGHTS = st.integers(1, 4)
 
 
+@cache
 def _shares(low: int, high: int, whole: int) -> st.SearchStrategy[Fraction]:
     return st.integers(low, high).map(lambda count: Fraction(count, whole))
 
@@ -48,13 +50,12 @@ def tilted_cones(draw: st.DrawFn, body: Box) -> Prior:
     return hard_priors.steady(body, losses, weights)
 
 
+@cache
 def kinks(body: Box) -> st.SearchStrategy[Prior]:
     """Nested kinks. Where the deep ones are rare, Step 1 has little to spare."""
     slopes = st.sampled_from((Fraction(1, 2), Fraction(3, 8), Fraction(1, 4)))
-    counts = (7, 5, 9, 3, 2) if body.dimension == 1 else (3, 2)
-    return st.builds(
-        hard_priors.nested_kinks, st.just(body), slopes, st.sampled_from(counts), st.sampled_from((3, 4, 2, 1))
-    )
+    counts = st.sampled_from((7, 5, 9, 3, 2) if body.dimension == 1 else (3, 2))
+    return st.builds(hard_priors.nested_kinks, st.just(body), slopes, counts, st.sampled_from((3, 4, 2, 1)))
 
 
 @st.composite
@@ -79,13 +80,16 @@ def coin_priors(draw: st.DrawFn) -> Prior:
 
 def priors(bodies: st.SearchStrategy[Box] = _BOXES) -> st.SearchStrategy[Prior]:
     """Priors without shocks or noise. Their game trees are small at any horizon."""
-    return bodies.flatmap(lambda body: tilted_cones(body) | kinks(body) | switches(body))
+    return bodies.flatmap(cache(lambda body: tilted_cones(body) | kinks(body) | switches(body)))
+
+
+_PRIORS = priors() | priors(st.just(UNIT_INTERVAL)) | kinks(UNIT_INTERVAL)
 
 
 @st.composite
 def positions(draw: st.DrawFn) -> Position:
     """Posteriors after up to three rounds, at horizons long enough that the two-point strategy must often explore."""
-    prior = draw(priors() | priors(st.just(UNIT_INTERVAL)) | kinks(UNIT_INTERVAL))
+    prior = draw(_PRIORS)
     body = prior.body
     assert isinstance(body, Box)
     horizon = draw(st.sampled_from({1: (10**6, 400, 100, 10**9), 2: (900, 400), 3: (400, 256)}[body.dimension]))

@@ -15,13 +15,7 @@ from verify.cases.definition import Score
 from verify.claims.codec import Data
 from verify.convex.instance import MOST_PIECES_OF_G, evident_floor
 from verify.convex.limits import MAX_DIMENSION, require_few_cells, require_modest
-from verify.convex.strategies import (
-    flat_bottoms,
-    max_affine_functions,
-    points_in,
-    polyhedral_bodies,
-    steep_walls,
-)
+from verify.convex.strategies import flat_bottoms, max_affine_functions, points_in, polyhedral_bodies, steep_walls
 from verify.convex.strategies.bodies import halved, vectors
 from verify.convex.worst_case_g.corner_cuts import CornerCut, corner_simplex, cube, hardest_cut
 from verify.convex.worst_case_g.envelope import Envelope

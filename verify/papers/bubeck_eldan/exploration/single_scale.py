@@ -103,9 +103,7 @@ def _build(kind: Kind, parameter: Parameters) -> SingleScale:
     # g passes through (x₁, height) and (α, bottom), and bends away from the chord between them.
     x1 = x0 if kind == "below" else alpha * (rising(parameter["crossing"], 12) % 1)
     bottom = -eps * (1 + falling(parameter["shallow"], 10))
-    drop = {"any": rising(parameter["drop"], 10), "crossing": Fraction(0), "below": falling(parameter["drop"], 10)}[
-        kind
-    ]
+    drop = Fraction(0) if kind == "crossing" else (rising if kind == "any" else falling)(parameter["drop"], 10)
     fall = f((x1,)) - bottom
     height, steepness = bottom + (1 - drop) * fall, fall / (alpha - x1)
     after = drop - 1 + 2 * parameter["bend after"]

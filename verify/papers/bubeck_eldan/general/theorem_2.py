@@ -10,7 +10,7 @@ from verify.papers.bubeck_eldan.general.information import regret_from_rounds
 from verify.papers.bubeck_eldan.general.strategy import EXPLORING, RANGES, RATIO, in_round, when_exploring
 from verify.papers.bubeck_eldan.general.two_point import NET
 from verify.papers.declaring import auxiliary, proved
-from verify.papers.steps import each
+from verify.papers.steps import ROUNDS, each
 
 BOUND = "133*n^11*log(T)^4*sqrt(T)/c^2"
 LARGEST = "72*n^(21/2)*log(T)^3/c^2"
@@ -31,7 +31,6 @@ arithmetic = auxiliary(
     source=PAPER.at("Theorem 2"),
 )
 
-ROUNDS = "t in 1..T"
 _EXPLOITS = each(f"{ROUNDS} if L[t] < 1/sqrt(T)", "r[t] <= L[t]")
 
 play = inequality(

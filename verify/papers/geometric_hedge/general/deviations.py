@@ -6,19 +6,14 @@ A conditional moment is given the sum so far. By the tower rule, moments that ar
 from verify.papers.declaring import proved
 from verify.papers.geometric_hedge import PAPER
 from verify.papers.geometric_hedge.general import martingales
-from verify.papers.steps import each
+from verify.papers.steps import POINTS, ROUNDS, each, over_rounds
 
-ROUNDS, POINTS = "t in 1..T", "k in 1..K"
 CONFIDENCE = ["n >= 1", "T >= 1", "0 < gamma < 1", "0 < delta < 1", "l = ln(1/delta)"]
 
 
 def so_far(term: str, last: str) -> str:
     """The sum of a term of the round t, over the rounds up to the last."""
     return f"sum({term.replace('[t', '[i')} for i in 1..{last})"
-
-
-def over_rounds(term: str) -> str:
-    return f"sum({term} for {ROUNDS})"
 
 
 def centred(term: str) -> str:

@@ -5,9 +5,9 @@ D is x[1], …, x[K], and p is the law of the draw. C⁻¹y is written as the w 
 
 from verify.papers.declaring import proved
 from verify.papers.geometric_hedge import PAPER
-from verify.papers.steps import each, exchange
+from verify.papers.steps import POINTS, each, exchange
 
-POINTS, ROWS, COLUMNS = "k in 1..K", "i in 1..n", "j in 1..n"
+ROWS, COLUMNS = "i in 1..n", "j in 1..n"
 ROUND = ["p in simplex(K)", "x[k] in reals(n)", "C in reals(n, n)", f"C == sum(p[k]*outer(x[k], x[k]) for {POINTS})"]
 INVERSE = ["M in reals(n, n)", "M*C == identity(n)"]
 SOLVED = ["y in reals(n)", "w in reals(n)", "C*w == y"]

@@ -7,19 +7,9 @@ from functools import partial
 
 from verify.papers.declaring import proved
 from verify.papers.geometric_hedge import PAPER
-from verify.papers.geometric_hedge.general.estimates import (
-    POINTS,
-    ROUND,
-    ROWS,
-    SECOND_MOMENT,
-    SOLVED,
-    SPANNER,
-    explored,
-    form,
-    image,
-    mean,
-)
-from verify.papers.steps import each, exchange
+from verify.papers.geometric_hedge.general import estimates
+from verify.papers.geometric_hedge.general.estimates import ROUND, ROWS, SECOND_MOMENT, SOLVED, form, image, mean
+from verify.papers.steps import POINTS, each, exchange
 
 general = partial(proved, source=PAPER.at("§3.2.1"))
 
@@ -166,10 +156,10 @@ short_vectors = general(
 range_in_any_basis = general(
     "ghp/y-range/general/any-basis",
     f"all(abs(Y[k]) <= n^2/sqrt(gamma) and abs(Y[k] - mu) <= 2*n^2/sqrt(gamma) for {POINTS})",
-    given=[*AT_THE_MEAN, *SPANNER, *_Y, *each(POINTS, "norm(x[k])^2 <= n")],
+    given=[*AT_THE_MEAN, *estimates.SPANNER, *_Y, *each(POINTS, "norm(x[k])^2 <= n")],
     uses=[
         (form_at_mean, "w = w"),
-        (explored, "w = w"),
+        (estimates.explored, "w = w"),
         (short_vectors, "x = x[k]; g = g[k]"),
     ],
     steps=[

@@ -7,9 +7,9 @@ takes them to be finite, as they are: Z is bounded.
 
 from verify.papers.declaring import proved
 from verify.papers.geometric_hedge import PAPER
-from verify.papers.steps import each
+from verify.papers.steps import ROUNDS, each
 
-ROUNDS, TIMES = "t in 1..T", "t in 0..T"
+TIMES = "t in 0..T"
 WALK = [
     "T >= 1",
     "S[0] == 0",

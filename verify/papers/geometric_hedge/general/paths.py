@@ -6,17 +6,16 @@ weights of the spanner, which are 1/n on the basis, are s. Lines 2, 4 and 9 of t
 
 from functools import partial
 
-from verify.papers.declaring import auxiliary
+from verify.papers.declaring import auxiliary, proved
 from verify.papers.geometric_hedge import PAPER
 from verify.papers.geometric_hedge.general import deviations, potential
-from verify.papers.geometric_hedge.general.deviations import POINTS, ROUNDS, SHORTFALL, WORST_SHORTFALL, over_rounds
-from verify.papers.geometric_hedge.general.potential import total
-from verify.papers.steps import each, exchange
+from verify.papers.geometric_hedge.general.deviations import SHORTFALL, WORST_SHORTFALL
+from verify.papers.steps import POINTS, ROUNDS, each, exchange, over_points, over_rounds
 
 step = partial(auxiliary, source=PAPER.at("§3.3"))
 
 OPTIMISTIC = "(u[t, k] + alpha/sqrt(T)*v[t, k])"
-WEIGHT = total("w[t, k]")
+WEIGHT = over_points("w[t, k]")
 UPDATE = [
     "c > 0",
     *each(POINTS, "w[1, k] == c"),
@@ -29,7 +28,7 @@ BEST_GAIN = f"max({over_rounds('m[t, k]')} for {POINTS})"
 RARELY_SHORT = each(POINTS, f"{over_rounds(SHORTFALL)} <= b")
 POSITIVE = [*each(POINTS, *each("t in 1..T + 1", "w[t, k] > 0")), *each("t in 1..T + 1", "W[t] > 0")]
 
-growth = step(
+growth = proved(
     "ghp/eq-16/repaired/general",
     f"W[1] > 0 and W[T + 1] > 0 and {GROWTH} >= eta*({BEST_GAIN} - b) - ln(K)",
     given=["T >= 1", "K >= 1", "eta > 0", TOTAL_WEIGHT, *UPDATE, *RARELY_SHORT],
@@ -51,14 +50,15 @@ growth = step(
     ],
     title="(16) with W_{T+1}, from the update rule, wherever no point's optimistic estimate falls short by more than b",
     source=PAPER.at("(16)"),
-    ours=False,
 )
 
-TRACE = each(ROUNDS, f"{total('p[t, k]*v[t, k]')} <= n")
-MEAN, MEAN_SQUARE = total("p[t, k]*u[t, k]"), total("p[t, k]*u[t, k]^2")
-_MEAN_V, _SQUARE_V = total("p[t, k]*v[t, k]"), total("p[t, k]*v[t, k]^2")
-_SPANNER = total(f"s[k]*{OPTIMISTIC}")
-_ROUND = total(f"p[t, k]*({OPTIMISTIC} + 2*eta*(u[t, k]^2 + (alpha/sqrt(T))^2*v[t, k]^2))") + f" - gamma*{_SPANNER}"
+TRACE = each(ROUNDS, f"{over_points('p[t, k]*v[t, k]')} <= n")
+MEAN, MEAN_SQUARE = over_points("p[t, k]*u[t, k]"), over_points("p[t, k]*u[t, k]^2")
+_MEAN_V, _SQUARE_V = over_points("p[t, k]*v[t, k]"), over_points("p[t, k]*v[t, k]^2")
+_SPANNER = over_points(f"s[k]*{OPTIMISTIC}")
+_ROUND = (
+    over_points(f"p[t, k]*({OPTIMISTIC} + 2*eta*(u[t, k]^2 + (alpha/sqrt(T))^2*v[t, k]^2))") + f" - gamma*{_SPANNER}"
+)
 OTHER_TERMS = "alpha*n*sqrt(T) + 2*alpha^2*eta*n^3/gamma"
 _TERMS = f"{over_rounds(MEAN)} + 2*eta*{over_rounds(MEAN_SQUARE)} + {OTHER_TERMS}"
 RATES = ["n >= 1", "T >= 1", "K >= 1", "0 < gamma < 1", "eta > 0", "3*n^2*eta <= gamma", "0 < alpha <= 2*sqrt(T)"]
@@ -74,7 +74,7 @@ exponent = step(
 
 spanner_term = step(
     "ghp/theorem-2.1/general/spanner",
-    f"{over_rounds(total('s[k]*z[t, k]'))} >= -b",
+    f"{over_rounds(over_points('s[k]*z[t, k]'))} >= -b",
     given=[
         "T >= 1",
         "s in simplex(K)",
@@ -83,8 +83,8 @@ spanner_term = step(
     ],
     steps=[
         *each(POINTS, f"{over_rounds('z[t, k]')} >= -b"),
-        f"{total('s[k]*' + over_rounds('z[t, k]'))} >= -b*{total('s[k]')}",
-        *exchange(total("s[k]*z[t, k]"), ROUNDS, "s[k]*z[t, k]", POINTS, "s[k]*" + over_rounds("z[t, k]"))[1:],
+        f"{over_points('s[k]*' + over_rounds('z[t, k]'))} >= -b*{over_points('s[k]')}",
+        *exchange(over_points("s[k]*z[t, k]"), ROUNDS, "s[k]*z[t, k]", POINTS, "s[k]*" + over_rounds("z[t, k]"))[1:],
     ],
     title="The spanner's term in (7) costs no more than the optimistic estimates z fall short of the gains m",
 )

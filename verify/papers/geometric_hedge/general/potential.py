@@ -7,29 +7,22 @@ from functools import partial
 
 from verify.papers.declaring import proved
 from verify.papers.geometric_hedge import PAPER
-from verify.papers.steps import each
+from verify.papers.steps import POINTS, ROUNDS, each, over_points
 
 general = partial(proved, source=PAPER.at("§3.2"))
 
-POINTS, ROUNDS = "k in 1..K", "t in 1..T"
 RATES = ["0 < gamma < 1", "eta > 0", "K >= 1", "s in simplex(K)"]
 
 
-def total(term: str) -> str:
-    return f"sum({term} for {POINTS})"
-
-
 DEFINITIONS = [
-    f"W[t] = {total('w[t, k]')}",
+    f"W[t] = {over_points('w[t, k]')}",
     "z[t, k] = u[t, k] + a*v[t, k]",
     "y[t, k] = 2*eta*(u[t, k]^2 + a^2*v[t, k]^2)",
-    f"B[t] = {total('p[t, k]*(z[t, k] + y[t, k])')} - gamma*{total('s[k]*z[t, k]')}",
+    f"B[t] = {over_points('p[t, k]*(z[t, k] + y[t, k])')} - gamma*{over_points('s[k]*z[t, k]')}",
 ]
-ROUND = [
-    *each(POINTS, "p[t, k] == (1 - gamma)*w[t, k]/W[t] + gamma*s[k]", "eta*z[t, k] <= 1"),
-]
-GROWN = total("w[t, k]*exp(eta*z[t, k])")
-EXPANDED = total("w[t, k]*(1 + eta*(z[t, k] + y[t, k]))")
+ROUND = each(POINTS, "p[t, k] == (1 - gamma)*w[t, k]/W[t] + gamma*s[k]", "eta*z[t, k] <= 1")
+GROWN = over_points("w[t, k]*exp(eta*z[t, k])")
+EXPANDED = over_points("w[t, k]*(1 + eta*(z[t, k] + y[t, k]))")
 GROWTH = [
     "W[t] > 0",
     *each(
@@ -38,11 +31,11 @@ GROWTH = [
         "exp(eta*z[t, k]) <= 1 + eta*(z[t, k] + y[t, k])",
     ),
     f"{GROWN} <= {EXPANDED}",
-    f"{EXPANDED} == {total('w[t, k]')} + eta*{total('w[t, k]*(z[t, k] + y[t, k])')}",
-    f"(1 - gamma)/W[t]*{total('w[t, k]*(z[t, k] + y[t, k])')}"
-    f" + gamma*{total('s[k]*(z[t, k] + y[t, k])')} == {total('p[t, k]*(z[t, k] + y[t, k])')}",
-    f"{total('s[k]*z[t, k]')} <= {total('s[k]*(z[t, k] + y[t, k])')}",
-    f"(1 - gamma)/W[t]*{total('w[t, k]*(z[t, k] + y[t, k])')} <= B[t]",
+    f"{EXPANDED} == {over_points('w[t, k]')} + eta*{over_points('w[t, k]*(z[t, k] + y[t, k])')}",
+    f"(1 - gamma)/W[t]*{over_points('w[t, k]*(z[t, k] + y[t, k])')}"
+    f" + gamma*{over_points('s[k]*(z[t, k] + y[t, k])')} == {over_points('p[t, k]*(z[t, k] + y[t, k])')}",
+    f"{over_points('s[k]*z[t, k]')} <= {over_points('s[k]*(z[t, k] + y[t, k])')}",
+    f"(1 - gamma)/W[t]*{over_points('w[t, k]*(z[t, k] + y[t, k])')} <= B[t]",
     f"{EXPANDED}/W[t] <= 1 + eta/(1 - gamma)*B[t]",
 ]
 
@@ -85,7 +78,7 @@ summed = general(
     title="(7) with the spanner's term, from the update rule, for any exponents ηz ≤ 1",
 )
 
-SQUARES, VARIANCES = (f"sum({total(f'p[t, k]*{term}')} for {ROUNDS})" for term in ("v[t, k]^2", "v[t, k]"))
+SQUARES, VARIANCES = (f"sum({over_points(f'p[t, k]*{term}')} for {ROUNDS})" for term in ("v[t, k]^2", "v[t, k]"))
 
 fourth_term = general(
     "ghp/term-4/general",
@@ -94,10 +87,12 @@ fourth_term = general(
         "gamma > 0",
         "eta > 0",
         "T >= 1",
-        *each(ROUNDS, f"{total('p[t, k]*v[t, k]')} <= n", *each(POINTS, "p[t, k] >= 0", "0 <= v[t, k] <= n^2/gamma")),
+        *each(
+            ROUNDS, f"{over_points('p[t, k]*v[t, k]')} <= n", *each(POINTS, "p[t, k] >= 0", "0 <= v[t, k] <= n^2/gamma")
+        ),
     ],
     steps=[
-        *each(ROUNDS, f"{total('p[t, k]*v[t, k]^2')} <= n^2/gamma*{total('p[t, k]*v[t, k]')}"),
+        *each(ROUNDS, f"{over_points('p[t, k]*v[t, k]^2')} <= n^2/gamma*{over_points('p[t, k]*v[t, k]')}"),
         f"{SQUARES} <= n^2/gamma*{VARIANCES}",
         f"{VARIANCES} <= n*T",
     ],

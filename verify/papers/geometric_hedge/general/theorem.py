@@ -3,61 +3,44 @@
 All that it assumes is about one round, and is stated by the claims that search that round.
 """
 
+from functools import partial
+
 from verify import Claim, inequality
 from verify.papers.declaring import auxiliary, proved
-from verify.papers.geometric_hedge import PAPER
+from verify.papers.geometric_hedge import PAPER, plugging_in
 from verify.papers.geometric_hedge.general import deviations, paths
-from verify.papers.geometric_hedge.general.deviations import FIRST_BOUND, THIRD_BOUND, WORST_SHORTFALL, over_rounds
-from verify.papers.geometric_hedge.general.potential import total
-from verify.papers.geometric_hedge.plugging_in import (
-    ALPHA,
-    EXCESS_IN_FIRST,
-    GAMMA_TERMS,
-    POINTS,
-    RANGES,
-    SMALL_ALPHA,
-    STEPS,
-    alpha_choice,
-    bound,
-)
+from verify.papers.geometric_hedge.general.deviations import FIRST_BOUND, THIRD_BOUND, WORST_SHORTFALL
+from verify.papers.geometric_hedge.plugging_in import ALPHA, RANGES, SMALL_ALPHA, bound
+from verify.papers.steps import over_points, over_rounds
 
-SOURCE = PAPER.at("§3.3")
+step = partial(auxiliary, source=PAPER.at("§3.3"))
+
 _THIRD_TERM = "2*eta*n*T + 2*eta*sqrt(2*l)*sqrt(T)*n^2/gamma"
 TOTAL = "w + ln(D)/eta + r_1 + r_3 + r + T*gamma"
 
 PARAMETERS = [*RANGES, ALPHA, "gamma = 3*n^(3/2)*sqrt(L)/(2*sqrt(T))", "eta = gamma/(3*n^2)"]
 TUNED = [
     *PARAMETERS,
-    POINTS,
+    plugging_in.POINTS,
     SMALL_ALPHA,
     "w = alpha*sqrt(T)",
     "r = alpha*n*sqrt(T) + 2*alpha^2*eta*n^3/gamma",
     "r_1 = (n + 1)*sqrt(2*T*l) + 8/3*l*n^2*gamma^(-1/2)",
     f"r_3 = {_THIRD_TERM}",
 ]
-BEFORE_TUNING = [
-    "alpha*sqrt(T) + alpha*n*sqrt(T)",
-    "ln(D)/eta",
-    "(n + 1)*sqrt(2*T*l)",
-    "8/3*l*n^2*gamma^(-1/2)",
-    "2*eta*n*T",
-    "2*eta*sqrt(2*l)*sqrt(T)*n^2/gamma",
-    "2*alpha^2*eta*n^3/gamma",
-    "T*gamma",
-]
-SUBSTITUTIONS = [f"{term} <= {printed}" for term, (_, printed) in zip(BEFORE_TUNING, GAMMA_TERMS, strict=True)]
+_BEFORE_TUNING = [term.replace("gamma*G_max", "T*gamma") for term, _ in plugging_in.ETA_ALPHA_TERMS]
+SUBSTITUTIONS = [f"{term} <= {last}" for term, (_, last) in zip(_BEFORE_TUNING, plugging_in.GAMMA_TERMS, strict=True)]
 
-arithmetic = auxiliary(
+arithmetic = step(
     "ghp/theorem-2.1/general/arithmetic",
     f"{TOTAL} <= {bound()}",
     given=TUNED,
     integers=["n", "T", "D"],
-    steps=[*SUBSTITUTIONS, *STEPS, *EXCESS_IN_FIRST],
+    steps=[*SUBSTITUTIONS, *plugging_in.STEPS, *plugging_in.EXCESS_IN_FIRST],
     title="§3.3: with the theorem's parameters and its lemmas' bounds, their total is at most the theorem's bound",
-    source=SOURCE,
 )
 
-union = auxiliary(
+union = step(
     "ghp/theorem-2.1/general/union",
     "P(R <= b) >= 1 - 4*delta",
     given=[
@@ -70,11 +53,10 @@ union = auxiliary(
     ],
     random=["R", "X", "Y", "Z"],
     title="§3.3: three likely events bound the regret, by the union bound",
-    source=SOURCE,
 )
 
 RANDOM = ["m", "u", "v", "w", "p", "g", "q"]
-MEANS = [f"Y[t] = {paths.MEAN}", f"Q[t] = {paths.MEAN_SQUARE}", f"mu[t] = {total('p[t, k]*m[t, k]')}"]
+MEANS = [f"Y[t] = {paths.MEAN}", f"Q[t] = {paths.MEAN_SQUARE}", f"mu[t] = {over_points('p[t, k]*m[t, k]')}"]
 REGRET = f"{paths.BEST_GAIN} - {over_rounds('g[t]')}"
 _AT_AN_OUTCOME = "; ".join(f"{name}[t, k] = {name}[t, k]" for name in "muvwp")
 _DEVIATIONS = f"{FIRST_BOUND} + {_THIRD_TERM} + alpha*sqrt(T)"
@@ -82,7 +64,7 @@ _DEVIATIONS = f"{FIRST_BOUND} + {_THIRD_TERM} + alpha*sqrt(T)"
 
 def _any_parameters() -> Claim:
     """Not listed in the catalogue, where checking it would repeat nearly all of checking the theorem."""
-    return auxiliary(
+    return step(
         "ghp/theorem-2.1/general/any-parameters",
         f"P({REGRET} <= b) >= 1 - 4*delta",
         given=[
@@ -114,17 +96,15 @@ def _any_parameters() -> Claim:
             ),
         ],
         title="The regret of Algorithm 1 with any α, γ and η that the repaired lemmas allow",
-        source=SOURCE,
     )
 
 
-signs = auxiliary(
+signs = step(
     "ghp/theorem-2.1/general/signs",
     "alpha > 0 and gamma > 0 and eta > 0 and 3*n^2*eta <= gamma",
     given=PARAMETERS,
     steps=["l > 0", "L > 0", "ln(T) >= 0", "ln(T) + l + n/2*L > 0"],
     title="The theorem's parameters are positive",
-    source=SOURCE,
 )
 
 draws = inequality(
@@ -163,7 +143,7 @@ theorem = proved(
         "ghp/eq-14",
         draws,
         (signs, "n = n"),
-        (alpha_choice, "D = K"),
+        (plugging_in.alpha_choice, "D = K"),
         (arithmetic, "D = K"),
         (_any_parameters(), f"b = {bound()}"),
     ],

@@ -1,6 +1,5 @@
 """Probabilities in long games, estimated from random plays. An estimate can cast doubt, but never refutes."""
 
-import math
 from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
@@ -14,6 +13,7 @@ from verify.maths.reals import Real, ball
 from verify.papers.geometric_hedge.support.confidence_levels import MatchWithDelta
 from verify.papers.geometric_hedge.support.trees import Event, Tree
 from verify.support.effort import Effort
+from verify.support.estimates import share_interval
 from verify.trials.rounds.games import Match, Sample
 from verify.trials.rounds.long_games import float_sides, long_matches, picked
 from verify.trials.rounds.replay import AS_PRINTED, GameConstants, Round, Rules, State
@@ -55,9 +55,11 @@ class Plays:
         room = (sides[:, 1] - sides[:, 0]) / np.abs(sides).max(axis=1).clip(min=1e-300)
         least_room = room.min(axis=0)
         # Rounding must not turn a tie into a failure.
-        share = float((least_room < -1e-9).mean())
+        share = (failures := int((least_room < -1e-9).sum())) / self.trials
         name = f"the share of failures{about}, in {self.trials} plays"
-        claimed = at_most(Estimate(share, _error_of_share(share, self.trials)), allowed, name)
+        # Unlike a multiple of the standard error, Wilson's interval is not 0 when nothing was seen.
+        low, high = share_interval(failures, self.trials, STANDARD_ERRORS)
+        claimed = at_most(Estimate(share, max(share - low, high - share)), allowed, name)
 
         place = int(float(ball(allowed)) * self.trials)
         if place >= self.trials or least_room[play := least_room.argsort()[place]] <= 0:
@@ -67,13 +69,6 @@ class Plays:
             Estimate(float(side[play]), float(side.std() + 1e-9 * abs(side[play]))) for side in sides[closest]
         )
         return [claimed, at_most(small, large, f"{relations[closest].name}, at the quantile of {self.trials} plays")]
-
-
-def _error_of_share(share: float, trials: int) -> float:
-    """The distance to the farther end of Wilson's interval, which is not 0 when nothing was seen."""
-    weight = STANDARD_ERRORS**2 / trials
-    half_width = math.sqrt(weight * share * (1 - share) + weight**2 / 4)
-    return (weight * abs(0.5 - share) + half_width) / (1 + weight)
 
 
 Outcomes = Tree | Plays

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from hypothesis import strategies as st
 
-from bandit_algorithms.rationals import dot
+from bandit_algorithms.rationals import dot, point
 from verify.papers.geometric_hedge.support.confidence_levels import MatchWithDelta
 from verify.papers.geometric_hedge.support.martingales import Step, Walk
 from verify.papers.geometric_hedge.support.trees import node_count
@@ -21,24 +21,7 @@ from verify.trials.rounds.strategies import (
     largest_alpha,
 )
 
-DELTAS = [
-    Fraction(word)
-    for word in [
-        "1/10",
-        "1/5",
-        "3/10",
-        "49/100",
-        "13/20",
-        "9/10",
-        "99/100",
-        "1/20",
-        "1/100",
-        "1e-3",
-        "1e-5",
-        "1e-9",
-        "1e-25",
-    ]
-]
+DELTAS = point("1/10", "1/5", "3/10", "0.49", "0.65", "0.9", "0.99", "1/20", "1/100", "1e-3", "1e-5", "1e-9", "1e-25")
 
 
 @st.composite
@@ -57,7 +40,7 @@ def contrary_histories(draw: st.DrawFn) -> History:
     gains = draw(gain_menus(draw(st.integers(2, 4)), 1))
     decisions = draw(decision_sets(gains, 1, points=(2, 4), coordinates="-1 1/2 -1 1", scales=[1], clustered=[False]))
     game = TunedGame(decisions, 1, draw(fractions_in("1/10 1/2 1/5 1/100")), draw(fractions_in("1/100 1/10 1/100 1")))
-    paying = [point for point in decisions.listed if dot(gains[0], point) > 0]
+    paying = [x for x in decisions.listed if dot(gains[0], x) > 0]
     return History(game, (Turn(gains[0], min(paying, key=sum)),))
 
 

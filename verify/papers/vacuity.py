@@ -27,14 +27,16 @@ def where_informative(bound: Bound, constants: Mapping[str, Fraction]) -> list[E
     rows = tuple((str(n), *(f"{informative_from(bound, c, n):.3g}" for c in constants.values())) for n in DIMENSIONS)
     starts = {n: informative_from(bound, Fraction(1), n) for n in DIMENSIONS}
     horizons = [10**k for k in range(1, len(str(max(starts.values()))) + 3)]
-    x = tuple(map(float, horizons))
-    shares = (
-        Series(f"n = {n}: {start:.2g}", x, tuple(float(bound(Fraction(1), n, t) / t) for t in horizons))
-        for n, start in starts.items()
-    )
-    title = "With c = 1, the bound says nothing until the horizon given for each n, where it falls below T"
-    trivial = Series("bound = T", (x[0], x[-1]), (1.0, 1.0), "dashed")
-    return [
-        Table("The T from which the bound is below T", ("n", *constants), rows),
-        Plot(title, "horizon T", "bound / T", (*shares, trivial), log_x=True, log_y=True),
+    bounds = {f"n = {n}: {start:.2g}": {t: bound(Fraction(1), n, t) for t in horizons} for n, start in starts.items()}
+    return [Table("The T from which the bound is below T", ("n", *constants), rows), vacuity_plot("c = 1", bounds)]
+
+
+def vacuity_plot(parameters: str, bounds: Mapping[str, Mapping[int, arb | float]]) -> Plot:
+    """Each bound by horizon, under a label that gives the horizon at which it falls below T."""
+    shares = [
+        Series(label, tuple(map(float, values)), tuple(float(bound / t) for t, bound in values.items()))
+        for label, values in bounds.items()
     ]
+    trivial = Series("bound = T", (shares[0].x[0], shares[0].x[-1]), (1.0, 1.0), "dashed")
+    title = f"With {parameters}, the bound says nothing until the horizon given for each n, where it falls below T"
+    return Plot(title, "horizon T", "bound / T", (*shares, trivial), log_x=True, log_y=True)
