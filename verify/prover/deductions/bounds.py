@@ -9,7 +9,7 @@ from verify.claims import deductions as rule
 from verify.maths.definedness import partial_operations
 from verify.maths.printing import to_text
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Relation, Sign, Variable
-from verify.maths.walking import body_at, children, negate
+from verify.maths.walking import body_at, children, negate, substitute
 from verify.prover.deductions.algebra import atoms_of, call, offset, rational, sub
 from verify.prover.deductions.frames import Facts, Reason
 from verify.prover.deductions.induction import by_growing, induction_to
@@ -39,7 +39,13 @@ def signs(task: Task, atoms: Facts) -> Iterator[Expression]:
     for binder in live(task, atoms, "sum", "E", "prod", "max", "min"):
         if len(binder.ends) != 1 or task.frame.knows(Apply("finite", (binder,))):
             work = partial(_signs, task.alone, binder, key(binder) in delicate)
-            yield from task.frame.search.once(key(with_ends(binder, 0, 0)), work)
+            yield from task.frame.search.once(_family_of(task, binder), work)
+
+
+def _family_of(task: Task, binder: Binder) -> str:
+    """The same for all its ends and fixed indices. Work on its terms fixes a new index, and may meet it again there."""
+    fixed = {name: Variable("#") for frame in task.frame.chain for name in frame.names}
+    return key(substitute(with_ends(binder, 0, 0), fixed))
 
 
 def _operations(term: Expression) -> Iterator[Expression]:
@@ -88,7 +94,7 @@ def extremes(task: Task, atoms: Facts) -> Iterator[Expression]:
     present = live(task, atoms, "max", "min")
     for extreme in present:
         yield from instances(task, atoms, of=task.alone.take(rule.Extremum(to_text(extreme))) or ())
-        yield from task.frame.search.once(key(with_ends(extreme, 0, 0)), partial(_among, task.alone, extreme, present))
+        yield from task.frame.search.once(_family_of(task, extreme), partial(_among, task.alone, extreme, present))
 
 
 def _among(task: Task, extreme: Binder, present: list[Binder]) -> Iterator[Expression]:
