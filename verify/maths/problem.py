@@ -98,16 +98,19 @@ def read_sequent(statement: InequalityStatement) -> Sequent:
         name: replace(x, kind="integer") if name in statement.integers and x.kind == "real" else x
         for name, x in coordinates.symbols.items()
     }
-    integers = integer_names(symbols)
-    for name in sorted(statement.integers, key=[*values, *statement.integers].index):
+    # A name that occurs only in a definition that is not used is no symbol, and its declaration says nothing.
+    occurring = [name for name in statement.integers if name in symbols or name in reading.definitions]
+    idle = set(statement.integers).difference(occurring)
+    integers = integer_names(symbols).union(idle, (f"{name}[]" for name in idle))
+    for name in sorted(occurring, key=[*values, *occurring].index):
         defined = reading.definitions.get(name)
         whole_by_form = name in values or (defined and always_integer(defined.body, {*integers, *defined.parameters}))
         if name in values and not always_integer(values[name], integers):
             conditions.append(integrality(values[name]))
         elif not (whole_by_form or integers & {name, f"{name}[]"}):
             raise BadInput(f"{name:.80} is declared an integer, but is no number or unknown family of the claim")
-    if missing := set(statement.random) - symbols.keys():
-        raise BadInput(f"{min(missing):.80} is declared random, but is defined or does not occur")
+    if misdeclared := reading.definitions.keys() & statement.random:
+        raise BadInput(f"{min(misdeclared):.80} is declared random, but is defined")
     if not all(
         always_integer(size, integers) and not set(variables_of(size)) & set(statement.random) for size in sizes
     ):

@@ -181,3 +181,12 @@ def test_the_union_bound_needs_no_citation():
 def test_a_condition_on_every_outcome_holds_of_the_expectations():
     given = ["Z >= k*Y - c*R + h - p*U - q*V", "E(U) == 0", "E(V) == 0"]
     assert certify("E(Z) >= k*E(Y) - c*E(R) + h", given=given, random=list("ZYRUV")).verdict == "proved"
+
+
+@pytest.mark.parametrize("kind", ["random", "integers"])
+def test_a_declared_name_may_occur_only_in_a_definition_that_the_hypotheses_do_not_use(kind):
+    given = ["b[t] = 2*F[t]", "c >= 2"]
+    lemma = assumed("R <= c", given="c >= 1")
+    theorem = certify("R + b[1] <= c + b[1]", given=given, uses=lemma, **{kind: "F"})
+    assert theorem.verdict == "proved"
+    assert len(theorem.evidence.hypotheses) == 1
