@@ -54,3 +54,11 @@ def test_names_are_shared_between_the_texts():
 def test_refuses_and_says_why(claim, given, integers, says):
     with pytest.raises(BadInput, match=says):
         read(claim, *given, integers=tuple(integers))
+
+
+def test_a_step_is_read_the_same_whatever_was_read_before_it():
+    theorem = ("sum(a[t] for t in 1..T) >= 0", ("a[t] >= 0", "x > 0"))
+    assert len(read_typed(Typed(*theorem, steps=("all(x^+ >= 0 for k in 1..T)",))).conventions) > len(
+        read_typed(Typed(*theorem, steps=("x >= 0",))).conventions
+    )
+    assert read_typed(Typed(*theorem, steps=("a[t] >= -x",))).steps == ("all(a[t] >= -x for t in 1..T)",)

@@ -211,8 +211,10 @@ def _free_in(given: Expression | Definition) -> set[str]:
     return set() if is_declaration(given) else {*variables_of(given)}
 
 
-def free_and_whole_names(terms: Sequence[Expression], definitions: Sequence[Definition]) -> tuple[list[str], set[str]]:
+def free_and_whole_names(statement: Sequence[Expression | Definition]) -> tuple[list[str], set[str]]:
     """The names in a statement, and those of them that must be integers."""
+    terms = [x for x in statement if not isinstance(x, Definition)]
+    definitions = [x for x in statement if isinstance(x, Definition)]
     names: list[str] = []
     for term in terms:
         names += (

@@ -1,9 +1,11 @@
 """From a claim and its conditions as typed to a statement in the strict grammar."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import replace
-from functools import lru_cache
+from collections.abc import Iterator, Sequence
+from copy import copy
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from typing import TypeVar
 
 from verify.claims.errors import BadInput, located
 from verify.claims.inequalities import InequalityStatement
@@ -31,6 +33,8 @@ from verify.syntax.typed import Read, Typed
 from verify.syntax.usage import name_gradients
 from verify.syntax.vocabulary import Vocabulary
 
+T = TypeVar("T")
+
 
 @lru_cache(maxsize=4_000)
 def read_typed(typed: Typed) -> Read:
@@ -41,7 +45,7 @@ def read_typed(typed: Typed) -> Read:
     if sum(map(len, texts)) > 2 * MAX_LENGTH:
         raise BadInput(f"a claim with its conditions and steps may have at most {2 * MAX_LENGTH:,} characters")
     with depth_limit():
-        return _read(typed)
+        return _read(replace(typed, steps=())).with_steps(typed.steps)
 
 
 def read_name(text: str) -> str:
@@ -59,7 +63,57 @@ def _names(texts: Sequence[str], place: str) -> set[str]:
         return {read_name(word) for text in texts for word in re.findall(r"(?:\{[^{}]*\}|[^\s,;])+", text)}
 
 
-def _read(typed: Typed) -> Read:
+@dataclass(frozen=True)
+class _Statement:
+    """With all that its reading found out, in which steps are then read."""
+
+    statement: InequalityStatement
+    terms: list[Expression | Definition]
+    algebra: Algebra
+    quantifier: Quantifier
+
+    def with_steps(self, texts: Sequence[str]) -> Read:
+        """The reading of a step takes notes, so it works on copies."""
+        known, algebra, quantifier = self.quantifier.reader, copy(self.algebra), copy(self.quantifier)
+        reader = quantifier.reader = TermReader(_copied(known.vocabulary))
+        reader.notes = algebra.notes = _copied(known.notes)
+        quantifier.ranges = _copied(quantifier.ranges)
+        sources = (Source(text, f"step {number}") for number, text in enumerate(texts, 1))
+        steps = [step for source in sources for step in self._step(algebra, quantifier, source)]
+        sense.note_conventions(reader, [x for x in self.terms if not isinstance(x, Definition)])
+        return Read(self.statement, tuple(map(to_text, steps)), tuple(reader.notes.conventions))
+
+    @cached_property
+    def _names(self) -> list[str]:
+        return sense.free_and_whole_names(self.terms)[0]
+
+    def _step(self, algebra: Algebra, quantifier: Quantifier, source: Source) -> Iterator[Expression]:
+        reader, known = quantifier.reader, quantifier.reader.vocabulary
+        row = parse(source, {name for name in known.integers if "_" not in name})
+        name_gradients([row])
+        survey([row], known, known.names - {name for name in known.names if len(name) == 1})
+        for link in _links(reader, row):
+            if is_note(link.term):
+                raise error_at(link.item, "a step must be a relation such as a <= b")
+            with located(f"in {source.place}"):
+                term = algebra.typed(sense.renamed(link.term, reader.notes.renamed))
+                terms = quantifier.step(replace(link, term=term))
+            for name in sense.free_and_whole_names(terms)[0]:
+                if name not in self._names:
+                    listed = ", ".join(sorted(self._names))
+                    raise error_at(link.item, f"unknown name {name}: the variables here are {listed}")
+            yield from terms
+
+
+def _copied(state: T) -> T:
+    """With sets and dictionaries of its own."""
+    other = copy(state)
+    vars(other).update({name: x.copy() for name, x in vars(state).items() if isinstance(x, set | dict)})
+    return other
+
+
+@lru_cache(maxsize=64)
+def _read(typed: Typed) -> _Statement:
     integers, random = _names(typed.integers, "the integers"), _names(typed.random, "the random variables")
     declared = {*integers, *random}
     vocabulary = Vocabulary(integers=integers, random=random)
@@ -91,12 +145,7 @@ def _read(typed: Typed) -> Read:
     quantifier = Quantifier(reader, claim, given, defined)
     goals, conditions = quantifier.statement()
     sense.check_indices(goals, conditions)
-    statement = _statement(reader, goals, conditions, notes)
-    steps: list[Expression] = []
-    for number, text in enumerate(typed.steps, 1):
-        steps += _step(reader, algebra, quantifier, Source(text, f"step {number}"), [*goals, *conditions])
-    sense.note_conventions(reader, [*goals, *(x for x in conditions if not isinstance(x, Definition))])
-    return Read(statement, tuple(map(to_text, steps)), tuple(reader.notes.conventions))
+    return _Statement(_statement(reader, goals, conditions, notes), [*goals, *conditions], algebra, quantifier)
 
 
 def _links(reader: Reader, row: Row) -> list[Link]:
@@ -133,7 +182,7 @@ def _statement(
     defined = {head_of(x.head)[0]: x for x in conditions if isinstance(x, Definition)}
     terms = [*goals, *(x for x in conditions if not isinstance(x, Definition))]
     real = {head_of(name)[0] for x in notes for name in operands(x.term, "real")}
-    names, whole = sense.free_and_whole_names(terms, list(defined.values()))
+    names, whole = sense.free_and_whole_names([*goals, *conditions])
     integers = sense.declared_names(reader, reader.vocabulary.integers, names, "an integer")
     random = sense.declared_names(reader, reader.vocabulary.random, names, "random")
     for name in sorted((whole | reader.notes.whole) & {*names} - integers - real - defined.keys()):
@@ -150,31 +199,3 @@ def _statement(
     )
     read_sequent(statement)
     return statement
-
-
-def _step(
-    reader: Reader,
-    algebra: Algebra,
-    quantifier: Quantifier,
-    source: Source,
-    statement: Sequence[Expression | Definition],
-) -> list[Expression]:
-    known = reader.vocabulary
-    row = parse(source, {name for name in known.integers if "_" not in name})
-    name_gradients([row])
-    survey([row], known, known.names - {name for name in known.names if len(name) == 1})
-    links = _links(reader, row)
-    names, _ = sense.free_and_whole_names(
-        [x for x in statement if not isinstance(x, Definition)], [x for x in statement if isinstance(x, Definition)]
-    )
-    steps = []
-    for link in links:
-        if is_note(link.term):
-            raise error_at(link.item, "a step must be a relation such as a <= b")
-        with located(f"in {source.place}"):
-            terms = quantifier.step(replace(link, term=algebra.typed(sense.renamed(link.term, reader.notes.renamed))))
-        for name in sense.free_and_whole_names(terms, [])[0]:
-            if name not in names:
-                raise error_at(link.item, f"unknown name {name}: the variables here are {', '.join(sorted(names))}")
-        steps += terms
-    return steps
