@@ -43,7 +43,9 @@ def refute(statement: InequalityStatement, effort: Effort, rounds: int = 16) -> 
     attempt = _attempt_at(statement, (), effort)
     if isinstance(attempt, ScalarAttempt):
         return attempt.search(rounds, share=1.0)
-    return attempt.refute(min(effort.budget, _SECONDS_A_ROUND * rounds))
+    found = attempt.refute(min(effort.budget, _SECONDS_A_ROUND * rounds))
+    kept = found and attempt.on_both_readings(found)
+    return None if isinstance(kept, Inconclusive) else kept
 
 
 def _attempt_at(

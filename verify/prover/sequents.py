@@ -24,7 +24,7 @@ from verify.maths.asymptotics import orders_in
 from verify.maths.points import point_text
 from verify.maths.terms import Expression, Sequent
 from verify.maths.walking import head_of, parts
-from verify.prover import orders, paths, series
+from verify.prover import every_point, orders, paths, series
 from verify.prover.attempts import Attempt
 from verify.prover.deductions import find_deduction
 from verify.prover.models.search import ModelSearch
@@ -55,7 +55,10 @@ class SequentAttempt(Attempt[Expression, Deduction | Inconsistency]):
             if seconds >= self.effort.budget or self.models.undefined or self.effort.seconds_left() < _FIRST_ATTEMPT:
                 return self.give_up()
             seconds *= 4
-        return found
+        return self.on_both_readings(found) if isinstance(found, Countermodel | Disproof) else found
+
+    def on_both_readings(self, found: Countermodel | Disproof) -> Countermodel | Disproof | Inconclusive:
+        return every_point.on_both_readings(self.sequent, found, self.effort.seconds_left(), self.seed)
 
     def _round(self, end: float) -> SequentEvidence | None:
         def left() -> float:

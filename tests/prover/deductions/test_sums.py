@@ -13,6 +13,7 @@ from verify.claims.inequalities import InequalityStatement
 from verify.maths.grammar import parse_term
 from verify.maths.problem import read_sequent
 from verify.prover.deductions import find_deduction
+from verify.prover.deductions.frames import Frame
 
 AMPLE = 60
 A, S, SO_FAR = "sum(a[t] for t in 1..T)", "sum(a[s] for s in 1..t)", "all(0 < a[t] <= 1 for t in 1..T)"
@@ -106,3 +107,14 @@ def test_a_search_that_is_cut_short_goes_on():
 def test_facts_that_no_leaf_needs_are_left_out():
     proof = find_deduction(sequent_of("x[T + 1] <= x[T] + 1", "all(x[t + 1] <= x[t] for t in 1..T)"), AMPLE)
     assert [type(step).__name__ for step in proof.steps] == ["Instance"]
+
+
+def test_the_sign_of_a_sum_is_not_sought_again_at_each_new_index(monkeypatch):
+    """The terms of a sum over k bring in one over i, and those bring in the first again."""
+    inner, each = "sum(b[k, i]*m[i] for i in 1..T)", "for k in 1..T)"
+    given = f"p in simplex(T); all(m[i] == sum(p[k]*b[k, i] {each} for i in 1..T); all(Y[k] == {inner} {each}"
+    sequent = sequent_of(f"sum(p[k]*(Y[k] - 1)^2 {each} <= 2 + sum(2*p[k]*{inner}^2 {each}", given)
+    frames, child = [], Frame.child
+    monkeypatch.setattr(Frame, "child", lambda frame, *scopes: frames.append(frame) or child(frame, *scopes))
+    replay_without_z3(sequent, find_deduction(sequent, AMPLE))
+    assert max(len(frame.chain) for frame in frames) < 8
