@@ -9,10 +9,9 @@ from bandit_algorithms.convex.bodies import Box, Ellipsoid, Polytope
 from bandit_algorithms.convex.cells import whole
 from bandit_algorithms.convex.functions import Affine, MaxAffine, Maximum, Norm, Quadratic, Square, Sum
 from bandit_algorithms.rationals import dot, identity, point, scale
-from verify.convex.optima.linear import LinearProgram, Solution, confirm_solution, solve
+from verify.convex.optima.linear import is_optimal, solve
 from verify.convex.optima.minimum import minimiser, mixture
-from verify.convex.optima.pivoting import NoOptimum, pivot_to_optimum
-from verify.maths.comparison import OutsideHypotheses
+from verify.convex.optima.pivoting import NoOptimum
 
 scalings = pytest.mark.parametrize("factor", [F(1, 10**6), F(1), F(10**6)], ids=str)
 UNIT = Box(point(0), point(1))
@@ -35,9 +34,7 @@ def random_point(rng, size):
 @scalings
 def test_a_tiny_coefficient_still_binds(factor):
     rows = (point(F(1, 10**6) * factor), point(1), point(-1))
-    solution = solve(LinearProgram(point(-factor), rows, point(F(25, 10**8) * factor, 1, 0)))
-    assert solution.point == (F(1, 4),)
-    assert solution.value == -factor / 4
+    assert solve(point(-factor), rows, point(F(25, 10**8) * factor, 1, 0)) == (F(1, 4),)
 
 
 @scalings
@@ -60,21 +57,18 @@ def test_an_ill_conditioned_inverse_is_exact(factor):
     assert form(minimiser(form, Box(point(-3, -2), point(5, 2)))) == -2 * factor
 
 
-def test_a_matrix_game_has_both_players_strategies():
-    losses = [point(3, -1), point(-2, 1)]
-    rows = (*((*row, F(-1)) for row in losses), point(-1, 0, 0), point(0, -1, 0))
-    solution = solve(LinearProgram(point(0, 0, 1), rows, point(0, 0, 0, 0), (point(1, 1, 0),), point(1)))
-    assert solution.point == point("2/7", "5/7", "1/7")
-    assert solution.multipliers[:2] == point("3/7", "4/7")
+def test_a_matrix_game_has_its_known_strategy():
+    rows = (point(3, -1, -1), point(-2, 1, -1), point(-1, 0, 0), point(0, -1, 0), point(1, 1, 0), point(-1, -1, 0))
+    assert solve(point(0, 0, 1), rows, point(0, 0, 0, 0, 1, -1)) == point("2/7", "5/7", "1/7")
 
 
 def test_a_difference_that_floats_cannot_see_decides():
     hair = F(1, 10**40)
     rows = (point(1, 1), point(-1, 0), point(0, -1))
     for cost, best in [(point(-1, -1 - hair), point(0, 1)), (point(-1 - hair, -1), point(1, 0))]:
-        assert solve(LinearProgram(cost, rows, point(1, 0, 0))).point == best
+        assert solve(cost, rows, point(1, 0, 0)) == best
     with pytest.raises(NoOptimum, match="infeasible"):
-        solve(LinearProgram(point(0, 0), rows, point(-hair, 0, 0)))
+        solve(point(0, 0), rows, point(-hair, 0, 0))
 
 
 @pytest.mark.parametrize(
@@ -88,7 +82,7 @@ def test_a_difference_that_floats_cannot_see_decides():
 )
 def test_programs_without_an_optimum_say_why(cost, rows, limits, cause):
     with pytest.raises(NoOptimum, match=cause):
-        solve(LinearProgram(cost, rows, limits))
+        solve(cost, rows, limits)
 
 
 def test_pivoting_from_any_start_agrees_with_trying_every_vertex():
@@ -104,9 +98,7 @@ def test_pivoting_from_any_start_agrees_with_trying_every_vertex():
                 continue
             if all(dot(row, x) <= limit for row, limit in zip(rows, limits, strict=True)):
                 values.append(dot(cost, x))
-        x, multipliers = pivot_to_optimum(cost, rows, limits, rng.sample(range(len(rows)), len(rows)))
-        solution = Solution(min(values), x, multipliers)
-        assert confirm_solution(LinearProgram(cost, tuple(rows), limits), solution) == min(values)
+        assert dot(cost, solve(cost, rows, limits, rng.sample(range(len(rows)), len(rows)))) == min(values)
 
 
 @scalings
@@ -156,11 +148,11 @@ def test_curved_problems_are_solved_closely_in_any_units(factor, size):
         assert 0 <= scaled.bounds(x)[1] - factor * minimum < abs(factor * minimum) / 10**6
 
 
-def test_forged_solutions_are_refused():
-    program = LinearProgram(point(1), (point(-1), point(1)), point(0, 1))
-    for value, x, multipliers in [(1, 1, (0, -1)), (1, 1, (1, 0)), (-1, -1, (2, 1)), (0, 0, (0, 0)), (0, 0, (1,))]:
-        with pytest.raises(OutsideHypotheses):
-            confirm_solution(program, Solution(F(value), point(x), point(*multipliers)))
+def test_only_a_feasible_pair_with_equal_values_counts_as_optimal():
+    program = point(1), (point(-1), point(1)), point(0, 1)
+    assert is_optimal(*program, point(0), point(1, 0))
+    for x, multipliers in [(1, (0, -1)), (1, (1, 0)), (-1, (2, 1)), (0, (0, 0))]:
+        assert not is_optimal(*program, point(x), point(*multipliers))
 
 
 def test_a_negative_weight_is_refused():

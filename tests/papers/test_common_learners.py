@@ -7,9 +7,9 @@ from dataclasses import replace
 import pytest
 
 import verify
-from verify.papers.kl_ucb import regret as kl_ucb
-from verify.papers.linear_thompson_sampling import regret as linear_thompson
-from verify.papers.thompson_sampling import regret as thompson
+from verify.papers import kl_ucb
+from verify.papers import linear_thompson_sampling as linear_thompson
+from verify.papers import thompson_sampling as thompson
 
 GAP = {"arms": 2, "gains": [[0.6, 0.4]], "rewards": "bernoulli", "horizon": 10**4}
 SWITCH = {"arms": 2, "gains": [[0.6, 0.4], [0.4, 0.6]], "rewards": "bernoulli", "switches": 1, "horizon": 10**5}

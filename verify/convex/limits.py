@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from fractions import Fraction
 
 from bandit_algorithms.convex.bodies import Polyhedral
+from bandit_algorithms.convex.cones import TooComplex
 from bandit_algorithms.convex.functions import Affine, Function, MaxAffine, Norm, Quadratic
-from verify.maths.comparison import require
+from verify.maths.comparison import OutsideHypotheses, require
 
 MAX_DIMENSION = 10
 MAX_BITS = 2000
@@ -31,6 +33,15 @@ def require_few_cells(body: Polyhedral, f: MaxAffine, g: MaxAffine) -> None:
     common = math.lcm(*(number.denominator for row in rows for number in (*row.slope, row.offset)))
     work = (len(body.facets) + len(f.pieces)) * len(g.pieces) * (1000 + common.bit_length()) ** 2
     require(work <= MAX_WORK, "the case has few enough faces for a quick exact mass")
+
+
+@contextmanager
+def requiring_few_faces() -> Iterator[None]:
+    """A case whose exact volumes are out of reach is outside the hypotheses."""
+    try:
+        yield
+    except TooComplex:
+        raise OutsideHypotheses("the case is piecewise linear, with few enough faces for exact volumes") from None
 
 
 def _bits(number: Fraction) -> int:

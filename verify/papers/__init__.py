@@ -1,1 +1,1 @@
-"""The catalogue: a folder a paper. Every claim at the top level of a module here is found by its id."""
+"""The catalogue: a module or a folder for each paper. Every claim at the top level of a module is found by its id."""

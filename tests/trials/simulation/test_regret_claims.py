@@ -10,14 +10,14 @@ from verify.checker.games import check_game
 from verify.claims.errors import BadInput, Rejected
 from verify.claims.games import Points
 from verify.maths.comparison import OutsideHypotheses
+from verify.papers import perturbed_leader as ftpl
+from verify.papers import prediction_learning_games as hedge
+from verify.papers import price_of_bandit_information as geometric_hedge
 from verify.papers.geometric_hedge import theorem
 from verify.papers.geometric_hedge.support.shapes import hardest_shape
 from verify.papers.gradient_without_gradient import regret as fkm
 from verify.papers.nonstochastic_bandit import regret as auer
 from verify.papers.online_convex_programming import regret as ogd
-from verify.papers.perturbed_leader import regret as ftpl
-from verify.papers.prediction_learning_games import regret as hedge
-from verify.papers.price_of_bandit_information import regret as geometric_hedge
 from verify.trials.simulation.sequences import Block
 
 

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from bandit_algorithms.rationals import Point, identity
+from bandit_algorithms.rationals import Point, identity, point, scale
 from verify.claims.errors import BadInput
-from verify.convex.optima.linear import LinearProgram, solve
+from verify.convex.optima.linear import solve
 
 MAX_VARIABLES = 600
 MAX_SEQUENCES = 256
@@ -17,6 +17,8 @@ Losses = Sequence[Sequence[Sequence[Fraction | int]]]
 Knowledge = tuple[int, tuple[int, ...]]
 """The number of rounds played, and the sequences that fit what the player saw in them."""
 
+Constraints = Sequence[tuple[Point, Fraction | int]]
+"""Rows of a linear program, with their right sides."""
 Policy = Mapping[Knowledge, Point]
 """The probabilities of the actions."""
 
@@ -80,7 +82,7 @@ def safest_policy(game: FiniteGame) -> Policy:
     children = {move: game.children(*move) for move in moves}
 
     def row(regret: int, entry: Callable[[Knowledge, int], Fraction | int]) -> Point:
-        return tuple(map(Fraction, (regret, *(entry(*move) for move in moves))))
+        return point(regret, *(entry(*move) for move in moves))
 
     def expected_loss(s: int) -> Point:
         return row(-1, lambda state, a: game.losses[s][state[0]][a] if s in state[1] else 0)
@@ -88,15 +90,10 @@ def safest_policy(game: FiniteGame) -> Policy:
     def outflow(source: Knowledge) -> Point:
         return row(0, lambda state, a: (state == source) - (source in children[state, a]))
 
-    signs = identity(1 + len(moves), -1)[1:]
-    program = LinearProgram(
-        cost=row(1, lambda *_: 0),
-        rows=(*map(expected_loss, game.root[1]), *signs),
-        limits=tuple(map(Fraction, (*game.best, *[0] * len(signs)))),
-        equal_rows=tuple(map(outflow, game.states)),
-        equal_values=tuple(Fraction(state == game.root) for state in game.states),
-    )
-    flow = dict(zip(moves, solve(program).point[1:], strict=True))
+    signs = [(negated, 0) for negated in identity(1 + len(moves), -1)[1:]]
+    regrets = [(expected_loss(s), best) for s, best in enumerate(game.best)]
+    conserved = [(outflow(state), state == game.root) for state in game.states]
+    flow = dict(zip(moves, _minimise(row(1, lambda *_: 0), [*regrets, *signs], conserved)[1:], strict=True))
     policy = {}
     for state in game.states:
         reached = _total(flow[state, a] for a in game.actions)
@@ -111,18 +108,13 @@ def hardest_prior(game: FiniteGame) -> Point:
     def no_worse_than(state: Knowledge, a: int) -> Point:
         now = (-game.losses[s][state[0]][a] if s in state[1] else 0 for s in sequences)
         children = game.children(state, a)
-        return tuple(map(Fraction, (*now, *((other == state) - (other in children) for other in game.states))))
+        return point(*now, *((other == state) - (other in children) for other in game.states))
 
     rows = [no_worse_than(state, a) for state in game.states for a in game.actions]
     rows += identity(len(sequences) + len(game.states), -1)[: len(sequences)]
-    program = LinearProgram(
-        cost=tuple(map(Fraction, (*game.best, *(-(state == game.root) for state in game.states)))),
-        rows=tuple(rows),
-        limits=(Fraction(0),) * len(rows),
-        equal_rows=((Fraction(1),) * len(sequences) + (Fraction(0),) * len(game.states),),
-        equal_values=(Fraction(1),),
-    )
-    return solve(program).point[: len(sequences)]
+    cost = point(*game.best, *(-(state == game.root) for state in game.states))
+    mass = point(*[1] * len(sequences), *[0] * len(game.states))
+    return _minimise(cost, [(row, 0) for row in rows], [(mass, 1)])[: len(sequences)]
 
 
 @dataclass(frozen=True)
@@ -156,6 +148,11 @@ def minimax(losses: Losses) -> Minimax:
     if above != below:
         raise ArithmeticError(f"the two sides of the game disagree: {above} and {below}")
     return Minimax(above, prior, policy, game)
+
+
+def _minimise(cost: Point, at_most: Constraints, equal: Constraints) -> Point:
+    rows, limits = zip(*at_most, *equal, *((scale(-1, row), -value) for row, value in equal), strict=True)
+    return solve(cost, rows, point(*limits))
 
 
 def _total(terms: Iterable[Fraction | int]) -> Fraction:

@@ -7,7 +7,6 @@ from typing import Literal
 
 from flint import fmpq
 
-from bandit_algorithms.exploration.multi_scale import LineMeasure
 from verify.claims.exhibits import Plot, Series
 from verify.convex.line.mass import THRESHOLD, Distribution
 from verify.convex.line.pairs import Pair
@@ -18,12 +17,10 @@ _ZOOM_BELOW = 20
 """A close-up follows if the dip is this many times shallower than the graphs are tall."""
 
 
-def picture(
-    pair: Pair, measure: LineMeasure | None = None, threshold: Fraction = THRESHOLD, *, strict: bool = False
-) -> list[Plot]:
+def picture(pair: Pair, threshold: Fraction = THRESHOLD) -> list[Plot]:
     """f, g and A; a close-up if the dip would not show; and the measure with A."""
     f, g = pair.graphs
-    gap, distribution = pair.gap(threshold, strict=strict), Distribution(measure or pair.measure())
+    gap, distribution = pair.gap(threshold), Distribution(pair.measure())
     marks = {"x₀": (rational(pair.x0), f), "α": (rational(pair.alpha), g)}
     points = [_series(label, [x], [graph(x)], "points") for label, (x, graph) in marks.items()]
     plots = [graphs_plot("f, g and the set A on which they differ", {"f": f, "g": g}, gap, points)]
@@ -51,9 +48,8 @@ def graphs_plot(
     values = [value for graph in graphs.values() for value in graph.values]
     knots = next(iter(graphs.values())).knots
     curves = (_series(name, graph.knots, graph.values) for name, graph in graphs.items())
-    return Plot(
-        title, "x", "value", (*_bands(gap, knots[0], knots[-1], min(values), max(values), shaded), *curves, *points)
-    )
+    bands = _bands(gap, knots[0], knots[-1], min(values), max(values), shaded)
+    return Plot(title, "x", "value", (*bands, *curves, *points))
 
 
 def _measure_plot(distribution: Distribution, gap: Sequence[Interval], low: fmpq, high: fmpq) -> Plot:

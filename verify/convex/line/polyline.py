@@ -74,11 +74,8 @@ class Polyline:
         return Polyline(knots, list(map(self, knots)))
 
     def __sub__(self, other: "Polyline") -> "Polyline":
-        return self.combine(other, lambda a, b: a - b)
-
-    def combine(self, other: "Polyline", linear: Callable[[fmpq, fmpq], fmpq]) -> "Polyline":
         knots = distinct(self.knots + other.knots)
-        return Polyline(knots, [linear(self(x), other(x)) for x in knots])
+        return Polyline(knots, [self(x) - other(x) for x in knots])
 
     def bend(self, level: fmpq, function: Callable[[fmpq], fmpq]) -> "Polyline":
         """function(self), for a function that is linear on either side of the level."""

@@ -15,7 +15,7 @@ from flint import fmpq
 
 from bandit_algorithms.convex.functions import MaxAffine
 from bandit_algorithms.exploration.multi_scale import LineMeasure, multi_scale
-from verify.convex.line.mass import THRESHOLD, Distribution, allowance, gap_set
+from verify.convex.line.mass import THRESHOLD, Distribution, gap_set
 from verify.convex.line.pairs import Pair
 from verify.convex.line.polyline import Line, Polyline, distinct, max_affine
 from verify.maths.reals import Rational, fraction, rational
@@ -34,8 +34,9 @@ class LineEnvelope:
     """The functions g that stay under U, or rise above it as little as they can."""
 
     def __init__(self, f: Polyline, eps: Rational, threshold: Rational = THRESHOLD) -> None:
-        self.ceiling = f.combine(allowance(f, eps, rational(threshold) * (1 - MARGIN)), lambda a, b: a + b)
-        self.depth = -rational(eps) * (1 + MARGIN)
+        level, share = rational(eps), rational(threshold) * (1 - MARGIN)
+        self.ceiling = f.bend(level, lambda value: value + share * max(level, value))
+        self.depth = -level * (1 + MARGIN)
         # Where U is too steep to follow, g leaves it along a tangent of slope ±1.
         corners = list(zip(self.ceiling.knots, self.ceiling.values, strict=True))
         self._gentle = [line for line in self.ceiling.lines() if abs(line.slope) < 1]
@@ -63,7 +64,6 @@ def hardest_g(
     x0: Fraction | None = None,
     measure: LineMeasure | None = None,
     threshold: Fraction = THRESHOLD,
-    strict: bool = False,
 ) -> Pair:
     """f with the convex 1-Lipschitz g, below −ε at some α, for which the search found the smallest μ(A).
 
@@ -72,11 +72,11 @@ def hardest_g(
     graph = Polyline.of(f, low, high)
     x0 = fraction(graph.knots[graph.values.index(min(graph.values))]) if x0 is None else x0
     measure = measure or multi_scale(low, high, x0, eps)
-    search = _Search(graph, eps, threshold, strict, measure)
+    search = _Search(graph, eps, threshold, measure)
     if len(graph.knots) <= _FEW_KNOTS:
         best = search.run()
     else:
-        rough = _Search(_outline(graph, rational(eps), rational(threshold)), eps, threshold, strict, measure).run()
+        rough = _Search(_outline(graph, rational(eps), rational(threshold)), eps, threshold, measure).run()
         best = search.refine(search.add_crossings(search.attempt(rough.choice)))
     alpha, *crossings = best.choice
     return Pair(low, high, eps, f, x0, max_affine(search.envelope.dip(alpha, crossings).lines()), fraction(alpha))
@@ -89,8 +89,8 @@ class _Attempt(NamedTuple):
 
 
 class _Search:
-    def __init__(self, f: Polyline, eps: Fraction, threshold: Fraction, strict: bool, measure: LineMeasure) -> None:
-        self.f, self.eps, self.threshold, self.strict = f, rational(eps), rational(threshold), strict
+    def __init__(self, f: Polyline, eps: Fraction, threshold: Fraction, measure: LineMeasure) -> None:
+        self.f, self.eps, self.threshold = f, rational(eps), rational(threshold)
         self.envelope, self.distribution = LineEnvelope(f, eps, threshold), Distribution(measure)
         self.low, self.high = f.knots[0], f.knots[-1]
         ends = [rational(end) for part in measure.parts for end in (part.low, part.high)]
@@ -108,9 +108,7 @@ class _Search:
 
     def attempt(self, choice: tuple[fmpq, ...]) -> _Attempt:
         g = self.envelope.dip(choice[0], choice[1:])
-        return _Attempt(
-            self.distribution.mass(gap_set(self.f, g, self.eps, self.threshold, strict=self.strict)), choice
-        )
+        return _Attempt(self.distribution.mass(gap_set(self.f, g, self.eps, self.threshold)), choice)
 
     def add_crossings(self, best: _Attempt) -> _Attempt:
         """The two sides of α do not affect each other, so each gets its best crossing in turn."""

@@ -1,12 +1,10 @@
 """Plots of K, f, g, a measure and the set A, in two dimensions. Importing this imports numba."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import Literal
 
 import numpy as np
 from contourpy import contour_generator
-from numpy.typing import NDArray
 
 from bandit_algorithms.convex.bodies import Polyhedral, Region
 from bandit_algorithms.convex.cells import whole
@@ -52,14 +50,10 @@ def _graphs(body: Region, gap: Gap, middle: Point, direction: Floats) -> tuple[S
     offsets, x = steps[:, None] * direction, 0.5 + steps
     f, g = flatten(gap.f, middle)(offsets), flatten(gap.g, middle)(offsets)
     top, bottom = max(f.max(), g.max()), min(f.min(), g.min())
-    edges = x[np.minimum(_runs(gap.holds_at(middle, offsets)), len(x) - 1)]
+    changes = np.flatnonzero(np.diff(gap.holds_at(middle, offsets), prepend=0, append=0))
+    edges = x[np.minimum(changes, len(x) - 1)].reshape(-1, 2)
     bands = (_series("A", np.array([[a, bottom], [b, bottom], [b, top], [a, top]]), "area") for a, b in edges)
     return (*bands, _series("f", np.column_stack([x, f])), _series("g", np.column_stack([x, g]), "dashed"))
-
-
-def _runs(flags: NDArray[np.bool_]) -> NDArray[np.intp]:
-    """The start and stop of each run of true values."""
-    return np.flatnonzero(np.diff(flags, prepend=0, append=0)).reshape(-1, 2)
 
 
 class _Grid:
@@ -73,19 +67,11 @@ class _Grid:
         return flatten(function, self.origin)(self.offsets).reshape(self.x.shape)
 
     def gap(self) -> Iterator[Series]:
-        """A polygon cannot have a hole, so A is drawn as strips, joined where one continues the last."""
         shaded = self.of.holds_at(self.origin, self.offsets).reshape(self.x.shape) & ~self.outside
-        half = np.array([self.x[0, 1] - self.x[0, 0], self.y[1, 0] - self.y[0, 0]]) / 2
-        columns = np.append(self.x[0] - half[0], self.x[0, -1] + half[0])
-        strips: list[list[Floats]] = []
-        runs = [_runs(row) for row in shaded]
-        for y, (before, now) in zip(self.y[:, 0], pairwise([np.empty((0, 2)), *runs]), strict=True):
-            joined = len(before) == len(now) and ((before[:, 0] < now[:, 1]) & (now[:, 0] < before[:, 1])).all()
-            strips += [] if joined else [[] for _ in now]
-            for strip, run in zip(strips[len(strips) - len(now) :], now, strict=True):
-                strip += [np.column_stack([columns[run], [height, height]]) for height in (y - half[1], y + half[1])]
-        for sides in map(np.array, strips):
-            yield _series("A", np.concatenate([sides[:, 0], sides[::-1, 1]]), "area")
+        # Each part comes as its outline and then its holes. Going back to the start after each makes them one polygon.
+        parts, offsets = contour_generator(self.x, self.y, shaded, fill_type="OuterOffset").filled(0.5, 2)[:2]
+        for points, starts in zip(parts, offsets, strict=True):
+            yield _series("A", np.insert(np.asarray(points), np.asarray(starts)[2:], points[0], axis=0), "area")
 
     def levels(self) -> Iterator[Series]:
         for label, function in (("f", self.of.f), ("g", self.of.g)):

@@ -13,8 +13,7 @@ from bandit_algorithms.convex.bodies import Polyhedral
 from bandit_algorithms.convex.functions import Affine, MaxAffine
 from bandit_algorithms.rationals import Point, dot, identity
 from verify.convex.optima.frame import Frame, spread
-from verify.convex.optima.linear import LinearProgram, Solution, confirm_solution
-from verify.convex.optima.pivoting import pivot_to_optimum
+from verify.convex.optima.linear import solve
 
 
 def polyhedral_minimiser(terms: Sequence[MaxAffine], body: Polyhedral) -> Point:
@@ -68,9 +67,4 @@ def _minimum_of_pieces(
     facets = sorted(body.facets, key=lambda facet: facet(near) ** 2 / dot(facet.slope, facet.slope))
     rows += [facet.slope + (Fraction(0),) * len(kinked) for facet in facets]
     limits += [-facet.offset for facet in facets]
-    solution, multipliers = pivot_to_optimum(cost, rows, tuple(limits), range(len(rows)))
-
-    confirm_solution(
-        LinearProgram(cost, tuple(rows), tuple(limits)), Solution(dot(cost, solution), solution, multipliers)
-    )
-    return solution[: body.dimension]
+    return solve(cost, rows, tuple(limits), range(len(rows)))[: body.dimension]

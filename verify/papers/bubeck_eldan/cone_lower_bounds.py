@@ -11,11 +11,12 @@ from hypothesis import strategies as st
 from bandit_algorithms.convex.functions import Affine, MaxAffine
 from bandit_algorithms.exploration.gap import Gap
 from bandit_algorithms.rationals import Point, identity, plus, scale, squared_length
-from verify import Comparison, Comparisons, at_most, ball, claim, exp, require
+from verify import Comparison, Comparisons, at_most, ball, exp, require
 from verify.convex.limits import MAX_DIMENSION
 from verify.convex.strategies.bodies import halved, vectors, whole_root
 from verify.papers.bubeck_eldan.cone_measure import cone_step
 from verify.papers.bubeck_eldan.cone_steps import SOURCE
+from verify.papers.declaring import supported
 
 SMALL_EPS = ["0 < theta < 1", "0 < eps <= theta/16"]
 
@@ -59,7 +60,7 @@ def _in_ball(draw: st.DrawFn) -> InBall:
     return InBall(x, threshold * draw(halved(8)) / 16, threshold)
 
 
-@claim(
+@supported(
     "be/cone-measure/best-mass",
     over=_in_ball(),
     examples=[InBall((Fraction(1, 4), Fraction(1, 4)), Fraction(1, 32), Fraction(1, 2))],
@@ -69,7 +70,6 @@ def _in_ball(draw: st.DrawFn) -> InBall:
     source=SOURCE,
     ours=True,
     rests_on=[gentle.id, not_largest.id, pigeonhole.id],
-    expect="supported",
     sides={
         "the dip": ("the largest of the g_i at their dips", "−2ε"),
         "the squared slope": ("the largest squared slope", ""),
@@ -120,7 +120,7 @@ class Caps:
         return "n = {n} and θ = {threshold}"
 
 
-@claim(
+@supported(
     "be/cone-measure/best-threshold",
     over=st.builds(Caps, st.integers(2, 5000), st.integers(1, 1023).map(lambda k: Fraction(k, 1024))),
     examples=[Caps(600, Fraction(1, 8))],
@@ -130,7 +130,6 @@ class Caps:
     source=SOURCE,
     ours=True,
     rests_on=[gentle.id, near_the_equator.id],
-    expect="supported",
     sides=("the probability that w² > θ/2", "2·exp(−nθ/4)"),
 )
 def best_threshold(case: Caps, divisor: int = 4) -> Comparison:

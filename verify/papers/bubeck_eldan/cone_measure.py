@@ -9,13 +9,13 @@ from bandit_algorithms.convex.functions import MaxAffine
 from bandit_algorithms.exploration.cone import ConeMeasure, cone_bound, cone_bound_at, cone_threshold
 from bandit_algorithms.exploration.cone_mass import lifted_body
 from bandit_algorithms.exploration.gap import Gap
-from verify import Comparisons, above, at_least, claim, require
+from verify import Comparisons, above, at_least, require
 from verify.convex.masses.gap_mass import cone_mass_of
 from verify.maths.comparison import Estimate
 from verify.maths.reals import Real
 from verify.papers.bubeck_eldan.cone_steps import SOURCE
 from verify.papers.bubeck_eldan.exploration.cone_cases import ConeCase, cone_cases, hard_cases, search_corner_cuts
-from verify.papers.declaring import auxiliary
+from verify.papers.declaring import auxiliary, supported
 
 cone_step = partial(auxiliary, source=SOURCE)
 
@@ -102,7 +102,7 @@ def _blind_to_eps(measure: ConeMeasure, gap: Gap) -> Real | Estimate:
     return cone_mass_of(ConeMeasure(measure.body, measure.f, Fraction(1)), gap)
 
 
-@claim(
+@supported(
     "be/cone-measure",
     over=cone_cases(),
     improve=search_corner_cuts,
@@ -121,7 +121,6 @@ def _blind_to_eps(measure: ConeMeasure, gap: Gap) -> Real | Estimate:
     ours=True,
     caveat="The proof is written out in the manual. Its scalar steps are proved here, and its geometric steps tested.",
     rests_on=[mixing.id, a_third.id],
-    expect="supported",
     sides={
         "(1)": ("the mass of the set where g differs from f", "the bound (1)"),
         "(2)": ("the mass of the set where g differs from f", "the bound (2)"),

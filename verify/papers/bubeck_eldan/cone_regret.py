@@ -21,7 +21,6 @@ from verify import (
     at_least,
     at_most,
     below,
-    claim,
     log,
     require,
     sqrt,
@@ -36,7 +35,7 @@ from verify.papers.bubeck_eldan.bayesian.players import PLAYERS
 from verify.papers.bubeck_eldan.bayesian.searches import HARD_POSITIONS
 from verify.papers.bubeck_eldan.bayesian.strategies import kinks, positions, tilted_cones
 from verify.papers.bubeck_eldan.two_point import exploring
-from verify.papers.declaring import auxiliary
+from verify.papers.declaring import auxiliary, supported
 
 SOURCE = PAPER.at("§2.2 and Theorem 2, with the cone measure in Step 2")
 RATIO = "C = 4*(n + 1)*(1 + 6*(n + 2)*log(4*T))"
@@ -65,7 +64,7 @@ def _at_the_minimiser(outlook: Outlook, eps: Number) -> Probe:
     return step_2(outlook, eps, outlook.posterior.minimiser[None], CONE)
 
 
-@claim(
+@supported(
     "be/cone-regret/step-2",
     title="Step 2 with the cone measure's constants",
     source=SOURCE,
@@ -73,7 +72,6 @@ def _at_the_minimiser(outlook: Outlook, eps: Number) -> Probe:
     latex=r"\alpha(J) \ge \frac{\alpha(I)}{6(n+2)}, \quad"
     r" |f(\bar x) - f_i(\bar x)| \ge \frac{\max(\varepsilon, f(\bar x))}{4(n+1)}",
     rests_on=["be/cone-measure"],
-    expect="supported",
     over=positions(),
     examples=HARD_POSITIONS,
     weight=0.25,
@@ -142,29 +140,24 @@ order = scalar(
 )
 
 
-def _crossing(n: int) -> tuple[object, ...]:
-    until, start = CROSSINGS[n]
-    return (
-        scalar(
-            f"be/cone-regret/n{n}-trivial-until",
-            f"{BOUND} >= T",
-            given=[f"n = {n}", f"1 <= T <= {until}", RATIO],
-            title=f"For n = {n} the bound says nothing up to T = {until}",
-        ),
-        scalar(
-            f"be/cone-regret/n{n}-informative-from",
-            f"{BOUND} < T",
-            given=[f"n = {n}", f"T >= {start}", RATIO],
-            title=f"For n = {n} the bound is below T from T = {start}",
-        ),
+trivial = [
+    scalar(
+        f"be/cone-regret/n{n}-trivial-until",
+        f"{BOUND} >= T",
+        given=[f"n = {n}", f"1 <= T <= {until}", RATIO],
+        title=f"For n = {n} the bound says nothing up to T = {until}",
     )
-
-
-trivial_1, informative_1 = _crossing(1)
-trivial_2, informative_2 = _crossing(2)
-trivial_3, informative_3 = _crossing(3)
-trivial_10, informative_10 = _crossing(10)
-
+    for n, (until, _) in CROSSINGS.items()
+]
+informative = [
+    scalar(
+        f"be/cone-regret/n{n}-informative-from",
+        f"{BOUND} < T",
+        given=[f"n = {n}", f"T >= {start}", RATIO],
+        title=f"For n = {n} the bound is below T from T = {start}",
+    )
+    for n, (_, start) in CROSSINGS.items()
+]
 
 _ON_THE_LINE = st.sampled_from((BOXES[0], BOXES[3])).flatmap(lambda body: tilted_cones(body) | kinks(body))
 
@@ -185,7 +178,7 @@ def _beside_greedy(case: BayesianMatch, _: Effort) -> Sequence[Exhibit]:
     return [Table("The tightest game", ("n", "T", "The bound", "E R_T, at most", "Always playing x*"), (row,))]
 
 
-@claim(
+@supported(
     "be/cone-regret",
     title="Theorem 2 with n^2.5 for n¹¹, tested where it says something",
     source=SOURCE,
@@ -194,7 +187,6 @@ def _beside_greedy(case: BayesianMatch, _: Effort) -> Sequence[Exhibit]:
     caveat="The bound needs Step 2 to find its point, which exists, among finitely many draws. The games tested have "
     "no noise, and are easy: a few informative rounds end them.",
     rests_on=[order.id],
-    expect="supported",
     over=st.builds(BayesianMatch, _ON_THE_LINE, st.sampled_from((10**9, LONGEST[1])), st.just("two-point-cone")),
     improve=_in_the_plane,
     examples=[BayesianMatch(opposite_dents(), 10**9, "two-point-cone")],

@@ -3,7 +3,6 @@
 C is the cone over K, F(sx, s) = s·(f(x) + ε), G likewise, B = {F ≤ 1}, V its volume, d = n + 1 and a = (α, 1).
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
@@ -12,19 +11,18 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from bandit_algorithms.arrays import as_array, as_fraction
-from bandit_algorithms.convex.cones import TooComplex
 from bandit_algorithms.convex.functions import Function
 from bandit_algorithms.exploration.cone_mass import lifted_body
 from bandit_algorithms.rationals import Point, plus, scale
-from verify import Comparison, Comparisons, at_least, at_most, claim, equal, require
+from verify import Comparison, Comparisons, at_least, at_most, equal, require
 from verify.convex.strategies import points_in
-from verify.maths.comparison import OutsideHypotheses
 from verify.papers.bubeck_eldan import PAPER
-from verify.papers.bubeck_eldan.exploration.chords import Chords, chords_of
+from verify.papers.bubeck_eldan.exploration.chords import chords_of
 from verify.papers.bubeck_eldan.exploration.cone_cases import ConeCase, cone_cases, hard_cases
+from verify.papers.declaring import supported
 
 SOURCE = PAPER.at("Theorem 1, for which the paper gives no measure if n ≥ 2")
-step = partial(claim, source=SOURCE, ours=True, expect="supported", weight=0.35)
+step = partial(supported, source=SOURCE, ours=True, weight=0.35)
 
 
 @dataclass(frozen=True)
@@ -58,17 +56,6 @@ on_cases = partial(step, over=cone_cases(), examples=hard_cases())
 
 def perspective(function: Function, eps: Fraction, y: Point) -> Fraction:
     return y[-1] * (function.bounds(scale(1 / y[-1], y[:-1]))[0] + eps)
-
-
-def _chords(case: ConeCase, *needed: Callable[[Chords], object]) -> Chords:
-    case.require_polyhedral()
-    try:
-        chords = chords_of(case)
-        for quantity in needed:
-            quantity(chords)
-    except TooComplex:
-        raise OutsideHypotheses("B has few enough faces for exact volumes") from None
-    return chords
 
 
 @on_points(
@@ -106,7 +93,7 @@ def lifting(point: WithPoint, extra: int = 1) -> Comparisons:
 def moving(point: WithPoint, lift: int = 0) -> Comparisons:
     """The last point T(y) of B on the ray from y in the direction a has F(T(y)) = 1 and G(T(y)) ≤ G(y)."""
     case, y = point.case, point.lifted()
-    distance = _chords(case).distance_to_top(list(as_array(y)))
+    distance = chords_of(case).distance_to_top(list(as_array(y)))
     top, g = plus(y, (*case.alpha, Fraction(1)), as_fraction(distance)), case.g.transformed(1, lift * case.eps)
     return (
         at_most(perspective(g, case.eps, top), perspective(g, case.eps, y), "G(T(y)) ≤ G(y)"),
@@ -126,7 +113,7 @@ def moving(point: WithPoint, lift: int = 0) -> Comparisons:
 def one_is_seen(case: ConeCase, with_top: int = 1) -> Comparison:
     """Call y seen if |F(y) − G(y)| > θ·F(y). For X uniform in B, the chances u that X is seen and q that T(X) is seen
     add up to at least r^d, where r = (1 − θ)/(1 + θ)."""
-    chords = _chords(case, lambda chords: chords.seen_chords)
+    chords = chords_of(case)
     either = chords.chances[0] + with_top * chords.seen_chords / chords.volume
     return at_least(either, case.ratio() ** chords.d, "u + q ≥ r^d")
 
@@ -144,7 +131,7 @@ def one_is_seen(case: ConeCase, with_top: int = 1) -> Comparison:
 def pyramid(point: WithPoint, less: int = 0) -> Comparisons:
     """Let E be the projection along a of the seen points T(y). The segments from a point y of B to those points fill
     1/d times the integral over E of the height of the tangent plane above y. That height is at least that of T(y)."""
-    y, chords = list(as_array(point.lifted())), _chords(point.case)
+    y, chords = list(as_array(point.lifted())), chords_of(point.case)
     integral = chords.bracket_integral(y)
     return (
         at_least(integral, chords.shadow * chords.distance_to_top(y), "the top is concave"),
@@ -162,7 +149,7 @@ def pyramid(point: WithPoint, less: int = 0) -> Comparisons:
 )
 def averaging(case: ConeCase, power: int = 1) -> Comparison:
     """Z is seen with probability at least |E|·∫ℓ²/(2dV²), where ℓ is the length of B's chord along a."""
-    chords = _chords(case, lambda chords: chords.squared_lengths)
+    chords = chords_of(case)
     bound = chords.shadow * chords.squared_lengths / (2 * chords.d**power * chords.volume**2)
     return at_least(chords.chances[1], bound, "P(Z is seen)")
 
@@ -177,5 +164,5 @@ def averaging(case: ConeCase, power: int = 1) -> Comparison:
 )
 def cauchy_schwarz(case: ConeCase, divisor: int = 1) -> Comparison:
     """The volume qV of the y for which T(y) is seen has (qV)² ≤ |E|·∫ℓ²."""
-    chords = _chords(case, lambda chords: chords.seen_chords, lambda chords: chords.squared_lengths)
+    chords = chords_of(case)
     return at_most(chords.seen_chords**2, chords.shadow * chords.squared_lengths / divisor, "(qV)² ≤ |E|·∫ℓ²")

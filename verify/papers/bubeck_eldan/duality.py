@@ -4,11 +4,12 @@ from collections.abc import Callable
 from fractions import Fraction
 
 from bandit_algorithms.rationals import Point, identity
-from verify import Comparison, Effort, Exhibit, Table, claim, equal, require
+from verify import Comparison, Effort, Exhibit, Table, equal, require
 from verify.convex.bayesian.limits import require_small
 from verify.convex.bayesian.minimax import FiniteGame, Policy, hardest_prior, minimax, safest_policy
 from verify.papers.bubeck_eldan import PAPER
 from verify.papers.bubeck_eldan.bayesian.strategies import loss_tables
+from verify.papers.declaring import supported
 
 LossTable = tuple[tuple[Point, ...], ...]
 
@@ -30,7 +31,7 @@ def _solution(losses: LossTable, _: Effort) -> list[Exhibit]:
     ]
 
 
-@claim(
+@supported(
     "be/minimax",
     title="Minimax regret is Bayesian maximin regret",
     source=PAPER.at("§2"),
@@ -39,7 +40,6 @@ def _solution(losses: LossTable, _: Effort) -> list[Exhibit]:
     rests_on=["be/eq-1", "be/eq-3"],
     caveat="This search tests only that the minimax regret R is a Bayesian regret. Theorem 2 assumes that R is at most "
     "√T + Σ E r_t, for which (1) and (2) are needed too.",
-    expect="supported",
     over=loss_tables(),
     weight=0.5,
     faults={

@@ -13,11 +13,12 @@ from bandit_algorithms.arrays import Array, as_fraction, as_point
 from bandit_algorithms.bayesian.posterior import Posterior
 from bandit_algorithms.convex.bodies import Box
 from bandit_algorithms.rationals import Point
-from verify import Comparison, Comparisons, Effort, Score, at_most, ball, claim, equal, log, require, sqrt
+from verify import Comparison, Comparisons, Effort, Score, at_most, ball, equal, log, require, sqrt
 from verify.papers.bubeck_eldan import PAPER
 from verify.papers.bubeck_eldan.bayesian.cases import BayesianMatch, Position
 from verify.papers.bubeck_eldan.bayesian.searches import HARD_MATCHES, simulating, simulations_of, tighten_coins
 from verify.papers.bubeck_eldan.bayesian.strategies import coin_matches, matches, points_in, positions
+from verify.papers.declaring import supported
 
 
 @dataclass(frozen=True)
@@ -50,13 +51,12 @@ def _by_definition(posterior: Posterior, x: Point) -> tuple[Fraction, Fraction]:
     return regret, sum(losses[best] ** 2 / chances[best] for best in chances) - sum(losses.values(), Fraction(0)) ** 2
 
 
-@claim(
+@supported(
     "be/eq-3",
     title="(3): r and v in terms of f and the f_i",
     source=PAPER.at("(2), (3)"),
     latex=r"r_t(x) = f_t(x) - \sum_i \alpha_{i,t} f_{i,t}(\bar x_i), \quad"
     r" v_t(x) = \sum_i \alpha_{i,t} (f_t(x) - f_{i,t}(x))^2",
-    expect="supported",
     over=positions().flatmap(_queries),
     weight=0.5,
     faults={
@@ -82,13 +82,12 @@ def _coins_then_large_games(case: BayesianMatch, score: Score, effort: Effort) -
     simulating("curious")(case, score, effort)
 
 
-@claim(
+@supported(
     "be/lemma-3",
     title="Lemma 3: information adds up to at most ½ log K",
     source=PAPER.at("Lemma 3"),
     latex=r"\mathbb{E} \sum_{t=1}^T v_t(x_t) \le \tfrac12 \log K",
     states={"claim": "sum(E(v[t]) for t in 1..T) <= log(K)/2", "random": "v"},
-    expect="supported",
     over=coin_matches("curious", "thompson") | matches("curious", "thompson", "ids", horizons=(64, 36, 25)),
     weight=0.4,
     improve=_coins_then_large_games,
@@ -110,8 +109,7 @@ def regret_bound(constant: arb, horizon: int, size: int, roots: int = 2, power: 
 
 
 regret_step = partial(
-    claim,
-    expect="supported",
+    supported,
     weight=0.3,
     examples=HARD_MATCHES,
     faults={"√T in place of 2√T": {"roots": 1}, "Cauchy–Schwarz without its √T": {"power": Fraction(0)}},

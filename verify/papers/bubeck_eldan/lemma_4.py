@@ -2,12 +2,12 @@
 
 from fractions import Fraction
 
-from verify import Comparison, Effort, Plot, at_least, claim
+from verify import Comparison, Effort, Plot, at_least
 from verify.convex.line.picture import graphs_plot
 from verify.maths.reals import fraction
 from verify.papers.bubeck_eldan import PAPER
 from verify.papers.bubeck_eldan.exploration.single_scale import SingleScale, single_scale_family
-from verify.papers.declaring import auxiliary
+from verify.papers.declaring import auxiliary, supported
 
 CASES = single_scale_family()
 
@@ -18,13 +18,12 @@ def _graphs(case: SingleScale, effort: Effort) -> list[Plot]:
     return [graphs_plot("f and g from x₀ to α", {"f": f, "g": g}, close, shaded="f and g are close")]
 
 
-@claim(
+@supported(
     "be/lemma-4",
     title="Lemma 4: one scale",
     source=PAPER.at("§3, Lemma 4"),
     latex=r"\mu\left(\left\{x : |f(x)-g(x)| > \frac{\max(\varepsilon, f(x))}{4\beta}\right\}\right) \ge \frac{1}{2}",
     rests_on=["be/lemma-4-interval", "be/lemma-4-tilde"],
-    expect="supported",
     over=CASES.cases(),
     improve=CASES.improve,
     exhibits=_graphs,

@@ -14,7 +14,7 @@ from verify.convex.line.polyline import Polyline, distinct
 from verify.maths.reals import rational
 from verify.papers.bubeck_eldan import PAPER
 from verify.papers.bubeck_eldan.exploration.single_scale import SingleScale, single_scale_family
-from verify.papers.declaring import proved
+from verify.papers.declaring import proved, supported
 
 PROOF = PAPER.at("§3, proof of Lemma 4")
 CROSSING, BELOW = single_scale_family("crossing"), single_scale_family("below")
@@ -180,13 +180,12 @@ def interval_repaired(case: SingleScale, divisor: int = 4) -> Comparison:
     return _within_interval(case, printed=False, divisor=divisor)
 
 
-@claim(
+@supported(
     "be/lemma-4-tilde",
     title="Lemma 4: if g stays below f, tilt it up",
     source=PROOF,
     latex=r"\tilde g(x) = g(x) + \frac{f(x_0)-g(x_0)}{\alpha-x_0}(\alpha-x), \qquad "
     r"|g(x)-f(x)| \ge |\tilde g(x)-f(x)|",
-    expect="supported",
     over=BELOW.cases(),
     improve=BELOW.improve,
     faults={"tilted three times as far": {"times": 3}, "shifted, not tilted": {"shifted": True}},

@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from bandit_algorithms.exploration.multi_scale import LineMeasure, Uniform, scale_around
-from verify import Comparison, above, at_least, at_most, below, claim, equal
+from verify import Comparison, above, at_least, at_most, below, equal
 from verify.convex.line.pairs import Pair
 from verify.papers.bubeck_eldan.n1_setting import (
     ANY_EPS,
@@ -14,7 +14,7 @@ from verify.papers.bubeck_eldan.n1_setting import (
     pair_picture,
     require_scale,
 )
-from verify.papers.declaring import proved
+from verify.papers.declaring import proved, supported
 
 
 def _rescaled(case: Pair, stretch: Fraction | int) -> tuple[Fraction, Fraction]:
@@ -60,14 +60,13 @@ def lemma_applies(case: Pair) -> list[Comparison]:
     ]
 
 
-@claim(
+@supported(
     "be/n1-lemma-applies/repaired",
     title="n = 1: Lemma 4 applies after rescaling by twice as much",
     source=PROOF,
     latex=r"Q(x) = x_0 + 2d\,2^{-k}(x-x_0): \quad |I| = \frac{1}{2}, \quad I \subset [x_0, \tilde\alpha], \quad "
     r"0 < |\tilde\alpha - x_0| < 1, \quad \beta = 2",
     rests_on=["be/n1-lemma-applies/distance"],
-    expect="supported",
     over=ANY_EPS.cases(),
     faults={"the printed scaling": {"stretch": 1}, "scaled by 4": {"stretch": 4}},
     sides={"the density is at most β = 2": ("the density", "β"), "I ends before α̃": ("the length of I", "|α̃ − x₀|")},

@@ -11,13 +11,13 @@ from bandit_algorithms.bayesian.net import Net
 from bandit_algorithms.bayesian.priors import Member, Phase, Prior
 from bandit_algorithms.convex.bodies import Box
 from bandit_algorithms.rationals import squared_length
-from verify import Bracket, Comparison, at_most, ball, claim, require, sqrt
+from verify import Bracket, Comparison, at_most, ball, require, sqrt
 from verify.convex.bayesian.certified import comparator, exact_game
 from verify.convex.bayesian.hard_priors import BOXES, cone
 from verify.convex.bayesian.limits import require_prior, require_small
 from verify.papers.bubeck_eldan import PAPER
 from verify.papers.bubeck_eldan.bayesian.strategies import boxes, points_in, priors
-from verify.papers.declaring import auxiliary
+from verify.papers.declaring import auxiliary, supported
 
 packing = auxiliary(
     "be/net-size/packing",
@@ -38,14 +38,13 @@ class Covering:
         return "the body {body} and T = {horizon}"
 
 
-@claim(
+@supported(
     "be/net-size",
     title="The size of the net",
     source=PAPER.at("§2.1"),
     latex=r"K \le (4T)^n",
     rests_on=[packing.id],
     states="log(K) <= n*log(4*T)",
-    expect="supported",
     over=st.builds(Covering, boxes(), st.integers(0, 40).map(lambda k: 2**k)),
     faults={
         "no exponent n": {"bound": lambda n, horizon: 4 * horizon},
@@ -88,12 +87,11 @@ def _courses(draw: st.DrawFn) -> Course:
     return Course(body, draw(st.integers(1, 300)), phases)
 
 
-@claim(
+@supported(
     "be/eq-1",
     title="(1): the net costs at most √T",
     source=PAPER.at("(1)"),
     latex=r"R_T \le \sqrt{T} + \sum_{t=1}^T (\ell_t(x_t) - \ell_t(\bar x^*))",
-    expect="supported",
     over=_courses(),
     examples=[Course(BOXES[0], 16, (Phase(cone(BOXES[0].low)),))],
     weight=0.5,

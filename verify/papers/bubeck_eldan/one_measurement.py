@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from hypothesis import strategies as st
 
-from verify import Comparison, Effort, Exhibit, Score, Table, at_least, ball, claim, log, require
+from verify import Comparison, Effort, Exhibit, Score, Table, at_least, ball, log, require
 from verify.convex.instance import Instance
 from verify.convex.line.pairs import Pair
 from verify.convex.line.picture import picture
@@ -13,7 +13,7 @@ from verify.convex.strategies import hard_instances
 from verify.papers.bubeck_eldan import PAPER
 from verify.papers.bubeck_eldan.exploration.total_variation import total_variation, total_variation_bounds
 from verify.papers.bubeck_eldan.n1_setting import SMALL_EPS, WRONG_MEASURES, Explore
-from verify.papers.declaring import auxiliary
+from verify.papers.declaring import auxiliary, supported
 
 DIVISOR = 161
 
@@ -37,7 +37,7 @@ def _smallest_distances(case: Instance, effort: Effort) -> list[Exhibit]:
     return [*(picture(case.pair()) if case.dimension == 1 else ()), table]
 
 
-@claim(
+@supported(
     "be/one-measurement/repaired",
     title="One measurement gives total variation ε/poly(n), for ε ≤ 1",
     source=PAPER.at("§1"),
@@ -46,7 +46,6 @@ def _smallest_distances(case: Instance, effort: Effort) -> list[Exhibit]:
     adds=["ε ≤ 1"],
     rests_on=["be/theorem-1/any-epsilon", "be/n1-mass", "be/one-measurement/constant"],
     ours=True,
-    expect="supported",
     over=SMALL_EPS.cases().map(Instance.of_pair) | hard_instances(st.integers(2, 3)),
     weight=0.3,
     improve=_improve,

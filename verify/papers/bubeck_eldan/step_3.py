@@ -4,13 +4,13 @@ from collections.abc import Callable
 
 from bandit_algorithms.bayesian.posterior import Play
 from bandit_algorithms.bayesian.two_point import Outlook, Probe, find_probe, step_1, step_3
-from verify import Comparison, Comparisons, at_least, claim, equal
+from verify import Comparison, Comparisons, at_least, equal
 from verify.papers.bubeck_eldan import PAPER
 from verify.papers.bubeck_eldan.bayesian.cases import Position
 from verify.papers.bubeck_eldan.bayesian.searches import HARD_POSITIONS
 from verify.papers.bubeck_eldan.bayesian.strategies import positions
 from verify.papers.bubeck_eldan.two_point import exploring, on_positions
-from verify.papers.declaring import proved
+from verify.papers.declaring import proved, supported
 
 STEP_3 = PAPER.at("§2.2, Step 3")
 Mixing = Callable[[Outlook, Probe], Play]
@@ -20,13 +20,12 @@ def _half_as_often(outlook: Outlook, probe: Probe) -> Play:
     return step_3(outlook, Probe(probe.point, probe.good_for, probe.mass / 2))
 
 
-@claim(
+@supported(
     "be/step-3-regret",
     title="Step 3: the regret of the two points",
     source=STEP_3,
     latex=r"\mathbb{E}\, r(X) = |L| + \alpha(J) f(\bar x)",
     rests_on=["be/eq-3"],
-    expect="supported",
     over=positions(),
     examples=HARD_POSITIONS,
     weight=0.4,

@@ -7,7 +7,7 @@ from random import Random
 from flint import arb
 
 from bandit_algorithms.convex.bodies import Polyhedral
-from verify import Bracket, Comparison, Effort, Score, above, at_least, ball, claim, log, require
+from verify import Bracket, Comparison, Effort, Score, above, at_least, ball, log, require
 from verify.convex.instance import Instance
 from verify.convex.line.strategies import hard_pairs, pair_family
 from verify.convex.masses.gap_mass import sublevel_bound, sublevel_threshold
@@ -18,7 +18,7 @@ from verify.papers.bubeck_eldan.exploration.scaling import MassOf, instance_mass
 from verify.papers.bubeck_eldan.exploration.wrong_measures import WRONG_MEASURES
 from verify.papers.bubeck_eldan.general.strategy import IN_EVERY_ROUND
 from verify.papers.bubeck_eldan.theorem_1_figures import constants, picture_and_exponents
-from verify.papers.declaring import auxiliary
+from verify.papers.declaring import auxiliary, supported
 
 C = Fraction(1, 12)
 FAULTS = {name: {"mass_of": mass_of} for name, mass_of in WRONG_MEASURES.items()}
@@ -63,7 +63,7 @@ def search_corners_and_line(start: Instance, score: Score, effort: Effort) -> No
     pair_family().descend(lambda pair: score(Instance.of_pair(pair)), effort.seed_for("line"), evaluations)
 
 
-@claim(
+@supported(
     "be/our-measure",
     over=hard_instances(),
     improve=partial(search_corners, sublevel_threshold),
@@ -76,7 +76,6 @@ def search_corners_and_line(start: Instance, score: Score, effort: Effort) -> No
     caveat="Its threshold must fall with n: be/cone-measure/ladder-fails shows that 1/8 fails from n = 600.",
     source=PAPER.at("Theorem 1, for which the paper gives no measure if n ≥ 2"),
     ours=True,
-    expect="supported",
     sides=("the mass μ(A)", "1/(8n² log(1 + n/ε))"),
 )
 def sublevel_measure(case: Instance, mass_of: MassOf | None = None) -> Comparison:
@@ -100,7 +99,7 @@ sublevel_constant = auxiliary(
 )
 
 
-@claim(
+@supported(
     "be/theorem-1/repaired",
     over=hard_pairs().map(Instance.of_pair) | hard_instances(threshold=lower_threshold),
     improve=search_corners_and_line,
@@ -118,7 +117,6 @@ sublevel_constant = auxiliary(
     adds=["ε ≤ 1"],
     discharges=["be/n1-mass/repaired"],
     states=IN_EVERY_ROUND,
-    expect="supported",
     sides=("the mass μ(A)", "c/(n³ log(1 + n/ε))"),
 )
 def repaired(case: Instance, mass_of: MassOf | None = None) -> Comparison:

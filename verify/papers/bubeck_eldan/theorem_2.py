@@ -7,14 +7,14 @@ from functools import partial
 from flint import arb
 
 from bandit_algorithms.bayesian.two_point import CONSTANT
-from verify import Comparisons, Effort, Exhibit, at_most, ball, claim, log, require, sqrt
+from verify import Comparisons, Effort, Exhibit, at_most, ball, log, require, sqrt
 from verify.convex.bayesian.hard_priors import opposite_dents, two_slopes
 from verify.papers.bubeck_eldan import PAPER
 from verify.papers.bubeck_eldan.bayesian.cases import BayesianMatch
 from verify.papers.bubeck_eldan.bayesian.strategies import matches
 from verify.papers.bubeck_eldan.information import regret_bound
 from verify.papers.bubeck_eldan.two_point import ratio_bound
-from verify.papers.declaring import proved
+from verify.papers.declaring import proved, supported
 from verify.papers.vacuity import where_informative
 
 THEOREM = PAPER.at("Theorem 2")
@@ -78,7 +78,7 @@ def _horizons(_: object, __: Effort) -> Sequence[Exhibit]:
     return where_informative(printed_bound, {"c = 1": Fraction(1), "c from the steps of the proof": DERIVED_CONSTANT})
 
 
-@claim(
+@supported(
     "be/theorem-2/repaired",
     title="Theorem 2 for T ≥ 2, through its ingredients",
     source=THEOREM,
@@ -88,7 +88,6 @@ def _horizons(_: object, __: Effort) -> Sequence[Exhibit]:
     caveat="No run tests the bound itself, which exceeds T in every playable game: only the steps of its proof.",
     adds=["T ≥ 2"],
     rests_on=["be/theorem-2/repaired/chain", "be/minimax", exponents.id, many_dimensions.id],
-    expect="supported",
     over=matches("two-point", horizons=(100, 64, 2)),
     examples=[BayesianMatch(opposite_dents(), 100, "two-point"), BayesianMatch(two_slopes(), 2, "two-point")],
     weight=0.25,

@@ -7,9 +7,10 @@ from hypothesis import strategies as st
 
 from bandit_algorithms.arrays import as_array
 from bandit_algorithms.rationals import Point
-from verify import Comparison, at_most, ball, claim, require, sqrt
+from verify import Comparison, at_most, ball, require, sqrt
 from verify.convex.bayesian.limits import require_small
 from verify.papers.bubeck_eldan import PAPER
+from verify.papers.declaring import supported
 
 
 @dataclass(frozen=True)
@@ -34,12 +35,11 @@ def _needles(draw: st.DrawFn) -> Beliefs:
     return Beliefs(tuple(Fraction(weight, sum(weights)) for weight in weights), tuple(map(tuple, rows)))
 
 
-@claim(
+@supported(
     "be/thompson-ratio",
     title="The information ratio of Thompson sampling",
     source=PAPER.at("§2.1"),
     latex=r"\mathbb{E}_t r_t(x_t) / \sqrt{\mathbb{E}_t v_t(x_t)} \le K",
-    expect="supported",
     over=_needles(),
     faults={"1 in place of K": {"power": Fraction(0)}, "K^(1/4) in place of K": {"power": Fraction(1, 4)}},
     sides=("the expected regret", "K√(E v)"),

@@ -11,7 +11,7 @@ from bandit_algorithms.arrays import Array, Number
 from bandit_algorithms.bayesian.posterior import Posterior, Strategy
 from bandit_algorithms.bayesian.probes import along_rays
 from bandit_algorithms.bayesian.two_point import CONSTANT, Outlook, step_1, two_point
-from verify import Comparison, Comparisons, Effort, Exhibit, Table, at_least, at_most, ball, claim, log, require, sqrt
+from verify import Comparison, Comparisons, Effort, Exhibit, Table, at_least, at_most, ball, log, require, sqrt
 from verify.convex.bayesian.hard_priors import BOXES, nested_kinks
 from verify.maths.reals import Real
 from verify.papers.bubeck_eldan import PAPER
@@ -20,10 +20,14 @@ from verify.papers.bubeck_eldan.bayesian.cases import Position
 from verify.papers.bubeck_eldan.bayesian.players import greedy
 from verify.papers.bubeck_eldan.bayesian.searches import HARD_POSITIONS, into_large_games, noisy_cones
 from verify.papers.bubeck_eldan.bayesian.strategies import positions
-from verify.papers.declaring import proved
+from verify.papers.declaring import proved, supported
 
 on_positions = partial(
-    claim, over=positions(), examples=HARD_POSITIONS, improve=into_large_games, weight=0.5, expect="supported"
+    supported,
+    over=positions(),
+    examples=HARD_POSITIONS,
+    improve=into_large_games,
+    weight=0.5,
 )
 
 

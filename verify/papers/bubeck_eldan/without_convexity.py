@@ -1,8 +1,9 @@
 """§1: without convexity, one measurement is of little use."""
 
-from verify import Comparison, Effort, Note, at_most, claim
+from verify import Comparison, Effort, Note, at_most
 from verify.papers.bubeck_eldan import PAPER
 from verify.papers.bubeck_eldan.exploration.nonconvex_g import QueryMeasure, query_measures, unlikely_dip
+from verify.papers.declaring import supported
 
 
 def _reading(case: QueryMeasure, effort: Effort) -> list[Note]:
@@ -15,13 +16,12 @@ def _reading(case: QueryMeasure, effort: Effort) -> list[Note]:
     return [Note("How the passage is read", text)]
 
 
-@claim(
+@supported(
     "be/without-convexity",
     title="Without convexity, one measurement gives only O(ε^(n+1))",
     source=PAPER.at("§1"),
     latex=r"\inf_g \mathrm{TV} \le (8n)^n \varepsilon^{n+1}",
     exists="a function g that hides so well",
-    expect="supported",
     over=query_measures(),
     exhibits=_reading,
     faults={"exponent n + 2": {"extra": 1}, "the dent put where x is likeliest": {"lighter": False}},

@@ -6,9 +6,10 @@ from fractions import Fraction
 from flint import arb
 from hypothesis import strategies as st
 
-from verify import Comparison, at_most, claim, require
+from verify import Comparison, at_most, require
 from verify.maths.reals import ball
 from verify.papers.convergence_of_adam import PAPER
+from verify.papers.declaring import supported
 from verify.trials.simulation.sequences import Block, Pattern, are_short, blocks_of, rounds_of, tighten
 
 ONE = Fraction(1)
@@ -37,7 +38,7 @@ def games(draw: st.DrawFn) -> Ascent:
     return Ascent(eta, beta1, beta2, decay, draw(blocks_of(PATTERNS, st.tuples(st.integers(-4, 4).map(Fraction)))))
 
 
-@claim(
+@supported(
     "amsgrad/theorem-4",
     over=games(),
     improve=lambda case, score, effort: tighten(case, PATTERNS, score, effort),
@@ -50,7 +51,6 @@ def games(draw: st.DrawFn) -> Ascent:
     sides=("the regret", "the bound of Theorem 4"),
     title="AMSGrad's regret, in its own second moments",
     source=PAPER.at("Theorem 4, restated"),
-    expect="supported",
 )
 def theorem(case: Ascent, rate: Fraction | int = 1) -> Comparison:
     """With αₜ = α/√t, β₁ₜ ≤ β₁ and β₁ < √β₂, the regret is at most the three terms of Theorem 4."""

@@ -13,7 +13,7 @@ from bandit_algorithms.bayesian.priors import Prior
 from bandit_algorithms.convex.bodies import Body
 from bandit_algorithms.reference.domains import DomainLike
 from bandit_algorithms.reference.line import ModifiedThompson
-from verify import Box, Comparison, Effort, Game, at_most, ball, below, claim, regret_bound, require, simulated
+from verify import Box, Comparison, Effort, Game, at_most, ball, below, regret_bound, require, simulated
 from verify.convex.bayesian.certified import exact_game
 from verify.convex.bayesian.hard_priors import UNIT_INTERVAL, nested_kinks, opposite_dents
 from verify.convex.bayesian.limits import require_prior, require_small
@@ -22,6 +22,7 @@ from verify.maths.evaluation import evaluate
 from verify.maths.grammar import parse_term
 from verify.papers.bubeck_eldan.bayesian.strategies import tilted_cones
 from verify.papers.convex_bandit_on_a_line import PAPER
+from verify.papers.declaring import supported
 from verify.papers.mirrored import dents, loss_and_mirror_image
 
 THEOREM = PAPER.at("Theorem 7 (opened)")
@@ -52,7 +53,7 @@ _SLOPES = st.sampled_from((Fraction(1, 2), Fraction(1, 4)))
 _KINKS = st.builds(nested_kinks, st.just(UNIT_INTERVAL), _SLOPES, st.integers(2, 4), st.integers(1, 4))
 
 
-@claim(
+@supported(
     "bdkp/thompson",
     over=st.builds(LongGame, tilted_cones(UNIT_INTERVAL) | _KINKS, st.sampled_from((10**8, 10**6, 10**5))),
     examples=[LongGame(opposite_dents(), 10**8)],
@@ -67,7 +68,6 @@ _KINKS = st.builds(nested_kinks, st.just(UNIT_INTERVAL), _SLOPES, st.integers(2,
     caveat="The regret is enclosed exactly, for priors whose members each keep one Lipschitz loss, without noise. "
     "bdkp/thompson/growth plays games with noise.",
     rests_on=["bdkp/local-to-global"],
-    expect="supported",
 )
 def theorem_7(case: LongGame, strategy: Strategy = modified_thompson, grid: type[Grid] = Grid) -> Comparison:
     """For every prior on convex losses from [0, 1] to [0, 1], the modified Thompson sampling with ε = 1/√T and K = T

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from bandit_algorithms.arrays import Array, Number, largest
 from verify import Comparisons, Effort, Score, at_least, at_most, ball, claim, equal, log, require, sqrt
 from verify.maths.comparison import HypothesisUnresolved
-from verify.papers.declaring import auxiliary, proved
+from verify.papers.declaring import auxiliary, proved, supported
 from verify.papers.geometric_hedge import PAPER
 from verify.papers.geometric_hedge.estimates import EXAMPLES
 from verify.trials.rounds.cells import split
@@ -98,7 +98,7 @@ def _follow_long_runs(_tightest: History, score: Score, effort: Effort) -> None:
         score(play(match))
 
 
-@claim(
+@supported(
     "ghp/algorithm-1",
     title="Algorithm 1: the compiled learner plays it, round by round",
     source=PAPER.at("Algorithm 1"),
@@ -106,7 +106,6 @@ def _follow_long_runs(_tightest: History, score: Score, effort: Effort) -> None:
     r" + \frac{\alpha}{\sqrt{T}}\, x^\top C_\tau^{-1} x\Big)",
     rests_on=["ghp/distribution"],
     ours=True,
-    expect="supported",
     over=histories(rounds=6, largest=40),
     examples=EXAMPLES,
     improve=_follow_long_runs,

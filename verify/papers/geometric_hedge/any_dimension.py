@@ -6,8 +6,8 @@ The paper does not make this argument. The rate λ = min(α/(4√T), 4.4γ/n²) 
 
 from fractions import Fraction
 
-from verify import Comparisons, ball, claim, sqrt
-from verify.papers.declaring import auxiliary
+from verify import Comparisons, ball, sqrt
+from verify.papers.declaring import auxiliary, supported
 from verify.papers.geometric_hedge import PAPER
 from verify.papers.geometric_hedge.confidence import ONE_RARE_DRAW, rarely_pessimistic
 from verify.papers.geometric_hedge.support.confidence_levels import MatchWithDelta
@@ -20,7 +20,7 @@ def _one_in_a_million(match: Match) -> MatchWithDelta:
     return MatchWithDelta(match, Fraction(1, 10**6))
 
 
-@claim(
+@supported(
     "ghp/wide-interval",
     title="Lemma 3.2 for any γ, with a wider interval",
     source=PAPER.at("Lemma 3.2"),
@@ -29,7 +29,6 @@ def _one_in_a_million(match: Match) -> MatchWithDelta:
     r" \lambda = \min\Big(\frac{\alpha}{4\sqrt{T}}, \frac{4.4\gamma}{n^2}\Big)",
     rests_on=["ghp/unbiased", "ghp/eq-3", "ghp/wide-rate", "ghp/rate-mean"],
     ours=True,
-    expect="supported",
     over=with_deltas(small_matches(nodes=40)) | lopsided_matches().map(_one_in_a_million),
     improve=sample_long_games_with_delta,
     examples=[_one_in_a_million(ONE_RARE_DRAW)],

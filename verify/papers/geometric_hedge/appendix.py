@@ -6,7 +6,8 @@ from functools import partial
 
 from hypothesis import strategies as st
 
-from verify import Comparisons, at_most, claim, sqrt
+from verify import Comparisons, at_most, sqrt
+from verify.papers.declaring import supported
 from verify.papers.geometric_hedge import PAPER
 from verify.papers.geometric_hedge.support.confidence_levels import log_odds
 from verify.papers.geometric_hedge.support.martingales import Step, Walk
@@ -26,7 +27,10 @@ TAILS = st.builds(Tail, walks(), st.sampled_from(DELTAS) | st.integers(1, 99).ma
 
 
 tail_bound = partial(
-    claim, over=TAILS, weight=3, sides=("the probability that the sum exceeds the bound", "δ"), expect="supported"
+    supported,
+    over=TAILS,
+    weight=3,
+    sides=("the probability that the sum exceeds the bound", "δ"),
 )
 
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from bandit_algorithms.rationals import point
 from verify import Comparison, Comparisons, at_least, at_most, claim, log, require
-from verify.papers.declaring import auxiliary, proved
+from verify.papers.declaring import auxiliary, proved, supported
 from verify.papers.geometric_hedge import PAPER
 from verify.papers.geometric_hedge.confidence import RATE_CONDITION, require_rate, with_informative_alpha
 from verify.papers.geometric_hedge.first_term import ONE_POINT, deviation
@@ -27,7 +27,7 @@ _LOWER_BOUND_SIDES = {
 }
 
 
-@claim(
+@supported(
     "ghp/eq-15",
     title="(15): the upper bound on W",
     source=PAPER.at("§3.3"),
@@ -35,7 +35,6 @@ _LOWER_BOUND_SIDES = {
     r" + \frac{8\ell n^2}{3\sqrt{\gamma}} + \alpha n\sqrt{T} + 2\eta nT + 2\eta\sqrt{2T\ell}\,\frac{n^2}{\gamma}"
     r" + \frac{2\alpha^2\eta n^3}{\gamma}\Big]\Big) \ge 1 - 3\delta, \quad \ell = \ln\delta^{-1}",
     rests_on=["ghp/eq-7", "ghp/lemma-3.3", "ghp/term-2", "ghp/term-3", "ghp/term-4"],
-    expect="supported",
     over=with_deltas(small_matches(), events=3),
     improve=sample_long_games_with_delta,
     examples=[ONE_POINT, replace(ONE_POINT, match=replace(ONE_POINT.match, gains=(point(0),)))],
@@ -140,13 +139,12 @@ _RARE_DRAW = Match(
 )
 
 
-@claim(
+@supported(
     "ghp/eq-16/repaired",
     title=f"(16) for W_{{T+1}}, if {RATE_CONDITION}",
     source=PAPER.at("§3.3"),
     latex=_latex("T+1"),
     adds=[RATE_CONDITION],
-    expect="supported",
     over=st.one_of(small_matches(nodes=40).map(_at_largest_alpha), lopsided_matches(30).map(_with_least_delta)),
     improve=sample_long_games(lambda match: _with_least_delta(with_informative_alpha(match))),
     examples=[_with_least_delta(_RARE_DRAW), _at_largest_alpha(_ALONE)],

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from bandit_algorithms.arrays import Number
 from bandit_algorithms.rationals import point
 from verify import Comparison, Comparisons, below, claim, exp, inequality, require
-from verify.papers.declaring import auxiliary
+from verify.papers.declaring import auxiliary, supported
 from verify.papers.geometric_hedge import PAPER
 from verify.papers.geometric_hedge.support.sampling import Outcomes, outcomes_of, sample_long_games
 from verify.papers.geometric_hedge.support.strategies import lopsided_matches, small_matches
@@ -100,14 +100,13 @@ def with_informative_alpha(match: Match) -> Match:
     return replace(match, game=replace(match.game, alpha=Fraction(7), gamma=max(match.game.gamma, Fraction(1, 5))))
 
 
-@claim(
+@supported(
     "ghp/lemma-3.2/repaired",
     title=f"Lemma 3.2, if {RATE_CONDITION}",
     source=PAPER.at("Lemma 3.2"),
     latex=rf"\frac{{\alpha n^2}}{{\gamma\sqrt{{T}}}} \le 17.6 \implies {LATEX}",
     rests_on=["ghp/lemma-3.1", "ghp/unbiased", "ghp/eq-3", "ghp/rate-range", "ghp/rate-mean", "ghp/rate-tail"],
     adds=[RATE_CONDITION],
-    expect="supported",
     over=st.one_of(small_matches(nodes=40), lopsided_matches()),
     improve=sample_long_games(with_informative_alpha),
     examples=[ONE_RARE_DRAW, Match(TunedGame(DecisionSet(2), 1, Fraction(1, 2), Fraction(2)), (point(1, 1),))],

@@ -8,8 +8,8 @@ import numpy as np
 from hypothesis import strategies as st
 
 from bandit_algorithms.decision_sets import Floats, discretise
-from verify import Comparisons, at_most, ball, claim, require, sqrt
-from verify.papers.declaring import auxiliary
+from verify import Comparisons, at_most, ball, require, sqrt
+from verify.papers.declaring import auxiliary, supported
 from verify.papers.geometric_hedge import PAPER
 
 MAX_CELLS = 20_000
@@ -40,14 +40,13 @@ def bodies(draw: st.DrawFn) -> Body:
     return Body(rounded, tuple(Fraction(step, length) for step in direction), horizon)
 
 
-@claim(
+@supported(
     "ghp/discretisation",
     title="§2: the size and the cost of the grid",
     source=PAPER.at("§2"),
     latex=r"|\tilde D| \le (4nT)^{n/2}, \qquad "
     r"\max_{x \in D} \sum_t G_t^\top x - \max_{x \in \tilde D} \sum_t G_t^\top x \le \sqrt{nT}",
     rests_on=["ghp/grid-size", "ghp/grid-cost"],
-    expect="supported",
     exists="such a set",
     over=bodies(),
     examples=[Body(True, (Fraction(3, 5), Fraction(4, 5)), 200), Body(False, (Fraction(1, 2),) * 2, 200)],

@@ -6,8 +6,8 @@ from functools import partial
 
 from bandit_algorithms.arrays import Array, Number, smallest, sqrt
 from bandit_algorithms.rationals import point
-from verify import Comparison, Comparisons, at_most, ball, claim, equal
-from verify.papers.declaring import proved
+from verify import Comparison, Comparisons, at_most, ball, equal
+from verify.papers.declaring import proved, supported
 from verify.papers.geometric_hedge import PAPER
 from verify.papers.geometric_hedge.estimates import (
     BARELY_EXPLORED,
@@ -40,14 +40,13 @@ def deviation(game: GameConstants, log_odds: Number) -> Number:
     return (game.n + 1) * sqrt(2 * game.horizon * log_odds) + 8 * log_odds * game.n**2 / (3 * sqrt(game.gamma))
 
 
-@claim(
+@supported(
     "ghp/lemma-3.3",
     title="Lemma 3.3: the first term is close to the algorithm's gain",
     source=PAPER.at("Lemma 3.3"),
     latex=r"\Pr\Big(\sum_{t=1}^T \sum_x p_t(x) \hat G_t^\top x - \sum_{t=1}^T G_t^\top x_t \le "
     r"(n+1)\sqrt{2T\ln\delta^{-1}} + \frac{8}{3} \ln(\delta^{-1})\, n^2 \gamma^{-1/2}\Big) \ge 1 - 2\delta",
     rests_on=[*(f"ghp/eq-{i}" for i in range(8, 14)), "ghp/y-range", "ghp/unbiased", "ghp/first-term-constants"],
-    expect="supported",
     over=with_deltas(small_matches(), events=2),
     improve=sample_long_games_with_delta,
     examples=[ONE_POINT, ONE_ROUND],

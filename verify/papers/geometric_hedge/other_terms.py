@@ -1,8 +1,8 @@
 """§3.2.2 to §3.2.4: the other three terms of (7)."""
 
 from bandit_algorithms.arrays import Number, sqrt
-from verify import Comparison, Comparisons, at_most, claim, equal
-from verify.papers.declaring import proved
+from verify import Comparison, Comparisons, at_most, equal
+from verify.papers.declaring import proved, supported
 from verify.papers.geometric_hedge import PAPER
 from verify.papers.geometric_hedge.estimates import CROWDED, DOUBLED, EXAMPLES, NO_EXPLORATION, NO_INVERSE
 from verify.papers.geometric_hedge.first_term import ONE_POINT, ONE_ROUND
@@ -55,14 +55,13 @@ def third_bound(game: GameConstants, log_odds: Number) -> Number:
     return game.n * game.horizon + sqrt(2 * log_odds) * game.root_horizon * game.n**2 / game.gamma
 
 
-@claim(
+@supported(
     "ghp/term-3",
     title="§3.2.3: the third term",
     source=PAPER.at("§3.2.3"),
     latex=r"\Pr\Big(2\eta \sum_{t=1}^T \sum_x p_t(x) (\hat G_t^\top x)^2 \le 2\eta \sum_{t=1}^T x_t^\top C_t^{-1} x_t"
     r" \le 2\eta nT + 2\eta \sqrt{2\ln\delta^{-1}} \sqrt{T}\, \frac{n^2}{\gamma}\Big) \ge 1 - \delta",
     rests_on=["ghp/eq-14", "ghp/lemma-3.1", "ghp/term-3-range", "ghp/lemma-a.2"],
-    expect="supported",
     over=with_deltas(small_matches()),
     improve=sample_long_games_with_delta,
     examples=[ONE_POINT, ONE_ROUND],

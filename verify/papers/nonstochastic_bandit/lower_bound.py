@@ -23,13 +23,12 @@ from verify import (
     Table,
     at_least,
     ball,
-    claim,
     require,
     simulated,
     sqrt,
 )
 from verify.cases.definition import Score
-from verify.papers.declaring import proved
+from verify.papers.declaring import proved, supported
 from verify.papers.nonstochastic_bandit import PAPER
 from verify.support.estimates import mean_of
 
@@ -107,7 +106,7 @@ def _table(_: Duel, effort: Effort) -> list[Exhibit]:
     return [Table("The adversary against common learners", columns, tuple(map(row, _long_duels(effort))))]
 
 
-@claim(
+@supported(
     "exp3/lower-bound",
     over=st.builds(Duel, st.integers(2, 5), st.integers(1, 14)).filter(
         lambda duel: math.comb(duel.horizon + 2 * duel.arms, duel.horizon) <= MOST_HISTORIES // 6
@@ -123,7 +122,6 @@ def _table(_: Duel, effort: Effort) -> list[Exhibit]:
     headline=True,
     caveat="The best learner's regret is exact, in games of up to 14 rounds. Longer ones simulate common learners.",
     rests_on=[scalar_step.id],
-    expect="supported",
 )
 def lower_bound(case: Duel, bias: Fraction = Fraction(1), share: Fraction = Fraction(1, 20)) -> Comparison:
     """Against the theorem's adversary, every learner expects to gain min(√(KT), T)/20 less than the good arm does."""

@@ -5,7 +5,8 @@ from fractions import Fraction
 
 from hypothesis import strategies as st
 
-from verify import Comparison, at_most, claim, require
+from verify import Comparison, at_most, require
+from verify.papers.declaring import supported
 from verify.papers.online_convex_programming import PAPER
 from verify.trials.simulation.sequences import Block, Pattern, are_short, blocks_of, rounds_of, tighten
 
@@ -39,7 +40,7 @@ def games(draw: st.DrawFn) -> Descent:
     return Descent(widths, start, eta, draw(blocks_of(patterns(widths), vectors)))
 
 
-@claim(
+@supported(
     "ogd/regret",
     over=games(),
     improve=lambda case, score, effort: tighten(case, patterns(case.widths), score, effort),
@@ -54,7 +55,6 @@ def games(draw: st.DrawFn) -> Descent:
     source=PAPER.at("the bound for a fixed step, in its textbook form"),
     headline=True,
     caveat="On boxes, in exact arithmetic. ogd/regret/convex-sets has other sets and curved losses.",
-    expect="supported",
     sides=("the regret", "D²/2η + ηG²T/2"),
 )
 def regret(case: Descent, rate: Fraction | int = 1, share: Fraction | int = 1) -> Comparison:

@@ -15,11 +15,14 @@ from bandit_algorithms.convex.cells import Cell, members_of, whole
 from bandit_algorithms.convex.cones import generators
 from bandit_algorithms.exploration.cone_mass import Sector, Vector, lifted_body, product, total
 from bandit_algorithms.rationals import integer_row
+from verify.convex.limits import requiring_few_faces
 from verify.papers.bubeck_eldan.exploration.cone_cases import ConeCase
 
 
 class Chords:
+    @requiring_few_faces()
     def __init__(self, case: ConeCase) -> None:
+        case.require_polyhedral()
         self.d, self._case = case.dimension + 1, case
         self.lifted, self.a = lifted_body(case.measure()), list(as_array([*case.alpha, 1]))
         self.volume = self.lifted.volume / factorial(self.d)
@@ -87,7 +90,9 @@ class Chords:
                 share = product(wall, self.a) / self._rise(sector)
                 row = [*(entry - share * top for entry, top in zip(wall, sector.top, strict=True)), share]
                 rows.append(integer_row(as_point(as_array(row))))
-            if cell := self._body.where(rows):
+            with requiring_few_faces():
+                cell = self._body.where(rows)
+            if cell:
                 yield sector, cell
 
 

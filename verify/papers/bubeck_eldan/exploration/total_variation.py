@@ -10,14 +10,13 @@ from itertools import pairwise
 
 from flint import arb, fmpq
 
-from bandit_algorithms.convex.cones import TooComplex
 from bandit_algorithms.exploration.gap import Gap
 from bandit_algorithms.exploration.multi_scale import LineMeasure
 from verify.convex.instance import Instance
+from verify.convex.limits import requiring_few_faces
 from verify.convex.line.mass import Distribution
 from verify.convex.line.polyline import Polyline
 from verify.convex.masses.exact import exact_mass
-from verify.maths.comparison import OutsideHypotheses
 from verify.maths.reals import Real, ball
 
 
@@ -46,16 +45,14 @@ def _antiderivative(shift: fmpq) -> arb:
     return arb(shift) * normal_distance(shift) + (8 / arb.pi()).sqrt() * arb(-shift * shift / 8).expm1()
 
 
+@requiring_few_faces()
 def total_variation_bounds(case: Instance, levels: Sequence[Fraction]) -> tuple[arb, arb]:
     """The distance lies between these two, which come from the exact masses of |f − g| > t at increasing levels t."""
     # On a body of diameter 1, f stays below `top`. So max(top, f) is constant, and a gap's threshold is absolute.
     top = case.f.bounds(case.x0)[1] + 1
     widest = top - case.g(case.alpha) + 1
     measure = case.measure()
-    try:
-        masses = [ball(exact_mass(measure, Gap(case.f, case.g, top, level / top))) for level in levels]
-    except TooComplex:
-        raise OutsideHypotheses("the case is piecewise linear, with few enough faces for exact masses") from None
+    masses = [ball(exact_mass(measure, Gap(case.f, case.g, top, level / top))) for level in levels]
     distances = [normal_distance(level) for level in (Fraction(0), *levels, max(widest, *levels))]
     rises = [after - before for before, after in pairwise(distances)]
     low = sum((rise * mass for rise, mass in zip(rises[:-1], masses, strict=True)), arb(0))

@@ -9,11 +9,11 @@ from fractions import Fraction
 from msgspec.structs import replace
 
 from bandit_algorithms.convex.bodies import Polyhedral
-from bandit_algorithms.convex.cones import TooComplex
 from bandit_algorithms.convex.functions import Affine, MaxAffine
 from bandit_algorithms.exploration.ladder import SublevelMeasure, levels_for
 from bandit_algorithms.rationals import mean, root_bounds, scale, signed_axes
 from verify.convex.instance import Instance
+from verify.convex.limits import requiring_few_faces
 from verify.convex.masses.exact import exact_mass
 from verify.maths.comparison import OutsideHypotheses, require
 from verify.maths.reals import Bracket
@@ -75,9 +75,6 @@ def _around_x0(case: Instance, sides: list[Affine]) -> SublevelMeasure:
     return SublevelMeasure(case.body, height, case.x0, levels_for(case.eps, case.dimension), (case.x0,))
 
 
+@requiring_few_faces()
 def _mass(measure: SublevelMeasure, case: Instance, threshold: Fraction) -> Bracket:
-    _polytope(case)
-    try:
-        return exact_mass(measure, case.gap(threshold))
-    except TooComplex:
-        raise OutsideHypotheses("the case has few enough faces for its mass to be rigorous") from None
+    return exact_mass(measure, case.gap(threshold))

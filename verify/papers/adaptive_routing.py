@@ -7,9 +7,14 @@ for each round of a phase. Exploring costs d a phase, and the last phase, if it 
 from numpy.typing import ArrayLike
 
 from bandit_algorithms.reference.spanners import AwerbuchKleinberg
-from verify import regret_bound, simulated
-from verify.papers.adaptive_routing import PAPER
+from verify import Paper, regret_bound, simulated
 from verify.papers.settings import on_points
+
+PAPER = Paper(
+    title="Adaptive routing with end-to-end feedback: distributed learning and geometric approaches",
+    authors="Baruch Awerbuch and Robert Kleinberg",
+    venue="STOC 2004",
+)
 
 
 class FollowingTheLaggard(AwerbuchKleinberg):

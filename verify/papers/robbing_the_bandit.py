@@ -7,11 +7,15 @@ leader loses at most 2εd²T/γ + 2d/ε, which is 4d^(3/2)·√(T/γ) at ε = �
 from functools import partial
 from typing import Any
 
-from verify import regret_bound, simulated
+from verify import Paper, regret_bound, simulated
 from verify.papers.declaring import auxiliary
-from verify.papers.robbing_the_bandit import PAPER
 from verify.papers.settings import on_points
 
+PAPER = Paper(
+    title="Robbing the bandit: less regret in online geometric optimization against an adaptive adversary",
+    authors="Varsha Dani and Thomas Hayes",
+    venue="SODA 2006",
+)
 ANY_GAMMA = "gamma*T + 4*d^(3/2)*sqrt(T/gamma)"
 TUNING = "gamma = d*(4/T)^(1/3)"
 

@@ -10,11 +10,15 @@ D²N^(3/4)/2 + (d/2D²)·Σν, the bias costs (√d·βD²/2)·Σν, and playing
 from fractions import Fraction
 from functools import partial
 
-from verify import Box, regret_bound, simulated
-from verify.papers.continuum_armed_bandit import PAPER
+from verify import Box, Paper, regret_bound, simulated
 from verify.papers.declaring import auxiliary
 from verify.papers.settings import balls, growing
 
+PAPER = Paper(
+    title="Nearly tight bounds for the continuum-armed bandit problem",
+    authors="Robert Kleinberg",
+    venue="NIPS 2004",
+)
 step = partial(auxiliary, source=PAPER.at("Theorem 3.1, with a derived constant"))
 
 one_phase = step(

@@ -6,10 +6,14 @@ The gains are linear, which is the hardest case: a concave gain lies below its t
 from fractions import Fraction
 from functools import partial
 
-from verify import Adversary, Ball, Box, Effort, Phase, Setting, Simplex, regret_bound, simulated
-from verify.papers.adaptive_subgradient import PAPER
+from verify import Adversary, Ball, Box, Effort, Paper, Phase, Setting, Simplex, regret_bound, simulated
 from verify.papers.declaring import auxiliary
 
+PAPER = Paper(
+    title="Adaptive subgradient methods for online learning and stochastic optimization",
+    authors="John Duchi, Elad Hazan and Yoram Singer",
+    venue="JMLR 12, 2011",
+)
 ONE = Fraction(1)
 WHO = "Diagonal AdaGrad in its mirror-descent form, with η = D_inf/√2 and δ = {}."
 

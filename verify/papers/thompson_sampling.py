@@ -1,7 +1,12 @@
 """The pseudo-regret of Thompson sampling. The paper gives no constants, so only its growth is measured."""
 
-from verify import Arms, Effort, Setting, regret_bound, simulated
-from verify.papers.thompson_sampling import PAPER
+from verify import Arms, Effort, Paper, Setting, regret_bound, simulated
+
+PAPER = Paper(
+    title="Further optimal regret bounds for Thompson sampling",
+    authors="Shipra Agrawal and Navin Goyal",
+    venue="PMLR 31, 2013",
+)
 
 
 def settings(effort: Effort) -> list[Setting]:

@@ -5,9 +5,15 @@ from fractions import Fraction
 
 from hypothesis import strategies as st
 
-from verify import Comparison, at_most, ball, claim, exp, log, require
-from verify.papers.prediction_learning_games import PAPER
+from verify import Comparison, Paper, at_most, ball, exp, log, require
+from verify.papers.declaring import supported
 from verify.trials.simulation.sequences import Block, Pattern, are_short, blocks_of, rounds_of, tighten
+
+PAPER = Paper(
+    title="Prediction, learning, and games",
+    authors="Nicolò Cesa-Bianchi and Gábor Lugosi",
+    venue="Cambridge University Press, 2006",
+)
 
 
 @dataclass(frozen=True)
@@ -34,7 +40,7 @@ def games(draw: st.DrawFn) -> Experts:
     return Experts(arms, Fraction(draw(st.integers(1, 16)), 8), draw(blocks_of(patterns(arms), vectors)))
 
 
-@claim(
+@supported(
     "hedge/regret",
     over=games(),
     improve=lambda case, score, effort: tighten(case, patterns(case.arms), score, effort),
@@ -48,7 +54,6 @@ def games(draw: st.DrawFn) -> Experts:
     title="Hedge's regret",
     source=PAPER.at("the bound for exponential weights, in its textbook form"),
     headline=True,
-    expect="supported",
     sides=("the regret", "ln(K)/η + ηT/8"),
 )
 def regret(case: Experts, rate: Fraction | int = 1, share: Fraction | int = 1) -> Comparison:

@@ -1,7 +1,12 @@
 """The pseudo-regret of KL-UCB. The paper gives a limit and no finite-time constants, so only its growth is measured."""
 
-from verify import Arms, Effort, Setting, regret_bound, simulated
-from verify.papers.kl_ucb import PAPER
+from verify import Arms, Effort, Paper, Setting, regret_bound, simulated
+
+PAPER = Paper(
+    title="The KL-UCB algorithm for bounded stochastic bandits and beyond",
+    authors="Aurélien Garivier and Olivier Cappé",
+    venue="PMLR 19, 2011",
+)
 
 
 def settings(effort: Effort) -> list[Setting]:

@@ -2,9 +2,14 @@
 
 from fractions import Fraction
 
-from verify import Effort, Setting, regret_bound, simulated
+from verify import Effort, Paper, Setting, regret_bound, simulated
 from verify.claims.games import Contexts
-from verify.papers.linear_thompson_sampling import PAPER
+
+PAPER = Paper(
+    title="Thompson sampling for contextual bandits with linear payoffs",
+    authors="Shipra Agrawal and Navin Goyal",
+    venue="PMLR 28, 2013",
+)
 
 
 def settings(effort: Effort) -> list[Setting]:

@@ -7,9 +7,13 @@ most 1, so K times that bounds the regret. `Delta` is the least gap of any arm a
 from fractions import Fraction
 from functools import partial
 
-from verify import Arms, Effort, Setting, regret_bound, simulated
-from verify.papers.switching_bandits import PAPER
+from verify import Arms, Effort, Paper, Setting, regret_bound, simulated
 
+PAPER = Paper(
+    title="On upper-confidence bound policies for non-stationary bandit problems",
+    authors="Aurélien Garivier and Eric Moulines",
+    venue="arXiv 0805.3415",
+)
 SWITCHES, XI = 1, Fraction(3, 5)
 SHARED = ["xi > 1/2", "S >= 1", "h = log(1 + 4*sqrt(1 - 1/(2*xi)))"]
 dynamic_bound = partial(

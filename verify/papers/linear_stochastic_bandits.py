@@ -3,12 +3,16 @@
 from fractions import Fraction
 from functools import partial
 
-from verify import Adversary, Effort, Phase, Setting, regret_bound, simulated
+from verify import Adversary, Effort, Paper, Phase, Setting, regret_bound, simulated
 from verify.claims.games import Contexts
 from verify.papers.declaring import auxiliary
-from verify.papers.linear_stochastic_bandits import PAPER
 from verify.trials.families.geometry import axis
 
+PAPER = Paper(
+    title="Improved algorithms for linear stochastic bandits",
+    authors="Yasin Abbasi-Yadkori, Dávid Pál and Csaba Szepesvári",
+    venue="NIPS 2011",
+)
 DELTA, SMALL, FEATURES = Fraction(1, 20), Fraction(1, 100), 20
 BOUND = "4*sqrt(T*d*log(ridge + T/d))*(sqrt(ridge) + sigma*sqrt(2*log(1/delta) + d*log(1 + T/(ridge*d))))"
 theorem_3 = partial(

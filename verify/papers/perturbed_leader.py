@@ -3,9 +3,14 @@
 import math
 from functools import partial
 
-from verify import Adversary, Arms, Effort, Phase, Setting, regret_bound, simulated
-from verify.papers.perturbed_leader import PAPER
+from verify import Adversary, Arms, Effort, Paper, Phase, Setting, regret_bound, simulated
 from verify.papers.settings import POINT_SETS, on_points
+
+PAPER = Paper(
+    title="Efficient algorithms for online decision problems",
+    authors="Adam Kalai and Santosh Vempala",
+    venue="Journal of Computer and System Sciences 71(3), 2005",
+)
 
 
 def settings(effort: Effort) -> list[Setting]:

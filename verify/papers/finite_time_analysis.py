@@ -1,7 +1,12 @@
 """The pseudo-regret of UCB1."""
 
-from verify import Arms, Effort, Setting, regret_bound, simulated
-from verify.papers.finite_time_analysis import PAPER
+from verify import Arms, Effort, Paper, Setting, regret_bound, simulated
+
+PAPER = Paper(
+    title="Finite-time analysis of the multiarmed bandit problem",
+    authors="Peter Auer, Nicolò Cesa-Bianchi and Paul Fischer",
+    venue="Machine Learning, 2002",
+)
 
 
 def settings(effort: Effort) -> list[Setting]:

@@ -1,8 +1,13 @@
 """The expected regret of GeometricHedge."""
 
-from verify import Effort, Setting, regret_bound, simulated
-from verify.papers.price_of_bandit_information import PAPER
+from verify import Effort, Paper, Setting, regret_bound, simulated
 from verify.papers.settings import POINT_SETS
+
+PAPER = Paper(
+    title="The price of bandit information for online optimization",
+    authors="Varsha Dani, Thomas Hayes and Sham Kakade",
+    venue="2007",
+)
 
 
 def settings(effort: Effort) -> list[Setting]:

@@ -1,9 +1,14 @@
 """The four bounds of Theorem 1: for two estimates of the losses, against any adversary and on independent gains."""
 
-from verify import Arms, Effort, Setting, regret_bound, simulated
+from verify import Arms, Effort, Paper, Setting, regret_bound, simulated
 from verify.claims.adversary import AdversaryClass
-from verify.papers.tsallis_inf import PAPER
 from verify.trials.definition import RegretClaim
+
+PAPER = Paper(
+    title="Tsallis-INF: an optimal algorithm for stochastic and adversarial bandits",
+    authors="Julian Zimmert and Yevgeny Seldin",
+    venue="JMLR 22, 2021",
+)
 
 
 def settings(effort: Effort) -> list[Setting]:

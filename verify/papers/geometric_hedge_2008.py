@@ -3,10 +3,14 @@
 from fractions import Fraction
 from functools import partial
 
-from verify import regret_bound, simulated
-from verify.papers.geometric_hedge_2008 import PAPER
+from verify import Paper, regret_bound, simulated
 from verify.papers.settings import on_points
 
+PAPER = Paper(
+    title="High-probability regret bounds for bandit online linear optimization",
+    authors="Peter Bartlett, Varsha Dani, Thomas Hayes, Sham Kakade, Alexander Rakhlin and Ambuj Tewari",
+    venue="COLT 2008",
+)
 DELTA = Fraction(1, 20)
 player = partial(simulated, "ghp2008", origin=0, delta=float(DELTA))
 
