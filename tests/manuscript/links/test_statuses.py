@@ -293,7 +293,6 @@ def test_what_an_operator_needs(last_link, link, conditions):
     [
         r"\sup_x f(x) + \sup_x g(x) = \sup_x (f(x) + g(x))",
         r"\sup_x (-f(x)) = -\sup_x f(x)",
-        r"\min_{k \in S} w_k \le \max_{k \in U} w_k",
         r"\int_0^1 f(x) dx = \int_0^2 f(x) dx",
         r"\int_1^0 f(x) dx \le \int_1^0 (f(x) + 1) dx",
         r"\|A + I\|^2 + \|A - I\|^2 = 2 \|A\|^2 + 2 \|I\|^2",

@@ -17,7 +17,7 @@ from verify.claims.inequalities import Computation, Counterexample, Derivation, 
 from verify.claims.models import Model
 from verify.manuscript.links.givens import Given, unfolded
 from verify.manuscript.links.lowering import STRUCTURED, Detail, Lowering, within_ranges
-from verify.manuscript.links.matrices import has_plain_norms, multiplied_out, weights
+from verify.manuscript.links.multiplying import Algebra
 from verify.manuscript.links.numbering import beyond_all_ends, has_unknown_series, numbered, own_numbering
 from verify.manuscript.links.remainders import remainder
 from verify.manuscript.links.terms import needs
@@ -72,19 +72,17 @@ class Attempt:
         return other
 
     def _written_out(self, term: Expression) -> Expression:
-        own, series, symmetric, squares = self._manner
-        return numbered(multiplied_out(self._unfolded(term), symmetric, squares), own, series)
+        own, series, algebra = self._manner
+        return numbered(algebra.written_out(self._unfolded(term)), own, series)
 
     def _unfolded(self, term: Expression) -> Expression:
         return unfolded(in_coordinates(term, self.space), self.definitions)
 
     @cached_property
-    def _manner(self) -> tuple[Expression | None, bool, frozenset[Expression], bool]:
+    def _manner(self) -> tuple[Expression | None, bool, Algebra]:
         """All its terms have to be written out alike."""
         terms = [self._unfolded(x) for x in (remainder(self.goal), *(x.term for x in self.givens if not x.defines))]
-        stated = (self._unfolded(x.term) for x in self.givens if x.fact and x.fact.premises and not x.defines)
-        squares = not any(map(has_plain_norms, (terms[0], *stated)))
-        return own_numbering(terms), has_unknown_series(*terms), weights(*terms), squares
+        return own_numbering(terms), has_unknown_series(*terms), Algebra(terms)
 
     def coarser(self) -> Iterator["Attempt"]:
         """With its sums, norms and expectations opaque, and then with only the sums written out."""

@@ -39,7 +39,7 @@ def bindings(
             if more is None or not all(_may_stand_for(x, more[f"{x}#"], pattern) for x in free):
                 continue
             more = {x: more[f"{x}#"] for x in free}
-            joint = _joined(context, needed(around, variables_of(*more.values())))
+            joint = joined_contexts(context, needed(around, variables_of(*more.values())))
             if joint is not None and (mark := (tuple(more.items()), tuple(map(_range, joint)))) not in seen:
                 seen.add(mark)
                 found = True
@@ -55,7 +55,9 @@ def _with_holes(pattern: Expression, values: Values, names: Sequence[str]) -> Ex
 
 def _may_stand_for(name: str, value: Expression, pattern: Expression) -> bool:
     """A function's argument may be anything. Any other point has to be named, since it must lie in some set."""
-    return is_index(value) if is_index_letter(name) else is_unknown(value) or bool(name_of(pattern))
+    if is_index_letter(name):
+        return is_index(value) or (name[0] in "ash" and is_unknown(value) and not isinstance(value, Variable))
+    return is_unknown(value) or bool(name_of(pattern))
 
 
 def needed(context: Context, names: Sequence[str]) -> Context:
@@ -72,7 +74,7 @@ def _range(binder: Binder) -> object:
     return binder.index, binder.ends, binder.where
 
 
-def _joined(one: Context, other: Context) -> Context | None:
+def joined_contexts(one: Context, other: Context) -> Context | None:
     indices = {x.index: _range(x) for x in one}
     if any(indices.get(x.index, _range(x)) != _range(x) for x in other):
         return None

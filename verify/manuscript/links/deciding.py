@@ -35,7 +35,7 @@ from verify.manuscript.outcomes import Answers, Backing, Hypothesis, Outcome, Sy
 from verify.maths.terms import ZERO, Expression, Relation, Variable
 from verify.maths.walking import children
 from verify.support.effort import Effort
-from verify.support.terms import innermost, signed_addends, throughout
+from verify.support.terms import all_names, innermost, signed_addends, throughout
 from verify.syntax.latex import to_latex
 
 MAX_WITNESS = 40
@@ -56,7 +56,7 @@ def decide(problem: Problem, effort: Effort) -> Outcome:
         Prover(effort),
         cache(lambda part: Rounds(_restricted(problem, part), effort, part.goal != problem.goal)),
     )
-    if proof := _best(_proofs(problem.goal, prover, rounds), effort):
+    if proof := _best(_proofs(problem, prover, rounds), effort):
         return _proved(problem, proof)
     whole = rounds(Part(problem.goal))
     if unclear := _unclear(unfolded(remainder(problem.goal), whole.fullest.definitions)):
@@ -84,14 +84,18 @@ def _restricted(problem: Problem, part: Part) -> Problem:
     return replace(problem, goal=part.goal, facts=facts, kinds=(*problem.kinds, *kinds), context=part.context)
 
 
-def _proofs(goal: Relation, prover: Prover, rounds: Callable[[Part], Rounds]) -> Iterator[Sequence[_Shown]]:
+def _proofs(problem: Problem, prover: Prover, rounds: Callable[[Part], Rounds]) -> Iterator[Sequence[_Shown]]:
     def proofs_of(part: Part) -> Iterator[Sequence[_Shown]]:
         for proved in filter(None, map(prover.prove, rounds(part).holding(part.goal))):
             if part.is_sign or not _begs_the_question(proved.attempt):
                 yield [_Shown(part, proved)]
 
+    goal, equations = problem.goal, [x.term for x in problem.facts if getattr(x.term, "sign", "") == "=="]
+    defined = {name_of(children(x)[0]) for x in equations}
     # What fails as a whole cannot hold term by term.
-    for parts in [*reductions(goal, termwise=rounds(Part(goal)).may_hold), (Part(goal),)]:
+    for parts in [*reductions(goal, rounds(Part(goal)).may_hold, {*all_names(*equations)}), (Part(goal),)]:
+        if any(x.increasing and name_of(x.increasing) in defined for x in parts):
+            continue
         if len(parts) == 1:
             yield from proofs_of(parts[0])
         elif len(found := list(takewhile(bool, (_best(proofs_of(x), prover.effort) for x in parts)))) == len(parts):
@@ -102,7 +106,7 @@ def _best(proofs: Iterator[Sequence[_Shown]], effort: Effort) -> Sequence[_Shown
     """A later round may state what an earlier one had to guess."""
     found: list[tuple[int, int, Sequence[_Shown]]] = []
     for proof in proofs:
-        doubts = sum(len(x.conditions) + len(_unmet(x.proved.attempt.givens)) for x in proof)
+        doubts = sum(len(x.conditions) + bool(x.part.increasing) + len(_unmet(x.proved.attempt.givens)) for x in proof)
         found.append((doubts, len(found), proof))
         if not found[-1][0] or effort.seconds_left() < 0.85 * effort.budget:
             break
@@ -143,7 +147,13 @@ def _proved(problem: Problem, proof: Sequence[_Shown]) -> Outcome:
     reduced = [throughout(x.part.goal, x.part.context) for x in proof if x.part.goal != problem.goal]
     givens = [given for x in proof for given in x.proved.attempt.givens]
     unmet, constants = _unmet(givens), _taken_as_constant(problem, givens)
-    listed = (*map(shown, conditions), *unmet, *(f"{x} is constant under the expectation" for x in constants))
+    increasing = (f"{shown(x.part.increasing)} is increasing" for x in proof if x.part.increasing)
+    listed = (
+        *map(shown, conditions),
+        *increasing,
+        *unmet,
+        *(f"{x} is constant under the expectation" for x in constants),
+    )
     return Outcome(
         "conditional" if listed else "follows",
         shown(problem.goal),

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from verify.claims.errors import BadInput
 from verify.manuscript.links.events import is_event, named_event
+from verify.manuscript.links.matrices import LOEWNER, SEMIDEFINITE
 from verify.manuscript.links.problem import Fact
 from verify.manuscript.links.reading import PaperReader, read_row, read_side
 from verify.manuscript.links.rows import Unreadable, raised_row, row_of
@@ -47,6 +48,9 @@ def stated(left: str, sign: str, right: str, usage: Usage) -> list[Fact]:
     """Nothing, if it cannot be read."""
     with suppress(BadInput):
         sign = compared(left, sign, right)
+        if sign in LOEWNER:
+            larger, smaller = (read_side(x, usage) for x in (left, right)[:: 1 if "succ" in sign else -1])
+            return [general(apply("in", larger if smaller == ZERO else apply("sub", larger, smaller), SEMIDEFINITE))]
         if sign in (r"\in", r"\subset", r"\subseteq") and (space := row_of(right)):
             members = listed(row_of(left), usage) if sign == r"\in" else []
             return [general(each) for member in members for each in _membership(member, space, usage)]
@@ -152,6 +156,8 @@ def _membership(member: Expression, space: Row, usage: Usage) -> Iterator[Expres
     if first.value == r"\partial" and len(space) == 3 and space[2].opens("("):
         function = read_row(space[1:2], usage)
         yield _tangent(function, read_row(space[2].rows[0], usage), member, ZERO)
+    elif first.value in ("argmax", "argmin") and first.kind == "BIG":
+        yield apply("in", member, read_row(space, usage))
     elif _SIMPLEX.fullmatch(first.value) and first.kind == "NAME":
         yield from distribution(member, usage, _dimension(space, usage))
     elif len(space) == 1 and first.upper and (first.kind == "SET" or first.opens("[", "(", r"\{")):

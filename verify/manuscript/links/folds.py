@@ -15,7 +15,7 @@ from verify.syntax.expressions import TermReader
 from verify.syntax.items import Item, Row, at, error_at, find, has, lone, names_in, spelling, split
 from verify.syntax.reader import Step
 
-_COUNTED = ("sum", "prod", "max", "min")
+_COUNTED = ("sum", "prod", "max", "min", "argmax", "argmin")
 
 
 class LenientReader(TermReader):

@@ -126,7 +126,7 @@ def _has_sign(part: Expression, context: Context, vectors: Collection[Head]) -> 
         return False
     if isinstance(part, Apply) and part.operator == "E":
         return isinstance(part.arguments[0], Variable | Entry) and all(map(is_past, part.arguments[1:]))
-    return bool(name_of(part)) and not name_of(part).startswith(("⟦matrix", f"⟦{UNCLEAR}", EVENT))
+    return bool(name_of(part)) and not name_of(part).startswith(("⟦matrix", "⟦‖", f"⟦{UNCLEAR}", EVENT))
 
 
 def _in_arithmetic(term: Expression) -> Iterator[Expression]:

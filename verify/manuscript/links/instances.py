@@ -9,8 +9,10 @@ from msgspec.structs import replace
 
 from verify.checker.deductions.keys import key
 from verify.manuscript.links.bindings import Known, bindings, needed
+from verify.manuscript.links.extremes import bounds_of_extrema, optimality
 from verify.manuscript.links.givens import Given, applied, unfolded
 from verify.manuscript.links.matching import Values, match
+from verify.manuscript.links.matrices import SEMIDEFINITE, measured_vector
 from verify.manuscript.links.problem import Fact, Problem
 from verify.manuscript.links.remainders import remainder
 from verify.manuscript.links.terms import (
@@ -22,14 +24,15 @@ from verify.manuscript.links.terms import (
     name_of,
     occurrences,
     quantities,
+    set_of,
     unknowns,
     with_values,
 )
 from verify.manuscript.links.vectors import coordinates_of, in_coordinates, space_of
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Number, Relation, Variable
-from verify.maths.walking import conjuncts, head_of, range_at, variables_of
+from verify.maths.walking import children, conjuncts, head_of, parts, range_at, variables_of
 from verify.support.terms import throughout
-from verify.syntax.arithmetic import affine, difference, shifted
+from verify.syntax.arithmetic import affine, apply, difference, operands, shifted
 
 ROUNDS = 3
 MAX_INSTANCES = 4
@@ -49,7 +52,11 @@ class Instances:
     def __init__(self, problem: Problem) -> None:
         self._context = problem.context
         self.space = space_of([problem.goal, *(x.term for x in problem.facts)], problem.kinds)
-        facts = (replace(x, term=in_coordinates(x.term, self.space)) for x in problem.facts)
+        stated = [each for x in problem.facts for each in [*optimality(x)] or [x]]
+        stated += [x for x in problem.facts if x not in stated and children(x.term)[1] in parts(problem.goal)]
+        facts = (
+            replace(x, term=in_coordinates(x.term, self.space)) for x in (*stated, *bounds_of_extrema(problem.goal))
+        )
         self.facts = [x for fact in facts for x in (fact, *_in_expectation(fact))]
         self.known: dict[str, Known] = {}
         self.givens: dict[object, Given] = {}
@@ -58,7 +65,7 @@ class Instances:
         """Quantities that only another relation brought. They get their ranges and definitions, and no more."""
         self._reached: dict[Fact, set[str]] = {}
         ranges = [y for x in problem.context for each in range_at(x, Variable(x.index)) for y in conjuncts(each)]
-        self._granted = {*map(key, ranges), *(key(x.term) for x in problem.facts if not x.generic and not x.borrowed)}
+        self._granted = {*map(key, ranges), *(key(x.term) for x in stated if not x.generic and not x.borrowed)}
         self._learn(in_coordinates(remainder(problem.goal), self.space), ())
         for each in ranges:
             self._add(Fact(each, kind="range"), each, {}, ())
@@ -115,6 +122,8 @@ class Instances:
     def _instantiate(self, fact: Fact, known: dict[str, Known], strangers: int) -> None:
         """`strangers` is how many quantities an instance may bring that are not known yet."""
         if not isinstance(fact.term, Relation):
+            if children(fact.term)[1] == SEMIDEFINITE:
+                self._order(fact, known)
             return
         if fact.kind != "range":
             known = {name: each for name, each in known.items() if name not in self._incidental}
@@ -141,6 +150,16 @@ class Instances:
             self._add(fact, with_values(fact.term, values), values, context)
             reached.update(name for name, (x, _) in self.known.items() if "s_prime" in variables_of(x))
 
+    def _order(self, fact: Fact, known: dict[str, Known]) -> None:
+        """An order between matrices, at the indices that they have here."""
+        patterns = [x for x in unknowns(children(fact.term)[0]) if isinstance(x[0], Entry)]
+        for values, context in islice(bindings(fact, patterns, list(known.values()), {}, ()), MAX_INSTANCES):
+            term = with_values(fact.term, values)
+            if any(_name(x, context) in known for x, _ in unknowns(children(term)[0])):
+                condition = throughout(term, context)
+                provided = tuple(with_values(x, values) for x in fact.provided)
+                self.givens.setdefault(key(condition), Given(condition, fact, provided))
+
     def _candidate(self, fact: Fact, values: Values, context: Context, known: dict[str, Known]) -> _Candidate | None:
         term = with_values(fact.term, values)
         assert isinstance(term, Relation)
@@ -154,6 +173,8 @@ class Instances:
         own = {x for x in quantities(term) if not is_parameter(x)} or {*quantities(term)}
         new = {x for x in own if not self._is_known(x, context, known)}
         solves = fact.kind in ("range", "equation") and _name(term.left, context) in known
+        if _is_in_a_product(measured_vector(term.left), context, known):
+            return _Candidate(0, True, term, values, context)
         lone = len(own) == 1 and not own & {term.left, term.right} and fact.kind == "step"
         return (
             _Candidate(len(new), solves, term, values, context)
@@ -179,15 +200,23 @@ class Instances:
     def _add(self, fact: Fact, term: Expression, values: Values, context: Context) -> list[str]:
         condition = throughout(term, context)
         granted = {*self._granted, *(key(each) for binder in context for each in binder.where)}
+        granted |= {key(apply("in", Variable(x.index), y)) for x in (*self._context, *context) if (y := set_of(x))}
         roaming = {x.index for x in (*self._context, *context) if is_rangeless(x)}
         members = (with_values(each, values) for each in fact.within)
         asked = [with_values(each, values) for each in fact.provided]
         asked += (x for x in members if roaming & {*variables_of(x)})
-        provided = tuple(throughout(x, context) for x in asked if key(x) not in granted)
+        provided = tuple(throughout(x, context) for x in asked if key(x) not in granted and not self._is_stated(x))
         self.givens.setdefault(key(condition), Given(condition, fact, provided))
         new = self._learn(term, context)
         self._incidental.update(() if fact.is_about_one else new)
         return new
+
+    def _is_stated(self, condition: Expression) -> bool:
+        """As a value of a fact about all rounds, such as `x[t] in K`."""
+        if isinstance(condition, Relation) and condition.sign in ("<=", ">=") and condition.left == condition.right:
+            return True
+        general = (x for x in self.facts if x.kind == "range" and not (x.borrowed or x.provided or x.unmet))
+        return any(match(x.term, condition, x.generic) is not None for x in general)
 
     def _histories(self, fact: Fact, scored: Sequence[_Candidate]) -> Iterator[tuple[Values, Context]]:
         """A step from t to t + 1, for all t up to a sum's end."""
@@ -207,6 +236,12 @@ class Instances:
 def _name(part: Expression, context: Context) -> str:
     """The same for two quantities that differ only in the names of their bound indices."""
     return key(throughout(part, context))
+
+
+def _is_in_a_product(vector: Expression | None, context: Context, known: dict[str, Known]) -> bool:
+    """Then a bound on its norm bounds the product."""
+    factors = (_name(x, around) for part, around in known.values() for x in operands(part, "dot"))
+    return vector is not None and not {_name(x, context) for x in (vector, apply("neg", vector))}.isdisjoint(factors)
 
 
 def _at_start(part: Expression, context: Context) -> Iterator[Known]:

@@ -1,68 +1,294 @@
-"""What is always true of the operators that the prover takes for unknown quantities."""
+"""What is always true of the norms and matrices that the prover takes for unknown quantities."""
 
 import re
-from collections.abc import Iterator, Mapping
-from itertools import combinations, islice, product
+from collections.abc import Iterator, Sequence
+from itertools import combinations, permutations, product
+from typing import NamedTuple
 
 from verify.checker.deductions.keys import key
-from verify.manuscript.links.matrices import NORM, inverse, weights, word
+from verify.manuscript.links.bindings import joined_contexts, needed
+from verify.manuscript.links.givens import Given
+from verify.manuscript.links.matrices import (
+    DETERMINANT,
+    FROBENIUS,
+    NORM,
+    OPERATOR,
+    POWER,
+    SEMIDEFINITE,
+    SYMMETRIC,
+    inverse,
+    is_column,
+    is_number,
+    is_row,
+    is_weight,
+    is_word,
+    letters_of,
+    norm_of,
+    word,
+)
+from verify.manuscript.links.multiplying import Algebra, scaled_vector
 from verify.manuscript.links.problem import Fact
-from verify.manuscript.links.terms import index_letters, is_rangeless, occurrences, opaque, quantities, text_of
-from verify.maths.terms import ZERO, Apply, Binder, Expression, Relation, Variable
-from verify.maths.walking import body_at, children, range_at
-from verify.syntax.arithmetic import apply, whole
+from verify.manuscript.links.remainders import total
+from verify.manuscript.links.terms import NORMS, Context, is_rangeless, name_of, occurrences, opaque, text_of
+from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Relation, Variable
+from verify.maths.walking import children, head_of, variables_of
+from verify.support.terms import innermost, quantified, signed_addends, throughout
+from verify.syntax.arithmetic import apply, operands, whole
 
-_PLAIN = opaque("")
-_MAX_NORMS = 5
-
-
-def laws(goal: Relation) -> Iterator[Fact]:
-    for part in dict.fromkeys(x for x, _ in occurrences(goal)):
-        if isinstance(part, Binder) and is_rangeless(part) and part.operator in ("max", "min"):
-            yield _extreme(part)
-    found = [x for x, _ in occurrences(goal) if isinstance(x, Apply) and x.operator in ("abs", "norm")]
-    norms = {x: _vector_and_weight(x) for x in found if x.operator == "norm" or text_of(x.arguments[0]) == NORM}
-    # The prover knows the Euclidean norm, but is slow on long vectors.
-    written = {x for x, _ in occurrences(goal)}
-    for law in dict.fromkeys(_of_norms(dict(islice(norms.items(), _MAX_NORMS)))):
-        if any(weight != _PLAIN for _, weight in norms.values()) or {*quantities(law)} <= written:
-            yield Fact(law, tuple(sorted(index_letters(law))))
+_EUCLIDEAN, _SUM, _LARGEST = map(opaque, NORMS)
+_MAX_NORMS, _MAX_LAWS = 7, 14
+Placed = tuple[Expression, Context]
 
 
-def _vector_and_weight(norm: Apply) -> tuple[Expression, ...]:
-    return (*norm.arguments, _PLAIN) if norm.operator == "norm" else children(norm.arguments[0])[1:]
+class _Norm(NamedTuple):
+    vector: Expression
+    weight: Expression
+
+    @property
+    def term(self) -> Expression:
+        is_usual = self.weight in (_EUCLIDEAN, _SUM, _LARGEST)
+        return apply(text_of(self.weight), self.vector) if is_usual else norm_of(self.vector, self.weight)
+
+    def of(self, vector: Expression) -> Expression:
+        return _Norm(vector, self.weight).term
 
 
-def _of_norms(norms: Mapping[Apply, tuple[Expression, ...]]) -> Iterator[Relation]:
-    """The inequalities of Hölder, of Cauchy and Schwarz, and of the triangle."""
-    matrices = weights(*norms)
-    for (one, (u, weight)), (other, (v, dual)) in combinations(norms.items(), 2):
-        if weight == dual == _PLAIN or _are_dual(weight, dual) or _are_dual(dual, weight):
-            yield Relation(apply("abs", apply("dot", u, v)), "<=", apply("mul", one, other))
-        elif weight == dual and weight in matrices:
-            yield Relation(apply("abs", word(apply("transpose", u), weight, v)), "<=", apply("mul", one, other))
-    for whole_norm, (vector, weight) in norms.items():
-        others = [x for x in norms if x != whole_norm and norms[x][1] == weight]
+def laws(goal: Expression, stated: Sequence[Given]) -> list[Given]:
+    """Those that tie together quantities of the link and of its premises. Definitions have been put in."""
+    terms = [goal, *(x.term for x in stated)]
+    found = [(x, needed(around, variables_of(x))) for term in terms for x, around in occurrences(term)]
+    if not any(_as_norm(x) or text_of(x).startswith("matrix") for x, _ in found):
+        return []
+    pool = _Pool([each for each in dict.fromkeys(found) if not any(map(is_rangeless, each[1]))], Algebra(terms))
+    kept: dict[Expression, Given] = {}
+    for given in (*pool.of_norms(), *pool.of_matrices(), *(y for x in stated for y in pool.consequences(x))):
+        kept.setdefault(given.term, given)
+    return list(kept.values())[:_MAX_LAWS]
+
+
+def _law(relation: Relation, context: Context, *provided: Expression) -> Given:
+    term = throughout(relation, context)
+    return Given(term, Fact(term), provided)
+
+
+class _Pool:
+    """The parts of a link and of its premises."""
+
+    def __init__(self, found: Sequence[Placed], algebra: Algebra) -> None:
+        self.found, self.algebra = found, algebra
+        self.norms = [(norm, around) for x, around in found if (norm := _as_norm(x))][:_MAX_NORMS]
+        products = (x for x, _ in found if is_word(x) or operands(x, "dot", "pow") or _as_norm(x))
+        self._atoms = {atom for x in products for atom in self._atoms_of(x)}
+
+    def _atoms_of(self, term: Expression) -> set[str]:
+        found = (x for x, _ in occurrences(self.algebra.written_out(term)))
+        return {key(x) for x in found if text_of(x) or operands(x, "dot", *NORMS)}
+
+    def _has(self, term: Expression) -> bool:
+        """Is all that it is made of there?"""
+        return self._atoms_of(term) <= self._atoms
+
+    def of_norms(self) -> Iterator[Given]:
+        for norm, around in self.norms:
+            yield from self._triangles(norm, around)
+            yield from (_law(x, around) for x in self._own_bounds(norm))
+            yield from self._entries(norm)
+        for (one, here), (other, there) in combinations(self.norms, 2):
+            if (around := joined_contexts(here, there)) is not None and (pairing := _pairing(one, other)):
+                written = {key(x) for term in (one.vector, other.vector) for x, _ in occurrences(term)}
+                inner = any(operands(x, "dot") and {*map(key, children(x))} <= written for x, _ in self.found)
+                if inner or self._atoms_of(pairing) & self._atoms:
+                    yield _law(Relation(apply("abs", pairing), "<=", apply("mul", one.term, other.term)), around)
+
+    def _triangles(self, norm: _Norm, around: Context) -> Iterator[Given]:
+        """A vector that is a combination of two or three others."""
+        own, target = _support(norm.vector), self._key(norm.vector)
+        scales = dict.fromkeys([ONE, *(y[0] for _, x in signed_addends(norm.vector) if (y := scaled_vector(x)))])
+        others = [
+            x.vector for x, there in self.norms if x != norm and x.weight == norm.weight and {*there} <= {*around}
+        ]
         for pieces in (each for count in (2, 3) for each in combinations(others, count)):
-            signed = product(*((norms[x][0], apply("neg", norms[x][0])) for x in pieces))
-            if any(key(apply("add", *each)) == key(vector) for each in signed):
-                yield Relation(whole_norm, "<=", apply("add", *pieces))
-    yield from (Relation(apply("pow", x, whole(2)), ">=", ZERO) for x in norms if norms[x][1] in matrices)
+            supports = [_support(x) for x in pieces]
+            alone = {x for each in supports for x in each if sum(x in other for other in supports) == 1}
+            if not alone <= own <= set().union(*supports):
+                continue
+            choices = [(sign, c) for sign in (1, -1) for c in list(scales)[: 3 if len(pieces) == 2 else 1]]
+            for chosen in product(choices, repeat=len(pieces)):
+                scaled = [
+                    (sign, apply("mul", c, x) if c != ONE else x) for (sign, c), x in zip(chosen, pieces, strict=True)
+                ]
+                if self._key(total(scaled)) == target:
+                    yield _law(Relation(norm.term, "<=", apply("add", *(norm.of(x) for _, x in scaled))), around)
+                    break
+
+    def _key(self, term: Expression) -> str:
+        return key(self.algebra.written_out(term))
+
+    def _own_bounds(self, norm: _Norm) -> Iterator[Relation]:
+        square = apply("pow", norm.term, whole(2))
+        if not operands(self.algebra.written_out(square), "pow"):
+            # Its square has been multiplied out.
+            if any(x == square for x, _ in self.found):
+                yield Relation(square, ">=", ZERO)
+            if self._has(square) and any(norm.term in children(x) and x != square for x, _ in self.found):
+                yield Relation(apply("mul", norm.term, norm.term), "==", square)
+        if isinstance(inner := norm.vector, Binder) and inner.operator in ("sum", "integral"):
+            yield Relation(
+                norm.term, "<=", Binder(inner.operator, inner.index, inner.ends, norm.of(inner.body), inner.where)
+            )
+        if norm.weight == OPERATOR and self._has(larger := norm_of(norm.vector, FROBENIUS)):
+            yield Relation(norm.term, "<=", larger)
+        letters = children(norm.vector)[1:] if is_word(norm.vector) else ()
+        for cut in range(1, len(letters)) if norm.weight in (_EUCLIDEAN, OPERATOR, FROBENIUS) else ():
+            for weight in (OPERATOR, FROBENIUS):
+                if self._has(first := norm_of(word(*letters[:cut]), weight)):
+                    yield Relation(norm.term, "<=", apply("mul", first, norm.of(word(*letters[cut:]))))
+
+    def _entries(self, norm: _Norm) -> Iterator[Given]:
+        """A function's value at a point is at most its largest."""
+        heads = [x for _, x in signed_addends(norm.vector)]
+        if norm.weight != _LARGEST or not all(isinstance(x, Variable | Entry) for x in heads):
+            return
+        for value, around in self.found:
+            name, indices, arguments = head_of(value)
+            own = children(heads[0])
+            if name == name_of(heads[0]) and indices[: len(own)] == own and (indices[len(own) :] or arguments):
+                at = [(sign, _value(x, indices[len(own) :], arguments)) for sign, x in signed_addends(norm.vector)]
+                yield _law(Relation(apply("abs", total(at)), "<=", norm.term), around)
+
+    def _forms(self) -> Iterator[tuple[Expression, Expression, Expression, Context]]:
+        """Each x^T A y, in three."""
+        for norm, around in self.norms:
+            if is_weight(norm.weight):
+                yield norm.vector, norm.weight, norm.vector, around
+        for term, around in self.found:
+            match children(term)[1:] if is_word(term) and is_number(term) else operands(term, "dot"):
+                case [Apply("transpose", (left,)), *middle, right] if middle:
+                    yield left, word(*middle), right, around
+                case [left, right] if is_word(right) and len(letters := letters_of(right)) > 1:
+                    yield left, word(*letters[:-1]), letters[-1], around
+
+    def of_matrices(self) -> Iterator[Given]:
+        extremes = [x for x, _ in self.found if name_of(x) in ("lambda_min", "lambda_max") and len(children(x)) == 2]
+        for left, matrix, right, around in self._forms():
+            form = word(apply("transpose", left), matrix, right)
+            if self._has(size := norm_of(matrix, OPERATOR)):
+                bound = apply("mul", size, apply("norm", left), apply("norm", right))
+                yield _law(Relation(apply("abs", form), "<=", bound), around)
+            for eigenvalue in extremes if left == right else ():
+                base, is_least = children(eigenvalue)[1], name_of(eigenvalue) == "lambda_min"
+                square, asked = apply("pow", apply("norm", left), whole(2)), self._unless_symmetric(base)
+                if self._key(matrix) == self._key(base) and (not asked or not is_word(base)):
+                    yield _law(
+                        Relation(form, ">=" if is_least else "<=", apply("mul", eigenvalue, square)), around, *asked
+                    )
+                elif self._key(matrix) == self._key(inverse(base)) and self._is_definite(base):
+                    yield _law(Relation(form, "<=" if is_least else ">=", apply("div", square, eigenvalue)), around)
+        for term, around in self.found:
+            if (term in extremes or text_of(term) == DETERMINANT) and self._is_definite(children(term)[1]):
+                yield _law(Relation(term, ">", ZERO), around)
+            updates = (x for x in _rank_one_update(term) if self._has(children(x.right)[1]))
+            yield from (_law(x, around) for x in (*self._cancellations(term), *updates))
+
+    def _unless_symmetric(self, matrix: Expression) -> tuple[Expression, ...]:
+        return () if self.algebra.is_symmetric(matrix) else (apply("in", matrix, SYMMETRIC),)
+
+    def _is_definite(self, matrix: Expression) -> bool:
+        return any(matrix in (norm.weight, inverse(norm.weight)) for norm, _ in self.norms)
+
+    def _cancellations(self, term: Expression) -> Iterator[Relation]:
+        """A sum of matrices cancels its inverse, which is lost once it is multiplied out."""
+        letters = letters_of(term)
+        for place, letter in enumerate(letters if len(letters) > 1 else ()):
+            base = inverse(letter)
+            if text_of(letter) == POWER and len(addends := signed_addends(base)) > 1 and self._has(term):
+                before, after = letters[:place], letters[place + 1 :]
+                if len(after) == 1 or not is_column(term):
+                    spread = total([(sign, word(*before, letter, x, *after)) for sign, x in addends])
+                    yield Relation(spread, "==", word(*before, *after))
+
+    def consequences(self, given: Given) -> Iterator[Given]:
+        """What an equation or an order between matrices says of the words that they stand in."""
+        context, relation = quantified(given.term)[0], innermost(given.term)
+        if operands(relation, "in")[1:] == (SEMIDEFINITE,):
+            gap = children(relation)[0]
+            for left, _, right, around in self._forms():
+                if left == right and (both := joined_contexts(context, around)) is not None:
+                    yield from self._if_relevant(given, word(apply("transpose", left), gap, left), ">=", ZERO, both)
+                    for larger, smaller in [operands(gap, "sub")] * bool(operands(gap, "sub")):
+                        if self._is_definite(smaller):
+                            forms = (word(apply("transpose", left), inverse(x), left) for x in (smaller, larger))
+                            yield from self._if_relevant(given, apply("sub", *forms), ">=", ZERO, both)
+        elif isinstance(relation, Relation) and relation.sign == "==":
+            for side, other in permutations(children(relation)):
+                for before, after, around in self._around(letters_of(side)) if not is_number(side) else ():
+                    if (both := joined_contexts(context, around)) is not None:
+                        words = (word(*before, x, *after) for x in (side, other))
+                        yield from self._if_relevant(given, next(words), "==", next(words), both)
+
+    def _around(
+        self, inner: Sequence[Expression]
+    ) -> Iterator[tuple[Sequence[Expression], Sequence[Expression], Context]]:
+        """What stands before and after these letters, in each longer word that has them."""
+        for term, around in self.found:
+            pair = operands(term, "dot") if len(inner) > 1 else ()
+            words = [word(apply("transpose", x), y) for x, y in permutations(pair)] if pair else [term]
+            for letters in map(letters_of, words):
+                for start in range(len(letters) - len(inner) + 1) if len(letters) > len(inner) else ():
+                    if letters[start : start + len(inner)] == inner:
+                        yield letters[:start], letters[start + len(inner) :], around
+
+    def _if_relevant(
+        self, given: Given, left: Expression, sign: str, right: Expression, around: Context
+    ) -> Iterator[Given]:
+        if self._atoms_of(left) & self._atoms:
+            yield Given(throughout(Relation(left, sign, right), around), given.fact, given.provided)
+
+
+def _as_norm(term: Expression) -> _Norm | None:
+    match term:
+        case Apply(operator, (vector,)) if operator in NORMS:
+            return _Norm(vector, opaque(operator))
+        case Apply("abs", (inner,)) if text_of(inner) == NORM:
+            return _Norm(*children(inner)[1:])
+    return None
+
+
+def _support(vector: Expression) -> set[str]:
+    return {key((scaled_vector(x) or (ONE, x))[1]) for _, x in signed_addends(vector)}
+
+
+def _value(function: Expression, indices: Sequence[Expression], arguments: Sequence[Expression]) -> Expression:
+    head = Entry(name_of(function), (*children(function), *indices)) if indices else function
+    return apply("call", head, *arguments) if arguments else head
+
+
+def _pairing(one: _Norm, other: _Norm) -> Expression | None:
+    """What the product of two norms bounds, by the inequality of Hölder or of Cauchy and Schwarz."""
+    weights = {one.weight, other.weight}
+    if (
+        weights in ({_EUCLIDEAN}, {_SUM, _LARGEST})
+        or _are_dual(one.weight, other.weight)
+        or _are_dual(other.weight, one.weight)
+    ):
+        return apply("dot", one.vector, other.vector)
+    is_inner = len(weights) == 1 and is_weight(one.weight)
+    return word(apply("transpose", one.vector), one.weight, other.vector) if is_inner else None
 
 
 def _are_dual(weight: Expression, dual: Expression) -> bool:
-    is_starred = re.fullmatch(rf"{re.escape(text_of(weight))},?(?:\*|\\star|\\ast)", text_of(dual))
+    label = "" if weight == _EUCLIDEAN else re.escape(text_of(weight))
+    is_starred = not is_weight(weight) and re.fullmatch(rf"{label},?(?:\*|\\star|\\ast)", text_of(dual))
     return dual == inverse(weight) or bool(is_starred and children(weight)[1:] == children(dual)[1:])
 
 
-def _extreme(binder: Binder) -> Fact:
-    """A supremum is at least the value at any point of its set."""
-    value: Expression = binder
-    points, provided = list[str](), list[Expression]()
-    while isinstance(value, Binder) and is_rangeless(value) and value.operator == binder.operator:
-        point = Variable(f"{value.index}_any")
-        points.append(point.name)
-        provided += range_at(value, point)
-        value = body_at(value, point)
-    bound = Relation(binder, ">=" if binder.operator == "max" else "<=", value)
-    return Fact(bound, (*points, *sorted(index_letters(binder))), tuple(provided))
+def _rank_one_update(term: Expression) -> Iterator[Relation]:
+    """det(A + u v^T) = det(A) (1 + v^T A^-1 u), where A has an inverse."""
+    addends = signed_addends(children(term)[1]) if text_of(term) == DETERMINANT else []
+    for sign, addend in addends if len(addends) > 1 else ():
+        scale, outer = scaled_vector(addend) or (ONE, addend)
+        letters, rest = letters_of(outer), total([x for x in addends if x[1] is not addend])
+        cut = next((n for n, x in enumerate(letters) if is_row(x)), 0)
+        if cut and is_column(letters[cut - 1]):
+            form = apply("mul", scale, word(*letters[cut:], *[inverse(rest)] * (name_of(rest) != "I"), *letters[:cut]))
+            yield Relation(term, "==", apply("mul", opaque(DETERMINANT, rest), total([(1, ONE), (sign, form)])))

@@ -104,7 +104,7 @@ class Lowering:
                     "all", Relation(*self._at(left, bound, random), "==", *self._at(right, bound, random))
                 )
             case Binder(operator, index, ends, body, where) if ends and (
-                operator == "all" or self._detail != "numbers"
+                operator == "all" or (self._detail != "numbers" and operator in BINDERS)
             ):
                 inside = bound | {index}
                 limits = tuple(self._index(end, bound, random) for end in ends)

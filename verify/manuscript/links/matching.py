@@ -37,4 +37,8 @@ def match(pattern: Expression, term: Expression, variables: Collection[str]) -> 
 
 
 def _head(term: Expression) -> object:
-    return type(term), getattr(term, "operator", None) or getattr(term, "name", None), len(children(term))
+    return (
+        type(term),
+        getattr(term, "operator", None) or getattr(term, "name", None) or getattr(term, "sign", None),
+        len(children(term)),
+    )

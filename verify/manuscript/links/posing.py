@@ -14,7 +14,7 @@ from verify.manuscript.links import facts, wording
 from verify.manuscript.links.answered import answered, symbol_name
 from verify.manuscript.links.claims import Said
 from verify.manuscript.links.gathering import Gatherer
-from verify.manuscript.links.laws import laws
+from verify.manuscript.links.matrices import LOEWNER, quadratic_form
 from verify.manuscript.links.problem import Fact, Problem
 from verify.manuscript.links.reading import read_row, read_side
 from verify.manuscript.links.rows import Unreadable, raised_row
@@ -76,6 +76,8 @@ class _Poser:
             except Unreadable as error:
                 fault = fault or (str(error), side.place_at(error.offset) or link.place)
         sign = link.sign if fault else facts.compared(link.left.latex, link.sign, link.right.latex)
+        if sign in LOEWNER[:2] and not fault:
+            sides, sign = list(map(quadratic_form, sides)), r"\ge" if "succ" in sign else r"\le"
         if sign not in facts.SIGNS:
             fault = f"{link.sign} does not compare two numbers", link.place
         goal = None if fault else Relation(sides[0], facts.SIGNS[sign], sides[1])
@@ -85,7 +87,7 @@ class _Poser:
             assert fault
             return Posed(link, Outcome("unread", reason=fault[0]), fault_at=fault[1])
         chosen = self._relevant(goal)
-        chosen += [*self._conventions(goal, chosen), *(Said(law, ()) for law in laws(goal))]
+        chosen += self._conventions(goal, chosen)
         premises = list(dict.fromkeys(premise for said in chosen for premise in said.premises))
         unmet = {x: self._unmet(x, goal) for x in {said.theorem for said in chosen} if x}
         found = tuple(

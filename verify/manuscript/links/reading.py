@@ -7,7 +7,7 @@ from itertools import dropwhile
 
 from verify.claims.errors import BadInput
 from verify.manuscript.links import events, folds
-from verify.manuscript.links.matrices import NORM, with_matrices, word
+from verify.manuscript.links.matrices import DETERMINANT, NORM, TRACE, with_matrices, word
 from verify.manuscript.links.names import NameReader
 from verify.manuscript.links.rows import HYPERBOLIC, Unreadable, raised_row, row_of
 from verify.manuscript.links.terms import ORDER, SOFT_ORDER, UNCLEAR, is_parameter, opaque, text_of
@@ -29,6 +29,7 @@ _SCALAR_FUNCTIONS = ("log", "log2", "exp", "sqrt", "max", "min", "abs", "floor",
 LABEL = re.compile(r"(?:\\(?:text|mathrm)\{)?\((?:\\(?:text|mathrm)\{)?(?:[A-Za-z]|[iv]+|[IV]+|\\star)\}?\)\}?")
 """The name of a part of an earlier display, such as (a) or (II)."""
 _BASE = re.compile(r"([^(\[{].*)\^(?:\w|\{[^{}]*\})")
+_OF_MATRICES = {"det": DETERMINANT, "trace": TRACE}
 _ORDERS = dict.fromkeys(("O", "O_cal"), ORDER)
 _ORDERS |= dict.fromkeys(("Otilde", "O_tilde", "O_cal_tilde", "O_tilde_cal"), SOFT_ORDER)
 
@@ -143,6 +144,13 @@ class PaperReader(NameReader):
                     if not after.opens(*_CLOSED):
                         raise
                     return self.opaque([item, after]), index + 2
+            case "FUNCTION" if item.value in _OF_MATRICES and item.bare and after.opens(*_CLOSED) and after.rows[0]:
+                matrix = self.expression(after.rows[0], item)
+                return self.scripted(opaque(_OF_MATRICES[item.value], matrix), after), index + 2
+            case "FUNCTION" if item.value in _OF_MATRICES and item.bare and after.kind == "NAME":
+                if at(row, index + 2).kind in ("NAME", "GROUP"):
+                    raise error_at(item, "it is not clear how far this reaches")
+                return opaque(_OF_MATRICES[item.value], self.power(after)), index + 2
             case "FUNCTION" if after.opens(*_CLOSED):
                 return self._call(self.opaque([item]), after), index + 2
             case "FUNCTION":
@@ -197,6 +205,9 @@ class PaperReader(NameReader):
 
     def _scalar_function(self, row: Row, index: int) -> Step:
         item, after = row[index], at(row, index + 1)
+        if item.value == "log" and item.bare and after.kind == "FUNCTION" and after.value == "det":
+            argument, end = self.factor(row, index + 1)
+            return apply("log", argument), end
         if item.value == "log" and after.kind == "NAME" and at(row, index + 2).value == "prod":
             raise error_at(item, "it is not clear how far this reaches")
         if item.value == "log" and after.kind == "NAME" and at(row, index + 2).kind in ("FRAC", "GROUP"):

@@ -3,10 +3,13 @@
 What is left implies the link. It is mostly about plain numbers, and so is quick to decide.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from verify.checker.deductions.keys import key
+from verify.manuscript.links.bindings import needed
+from verify.manuscript.links.congruence import aligned, shape
+from verify.manuscript.links.extremes import at_points
 from verify.manuscript.links.remainders import remainder, total
 from verify.manuscript.links.terms import (
     ENDS,
@@ -27,11 +30,11 @@ from verify.manuscript.links.terms import (
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Relation, Variable
 from verify.maths.walking import body_at, children, map_children, substitute, variables_of
 from verify.support.terms import flipped, signed_addends
-from verify.syntax.arithmetic import apply, product, whole
+from verify.syntax.arithmetic import apply, difference, operands, product, whole
 
 _LINEAR = ("sum", "integral", "lim")
 _MONOTONE = (*_LINEAR, "max", "min", "limsup", "liminf")
-_MAX_PARTS = 3
+_MAX_PARTS = 4
 _CONSTANT = whole(100)
 
 
@@ -41,9 +44,11 @@ class Part(NamedTuple):
     """It has to hold wherever these indices go."""
     is_sign: bool = False
     """It only says that a common factor is not negative."""
+    increasing: Expression | None = None
+    """A value of the function that has to be increasing, with a dot for the argument."""
 
 
-def reductions(link: Relation, termwise: bool) -> list[tuple[Part, ...]]:
+def reductions(link: Relation, termwise: bool, equated: Collection[str]) -> list[tuple[Part, ...]]:
     """Each is enough for the link, and the deepest comes first.
 
     Unless `termwise`, they only take off what hides something from the prover, which knows sums and one expectation.
@@ -51,8 +56,16 @@ def reductions(link: Relation, termwise: bool) -> list[tuple[Part, ...]]:
     kinds = {children(x)[1:] for x, _ in occurrences(link) if is_measured(x)}
     hiding = ("E",) if len(kinds) > 1 or any("sim" in text_of(x) for tags in kinds for x in tags) else ()
     found = [_inside(link, (), depth) for depth in [("sum", "E"), ("sum",)] * termwise + [hiding]]
+    found.append(_by_congruence(link, equated))
     found.append([Part(bound) for bound in _with_constant(link)])
-    return list(dict.fromkeys(tuple(x) for x in found if 0 < len(x) <= _MAX_PARTS))
+    return list(dict.fromkeys(parts for x in found if 0 < len(parts := tuple(dict.fromkeys(x))) <= _MAX_PARTS))
+
+
+def _by_congruence(link: Relation, equated: Collection[str]) -> list[Part]:
+    equations, rest = aligned(remainder(link), equated)
+    found = [part for x, around in equations for part in _inside(x, around, ("sum",)) or [Part(x, around)]]
+    is_settled = key(rest.left) == key(rest.right) and rest.sign in ("<=", ">=", "==")
+    return [*found, *(_inside(rest, (), ()) or [Part(rest)]) * (not is_settled)] if found else []
 
 
 def _with_constant(link: Relation) -> Iterator[Relation]:
@@ -90,6 +103,10 @@ def _inside(link: Relation, context: Context, depth: Sequence[str], is_random: b
                 ends = (children(x)[1:] for test in tests for x in children(test) if text_of(x) == ENDS)
                 upwards = (Part(Relation(high, ">=", low), context, is_sign=True) for low, high in ends)
                 return [*(deeper or [Part(sides, within)]), *upwards]
+    if found := _at_points(link, context, depth, is_random):
+        return found
+    if found := _by_monotony(link, context):
+        return found
     pairs, signs = _paired(link)
     inner = [_inside(pair, context, depth, is_random) for pair in pairs]
     is_logarithm = "sum" in depth and getattr(link.left, "operator", "") == "log" and _holds(link, "sum")
@@ -97,6 +114,37 @@ def _inside(link: Relation, context: Context, depth: Sequence[str], is_random: b
         return []
     found = [part for pair, parts in zip(pairs, inner, strict=True) for part in parts or [Part(pair, context)]]
     return [*found, *(Part(sign, context, is_sign=True) for sign in signs)]
+
+
+def _at_points(link: Relation, context: Context, depth: Sequence[str], is_random: bool) -> list[Part]:
+    """An equation is two bounds, and so is a bound on an absolute value."""
+    if link.sign == "==":
+        bounds = [Relation(link.left, "<=", link.right), Relation(link.right, "<=", link.left)]
+    else:
+        inner = [y for x in operands(link.left, "abs") for y in (x, apply("neg", x))]
+        bounds = [Relation(x, "<=", link.right) for x in inner or [link.left]]
+    found = [at_points(x, context) for x in bounds]
+    parts = [
+        part
+        for bound, around, _ in filter(None, found)
+        for part in _inside(bound, around, depth, is_random) or [Part(bound, around)]
+    ]
+    signs = (
+        Part(Relation(y, ">=", ZERO), needed(x.context, variables_of(y)), True) for x in found if x for y in x.signs
+    )
+    return [*parts, *signs] if all(found) else []
+
+
+def _by_monotony(link: Relation, context: Context) -> list[Part]:
+    """A bound between two values of a named function, which differ in one argument and by more than a number."""
+    left, right = children(link)
+    if link.sign != "<=" or not operands(left, "call") or text_of(left) or shape(left) != shape(right):
+        return []
+    match [(x, y) for x, y in zip(inner_terms(left), inner_terms(right), strict=True) if x != y]:
+        case [(low, high)] if difference(low, high) is None:
+            function = map_children(lambda x: Variable("·") if x is low else x, left)
+            return [Part(Relation(low, "<=", high), context, increasing=function)]
+    return []
 
 
 def _operators(link: Relation, context: Context) -> Iterator[Binder | Apply]:
@@ -118,13 +166,7 @@ def _both_under(link: Relation, operator: Binder | Apply) -> Relation | None:
     name, is_bound = operator.operator, link.sign == "<="
     if is_bound and name not in (*_MONOTONE, "E"):
         return None
-    sides = []
-    for side, extreme in ((link.left, "min"), (link.right, "max")):
-        # A bound on a supremum is a bound on each of its terms.
-        bounds_all = is_bound and name == extreme and isinstance(operator, Binder) and not operator.ends
-        under = _under(side, operator)
-        sides.append(side if under is None and bounds_all else under)
-    left, right = sides
+    left, right = (_under(side, operator) for side in children(link))
     # What is left must not be the link itself, as it is if both sides are constant for the operator.
     return (
         None if left is None or right is None or (left, right) == children(link) else Relation(left, link.sign, right)
@@ -141,7 +183,7 @@ def _under(term: Expression, operator: Binder | Apply) -> Expression | None:
         body, *tags = children(term)
         return apply("ind", body) if getattr(term, "operator", "") == "P" else body if tags else _without_past(body)
     if not _holds(term, name):
-        return term if name in ("E", "lim") or (term == ZERO and name in _LINEAR) else None
+        return term if name in ("E", "lim", "limsup", "liminf") or (term == ZERO and name in _LINEAR) else None
     is_linear, holding = name in (*_LINEAR, "E"), [n for n, x in enumerate(children(term)) if _holds(x, name)]
     match term:
         case Apply("add" | "sub" | "neg") if is_linear:
@@ -192,7 +234,7 @@ def _paired(link: Relation) -> tuple[list[Relation], list[Relation]]:
     if common := [x for x in above if x in below and above.count(x) == below.count(x) == 1]:
         rest = (product([x for x in factors if x not in common] or [ONE]) for factors in (above, below))
         return [Relation(next(rest), sign, next(rest))], [Relation(product(common), ">=", ZERO)] * (sign != "==")
-    if not isinstance(left, Apply | Entry) or _shape(left) != _shape(right) or is_indefinite(left):
+    if not isinstance(left, Apply | Entry) or shape(left) != shape(right) or is_indefinite(left):
         return [], []
     if sign != "==" and getattr(left, "operator", "") not in ("exp", "log", "sqrt"):
         return [], []
@@ -207,11 +249,6 @@ def _factors(term: Expression) -> Sequence[Expression]:
         case Apply("div", (top, bottom)) if top != ONE:
             return [*_factors(top), apply("div", ONE, bottom)]
     return [term]
-
-
-def _shape(term: Expression) -> Expression:
-    """With its name or operator, but without its arguments."""
-    return map_children(lambda x: ZERO if x in inner_terms(term) else x, term)
 
 
 def _is_function(term: Expression) -> bool:

@@ -1,12 +1,14 @@
 """A link under more and more of what the document states, with the guesses that go with it."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 
 from verify.manuscript.links.attempts import Attempt
-from verify.manuscript.links.givens import Given
+from verify.manuscript.links.givens import Given, unfolded
 from verify.manuscript.links.guesses import guesses
 from verify.manuscript.links.instances import Instances
+from verify.manuscript.links.laws import laws
 from verify.manuscript.links.problem import Problem
 from verify.manuscript.links.remainders import remainder
 from verify.manuscript.links.terms import SIZES, unknowns
@@ -33,7 +35,12 @@ class Rounds:
         random = [name for name, kind in self.problem.kinds if kind == "random"]
         guessed = [self._guesses.setdefault(x, Given(x)) for x in found if not self._narrows(x)]
         givens = [x for x in givens if not any(map(self._narrows, x.provided))]
-        return Attempt(self.goal, [*givens, *guessed], space, "all", random)
+        return Attempt(self.goal, [*givens, *self._laws(givens), *guessed], space, "all", random)
+
+    def _laws(self, givens: list[Given]) -> list[Given]:
+        definitions = [x for x in givens if x.defines]
+        stated = [replace(x, term=unfolded(x.term, definitions)) for x in givens if not x.defines]
+        return [self._guesses.setdefault(x.term, x) for x in laws(unfolded(remainder(self.goal), definitions), stated)]
 
     def _narrows(self, condition: Expression) -> bool:
         """Would it leave out some terms of a sum, as t >= 2 does?"""

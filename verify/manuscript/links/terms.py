@@ -73,6 +73,13 @@ def as_products(term: Expression) -> Expression:
     return Apply("mul", children(term)[1:]) if text_of(term).startswith(UNCLEAR) else term
 
 
+def set_of(binder: Binder) -> Expression | None:
+    """The set whose members it counts through."""
+    size = binder.ends[-1] if binder.ends else ZERO
+    members = text_of(size).removeprefix("size of ")
+    return opaque(members, *children(size)[1:]) if members != text_of(size) else None
+
+
 def is_size(term: Expression) -> bool:
     """Is it the number of members of a set, or an end or a dimension that is not written?"""
     return text_of(term).startswith(("size of ", "the "))

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from copy import copy
+from itertools import pairwise
 from typing import Literal
 
 from verify.manuscript.links.rows import Unreadable, raised_row, row_of
@@ -45,6 +46,9 @@ class Usage:
         for latex in dict.fromkeys(formulas):
             with suppress(Unreadable):
                 for row in rows_in(row_of(latex)) if len(latex) > 1 else ():
+                    for members, space in pairwise(split(row, "RELATION")):
+                        if at(space, 0).kind == "SET" and has(raised_row(space[0]), "TIMES"):
+                            self.matrices |= {x[-1].value for x in split(members, "COMMA") if x}
                     for index, item in enumerate(row):
                         self._note(at(row, index - 1), item, at(row, index + 1), at(row, index + 2))
 
@@ -57,13 +61,15 @@ class Usage:
                 self._ranges[item.lower[0][0].value][text] += 1
                 self._sums[text] = item
         elif item.opens("‖"):
-            self._note_matrices(*item.lower)
+            self._note_matrices(*item.lower, *item.rows * any(spelling(x) in ("op", "F") for x in item.lower))
         elif item.value in ("det", "trace", "eigmin", "eigmax") and item.kind == "FUNCTION":
             self._note_matrices(*(after.rows or [[after]]))
         elif item.kind == "RELATION" and item.value.startswith(("succ", "prec")):
             self._note_matrices([before], [after])
-        elif item.value == "in" and after.kind == "SET" and has(raised_row(after), "TIMES"):
-            self.matrices.add(before.value)
+        elif (
+            item.kind == "NAME" and item.value == "lambda" and item.lower and spelling(item.lower[0]) in ("min", "max")
+        ):
+            self._note_matrices(*after.rows)
         if item.kind != "NAME":
             return
         self.heads.add(head(item))
