@@ -20,7 +20,7 @@ def shape(term: Expression) -> Expression:
 
 
 def aligned(link: Relation, equated: Collection[str]) -> tuple[list[Equation], Relation]:
-    """Equations between arguments, and the link that is left once they are used. `equated` has the names in equations."""
+    """Equations between arguments, and what they leave of the link. `equated` has the names in stated equations."""
     ours, theirs = _unshared(link.left, link.right), _unshared(link.right, link.left)
     equations, left = list[Equation](), link.left
     for one, around in ours:

@@ -91,10 +91,10 @@ def _proofs(problem: Problem, prover: Prover, rounds: Callable[[Part], Rounds]) 
                 yield [_Shown(part, proved)]
 
     goal, equations = problem.goal, [x.term for x in problem.facts if getattr(x.term, "sign", "") == "=="]
-    defined = {name_of(children(x)[0]) for x in equations}
+    described = {name_of(x) for fact in problem.facts if fact.generic for x in children(fact.term)}
     # What fails as a whole cannot hold term by term.
     for parts in [*reductions(goal, rounds(Part(goal)).may_hold, {*all_names(*equations)}), (Part(goal),)]:
-        if any(x.increasing and name_of(x.increasing) in defined for x in parts):
+        if any(x.increasing and name_of(x.increasing) in described for x in parts):
             continue
         if len(parts) == 1:
             yield from proofs_of(parts[0])

@@ -65,7 +65,8 @@ class Instances:
         """Quantities that only another relation brought. They get their ranges and definitions, and no more."""
         self._reached: dict[Fact, set[str]] = {}
         ranges = [y for x in problem.context for each in range_at(x, Variable(x.index)) for y in conjuncts(each)]
-        self._granted = {*map(key, ranges), *(key(x.term) for x in stated if not x.generic and not x.borrowed)}
+        particular = (x.term for x in stated if not x.generic and not x.borrowed and not x.provided)
+        self._granted = {key(x): {*variables_of(x)} for x in (*ranges, *particular)}
         self._learn(in_coordinates(remainder(problem.goal), self.space), ())
         for each in ranges:
             self._add(Fact(each, kind="range"), each, {}, ())
@@ -199,7 +200,9 @@ class Instances:
 
     def _add(self, fact: Fact, term: Expression, values: Values, context: Context) -> list[str]:
         condition = throughout(term, context)
-        granted = {*self._granted, *(key(each) for binder in context for each in binder.where)}
+        # What is said of one particular t grants nothing under a sum over t.
+        granted = {name for name, free in self._granted.items() if free.isdisjoint(x.index for x in context)}
+        granted |= {key(each) for binder in context for each in range_at(binder, Variable(binder.index))}
         granted |= {key(apply("in", Variable(x.index), y)) for x in (*self._context, *context) if (y := set_of(x))}
         roaming = {x.index for x in (*self._context, *context) if is_rangeless(x)}
         members = (with_values(each, values) for each in fact.within)
@@ -216,7 +219,7 @@ class Instances:
         if isinstance(condition, Relation) and condition.sign in ("<=", ">=") and condition.left == condition.right:
             return True
         general = (x for x in self.facts if x.kind == "range" and not (x.borrowed or x.provided or x.unmet))
-        return any(match(x.term, condition, x.generic) is not None for x in general)
+        return any(match(x.term, condition, x.generic) is not None for x in general if x.generic)
 
     def _histories(self, fact: Fact, scored: Sequence[_Candidate]) -> Iterator[tuple[Values, Context]]:
         """A step from t to t + 1, for all t up to a sum's end."""
