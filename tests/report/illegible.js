@@ -7,8 +7,12 @@
   if (document.documentElement.scrollWidth > edge) fault("the page is too wide", document.body);
   for (const frame of document.querySelectorAll(".scroll, .line > div, pre"))
     if (frame.scrollWidth > frame.clientWidth + 2) fault(`clipped by ${frame.scrollWidth - frame.clientWidth} px`, frame);
-  for (const formula of document.querySelectorAll("math"))
+  for (const formula of document.querySelectorAll("math")) {
     if (formula.getBoundingClientRect().right > edge) fault("off the page", formula);
+    if (formula.childElementCount > 1) fault("Firefox may break it anywhere", formula);
+    if (formula.matches("p > *, .inline > *") && !/^(inline|math)/.test(getComputedStyle(formula).display))
+      fault("on a line of its own", formula);
+  }
   for (const label of document.querySelectorAll("math, .node a, td"))
     if (parseFloat(getComputedStyle(label).fontSize) < (label.matches("math") ? 8 : 11)) fault("too small", label);
   const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT), range = document.createRange();

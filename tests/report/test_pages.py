@@ -181,6 +181,7 @@ def test_a_formula_cannot_link_or_style():
 
 def test_a_formula_can_wrap_between_its_terms():
     assert mathml(r"\sqrt{a + b} + c \le d").count("<math") == 3
+    assert mathml(str(10**50)).count("<math") == 3
 
 
 def test_raised_letters_and_accents_are_typeset():

@@ -29,6 +29,7 @@ from verify.report import formulas
 from verify.report.entries import Entry
 from verify.report.explain.outline import Step
 from verify.report.explain.outline_text import as_text
+from verify.report.markup import mathml
 from verify.report.proof_html import as_html
 from verify.report.terminal import describe
 from verify.runner.store import load
@@ -201,7 +202,7 @@ class Tags(HTMLParser):
         self.feed(page)
 
     def handle_starttag(self, tag, attributes):
-        self.open += [tag] * (tag != "wbr")
+        self.open.append(tag)
 
     def handle_endtag(self, tag):
         assert self.open.pop() == tag
@@ -214,7 +215,7 @@ class Tags(HTMLParser):
 def test_every_operator_is_typeset(name):
     kinds = OPERATORS[name].takes.replace("n*", "").replace("p*", "").replace("a*", "")
     samples = {"p": parse_term("x_hat < y", "p"), "n": parse_term("alpha_{t+1}"), "a": Variable("z")}
-    page = Tags(formulas.mathml(Apply(name, tuple(samples[kind] for kind in kinds))))
+    page = Tags(mathml(formulas.latex(Apply(name, tuple(samples[kind] for kind in kinds)))))
     assert not page.open and page.text and not re.search(r"\\|left|right|frac|rangle|math|alpha", page.text)
 
 

@@ -16,6 +16,7 @@ _ROOM = {"": 36, "wide": 88, "wider": 130}
 _BREAK_BEFORE = frozenset("+−=<>≤≥")
 _NARROW = 14
 """In ems: what fits any line."""
+_UNBROKEN = {"mtext": r"\s*\S+\s*", "mn": r".{1,22}"}
 _TALL = frozenset(("mfrac", "msqrt", "mroot", "mtable", "munder", "munderover", "msubsup"))
 
 
@@ -41,25 +42,26 @@ def width_class(columns: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
 
 
 def pieces_of(root: Element) -> list[Element]:
-    """Browsers break no line inside a formula, so a long one would run off a phone or a printed page."""
+    """A line breaks only between these, so that a long formula does not run off a phone or a printed page."""
     rows: list[Element] = []
     for element in _opened(root[0]):
         last = rows[-1][-1] if rows else None
-        if breaks := element.tag == "mo" and element.text in _BREAK_BEFORE and last is not None and _ends_term(last):
+        is_sign = element.tag == "mo" and element.text in _BREAK_BEFORE
+        if is_sign := is_sign and (_ends_term(last) if last is not None else element.text != "−"):
             element.set("form", "infix")
         spaced = last is not None and (last.tag in ("mspace", "mtext") or last.text == ",") and element.tag != "mo"
         # A short left side stays with its sign.
-        breaks = breaks and (rows[-1][0].tag == "mo" or _width(rows[-1]) > 2)
-        if not rows or breaks or spaced or _width(rows[-1]) + _width(element) > _NARROW:
-            rows.append(Element("math", root.attrib))
+        breaks = not rows or spaced or (is_sign and (rows[-1][0].tag == "mo" or _width(rows[-1]) > 2))
+        if breaks or _width(rows[-1]) + _width(element) > _NARROW:
+            rows.append(Element("mrow"))
         rows[-1].append(element)
-    return list(map(with_width, rows))
+    return list(map(_piece, rows))
 
 
-def with_width(piece: Element) -> Element:
-    """The style sheet sets a piece smaller where it would not fit the line."""
-    if (width := _width(piece)) > _NARROW:
-        piece.set("style", f"--width: {width:.0f}")
+def _piece(row: Element) -> Element:
+    """Without the row around them, Firefox would break between any two elements."""
+    piece = Element("math", {"style": f"--width: {width:.0f}"} if (width := _width(row)) > _NARROW else {})
+    piece.append(row)
     return piece
 
 
@@ -72,18 +74,16 @@ def _ends_term(element: Element) -> bool:
 
 
 def _opened(row: Element) -> Iterator[Element]:
-    """Its elements, with a wide bracket or sentence taken apart so that it can break."""
+    """Its elements, with a wide bracket, sentence or number taken apart so that it can break."""
     for element in row:
         if element.tag == "mrow" and _width(element) > _NARROW and element.find("mtable") is None:
             for fence in element.iterfind("mo[@fence]"):
                 fence.attrib |= {"minsize": "2em", "maxsize": "2em"} if is_tall(element) else {"stretchy": "false"}
             yield from _opened(element)
-        elif element.tag == "mtext":
-            for words in (
-                re.findall(r"\s*\S+\s*", element.text or "") if _width(element) > _NARROW / 2 else [element.text]
-            ):
-                part = Element("mtext", element.attrib)
-                part.text = words
+        elif element.tag in _UNBROKEN and _width(element) > _NARROW / 2:
+            for text in re.findall(_UNBROKEN[element.tag], element.text or ""):
+                part = Element(element.tag, element.attrib)
+                part.text = text
                 yield part
         else:
             yield element

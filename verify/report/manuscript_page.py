@@ -35,7 +35,7 @@ _MEANINGS: dict[Status, str] = {
 }
 _LONGEST_LEAD = 400
 _PLAINER = (
-    (r"\\math(bbm?|ds) ?(\{1\}|1)", "𝟙"),
+    (r"\\math(bbm?|ds) ?(\{1\}|1)", r"\\mathbb{1}"),
     (r"\\(mathbbm|mathds)\b", r"\\mathbb"),
     (r"\\(bm|pmb)\b", r"\\boldsymbol"),
     (r"\\(coloneqq|coloneq|defeq|eqdef)\b", ":="),

@@ -15,7 +15,7 @@ from verify.support.progress import one_line, printable
 MAX_FORMULA = 5000
 
 _MATHML_ATTRIBUTES = {
-    *("display", "displaystyle", "scriptlevel", "mathvariant", "stretchy", "fence", "form", "accent", "separator"),
+    *("displaystyle", "scriptlevel", "mathvariant", "stretchy", "fence", "form", "accent", "separator"),
     *("minsize", "maxsize", "linethickness", "lspace", "rspace", "width", "columnalign", "movablelimits", "largeop"),
 }
 _LATEX_COMMANDS = frozenset(
@@ -36,7 +36,7 @@ _ACCENTS = {"\u0302": r"\hat", "\u0303": r"\tilde", "\u0304": r"\bar"}
 _LATEX_ENVIRONMENTS = re.compile(r"\\(?:begin|end)\{(?:aligned|gathered|cases|pmatrix)\}")
 
 
-@lru_cache(maxsize=200)
+@lru_cache(maxsize=2_000)
 def mathml(latex: str) -> Markup:
     """Browsers typeset MathML themselves, offline. What does not convert is shown as typed."""
     from latex2mathml.converter import convert_to_element
@@ -45,7 +45,7 @@ def mathml(latex: str) -> Markup:
     if len(latex) > MAX_FORMULA:
         return as_typed
     try:
-        root = convert_to_element(latex, display="block")
+        root = convert_to_element(latex.replace(r"\mathbb{1}", "𝟙"), display="block")
     except Exception:
         return as_typed
     for element in root.iter():
@@ -76,13 +76,16 @@ def markdown_text(text: object) -> str:
 
 def markdown_code(text: str) -> str:
     """For a cell of a table, which a bar would end even here."""
-    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    fence = _fence(text, 1)
     return f"{fence} {one_line(text)} {fence}".replace("|", r"\|")
 
 
 def markdown_block(text: str, language: str = "text") -> str:
-    fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
-    return f"{fence}{language}\n{printable(text)}\n{fence}"
+    return f"{_fence(text, 3)}{language}\n{printable(text)}\n{_fence(text, 3)}"
+
+
+def _fence(text: str, least: int) -> str:
+    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])
 
 
 def latex_text(text: object) -> str:

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from markupsafe import Markup, escape
 
-from verify.report import formulas
-from verify.report.explain.outline import UNLIMITED, Outline, Phrase, Step
-from verify.report.explain.outline_text import Line, lines_of, preamble
+from verify.report.explain.outline import UNLIMITED, Outline, Phrase
+from verify.report.explain.outline_text import Line, lines_of, preamble, written
+from verify.report.formulas import latex
+from verify.report.markup import mathml
 from verify.support.progress import printable
 
 
@@ -21,14 +22,7 @@ def as_html(outline: Outline, most_steps: int) -> Markup:
 
 def _block(outline: Outline, depth: int) -> Iterator[str]:
     def sentence(phrase: Phrase) -> str:
-        return "".join(
-            escape(printable(part).replace(" × ", "\N{NO-BREAK SPACE}×\N{NO-BREAK SPACE}"))
-            if isinstance(part, str)
-            else f"({outline.labels[part]})"
-            if isinstance(part, Step)
-            else formulas.mathml(part)
-            for part in phrase
-        )
+        return written(phrase, outline.labels, _words, lambda term: mathml(latex(term)))
 
     def row(label: str, content: str) -> str:
         return f"<div class=line><b>{label}</b><div>{content}</div></div>"
@@ -46,9 +40,10 @@ def _block(outline: Outline, depth: int) -> Iterator[str]:
         yield from steps(lines_of(outline, depth))
         yield row("Finally" if outline.steps else "Why", sentence(outline.conclusion))
     for lemma in outline.lemmas:
-        title = escape(printable(lemma.title))
-        yield from (
-            f"<details><summary>{title}, which the certificate proves too</summary>",
-            *_block(lemma, depth - 1),
-            "</details>",
-        )
+        yield f"<details><summary>{_words(lemma.title)}, which the certificate proves too</summary>"
+        yield from _block(lemma, depth - 1)
+        yield "</details>"
+
+
+def _words(text: str) -> str:
+    return escape(printable(text).replace(" × ", "\N{NO-BREAK SPACE}×\N{NO-BREAK SPACE}"))

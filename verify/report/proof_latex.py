@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from verify.report import formulas
-from verify.report.explain.outline import Outline, Phrase, Step
-from verify.report.explain.outline_text import Line, lines_of, preamble
+from verify.report.explain.outline import Outline, Phrase
+from verify.report.explain.outline_text import Line, lines_of, preamble, written
+from verify.report.formulas import latex
 from verify.report.markup import latex_text
 
 _OPENING = r"""\begingroup\raggedright\setlength{\parindent}{0pt}\setlength{\parskip}{0.5ex}
@@ -19,21 +19,16 @@ def as_latex(outlines: Sequence[Outline], depth: int) -> str:
 
 
 def _block(outline: Outline, depth: int, level: int) -> Iterator[str]:
+    labels = {step: _label(label) for step, label in outline.labels.items()}
+
     def sentence(phrase: Phrase) -> str:
-        return "".join(
-            _text(part)
-            if isinstance(part, str)
-            else _label(outline.labels[part])
-            if isinstance(part, Step)
-            else f"${formulas.latex(part)}$".replace(r"\mathbb{1}", r"\mathbf{1}")
-            for part in phrase
-        )
+        return written(phrase, labels, _text, lambda term: f"${latex(term)}$".replace(r"\mathbb{1}", r"\mathbf{1}"))
 
     def steps(lines: Sequence[Line], level: int) -> Iterator[str]:
         for line in lines:
-            yield rf"\proofline{{{level}}}{{{_label(line.label)}}}{sentence(line.statement)}"
+            yield rf"\proofline{{{level}}}{{({_label(line.label)})}}{sentence(line.statement)}"
             yield from steps(line.inner, level + 1)
-            again = rf"\proofline{{{level + 1}}}{{For {_label(line.label)}:}}" if line.inner else r"  \par "
+            again = rf"\proofline{{{level + 1}}}{{For ({_label(line.label)}):}}" if line.inner else r"  \par "
             yield again + sentence(line.reason)
 
     yield rf"\proofline{{{level}}}{{\emph{{{_text(outline.title)}.}}}}"
@@ -48,7 +43,7 @@ def _block(outline: Outline, depth: int, level: int) -> Iterator[str]:
 
 def _label(label: str) -> str:
     """A step's number gets a letter, so that it is not taken for one of the paper's equations."""
-    return f"({label})" if label[0] == "H" else f"(S{label})"
+    return label if label[0] == "H" else f"S{label}"
 
 
 @lru_cache(maxsize=1_000)

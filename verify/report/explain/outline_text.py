@@ -2,7 +2,7 @@
 
 import re
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -108,9 +108,16 @@ def _abbreviations_used(outline: Outline, depth: int) -> list[tuple[Expression, 
     return used[::-1]
 
 
+def written(
+    phrase: Phrase, labels: Mapping[Step, str], words: Callable[[str], str], formula: Callable[[Expression], str]
+) -> str:
+    """In the format to which `words` and `formula` belong."""
+    cited = (f"({labels[part]})" if isinstance(part, Step) else part for part in phrase)
+    return "".join(words(part) if isinstance(part, str) else formula(part) for part in cited)
+
+
 def as_text(outline: Outline, *, full: bool) -> str:
-    depth = UNLIMITED if full else 1
-    return "\n".join(_block(outline, depth, ""))
+    return "\n".join(_block(outline, UNLIMITED if full else 1, ""))
 
 
 def wrapped(text: str, first: str = "", later: str = "") -> list[str]:
@@ -122,7 +129,7 @@ def wrapped(text: str, first: str = "", later: str = "") -> list[str]:
 
 def _block(outline: Outline, depth: int, indent: str) -> Iterator[str]:
     def paragraph(label: str, phrase: Phrase, margin: str) -> list[str]:
-        text = "".join(_words(part, outline) for part in phrase)
+        text = written(phrase, outline.labels, str, lambda term: with_symbols(_text(term)))
         lead = f"{margin}{label} " if label else margin
         return wrapped(text, lead, " " * (len(lead) + 2))
 
@@ -141,12 +148,6 @@ def _block(outline: Outline, depth: int, indent: str) -> Iterator[str]:
     for lemma in outline.lemmas:
         yield f"{indent}{one_line(lemma.title)}, which the certificate proves too:"
         yield from _block(lemma, depth - 1, indent + "    ")
-
-
-def _words(part: str | Expression | Step, outline: Outline) -> str:
-    if isinstance(part, str | Step):
-        return part if isinstance(part, str) else f"({outline.labels[part]})"
-    return with_symbols(_text(part))
 
 
 def _text(term: Expression) -> str:
