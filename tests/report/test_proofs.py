@@ -29,6 +29,7 @@ from verify.report import formulas
 from verify.report.entries import Entry
 from verify.report.explain.outline import Step
 from verify.report.explain.outline_text import as_text
+from verify.report.explain.tidying import tidy
 from verify.report.markup import mathml
 from verify.report.proof_html import as_html
 from verify.report.terminal import describe
@@ -38,6 +39,7 @@ PUBLISHED = Path(__file__).parents[2] / "certificates/published"
 SAMPLE = [
     "ghp/final-step/repaired",
     "ghp/lemma-a.1/general/rate",
+    "ghp/eq-8/general",
     "be/eq-3/general",
     "be/eq-5/general",
     "be/cone-measure/descent",
@@ -140,6 +142,17 @@ def test_unfolding_keeps_the_numbers_and_adds_the_proofs_of_lemmas():
     (short,), (full,) = entry("whole/hedge-round").proofs, entry("whole/hedge-round").full_proofs
     assert {*short.labels.values()} <= {*full.labels.values()} and short.has_more(100) and not full.has_more(100)
     assert all(lemma.conclusion for lemma in full.lemmas) and full.lemmas
+
+
+def test_algebra_unfolds_and_no_goal_is_the_checkers_own():
+    (outline,) = entry("whole/gradient-descent").full_proofs
+    text = as_text(outline, full=True)
+    assert len(outline.goals) == 1 and "Substitute (" in text and "using the ranges" not in text
+    assert "by algebra" in as_text(entry("whole/gradient-descent").proofs[0], full=False)
+
+
+def test_a_sum_does_not_run_up_to_its_own_index():
+    assert to_text(tidy(parse_term("sum(a[t]*s for t in 1..t)"))) == "sum(a[s_1]*s for s_1 in 1..t)"
 
 
 def test_a_false_step_would_be_noticed():

@@ -1,6 +1,6 @@
 """The checker's ways to ask what a certificate trusts. All code comes from the catalogue or from the user."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
@@ -16,22 +16,15 @@ from verify.runner.workers import holds_apart
 from verify.support.claim import Claim
 
 
-def _mass_claim(inputs: Any) -> Claim:
-    from verify.convex.mass_claim import claim_from_inputs
-
-    return claim_from_inputs(inputs)
-
-
-_BUILDERS: dict[str, Callable[[Any], Claim]] = {"mass": _mass_claim}
-"""For each id whose statement stores `inputs`, what builds its claim from them."""
+def _mass_inputs(id: str, statement: Statement) -> Any:
+    """A claim of `verify mass` is built again from the inputs that its statement stores. None for any other."""
+    return statement.inputs if id == "mass" and isinstance(statement, CaseStatement) else None
 
 
 def is_built_in(id: str, statement: Statement) -> bool:
     """Do we have its code, so that the user need name no file?"""
-    if isinstance(statement, CaseStatement) and statement.inputs is not None and id in _BUILDERS:
-        return True
     entry = entry_of(id)
-    return entry is not None and entry.statement == statement
+    return entry.statement == statement if entry else _mass_inputs(id, statement) is not None
 
 
 def oracles_for(claim: Claim) -> Oracles:
@@ -69,8 +62,10 @@ class KnownClaims:
     def _candidates(self, id: str, statement: Statement) -> Iterator[Claim]:
         yield from self._claims.get(id, ())
         yield from (claim for _, claim in self.declared(id, statement))
-        if isinstance(statement, CaseStatement) and statement.inputs is not None and id in _BUILDERS:
-            yield _BUILDERS[id](statement.inputs)
+        if (inputs := _mass_inputs(id, statement)) is not None:
+            from verify.convex.mass_claim import claim_from_inputs
+
+            yield claim_from_inputs(inputs)
         elif entry := entry_of(id):
             yield entry.load()
 

@@ -39,14 +39,8 @@ class _Shown(Simulation):
         from verify.report.notebook import cell
 
         shown = [x for each in self.outcomes for x in exhibits_of(each, range(len(each.regrets)))]
-        return cell(
-            exhibits=[
-                *growth_exhibits(self.by_horizon),
-                summary(self.outcomes),
-                *(x for x in shown if not isinstance(x, Table)),
-            ],
-            report=self.report,
-        )
+        plots = [exhibit for exhibit in shown if not isinstance(exhibit, Table)]
+        return cell(exhibits=[*growth_exhibits(self.by_horizon), summary(self.outcomes), *plots], report=self.report)
 
 
 def simulate(
@@ -158,7 +152,7 @@ def _choose(
     learners = [REFERENCES[name] for name in names]
     is_scaled = any(entry.sees == "gain" for entry in learners)
     if gains is not None and (contexts is not None or adversary is not None):
-        raise BadInput("with contexts or a named adversary the gains are ours: leave out either those or the gains")
+        raise BadInput("with contexts or a named adversary the gains are built in: leave out either those or the gains")
     if gains is not None and convex is None:
         low, high = gain_range or (0, 1)
         return chosen_game.with_table(read_gains(points, arms, gains, (low, high)), horizon, high - low, options)

@@ -3,42 +3,16 @@
 import gc
 import signal
 import sys
+from importlib import import_module
 
 import typer
 
 from verify.claims.errors import BadInput
-from verify.cli import (
-    audit,
-    best_constant,
-    catalogue,
-    check,
-    mass,
-    paper,
-    prove,
-    report,
-    run,
-    show,
-    simulate,
-    threshold,
-)
 from verify.cli.command import Command
 from verify.support.limits import seldom_collecting
 from verify.support.progress import printable, showing
 
-_COMMANDS = {
-    "paper": paper,
-    "run": run,
-    "prove": prove,
-    "best-constant": best_constant,
-    "threshold": threshold,
-    "audit": audit,
-    "mass": mass,
-    "simulate": simulate,
-    "check": check,
-    "list": catalogue,
-    "show": show,
-    "report": report,
-}
+_COMMANDS = "paper run prove best-constant threshold audit mass simulate check list show report"
 
 
 def build_app() -> typer.Typer:
@@ -53,7 +27,8 @@ def build_app() -> typer.Typer:
         rich_markup_mode=None,
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
     )
-    for name, module in _COMMANDS.items():
+    for name in _COMMANDS.split():
+        module = import_module(f"{__name__}.{name.replace('-', '_')}")
         app.command(name, cls=Command, context_settings=getattr(module, "CONTEXT_SETTINGS", None))(module.command)
     return app
 

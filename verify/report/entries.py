@@ -1,6 +1,7 @@
 """Everything that is shown about one certificate, whatever the format."""
 
 import os
+import re
 import shlex
 import textwrap
 from collections.abc import Callable, Sequence
@@ -24,7 +25,7 @@ from verify.report.explain import explain, word
 from verify.report.explain.explanation import Explanation, Wording
 from verify.report.explain.outline import UNLIMITED, Outline
 from verify.report.markup import is_plain_formula
-from verify.report.verdicts import MEANINGS, SURVEY_TRUST, TRUSTS, assumptions_of, qualified
+from verify.report.verdicts import COSTS, MEANINGS, SURVEY_TRUST, TRUSTS, Standing, qualified
 from verify.support.progress import aligned, one_line
 from verify.support.references import cited_claims
 
@@ -71,20 +72,21 @@ class Entry:
     @property
     def verdict_given(self) -> str:
         """A proof is never shown without what it assumes."""
-        if self.is_assumed:
-            return "assumed"
-        return f"{self.verdict} given {', '.join(self.assumptions)}" if self.assumptions else self.verdict
+        return f"proved given {', '.join(self.assumptions)}" if self.assumptions else self.standing
 
     @property
     def short_verdict(self) -> str:
         """For a page that lists the assumptions by their titles."""
-        return f"{self.verdict} given assumptions" if self.assumptions else self.verdict_given
+        return "proved given assumptions" if self.assumptions else self.standing
 
     @property
     def meaning(self) -> str:
-        if self.is_assumed:
-            return "Taken on trust: nothing has checked it."
-        return "True if what it assumes is true." if self.assumptions else MEANINGS[self.verdict]
+        """Of its verdict. The summary of a proof says that already."""
+        return "" if self.verdict == "proved" else MEANINGS[self.standing]
+
+    @property
+    def standing(self) -> Standing:
+        return "assumed" if self.is_assumed else self.verdict
 
     @property
     def is_assumed(self) -> bool:
@@ -97,7 +99,9 @@ class Entry:
     @property
     def assumptions(self) -> list[str]:
         """The ids of the claims that it is proved given."""
-        return [each.id for each in assumptions_of(self.certificate)]
+        statement = self.certificate.statement
+        assumed = statement.assumed if isinstance(statement, InequalityStatement) and self.verdict == "proved" else ()
+        return [each.id for each in assumed]
 
     @cached_property
     def lemmas(self) -> dict[str, InequalityStatement]:
@@ -172,7 +176,24 @@ class Entry:
     def prose(self) -> str:
         """The statement in words. Empty where the formulas say it all."""
         typeset = 0 < len(self.formulas) == len(self.wording.latex)
-        return "" if typeset and isinstance(self.certificate.statement, InequalityStatement) else self.wording.text
+        if typeset and isinstance(self.certificate.statement, InequalityStatement):
+            return ""
+        return self.wording.prose or self.wording.text
+
+    @property
+    def notes(self) -> list[str]:
+        """What its author says of it, which nothing checks."""
+        about, refuted = self.about, self.verdict == "refuted"
+        says_we = about.source and re.search(r"\b([Ww]e|[Oo]urs?)\b", self.wording.text)
+        notes = [
+            "In the statement, “we” and “ours” mean the auditor, not the paper's authors." if says_we else "",
+            f"As printed: {about.printed}" if about.printed else "",
+            f"Classed as: {about.finding}. {COSTS[about.cost]}".strip(". ") + "." if refuted and about.finding else "",
+            about.erratum if refuted else "",
+            about.caveat,
+            f"The repair adds: {'; '.join(about.adds)}." if about.adds else "",
+        ]
+        return list(filter(None, notes))
 
     @property
     def read(self) -> dict[str, Any]:
@@ -180,10 +201,10 @@ class Entry:
         statement = self.certificate.statement
         if not isinstance(statement, InequalityStatement):
             return {"claim": self.wording.text}
-        fields = {
-            key: value for key, value in to_plain(statement).items() if key != "kind" and (value or key != "assumed")
+        hidden = ("kind",) if statement.assumed else ("kind", "assumed")
+        return {key: x for key, x in to_plain(statement).items() if key not in hidden} | {
+            "conventions": self.conventions
         }
-        return fields | {"conventions": self.conventions}
 
     @property
     def conventions(self) -> list[str]:
@@ -214,9 +235,7 @@ class Entry:
         from verify.report.proof_latex import as_latex
 
         if not self.proofs:
-            raise BadInput(
-                f"{one_line(self.id)} is {self.verdict_given}, and its certificate holds no proof to typeset"
-            )
+            raise BadInput(f"{one_line(self.id)} is {self.standing}, and its certificate holds no proof to typeset")
         return as_latex(self.full_proofs, UNLIMITED) if full else as_latex(self.proofs, 1)
 
     @property
@@ -241,11 +260,8 @@ class Entry:
     def check_command(self, start: Path | None = None) -> str:
         """To be run in the folder `start`, by default the current one. It trusts as little as it can."""
         words = ["verify", "check", _argument(self.path, start) if start else _as_argument(str(self.path))]
-        is_survey, is_played = (
-            isinstance(self.certificate.evidence, Survey),
-            self._can_be_played and not self.check_advice,
-        )
-        words += ["--rerun"] if is_survey or is_played else []
+        is_played = self._can_be_played and not self.check_advice
+        words += ["--rerun"] if is_played or isinstance(self.certificate.evidence, Survey) else []
         if self.code is not None and (is_played or "predicate" in self.certificate.trusts):
             files = [_argument(file, start or Path.cwd()) for file in self.code] or [_UNKNOWN_FILE]
             words += [word for file in files for word in ("--claims", file)]

@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from verify.claims.about import Cost, FindingClass
+from verify.claims.about import FindingClass
 from verify.report.entries import Entry
+from verify.report.verdicts import COSTS
 
 CLASSES: dict[FindingClass, str] = {
     "error": "The statement is false where the paper needs it.",
@@ -13,14 +14,6 @@ CLASSES: dict[FindingClass, str] = {
     "gap": "The step does not follow from what comes before it. Its conclusion is not refuted.",
     "misprint": "What was meant is clear, and differs from what was set.",
 }
-COSTS: dict[Cost | None, str] = {
-    "result": "A main result is lost or weakened",
-    "hypothesis": "A main result, or its proof, needs a further hypothesis",
-    None: "",
-    "argument": "The results stand, but their proof needs another argument",
-    "nothing": "The results stand after a local change",
-}
-"""In order. A cost that nobody has assessed comes before those known to be small."""
 
 
 @dataclass(frozen=True)
@@ -96,16 +89,6 @@ class Errata:
         labels = Counter(each.label for each in self)
         parts = ", ".join(_counted(labels[name], name) for name in dict.fromkeys([*self.classes, *labels]))
         return f"{_counted(len(self), 'finding')}: {parts}"
-
-
-def finding_notes(entry: Entry) -> list[str]:
-    """What is said of one claim, away from the list of findings."""
-    about, refuted = entry.about, entry.verdict == "refuted"
-    notes = [
-        about.printed and f"As printed: {about.printed}",
-        refuted and about.finding and f"Classed as: {about.finding}. {COSTS[about.cost]}".strip(". ") + ".",
-    ]
-    return [note for note in notes if isinstance(note, str) and note]
 
 
 def _cause_of(id: str, refutations: dict[str, Refutation]) -> str:

@@ -13,13 +13,13 @@ from verify.claims.games import Arms, Game, action_count, dimension_of
 from verify.claims.trials import Trials, TrialStatement
 from verify.maths.printing import to_text
 from verify.report.entries import Entry
+from verify.report.explain.letters import scientific
 from verify.support.estimates import exponent_text
 from verify.support.growth import informative_from, measured_growth
 
 _FAR = (10**150, 10**300)
 """So far out that a power of log T adds less than 0.01 to an exponent."""
 _LARGEST_DENOMINATOR = 6
-_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 @dataclass(frozen=True)
@@ -52,30 +52,23 @@ def _row(entry: Entry) -> tuple[float, GrowthRow] | None:
     game = (trials.experiments if formulas.order else trials.samples)[-1].game
     power = _power_of_horizon(statement, game)
     start = informative_from(replace(statement, bound=to_text(formulas.bound)), game)
-    sizes = {
-        "K": action_count(game.decisions),
-        "d": dimension_of(game.decisions) * (not isinstance(game.decisions, Arms)),
-    }
+    dimension = 0 if isinstance(game.decisions, Arms) else dimension_of(game.decisions)
+    sizes = {"K": action_count(game.decisions), "d": dimension, **statement.parameters}
     row = GrowthRow(
         entry,
         promised=f"{'–' if power is None else power} ({growth.promised:z.2f})",
         measured=exponent_text(growth.exponent),
         horizons=f"{_short(min(growth.horizons))} to {_short(max(growth.horizons))}",
         share=f"{growth.constant.value:.2g}",
-        informative_from=(f"{start:,}" if start < 10**6 else _short(start)) if start else "not by 10¹⁸",
-        game=", ".join(
-            f"{name}\N{NBSP}=\N{NBSP}{float(x):g}" for name, x in (sizes | statement.parameters).items() if x
-        ),
+        informative_from=(f"{start:,}" if start < 10**6 else scientific(start)) if start else "not by 10¹⁸",
+        game=", ".join(f"{name}\N{NBSP}=\N{NBSP}{float(x):g}" for name, x in sizes.items() if x),
         is_order=bool(formulas.order),
     )
     return math.inf if power is None else float(power), row
 
 
 def _short(number: int) -> str:
-    """Such as 2.15·10¹¹."""
-    digits, power = f"{number:.2e}".split("e")
-    factor = f"{float(digits):g}·" * (digits != "1.00")
-    return str(number) if number < 1000 else f"{factor}10{str(int(power)).translate(_SUPERSCRIPTS)}"
+    return str(number) if number < 1000 else scientific(number)
 
 
 def _power_of_horizon(statement: TrialStatement, game: Game) -> Fraction | float | None:

@@ -7,7 +7,6 @@ from urllib.parse import quote
 
 from verify.report.entries import Entry
 from verify.report.proof_status import Audit
-from verify.report.verdicts import SIGNS
 from verify.support.files import file_stem
 
 
@@ -19,14 +18,6 @@ def anchor_of(entry: Entry, folder: Path) -> str:
 def paper_anchor(audit: Audit) -> str:
     paper = audit.paper
     return f"paper:{file_stem(f'{paper.title} {paper.authors} {paper.venue}') if paper else 'none'}"
-
-
-def by_verdict(entries: Sequence[Entry]) -> dict[str, list[Entry]]:
-    """In the order of the key. What is assumed is counted apart from what was tried and left undecided."""
-    groups: dict[str, list[Entry]] = {word: [] for word in (*SIGNS, "assumed")}
-    for entry in entries:
-        groups["assumed" if entry.is_assumed else entry.verdict].append(entry)
-    return {word: group for word, group in groups.items() if group}
 
 
 def users_of(audits: Sequence[Audit]) -> dict[Entry, list[Entry]]:

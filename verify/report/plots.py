@@ -7,24 +7,15 @@ from itertools import cycle
 from typing import Any
 
 from verify.claims.exhibits import Plot
+from verify.report.explain.letters import scientific
 from verify.support.progress import printable
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#999999")
 _MARKERS = "os^vDP*X"
 # Paul Tol's, which are kept for the lines of n = 1, 2, 3 and so on, so that each n looks the same in every plot.
-_COLOURS_OF_N = (
-    "#332288",
-    "#cc6677",
-    "#117733",
-    "#999933",
-    "#44aa99",
-    "#aa4499",
-    "#88ccee",
-    "#ddcc77",
-    "#661100",
-    "#882255",
-)
+_COLOURS_OF_N: tuple[str, ...] = ("#332288", "#cc6677", "#117733", "#999933", "#44aa99")
+_COLOURS_OF_N += ("#aa4499", "#88ccee", "#ddcc77", "#661100", "#882255")
 _MARKERS_OF_N = "os^vDP*X<>h"
 _GREYS = ("#555555", "#000000", "#999999")
 _MARKS_ON_A_LINE = 10
@@ -56,12 +47,9 @@ def _looks(plot: Plot) -> dict[str, tuple[str, str]]:
     return looks
 
 
-def _tick(value: float) -> str:
+def _tick(value: float, _: object) -> str:
     """Long powers of ten would run into each other."""
-    if 0.001 <= value <= 1000:
-        return f"{value:g}"
-    digits, _, power = f"{value:.0e}".partition("e")
-    return f"{digits}·10".removeprefix("1·") + str(int(power)).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
+    return f"{value:g}" if 0.001 <= value <= 1000 else scientific(value)
 
 
 def draw(plot: Plot) -> bytes:
@@ -96,7 +84,7 @@ def draw(plot: Plot) -> bytes:
         ):
             if logarithmic:
                 set_scale("log")
-                axis.set_major_formatter(FuncFormatter(lambda value, _: _tick(value)))
+                axis.set_major_formatter(FuncFormatter(_tick))
                 axis.set_minor_formatter(NullFormatter())
             elif axis is axes.yaxis and max(map(abs, axes.get_ylim())) >= 10_000:
                 # A common factor in the corner, such as 1e6, is easily missed.
@@ -104,14 +92,8 @@ def draw(plot: Plot) -> bytes:
         handles.pop("", None)
         if handles:
             columns = 1 if max(map(len, handles)) > 22 else 2 if max(map(len, handles)) > 11 else 3
-            axes.legend(
-                handles.values(),
-                list(map(printable, handles)),
-                loc="lower left",
-                bbox_to_anchor=(0, 1),
-                ncols=columns,
-                frameon=False,
-            )
+            labels = list(map(printable, handles))
+            axes.legend(handles.values(), labels, loc="lower left", bbox_to_anchor=(0, 1), ncols=columns, frameon=False)
         image = io.BytesIO()
         # Asking for a "tight" box would draw the figure twice.
         box = figure.get_tightbbox().padded(0.1)

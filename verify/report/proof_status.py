@@ -5,19 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 
-from verify.claims.about import Paper, Verdict
+from verify.claims.about import Paper
 from verify.report.citations import Assumed, is_checked, still_assumed
+from verify.report.counting import tally
 from verify.report.entries import REPAIRED, Entry
 from verify.report.errata import Errata
-from verify.report.verdicts import tally
-
-
-@dataclass(frozen=True)
-class Obligation:
-    """Hypotheses that a repair adds, and the claims that show where they are met."""
-
-    repair: Entry
-    met_by: Sequence[Entry]
 
 
 @dataclass(frozen=True)
@@ -53,34 +45,16 @@ class Proof:
 
 
 @dataclass(frozen=True)
-class Chain:
-    """A checked proof of a result, and all that it assumes."""
-
-    entry: Entry
-    assumed: Sequence[Assumed]
-
-
-@dataclass(frozen=True)
 class TheoremStatus:
     theorem: Entry
     repair: Entry | None
     proof: Proof
-    obligations: Sequence[Obligation]
-    chains: Sequence[Chain]
+    conditions: Sequence[str]
+    """What the repairs are listed as adding, or the range in which that is listed as met."""
+    checked_proofs: Sequence[Entry]
+    """Those of the result that assume anything."""
     false_steps: Sequence[Entry]
     """The paper's own refuted steps under a theorem that is not itself refuted."""
-
-    @property
-    def conditions(self) -> list[str]:
-        """What the repairs are listed as adding, or the range in which that is listed as met."""
-        conditions = list(self.repair.about.adds) if self.repair else []
-        for obligation in self.obligations:
-            ranges = [entry.about.reach for entry in obligation.met_by]
-            if not ranges:
-                conditions += obligation.repair.about.adds
-            elif all(ranges):
-                conditions.append(", or ".join(ranges))
-        return list(dict.fromkeys(conditions))
 
     @property
     def conclusion(self) -> str:
@@ -94,9 +68,8 @@ class TheoremStatus:
         steps, conditions = self.proof.steps, "; ".join(self.conditions)
         if not steps:
             return f"The repair adds: {conditions}." if conditions else ""
-        counts = ", ".join(tally([step.certificate for step in steps]).values())
         repairs = sum(step.id.endswith(REPAIRED) for step in steps)
-        listed = f"Steps listed for it: {counts}{f'; repairs among them: {repairs}' if repairs else ''}."
+        listed = f"Steps listed for it: {tally(steps)}{f'; repairs among them: {repairs}' if repairs else ''}."
         if not (self.repair or self.theorem).holds:
             return f"{listed} The result itself does not stand."
         return f"{listed} {f'The repairs apply when {conditions}. ' if conditions else ''}{self.proof.links}"
@@ -123,10 +96,6 @@ class Audit:
         return self.paper.title if self.paper else "Claims"
 
     @property
-    def counts(self) -> dict[Verdict, str]:
-        return tally([entry.certificate for entry in self.entries])
-
-    @property
     def trusts(self) -> list[str]:
         return sorted({trust for entry in self.entries for trust in entry.certificate.trusts})
 
@@ -151,12 +120,24 @@ class Audit:
     def assumed_by(self, entry: Entry) -> list[Assumed]:
         return [each for each in self.assumed if entry in each.users]
 
+    def standing_of(self, status: TheoremStatus) -> str:
+        """To follow the theorem's title."""
+        verdict = self.errata.verdict_of(status.theorem)
+        if not status.repair:
+            return f": {verdict}. {status.conclusion}"
+        form = "printed" if status.theorem.about.printed else "stated"
+        return f", as {form}: {verdict}; its repair is {status.repair.qualified_verdict}. {status.conclusion}"
+
     def _status_of(self, theorem: Entry) -> TheoremStatus:
         repair = self.repair_of(theorem)
-        proof = self._proof_of(repair or theorem)
-        obligations = [Obligation(step, self._discharging(step)) for step in proof.steps if step.about.adds]
-        chains = self._chains_to(repair or theorem)
-        return TheoremStatus(theorem, repair, proof, obligations, chains, self._false_steps(theorem, proof))
+        result = repair or theorem
+        proof = self._proof_of(result)
+        added = [*(repair.about.adds if repair else ()), *(x for step in proof.steps for x in self._still_added(step))]
+        variants = [self.by_id.get(id) for id in result.about.rests_on if id.startswith(f"{result.id}/")]
+        checked = [entry for entry in (result, *variants) if entry and entry.assumptions]
+        return TheoremStatus(
+            theorem, repair, proof, [*dict.fromkeys(added)], checked, self._false_steps(theorem, proof)
+        )
 
     def _false_steps(self, theorem: Entry, proof: Proof) -> list[Entry]:
         if not self.paper or theorem.about.ours or theorem in self.false_entries:
@@ -167,12 +148,6 @@ class Audit:
                 listed.add(step)
                 waiting += filter(None, [self.repairs(step), *map(self.by_id.get, step.about.rests_on)])
         return [entry for entry in self.errors if entry in listed]
-
-    def _chains_to(self, result: Entry) -> list[Chain]:
-        """The result's own proof, and those that it lists as steps and that extend its id, if they assume anything."""
-        listed = [self.by_id[id] for id in result.about.rests_on if id in self.by_id and id.startswith(f"{result.id}/")]
-        provers = [entry for entry in (result, *listed) if entry.assumptions]
-        return [Chain(entry, self.assumed_by(entry)) for entry in provers]
 
     def _proof_of(self, result: Entry) -> Proof:
         uses: dict[Entry, list[Entry]] = {}
@@ -191,9 +166,13 @@ class Audit:
             circular = True
         return Proof(list(uses)[1:], sorted(absent), circular, links.count(True), links.count(False))
 
-    def _discharging(self, repair: Entry) -> list[Entry]:
-        candidates = (entry for entry in self.entries if repair.id in entry.about.discharges and entry.holds)
-        return [entry for entry in candidates if not self._proof_of(entry).flaw]
+    def _still_added(self, step: Entry) -> Sequence[str]:
+        """The hypotheses that a repair adds, or the range in which other claims show that they are met."""
+        meeting = [entry for entry in self.entries if step.about.adds and step.id in entry.about.discharges]
+        ranges = [entry.about.reach for entry in meeting if entry.holds and not self._proof_of(entry).flaw]
+        if not ranges:
+            return step.about.adds
+        return [", or ".join(ranges)] if all(ranges) else []
 
 
 def audits_of(entries: Sequence[Entry]) -> list[Audit]:

@@ -6,11 +6,11 @@ from verify.claims.about import About
 from verify.claims.certificate import Certificate, Statement
 from verify.claims.exhibits import Exhibit, Listing, Note, Table
 from verify.claims.inequalities import InequalityStatement
+from verify.report.counting import tally
 from verify.report.entries import Entry, wording_of
-from verify.report.errata import finding_notes
 from verify.report.explain.outline import Outline
 from verify.report.explain.outline_text import as_text, wrapped
-from verify.report.verdicts import SIGNS, tally
+from verify.report.verdicts import SIGNS
 from verify.support.progress import aligned, one_line, printable
 
 LONGEST_EXHIBIT = 16
@@ -24,12 +24,11 @@ def describe(entry: Entry, *, longest: int | None = None, full: bool = False) ->
     trusts = f"\nTrusts: {entry.trusts}" if entry.trusts else ""
     word, *given = one_line(entry.verdict_given).partition(" ")
     cites = f"\nCites, and proves too: {one_line(', '.join(entry.lemmas))}" if entry.lemmas else ""
-    parts.append(f"{word.upper()}{''.join(given)}. {entry.meaning}\n{one_line(entry.summary)}{cites}{trusts}")
-    parts += [
-        _shortened(_proof_text(outline, full), longest) for outline in (entry.full_proofs if full else entry.proofs)
-    ]
+    finding = "\n".join(filter(None, [entry.meaning, one_line(entry.summary)]))
+    parts.append(f"{word.upper()}{''.join(given)}. {finding}{cites}{trusts}")
+    parts += [_shortened(_proof_text(each, full), longest) for each in (entry.full_proofs if full else entry.proofs)]
     parts += [_shortened(exhibit_text(exhibit), longest) for exhibit in entry.explanation.details]
-    notes = _about_lines(entry.about, refuted=entry.verdict == "refuted") + finding_notes(entry)
+    notes = _about_lines(entry.about, refuted=entry.verdict == "refuted") + entry.notes
     notes += [_shortened(exhibit_text(exhibit), longest) for exhibit in entry.illustrations]
     parts.append(_unchecked("Notes that came with it, not checked:", notes))
     script = f"Script that reproduces it: {entry.script}\n" if entry.script else ""
@@ -57,13 +56,10 @@ def describe_all(entries: Sequence[Entry]) -> str:
     for entry, line in zip(entries, lines, strict=True):
         table.append(line)
         if isinstance(entry.certificate.statement, InequalityStatement):
-            table += [
-                f"  read as {'; '.join(map(one_line, entry.wording.text.splitlines()))}",
-                *convention_lines(entry),
-            ]
+            table.append(f"  read as {'; '.join(map(one_line, entry.wording.text.splitlines()))}")
+            table += convention_lines(entry)
         table += [f"  Warning: {entry.warning}."] if entry.warning else []
-    counts = tally([entry.certificate for entry in entries]).values()
-    return printable("\n".join([*table, "", ", ".join(counts)]))
+    return printable("\n".join([*table, "", tally(entries)]))
 
 
 def _row(entry: Entry) -> tuple[str, str, str]:
@@ -115,5 +111,4 @@ def _about_lines(about: About, *, refuted: bool) -> list[str]:
     lines.append(f"Listed as resting on {', '.join(about.rests_on)}" if about.rests_on else "")
     lines.append(f"It has the same cause as {about.repeats}." if refuted and about.repeats else "")
     lines.append(f"Listed as a counterexample to {about.refutes}." if about.refutes and not refuted else "")
-    lines.append(f"The repair adds: {'; '.join(about.adds)}" if about.adds else "")
-    return list(filter(None, [*lines, about.erratum if refuted else ""]))
+    return list(filter(None, lines))

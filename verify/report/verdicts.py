@@ -1,10 +1,12 @@
 """How each verdict is shown. Each has a sign of its own, so that nothing rests on colour."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from typing import Literal
 
-from verify.claims.about import Verdict
-from verify.claims.certificate import Certificate
-from verify.claims.inequalities import Assumption, InequalityStatement
+from verify.claims.about import Cost, Verdict
+
+Standing = Verdict | Literal["assumed"]
+"""What is assumed is shown apart from what was tried and left undecided."""
 
 SIGNS: dict[Verdict, str] = {
     "proved": "✓",
@@ -15,14 +17,24 @@ SIGNS: dict[Verdict, str] = {
     "undecided": "?",
 }
 
-MEANINGS: dict[Verdict, str] = {
+MEANINGS: dict[Standing, str] = {
     "proved": "True over the whole stated range.",
     "supported": "A search found no counterexample. This is not a proof.",
     "refuted": "False as stated.",
     "crashed": "The learner raised, hung or played illegally on legal input.",
     "vacuous": "It says nothing in the range asked.",
     "undecided": "No verdict was reached.",
+    "assumed": "Taken on trust: nothing has checked it.",
 }
+
+COSTS: dict[Cost | None, str] = {
+    "result": "A main result is lost or weakened",
+    "hypothesis": "A main result, or its proof, needs a further hypothesis",
+    None: "",
+    "argument": "The results stand, but their proof needs another argument",
+    "nothing": "The results stand after a local change",
+}
+"""Of a refutation, in order. A cost that nobody has assessed comes before those known to be small."""
 
 TRUSTS = {
     "z3": "z3, for a polynomial step",
@@ -36,24 +48,3 @@ def qualified(verdict: str, trusts: Iterable[str]) -> str:
     """A verdict is never shown without what it trusts."""
     names = " and ".join(sorted(set(trusts)))
     return f"{verdict}, trusting {names}" if names else verdict
-
-
-def assumptions_of(certificate: Certificate) -> tuple[Assumption, ...]:
-    statement = certificate.statement
-    return statement.assumed if isinstance(statement, InequalityStatement) and certificate.verdict == "proved" else ()
-
-
-def tally(certificates: Sequence[Certificate]) -> dict[Verdict, str]:
-    """For each verdict that occurs, a phrase such as "12 proved (3 trusting predicate or z3)"."""
-    phrases = {}
-    for verdict in SIGNS:
-        if found := [each for each in certificates if each.verdict == verdict]:
-            names = " or ".join(sorted({name for each in found for name in each.trusts}))
-            kinds = {
-                "given what is assumed": sum(bool(assumptions_of(each)) for each in found),
-                "assumed": sum(each.about.assumed and verdict == "undecided" for each in found),
-                f"trusting {names}": sum(bool(each.trusts) for each in found),
-            }
-            notes = [kind if count == len(found) else f"{count} {kind}" for kind, count in kinds.items() if count]
-            phrases[verdict] = f"{len(found)} {verdict}" + (f" ({'; '.join(notes)})" if notes else "")
-    return phrases

@@ -11,7 +11,7 @@ import jinja2
 
 from verify import __version__
 from verify.claims.exhibits import Exhibit, Plot
-from verify.report import errata, fitting, graph, markup, navigation, plots, verdicts
+from verify.report import counting, errata, fitting, graph, markup, navigation, plots, verdicts
 from verify.report.entries import Entry
 from verify.report.growth import growth_rows
 from verify.report.proof_html import as_html
@@ -103,10 +103,10 @@ def templates() -> jinja2.Environment:
         "MEANINGS": verdicts.MEANINGS,
         "TRUSTS": verdicts.TRUSTS,
         "CLASSES": errata.CLASSES,
-        "by_verdict": navigation.by_verdict,
+        "by_verdict": counting.by_verdict,
+        "tally": counting.tally,
         "paper_anchor": navigation.paper_anchor,
         "width_class": fitting.width_class,
-        "finding_notes": errata.finding_notes,
         "version": __version__,
     }
     environment.filters |= {

@@ -24,9 +24,9 @@ def word(statement: Statement) -> Wording:
 
             return cases.word(statement)
         case TrialStatement():
-            from verify.report.explain import trials
+            from verify.report.explain import trial_statements
 
-            return trials.word(statement)
+            return trial_statements.word(statement)
         case _:
             assert_never(statement)
 

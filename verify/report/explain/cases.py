@@ -33,7 +33,10 @@ from verify.support.progress import counted
 _SHOULD = {"<=": "be at most", ">=": "be at least", "==": "equal", "<": "be less than", ">": "be more than"}
 _SHORT_RATIONAL = 7
 _CLOSEST = "The case that came closest to failing"
-_WHY_UNDECIDED = "the sides were sampled estimates, or agreed to every digit computed, as those of an identity do"
+_UNDECIDED = (
+    "nothing failed, but nothing was confirmed either: "
+    "the sides were sampled estimates, or agreed to every digit computed, as those of an identity do"
+)
 _FOR_THE_READER = "That this gives a counterexample for every constant is the argument above, which you must read."
 
 
@@ -73,12 +76,7 @@ def _survey(statement: CaseStatement, survey: Survey, terms: Terms | None) -> Ex
     details: list[Exhibit] = [_told(_CLOSEST, tightest, terms, broken=False, exact=False)]
     if survey.unresolved:
         others = f"{survey.unresolved:,}{' further' * bool(decided)} case{'s' * (survey.unresolved > 1)}"
-        details.append(
-            Note(
-                "Not counted",
-                f"In {others} nothing failed, but nothing was confirmed either: {_WHY_UNDECIDED}.",
-            )
-        )
+        details.append(Note("Not counted", f"In {others} {_UNDECIDED}."))
     caught = {fault: _briefly(case.sides) for fault, case in survey.caught.items()}
     table, power = planted_faults(statement.faults, caught)
     found = f"No counterexample in {counted(decided, 'case')}"
@@ -93,18 +91,12 @@ def _family(family: WitnessFamily, terms: Terms | None) -> Explanation:
 
     first = family.members[0]
     constants = ", ".join(str(member.constant) for member in family.members)
-    witness = _told(
-        f"The counterexample for the constant {first.constant}",
-        replace(first.outcome, explicit=False),
-        terms,
-        broken=True,
-    )
+    title = f"The counterexample for the constant {first.constant}"
+    witness = _told(title, replace(first.outcome, explicit=False), terms, broken=True)
+    confirmed = f"Those for {constants}, and the inequality that is proved here. {_FOR_THE_READER}"
     details = [
         Note("A counterexample for every constant", family.argument),
-        Note(
-            "What the checker confirms",
-            f"Those for {constants}, and the inequality that is proved here. {_FOR_THE_READER}",
-        ),
+        Note("What is checked", confirmed),
         witness,
     ]
     relation = _relation(first.outcome.sides, terms, broken=True)

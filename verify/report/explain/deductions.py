@@ -11,17 +11,19 @@ from verify.checker.deductions.keys import key
 from verify.checker.deductions.rules import apply, subgoals
 from verify.checker.deductions.scope import FALSE, Goal, Scope
 from verify.claims import deductions as rule
-from verify.claims import proofs as scalar
+from verify.maths.definedness import inner_definedness
 from verify.maths.grammar import parse_term
 from verify.maths.operators import is_scalar_operation
 from verify.maths.problem import read_sequent
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Expression, Relation, Sequent, Variable
-from verify.maths.walking import body_at, children, joined, negate, parts, range_at, variables_of
+from verify.maths.walking import body_at, children, conjuncts, joined, negate, parts, range_at, variables_of
 from verify.report.explain import leaves, theorems
 from verify.report.explain.notation import Notation
-from verify.report.explain.outline import Outline, Phrase, Step, listed, needed
+from verify.report.explain.outline import Outline, Step, by, listed, needed
 
 _LINEAR = ("add", "sub", "neg", "ceil", "floor")
+
+_Pending = list[tuple[Goal, rule.Justification]]
 
 
 class _Place(NamedTuple):
@@ -61,7 +63,8 @@ def _outline(
         return notation.outline(title, list(map(notation.shown, sequent.goals)), list(stated.values()), Step(FALSE))
     scope, place, steps = _learn(scope, _Place(notation, {name: (x,) for name, x in stated.items()}), proof.steps)
     pairs = list(zip(scope.goals(*sequent.goals), proof.by, strict=True))
-    pairs = [pair for pair in pairs if not (_is_about_domains(pair[0].claim) or _is_nonempty_range(*pair[0]))] or pairs
+    routine = _definedness(sequent)
+    pairs = [pair for pair in pairs if not (_is_about_domains(pair[0].claim) or pair[0].claim in routine)] or pairs
     pairs = [pair for pair in pairs if variables_of(pair[0].claim) or pair[0].claim == FALSE] or pairs
     goals = [_justify(goal, justification, place) for goal, justification in pairs]
     if len(goals) == 1 and not goals[0].over and not goals[0].given:
@@ -86,9 +89,7 @@ def _learn(scope: Scope, place: _Place, steps: Sequence[rule.Step]) -> tuple[Sco
         if isinstance(step, rule.Instance):
             cited = sources.get(key(parse_term(step.fact, "p")), ())
         elif news:
-            pending = [
-                pair for pair in zip(goals, step.by, strict=True) if not _is_routine(pair[0].claim, pair[0].scope)
-            ]
+            pending = [(x, why) for x, why in zip(goals, step.by, strict=True) if not _is_routine(x.claim, x.scope)]
             made = _step(step, news, pending, place, scope)
             says_nothing = getattr(made.claim, "sign", "") in ("<=", ">=", "==") and len({*children(made.claim)}) == 1
             cited = () if says_nothing else _restated(made) or (made,)
@@ -98,9 +99,7 @@ def _learn(scope: Scope, place: _Place, steps: Sequence[rule.Step]) -> tuple[Sco
     return scope, place._replace(sources=sources), told
 
 
-def _step(
-    step: rule.Step, facts: list[Expression], pending: list[tuple[Goal, rule.Justification]], place: _Place, at: Scope
-) -> Step:
+def _step(step: rule.Step, facts: list[Expression], pending: _Pending, place: _Place, at: Scope) -> Step:
     claim = place.notation.shown(joined("and", facts))
     match step:
         case rule.Show():
@@ -117,10 +116,9 @@ def _step(
             if not binder.ends:
                 action = f"Take {'conditional ' * bool(binder.where)}expectations, using "
                 return Step(claim, (action, *listed(cited), "."), inner, method="taking expectations")
-            reason: Phrase = (
-                ("Sum ", *inner, " over its range.") if inner == cited else ("Term by term, from ", *listed(cited), ".")
-            )
-            return Step(claim, reason, inner, method="summing")
+            if inner == cited:
+                return Step(claim, ("Sum ", *inner, " over its range."), inner, method="summing")
+            return Step(claim, ("Term by term, from ", *listed(cited), "."), inner, method="summing")
         case rule.Induction(text, name):
             general = _first_binder(at.read(text, "p"))
             return _induction(claim, general, name, pending, place)
@@ -134,7 +132,7 @@ def _step(
         case _:
             method = {rule.Congruent: "substituting equals", rule.Tower: "the tower rule"}.get(type(step), "definition")
     inner, cited = _premises(pending, place)
-    return Step(claim, (f"By {method}", *((", with ", *listed(cited)) if cited else ()), "."), inner, method=method)
+    return Step(claim, (f"By {method}", *by(cited, ", with "), "."), inner, method=method)
 
 
 def _first_binder(term: Expression) -> Binder:
@@ -145,9 +143,7 @@ def _first_binder(term: Expression) -> Binder:
     return _first_binder(children(term)[-1] if is_product else next(x for x in children(term) if x != ZERO))
 
 
-def _induction(
-    claim: Expression, general: Binder, name: str, pending: list[tuple[Goal, rule.Justification]], place: _Place
-) -> Step:
+def _induction(claim: Expression, general: Binder, name: str, pending: _Pending, place: _Place) -> Step:
     first = [_justify(goal, why, place) for goal, why in pending if name not in goal.scope.symbols]
     notation, later = place.notation.naming(name), []
     index = notation.shown(Variable(name))
@@ -158,16 +154,14 @@ def _induction(
         if name in goal.scope.symbols:
             step = _justify(goal, why, place._replace(notation=notation))
             later.append(replace(step, over=(span, *step.over), given=(assumed, *step.given)))
-    start = (": it starts with ", *listed(first)) if first else ()
     passes = (", and passes from one ", index, " to the next by ", *listed(later)) if later else ()
-    return Step(claim, ("By induction", *start, *passes, "."), first + later, method="induction")
+    return Step(
+        claim, ("By induction", *by(first, ": it starts with "), *passes, "."), first + later, method="induction"
+    )
 
 
 def _premises(
-    pending: Sequence[tuple[Goal, rule.Justification]],
-    place: _Place,
-    name: str = "",
-    binder: Binder | None = None,
+    pending: _Pending, place: _Place, name: str = "", binder: Binder | None = None
 ) -> tuple[list[Step], list[Step]]:
     """The steps for those that need one, and all that is to be cited for them."""
     steps, cited = [], []
@@ -187,7 +181,7 @@ def _is_plain(why: rule.Justification) -> bool:
     """Does it only look something up?"""
     match why:
         case rule.Scalar(_, proof):
-            return not proof.facts and all(isinstance(each, scalar.Evident) for each in proof.goals)
+            return leaves.is_evident(proof)
         case rule.After() | rule.Fix():
             return _is_plain(why.by[-1])
     return not isinstance(why, rule.Split)
@@ -257,9 +251,10 @@ def _is_about_domains(claim: Expression) -> bool:
     return isinstance(claim, Apply) and claim.operator in ("defined", "finite")
 
 
-def _is_nonempty_range(scope: Scope, claim: Expression) -> bool:
-    """What a maximum needs to be defined."""
-    return any(getattr(side, "operator", "") == "ceil" for side in children(claim)) and _is_routine(claim, scope)
+def _definedness(sequent: Sequent) -> set[Expression]:
+    """The goals that only say that the others are defined, such as that a coordinate exists."""
+    terms = (*sequent.goals, *(value for _, value in sequent.definitions))
+    return {each for term in terms for need in inner_definedness(term, sequent.symbols) for each in conjuncts(need)}
 
 
 def _is_routine(claim: Expression, scope: Scope) -> bool:

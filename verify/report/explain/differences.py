@@ -5,11 +5,11 @@ from fractions import Fraction
 from statistics import fmean
 
 from verify.checker.discrepancies import PAIRED_LEVEL, exceeds, paired_test
-from verify.claims.exhibits import Exhibit, Listing, Note, Table
+from verify.claims.exhibits import Note, Table
 from verify.claims.games import Contexts, ConvexSet
 from verify.claims.trials import Difference, Subject, TrialEvidence, Trials, TrialStatement
 from verify.report.explain.explanation import Explanation
-from verify.report.explain.games import game_text, number, vector_text
+from verify.report.explain.games import game_listing, joined_by_and, number, vector_text, witness_of
 
 _ROUNDS_IN_WORDS = 4
 _HUGE = Fraction(10**300)
@@ -36,23 +36,20 @@ def needs_no_seed(evidence: TrialEvidence) -> bool:
 
 def explain(statement: TrialStatement, found: Difference) -> Explanation:
     words, game = _Words(statement.subject or Subject(""), found), found.game
-    details: list[Exhibit] = [Listing(f"The game: {game.adversary.name}", game_text(game, statement.subject))]
+    details = [game_listing(statement, game)]
     if found.history:
         start = found.round - len(found.history)
-        rows = tuple(
-            (f"{t:,}", words.action(a), words.vector(told)) for t, (a, told) in enumerate(found.history, start)
-        )
-        details.append(
-            Table("The history" if start == 1 else "The end of the history", ("Round", "Played", "Told"), rows)
-        )
+        rows = [(f"{t:,}", words.action(a), words.vector(told)) for t, (a, told) in enumerate(found.history, start)]
+        title = "The history" if start == 1 else "The end of the history"
+        details.append(Table(title, ("Round", "Played", "Told"), tuple(rows)))
     if found.compared == "scores":
         ranked = sorted(enumerate(found.expected), key=lambda pair: -_value(pair[1]))[:10]
         scores = tuple((words.action([Fraction(arm)]), f"{_value(score):.6g}") for arm, score in ranked)
         details.append(Table(f"The reference's scores in round {found.round:,}", ("Action", "Score"), scores))
     if found.pairs:
         details.append(Note("The test", words.test()))
-    witness = {"adversary": game.adversary.name, "horizon": game.horizon, "seed": found.seed, "round": found.round}
-    facts = {"witness": witness | {"compared": found.compared}, "reference": found.reference_call}
+    facts = witness_of(game, found.seed, round=found.round, compared=found.compared)
+    facts["reference"] = found.reference_call
     hint = f"; it does agree, in the few games tried, if the reference has {found.fits}" if found.fits else ""
     return Explanation(f"Differs from {found.reference_call} {words.difference()}{hint}", details, facts)
 
@@ -82,10 +79,8 @@ class _Words:
             start = f"over its first {found.round:,} rounds ({found.game.adversary.name}): "
             if self.on_points:
                 return f"{start}{found.event} is {number(own)} on average, and the reference's {number(other)}"
-            more = "more" if own > other else "fewer"
-            return (
-                f"{start}after the same histories, it {found.event} in {number(abs(own - other))} {more} rounds a game"
-            )
+            rounds = f"{number(abs(own - other))} {'more' if own > other else 'fewer'} rounds"
+            return f"{start}after the same histories, it {found.event} in {rounds} a game"
         start = f"in round {found.round:,}: {self._history()}it plays {played}"
         if found.compared == "frequencies":
             own, other = (fmean(_value(pair[side]) for pair in found.pairs) for side in (0, 1))
@@ -103,16 +98,14 @@ class _Words:
 
     def _history(self) -> str:
         found = self.found
-        if (
-            isinstance(found.game.decisions, Contexts)
-            or not 0 < len(found.history) == found.round - 1 <= _ROUNDS_IN_WORDS
-        ):
+        is_short = 0 < len(found.history) == found.round - 1 <= _ROUNDS_IN_WORDS
+        if isinstance(found.game.decisions, Contexts) or not is_short:
             return f"in the game “{found.game.adversary.name}” with seed {found.seed}, " if found.round > 1 else ""
         verb = "lost" if self.subject.losses else "gained"
         if self.subject.feedback != "bandit":
             verb = "had the gradient" if self.on_points else "was told"
         rounds = [f"{self.action(action)} {verb} {self.vector(told)}" for action, told in found.history]
-        return f"after {', '.join(rounds[:-1])}{' and ' * (len(rounds) > 1)}{rounds[-1]}, "
+        return f"after {joined_by_and(rounds)}, "
 
     def test(self) -> str:
         pairs = self.found.pairs

@@ -15,6 +15,8 @@ class Wording:
     text: str
     latex: Sequence[str] = ()
     """Displayed formulas."""
+    prose: str = ""
+    """What to read beside them, if that differs from `text`."""
 
 
 @dataclass(frozen=True)

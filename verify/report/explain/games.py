@@ -3,10 +3,12 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import groupby
+from typing import Any
 
 from verify.claims.adversary import Curve, Phase
+from verify.claims.exhibits import Exhibit, Listing
 from verify.claims.games import Arms, Ball, Box, Contexts, DecisionSet, Game, Points, Space, dimension_of
-from verify.claims.trials import Subject
+from verify.claims.trials import Subject, TrialStatement
 from verify.support.estimates import rounded
 
 _SHOWN = 6
@@ -15,6 +17,18 @@ _LONGEST_VECTOR = 12
 
 def number(value: float | Fraction) -> str:
     return rounded(float(value)) if -1e300 <= value <= 1e300 else "an absurd number"
+
+
+def joined_by_and(items: Sequence[str]) -> str:
+    return " and ".join(filter(None, (", ".join(items[:-1]), items[-1])))
+
+
+def game_listing(statement: TrialStatement, game: Game) -> Exhibit:
+    return Listing(f"The game: {game.adversary.name}".removesuffix(": "), game_text(game, statement.subject))
+
+
+def witness_of(game: Game, seed: int, **more: Any) -> dict[str, Any]:
+    return {"witness": {"adversary": game.adversary.name, "horizon": game.horizon, "seed": seed, **more}}
 
 
 def vector_text(vector: Sequence[Fraction]) -> str:
@@ -46,7 +60,8 @@ def decisions_text(decisions: DecisionSet) -> str:
 
 def game_text(game: Game, subject: Subject | None) -> str:
     """Several lines. Arms are numbered, and payoffs signed, as the subject sees them."""
-    lines = [f"{decisions_text(game.decisions)}{f' ({game.name})' if game.name else ''}, {game.horizon:,} rounds"]
+    actions = decisions_text(game.decisions)
+    lines = [f"{actions}{'' if game.name in actions else f' ({game.name})'}, {game.horizon:,} rounds"]
     if isinstance(game.decisions, Points):
         lines.append(f"points: {_some([vector_text(point) for point in game.decisions.points[: _SHOWN + 1]])}")
     lines += _phases_text(game, subject or Subject(""))

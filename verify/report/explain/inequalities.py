@@ -1,8 +1,7 @@
 """Inequalities, their proofs and their counterexamples in plain words."""
 
 from contextlib import suppress
-
-from flint import arb, ctx, fmpq
+from functools import partial
 
 from verify.claims.errors import BadInput
 from verify.claims.exhibits import Exhibit, Note, Table
@@ -16,19 +15,16 @@ from verify.claims.inequalities import (
 from verify.maths.evaluation import Undefined, evaluate
 from verify.maths.grammar import parse_given, parse_term
 from verify.maths.points import ExactPoint, failing_goals, point_text, read_point
-from verify.maths.printing import number_text, to_text
+from verify.maths.printing import to_text
 from verify.maths.problem import read_problem
-from verify.maths.reals import fraction
 from verify.maths.terms import Apply, Definition, Expression, Problem, Relation, Variable
-from verify.maths.values import Unknown, Value
+from verify.maths.values import Unknown
 from verify.maths.walking import conjuncts, head_of, parts, variables_of
+from verify.report.explain.decimals import DIGITS, decimal, failure, sides
 from verify.report.explain.explanation import Explanation, Wording
 from verify.report.explain.outline import Outline
 from verify.support.progress import one_line
 from verify.syntax.latex import to_latex
-
-_DIGITS = 7
-_MAX_DIGITS = 24
 
 
 def word(statement: InequalityStatement) -> Wording:
@@ -70,9 +66,9 @@ def explain(statement: InequalityStatement, evidence: InequalityEvidence) -> Exp
     if isinstance(evidence, Counterexample):
         return _explain_failure(problem, _links(parse_term(statement.claim, "p")), evidence)
     if isinstance(evidence, Computation):
-        sides = [_sides(goal, {}, tie=False) for goal in problem.goals]
-        table = Table("Values", tuple(sides[0]), tuple(tuple(each.values()) for each in sides))
-        return Explanation("True by exact or ball arithmetic.", [table])
+        rows = [_sides(goal, {}, tie=False) for goal in problem.goals]
+        table = Table("Values", tuple(rows[0]), tuple(tuple(each.values()) for each in rows))
+        return Explanation("True by exact or rigorous interval arithmetic.", [table])
 
     def proofs(full: bool) -> list[Outline]:
         from verify.report.explain.proofs import outline
@@ -99,38 +95,19 @@ def _explain_failure(problem: Problem, links: list[Expression], evidence: Counte
         column |= {name: _approximately(value, point) for name, value in problem.definitions}
         column |= {"fails": to_text(links[index])} if len(problem.goals) > 1 else {}
         columns.append(column | _sides(problem.goals[index], point, tie=bool(tied)))
-    first = columns[0]
-    rows = tuple((label, *(column[label] for column in columns)) for label in first)
-    place = f" at {point_text(evidence.witness)}" if evidence.witness else ""
-    summary = f"Fails{place}: the left side is {first['left side']} and the right side is {first['right side']}."
-    facts = {"witness": evidence.witness, "left": first["left side"], "right": first["right side"]}
+    rows = tuple((label, *(column[label] for column in columns)) for label in columns[0])
+    summary, values = failure(f" at {point_text(evidence.witness)}" if evidence.witness else "", columns[0])
+    facts = {"witness": evidence.witness, **values}
     facts |= {"worst": evidence.worst} if evidence.worst else {}
     return Explanation(summary, [Table("Counterexample", ("", *points), rows)], facts)
 
 
 def _sides(goal: Relation, point: ExactPoint, tie: bool) -> dict[str, str]:
-    """With enough digits to tell the sides apart."""
-    digits = _DIGITS
-    while digits < _MAX_DIGITS and not tie:
-        if _approximately(goal.left, point, digits - 2) != _approximately(goal.right, point, digits - 2):
-            break
-        digits += 3
-    return {
-        "left side": _approximately(goal.left, point, digits),
-        "right side": _approximately(goal.right, point, digits),
-        "left - right": "0" if tie else _approximately(Apply("sub", (goal.left, goal.right)), point, 3),
-    }
+    difference = "0" if tie else _approximately(Apply("sub", (goal.left, goal.right)), point, 3)
+    return sides(partial(_approximately, goal.left, point), partial(_approximately, goal.right, point), difference)
 
 
-def _approximately(expression: Expression, point: ExactPoint, digits: int = _DIGITS) -> str:
+def _approximately(expression: Expression, point: ExactPoint, digits: int = DIGITS) -> str:
     with suppress(Undefined, Unknown):
-        return _decimal(evaluate(expression, point, bits=4 * digits + 10), digits)
+        return decimal(evaluate(expression, point, bits=4 * digits + 10), digits)
     return "out of reach"
-
-
-def _decimal(value: Value, digits: int) -> str:
-    if isinstance(value, fmpq) and len(exact := number_text(fraction(value))) <= digits + 2:
-        return exact
-    with ctx.workprec(4 * _MAX_DIGITS + 30):
-        ball = arb(value)
-        return "0" if ball.contains(0) else str(ball.str(digits, radius=False))

@@ -18,7 +18,7 @@ from verify.maths.terms import Constant, Expression, Number, Relation, Variable
 from verify.maths.walking import children
 from verify.report.explain import proofs, theorems
 from verify.report.explain.notation import Notation
-from verify.report.explain.outline import Phrase, Step, citing, listed
+from verify.report.explain.outline import Phrase, Step, by, citing, derived, listed
 from verify.report.explain.tidying import signed_terms
 
 _ANALYSIS: dict[type, str] = {scalar.Increasing: "monotonicity", scalar.Concave: "concavity", scalar.Solver: "z3"}
@@ -27,31 +27,41 @@ _ELEMENTARY = ("comparing ", "completing ")
 
 
 def tell(goal: Goal, why: rule.Scalar, notation: Notation, stated: Mapping[str, tuple[Step, ...]]) -> Step:
-    """Its own proof is among the details only if it takes more than algebra."""
-    claim, facts = notation.shown(goal.claim), [parse_term(text, "p") for text in why.using]
+    """Its own proof is among the details."""
+    claim = notation.shown(goal.claim)
+    facts = [fact for text in why.using if isinstance(fact := parse_term(text, "p"), Relation)]
     sources = {fact: stated.get(key(fact), ()) for fact in facts}
     cited = [step for fact in _relevant(facts, goal) for step in sources[fact] if not _is_range(step)]
     if not why.proof.goals:
         cited = cited or [step for each in sources.values() for step in each]
-        return Step(claim, ("This case cannot arise", *((", by ", *listed(cited)) if cited else ()), "."))
+        return Step(claim, ("This case cannot arise", *by(cited), "."))
     rules = [each for each in _rules(why.proof) if isinstance(each, (scalar.Lemma, *_ANALYSIS))]
     methods = [theorems.in_words(x.name) if isinstance(x, scalar.Lemma) else _ANALYSIS[type(x)] for x in rules]
     method = min(methods, key=lambda each: each.startswith(_ELEMENTARY), default="")
-    how = f"y {method or 'algebra'}."
-    step = Step(claim, ("From ", *citing(cited), f", b{how}") if cited else (f"B{how}",), method=method)
+    reason = derived(cited, [method] if method else [])
 
     def details() -> Step:
         problem, atoms = goal.scope.scalar_problem(facts, goal.claim)
         inner = notation.standing_for({name: notation.shown(atom) for name, atom in atoms.items()})
-        given = [tuple(x for x in sources[fact] if x in cited or not x.reason) for fact in facts]
-        # Where equations were used to eliminate terms, the conditions are no longer what any step says.
-        is_verbatim = all(getattr(fact, "sign", "") != "==" for fact in facts)
-        told = proofs.tell(problem, why.proof, inner, given if is_verbatim else [()] * len(problem.conditions))
-        unmentioned = [each for each in cited if each not in told.citations()]
+        # An idle step may have been left out of the proof, and so cannot be cited.
+        usable = {fact: tuple(x for x in sources[fact] if x in cited or not x.reason) for fact in facts}
+        equations = tuple(x for fact in facts if fact.sign == "==" for x in usable[fact])
+        # Equations eliminate terms. The other facts keep their order, with those terms replaced.
+        others = (usable[fact] for fact in facts if fact.sign != "==")
+        given = [equations if each.sign == "==" else next(others) for each in problem.conditions]
+        told = proofs.tell(problem, why.proof, inner, given)
+        if not (told.steps or told.citations()):
+            return Step(claim, reason)
+        used = [x for x in equations if x in cited and x not in told.citations()]
+        unmentioned = [x for x in cited if x not in (*told.citations(), *used)]
         also: Phrase = (" This also uses ", *citing(unmentioned), ".") if unmentioned else ()
-        return replace(told, reason=told.reason + also)
+        return replace(told, reason=(*(("Substitute ", *listed(used), ". ") if used else ()), *told.reason, *also))
 
-    return replace(step, details=details) if method and not method.startswith(_ELEMENTARY) else step
+    return Step(claim, reason, method=method, details=details if cited or not is_evident(why.proof) else None)
+
+
+def is_evident(proof: scalar.Proof) -> bool:
+    return not proof.facts and all(isinstance(each, scalar.Evident) for each in proof.goals)
 
 
 def _is_range(step: Step) -> bool:
@@ -60,7 +70,7 @@ def _is_range(step: Step) -> bool:
     return not step.reason and sides == {Variable, Number}
 
 
-def _relevant(facts: Sequence[Expression], goal: Goal) -> list[Expression]:
+def _relevant(facts: Sequence[Relation], goal: Goal) -> list[Relation]:
     """A search offers more facts than it needs. One that only bounds an unknown which occurs nowhere else is idle."""
     kept = list(facts)
     while True:

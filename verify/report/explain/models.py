@@ -3,10 +3,9 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from fractions import Fraction
+from functools import partial
 from itertools import groupby
 from typing import Any
-
-from flint import arb, ctx, fmpq
 
 from verify.claims.errors import BadInput
 from verify.claims.exhibits import Exhibit, Table
@@ -16,12 +15,11 @@ from verify.maths.grammar import parse_term
 from verify.maths.models import ModelEvaluator
 from verify.maths.points import point_text
 from verify.maths.printing import number_text, to_text
-from verify.maths.reals import fraction
 from verify.maths.terms import Binder, Entry, Expression, Number, Relation, Sequent, Variable
 from verify.maths.values import Unknown, Value
 from verify.maths.walking import body_at, children, head_of, variables_of
+from verify.report.explain.decimals import decimal, failure, sides
 
-_DIGITS = 7
 _LISTED = 12
 """A longer list is shown by its two ends. One that is longer than `_SHORT` is shown by its formula, if it has one."""
 _SHORT = 8
@@ -44,10 +42,9 @@ def describe(sequent: Sequent, model: Model, goal: int | None = None) -> tuple[s
         exhibits.append(Table("Distribution", ("outcome", *reader.random), tuple(outcomes)))
     if goal is None:
         return f"For example {place}." if place else "It has no unknowns.", exhibits, {"witness": witness}
-    left, right = reader.findings["left side"], reader.findings["right side"]
     where = f", for {reader.findings['fails for']}" if "fails for" in reader.findings else ""
-    sentence = f"Fails{f' at {place}' if place else ''}{where}: the left side is {left} and the right side is {right}."
-    return sentence, exhibits, {"witness": witness, "left": left, "right": right}
+    sentence, values = failure(f" at {place}{where}" if place else where, reader.findings)
+    return sentence, exhibits, {"witness": witness, **values}
 
 
 class _Reader(ModelEvaluator):
@@ -61,7 +58,7 @@ class _Reader(ModelEvaluator):
         self.meets_conditions()
         for name, value in sequent.definitions:
             with suppress(Undefined, Unknown):
-                self.findings[name] = _decimal(self.value(value))
+                self.findings[name] = decimal(self.value(value))
         if goal is not None:
             self._compare(sequent.goals[goal])
         for each in sequent.goals if goal is None else ():
@@ -84,15 +81,13 @@ class _Reader(ModelEvaluator):
             goal = body_at(goal, Number(Fraction(place)))
         assert isinstance(goal, Relation)
         left, right = self.value(goal.left), self.value(goal.right)
-        digits = next((n for n in range(_DIGITS, 25, 3) if _decimal(left, n - 2) != _decimal(right, n - 2)), _DIGITS)
         self.findings |= {"fails for": ", ".join(places)} if places else {}
-        self.findings |= {"left side": _decimal(left, digits), "right side": _decimal(right, digits)}
-        self.findings["left - right"] = _decimal(left - right, 3)
+        self.findings |= sides(partial(decimal, left), partial(decimal, right), decimal(left - right, 3))
 
     def witness(self) -> dict[str, str]:
         symbols, texts = self.sequent.symbols, dict[str, str]()
         for name in sorted(self.entries, key=lambda x: (symbols[x].random, symbols[x].indices, symbols[x].kind, x)):
-            entries = {at: _decimal(value) for at, value in sorted(self.entries[name].items())}
+            entries = {at: decimal(value) for at, value in sorted(self.entries[name].items())}
             given = {x: to_text(value) for x, value in self.given.items() if head_of(x)[0] == name}
             entries |= {at: text for x, text in given.items() if (at := _indices(x)) in entries}
             if name in self.formulas and not symbols[name].random and len(given) < _LISTED and len(entries) > _SHORT:
@@ -170,15 +165,3 @@ def _function(curves: Iterable[Curve], letters: list[str]) -> str:
         if c
     ]
     return to_text(parse_term(" ".join(pieces).removeprefix("+ ") or "0"))
-
-
-def _decimal(value: Value, digits: int = _DIGITS) -> str:
-    if (
-        isinstance(value, fmpq)
-        and value.height_bits() < 200
-        and len(exact := number_text(fraction(value))) <= digits + 2
-    ):
-        return exact
-    with ctx.workprec(128):
-        ball = arb(value)
-        return "0" if ball.contains(0) else str(ball.str(digits, radius=False))

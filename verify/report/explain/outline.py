@@ -90,9 +90,17 @@ class Outline:
     def gist(self, step: Step) -> Phrase:
         """Why a step holds, without the steps inside it."""
         methods = list(dict.fromkeys(each.method for each in step.walk() if each.method))[:3]
-        cited = step.citations()
-        how = ("y ", *listed(methods or ["algebra"]))
-        return ("From ", *citing(cited), ", b", *how, ".") if cited else ("B", *how, ".")
+        return derived(step.citations(), methods)
+
+
+def derived(cited: Sequence[Step], methods: Sequence[str]) -> Phrase:
+    start = ("From ", *citing(cited), ", by ") if cited else ("By ",)
+    return (*start, *listed(methods or ["algebra"]), ".")
+
+
+def by(cited: Sequence[Step], words: str = ", by ") -> Phrase:
+    """Empty if nothing is cited."""
+    return (words, *listed(cited)) if cited else ()
 
 
 def citing(steps: Sequence[Step]) -> Phrase:

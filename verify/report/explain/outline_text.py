@@ -1,6 +1,5 @@
 """A proof's sentences, which every format shares, and the proof as plain text."""
 
-import re
 import textwrap
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import pairwise
@@ -9,13 +8,12 @@ from typing import NamedTuple
 from verify.maths.printing import to_text
 from verify.maths.terms import ZERO, Apply, Binder, Expression, Number, Relation, Variable
 from verify.maths.walking import head_of, map_children, parts
-from verify.report.explain.letters import LETTERS
+from verify.report.explain.letters import with_symbols
 from verify.report.explain.outline import UNLIMITED, Outline, Phrase, Step, listed
 from verify.support.progress import one_line
 
 WIDTH = 98
 
-_SIGNS = {"<=": "≤", ">=": "≥", "==": "=", "!=": "≠", "*": "·", "sqrt": "√", "sum": "Σ", "prod": "Π", "inf": "∞"}
 _IN_PRINT = {"dot": "⟨{}, {}⟩", "norm": "‖{}‖", "abs": "|{}|", "grad": "∇{}({})", "in": "{} ∈ {}", "ceil": "⌈{}⌉"}
 _IN_PRINT |= {"floor": "⌊{}⌋"} | {name: f"{{}} is {name}" for name in ("convex", "concave", "increasing", "decreasing")}
 
@@ -36,9 +34,8 @@ def lines_of(outline: Outline, depth: int) -> list[Line]:
     def line(step: Step, above: Expression | None, levels: int) -> Line:
         inner = [line(each, step.claim, levels - 1) for each in step.steps] if levels > 1 else []
         gist = outline.gist(step) if step.steps else ()
-        return Line(
-            outline.labels[step], _statement(step, above), step.reason if inner else gist or step.reason, inner, gist
-        )
+        reason = step.reason if inner else gist or step.reason
+        return Line(outline.labels[step], _statement(step, above), reason, inner, gist)
 
     goal = outline.goals[0] if len(outline.goals) == 1 else None
     return [line(step, goal, depth) for step in outline.steps] if depth > 0 else []
@@ -54,11 +51,9 @@ def _statement(step: Step, above: Expression | None) -> Phrase:
 
 def _span(binder: Binder) -> Expression:
     index, (low, *high) = Variable(binder.index), binder.ends
-    return (
-        Apply("and", (Relation(low, "<=", index), Relation(index, "<=", high[0])))
-        if high
-        else Relation(index, ">=", low)
-    )
+    if not high:
+        return Relation(index, ">=", low)
+    return Apply("and", (Relation(low, "<=", index), Relation(index, "<=", high[0])))
 
 
 def stated(claim: Expression) -> Phrase:
@@ -167,8 +162,3 @@ def _as_in_print(term: Expression) -> Expression:
         case Apply(operator, operands) if operator in _IN_PRINT and len(operands) == _IN_PRINT[operator].count("{}"):
             return Variable(_IN_PRINT[operator].format(*map(to_text, operands)))
     return term
-
-
-def with_symbols(text: str) -> str:
-    """The strict grammar, with Greek letters and the usual signs."""
-    return re.sub(r"[<>=!]=|\*|[A-Za-z]+", lambda word: _SIGNS.get(word[0]) or LETTERS.get(word[0], word[0]), text)

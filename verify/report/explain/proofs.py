@@ -3,14 +3,12 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import NamedTuple
 
 from verify.checker.deductions.scope import FALSE
 from verify.checker.proofs import replay, steps
 from verify.checker.proofs.context import Context, Inequality
-from verify.checker.proofs.factors import factorise, primitive
-from verify.checker.proofs.forms import Form, product
-from verify.checker.proofs.intervals import Interval
+from verify.checker.proofs.factors import factorise
+from verify.checker.proofs.forms import product
 from verify.checker.proofs.normalise import Reader
 from verify.checker.proofs.rules import Replay
 from verify.checker.theorems import LEMMAS
@@ -23,8 +21,9 @@ from verify.maths.terms import Apply, Problem, Relation, Variable
 from verify.maths.walking import substitute
 from verify.report.explain import theorems
 from verify.report.explain.folding import Folder
+from verify.report.explain.known import Known, all_steps, evident
 from verify.report.explain.notation import Notation
-from verify.report.explain.outline import Outline, Phrase, Step, listed
+from verify.report.explain.outline import Outline, Phrase, Step, by, listed
 from verify.report.explain.outline_text import as_text
 from verify.report.explain.phrasing import Phrasing, Told, new_steps
 
@@ -49,34 +48,27 @@ def tell(problem: Problem, proof: Proof, notation: Notation, sources: Sequence[t
     return _Narrator(problem, notation, sources).whole(problem, proof)
 
 
-class _Known(NamedTuple):
-    told: Told
-    changes: dict[Form, Interval | None]
-    """The bounds that it improved, as they were before."""
-
-
 class _Narrator(Replay):
     def __init__(self, problem: Problem, notation: Notation, sources: Sequence[tuple[Step, ...]]) -> None:
         super().__init__(ask_z3=lambda query: True)
         self.start = steps.conditions(problem)
         self.say = Phrasing(notation, Folder(self.start, problem.definitions, (*problem.goals, *problem.conditions)))
         self.told: list[Told] = []
-        self.known: list[_Known] = []
+        self.known: list[Known] = []
         for condition, source in zip(problem.conditions, sources, strict=True):
             try:
                 found = steps.inequalities(Reader(self.start, known_defined=True), condition)
             except Rejected:
                 continue
-            self.known += [_Known(Told(*each, each.form, source), {}) for each in found if source]
+            self.known += [Known(Told(*each, each.form, source), {}) for each in found if source]
 
     def whole(self, problem: Problem, proof: Proof) -> Step:
         context = self.learn(self.start, proof.facts)
         facts = new_steps(self.told)
         if not proof.goals:
-            cited = self._everything()
-            return Step(
-                FALSE, ("Nothing meets ", *listed(cited or ["the conditions"]), " at once." if cited else "."), facts
-            )
+            cited = all_steps(self.known)
+            reason = ("Nothing meets ", *listed(cited), " at once.") if cited else ("Nothing meets the conditions.",)
+            return Step(FALSE, reason, facts)
         arguments, goals = iter(proof.goals), []
         for relation in problem.goals:
             with self._apart() as told:
@@ -99,7 +91,7 @@ class _Narrator(Replay):
             before, context = context.bounds, super().learn(context, [fact])
             if self.told[-1].cited:
                 changes = {x: before.get(x) for x, bound in context.bounds.items() if before.get(x) != bound}
-                self.known.append(_Known(self.told[-1], changes))
+                self.known.append(Known(self.told[-1], changes))
         return context
 
     def establish(self, context: Context, goal: Inequality, argument: Argument, role: str = "") -> None:
@@ -114,7 +106,7 @@ class _Narrator(Replay):
 
     def argue(self, context: Context, goal: Inequality, argument: Argument) -> None:
         if isinstance(argument, proofs.Evident):
-            self.told.append(self._evident(context, goal))
+            self.told.append(evident(self.say, self.known, context, goal))
             return
         if (pieces := _pieces(argument)) > 2:
             reason = f"Cut the range into {pieces} pieces. On each, interval arithmetic shows it."
@@ -143,22 +135,19 @@ class _Narrator(Replay):
                 self._add(goal, ("The cases ", *listed(cases), " leave out nothing."), cases, "cases")
             case proofs.Concave(segment, at):
                 bend = self._on_segment(segment, told, "Concavity")
-                ends = [x for each in told if each.role in ("Order", "At an end") for x in each.cited]
+                ends = [each for each in told if each.role in ("Order", "At an end")]
                 function, span = self.say.function_on(context, segment, whole=True)
                 place = Relation(self.say.term(Variable(segment.variable)), "==", self.say.term(parse_term(at)))
                 concave = ("The difference of the sides is ", function, " at ", place, ". This is concave for ", span)
-                least = (", so it is least at an end", *((": see ", *listed(ends)) if ends else ()), ".")
-                below = [*bend, *new_steps([x for x in told if x.role in ("Order", "At an end")])]
-                self._add(goal, (*concave, *_by(bend[-1:]), *least), below, "concavity")
+                least = (", so it is least at an end", *by([x for each in ends for x in each.cited], ": see "), ".")
+                self._add(goal, (*concave, *by(bend), *least), [*bend, *new_steps(ends)], "concavity")
             case proofs.MeanValue():
                 reason = "The difference of the sides at the centre of the range outweighs its largest slope."
                 self._add(goal, (reason,), [], "the mean value theorem")
             case _:
-                cited = self._everything() + [step for each in told for step in each.cited]
-                source = (" from ", *listed(cited)) if cited else ()
-                self._add(
-                    goal, ("The solver z3, which is trusted here, derives it", *source, "."), new_steps(told), "z3"
-                )
+                cited = all_steps(self.known) + [step for each in told for step in each.cited]
+                reason = "The solver z3, which is trusted here, derives it"
+                self._add(goal, (reason, *by(cited, " from "), "."), new_steps(told), "z3")
 
     def derive(self, context: Context, fact: Fact) -> Inequality:
         with self._naming(fact):
@@ -169,7 +158,7 @@ class _Narrator(Replay):
             derived = super().derive(context, fact)
         match fact:
             case str():
-                self.told.append(self._evident(context, derived))
+                self.told.append(evident(self.say, self.known, context, derived))
             case proofs.Shown():
                 self.told.append(replace(told[0], role=""))
             case proofs.Lemma():
@@ -178,56 +167,10 @@ class _Narrator(Replay):
                 slope, (order,) = self._on_segment(segment, told, "Slope"), [x for x in told if x.role == "Order"]
                 function, span = self.say.function_on(context, segment, whole=False)
                 rises = ("Compare the ends of the range ", span, ", on which ", function, " increases")
-                ordered = (" The ends are in order", *_by(order.cited), ".") if order.step else ()
-                reason = (*rises, *((": its slope has the right sign, by ", slope[-1]) if slope else ()), ".", *ordered)
+                ordered = (" The ends are in order", *by(order.cited), ".") if order.step else ()
+                reason = (*rises, *by(slope, ": its slope has the right sign, by "), ".", *ordered)
                 self._add(derived, reason, [*slope, *new_steps([order])], "monotonicity")
         return derived
-
-    def _evident(self, context: Context, goal: Inequality) -> Told:
-        form = self.say.undone(goal.form)
-        plain = Told(form, goal.strict, form)
-        if context.absurd:
-            return self.say.new(goal, ("This case cannot arise", *_by(self._everything()), "."))
-        if form.rational is not None:
-            return plain
-        for known, _ in reversed(self.known):
-            if known.strict >= goal.strict and _is_multiple(form, known.form):
-                return replace(known, form=form, strict=goal.strict, step=None, role="")
-        cited, is_termwise = self._relied_on(context, goal), context.range(goal.form).above_zero(goal.strict)
-        if not cited and is_termwise and all(c > 0 for _, c in self.say.folder.fold(form)):
-            return plain
-        names = [self.say.term(Variable(str(atom))) for atom in sorted(form.atoms) if atom.kind == "variable"]
-        if not names:
-            return self.say.new(goal, ("Work out both sides.",))
-        coefficient, factors = factorise(form)
-        for known, _ in reversed(self.known):
-            is_factor = len(known.said) > 1 and sum(len(x) > 1 for x, _ in factors) == 1 and known.strict >= goal.strict
-            is_enough = cited == list(known.cited) or not (cited or is_termwise)
-            if is_factor and is_enough and self.say.factor(form, known.said):
-                return replace(known, form=form, strict=goal.strict, step=None, role="")
-        if len(factors) > 1 and len(form) > 1 and not is_termwise:
-            difference = self.say.term(self.say.folder.product(coefficient, factors))
-            return self.say.new(
-                goal, ("The sides differ by ", difference, ", and each factor's sign is known", *_by(cited), ".")
-            )
-        bounds = ("the range" + "s" * (len(names) > 1) + " of ", *listed(names))
-        return self.say.new(goal, ("Bound each term, using ", *listed(cited or [bounds]), "."))
-
-    def _everything(self) -> list[Step]:
-        return [step for known, _ in self.known for step in known.cited]
-
-    def _relied_on(self, context: Context, goal: Inequality) -> list[Step]:
-        """The earlier steps without whose bounds the goal would not be evident."""
-        bounds, cited = context.bounds, list[Step]()
-        atoms = goal.form.atoms
-        for known in reversed(self.known):
-            if any(not atoms.isdisjoint(form.atoms) for form in known.changes):
-                without = {form: bound for form, bound in (bounds | known.changes).items() if bound is not None}
-                if Context(context.names, context.integers, without).shows(goal):
-                    bounds = without
-                else:
-                    cited[:0] = known.told.cited
-        return cited
 
     def _rescale(self, goal: Inequality, inner: Told) -> None:
         """The inner goal has the sign of this one."""
@@ -271,12 +214,12 @@ class _Narrator(Replay):
             powers = usual.get(lemma.values[-1], ("Raise both sides to the power ", values[-1]))
             action = {"logs": ("Take logarithms",), "exps": ("Exponentiate",)}.get(lemma.name.split("-")[1], powers)
             signs = [step for each in premises[:-1] for step in each.cited]
-            signed = (" Their signs are known", *_by(signs), ".") if signs else ()
+            signed = (" Their signs are known", *by(signs), ".") if signs else ()
             reason = (*action, ", and use ", *listed(premises[-1].cited), ".", *signed)
         else:
             conclusion = parse_term(theorem.conclusion, "p")
             instance = substitute(conclusion, dict(zip(theorem.variables.split(), values, strict=True)))
-            applies = (", which applies", *_by(cited)) if cited else ()
+            applies = (", which applies", *by(cited)) if cited else ()
             reason = (f"By {method}, ", self.say.notation.tidied(instance), *applies, ".")
         self._add(derived, reason, new_steps(premises), method)
 
@@ -309,18 +252,6 @@ class _Narrator(Replay):
         yield self.told
         self.told = outer
         del self.known[known:]
-
-
-def _by(cited: Sequence[Step]) -> Phrase:
-    return (", by ", *listed(cited)) if cited else ()
-
-
-def _is_multiple(form: Form, other: Form) -> bool:
-    """By a positive number."""
-    if not form or form.terms.keys() != other.terms.keys():
-        return False
-    (scale, core), (other_scale, other_core) = primitive(form), primitive(other)
-    return core == other_core and scale / other_scale > 0
 
 
 def _pieces(argument: Argument) -> int:

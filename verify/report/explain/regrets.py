@@ -1,31 +1,24 @@
 """What the trials of a regret bound showed: the test, what the search covered, growth, and the baseline."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from statistics import fmean
 from typing import Any
 
 from verify.checker.bounds import read_formulas, terms_of
 from verify.checker.statistics import LEVEL
 from verify.checker.trials import MARGIN, baseline_p_value, keeps_pace, looks_broken
-from verify.claims.exhibits import Exhibit, Listing, Note, Plot, Series, Table
+from verify.claims.exhibits import Exhibit, Note, Plot, Series, Table
 from verify.claims.games import Game
 from verify.claims.trials import Crash, Experiment, Sample, Search, Trials, TrialStatement
 from verify.report.explain import differences
 from verify.report.explain.explanation import Explanation, planted_faults
-from verify.report.explain.games import game_text, number
+from verify.report.explain.games import game_listing, joined_by_and, number, witness_of
 from verify.support.estimates import mean_of, share_interval
 from verify.support.growth import measured_growth
 from verify.support.progress import counted
 
 _INTERVALS = "After ± stands half the width of a 95% confidence interval."
-
-
-def game_listing(statement: TrialStatement, game: Game) -> Exhibit:
-    return Listing(f"The game: {game.adversary.name}".removesuffix(": "), game_text(game, statement.subject))
-
-
-def witness_of(game: Game, seed: int) -> dict[str, Any]:
-    return {"adversary": game.adversary.name, "horizon": game.horizon, "seed": seed}
 
 
 def explain_trials(statement: TrialStatement, trials: Trials) -> Explanation:
@@ -36,9 +29,8 @@ def explain_trials(statement: TrialStatement, trials: Trials) -> Explanation:
     if "witness" in baseline.facts or not trials.experiments:
         return baseline
     told = _against_the_bound(statement, trials)
-    summary = (
-        told.summary if trials.search.skipped or "witness" in told.facts else f"{told.summary}; {baseline.summary}"
-    )
+    says_enough = trials.search.skipped or "witness" in told.facts
+    summary = told.summary if says_enough else f"{told.summary}; {baseline.summary}"
     return Explanation(summary, [*told.details, *baseline.details], told.facts | baseline.facts)
 
 
@@ -53,34 +45,30 @@ def _against_the_bound(statement: TrialStatement, trials: Trials) -> Explanation
     facts: dict[str, Any] = {"horizon": game.horizon, "bound": statistic.bound, "regret": statistic.mean}
     facts |= {"regret_error": mean_of(decisive.regrets).facts()["error"], "trials": len(decisive.regrets)}
     if statistic.p_value <= LEVEL:
-        witness = witness_of(game, decisive.first_seed) | {"trials": len(decisive.regrets)}
-        return Explanation(f"Fails: {_outcome(statement, decisive)}", details, facts | {"witness": witness})
+        witness = witness_of(game, decisive.first_seed, trials=len(decisive.regrets))
+        return Explanation(f"Fails: {_outcome(statement, decisive)}", details, facts | witness)
     if not has_order and all(terms_of(statement, test.game).vacuous for test in trials.experiments):
         later = trials.informative_from
         start = f"it says something from T = {later:,}" if later else "nor does it at any horizon up to 1e18"
-        summary = (
-            f"At T = {game.horizon:,} the bound, {number(statistic.bound)}, does not beat the trivial one; {start}"
-        )
-        return Explanation(summary, details, facts | {"informative_from": later})
+        summary = f"At T = {game.horizon:,} the bound, {number(statistic.bound)}, does not beat the trivial one"
+        return Explanation(f"{summary}; {start}", details, facts | {"informative_from": later})
     told = _growth(statement, trials)
     if not has_order:
         summary = "; ".join(filter(None, (_finding(statement, trials, decisive), told.summary)))
         told = Explanation(summary, [*details, *told.details], facts | told.facts)
     caught = {fault: _exposure(statement, exposure) for fault, exposure in trials.caught.items()}
     table, power = ([], "") if statement.subject else planted_faults(statement.faults, caught)
-    unpaid = f"The budget did not pay for {_listed(search.skipped)}: raise --budget" if search.skipped else ""
-    summary = "; ".join(
-        filter(None, (unpaid, _lowered(told.summary) if unpaid else told.summary, _covered(search), power))
-    )
+    unpaid = f"The budget did not pay for {joined_by_and(search.skipped)}: raise --budget" if search.skipped else ""
+    clauses = (unpaid, _lowered(told.summary) if unpaid else told.summary, _covered(search), power)
     details = [*told.details, *_coverage(statement, trials), *table]
     details += [Note("The reference", f"{agreed}.")] if trials.compared_rounds else []
-    return Explanation(summary, details, told.facts | _coverage_facts(trials))
+    return Explanation("; ".join(filter(None, clauses)), details, told.facts | _coverage_facts(trials))
 
 
 def _against_the_reference(agreed: str, trials: Trials) -> Explanation:
     kinds = trials.search.kinds
     if lengths := [rounds for each in kinds.values() for rounds in each]:
-        agreed += f", against {_listed(list(kinds))} adversaries, for up to {counted(max(lengths), 'round')} of a game"
+        agreed += f", {_against(kinds)}, for up to {counted(max(lengths), 'round')} of a game"
     return Explanation(agreed, [], _coverage_facts(trials))
 
 
@@ -156,10 +144,6 @@ def _plot(experiment: Experiment) -> Iterator[Exhibit]:
     yield Plot("The test: each trial's regret against the bound", "trial", "regret", tuple(series))
 
 
-def _listed(items: Sequence[str]) -> str:
-    return " and ".join(filter(None, (", ".join(items[:-1]), items[-1])))
-
-
 def _lowered(sentence: str) -> str:
     return sentence[:1].lower() + sentence[1:]
 
@@ -171,11 +155,11 @@ def _span(horizons: Sequence[int]) -> str:
 def _covered(search: Search) -> str:
     searched = f"searched {counted(search.games, 'game')}"
     horizons = [horizon for each in search.kinds.values() for horizon in each]
-    return (
-        f"{searched} against {_listed(list(search.kinds))} adversaries, at T = {_span(horizons)}"
-        if horizons
-        else searched
-    )
+    return f"{searched} {_against(search.kinds)}, at T = {_span(horizons)}" if horizons else searched
+
+
+def _against(kinds: Iterable[str]) -> str:
+    return f"against {joined_by_and(list(kinds))} adversaries"
 
 
 def _coverage(statement: TrialStatement, trials: Trials) -> Iterator[Exhibit]:
@@ -245,13 +229,7 @@ def _against_the_baseline(statement: TrialStatement, compared: Sequence[Sample])
     facts: dict[str, Any] = {"baseline": {"worse": is_worse, "p_value": float(p_value), "games": len(compared)}}
     if not is_worse:
         return Explanation("not significantly worse than the baseline", details, facts)
-    worst = min(
-        compared,
-        key=lambda each: (
-            float(baseline_p_value(statement, [each])),
-            sum(each.baseline) / len(each.baseline) - sum(each.regrets) / len(each.regrets),
-        ),
-    )
+    worst = min(compared, key=lambda x: (float(baseline_p_value(statement, [x])), fmean(x.baseline) - fmean(x.regrets)))
     change = f"mean regret {mean_of(worst.regrets)}, up from {mean_of(worst.baseline)} {_where(worst.game)}"
-    facts["witness"] = witness_of(worst.game, worst.first_seed)
+    facts |= witness_of(worst.game, worst.first_seed)
     return Explanation(f"Worse than the baseline: {change}", [game_listing(statement, worst.game), *details], facts)

@@ -28,7 +28,7 @@ def explain(statement: InequalityStatement, evidence: SequentEvidence) -> Explan
     if isinstance(evidence, Disproof):
         told = _explain_disproof(sequent, evidence)
     elif isinstance(evidence, Deduction):
-        told = _with_assumptions(_explain_proof(sequent, evidence), statement)
+        told = _explain_proof(sequent, evidence, bool(statement.assumed))
     else:
         told = Explanation("Nothing satisfies the conditions.")
     return replace(told, proofs=lambda full: list(_proofs(statement, evidence, full)))
@@ -62,25 +62,19 @@ def closest_case(statement: InequalityStatement, model: Model) -> list[Exhibit]:
     return []
 
 
-def _with_assumptions(told: Explanation, statement: InequalityStatement) -> Explanation:
-    assumed = ", ".join(each.id for each in statement.assumed)
-    return replace(told, summary=f"{told.summary.removesuffix('.')}, given {assumed}.") if assumed else told
-
-
-def _explain_proof(sequent: Sequent, evidence: Deduction) -> Explanation:
+def _explain_proof(sequent: Sequent, evidence: Deduction, assumes: bool) -> Explanation:
     details: list[Exhibit] = []
     if sequent.conditions and (values := evidence.construction or evidence.example) and values.values:
-        details.append(
-            Note("The conditions can be met", f"For example with {point_text(values.values, models.LONGEST_POINT)}.")
-        )
-    summary = "True wherever the conditions hold" if sequent.conditions else "True everywhere"
+        example = point_text(values.values, models.LONGEST_POINT)
+        details.append(Note("The conditions can be met", f"For example with {example}."))
+    needs = "the conditions and what it assumes" if assumes else "the conditions"
+    summary = f"True wherever {needs} hold" if sequent.conditions else "True everywhere"
     if not orders_in(*sequent.goals):
         return Explanation(f"{summary}.", details)
     sizes = " + ".join(f"|log({to_text(sequent.parameters[index])})|" for index in evidence.logarithms)
     hidden = f", and the factor (1 + {sizes})^{evidence.power} under each tilde" if sizes else ""
-    return Explanation(
-        f"{summary}, with the constant {evidence.constant}{hidden}.", details, {"constant": evidence.constant}
-    )
+    summary += f", with the constant {evidence.constant}{hidden}."
+    return Explanation(summary, details, {"constant": evidence.constant})
 
 
 def _explain_disproof(sequent: Sequent, evidence: Disproof) -> Explanation:
@@ -89,8 +83,8 @@ def _explain_disproof(sequent: Sequent, evidence: Disproof) -> Explanation:
     place += f", for the index {', '.join(evidence.at)}" if evidence.at else ""
     if orders_in(sequent.goals[evidence.goal]):
         summary = f"No constant serves: each integer {evidence.constant} from 2 on fails{place}."
+    elif evidence.until:
+        summary = f"Fails{place}: the terms up to {evidence.until} already add up to too much."
     else:
-        summary = (
-            f"Fails{place}{f': the terms up to {evidence.until} already add up to too much' if evidence.until else ''}."
-        )
+        summary = f"Fails{place}."
     return Explanation(summary, facts={"witness": values})

@@ -3,8 +3,8 @@
 from fractions import Fraction
 from functools import lru_cache
 
-from verify.maths.terms import ONE, ZERO, Apply, Expression, Number
-from verify.maths.walking import joined, map_children
+from verify.maths.terms import ONE, ZERO, Apply, Binder, Expression, Number, Variable
+from verify.maths.walking import fresh_name, joined, map_children, substitute, variables_of
 
 _VALUES: dict[tuple[str, Expression], Expression] = {("sqrt", ZERO): ZERO, ("sqrt", ONE): ONE}
 _VALUES |= {("log", ONE): ZERO, ("exp", ZERO): ONE}
@@ -27,6 +27,11 @@ def tidy(term: Expression) -> Expression:
             return Number(top / bottom)
         case Apply("div", (Apply("neg", (top,)), bottom)):
             return Apply("neg", (Apply("div", (top, bottom)),))
+        case Binder(operator, index, ends, body, where) if index in variables_of(*ends):
+            # A sum over t from 1 to t has one reading, but not for a person.
+            new = fresh_name("s", variables_of(term))
+            body, *conditions = (substitute(each, {index: Variable(new)}) for each in (body, *where))
+            return Binder(operator, new, ends, body, tuple(conditions))
     return term
 
 

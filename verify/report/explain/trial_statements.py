@@ -1,7 +1,7 @@
 """A statement about regret in plain words, printed from the fields that the checker reads."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from verify.checker.bounds import game_variables
 from verify.claims.errors import BadInput
@@ -10,7 +10,8 @@ from verify.claims.trials import Subject, TrialStatement
 from verify.maths.grammar import parse_term
 from verify.maths.printing import number_text
 from verify.report.explain.explanation import Wording
-from verify.report.explain.games import decisions_text
+from verify.report.explain.games import decisions_text, joined_by_and
+from verify.report.explain.letters import with_symbols
 from verify.syntax.latex import to_latex
 
 _FAMILIES = {
@@ -34,9 +35,13 @@ _REGRETS = {
 
 
 def word(statement: TrialStatement) -> Wording:
-    subject, setting = statement.subject, ", ".join(_setting(statement))
+    return Wording(_sentences(statement, str), _formula(statement), _sentences(statement, with_symbols))
+
+
+def _sentences(statement: TrialStatement, maths: Callable[[str], str]) -> str:
+    subject, setting = statement.subject, ", ".join(_setting(statement, maths))
     sentences = [_learner(subject)] if subject else []
-    sentences.append(f"{setting}, {_bound(statement) if statement.bound else 'it plays legally'}.")
+    sentences.append(f"{setting}, {_bound(statement, maths) if statement.bound else 'it plays legally'}.")
     if subject and isinstance(statement.decisions, ConvexSet) and statement.curvature is None:
         sentences.append("Nothing is claimed of curved functions, which --functions convex plays.")
     if subject and subject.probabilities:
@@ -46,8 +51,8 @@ def word(statement: TrialStatement) -> Wording:
     if subject and subject.baseline:
         sentences.append(f"In the games of the stored audit {subject.baseline}, its regret is no worse than there.")
     if statement.text:
-        sentences.append(f"Who plays, in the author's own words, which are not checked: {statement.text}")
-    return Wording(" ".join(sentences), _formula(statement))
+        sentences.append(f"Who plays (not checked): {statement.text}")
+    return " ".join(sentences)
 
 
 def _learner(subject: Subject) -> str:
@@ -61,10 +66,10 @@ def _learner(subject: Subject) -> str:
         *(["a loop of its own"] if subject.owns_loop else []),
         f"{subject.feedback} feedback",
     ]
-    return f"The learner {subject.name}, with {', '.join(traits[:-1])}{' and ' * (len(traits) > 1)}{traits[-1]}."
+    return f"The learner {subject.name}, with {joined_by_and(traits)}."
 
 
-def _setting(statement: TrialStatement) -> Iterator[str]:
+def _setting(statement: TrialStatement, maths: Callable[[str], str]) -> Iterator[str]:
     decisions, losses = statement.decisions, statement.subject and statement.subject.losses
     low, high = (-end for end in reversed(statement.gains)) if losses else statement.gains
     told, ends = "loss" if losses else "gain", f"[{number_text(low)}, {number_text(high)}]"
@@ -93,12 +98,12 @@ def _setting(statement: TrialStatement) -> Iterator[str]:
     if statement.delay:
         yield f"feedback with a delay of {statement.delay:,} round{'s' * (statement.delay > 1)}"
     yield f"T = {statement.horizon:,}" if statement.horizon else "every horizon T"
-    yield from (f"{name} = {number_text(value)}" for name, value in statement.parameters.items())
-    maths = " ".join((statement.bound, *statement.given))
-    yield from dict.fromkeys(meaning for name, meaning in _INDEXED.items() if f"{name}[" in maths)
-    yield from statement.given
+    yield from (maths(f"{name} = {number_text(value)}") for name, value in statement.parameters.items())
+    formulas = " ".join((statement.bound, *statement.given))
+    yield from dict.fromkeys(maths(meaning) for name, meaning in _INDEXED.items() if f"{name}[" in formulas)
+    yield from map(maths, statement.given)
     # Only these games have gaps, and so give the bound a value.
-    has_gaps = "Delta" in game_variables(statement) and re.search(r"\bDelta\b", maths)
+    has_gaps = "Delta" in game_variables(statement) and re.search(r"\bDelta\b", formulas)
     adversary = "stochastic" if has_gaps else statement.adversary
     piecewise = statement.switches is not None and adversary == "stochastic" and (statement.dynamic or not has_gaps)
     yield f"against any {'piecewise ' * piecewise}{adversary} adversary"
@@ -127,12 +132,12 @@ def _regret(statement: TrialStatement) -> str:
     return name
 
 
-def _bound(statement: TrialStatement) -> str:
+def _bound(statement: TrialStatement, maths: Callable[[str], str]) -> str:
     scale = "" if statement.scale == 1 else f"{number_text(statement.scale)} times "
     failure = f"({statement.failure})" if " " in statement.failure else statement.failure
-    chance = f"with probability at least 1 − {failure} " if statement.is_high_probability else ""
+    chance = f"with probability at least 1 − {maths(failure)} " if statement.is_high_probability else ""
     bound = f"({statement.bound})" if scale else statement.bound
-    return f"{chance}{_regret(statement)} is at most {scale}{bound}"
+    return f"{chance}{_regret(statement)} is at most {scale}{maths(bound)}"
 
 
 def _formula(statement: TrialStatement) -> list[str]:

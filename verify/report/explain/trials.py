@@ -8,9 +8,8 @@ from verify.claims.exhibits import Listing, Note, Table
 from verify.claims.trials import Crash, Difference, Discrepancy, SkewedDraws, TrialEvidence, Trials, TrialStatement
 from verify.report.explain import differences
 from verify.report.explain.explanation import Explanation
-from verify.report.explain.games import number
-from verify.report.explain.regrets import explain_trials, game_listing, witness_of
-from verify.report.explain.trial_statements import word as word
+from verify.report.explain.games import game_listing, number, witness_of
+from verify.report.explain.regrets import explain_trials
 
 _SEEDING = {
     "global": (
@@ -60,18 +59,12 @@ def explain(statement: TrialStatement, evidence: TrialEvidence) -> Explanation:
 
 def _crash(statement: TrialStatement, crash: Crash) -> Explanation:
     when = f"at round {crash.round:,}" if crash.round else "while being built"
-    details = [
-        game_listing(statement, crash.game),
-        *([Listing("Traceback", crash.traceback)] if crash.traceback else []),
-    ]
+    details = [game_listing(statement, crash.game)]
+    details += [Listing("Traceback", crash.traceback)] if crash.traceback else []
     details += [_NOT_ITS_PROBABILITIES] if crash.cause == "bad probabilities" else []
-    witness = witness_of(crash.game, crash.seed) | {
-        "round": crash.round,
-        "cause": crash.cause,
-        "message": crash.message,
-    }
+    witness = witness_of(crash.game, crash.seed, round=crash.round, cause=crash.cause, message=crash.message)
     where = f"seed {crash.seed}; T = {crash.game.horizon:,}; {crash.game.adversary.name}"
-    return Explanation(f"Crashed {when} ({where}): {crash.message}", details, {"witness": witness})
+    return Explanation(f"Crashed {when} ({where}): {crash.message}", details, witness)
 
 
 def _discrepancy(statement: TrialStatement, found: Discrepancy) -> Explanation:
@@ -81,14 +74,11 @@ def _discrepancy(statement: TrialStatement, found: Discrepancy) -> Explanation:
     )
     rows = tuple((str(action), *(_probability(value) for value in pair)) for action, pair in pairs[:10])
     difference = "action {} has probability {} instead of {}".format(*rows[0]) if rows else "none are given"
-    witness = witness_of(found.game, found.seed) | {"round": found.round}
-    witness |= {"shown": list(map(write_rational, found.shown)), "expected": list(map(write_rational, found.expected))}
-    details = [
-        game_listing(statement, found.game),
-        Table(f"Round {found.round:,}", ("Action", "Learner", "Reference"), rows),
-    ]
+    shown, expected = (list(map(write_rational, each)) for each in (found.shown, found.expected))
+    witness = witness_of(found.game, found.seed, round=found.round, shown=shown, expected=expected)
+    table = Table(f"Round {found.round:,}", ("Action", "Learner", "Reference"), rows)
     summary = f"Differs from its reference first at round {found.round:,} (seed {found.seed}): {difference}"
-    return Explanation(summary, details, {"witness": witness})
+    return Explanation(summary, [game_listing(statement, found.game), table], witness)
 
 
 def _probability(value: Fraction) -> str:
@@ -102,4 +92,4 @@ def _draws(statement: TrialStatement, draws: SkewedDraws) -> Explanation:
     summary = f"Its draws do not match its probabilities: {event} came {happened:,} times, not about {number(expected)}"
     test = f"{len(draws.happened):,} trials on fresh seeds give p = {float(count_test(happened, expected)):.2g}."
     details = [game_listing(statement, draws.game), Note("The test", test), _NOT_ITS_PROBABILITIES]
-    return Explanation(summary, details, {"witness": witness_of(draws.game, draws.first_seed)})
+    return Explanation(summary, details, witness_of(draws.game, draws.first_seed))
