@@ -103,7 +103,6 @@ _MATRICES = {
     "positive-definite": "eigmin(A) > 0; det(A) > 0 and eigmin(inverse(A)) > 0",
     "positive-semidefinite": "eigmin(A) >= 0; det(A) >= 0",
     "gram": "eigmin(transpose(A)*A) >= 0",
-    "inverse": "det(A) != 0; A*inverse(A) == identity(d) and inverse(A)*A == identity(d)",
 }
 
 

@@ -58,7 +58,6 @@ _FAMILIES = {
     "positive-definite": "positive definiteness",
     "positive-semidefinite": "positive semidefiniteness",
     "gram": "the semidefiniteness of a Gram matrix",
-    "inverse": "the definition of the inverse",
 }
 
 
