@@ -136,7 +136,8 @@ def as_problem(sequent: Sequent) -> Problem | None:
     goals, conditions = (
         tuple(x for x in each if isinstance(x, Relation)) for each in (sequent.goals, sequent.conditions)
     )
-    return Problem(goals, conditions, sequent.definitions, variables_of(*roots), integer_names(sequent.symbols))
+    variables = variables_of(*roots)
+    return Problem(goals, conditions, sequent.definitions, variables, integer_names(sequent.symbols) & set(variables))
 
 
 @lru_cache(maxsize=64)

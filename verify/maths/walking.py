@@ -99,11 +99,11 @@ def substitute(node: Expression, values: Values) -> Expression:
         if not (isinstance(hidden := inner.get(node.index), Lambda) and hidden.parameters):
             inner.pop(node.index, None)
         brought = {name for value in inner.values() for name in _free(value)}
-        index = node.index
+        index, below = node.index, [node.body, *node.where]
         if index in brought:
-            index = fresh_name(index, {*brought, *variables_of(node.body, *node.where)})
-            inner[node.index] = Variable(index)
-        body, *where = (substitute(each, inner) for each in (node.body, *node.where))
+            index = fresh_name(index, {*brought, *inner, *variables_of(*below)})
+            below = [substitute(each, {node.index: Variable(index)}) for each in below]
+        body, *where = (substitute(each, inner) for each in below)
         return Binder(node.operator, index, tuple(substitute(end, values) for end in node.ends), body, tuple(where))
     name, indices, arguments = head_of(node)
     value = values.get(name)

@@ -14,8 +14,8 @@ from verify.claims.proofs import Evident, Proof
 from verify.maths.grammar import parse_given
 from verify.maths.printing import to_text
 from verify.maths.problem import read_sequent
-from verify.maths.terms import Binder, Relation
-from verify.maths.walking import fresh_name
+from verify.maths.terms import Binder, Lambda, Relation
+from verify.maths.walking import fresh_name, substitute
 from verify.prover.proving import find_proof
 
 NAMES = "a[T] + b[T] + E(X*Y*Z) + c + m + f(c) >= 0"
@@ -236,3 +236,21 @@ def test_keys(first, second, same):
 def test_keys_leave_the_atoms_of_the_normal_form_alone():
     key(parse_given("log(m) + e"))
     assert yields(d.Show("log(m) <= m - 1 and e > 2"), "m >= 1")
+
+
+def test_convergence_does_not_pass_from_a_sum_to_a_series_with_the_same_value():
+    series = "sum(1 for t in 1..inf)"
+    single = f"sum({series} for k in 1..1)"
+    scope, replay = scope_of(), Replay(lambda query: False)
+    for step in (d.Termwise(f"sum({series} + 0*k for k in 1..1) == {single}", "s"), d.Dominated(single, single, "s")):
+        scope = replay.learn(scope, [filled(step, apply(scope, step).goals)])
+    # Its instance at n = series - single, which is 0, would say that the series converges.
+    with pytest.raises(Rejected, match="only a sum or an expectation"):
+        apply(scope, d.Induction(f"all(finite({single} + n) for n in 0..0)", "n"))
+
+
+def test_renaming_an_index_leaves_the_family_of_that_name_substituted():
+    family = Lambda(("j",), parse_given("j*i"))
+    assert key(substitute(parse_given("sum(i[i] for i in 1..3)"), {"i": family})) == key(
+        parse_given("sum(t*i for t in 1..3)")
+    )

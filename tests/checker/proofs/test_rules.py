@@ -253,3 +253,9 @@ def nested(depth):
 def test_a_proof_that_would_blow_up_meets_a_limit(argument):
     with pytest.raises(TooLarge, match=r"limit|deeply"):
         check("x + y + z >= 0", "x >= 0; y >= 0; z >= 0", argument)
+
+
+def test_a_new_variable_is_real_even_if_it_has_the_name_of_an_integer_that_dropped_out():
+    falls = Increasing(Segment("-t", "t", "0", "1"))
+    with pytest.raises(Rejected):
+        replay_contradiction(problem("pnorm(x, t) >= 0", integers="t"), Proof((), (falls,)), is_unsatisfiable)

@@ -75,6 +75,9 @@ class Scope:
         used = {(name, 0) for name in variables_of(term) if name not in parameters}
         for name, indices in used | {(x.name, len(x.indices)) for x in parts(term) if isinstance(x, Entry)}:
             insist(name in self.symbols and self.symbols[name].indices == indices, f"{name:.40} is not known here")
+        # Convergence is no property of a value, so a term that equals a convergent sum must not stand in its place.
+        tested = (x.arguments[0] for x in parts(term) if isinstance(x, Apply) and x.operator == "finite")
+        insist(all(isinstance(x, Binder) for x in tested), "only a sum or an expectation can be called finite")
         return term
 
     def fact(self, proposition: Expression) -> Expression:

@@ -75,7 +75,8 @@ class Context:
         return context
 
     def naming(self, name: str) -> "Context":
-        return Context(self.names | {name}, self.integers, self.bounds)
+        """With a new real variable."""
+        return Context(self.names | {name}, self.integers - {name}, self.bounds)
 
     def shows(self, goal: Inequality) -> bool:
         """Whether the goal is evident."""
