@@ -231,7 +231,7 @@ class _Splitter:
         if not self.chains:
             return None
         last = self.chains[-1]
-        if piece.first.role == "sign" and not self._connective:
+        if piece.first.role == "sign" and not self._connective and not last.is_unfinished:
             return self._by_column.get(piece.column, last) if last.has_sign else last
         if self._connective:
             return None

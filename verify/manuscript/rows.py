@@ -73,6 +73,8 @@ def rows_of(tokens: Tokens) -> list[SourceRow]:
                 row.tokens.append(token)
             else:
                 rows.append(SourceRow(is_numbered=not flattened))
+        elif text.endswith("intertext") and not depth and trimmed(row.tokens, {*BLANKS, "&"}):
+            rows.append(SourceRow(intertext=stream.argument()))
         elif name := opened(text):
             is_system = name in _SYSTEMS and not trimmed(row.tokens, {*BLANKS, "&", r"\left", r"\{"})
             flattened.append(not depth and (is_system or (name in _ALIGNMENTS and not _ends_with_brace(row.tokens))))

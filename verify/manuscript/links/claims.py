@@ -8,9 +8,10 @@ from itertools import pairwise
 
 from msgspec.structs import replace
 
-from verify.manuscript.document import Display, Environment, Link, Sentence, Statement
+from verify.manuscript.document import Display, Environment, Inline, Link, Sentence, Statement
 from verify.manuscript.links import facts, wording
 from verify.manuscript.links.problem import Fact
+from verify.manuscript.links.properties import meant_by, qualities
 from verify.manuscript.links.reading import LABEL
 from verify.manuscript.links.terms import NORM_TOPIC, is_index_letter, names_in, topics
 from verify.manuscript.links.usage import Usage
@@ -21,6 +22,8 @@ from verify.maths.walking import children, variables_of
 Block = Sentence | Display
 Limits = tuple[list[str], list[Expression]]
 _NONE: Limits = [], []
+_EVERY = re.compile(r"(?:\b(?:all|any|every|each)|\b[Ff]or (?:all|any|every|each)(?: [a-z-]+){1,2}) $")
+_RANGE, _MEMBER = re.compile(r"[<>]|\\(?:[lg]e|in\b|[lc]?dots)"), re.compile(r"^\S+ ?(?:\\in\b|$)")
 _NOTE = re.compile(
     r"(?:(?P<names>=:|:=|\\triangleq|\\eqqcolon|\\coloneqq)|(?P<sign>[=<>]|\\(?:[lg]eq?|in)(?![a-z])))(?P<rest>.+)"
     rf"|(?P<label>{LABEL.pattern}|[A-Z](?:_\w|_\{{\w+\}})?)"
@@ -64,7 +67,7 @@ def said_in(block: Block, before: Sentence | None, after: Sentence | None, usage
         lead, generic = before.text if before else "", _NONE
         if after and wording.FOR_ALL.match(after.text[: after.text.find("$")]):
             generic = _quantified(after, usage)
-        elif before and any(x.kind in ("theorem", "assumption", "definition") for x in block.within):
+        elif before and not before.text.endswith("."):
             generic = _quantified(before, usage)
         return [
             Said(
@@ -84,10 +87,11 @@ def said_in(block: Block, before: Sentence | None, after: Sentence | None, usage
         for statement in _asserted(inline.statements):
             for fact, links in _in_statement(statement, _NONE if quantifies else generic, usage):
                 found.append(Said(fact, tuple(_premise(x, origin, False) for x in links), block.index, lead, links))
-        words, curvature = wording.properties(block, inline.start, inline.end)
-        premise = Premise(f"{inline.maths.latex}: {words.strip()}", inline.maths.place_at(0) or block.place, origin)
-        described = facts.described(inline.maths.latex, words, usage, curvature) if words else []
-        found += [Said(fact, (premise,), block.index, lead) for fact in described]
+    for quality in qualities(block):
+        if quality.subject:
+            premise = Premise(str(quality).replace("$", ""), quality.subject.maths.place_at(0) or block.place, origin)
+            lead = block.text[: quality.subject.start]
+            found += [Said(fact, (premise,), block.index, lead) for fact in meant_by(quality, block.text, usage)]
     return found
 
 
@@ -123,8 +127,15 @@ def _premise(link: Link, origin: str, displayed: bool) -> Premise:
 
 
 def _quantified(sentence: Sentence, usage: Usage) -> Limits:
-    """The names after "for all", and their ranges."""
-    ranges = (x for x in sentence.maths if re.search(r"\b(?:all|any|every|each)\s+$", sentence.text[: x.start]))
+    """The names after "for all", and their ranges. After a bare "for", only a range of an index counts."""
+    ranges: list[Inline] = []
+    for inline in sentence.maths:
+        lead, latex = sentence.text[: inline.start], inline.maths.latex
+        goes_on = ranges and sentence.text[ranges[-1].end : inline.start] == " and " and _MEMBER.search(latex)
+        is_range = re.search(r"(?i)\bfor $", lead) and _RANGE.search(latex)
+        names = (facts.limits(latex, usage) or _NONE)[0] if is_range else ()
+        if goes_on or _EVERY.search(lead) or any(map(is_index_letter, names)):
+            ranges.append(inline)
     limits = [facts.limits(inline.maths.latex, usage) or _NONE for inline in ranges]
     return [name for each in limits for name in each[0]], [x for each in limits for x in each[1]]
 
@@ -143,9 +154,17 @@ def _in_statement(statement: Statement, quantified: Limits, usage: Usage) -> Ite
         steps = (replace(x, kind="step") if x.kind == "relation" and len(found) > 2 else x for x in each)
         for fact in steps:
             asked = [x for x in provided if fact.kind != "definition" or x not in domain]
-            yield facts.limited(fact, generic, asked), (link,)
+            yield from ((x, (link,)) for x in _limited(fact, generic, asked))
     if len(found) > 1 and (whole := _from_end_to_end(statement.links, usage)):
-        yield from ((facts.limited(fact, generic, provided), statement.links) for fact in whole)
+        yield from ((x, statement.links) for fact in whole for x in _limited(fact, generic, provided))
+
+
+def _limited(fact: Fact, generic: Sequence[str], provided: Sequence[Expression]) -> list[Fact]:
+    """What holds for all x holds for the x of the steps that follow, too."""
+    everywhere = facts.limited(fact, generic, provided)
+    letters = [x for x in generic if is_index_letter(x)]
+    is_renamed = everywhere.term != fact.term and not everywhere.within
+    return [everywhere, *[facts.limited(fact, letters, provided)] * is_renamed]
 
 
 def _from_end_to_end(links: Sequence[Link], usage: Usage) -> list[Fact]:

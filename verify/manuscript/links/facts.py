@@ -155,7 +155,9 @@ def _membership(member: Expression, space: Row, usage: Usage) -> Iterator[Expres
     first, reader = space[0], PaperReader(usage)
     if first.value == r"\partial" and len(space) == 3 and space[2].opens("("):
         function = read_row(space[1:2], usage)
-        yield _tangent(function, read_row(space[2].rows[0], usage), member, ZERO)
+        point = read_row(space[2].rows[0], usage)
+        tangent = apply("add", apply("call", function, point), apply("dot", member, apply("sub", POINT, point)))
+        yield general(Relation(apply("call", function, POINT), ">=", tangent), [POINT.name])
     elif first.value in ("argmax", "argmin") and first.kind == "BIG":
         yield apply("in", member, read_row(space, usage))
     elif _SIMPLEX.fullmatch(first.value) and first.kind == "NAME":
@@ -212,41 +214,6 @@ def _bounds(member: Expression, space: Item, usage: Usage) -> Iterator[Expressio
     for end, sign, strict in zip(terms, "><", (space.value == "(", space.style == ")"), strict=True):
         if end is not None:
             yield Relation(member, cast(Sign, sign if strict else f"{sign}="), end)
-
-
-def _tangent(function: Expression, point: Expression, slope: Expression, curvature: Expression) -> Fact:
-    step = apply("sub", POINT, point)
-    below = apply("add", apply("call", function, point), apply("dot", slope, step))
-    if curvature != ZERO:
-        bend = apply("mul", apply("div", curvature, whole(2)), apply("pow", apply("norm", step), whole(2)))
-        below = apply("add", below, bend)
-    generic = {POINT.name, OTHER_POINT.name} & {*variables_of(below)}
-    return general(Relation(apply("call", function, POINT), ">=", below), sorted(generic))
-
-
-def described(latex: str, words: str, usage: Usage, curvature: str = "") -> list[Fact]:
-    """What the words next to a name say of it, as in "a convex function f" and "a is positive"."""
-    with suppress(BadInput):
-        row = row_of(latex)
-        row = row[: next((n for n, x in enumerate(row) if x.kind in ("COLON", "RELATION")), len(row))]
-        if bracket := lone(row, "GROUP"):
-            row = bracket.rows[0]
-        found: list[Expression | Fact] = []
-        for name in (x for x in (listed(row, usage) if row else ()) if isinstance(x, Variable | Entry)):
-            if re.search("convex", words) and (name.name, len(children(name))) in usage.called:
-                bend = read_side(curvature, usage) if curvature else ZERO
-                found.append(_tangent(name, OTHER_POINT, apply("grad", name, OTHER_POINT), bend))
-            elif re.search("distribution|probability vector", words):
-                found += (
-                    distribution(name, usage)
-                    if (name.name, len(children(name))) in usage.tables
-                    or (name.name, len(children(name)) + 1) in usage.heads
-                    else ()
-                )
-            elif re.search("negative|positive", words):
-                found.append(Relation(name, ">=" if "negative" in words else ">", ZERO))
-        return list(map(general, found))
-    return []
 
 
 def limits(latex: str, usage: Usage) -> tuple[list[str], list[Expression]] | None:

@@ -10,9 +10,14 @@ from functools import cache, cached_property
 from verify.manuscript.document import Display, Environment, Link, Sentence
 from verify.manuscript.links import facts, validity, wording
 from verify.manuscript.links.claims import Block, Said, antecedents, said_in
+from verify.manuscript.links.problem import Fact
+from verify.manuscript.links.properties import meant_by, qualities
 from verify.manuscript.links.rows import Unreadable, row_of
 from verify.manuscript.links.surroundings import Surroundings, chapter_of, home, proved_in
 from verify.manuscript.links.usage import Usage
+from verify.manuscript.prose import refs_in
+from verify.maths.terms import Relation
+from verify.maths.walking import negate
 from verify.syntax.items import names_in
 
 MAX_BLOCKS_BACK = 60
@@ -70,6 +75,8 @@ class Gatherer:
                     case, lasting = [], bool(re.search(r"(?i)\b(?:case|suppose|assume)\b", text))
                 paragraph = each.paragraph
             found = [x for x in self.reliable(each) if each.index == block.index - 1 or not validity.is_trial_value(x)]
+            if outline.reason_for(each) is block:
+                found = [x for x in found if x.fact.kind == "definition"]
             if isinstance(each, Sentence) and wording.CHANCE.search(wording.words(each.text)):
                 found = [
                     x
@@ -85,9 +92,11 @@ class Gatherer:
                 case += [
                     validity.particular(x) if wording.SUPPOSING.search(wording.words(x.before)) else x for x in found
                 ]
+                case += self._supposed_by_reference(each)
         own = [x for x in self.said(block.index) if link not in x.links and _is_aside(x, link, block)]
         own += map(validity.particular, antecedents(link, block, self.usage))
         later = [x for each in outline.explanations(block) for x in self.reliable(each) if not validity.is_derived(x)]
+        later += self.reliable(reason) if (reason := outline.reason_for(block)) else ()
         fixed = {
             name
             for x in earlier
@@ -96,6 +105,21 @@ class Gatherer:
         }
         found = [*own, *later, *sorted(dict.fromkeys([*kept, *(case or ())]), key=lambda x: -x.block)]
         return [validity.particular(x, fixed) if fixed else x for x in found]
+
+    def _supposed_by_reference(self, block: Block) -> Iterator[Said]:
+        """As in "assume that (3) is false"."""
+        found = wording.OF_A_REFERENCE.search(block.text) if isinstance(block, Sentence) else None
+        for target in map(self.outline.document.labelled.get, refs_in(found["refs"]) if found else ()):
+            if found and isinstance(target, Display):
+                stated = [replace(x, block=block.index, before="") for x in self.said(target.index)]
+                if not found["denied"]:
+                    yield from stated
+                elif len(stated) == 1 and not (stated[0].fact.provided or target.statements[0].qualifiers):
+                    terms = (x for x in [stated[0].fact.term] if isinstance(x, Relation))
+                    is_general = re.search(
+                        r"\b(?:all|any|every|each)\b", wording.last_clause(self.outline.lead(target))
+                    )
+                    yield from (replace(stated[0], fact=Fact(negate(x))) for x in terms if not is_general)
 
     def passed_over(self, link: Link, taken: Collection[Link]) -> set[str]:
         """The names in the comparisons around it that are not `taken`, and in its theorem's that are unreadable."""
@@ -120,16 +144,34 @@ class Gatherer:
         return [replace(x, theorem=theorem) for x, concludes in self._statement(theorem) if concludes]
 
     def suppositions(self, environment: Environment) -> list[str]:
-        """The clauses that suppose something in words, with no relation that was read."""
-        sentences = (x for x in self.outline.inside[environment] if isinstance(x, Sentence))
-        clauses = ((x, wording.supposed(x.text)) for x in sentences)
-        return [text for x, text in clauses if text and not any(len(y.before) < len(text) for y in self.said(x.index))]
+        """What it supposes in words: qualities such as "convex", and clauses with no relation that was read."""
+        found = []
+        for sentence in (x for x in self.outline.inside[environment] if isinstance(x, Sentence)):
+            named = [x for x in qualities(sentence) if wording.supposes(sentence.text[: x.start], True, False)]
+            unread = [x for x in named if not meant_by(x, sentence.text, self.usage) and x.word != "a distribution"]
+            text = wording.supposed(sentence.text)
+            if text and not named and not any(len(x.before) < len(text) for x in self.said(sentence.index)):
+                found.append(text)
+            found += map(str, unread)
+        return found
+
+    def qualities_before(self, link: Link) -> set[str]:
+        """Those that its setting gives, outside other theorems and proofs."""
+        block = self.outline.blocks[link.block]
+        return {text for x, text in self._qualities if x.index < block.index and _is_beside(x, block)}
+
+    @cached_property
+    def _qualities(self) -> list[tuple[Sentence, str]]:
+        sentences = (x for index in self._visible if isinstance(x := self.outline.blocks[index], Sentence))
+        named = ((x, quality) for x in sentences for quality in qualities(x) if quality.subject)
+        return [(x, str(quality)) for x, quality in named if not wording.doubts(x.text[: quality.start])]
 
     def _statement(self, theorem: Environment) -> Iterator[tuple[Said, bool]]:
         """With whether each part is concluded. In doubt it is."""
         for block in self.outline.inside[theorem]:
             for said in self.reliable(block) if home(block) is theorem else ():
-                yield said, not wording.supposes(said.before, said.fact.is_about_one, isinstance(block, Display))
+                is_plain = said.fact.is_about_one or not said.links
+                yield said, not wording.supposes(said.before, is_plain, isinstance(block, Display))
 
     def cited(self, labels: Sequence[str], link: Link) -> list[Said]:
         block, found = self.outline.blocks[link.block], list[Said]()
@@ -144,7 +186,8 @@ class Gatherer:
             elif target.kind == "theorem" and target not in own:
                 found += self.conclusions(target)
             elif target.kind in _GENERAL[1:]:
-                found += [x for each in self.outline.inside[target] for x in self.reliable(each)]
+                stated = [x for each in self.outline.inside[target] for x in self.reliable(each)]
+                found += (x for x in stated if not re.search(r"(?i)\b(?:if|while|until) $", x.before))
         return found
 
     def earlier_results(self, link: Link) -> list[Said]:

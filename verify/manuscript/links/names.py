@@ -11,6 +11,7 @@ from verify.syntax.arithmetic import apply
 from verify.syntax.items import Item, Row, error_at, has, lone, names_in, spelling, split
 
 _GREEK_OR_WORD = re.compile("[A-Za-z]{2,}")
+_ITERATE = re.compile(r"0|[ijkntKNT] ?[+-] ?[12]")
 
 
 class NameReader(folds.LenientReader):
@@ -20,14 +21,17 @@ class NameReader(folds.LenientReader):
             return True
         if not exponent or lone(exponent, "GROUP") or any(x.style == "upright" for x in names_in(exponent)):
             return False
+        base = _GREEK_OR_WORD.fullmatch(item.value) and item.value not in ("ell", "theta", "mu", "pi", "phi")
+        is_number = not item.lower and (base or item.value in "TKntcCbr")
+        if head(item) in self.usage.iterates and not is_number and _ITERATE.fullmatch(spelling(exponent)):
+            return False
         if not any(names_in(exponent)):
             if head(item) in self.usage.numbered or not has(exponent, "NUMBER", "FRAC"):
                 return False
             return all(x.kind in ("NUMBER", "SIGN", "TIMES", "FRAC") for x in exponent)
         if has(exponent, "FRAC", "TIMES", "SQRT", "FUNCTION") or (spelling(exponent) == item.value and not item.lower):
             return True
-        base = _GREEK_OR_WORD.fullmatch(item.value) and item.value not in ("ell", "theta", "mu", "pi", "phi")
-        return not item.lower and bool(base or item.value in "TKntcCbr" or len(exponent) > 1) and item.value != "pi"
+        return bool(is_number or (not item.lower and len(exponent) > 1)) and item.value != "pi"
 
     def _labelled(self, item: Item) -> Expression:
         """With all its scripts as labels or indices."""

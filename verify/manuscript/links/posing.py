@@ -121,7 +121,7 @@ class _Poser:
         clause = "" if clause.endswith(".") else clause
         in_proof = bool(inner and (inner.kind == "proof" or inner.proves))
         if len(self.statement.links) == 1 and re.search(
-            r"(?i)\b(?:assum\w+|suppose|such that|if|whenever|provided|event|taking$)(?: that)?\W*$", clause
+            r"(?i)\b(?:assum\w+|suppose|such that|if|whenever|provided|satisfying|event|taking$)(?: that)?\W*$", clause
         ):
             return "an assumption"
         if len(self.statement.links) == 1 and wording.LISTS_EVENTS.search(clause) and not wording.defines(clause):
@@ -157,7 +157,8 @@ class _Poser:
         inside = self.outline.inside[home(self.block)] if proved_in(self.block) else []
         sentences = [*self.outline.explanations(self.block), *(x for x in inside[::-1] if x.index < link.block)]
         sentences += filter(None, [self.outline.sentence(link.block - 1, self.block)])
-        labels = [*link.refs, *(label for x in sentences if isinstance(x, Sentence) for label in x.refs)]
+        citing = (x for x in sentences if isinstance(x, Sentence) and not wording.OF_A_REFERENCE.search(x.text))
+        labels = [*link.refs, *(label for x in citing for label in x.refs)]
         found += gatherer.cited(list(dict.fromkeys(labels)), link)
         own = {*names_in(goal), *SIZES}
         return found + [x for x in gatherer.earlier_results(link) if x.names - SIZES and x.names <= own]
@@ -201,6 +202,7 @@ class _Poser:
             and (x.fact.kind != "definition" or is_parameter(children(x.fact.term)[0]) or not introduces(x))
         )
         own = {text for each in proved_in(self.block) for text in gatherer.suppositions(each)}
+        own |= gatherer.qualities_before(self.link)
         in_words = (f"“{text}”" for text in gatherer.suppositions(theorem) if text not in own)
         return tuple(dict.fromkeys([*(premise.text for x in asked for premise in x.premises), *in_words]))
 
@@ -226,6 +228,7 @@ class _Poser:
     def _restates(self, said: Said, goal: Relation) -> bool:
         """Words beside a display often repeat it."""
         beside = abs(said.block - self.link.block) <= 3 and not any(x.link for x in said.premises)
+        beside &= home(self.outline.blocks[said.block]) is home(self.block)
         return beside and said.fact.term == goal and not said.fact.is_about_one
 
     def _ranges(self, goal: Relation) -> Iterator[Expression]:

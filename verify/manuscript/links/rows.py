@@ -1,7 +1,7 @@
 """A manuscript's LaTeX as rows of items. What `verify prove` would refuse becomes an item of the kind `OTHER`."""
 
 import re
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from verify.claims.errors import BadInput
 from verify.syntax import notation
@@ -14,7 +14,16 @@ MAX_LENGTH = 5_000
 _WORD = re.compile(
     r"(?:[A-Z]?[a-z]*[aeiou][a-z]+|[A-Z][a-z]+[aeiou]|[UL]CB|KL|kl)(?<=[A-Za-z]{2})(?=\s*(?:[_^(]|\\left\())"
 )
-_IDLE = re.compile(r"\\operatorname\*?(?=\{\s*\\math)|\\scriptscriptstyle|(?<=[A-Za-z0-9}])\{\}(?=\^)")
+_RESPELLED = {
+    r"\\operatorname\*?(?=\{\s*\\math)|\\scriptscriptstyle|(?<=[A-Za-z0-9}])\{\}(?=\^)": "",
+    r"\\texttt": r"\\mathrm",
+    r"\{ +T\}": "{T}",
+    r"\^\{('+)\}": r"\1",
+    r"\\mathop\{\\mathbb\}": r"\\mathbb",
+    r"\\llbracket([^<=>,]{0,99}[<=>].{0,99}?)\\rrbracket": r"\\mathbb{1}(\1)",
+}
+"""None is longer than what it replaces, and so columns are kept."""
+_LABELS = {"!": "only", "+": "plus", "-": "minus"}
 HYPERBOLIC = ("cosh", "sinh", "tanh")
 _OPERATORS = {r"\int": "integral", r"\lim": "lim", r"\limsup": "limsup", r"\liminf": "liminf"}
 _OPTIMUM = re.compile(r"\\arg\s*\\?(max|min)(?![a-z])|\\(?:operatorname\*?|mathrm|text)\{arg(?:\\,|\s)*(max|min)\}")
@@ -37,8 +46,9 @@ def row_of(latex: str) -> Row:
     if len(latex) > MAX_LENGTH:
         raise Unreadable(f"it is longer than the limit of {MAX_LENGTH:,} characters")
     # The dollar sign marks it as LaTeX, in which `nT` is a product.
-    plain = _IDLE.sub(lambda found: " " * len(found[0]), latex).replace(r"\texttt", r"\mathrm")
-    plain = re.sub(r"\{( +)T\}", r"{T}\1", plain)
+    plain = latex
+    for pattern, spelled in _RESPELLED.items():
+        plain = re.sub(pattern, partial(_padded, spelled), plain)
     source = Source(f"{plain}$")
     try:
         row = _Parser(source, _Scanner(source, ()).scan()).row()
@@ -52,8 +62,14 @@ def row_of(latex: str) -> Row:
             # Here a bare P or E is the measure, whatever its argument.
             if item.kind == "NAME" and item.value in ("P", "E") and at(inner, index + 1).opens("["):
                 item.kind, item.value = "FUNCTION", "E"
+            elif item.kind == "STOP" and {at(inner, index - 1).kind, at(inner, index + 1).kind} <= {*OPERANDS}:
+                item.kind, item.value = "TIMES", "*"
     promote_operators([row], ("O", "Omega", "Theta", "size", "entry", "all", "call", "chi"), ())
     return row
+
+
+def _padded(spelled: str, found: re.Match[str]) -> str:
+    return found.expand(spelled).ljust(len(found[0]))
 
 
 class _Scanner(Scanner):
@@ -85,12 +101,18 @@ class _Scanner(Scanner):
             return self._other()
 
     def _symbol(self) -> None:
+        sign, before = self.text[self.at], self.text[: self.at].rstrip()
+        if sign == "!" and before.endswith(r"\exists"):
+            return self._other()
+        if sign in _LABELS and before.endswith(("^", "^{") if sign == "!" else "_"):
+            return self._emit("NAME", _LABELS[sign], self.at + 1, "upright")
         try:
             super()._symbol()
         except BadInput:
             if notation.SYMBOLS.get(self.text[self.at], ("",))[0] in ("OPEN", "CLOSE", "BAR", "SIGN"):
                 raise
             self._other()
+        return None
 
     def _close(self, bracket: str) -> None:
         """An interval such as (0, 1] may stand without the sign before it."""

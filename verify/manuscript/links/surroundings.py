@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from verify.manuscript.document import Document, Environment, Sentence
+from verify.manuscript.document import Display, Document, Environment, Sentence
 from verify.manuscript.links import wording
 from verify.manuscript.links.claims import Block
 
@@ -61,3 +61,10 @@ class Surroundings:
                 break
             found.append(sentence)
         return found
+
+    def reason_for(self, block: Block) -> Display | None:
+        """The display that those sentences lead to, as in "where the last step uses that"."""
+        last = self.explanations(block)[-1:] if isinstance(block, Display) else []
+        start = last[0].index + 1 if last and wording.USES.search(last[0].text) else len(self.blocks)
+        after = self.blocks[start : start + 1]
+        return next((x for x in after if isinstance(x, Display) and home(x) is home(block)), None)

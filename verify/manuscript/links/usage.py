@@ -40,6 +40,8 @@ class Usage:
         """As in `p_{i,t}`."""
         self.numbered: set[Head] = set()
         """Those with a raised 1, whose raised 2 is no square."""
+        self.iterates: set[Head] = set()
+        """Those with a raised index, as in `x^k`."""
         self.pi_is_a_name = False
         self._ranges: dict[str, Counter[str]] = defaultdict(Counter)
         self._sums: dict[str, Item] = {}
@@ -75,6 +77,8 @@ class Usage:
         self.heads.add(head(item))
         if spelling(raised_row(item)) == "1":
             self.numbered.add(head(item))
+        if spelling(raised_row(item)) in ("k", "t", "i", "j", "n"):
+            self.iterates.add(head(item))
         if "transpose" in item.marks or (spelling(raised_row(item)) == "-1" and after.kind == "NAME"):
             self._note_matrices([item])
         letters = [{x.value for x in names_in(piece)} for piece in subscripts(item)]
@@ -106,6 +110,8 @@ class Usage:
         inside, key = bracket.rows[0], head(name)
         if has(inside, "COMMA", "MID", "RELATION", "COLON", "OTHER") and not has(inside, "SIGN"):
             return "call"
+        if name.value in SIZES - {"H"} and name.style != "upright" and _is_scaled(name, inside):
+            return "product"
         if has(inside, "COMMA", "MID") or (is_argument(bracket) and (bracket.bare or key in self.called)):
             return "call"
         if key not in self.called:
@@ -136,6 +142,12 @@ class Usage:
             return None
         text, count = counts.most_common(1)[0]
         return self._sums[text] if 3 * count >= 2 * counts.total() else None
+
+
+def _is_scaled(size: Item, inside: Row) -> bool:
+    """As in `M^2 (2M + 1)`. A count such as N(t) takes neither itself nor a sum or an expectation."""
+    own = any(x.value == size.value and x.kind == "NAME" for x in inside)
+    return not size.lower and not has(inside, "COMMA", "MID") and (own or any(x.value in ("sum", "E") for x in inside))
 
 
 def is_argument(bracket: Item) -> bool:

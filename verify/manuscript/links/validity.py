@@ -31,7 +31,7 @@ _PASSING_LETTERS = frozenset("abpqruvwxyzXYZ")
 def is_asserted(said: Said, block: Block) -> bool:
     if isinstance(block, Display) and said.before.rstrip().endswith("."):
         return True
-    doubts = {x.lower() for x in wording.UNRELIABLE.findall(wording.last_clause(said.before))}
+    doubts = wording.doubts(said.before)
     is_constant = doubts <= {"some", "exist", "exists"} and said.fact.kind == "range"
     if wording.announces(said.before) or (doubts and not is_constant):
         return False
@@ -66,7 +66,8 @@ def lasts(said: Said, kinds: set[str]) -> bool:
     term, before = said.fact.term, wording.words(said.before)
     if re.search(r"(?i)\b(?:if|when(?:ever)?|case|event|probability at least)\b", before) and "assumption" not in kinds:
         return False
-    if wording.singles_out(said.before) and "assumption" not in kinds:
+    is_gloss = said.before.endswith("(") and not said.fact.is_about_one
+    if (is_gloss or wording.singles_out(said.before)) and "assumption" not in kinds:
         return False
     if isinstance(term, Apply) or "assumption" in kinds or POINT.name in said.fact.generic:
         return True
@@ -144,5 +145,5 @@ def reach(said: Said, block: Block) -> float:
         return NEAR
     if any(x.kind in ("definition", "assumption") for x in block.within):
         return math.inf
-    is_membership = any(x.sign == r"\in" for x in said.links) or not said.links
+    is_membership = any(x.sign == r"\in" for x in said.links) or not (said.links or POINT.name in said.fact.generic)
     return math.inf if isinstance(block, Display) or is_membership or introduces(said) else FAR

@@ -2,8 +2,6 @@
 
 import re
 
-from verify.manuscript.document import Sentence
-
 
 def _any(*phrases: str) -> re.Pattern[str]:
     return re.compile(rf"\b(?:{'|'.join(phrases)})\b", re.IGNORECASE)
@@ -25,7 +23,7 @@ _EVENTS = r"(?:following|below|these) (?:\w+ )?(?:events?|conditions)"
 LISTS_EVENTS = _any(_EVENTS)
 UNRELIABLE = _any(
     _EVENTS,
-    r"cannot|not|never|unless|false|violat\w+|contradict\w*|impossible|fails?|would|either|or|at least one|one of",
+    r"cannot|not|never|unless|false|violat\w+|contradict\w*|impossible|fails?|would|may lead|might|either|or|at least one|one of",
     r"for (?:example|instance)|e\.g|experiments?|figure|instead|in practice|some|exists?",
 )
 SUPPOSING = _any(
@@ -42,7 +40,7 @@ CHANCE = _any(r"probability|event|w\.p|w\.h\.p")
 LIKELY = _any(r"with (?:\w+ )?probability(?! one)|w\.p|w\.h\.p|(?:on|under) (?:the|this|that) (?:\w+ )?event")
 DEFINING = _any(
     r"defin(?:e|es|ed|ing)|let|set(?:ting)?|denot\w+|(?<!can )(?<!may )write|introduc\w+",
-    r"choos\w+|pick\w*|put|where|given by",
+    r"we take|choos\w+|pick\w*|put|where|given by|consider (?:an?|the)",
 )
 ASSUMING = _any(
     r"assum\w+|suppose|such that|if|whenever|provided|as soon as|as long as|conditions?|satisf\w+|requir\w+"
@@ -56,9 +54,14 @@ CONCLUDING = _any(
 JUSTIFYING = _any(
     r"where|since|because|using|use[sd]?|by|as|follows|holds|due to|here|for (?:all|any|every)|with|recall\w*"
 )
+USES = re.compile(r"\b(?:use[sd]?|using|follows from|because|since)\b(?!.*\b(?:get|obtain|so|thus|hence)\b).*[^.]$")
 NAMES_A_STEP = re.compile(
     r"(?i:first|second|third|fourth|last|final|this|that|the) (?:\w+ )?(?:(?:in)?equalit|step|line)"
     r"|^Here|^Indeed|^\(\w\)"
+)
+OF_A_REFERENCE = re.compile(
+    r"(?i:assum\w+|suppose|if|when) (?:that )?(?P<refs>(?:(?:\w+ )?\(?\\ref\{[^{}]*\}\)?(?:,| and|, and)? )+)"
+    r"(?:(?:is|are) (?:true|satisfied)|holds?|(?P<denied>(?:is|are) (?:false|violated)|do(?:es)? not hold|fails?))\b"
 )
 FOR_ALL = re.compile(r"\b(?:for (?:all|any|every|each)|for)\s+(?:[a-z-]+\s+){0,2}$", re.IGNORECASE)
 APPEAL = _any(
@@ -66,17 +69,6 @@ APPEAL = _any(
     r"cite|sub-?gaussian|martingale|smooth\w*|optimality|induction|large enough|sufficiently|asymptotic\w*",
 )
 """To a result whose statement is not read."""
-_PROPERTY = (
-    r"(?:non-?negative|(?<!non-)(?<!non)positive(?![ -](?:semi|def))"
-    r"|(?<!non-)(?<!non)convex|distributions?|probability vectors?)"
-)
-_BEFORE = re.compile(
-    rf"{_PROPERTY}(?:\s+(?!sets?\b|and\b|of\b|over\b|on\b|with\b|in\b|for\b)[a-z-]+){{0,2}}\s+$", re.IGNORECASE
-)
-_AFTER = re.compile(
-    rf"\s+(?:is|are|be)\s+(?:(?:an?|all|any|arbitrary|differentiable|and|sequence of|\S*strongly),?\s+)*{_PROPERTY}"
-)
-_CURVATURE = re.compile(r"\$([^$]+)\$-strongly[ -]convex")
 
 
 def words(text: str) -> str:
@@ -87,11 +79,9 @@ def last_clause(text: str) -> str:
     return re.split(r"[,;]\s+(?=[a-z]+ [a-z])", words(text).rstrip(" ,:"))[-1]
 
 
-def properties(sentence: Sentence, start: int, end: int) -> tuple[str, str]:
-    """The words that describe the formula at this place, and the modulus if it is strongly convex."""
-    found = _BEFORE.search(sentence.text[max(start - 60, 0) : start]) or _AFTER.match(sentence.text, end)
-    curvature = _CURVATURE.search(sentence.text)
-    return found[0].lower() if found else "", curvature[1] if curvature else ""
+def doubts(before: str) -> set[str]:
+    """The words by which what follows is not plainly asserted."""
+    return {x.lower() for x in UNRELIABLE.findall(re.split(r", then\b", last_clause(before))[-1])}
 
 
 def supposed(sentence: str) -> str:

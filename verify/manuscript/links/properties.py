@@ -1,0 +1,157 @@
+"""What words say of a name, as in "a convex function f" and "the steps are nonincreasing", and the facts they mean."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
+from typing import NamedTuple
+
+from verify.claims.errors import BadInput
+from verify.manuscript.document import Inline, Sentence
+from verify.manuscript.links import facts
+from verify.manuscript.links.problem import Fact
+from verify.manuscript.links.reading import read_row, read_side
+from verify.manuscript.links.rows import row_of
+from verify.manuscript.links.terms import is_index_letter, opaque
+from verify.manuscript.links.usage import Usage
+from verify.maths.terms import ZERO, Apply, Entry, Expression, Relation, Variable
+from verify.maths.walking import children, map_children, substitute, variables_of
+from verify.syntax.arithmetic import apply
+from verify.syntax.items import at
+
+_SPELLINGS = {
+    "nonnegative": r"non-?negative",
+    "positive definite": r"positive[ -](?:semi-? ?)?definite",
+    "positive": r"positive",
+    "a distribution": r"distributions?|probability vectors?",
+    "strongly convex": r"strong(?:ly)?[ -]convex(?:ity)?",
+    "convex": r"convex(?:ity)?",
+    "concave": r"concav(?:e|ity)",
+    "smooth": r"smooth(?:ness)?|lipschitz(?: continuous)? gradients?",
+    "Lipschitz": r"lipschitz(?:ness)?",
+    "nondecreasing": r"non-?decreasing|increasing",
+    "nonincreasing": r"non-?increasing|decreasing",
+    "sub-Gaussian": r"sub-?gaussian",
+    "independent": r"independent(?! of)|i\.?i\.?d\b",
+    "a martingale": r"(?:super|sub)?-?martingales?",
+}
+_UNMODELLED = "differentiable continuous symmetric compact closed measurable adapted predictable invertible exp-concave"
+_SPELLINGS |= {word: word for word in _UNMODELLED.split()}
+_QUALITY = re.compile(
+    r"(?:\$(?P<modulus>[^$]+)\$[- ]|(?P<number>\d+)-|(?<![\w-])(?<!non )(?<!not ))(?:"
+    + "|".join(f"(?P<q{number}>{each})" for number, each in enumerate(_SPELLINGS.values()))
+    + r")(?![\w-])",
+    re.IGNORECASE,
+)
+_FILLER = r"(?:\$[^$]+\$-[\w-]+|(?!(?:of|over|on|with|in|for|to|by|then|let|not|or|is|are|that|where|if)\b)[\w.-]+)"
+_AFTER_NAME = re.compile(rf"(?: and \$[^$]+\$)? (?:is|are|be),? (?:{_FILLER},? ){{0,7}}")
+_BEFORE_NAME = re.compile(rf"(?:,? (?!and \$[^$]+\$(?!-)|sets?\b){_FILLER}){{0,4}} |(?<=[ys]) of ")
+_OTHER_NORM = re.compile(r"with respect to|w\.?r\.?t|\bnorm\b")
+
+_TANGENT = r"f(x) + \langle \nabla f(x), y - x \rangle"
+_OF_FUNCTIONS = {
+    "convex": [rf"f(y) \ge {_TANGENT}"],
+    "concave": [rf"f(y) \le {_TANGENT}"],
+    "strongly convex": [rf"f(y) \ge {_TANGENT} + \frac{{c}}{{2}} \|y - x\|^2"],
+    "smooth": [
+        rf"f(y) \le {_TANGENT} + \frac{{c}}{{2}} \|y - x\|^2",
+        r"\|\nabla f(y) - \nabla f(x)\| \le c \|y - x\|",
+    ],
+    "Lipschitz": [r"|f(y) - f(x)| \le c \|y - x\|", r"|f(y) - f(x)| \le c |y - x|", r"\|\nabla f(y)\|^2 \le c^2"],
+    "nondecreasing": [r"\mathbb{1}(x \le y) f(x) \le \mathbb{1}(x \le y) f(y)"],
+    "nonincreasing": [r"\mathbb{1}(x \le y) f(y) \le \mathbb{1}(x \le y) f(x)"],
+}
+SHAPES = {shape: opaque(f"the {shape} functions") for shape in ("convex", "concave")}
+
+
+class Quality(NamedTuple):
+    word: str
+    modulus: str
+    """As the L of "L-smooth"."""
+    subject: Inline | None
+    start: int
+
+    def __str__(self) -> str:
+        quality = f"${self.modulus}$-{self.word}" if self.modulus else self.word
+        return f"${self.subject.maths.latex.strip()}$ is {quality}" if self.subject else quality
+
+
+def qualities(sentence: Sentence) -> Iterator[Quality]:
+    """Without those that it only defines, as in "f is convex if"."""
+    text = sentence.text
+    names = [x for x in sentence.maths if not text.startswith("-", x.end)]
+    for found in _QUALITY.finditer(text):
+        if any(x.start < found.end() <= x.end for x in sentence.maths):
+            continue
+        word = list(_SPELLINGS)[int((found.lastgroup or "")[1:])]
+        modulus = found["modulus"] or found["number"] or ""
+        start = found.start()
+        if found["modulus"] and not any(x.start == start for x in sentence.maths):
+            modulus, start = "", found.start(found.lastgroup or 0)
+        named = [x for x in names if x.end < start and _AFTER_NAME.fullmatch(text, x.end, start)]
+        if named and re.match(r"[^.$]{0,30}\b(?:if|iff|when)\b", text[found.end() :]):
+            continue
+        following = (x for x in names if x.start > found.end() and _BEFORE_NAME.fullmatch(text, found.end(), x.start))
+        yield from (Quality(word, modulus, x, start) for x in named or [next(following, None)])
+
+
+def meant_by(quality: Quality, sentence: str, usage: Usage) -> list[Fact]:
+    with suppress(BadInput):
+        word, row = quality.word, row_of(quality.subject.maths.latex if quality.subject else "")
+        row = row[: next((n for n, x in enumerate(row) if x.kind in ("COLON", "RELATION")), len(row))]
+        if len(row) == 1 and row[0].opens("(", r"\{"):
+            row = row[0].rows[0]
+        elif len(row) == 2 and row[1].opens("(") and word in _OF_FUNCTIONS and len(row[1].rows[0]) == 1:
+            row = row[:1]
+        if word == "Lipschitz" and at(row, 0).kind == "NABLA":
+            word, row = "smooth", row[1:]
+        is_euclidean = quality.modulus and not _OTHER_NORM.search(sentence)
+        modulus = read_row(row_of(quality.modulus), usage) if is_euclidean else None
+        names = (x for x in (facts.listed(row, usage) if row else ()) if isinstance(x, Variable | Entry))
+        return [fact for name in names for fact in described(name, word, modulus, usage)]
+    return []
+
+
+def described(name: Variable | Entry, word: str, modulus: Expression | None, usage: Usage) -> list[Fact]:
+    head = name.name, len(children(name))
+    if word in ("positive", "nonnegative"):
+        return [facts.general(Relation(name, ">" if word == "positive" else ">=", ZERO))]
+    if word == "a distribution" and (head in usage.tables or (head[0], head[1] + 1) in usage.heads):
+        return list(map(facts.general, facts.distribution(name, usage)))
+    if word == "strongly convex":
+        bent = _of_function(name, word, modulus, usage)
+        return bent + described(name, "convex", None, usage)[bool(bent) :]
+    if head in usage.called:
+        shape = [facts.general(apply("in", name, SHAPES[word]))] if word in SHAPES else []
+        return _of_function(name, word, modulus, usage) + shape
+    if word.endswith("creasing") and head[1] == 1 and all(map(is_index_letter, variables_of(name))):
+        return _of_function(Variable(name.name), word, None, usage, points=("t", "s"))
+    return []
+
+
+def _of_function(
+    name: Variable | Entry,
+    word: str,
+    modulus: Expression | None,
+    usage: Usage,
+    points: tuple[str, str] = (facts.POINT.name, facts.OTHER_POINT.name),
+) -> list[Fact]:
+    """At index letters it is a sequence."""
+    is_table = is_index_letter(points[0]) or (name.name, len(children(name))) in usage.tables
+
+    def written(term: Expression) -> Expression:
+        match term:
+            case Apply("call", (_, point)) if is_table:
+                return Entry(name.name, (*children(name), point))
+        return map_children(written, term)
+
+    values = {"f": name, "y": Variable(points[0]), "x": Variable(points[1]), "c": modulus or ZERO}
+    laws = (x for x in map(_read, _OF_FUNCTIONS.get(word, ())) if modulus or "c" not in variables_of(x))
+    terms = (written(substitute(x, values)) for x in laws)
+    return [facts.general(x, [each for each in points if each in variables_of(x)]) for x in terms]
+
+
+@cache
+def _read(law: str) -> Relation:
+    left, sign, right = re.split(r" (\\[lg]e) (?![xy]\))", law)
+    return Relation(read_side(left, Usage(())), facts.SIGNS[sign], read_side(right, Usage(())))
