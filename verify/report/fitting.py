@@ -52,7 +52,8 @@ def pieces_of(root: Element) -> list[Element]:
         spaced = last is not None and (last.tag in ("mspace", "mtext") or last.text == ",") and element.tag != "mo"
         # A short left side stays with its sign.
         breaks = not rows or spaced or (is_sign and (rows[-1][0].tag == "mo" or _width(rows[-1]) > 2))
-        if breaks or _width(rows[-1]) + _width(element) > _NARROW:
+        is_lone_sign = last is not None and last.tag == "mo" and len(rows[-1]) == 1
+        if breaks or (_width(rows[-1]) + _width(element) > _NARROW and not is_lone_sign):
             rows.append(Element("mrow"))
         rows[-1].append(element)
     return list(map(_piece, rows))
