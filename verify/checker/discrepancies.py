@@ -16,6 +16,8 @@ TOLERANCE = Fraction(1, 10**6)
 DRIFT_FACTOR = 10
 RELATIVE_TOLERANCE = Fraction(1, 5000)
 """Between scores, between points and between totals."""
+CREEP = Fraction(1, 10**7)
+"""What single precision may add to the relative error of a score in each round."""
 MAX_PAIRED_TESTS = 8
 PAIRED_LEVEL = LEVEL / 2 / MAX_PAIRED_TESTS
 """These tests share half of a level, and the test of draws has the other half."""
@@ -36,7 +38,9 @@ def check_difference(found: Difference) -> None:
             "an action has no score",
         )
         own = expected[int(played[0])]
-        insist(own is not None and any(best is None or exceeds(best, own) for best in expected), "it may be a tie")
+        tolerance = RELATIVE_TOLERANCE + CREEP * (found.round - 1)
+        better = (own is not None and (x is None or x - own > tolerance * max(1, abs(x))) for x in expected)
+        insist(any(better), "it may be a tie")
         return
     if found.compared == "iterates":
         insist(len(played) == len(expected) == dimension_of(found.game.decisions), "a point has another dimension")

@@ -67,6 +67,13 @@ def test_an_innocent_variation_is_not_blamed(compared, learner, reference, optio
     assert max(explain(certificate).facts["coverage"]["adversaries"].values()) == [40]
 
 
+def test_rounding_that_a_small_ridge_magnifies_is_not_blamed_and_a_fault_still_is(compared):
+    small = {"arms": 3, "contexts": 2, "options": {"ridge": 1e-5}}
+    assert "rounding could explain" in compared("SingleLinUCB", "linucb", **small).evidence.reason
+    small["options"]["reference.alpha"] = 2
+    assert compared("SingleLinUCB", "linucb", **small).verdict == "refuted"
+
+
 def test_a_default_of_the_learner_takes_the_place_of_the_references_own_tuning(compared):
     certificate = compared("LinUCB", "linucb", arms=3, contexts=2)
     assert (certificate.verdict, certificate.evidence.reference_call) == ("supported", "linucb(alpha=1.0)")
@@ -86,6 +93,9 @@ def test_a_wrong_index_is_shown_by_the_scores_after_the_shortest_history(compare
     assert "at round 4 it plays" in reproduced(certificate)
     play_again(certificate)
     assert "tie" in rejection(certificate, expected=(Fraction(1), Fraction(10001, 10000)))
+    played = int(certificate.evidence.played[0])
+    barely_better = tuple(1 + Fraction(201, 10**6) * (arm != played) for arm in range(2))
+    assert "tie" in rejection(certificate, expected=barely_better, round=40)
     with pytest.raises(Rejected, match="another way"):
         play_again(certificate, expected=tuple(score + 1 for score in certificate.evidence.expected))
 

@@ -209,6 +209,26 @@ class LinUCB:
         self.b += gain * self.played
 
 
+class SingleLinUCB:
+    """Keeps the inverse up to date in single precision."""
+
+    def __init__(self, dimension, ridge=1.0, alpha=1.0):
+        self.inverse, self.b = np.eye(dimension, dtype="f") / np.float32(ridge), np.zeros(dimension, "f")
+        self.alpha = np.float32(alpha)
+
+    def select(self, contexts):
+        rows = np.array(contexts, "f")
+        solved = rows @ self.inverse
+        arm = int(np.argmax(solved @ self.b + self.alpha * np.sqrt(np.maximum(0, (solved * rows).sum(axis=1)))))
+        self.played = rows[arm]
+        return arm
+
+    def update(self, arm, gain):
+        step = self.inverse @ self.played
+        self.inverse -= np.outer(step, step) / (1 + self.played @ step)
+        self.b += np.float32(gain) * self.played
+
+
 class NoRoot(LinUCB):
     def width(self, squares):
         return squares

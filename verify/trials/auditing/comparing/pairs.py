@@ -48,6 +48,8 @@ class Rivals:
         """The kinds of adversary that are still to be played."""
         self.doubt = ""
         """A difference that showed, and that there was no time to confirm."""
+        self.near_miss = ""
+        """Where the learner's action was neither tied nor further from the best than rounding could explain."""
         self.tests_left = MAX_PAIRED_TESTS
         self.deadline = math.inf
         """For tests, in terms of `clock`."""

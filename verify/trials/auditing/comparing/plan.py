@@ -63,6 +63,11 @@ class Comparer:
             return (
                 f"it may differ from its reference: {self.rivals.doubt}, but fresh trials did not confirm that in time"
             )
+        if self.rivals.near_miss:
+            return (
+                f"it did not play as its reference {self.rivals.near_miss}, but rounding could explain that: "
+                "compare them with a larger ridge, or a range of gains that is nearer to 0"
+            )
         if not self.rivals.rounds:
             return "in no round could the learner be compared with its reference"
         left = " or ".join(sorted(self.rivals.kinds_left))

@@ -64,6 +64,8 @@ class Strays:
         answer = self._ask(self.compared, game, seed, actions)
         if "expected" not in answer:
             rivals.count(game, answer["agreed"])
+            if "doubtful" in answer:
+                rivals.near_miss = f"in round {answer['doubtful']:,} of the game “{game.adversary.name}”"
             self.readings.sort(key=lambda each: each != dict(answer.get("reading", ())))
             return None
         if self.readings != self.reference.readings:

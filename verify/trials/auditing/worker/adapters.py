@@ -68,6 +68,15 @@ class Ours(Adapter):
         scores = self.learner.scores(self.rows(contexts)) if self._with_contexts else self.learner.scores()
         return list(scores.tolist())
 
+    def cancelling_size(self, contexts: Any) -> float:
+        """Of the numbers that may cancel in a score, in its units. Its rounding error grows with this."""
+        largest = max(-self.game.low, self.game.high)
+        if not self._with_contexts:
+            return float(largest / (self.game.high - self.game.low))
+        # An inverse that is kept up to date starts with entries of 1/ridge.
+        square = (self.rows(contexts) ** 2).sum(axis=1).max()
+        return float(max(1, largest, self.learner.beta) * max(1, square / self.learner.ridge))
+
     def select(self, contexts: Any = None) -> Any:
         action = self.learner.select(self.rows(contexts)) if self._with_contexts else self.learner.select()
         return int(action) + self.game.first_arm if self.count else action.tolist()

@@ -25,7 +25,10 @@ LAST_TRIES = 24
 
 
 def by_scores(reference: Any, history: History, rules: Any) -> Answer:
-    """Any action with nearly the largest score will do. One of the `readings` of options must fit throughout."""
+    """Any action with nearly the largest score will do. One of the `readings` of options must fit throughout.
+
+    A gap that cancellation in single precision could explain is no difference, and leaves its round as `doubtful`.
+    """
     answers = []
     for reading in rules.readings:
         calls = SimpleNamespace(**dict(vars(reference.calls), options=[*reference.calls.options, *reading]))
@@ -35,13 +38,16 @@ def by_scores(reference: Any, history: History, rules: Any) -> Answer:
             follower.enter(t)
             scores = follower.learner.scores(follower.seen.contexts)
             own, best = scores[action], max(scores)
-            if own < best and (best == math.inf or best - own > _allowed(rules, t, max(1, abs(best)))):
-                answer.update(agreed=t, expected=[None if score == math.inf else score for score in scores])
-                break
+            excess = math.inf if best == math.inf else best - own - _allowed(rules, t, max(1, abs(best)))
+            if own < best and excess > 0:
+                if excess > CREEP * (t + 1) * (follower.learner.cancelling_size(follower.seen.contexts) - 1):
+                    answer.update(agreed=t, expected=[None if score == math.inf else score for score in scores])
+                    break
+                answer.setdefault("doubtful", t + 1)
         answers.append(answer)
-        if "expected" not in answer:
+        if "expected" not in answer and "doubtful" not in answer:
             break
-    return max(answers, key=lambda answer: answer["agreed"])
+    return max(answers, key=lambda answer: (answer["agreed"], "doubtful" not in answer))
 
 
 def by_iterates(reference: Any, history: History, rules: Any) -> Answer:
