@@ -117,6 +117,11 @@ def game_constants(statement: TrialStatement) -> dict[str, Fraction]:
     return {name: Fraction(value) for name, value in constants.items() if value is not None}
 
 
+def tied_constants(statement: TrialStatement) -> list[str]:
+    """The parameters that stand for numbers of its game."""
+    return [name for name, value in game_constants(statement).items() if statement.parameters.get(name) == value]
+
+
 def with_constants(statement: TrialStatement, used: Collection[str]) -> TrialStatement:
     """Those that are used become parameters, which the claim prints."""
     if statement.delay and is_convex(statement) and "D" in used and not {"delay", "tau"} & {*used}:

@@ -116,13 +116,15 @@ def _project(body: Body, points: Array) -> Array:
     """The nearest points of the body. Projecting brings a point nearer to all of the body, so a net stays one."""
     if isinstance(body, Ellipsoid):
         return _project_onto_ellipsoid(body, points)
-    from bandit_algorithms.learners.regions import hull, project
+    from bandit_algorithms.compiled import compiled
+    from bandit_algorithms.reference.hulls import Hull, onto_hull
 
     assert isinstance(body, Polytope)
     facets = as_array([(*facet.slope, facet.offset) for facet in body.facets], False)
-    region, nearest = hull(as_array(body.vertices, False)), points.copy()
+    hull, nearest = Hull(as_array(body.vertices, False)), points.copy()
+    project = compiled(onto_hull)
     for row in np.flatnonzero((points @ facets[:, :-1].T + facets[:, -1]).max(axis=1) > 0):
-        project(region, nearest[row])
+        project(hull.vertices, hull.radius, nearest[row])
     return nearest
 
 

@@ -5,8 +5,9 @@ from bandit_algorithms.learners.gradient import BanditGradientDescent, GradientD
 from bandit_algorithms.learners.leader import PerturbedLeader
 from bandit_algorithms.learners.learner import Learner
 from bandit_algorithms.learners.linear import GHP, GeometricHedge
-from bandit_algorithms.learners.regions import ball, hull, simplex
 from bandit_algorithms.learners.trace import Trace, record
+from bandit_algorithms.reference.domains import ball, simplex
+from bandit_algorithms.reference.hulls import hull
 
 __all__ = [
     "GHP",

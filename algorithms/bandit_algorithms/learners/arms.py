@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bandit_algorithms.decision_sets import Refused
+from bandit_algorithms.decision_sets import Floats, Refused
 from bandit_algorithms.learners.lanes import (
     WIDTH,
     as_lanes,
@@ -18,7 +18,7 @@ from bandit_algorithms.learners.lanes import (
     where_equal,
     with_lane,
 )
-from bandit_algorithms.learners.learner import Floats, Round, Seed, step
+from bandit_algorithms.learners.learner import Round, Seed, step
 from bandit_algorithms.learners.weights import Bandit, ExponentialWeights, Weights, mix, normalise, over_actions
 from bandit_algorithms.parameters import count, within
 

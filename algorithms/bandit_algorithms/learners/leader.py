@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bandit_algorithms.decision_sets import as_points
-from bandit_algorithms.learners.learner import Floats, Learner, Round, Seed, gain_of, step
+from bandit_algorithms.decision_sets import Floats, as_points
+from bandit_algorithms.learners.learner import Learner, Round, Seed, gain_of, step
 from bandit_algorithms.parameters import count, within
 from bandit_algorithms.reference.hulls import largest_distance
 
@@ -71,7 +71,7 @@ class PerturbedLeader(Learner):
         self.parameters = {"epsilon": self.epsilon}
         self.tuned_bound = 2 * math.sqrt(diameter * gradient * horizon)
 
-    def start(self, *, specialised: bool = False) -> Totals:
+    def start(self, random: np.random.Generator, *, specialised: bool = False) -> Totals:
         return Totals(self.points_in(None), np.zeros(self.dimension), np.zeros(self.dimension), 1 / self.epsilon)
 
     def select(self) -> int:

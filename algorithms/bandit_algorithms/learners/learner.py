@@ -6,14 +6,12 @@ from functools import cached_property
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from bandit_algorithms.compiled import compiled
-from bandit_algorithms.decision_sets import Refused
+from bandit_algorithms.decision_sets import Floats, Integers, Refused
 from bandit_algorithms.learners.lanes import WIDTH, aligned
 
-Floats = NDArray[np.float64]
-Integers = NDArray[np.int64]
 Seed = int | np.random.SeedSequence | None
 
 ROUNDING = 1e-12
@@ -83,11 +81,11 @@ class Learner(ABC):
         self._random = np.random.default_rng(seed)
 
     @abstractmethod
-    def start(self, *, specialised: bool = False) -> Any:
-        """`specialised` asks for code that is compiled for this very size: the same numbers, sooner in a long game."""
+    def start(self, random: np.random.Generator, *, specialised: bool = False) -> Any:
+        """`random` is the first game's generator, for a learner that takes no uniform `draws`.
 
-    def draw(self, random: np.random.Generator, out: Floats) -> None:
-        random.random(out=out)
+        `specialised` asks for code that is compiled for this very size: the same numbers, sooner in a long game.
+        """
 
     def points_in(self, state: Any) -> Floats:
         """The table for `gain_of`."""
@@ -102,7 +100,7 @@ class Learner(ABC):
 
     @cached_property
     def _state(self) -> Any:
-        return self.start()
+        return self.start(self._random)
 
     @cached_property
     def _round(self) -> Round:
@@ -113,7 +111,7 @@ class Learner(ABC):
         return np.zeros((1, 1, self.draws_a_round))
 
     def _choose(self) -> int:
-        self.draw(self._random, self._draws[0])
+        self._random.random(out=self._draws[0])
         type(self).choose(self._state, self._draws, 0, self._round)
         return int(self._round.actions[0])
 

@@ -12,9 +12,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bandit_algorithms.decision_sets import Refused, Spanner, as_points, barycentric_spanner
+from bandit_algorithms.decision_sets import Floats, Refused, Spanner, as_points, barycentric_spanner
 from bandit_algorithms.learners.lanes import WIDTH, aligned, as_lanes, every_lane, fma, scratch, with_lane
-from bandit_algorithms.learners.learner import Floats, Round, Seed, part, step
+from bandit_algorithms.learners.learner import Round, Seed, part, step
 from bandit_algorithms.learners.weights import Bandit, Weights, mix, over_actions, sample
 from bandit_algorithms.parameters import count, within
 
@@ -137,10 +137,10 @@ class LinearBandit(Bandit):
         exploration[self.spanner.members] = 1 / self.spanner.rank
         return exploration
 
-    def start(self, *, specialised: bool = False) -> Geometry:
+    def start(self, random: np.random.Generator, *, specialised: bool = False) -> Geometry:
         n = self.spanner.rank
         return Geometry(
-            weights=super().start(),
+            weights=super().start(random),
             coordinates=self.spanner.coordinates,
             coordinate_lanes=self._in_lanes(self.spanner.coordinates),
             axes=tuple(range(n)) if specialised and n <= LARGEST_SPECIALISED_DIMENSION else np.arange(n),

@@ -11,10 +11,10 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bandit_algorithms.decision_sets import Refused
+from bandit_algorithms.decision_sets import Floats, Refused
 from bandit_algorithms.learners import lanes
 from bandit_algorithms.learners.lanes import WIDTH, Lanes, aligned, as_lanes, every_lane, fma
-from bandit_algorithms.learners.learner import Floats, Learner, Round, Seed, part, step
+from bandit_algorithms.learners.learner import Learner, Round, Seed, part, step
 
 MOST_ACTIONS_IN_A_LANE = 32
 LEAST_TOTAL, GREATEST_TOTAL = 2.0**-8, 2.0**32
@@ -138,7 +138,7 @@ class ExponentialWeights(Learner):
         if self._first_log_weights.shape != (self.actions,) or not np.isfinite(self._first_log_weights).all():
             raise Refused(f"log_weights must be {self.actions} finite numbers")
 
-    def start(self, *, specialised: bool = False) -> Any:
+    def start(self, random: np.random.Generator, *, specialised: bool = False) -> Any:
         weights = Weights(
             log_weights=self._in_lanes(self._first_log_weights, padding=-np.inf),
             shift=aligned(np.zeros(WIDTH)),

@@ -55,7 +55,7 @@ class Exp3:
         self.log_weights[arm] += self.eta * estimate
 
 
-class Exp3P:
+class Exp3P(Exp3):
     """Exp3 with a bonus on each estimate, tuned as in Theorem 6.3."""
 
     def __init__(
@@ -69,19 +69,11 @@ class Exp3P:
         eta: float | None = None,
         alpha: float | None = None,
     ) -> None:
-        self.K, self.T = K, T = arms, horizon
-        self.gamma = min(3 / 5, 2 * sqrt(3 / 5 * K * log(K) / T)) if gamma is None else gamma
-        self.alpha = 2 * sqrt(log(K * T / delta)) if alpha is None else alpha
-        self.eta = self.gamma / (3 * K) if eta is None else eta
-        self.log_weights = np.full(K, self.eta * self.alpha * sqrt(K * T))
-        self.random = np.random.default_rng(seed)
-
-    @property
-    def probabilities(self) -> Floats:
-        return (1 - self.gamma) * normalised(self.log_weights) + self.gamma / self.K
-
-    def select(self) -> int:
-        return draw(self.probabilities, self.random)
+        K, self.T = arms, horizon
+        gamma = min(3 / 5, 2 * sqrt(3 / 5 * K * log(K) / self.T)) if gamma is None else gamma
+        super().__init__(arms, horizon, seed, gamma=gamma, eta=gamma / (3 * K) if eta is None else eta)
+        self.alpha = 2 * sqrt(log(K * self.T / delta)) if alpha is None else alpha
+        self.log_weights += self.eta * self.alpha * sqrt(K * self.T)
 
     def update(self, arm: int, gain: float) -> None:
         p = self.probabilities

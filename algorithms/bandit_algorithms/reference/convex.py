@@ -48,6 +48,11 @@ class GreedyProjection(GradientDescent):
         self.domain.project(self.x)
 
 
+def _check_horizon(horizon: int, least_root: float) -> None:
+    if horizon < (least := floor(least_root**2) + 1):
+        raise Refused(f"α is not below 1, so no set is left to play in. The least horizon that works is T = {least}")
+
+
 class BanditGradientDescent:
     """Flaxman, Kalai and McMahan's one-point method, tuned as in their Theorem 1. `radius` is their δ.
 
@@ -68,8 +73,8 @@ class BanditGradientDescent:
         self.domain = domain = bounded(domain)
         self.directions, r, R, T = domain.directions, domain.inner_radius, domain.radius, horizon
         d = len(self.directions)
-        if alpha is None and (least := floor((1.5 * R * d / r) ** 2) + 1) > T:
-            raise Refused(f"α is not below 1. The least horizon that works is T = {least}")
+        if alpha is None:
+            _check_horizon(T, 1.5 * R * d / r)
         self.nu = within("nu", R / (C * sqrt(T)) if nu is None else nu)
         self.alpha = within("alpha", cbrt(3 * R * d / (2 * r * sqrt(T))) if alpha is None else alpha, 0, 1, ends=False)
         radius = min(self.alpha * r, cbrt(r * R**2 * d**2 / (12 * T))) if radius is None else radius
@@ -91,10 +96,10 @@ class BanditGradientDescent:
         return self.x
 
     def update(self, point: Floats, gain: float) -> None:
-        """y ← the nearest point to y + ν·gain·u in the shrunken set."""
+        """y ← the nearest point to y + ν·gain·u in the shrunken set, where u = (point − y)/δ."""
+        rate = self.nu / (self.radius * (1 - self.alpha))
         for i in range(len(self.z)):
-            u = (point[i] - self.y(i)) / self.radius
-            self.z[i] += self.nu * gain * u / (1 - self.alpha)
+            self.z[i] += rate * gain * (point[i] - self.y(i))
         self.domain.project(self.z)
 
 
@@ -115,8 +120,8 @@ class LipschitzBanditGradientDescent(BanditGradientDescent):
         domain = bounded(domain)
         d, r, R, L = len(domain.directions), domain.inner_radius, domain.radius, within("gradient", gradient, 0)
         square = R * d * C * r / (3 * (L * r + C))
-        if radius is None and (least := floor((square / r**2) ** 2) + 1) > horizon:
-            raise Refused(f"α is not below 1. The least horizon that works is T = {least}")
+        if radius is None:
+            _check_horizon(horizon, square / r**2)
         radius = horizon ** (-1 / 4) * sqrt(square) if radius is None else within("radius", radius, 0, r, ends=False)
         alpha = radius / r
         super().__init__(domain, horizon, seed, C, nu=nu, alpha=alpha, radius=alpha * r)
@@ -133,8 +138,9 @@ class PerturbedLeader:
     ) -> None:
         self.points = as_points(points)
         K, n = self.points.shape
-        tuned = sqrt(largest_distance(self.points, "cityblock") / (n * horizon)) or 1.0
-        self.epsilon = within("epsilon", tuned if epsilon is None else epsilon, 0, ends=False)
+        if epsilon is None:
+            epsilon = sqrt(largest_distance(self.points, "cityblock") / (n * horizon)) or 1.0
+        self.epsilon = within("epsilon", epsilon, 0, ends=False)
         self.total, self.perturbed, self.values = np.zeros(n), np.zeros(n), np.zeros(K)
         self.random = np.random.default_rng(seed)
 

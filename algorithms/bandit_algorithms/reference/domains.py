@@ -8,16 +8,19 @@ from typing import Any
 import numpy as np
 
 from bandit_algorithms.decision_sets import Floats, Refused
+from bandit_algorithms.parameters import count, within
+from bandit_algorithms.reference.sampling import dot
 
 BALL, BOX, SIMPLEX = range(3)
 SLACK = 1e-6
+MOST_DIMENSIONS_FOR_DIRECTIONS = 1000
 
 
 class Domain:
     """Make one with `ball`, `box`, `simplex` or `space`. They are one class, so that they share machine code."""
 
     def __init__(self, kind: int, dimension: int, low: float, high: float) -> None:
-        self.kind, self.dimension = kind, dimension
+        self.kind, self.dimension = kind, count("the dimension", dimension)
         self.low, self.high = float(low), float(high)
         """The range of each coordinate."""
         self.width = self.high - self.low
@@ -26,7 +29,7 @@ class Domain:
         middle, self.radius, self.inner_radius, self.diameter = {
             BALL: (0.0, half, half, self.width),
             BOX: (self.low + half if half < inf else 0.0, half * sqrt(n), half, self.width * sqrt(n)),
-            SIMPLEX: (1 / n, sqrt(1 - 1 / n), 1 / sqrt(max(n * (n - 1), 1)), sqrt(2)),
+            SIMPLEX: (1 / n, sqrt(1 - 1 / n), 1 / sqrt(max(n * (n - 1), 1)), sqrt(2) * (n > 1)),
         }[kind]
         """The set lies between balls of these radii around its centre. The simplex's are within its plane."""
         self.centre = np.full(n, middle)
@@ -35,6 +38,14 @@ class Domain:
     @cached_property
     def directions(self) -> Floats:
         """Orthonormal rows that span the set."""
+        n = self.dimension
+        if self.radius == 0:
+            raise Refused("the decision set is a single point, so there is nothing to learn")
+        if n > MOST_DIMENSIONS_FOR_DIRECTIONS:
+            raise Refused(f"the set has {n:,} coordinates, and the limit is {MOST_DIMENSIONS_FOR_DIRECTIONS:,}")
+        return self._span()
+
+    def _span(self) -> Floats:
         from scipy.linalg import helmert
 
         return np.ascontiguousarray(helmert(self.dimension)) if self.kind == SIMPLEX else np.eye(self.dimension)
@@ -56,7 +67,12 @@ class Domain:
 
     def project(self, x: Floats) -> None:
         """Move x to the nearest point of the set."""
-        self.project_weighted(x, self.equal_weights)
+        if self.kind != BALL:
+            self.project_weighted(x, self.equal_weights)
+        elif dot(x, x) > self.radius**2:
+            scale = self.radius / sqrt(dot(x, x))
+            for i in range(len(x)):
+                x[i] *= scale
 
     def project_weighted(self, x: Floats, h: Floats) -> None:
         """Move x to the point y of the set with the least Σhᵢ(yᵢ − xᵢ)². A weight of 0 counts as a very small one."""
@@ -70,7 +86,7 @@ class Domain:
 
 
 def ball(dimension: int, radius: float = 1.0) -> Domain:
-    return Domain(BALL, dimension, -radius, radius)
+    return Domain(BALL, dimension, -radius, within("the radius", radius, 0, ends=False))
 
 
 def box(dimension: int, low: float = 0.0, high: float = 1.0) -> Domain:
@@ -115,10 +131,7 @@ def least_weight(h: Floats) -> float:
 
 def _onto_ball(x: Floats, h: Floats, radius: float) -> None:
     """yᵢ = hᵢxᵢ/(hᵢ + λ). Newton's method on 1/‖y‖ raises λ from 0 until y is on the sphere."""
-    square = 0.0
-    for i in range(len(x)):
-        square += x[i] * x[i]
-    if not square > radius * radius:
+    if not dot(x, x) > radius * radius:
         return
     least, multiplier = least_weight(h), 0.0
     for _ in range(100):

@@ -17,8 +17,6 @@ class Hull(Domain):
 
     def __init__(self, points: ArrayLike) -> None:
         self.vertices = vertices = np.unique(as_points(points), axis=0)
-        if len(vertices) == 1:
-            raise Refused("the decision set is a single point, so there is nothing to learn")
         self.kind, self.dimension, self.equal_weights = BOX, vertices.shape[1], np.ones(vertices.shape[1])
         self.low, self.high = float(vertices.min()), float(vertices.max())
         self.centre, self.width = vertices.mean(axis=0), float(np.ptp(vertices, axis=0).max())
@@ -29,12 +27,14 @@ class Hull(Domain):
     def inner_radius(self) -> float:  # type: ignore[override]
         return inner_ball_of_hull(self.vertices - self.centre)[1]
 
-    @cached_property
-    def directions(self) -> Floats:
+    def _span(self) -> Floats:
         return inner_ball_of_hull(self.vertices - self.centre)[0]
 
     def best_gain(self, vector: Floats) -> float:
         return float((self.vertices * vector).sum(axis=1).max())
+
+    def project(self, x: Floats) -> None:
+        onto_hull(self.vertices, self.radius or 1.0, x)
 
     def project_weighted(self, x: Floats, h: Floats) -> None:
         """It is the nearest point once each axis is stretched by √h."""
@@ -44,9 +44,13 @@ class Hull(Domain):
             x[i] *= stretch[i]
             for k in range(len(stretched)):
                 stretched[k, i] = self.vertices[k, i] * stretch[i]
-        onto_hull(stretched, self.radius * stretch.max(), x)
+        onto_hull(stretched, self.radius * stretch.max() or 1.0, x)
         for i in range(len(x)):
             x[i] /= stretch[i]
+
+
+def hull(points: ArrayLike) -> Domain:
+    return Hull(points)
 
 
 def largest_distance(points: Floats, metric: str) -> float:
@@ -64,7 +68,7 @@ def inner_ball_of_hull(offsets: Floats) -> tuple[Floats, float]:
 
     _, sizes, directions = np.linalg.svd(offsets, full_matrices=False)
     directions = np.ascontiguousarray(directions[sizes > NEGLIGIBLE * sizes[0]])
-    flat = (offsets) @ directions.T
+    flat = offsets @ directions.T
     if len(directions) == 1:
         return directions, float(min(flat.max(), -flat.min()))
     if len(directions) > MOST_DIMENSIONS_FOR_FACETS and len(flat) > len(directions) + 3:

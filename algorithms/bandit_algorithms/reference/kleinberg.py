@@ -46,9 +46,8 @@ class CAB1:
             arm = int(uniform / self.gamma * self.K)
         else:
             rest = (uniform - self.gamma) / (1 - self.gamma) * self.total
-            for i in range(self.K - 1):
-                rest -= self.w[i]
-                arm += 1 if rest >= 0 else 0
+            while arm < self.K - 1 and rest >= self.w[arm]:
+                rest, arm = rest - self.w[arm], arm + 1
         return self.line.point((arm + 1) / self.K)
 
     def update(self, point: Floats, gain: float) -> None:

@@ -125,7 +125,8 @@ class ModifiedThompson:
     def plan(self) -> None:
         largest, total = self.log_weights[first_largest(self.log_weights)], 0.0
         for m in range(len(self.weights)):
-            self.weights[m] = exp(max(self.log_weights[m] - largest, -200.0))  # Subnormal numbers are slow.
+            lag = largest - self.log_weights[m]
+            self.weights[m] = exp(-200.0) if lag > 200 else exp(-lag)  # Subnormal numbers are slow.
             total += self.weights[m]
         for i in range(len(self.alpha)):
             self.alpha[i] = self.own_losses[i] = 0.0

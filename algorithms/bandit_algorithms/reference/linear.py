@@ -9,7 +9,7 @@ from math import exp, log, log2, sqrt
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bandit_algorithms.decision_sets import Floats, Refused, as_points, barycentric_spanner
+from bandit_algorithms.decision_sets import Floats, Refused, Spanner, as_points, barycentric_spanner
 from bandit_algorithms.parameters import within
 from bandit_algorithms.reference.sampling import dot, draw, first_largest
 
@@ -28,15 +28,17 @@ class GHP:
         eta: float | None = None,
         alpha: float | None = None,
     ) -> None:
-        # The paper takes the spanner to be the standard basis, as it is in these coordinates.
         spanner = barycentric_spanner(points)
-        self.D, self.in_spanner = spanner.coordinates, np.isin(range(len(spanner.coordinates)), spanner.members)
-        self.n, self.T = n, T = spanner.rank, horizon
-        self.G_hat, self.random = np.zeros(n), np.random.default_rng(seed)
+        n, T = spanner.rank, horizon
+        alpha = 2 * sqrt(log(T / delta) + n / 2 * log(4 * n * T)) if alpha is None else alpha
+        gamma = 3 * n**1.5 * sqrt(log(4 * n * T)) / (2 * sqrt(T)) if gamma is None else gamma
+        self.begin(spanner, T, seed, gamma, gamma / (3 * n**2) if eta is None else eta, alpha)
 
-        self.alpha = 2 * sqrt(log(T / delta) + n / 2 * log(4 * n * T)) if alpha is None else alpha
-        self.gamma = 3 * n**1.5 * sqrt(log(4 * n * T)) / (2 * sqrt(T)) if gamma is None else gamma
-        self.eta = self.gamma / (3 * n**2) if eta is None else eta
+    def begin(self, spanner: Spanner, T: int, seed: int | None, gamma: float, eta: float, alpha: float) -> None:
+        # The paper takes the spanner to be the standard basis, as it is in these coordinates.
+        self.D, self.in_spanner = spanner.coordinates, np.isin(range(len(spanner.coordinates)), spanner.members)
+        self.n = n = spanner.rank
+        self.T, self.gamma, self.eta, self.alpha, self.random = T, gamma, eta, alpha, np.random.default_rng(seed)
         if self.gamma > 1:
             raise Refused(f"γ = {self.gamma:.6g} is above 1, so p would not be a distribution: take a longer horizon")
         self.log_weights = np.full(len(self.D), self.eta * self.alpha * sqrt(T))  # 2
@@ -104,9 +106,9 @@ class GeometricHedge(GHP):
         gamma: float | None = None,
         eta: float | None = None,
     ) -> None:
-        n = barycentric_spanner(points).rank
-        gamma = sqrt(n**3 / horizon) if gamma is None else gamma
-        super().__init__(points, horizon, seed, gamma=gamma, eta=gamma / n**2 if eta is None else eta, alpha=0)
+        spanner = barycentric_spanner(points)
+        gamma = sqrt(spanner.rank**3 / horizon) if gamma is None else gamma
+        self.begin(spanner, horizon, seed, gamma, gamma / spanner.rank**2 if eta is None else eta, alpha=0)
 
 
 class GHP2008(GHP):
@@ -129,12 +131,12 @@ class GHP2008(GHP):
         alpha: float | None = None,
     ) -> None:
         D, T, self.delta = as_points(points), horizon, within("delta", delta, 0, 1, ends=False)
-        D = np.column_stack([D, np.ones(len(D))]) if origin else D
-        n, confidence = barycentric_spanner(D).rank, log(len(D) * log2(max(T, 2)) / delta)
+        spanner = barycentric_spanner(np.column_stack([D, np.ones(len(D))]) if origin else D)
+        n, confidence = spanner.rank, log(len(D) * log2(max(T, 2)) / delta)
         if gamma is None and n**3 > T:
             raise Refused(f"γ is above 1. The least horizon that works is T = {n**3}")
         gamma = within("gamma", sqrt(n**3 / T) if gamma is None else gamma, 0, 1)
         eta = within("eta", 1 / (sqrt(n * T) + 2 * sqrt(confidence)) if eta is None else eta)
         alpha = within("alpha", 2 * sqrt(confidence / n) if alpha is None else alpha)
-        super().__init__(D, T, seed, gamma=gamma, eta=eta, alpha=alpha)
+        self.begin(spanner, T, seed, gamma, eta, alpha)
         self.origin, self.rank = float(origin), n

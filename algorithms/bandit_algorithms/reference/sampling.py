@@ -1,9 +1,8 @@
 """Choosing an action from weights, probabilities or scores."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from bandit_algorithms.decision_sets import Floats
+from bandit_algorithms.decision_sets import Floats, Integers
 
 
 def normalised(log_weights: Floats) -> Floats:
@@ -21,7 +20,7 @@ def draw(probabilities: Floats, random: np.random.Generator) -> int:
     return action
 
 
-def shuffle(items: NDArray[np.int64], random: np.random.Generator) -> None:
+def shuffle(items: Integers, random: np.random.Generator) -> None:
     """Fisher and Yates's method, which compiles far sooner than NumPy's own."""
     for i in range(len(items) - 1, 0, -1):
         j = int(random.random() * (i + 1))

@@ -15,7 +15,19 @@ from bandit_algorithms.reference.convex import PerturbedLeader
 from bandit_algorithms.reference.sampling import shuffle
 
 
-class AwerbuchKleinberg:
+class SpannerMethod:
+    def take_spanner(self, points: ArrayLike) -> int:
+        spanner = barycentric_spanner(points)
+        self.members, self.coordinates, self.rank = np.array(spanner.members), spanner.coordinates, spanner.rank
+        return self.rank
+
+    def follow_leader(self, horizon: int, seed: int | None, epsilon: float | None, rate: float) -> None:
+        """By default ε = √(rate/dT)."""
+        self.epsilon = sqrt(rate / (self.rank * horizon)) if epsilon is None else epsilon
+        self.leader = PerturbedLeader(self.coordinates, horizon, seed, epsilon=self.epsilon)
+
+
+class AwerbuchKleinberg(SpannerMethod):
     """In each phase, play each member of the spanner once, at random times, and otherwise the leader's point.
 
     By default a phase has τ = ⌈∛(dT)⌉ rounds, and ε = √(τ/dT).
@@ -30,13 +42,10 @@ class AwerbuchKleinberg:
         tau: int | None = None,
         epsilon: float | None = None,
     ) -> None:
-        spanner = barycentric_spanner(points)
-        self.members, self.rank, T = np.array(spanner.members), spanner.rank, horizon
-        self.tau = max(self.rank, ceil(cbrt(self.rank * T) - 1e-9)) if tau is None else count("tau", tau)
-        within("tau", self.tau, self.rank, max(T, self.rank))
-        self.epsilon = sqrt(self.tau / (self.rank * T)) if epsilon is None else epsilon
-        self.leader = PerturbedLeader(spanner.coordinates, T, seed, epsilon=self.epsilon)
-        self.schedule, self.estimate = np.arange(self.tau), np.zeros(self.rank)
+        d = self.take_spanner(points)
+        self.tau = max(d, ceil(cbrt(d * horizon) - 1e-9)) if tau is None else count("tau", tau)
+        self.follow_leader(horizon, seed, epsilon, within("tau", self.tau, d, max(horizon, d)))
+        self.schedule, self.estimate = np.arange(self.tau), np.zeros(d)
         """A round whose entry is j < d plays the j-th member."""
         self.begin_phase()
 
@@ -57,7 +66,7 @@ class AwerbuchKleinberg:
             self.begin_phase()
 
 
-class DaniHayes:
+class DaniHayes(SpannerMethod):
     """With probability γ, play a random member of the spanner, and estimate its gain as d·gain/γ and the others' as 0.
 
     Otherwise play the leader's point, and learn nothing. By default γ = d·∛(4/T) and ε = √(γ/dT).
@@ -72,11 +81,9 @@ class DaniHayes:
         gamma: float | None = None,
         epsilon: float | None = None,
     ) -> None:
-        spanner = barycentric_spanner(points)
-        self.members, self.rank, T = np.array(spanner.members), spanner.rank, horizon
-        self.gamma = within("gamma", min(1, self.rank * cbrt(4 / T)) if gamma is None else gamma, 0, 1)
-        self.epsilon = sqrt(self.gamma / (self.rank * T)) if epsilon is None else epsilon
-        self.leader = PerturbedLeader(spanner.coordinates, T, seed, epsilon=self.epsilon)
+        d = self.take_spanner(points)
+        self.gamma = within("gamma", min(1, d * cbrt(4 / horizon)) if gamma is None else gamma, 0, 1)
+        self.follow_leader(horizon, seed, epsilon, self.gamma)
         self.exploring, self.j = False, 0
 
     def select(self) -> int:

@@ -104,7 +104,7 @@ def test_a_weight_that_has_underflowed_comes_back():
 def test_rescaling_one_game_changes_no_bit_of_the_games_beside_it():
     def first_game(others_gain):
         learner = Exp3(7, gamma=0.3, eta=0.4)
-        state, round, seen = learner.start(), Round.over(np.zeros((1, 7))), []
+        state, round, seen = learner.start(None), Round.over(np.zeros((1, 7))), []
         for t in range(200):
             round.actions[:], round.gains[:] = t % 7, [0.01 * (t % 5), *np.linspace(0, others_gain, 7)]
             Exp3.learn(state, round)

@@ -10,7 +10,7 @@ from verify.maths.grammar import parse_given
 from verify.maths.printing import to_text
 from verify.maths.terms import Apply, Definition, Entry, Expression, Number, Variable
 from verify.maths.walking import map_children
-from verify.trials.options import exact, game_constants
+from verify.trials.options import exact, game_constants, tied_constants
 
 _IN_GAINS = ("sigma", "mu", "beta", "G")
 """The constants of a game that grow with its gains."""
@@ -30,8 +30,7 @@ def with_own_constants(statement: TrialStatement, named: TrialStatement) -> Tria
     """A catalogue's parameter follows the user's game, or else the learner's option of the same name."""
     (low, high), options = statement.gains, (statement.subject or Subject("")).options
     # A reward in a range is subgaussian, with half its width for σ.
-    old, new = game_constants(named), {"sigma": (high - low) / 2} | game_constants(statement)
-    tied = [name for name, value in named.parameters.items() if old.get(name) == value]
+    tied, new = tied_constants(named), {"sigma": (high - low) / 2} | game_constants(statement)
     if lacking := [name for name in tied if name not in new]:
         raise BadInput(f"this bound uses {lacking[0]}, which the game that you name does not have")
     values = {name: new[name] / (_scale(statement, named) if name in _IN_GAINS else 1) for name in tied}

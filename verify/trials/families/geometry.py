@@ -5,11 +5,11 @@ from decimal import ROUND_DOWN, Context
 from fractions import Fraction
 from typing import NamedTuple
 
-from verify.checker.curves import gain_span, root_above, steepness
-from verify.checker.rules import dot
+from verify.checker.curves import FLAT, gain_span, root_above, steepness
+from verify.checker.rules import dot, moves
 from verify.claims.adversary import Curve
 from verify.claims.errors import BadInput
-from verify.claims.games import Ball, Box, ConvexSet, Simplex, Vector
+from verify.claims.games import Ball, Box, ConvexSet, Game, Simplex, Vector
 from verify.claims.trials import TrialStatement
 
 _SHORT = Context(prec=4, rounding=ROUND_DOWN)
@@ -74,6 +74,11 @@ def needs(body: ConvexSet, curve: Curve) -> tuple[Fraction, Fraction]:
     """The width of the range and the length of the gradient that the checker derives for a loss."""
     least, most = gain_span(body, zeros(body.dimension), curve)
     return most - least, steepness(body, zeros(body.dimension), curve)
+
+
+def steepest_gradient(game: Game) -> Fraction:
+    rounds = {move for phase in game.adversary.phases for move in moves(phase, FLAT)}
+    return max(steepness(game.decisions, *move) for move in rounds)
 
 
 def least_bowl(statement: TrialStatement | Limits, bottom: Vector) -> Curve:

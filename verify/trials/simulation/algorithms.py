@@ -1,4 +1,4 @@
-"""The names that `simulate` knows, and how the learners with a faster form are fitted to a table of gains."""
+"""The names that `simulate` knows, and how those in `bandit_algorithms.learners` are fitted to a table of gains."""
 
 import re
 from collections.abc import Callable
@@ -10,9 +10,10 @@ from typing import Any
 import numpy as np
 
 from bandit_algorithms import learners
+from bandit_algorithms.decision_sets import Floats
 from bandit_algorithms.learners import Learner
-from bandit_algorithms.learners.learner import Floats
-from bandit_algorithms.learners.regions import Region
+from bandit_algorithms.reference.domains import Domain, simplex
+from bandit_algorithms.reference.hulls import Hull
 from bandit_algorithms.reference.names import REFERENCES
 from verify.claims.errors import BadInput
 from verify.trials.simulation.scaled_gains import ScaledGains
@@ -39,8 +40,8 @@ def _on_points(kind: Callable[..., Learner], scaled: ScaledGains, horizon: int, 
     return kind(points, horizon, **parameters), gains
 
 
-def _region(scaled: ScaledGains) -> Region:
-    return learners.simplex(scaled.gains.shape[1]) if scaled.points is None else learners.hull(scaled.points)
+def _domain(scaled: ScaledGains) -> Domain:
+    return simplex(scaled.gains.shape[1]) if scaled.points is None else Hull(scaled.points)
 
 
 def _longest(gains: Floats, norm: int) -> float:
@@ -54,12 +55,12 @@ def _perturbed_leader(scaled: ScaledGains, horizon: int, **parameters: Any) -> F
 
 def _gradient_descent(scaled: ScaledGains, horizon: int, **parameters: Any) -> Fitted:
     gains = scaled.gains
-    return learners.GradientDescent(_region(scaled), horizon, gradient=_longest(gains, 2), **parameters), gains
+    return learners.GradientDescent(_domain(scaled), horizon, gradient=_longest(gains, 2), **parameters), gains
 
 
 def _one_point(scaled: ScaledGains, horizon: int, **parameters: Any) -> Fitted:
     largest = max(abs(scaled.lowest), abs(scaled.lowest + 1))
-    return learners.BanditGradientDescent(_region(scaled), horizon, largest_gain=largest, **parameters), scaled.gains
+    return learners.BanditGradientDescent(_domain(scaled), horizon, largest_gain=largest, **parameters), scaled.gains
 
 
 ALGORITHMS = {

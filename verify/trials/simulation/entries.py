@@ -14,15 +14,14 @@ from bandit_algorithms.decision_sets import Refused
 from bandit_algorithms.rationals import identity
 from bandit_algorithms.reference.names import REFERENCES
 from verify.checker.bounds import terms_of
-from verify.checker.curves import FLAT, steepness
 from verify.checker.games import check_game, is_fixed
-from verify.checker.rules import moves
 from verify.claims.adversary import Adversary, Phase
 from verify.claims.errors import BadInput, Rejected, located
 from verify.claims.games import Arms, ConvexSet, Game, Points, action_count
 from verify.claims.trials import TrialStatement
 from verify.support.progress import say
-from verify.trials.options import game_constants
+from verify.trials.families.geometry import steepest_gradient
+from verify.trials.options import game_constants, tied_constants
 from verify.trials.simulation.algorithms import ALGORITHMS
 from verify.trials.simulation.chosen_game import ChosenGame
 from verify.trials.simulation.game import Match
@@ -64,17 +63,21 @@ def tunable_parameters(name: str) -> list[str]:
     return [each.name for each in parameters if each.kind == each.KEYWORD_ONLY and each.name != "delta"]
 
 
+def _is_random(name: str) -> bool:
+    return "seed" in parameters_of(REFERENCES[name].load())
+
+
 def enter(name: str, chosen: ChosenGame, delta: float, given: Mapping[str, float], theorems: Theorems) -> Entry:
     """A learner that plays eight trials at once does so wherever it can. Its reference plays every other game."""
     own = {key: value for key, value in given.items() if key in tunable_parameters(name)}
     with located(name), located("", Refused):
-        if name in ALGORITHMS and chosen.is_cycle:
-            return _in_lanes(name, chosen, delta, own)
-        game = chosen.game
-        is_direct = isinstance(game.decisions, Arms) and not (game.noise or game.delay or game.dynamic)
-        if name in ALGORITHMS and REFERENCES[name].plays == "arms" and is_direct:
+        if name in ALGORITHMS and (chosen.is_cycle or (REFERENCES[name].plays == "arms" and _is_direct(chosen.game))):
             return _in_lanes(name, chosen, delta, own)
         return _as_reference(name, chosen, delta, own, theorems(REFERENCES[name].claim))
+
+
+def _is_direct(game: Game) -> bool:
+    return isinstance(game.decisions, Arms) and not (game.noise or game.delay or game.dynamic)
 
 
 def _in_lanes(name: str, chosen: ChosenGame, delta: float, own: Mapping[str, float]) -> Entry:
@@ -87,7 +90,7 @@ def _in_lanes(name: str, chosen: ChosenGame, delta: float, own: Mapping[str, flo
     elif learner.outside_theorem:
         promise = f"The bound does not cover this game: {learner.outside_theorem}."
     else:
-        promise = _promise(bound >= horizon, algorithm.failure * delta, is_random=bool(learner.draws_a_round))
+        promise = _promise(bound >= horizon, algorithm.failure * delta, is_random=_is_random(name))
     if chosen.is_cycle:
         match = Match(learner, repeating(vectors[:horizon]), horizon)
     else:
@@ -101,7 +104,7 @@ def _as_reference(
     game, kind = chosen.game, REFERENCES[name].load()
     facts: dict[str, Any] = {"delta": delta, "sigma": float(game.noise or _SIGMA_IN_RANGE)}
     facts["switches"] = chosen.statement.switches
-    facts["gradient"] = float(_steepest(game)) if "gradient" in parameters_of(kind) else None
+    facts["gradient"] = float(steepest_gradient(game) or 1) if "gradient" in parameters_of(kind) else None
     keywords = {key: value for key, value in facts.items() if key in parameters_of(kind) and value is not None}
     match = ReferenceMatch(kind, game, keywords | dict(own))
     learner = match.start(0).learner
@@ -109,12 +112,12 @@ def _as_reference(
     if theorem:
         stated = _for_this_game(theorem, chosen, tuned | dict(own) | {"delta": delta})
         rank = getattr(learner, "rank", 0)
-        bound, promise = _from_theorem(stated, chosen, rank, is_random="seed" in parameters_of(kind))
+        bound, promise = _from_theorem(stated, chosen, rank, is_random=_is_random(name))
     elif hasattr(learner, "bound") and not (game.noise or game.delay or game.dynamic):
         bound, promise = learner.bound, _promise(learner.bound >= game.horizon, 0, is_random=False)
     else:
         bound, promise = None, "It has no bound for this game."
-    allowed = theorem.parameters.keys() - _of_the_game(theorem) if theorem else set()
+    allowed = theorem.parameters.keys() - tied_constants(theorem) if theorem else set()
     promise = _NOT_TUNED if own.keys() - allowed and bound is not None else promise
     return Entry(match, chosen.unit, Outcome(name, [], tuned | dict(own), bound and chosen.unit * bound, promise))
 
@@ -157,18 +160,14 @@ def _for_this_game(theorem: TrialStatement, chosen: ChosenGame, values: Mapping[
     if theorem.switches is not None:
         changes["switches"] = played.switches or theorem.switches
     if isinstance(game.decisions, ConvexSet) and "G" in theorem.parameters:
-        changes["gradient"] = _steepest(game)
+        changes["gradient"] = steepest_gradient(game) or Fraction(1)
     if not isinstance(game.decisions, Arms):
         changes["bernoulli"] = played.bernoulli
         changes["gains"] = min(theorem.gains[0], played.gains[0]), max(theorem.gains[1], played.gains[1])
     statement = replace_fields(theorem, **changes)
     numbers = {key: Fraction(repr(float(value))) for key, value in values.items()}
-    numbers |= {key: ({"sigma": _SIGMA_IN_RANGE} | game_constants(statement))[key] for key in _of_the_game(theorem)}
+    numbers |= {key: ({"sigma": _SIGMA_IN_RANGE} | game_constants(statement))[key] for key in tied_constants(theorem)}
     return replace_fields(statement, parameters={key: numbers.get(key, x) for key, x in theorem.parameters.items()})
-
-
-def _of_the_game(theorem: TrialStatement) -> list[str]:
-    return [key for key, value in game_constants(theorem).items() if theorem.parameters.get(key) == value]
 
 
 def _check_kind(theorem: TrialStatement, game: Game) -> None:
@@ -179,11 +178,6 @@ def _check_kind(theorem: TrialStatement, game: Game) -> None:
     ):
         if differs:
             raise Rejected(reason)
-
-
-def _steepest(game: Game) -> Fraction:
-    rounds = {move for phase in game.adversary.phases for move in moves(phase, FLAT)}
-    return max(steepness(game.decisions, *move) for move in rounds) or Fraction(1)
 
 
 def _promise(is_vacuous: bool, failure: float, *, is_random: bool) -> str:

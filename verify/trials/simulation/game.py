@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bandit_algorithms.compiled import compiled
+from bandit_algorithms.decision_sets import Floats, Integers
 from bandit_algorithms.learners.lanes import WIDTH, aligned, as_lanes, do_not_unroll, every_lane, with_lane
-from bandit_algorithms.learners.learner import Floats, Integers, Learner, Round, gain_of, part
+from bandit_algorithms.learners.learner import Learner, Round, gain_of, part
 from bandit_algorithms.learners.weights import ExponentialWeights
-from verify.trials.simulation.script import CYCLE, FREQUENCY, LAST_ACTION, RANDOM, Script
+from verify.trials.simulation.script import CYCLE, PROBABILITY, RANDOM, Script, adaptive_choice, kahan_sum
 
 MOST_ROUNDS_A_CALL = 32_003
 """Not a power of two, or the games' random numbers would compete for the same cache lines."""
@@ -45,15 +46,10 @@ def _pick_rows(phase: Any, turn: int, now: int, score: Score, p: Floats, luck: F
     elif phase.pick == RANDOM:
         for game in range(len(luck)):
             rows[game] = first + int(luck[game, 0] * phase.rows)
-    elif phase.pick == LAST_ACTION:
-        for game in range(len(luck)):
-            rows[game] = first + int(score.last_action[game]) % phase.rows
-    elif phase.pick == FREQUENCY:
-        for game in range(len(luck)):
-            rows[game] = first + (score.plays[game, phase.watch] * phase.denominator >= phase.numerator * now)
     else:
         for game in range(len(luck)):
-            rows[game] = first + (p[phase.place + game] >= phase.numerator / phase.denominator)
+            shown = p[phase.place + game] if phase.pick == PROBABILITY else 0.0
+            rows[game] = first + adaptive_choice(phase, int(score.last_action[game]), score.plays[game], now, shown)
 
 
 @part
@@ -93,9 +89,7 @@ def _keep_score(score: Score, round: Round, coins: bool) -> None:
             score.paid[game, arm] += round.vectors[row, arm]
     as_lanes(score.last_action)[0] = as_lanes(round.actions)[0]
     earned, lost = as_lanes(score.earned), as_lanes(score.lost_to_rounding)
-    owed = as_lanes(round.gains)[0] + lost[0]  # Kahan's summation.
-    total = earned[0] + owed
-    earned[0], lost[0] = total, owed - (total - earned[0])
+    earned[0], lost[0] = kahan_sum(earned[0], lost[0], as_lanes(round.gains)[0])
 
 
 @part
@@ -108,7 +102,7 @@ def _keep_score_in_means(score: Score, round: Round, points: Floats, phase: Any,
 
 @cache
 def _game_loop(choose: Any, learn: Any) -> Callable[..., None]:
-    @compiled(_nrt=False)
+    @compiled(_nrt=learn.targetoptions["_nrt"])
     def play(
         state: Any,
         points: Floats,
@@ -169,11 +163,11 @@ class Match:
 
     def _together(self, seeds: Sequence[int], played: Callable[[int], None]) -> list[float]:
         learner, script, games = self.learner, self.script, len(seeds)
-        state, score = learner.start(specialised=True), self._no_score(games)
+        own = [np.random.default_rng(seed) for seed in seeds]
+        state, score = learner.start(own[0], specialised=True), self._no_score(games)
         p = learner.weights_in(state).p.reshape(-1) if isinstance(learner, ExponentialWeights) else np.zeros(0)
         round = Round.over(aligned(np.vstack([script.vectors, np.zeros((WIDTH, learner.dimension))])))
         means = None if self.against is None else Round.over(round.vectors)._replace(actions=round.actions)
-        own = [np.random.default_rng(seed) for seed in seeds]
         others = [random.spawn(1)[0] for random in own] if script.draws_a_round else []
 
         stride = self._rounds_a_call()
@@ -183,7 +177,7 @@ class Match:
         for done in range(0, self.horizon, stride):
             rounds = min(stride, self.horizon - done)
             for game, random in enumerate(own):
-                learner.draw(random, draws[game, :rounds])
+                random.random(out=draws[game, :rounds])
             for game, random in enumerate(others):
                 random.random(out=luck[game, :rounds])
             play(state, points, p, script.phases, round, means, score, draws, luck, rounds)
@@ -213,9 +207,6 @@ class Match:
 
     def _regret(self, score: Score, game: int) -> float:
         total = np.ascontiguousarray(self.script.vectors.T * score.uses[game, :-WIDTH]).sum(axis=1) + score.paid[game]
-        best = (
-            self.learner.best_gain(total)
-            if self.against is None
-            else self.learner.gains_of_actions(total)[self.against]
-        )
+        learner = self.learner
+        best = learner.best_gain(total) if self.against is None else learner.gains_of_actions(total)[self.against]
         return float(best - score.earned[game])

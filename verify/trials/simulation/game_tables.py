@@ -7,21 +7,46 @@ from math import inf
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from bandit_algorithms.decision_sets import Floats, Refused
+from bandit_algorithms.decision_sets import Floats, Integers, Refused
 from bandit_algorithms.reference import domains
+from bandit_algorithms.reference.hulls import Hull
 from verify.checker.rules import curved_gain, moves, with_comparators
 from verify.claims.adversary import Curve
-from verify.claims.games import Arms, Ball, Box, Contexts, Game, Points, Simplex, Space, action_count, dimension_of
+from verify.claims.games import (
+    Arms,
+    Ball,
+    Box,
+    Contexts,
+    DecisionSet,
+    Game,
+    Points,
+    Simplex,
+    Space,
+    action_count,
+    dimension_of,
+)
 from verify.trials.simulation.scaled_gains import MAX_DIMENSION, MAX_GAINS
 from verify.trials.simulation.script import Script, script_of
-
-Integers = NDArray[np.int64]
 
 
 def parameters_of(function: Any) -> list[str]:
     return [name for name in inspect.signature(function).parameters if name != "self"]
+
+
+def domain_of(decisions: DecisionSet) -> domains.Domain:
+    match decisions:
+        case Ball(dimension, radius):
+            return domains.ball(dimension, float(radius))
+        case Box(dimension, low, high):
+            return domains.box(dimension, float(low), float(high))
+        case Simplex(dimension) | Arms(dimension):
+            return domains.simplex(dimension)
+        case Space(dimension):
+            return domains.space(dimension)
+        case Points(points):
+            return Hull(np.array(points, dtype=float))
+    raise Refused("it plays on a fixed convex set, and cannot use contexts")
 
 
 @dataclass(frozen=True)
@@ -70,20 +95,7 @@ class GameTables:
 
     @cached_property
     def domain(self) -> domains.Domain:
-        match self.game.decisions:
-            case Ball(dimension, radius):
-                return domains.ball(dimension, float(radius))
-            case Box(dimension, low, high):
-                return domains.box(dimension, float(low), float(high))
-            case Simplex(dimension) | Arms(dimension):
-                return domains.simplex(dimension)
-            case Space(dimension):
-                return domains.space(dimension)
-            case Points():
-                from bandit_algorithms.reference.hulls import Hull
-
-                return Hull(self.points)
-        raise Refused("it plays on a fixed convex set, and cannot use contexts")
+        return domain_of(self.game.decisions)
 
     @cached_property
     def means(self) -> Floats:

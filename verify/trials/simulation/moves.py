@@ -12,7 +12,7 @@ import numpy as np
 from bandit_algorithms.decision_sets import Floats
 from bandit_algorithms.reference.sampling import dot
 from verify.trials.simulation.game_tables import GameTables
-from verify.trials.simulation.script import CYCLE, FREQUENCY, LAST_ACTION, RANDOM
+from verify.trials.simulation.script import CYCLE, PROBABILITY, RANDOM, adaptive_choice, kahan_sum
 
 
 class ShownProbabilities:
@@ -59,25 +59,21 @@ class Moves:
             choice, self.turn = self.turn, self.turn + 1 if self.turn + 1 < rows else 0
         elif pick == RANDOM:
             choice = int(self.random.random() * rows)
-        elif pick == LAST_ACTION:
-            choice = self.last_action % rows
-        elif pick == FREQUENCY:
-            choice = int(self.plays[phase["watch"]] * phase["denominator"] >= phase["numerator"] * self.t)
         else:
-            probability = self.probabilities.of(learner, phase["watch"], self.K)
-            choice = int(probability >= phase["numerator"] / phase["denominator"])
+            shown = self.probabilities.of(learner, phase["watch"], self.K) if pick == PROBABILITY else 0.0
+            choice = adaptive_choice(phase, self.last_action, self.plays, self.t, shown)
         self.row, self.scored = first + choice, first + (rows if self.in_means and pick == RANDOM else choice)
         self.t, self.rounds_left = self.t + 1, self.rounds_left - 1
 
     def earn(self, gain: float) -> None:
-        owed = gain + self.lost_to_rounding  # Kahan's summation.
-        total = self.earned + owed
-        self.earned, self.lost_to_rounding = total, owed - (total - self.earned)
+        self.earned, self.lost_to_rounding = kahan_sum(self.earned, self.lost_to_rounding, gain)
 
     def toss(self, mean: float) -> float:
         return self.high if self.low + (self.high - self.low) * self.random.random() < mean else self.low
 
-    def noisy(self, mean: float) -> float:
+    def observed(self, mean: float) -> float:
+        if self.bernoulli:
+            return self.toss(mean)
         return mean + self.noise * self.random.standard_normal() if self.noise else mean
 
 
@@ -95,8 +91,7 @@ class ArmMoves(Moves):
             self.toss_all(action)
             return float(self.paid[action])
         self.score(action)
-        mean = self.means[self.row, action]
-        return self.toss(mean) if self.bernoulli else self.noisy(mean)
+        return self.observed(self.means[self.row, action])
 
     def reveal(self, action: int, vector: Floats) -> None:
         if self.bernoulli and self.coins_count:
@@ -106,8 +101,7 @@ class ArmMoves(Moves):
             return
         self.score(action)
         for i in range(len(vector)):
-            mean = self.vectors[self.row, i] if self.shows_rows else self.means[self.row, i]
-            vector[i] = self.toss(mean) if self.bernoulli else self.noisy(mean)
+            vector[i] = self.observed(self.vectors[self.row, i] if self.shows_rows else self.means[self.row, i])
 
     def admit(self, action: int) -> int:
         """Compiled code checks no index."""
@@ -159,8 +153,7 @@ class ConvexMoves(Moves):
         self.is_curved, self.highest = len(self.pieces) > 0, 0
 
     def pay(self, x: Floats) -> float:
-        mean = min(max(self.offset + self.score(x), self.low), self.high)
-        return self.toss(mean) if self.bernoulli else self.noisy(mean)
+        return self.observed(min(max(self.offset + self.score(x), self.low), self.high))
 
     def reveal(self, x: Floats, gradient: Floats) -> None:
         self.score(x)
@@ -170,7 +163,7 @@ class ConvexMoves(Moves):
         for i in range(len(x) if self.is_curved else 0):
             gradient[i] -= self.pieces[self.highest, i] + 2 * self.weights[row, i] * (x[i] - self.centres[row, i])
         for i in range(len(x) if self.bernoulli or self.noise else 0):
-            gradient[i] = self.toss(gradient[i]) if self.bernoulli else self.noisy(gradient[i])
+            gradient[i] = self.observed(gradient[i])
 
     def score(self, x: Floats) -> float:
         gain = dot(x, self.vectors[self.row]) - (self.curve(x) if self.is_curved else 0.0)

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from bandit_algorithms.reference.names import REFERENCES
-from verify.checker.curves import FLAT, comparator_norm, steepness
+from verify.checker.curves import comparator_norm
 from verify.checker.games import MAX_REGRET_IN_SPACE
-from verify.checker.rules import moves
 from verify.claims.errors import BadInput, located
-from verify.claims.games import Arms, Ball, DecisionSet, Game, Points, Simplex, Space
+from verify.claims.games import Arms, Game, Points, Space
 from verify.support.effort import Effort
+from verify.trials.families.geometry import steepest_gradient
 
 if TYPE_CHECKING:
     from bandit_algorithms.learners import Learner
@@ -36,11 +36,18 @@ class Simulated:
 
     def learner_for(self, game: Game) -> "Learner":
         from bandit_algorithms import learners
+        from verify.trials.simulation.game_tables import domain_of
 
+        if not isinstance(kind := getattr(learners, self.name, None), type):
+            raise BadInput(f"there is no learner {self.name!r:.60}. The references are {', '.join(REFERENCES)}")
         keywords = dict(self.keywords)
-        if isinstance(game.decisions, Points) and game.decisions.copies:
-            keywords["copies"] = game.decisions.copies
-        kind, decisions = getattr(learners, self.name), _in_floats(game.decisions)
+        match game.decisions:
+            case Arms(count):
+                decisions: Any = count
+            case Points(decisions, copies):
+                keywords |= {"copies": copies} if copies else {}
+            case _:
+                decisions = domain_of(game.decisions)
         learner: Learner = kind(decisions, game.horizon, **keywords)
         if self.times:
             changed = {name: value * self.times.get(name, 1) for name, value in learner.parameters.items()}
@@ -61,7 +68,8 @@ class SimulatedReference:
         with located("", Refused):
             regrets = play_trials(self.match(game), seeds, jobs=effort.jobs, scheduler=effort.scheduler)
         if isinstance(game.decisions, Space):
-            ceiling = _ceiling(game)
+            # For the least limit on gradients that allows this game.
+            ceiling = float(MAX_REGRET_IN_SPACE * game.horizon * steepest_gradient(game) * (1 + comparator_norm(game)))
             return [0.0 if regret < 0 else min(regret, ceiling) for regret in regrets]
         return regrets
 
@@ -86,25 +94,3 @@ def simulated(
     if isinstance(name, str) and name not in REFERENCES:
         return Simulated(name, times or {}, keywords)
     return SimulatedReference(name, times or {}, keywords)
-
-
-def _ceiling(game: Game) -> float:
-    """The most that a regret in space counts as, for the least limit on gradients that allows this game."""
-    rounds = [move for phase in game.adversary.phases for move in moves(phase, FLAT)]
-    gradient = max(steepness(game.decisions, *move) for move in rounds)
-    return float(MAX_REGRET_IN_SPACE * game.horizon * gradient * (1 + comparator_norm(game)))
-
-
-def _in_floats(decisions: DecisionSet) -> Any:
-    from bandit_algorithms.learners import ball, simplex
-
-    match decisions:
-        case Arms(count):
-            return count
-        case Points(points):
-            return points
-        case Ball(dimension, radius):
-            return ball(dimension, float(radius))
-        case Simplex(dimension):
-            return simplex(dimension)
-    raise BadInput("our learners do not play on a box")

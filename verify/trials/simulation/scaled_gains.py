@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bandit_algorithms.learners.learner import ROUNDING, Floats
+from bandit_algorithms.decision_sets import Floats
+from bandit_algorithms.learners.learner import ROUNDING
 from verify.claims.errors import BadInput
 from verify.trials.simulation.tables import Numbers, Source, read_numbers
 

@@ -1,4 +1,4 @@
-"""An adversary as arrays, for the compiled game."""
+"""An adversary as arrays, and the rules by which it watches the learner, for both compiled games."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bandit_algorithms.learners.learner import Floats, Learner
+from bandit_algorithms.decision_sets import Floats, Integers
+from bandit_algorithms.learners.learner import Learner
 from bandit_algorithms.learners.weights import ExponentialWeights
 from verify.checker.rules import OBLIVIOUS_PICKS, mean_row
 from verify.claims.adversary import Adversary, Phase
@@ -27,15 +28,29 @@ class Script(NamedTuple):
     draws_a_round: int
 
 
+def adaptive_choice(phase: Any, last_action: int, plays: Integers, t: int, probability: float) -> int:
+    """Which of the phase's rows comes after t rounds. The probability is that of the action which it watches."""
+    if phase["pick"] == LAST_ACTION:
+        return int(last_action % phase["rows"])
+    if phase["pick"] == FREQUENCY:
+        return int(plays[phase["watch"]] * phase["denominator"] >= phase["numerator"] * t)
+    return int(probability >= phase["numerator"] / phase["denominator"])
+
+
+def kahan_sum(total: Any, lost_to_rounding: Any, gain: Any) -> tuple[Any, Any]:
+    """Both after one more gain, as floats or as lanes."""
+    owed = gain + lost_to_rounding
+    after = total + owed
+    return after, owed - (after - total)
+
+
 def repeating(vectors: Floats) -> Script:
     """The rows in a cycle."""
     phase = (CYCLE, 0, len(vectors), FOREVER, False, 0, 0, 0, 1)
     return Script(np.array([phase], _PHASE), np.ascontiguousarray(vectors, dtype=float), 0)
 
 
-def script_of(
-    adversary: Adversary, dimension: int, actions: int, place_of: Callable[[int], int] = lambda action: 0
-) -> Script:
+def script_of(adversary: Adversary, dimension: int, actions: int, place_of: Callable[[int], int] = int) -> Script:
     """Compiled code checks no index, so whatever could lead it out of an array is refused here."""
     if not adversary.phases:
         raise BadInput("the adversary has no phases")
@@ -59,9 +74,7 @@ def script_for(adversary: Adversary, learner: Learner) -> Script:
             raise BadInput(f"phase {number} of the adversary has Bernoulli gains, which only arms can have")
         if phase.pick == "probability" and not isinstance(learner, ExponentialWeights):
             raise BadInput(f"phase {number} of the adversary watches probabilities, which this learner does not show")
-    if isinstance(learner, ExponentialWeights):
-        return script_of(adversary, learner.dimension, learner.actions, learner.place_of)
-    return script_of(adversary, learner.dimension, learner.actions)
+    return script_of(adversary, learner.dimension, learner.actions, getattr(learner, "place_of", int))
 
 
 def _fault_in(phase: Phase, dimension: int, actions: int) -> str:
