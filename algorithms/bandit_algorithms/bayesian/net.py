@@ -1,8 +1,9 @@
 """A 1/√T-net of a convex body. It is never listed, so T may be huge."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import cache
 from itertools import product
 
 import numpy as np
@@ -13,6 +14,7 @@ from bandit_algorithms.bayesian.minimiser import float_minimiser
 from bandit_algorithms.convex.bodies import Body, Box, Ellipsoid, Polytope, pull_inside
 from bandit_algorithms.convex.functions import Function
 from bandit_algorithms.rationals import Point, identity, minus
+from bandit_algorithms.reference.hulls import Hull, onto_hull
 
 Total = Sequence[tuple[int | Fraction, Function]]
 """A cumulative loss: each function with its number of rounds."""
@@ -116,16 +118,19 @@ def _project(body: Body, points: Array) -> Array:
     """The nearest points of the body. Projecting brings a point nearer to all of the body, so a net stays one."""
     if isinstance(body, Ellipsoid):
         return _project_onto_ellipsoid(body, points)
-    from bandit_algorithms.compiled import compiled
-    from bandit_algorithms.reference.hulls import Hull, onto_hull
-
     assert isinstance(body, Polytope)
     facets = as_array([(*facet.slope, facet.offset) for facet in body.facets], False)
     hull, nearest = Hull(as_array(body.vertices, False)), points.copy()
-    project = compiled(onto_hull)
     for row in np.flatnonzero((points @ facets[:, :-1].T + facets[:, -1]).max(axis=1) > 0):
-        project(hull.vertices, hull.radius, nearest[row])
+        _compiled_projection()(hull.vertices, hull.radius, nearest[row])
     return nearest
+
+
+@cache
+def _compiled_projection() -> Callable[[Array, float, Array], None]:
+    from bandit_algorithms.compiled import compiled
+
+    return compiled(onto_hull)
 
 
 def _project_onto_ellipsoid(body: Ellipsoid, points: Array) -> Array:

@@ -142,6 +142,8 @@ def _affine_minimum(points: Floats) -> Floats:
             for k in range(1, size):
                 system[j, k] += edge * (points[k, i] - points[0, i])
     for pivot in range(1, size):
+        if not system[pivot, pivot]:
+            return np.full(size, np.nan)
         for j in range(1, size):
             factor = system[j, pivot] / system[pivot, pivot]
             for k in range(size if j != pivot else 0):
