@@ -15,6 +15,8 @@ from bandit_algorithms.rationals import Point
 Integers = NDArray[np.int64]
 
 LARGEST_ROW, SQUARES, ROOT, SUM, MAXIMUM = range(5)
+MOST_TRIES = 200
+"""Of any search along a line."""
 
 
 class Program(NamedTuple):
@@ -78,7 +80,7 @@ def point_at(origin: Point, offset: Floats) -> Point:
     return tuple(a + Fraction(float(b)) for a, b in zip(origin, offset, strict=True))
 
 
-@compiled(inline="always")
+@compiled(forceinline=True, _nrt=False)
 def on_line(
     steps: Integers, base: Floats, rate: Floats, s: float, stack: Floats, divisor: float, divisor_rate: float
 ) -> tuple[float, float]:
@@ -129,3 +131,27 @@ def _along_many(slopes: Floats, offsets: Floats, steps: Integers, points: Floats
             base[row], rate[row] = value, slope
         found[0, i], found[1, i] = on_line(steps, base, rate, 0.0, stack, 1.0, 0.0)
     return found
+
+
+@compiled(forceinline=True, _nrt=False)
+def move_along_chord(
+    steps: Integers, base: Floats, rate: Floats, low: float, high: float, stack: Floats, divisor: float, rise: float
+) -> float:
+    """A uniform s from low to high at which `on_line` is not positive, as at 0. The rows in `base` are moved there.
+
+    It draws until it hits. A tangent at a miss shortens the interval, and cuts none of the chord off.
+    """
+    for _ in range(MOST_TRIES):
+        s = low + (high - low) * np.random.random()
+        if divisor + s * rise <= 0:
+            continue
+        value, slope = on_line(steps, base, rate, s, stack, divisor + s * rise, rise)
+        if value <= 0:
+            for row in range(len(base)):
+                base[row] += s * rate[row]
+            return s
+        if s > 0:
+            high = max(0.0, min(s, s - value / slope))
+        else:
+            low = min(0.0, max(s, s - value / slope))
+    return 0.0

@@ -14,7 +14,15 @@ import numpy as np
 from bandit_algorithms.compiled import compiled
 from bandit_algorithms.convex.bodies import Region
 from bandit_algorithms.convex.functions import Function
-from bandit_algorithms.convex.programs import Integers, flatten, flatten_sublevel, offset_from, on_line
+from bandit_algorithms.convex.programs import (
+    MOST_TRIES,
+    Integers,
+    flatten,
+    flatten_sublevel,
+    move_along_chord,
+    offset_from,
+    on_line,
+)
 from bandit_algorithms.decision_sets import Floats
 from bandit_algorithms.exploration.sampled import NotMixed
 from bandit_algorithms.rationals import Point
@@ -30,7 +38,6 @@ MOST_MOVES = 32
 """Of a walker in an epoch, times the square of the dimension."""
 WIDTH = 64.0
 """Of the interval in which a move is sought, in the frame's units."""
-MOST_TRIES = 200
 
 
 @dataclass(frozen=True)
@@ -137,7 +144,7 @@ def _correlation(first: Floats, second: Floats) -> float:
 
 @compiled
 def _walk(steps: Integers, rows: Floats, rates: Floats, walkers: Floats, axes: Floats, moves: int, seed: int) -> None:
-    """Slice sampling along each axis in turn. A tangent at a miss cuts none of the chord off."""
+    """Slice sampling along each axis in turn."""
     np.random.seed(seed)
     d, stack = walkers.shape[1], np.empty((len(steps), 2))
     for walker in range(len(walkers)):
@@ -150,21 +157,9 @@ def _walk(steps: Integers, rows: Floats, rates: Floats, walkers: Floats, axes: F
                 low = max(low, -s / rise)
             elif rise < 0:
                 high = min(high, -s / rise)
-            for _ in range(MOST_TRIES):
-                t = low + (high - low) * np.random.random()
-                if s + t * rise <= 0:
-                    continue
-                value, slope = on_line(steps, base, rate, t, stack, s + t * rise, rise)
-                if value <= 0:
-                    for row in range(len(base)):
-                        base[row] += t * rate[row]
-                    for coordinate in range(d):
-                        point[coordinate] += t * axis[coordinate]
-                    break
-                if t > 0:
-                    high = max(0.0, min(t, t - value / slope))
-                else:
-                    low = min(0.0, max(t, t - value / slope))
+            t = move_along_chord(steps, base, rate, low, high, stack, s, rise)
+            for coordinate in range(d):
+                point[coordinate] += t * axis[coordinate]
 
 
 @compiled

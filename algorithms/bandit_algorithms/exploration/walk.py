@@ -11,13 +11,20 @@ import numpy as np
 from bandit_algorithms.compiled import compiled
 from bandit_algorithms.convex.bodies import Region
 from bandit_algorithms.convex.functions import Function
-from bandit_algorithms.convex.programs import Integers, Program, flatten_sublevel, offset_from, on_line
+from bandit_algorithms.convex.programs import (
+    MOST_TRIES,
+    Integers,
+    Program,
+    flatten_sublevel,
+    move_along_chord,
+    offset_from,
+    on_line,
+)
 from bandit_algorithms.decision_sets import Floats
 from bandit_algorithms.rationals import Point
 
 REACH = 2.0
 """No chord of the body is this long."""
-NEWTON_STEPS = 200
 
 
 def sample_levels(
@@ -53,7 +60,7 @@ def _descend(program: Program, levels: list[float], walkers: Floats, rng: np.ran
 def _settle(program: Program, walkers: Floats, rng: np.random.Generator) -> Floats:
     """Spread a population that knows nothing yet of the set's shape."""
     size, n = walkers.shape
-    for _ in range(NEWTON_STEPS):
+    for _ in range(MOST_TRIES):
         outside = program(walkers) > 0
         if not outside.any():
             break
@@ -94,22 +101,10 @@ def _sweep(steps: Integers, columns: Floats, rows: Floats, walkers: Floats, swee
                 rate[row] += step * columns[axis, row]
         if length == 0:
             continue
-        # Rejection from an interval that always holds the whole chord: a tangent at a miss cuts none of it off.
-        base, high = rows[walker], REACH / np.sqrt(length)
-        low = -high
-        for _ in range(NEWTON_STEPS):
-            s = low + (high - low) * np.random.random()
-            value, slope = on_line(steps, base, rate, s, stack, 1.0, 0.0)
-            if value <= 0:
-                for row in range(width):
-                    base[row] += s * rate[row]
-                for axis in range(n):
-                    walkers[walker, axis] += s * direction[axis]
-                break
-            if s > 0:
-                high = max(0.0, min(s, s - value / slope))
-            else:
-                low = min(0.0, max(s, s - value / slope))
+        reach = REACH / np.sqrt(length)
+        s = move_along_chord(steps, rows[walker], rate, -reach, reach, stack, 1.0, 0.0)
+        for axis in range(n):
+            walkers[walker, axis] += s * direction[axis]
 
 
 @compiled
@@ -118,7 +113,7 @@ def _exits(steps: Integers, bases: Floats, rates: Floats) -> Floats:
     exits, stack = np.empty(len(bases)), np.empty((len(steps), 2))
     for ray in range(len(bases)):
         s = REACH
-        for _ in range(NEWTON_STEPS):
+        for _ in range(MOST_TRIES):
             value, slope = on_line(steps, bases[ray], rates[ray], s, stack, 1.0, 0.0)
             if value <= 1e-15 * s * slope or slope <= 0:
                 break

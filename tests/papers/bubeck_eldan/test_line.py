@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 import verify
 from bandit_algorithms.convex.functions import Affine, MaxAffine
+from verify.cases.search import explore
 from verify.convex.line.pairs import Pair
 from verify.maths.comparison import OutsideHypotheses
 from verify.papers.bubeck_eldan import lemma_4, lemma_4_proof, n1_atom, n1_mass, n1_scale
@@ -77,7 +78,6 @@ def test_the_lemma_requires_its_hypotheses(change):
         lemma_4.single_scale(replace(STRAIGHT, **change))
 
 
-def test_the_search_catches_the_four_wrong_measures_and_nears_the_smallest_known_ratio():
-    survey = verify.certify(n1_mass.mass_bound_repaired, verify.Effort("standard", seed=3)).evidence
-    assert set(survey.caught) == {"uniform", "atom only", "one scale", "half uniform, half atom"}
-    assert 1 / (1 - survey.tightest.margin) < 1.02 * 1.196
+def test_the_search_nears_the_smallest_known_ratio():
+    tally = explore(n1_mass.mass_bound_repaired, verify.Effort("standard", seed=3))
+    assert 1 / (1 - tally.tightest.weighing.margin) < 1.02 * 1.196

@@ -8,6 +8,7 @@ import pytest
 
 from bandit_algorithms.rationals import point
 from verify import Effort, at_least, certify
+from verify.cases.search import explore
 from verify.maths.adaptive_precision import weigh
 from verify.maths.comparison import OutsideHypotheses
 from verify.papers.geometric_hedge import (
@@ -29,6 +30,7 @@ from verify.support.effort import PROFILES
 from verify.trials.rounds import Round, round_claim
 from verify.trials.rounds.games import Cluster, DecisionSet, History, Match, TunedGame, Turn
 from verify.trials.rounds.long_games import long_matches
+from verify.trials.rounds.replay import Rules
 from verify.trials.rounds.strategies import histories
 from verify.trials.rounds.watching import play, watched_rounds
 
@@ -178,6 +180,13 @@ def test_no_seed_can_miss_a_planted_fault(claim):
 def test_a_search_ends_although_every_margin_is_the_same(monkeypatch):
     # Hypothesis's optimiser keeps drawing cases that it never hands over.
     monkeypatch.setattr("verify.cases.generation._MOST_IDLE_DRAWS", 10)
-    certificate = certify(first_term.law_of_draw, Effort("standard", seed=7))
-    assert certificate.verdict == "supported"
-    assert certificate.evidence.cases_tried < PROFILES["standard"].examples
+    tally = explore(first_term.law_of_draw, Effort("standard", seed=7))
+    assert tally.worst is None
+    assert 0 < tally.tried < PROFILES["standard"].examples
+
+
+def test_eq_13_tests_the_variance_that_the_theorem_assumes_of_it():
+    # Estimates five times too large leave (13)'s own sides as they are.
+    history = History(TunedGame(DecisionSet(2), 1, Fraction(1, 2), Fraction(1)), (Turn(point(1, 0), point(1, 0)),))
+    relations = first_term.variance_bound(history, rules=Rules(estimate=5))
+    assert [(relation.name, relation.holds()) for relation in relations] == [("", True), ("the variance of Y", False)]

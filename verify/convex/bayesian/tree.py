@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from flint import fmpq
 
+from bandit_algorithms.arrays import Array
 from bandit_algorithms.bayesian.game import Game, Stage
 from bandit_algorithms.bayesian.posterior import Posterior, Strategy
 from verify.convex.bayesian.certified import comparator
@@ -13,7 +14,8 @@ from verify.maths.reals import rational
 MAX_NODES = 400
 MAX_VISITS = 20_000
 
-Weights = tuple[fmpq, ...]
+Weights = tuple[tuple[int, int], ...]
+"""Numerators and denominators, which are far quicker to hash than rationals."""
 
 
 class TooLarge(ValueError):
@@ -44,7 +46,7 @@ class Tree:
         """E v_t(x_t) for each round."""
         self._loss = fmpq(0)
         known: dict[tuple[Stage, Weights], Node] = {}
-        layer, visits = {tuple(game.weights): fmpq(1)}, 0
+        layer, visits = {_key(game.weights): fmpq(1)}, 0
         for played in range(game.horizon):
             stage, regret, information = game.stage(played), fmpq(0), fmpq(0)
             following: dict[Weights, fmpq] = defaultdict(fmpq)
@@ -53,7 +55,8 @@ class Tree:
                 if len(known) > MAX_NODES or visits > MAX_VISITS:
                     raise TooLarge(f"the tree has over {MAX_NODES} posteriors or {MAX_VISITS:,} nodes: simulate it")
                 if (node := known.get((stage, weights))) is None:
-                    node = known[stage, weights] = _expand(Posterior(game, played, game.array(weights)), strategy)
+                    posterior = Posterior(game, played, game.array([fmpq(*weight) for weight in weights]))
+                    node = known[stage, weights] = _expand(posterior, strategy)
                 regret += chance * node.regret
                 information += chance * node.information
                 self._loss += chance * node.loss
@@ -75,12 +78,16 @@ class Tree:
         return self._loss - sum(best, fmpq(0))
 
 
+def _key(weights: Array) -> Weights:
+    return tuple((int(weight.p), int(weight.q)) for weight in weights)
+
+
 def _expand(posterior: Posterior, strategy: Strategy) -> Node:
     play = strategy(posterior)
     successors: dict[Weights, fmpq] = defaultdict(fmpq)
     for x, probability in zip(play.points, play.probabilities, strict=True):
         for _, chance, following in posterior.outcomes(x) if probability else ():
-            successors[tuple(following.weights)] += probability * chance
+            successors[_key(following.weights)] += probability * chance
     regret, information = posterior.appraise(play)
     loss = posterior.weights @ posterior.stage.losses(play.points) @ play.probabilities
     return Node(regret, information, loss, [(chance, weights) for weights, chance in successors.items()])

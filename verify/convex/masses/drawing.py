@@ -70,8 +70,8 @@ class _Grid:
         shaded = self.of.holds_at(self.origin, self.offsets).reshape(self.x.shape) & ~self.outside
         # Each part comes as its outline and then its holes. Going back to the start after each makes them one polygon.
         parts, offsets = contour_generator(self.x, self.y, shaded, fill_type="OuterOffset").filled(0.5, 2)[:2]
-        for points, starts in zip(parts, offsets, strict=True):
-            yield _series("A", np.insert(np.asarray(points), np.asarray(starts)[2:], points[0], axis=0), "area")
+        for points, starts in zip(map(np.asarray, parts), map(np.asarray, offsets), strict=True):
+            yield _series("A", np.insert(points, starts[2:].tolist(), points[0], axis=0), "area")
 
     def levels(self) -> Iterator[Series]:
         for label, function in (("f", self.of.f), ("g", self.of.g)):

@@ -13,9 +13,10 @@ from bandit_algorithms.convex.cells import whole
 from bandit_algorithms.convex.functions import Affine, MaxAffine, Maximum
 from bandit_algorithms.exploration.gap import Gap
 from bandit_algorithms.exploration.ladder import SublevelMeasure, explore, levels_for
-from bandit_algorithms.rationals import mean, minus, plus, point, scale
+from bandit_algorithms.rationals import mean, minus, plus, point, scale, signed_axes
 from verify.convex import strategies as convex
 from verify.convex.instance import Instance
+from verify.convex.masses.drawing import draw
 from verify.convex.masses.exact import exact_mass, level_masses
 from verify.convex.masses.gap_mass import mass_of, sampled_mass, sublevel_threshold
 from verify.convex.worst_case_g.corner_cuts import STARTS, CornerCut, corner_simplex, cube
@@ -176,7 +177,7 @@ def surviving(n, weigh):
 
 
 @pytest.mark.parametrize("n", [2, 3, 5, 10])
-def test_c_does_not_decay_for_our_measure(n):
+def test_c_does_not_decay_for_the_sublevel_measure(n):
     first, last = surviving(n, instance_mass)
     assert last >= first / 10 > 0
 
@@ -223,3 +224,13 @@ def test_sampling_stops_early_only_for_a_mass_that_is_clearly_enough():
     rough, full = mass_of(measure, gap, enough=0.01), mass_of(measure, gap)
     assert rough != full == sampled_mass(measure, gap) == mass_of(measure, gap, enough=full.value)
     assert abs(rough.value - full.value) < rough.error
+
+
+def test_a_gap_with_a_hole_is_drawn_with_its_area():
+    # f and g differ by over ε on the square [0, 1/2]², but for the square of side 1/4 in its middle.
+    body, eps = Box(point(0, 0), point("1/2", "1/2")), Fraction(1, 8)
+    f = MaxAffine(tuple(Affine.through(body.centre, 0, axis) for axis in signed_axes(2)))
+    gap = Gap(MaxAffine.constant(0, 2), f, eps, Fraction(1))
+    [area] = [each for each in draw(explore(body, f, eps, body.centre), gap, body.low)[0].series if each.label == "A"]
+    x, y = np.array(area.x), np.array(area.y)
+    assert abs(x @ np.roll(y, 1) - y @ np.roll(x, 1)) / 2 == pytest.approx(1 / 4 - 1 / 16, rel=0.02)
