@@ -108,11 +108,15 @@ def is_telling(problem: Problem, edit: Edit, mended: Attempt, unknown: set[str])
     goal = unfolded(edit.link, mended.definitions)
     assert isinstance(goal, Relation)
     alone = _own(goal.left) ^ _own(goal.right)
-    tied = {x for given in mended.givens if given.is_stated and not given.defines for x in _about(given, mended)}
+    tied = {x for given in mended.givens if given.fact and not given.defines for x in _about(given, mended)}
     if edit.link.sign == "==":
         put_in = _names(problem.goal.left) ^ _names(problem.goal.right)
         return not unknown & put_in and (edit.kind != "name" or alone <= tied)
     is_distributed = any(getattr(x, "operator", "") == "P" for x in parts(goal))
+    # An edit that takes a quantity away hides that too little is known of it.
+    if not _own(problem.goal) <= _own(edit.link):
+        return False
+    alone -= _own(edit.link) & {x for given in mended.definitions for x in _own(children(given.term)[1])}
     # How a variable is distributed is said in words, and so is a cited result.
     if unknown or is_distributed or (problem.cites and alone) or not alone <= tied:
         return False
@@ -129,7 +133,7 @@ def _is_forced(problem: Problem, edit: Edit, mended: Attempt, is_lopsided: bool)
         is_derived = not _own(edit.link) or (edit.kind == "index" and bool(reasons - {"range", "definition", "guess"}))
         return _own(edit.link) == _own(problem.goal) and (_has_sum(edit.link) or is_derived)
     # A bound from one side is known, and the link may well be a bound from the other.
-    return not is_lopsided or ("guess" not in reasons and bool(reasons - {"range"}))
+    return not is_lopsided or ("guess" not in reasons and bool(reasons - {"range", "definition"}))
 
 
 def _about(given: Given, attempt: Attempt) -> set[str]:

@@ -35,14 +35,18 @@ def edits(link: Relation, quantities: Sequence[Expression], kept: Collection[Exp
 
     None weakens an equation to a bound, since a misread equation is often a true bound.
     """
-    if link.sign in ("<", "<=", ">", ">="):
-        yield Edit("direction", Relation(link.left, FLIPPED[link.sign], link.right))
+    yield from reversal(link)
     for place in (1, 0):
         side = children(link)[place]
         for kind, edited in (*_inside(side, quantities, kept, True, ()), *_everywhere(side)):
             # To scale a whole bound of several terms makes almost any inequality true.
             if link.sign == "==" or not _wraps_a_sum(edited, side):
                 yield Edit(kind, cast(Relation, _with_child(link, place, edited)))
+
+
+def reversal(link: Relation) -> Iterator[Edit]:
+    if link.sign[0] in "<>":
+        yield Edit("direction", Relation(link.left, FLIPPED[link.sign], link.right))
 
 
 def restored_terms(link: Relation, left: Expression) -> Iterator[Edit]:

@@ -100,7 +100,9 @@ class _Poser:
             re.search("impl|iff|arrow", x.connective) and not self.statement.connective for x in self.block.statements
         )
         problem = Problem(goal, found, tuple(self._ranges(goal)), tuple(self.symbols), cites, tuple(spellings.items()))
-        return Posed(link, replace(problem, unread=self._unread(goal)), tuple(premises))
+        ways = {facts.SIGNS.get(x.sign, "=")[0] for x in self.statement.links if x is not link} & {*"<>"}
+        against_chain = goal.sign[0] in "<>" and ways == {*"<>"} - {goal.sign[0]}
+        return Posed(link, replace(problem, unread=self._unread(goal), against_chain=against_chain), tuple(premises))
 
     def _unread(self, goal: Relation) -> tuple[str, ...]:
         """A proof by contradiction derives what is false, from a supposition that may be about any name."""

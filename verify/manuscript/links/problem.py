@@ -56,3 +56,5 @@ class Problem(Data, frozen=True):
     """The goal has to hold wherever these indices go."""
     unread: tuple[str, ...] = ()
     """Its names that also stand in a formula nearby which is not among the facts."""
+    against_chain: bool = False
+    """The other inequalities of its chain go the other way."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from verify.checker.deductions.keys import key
 from verify.manuscript.links import doubts
 from verify.manuscript.links.attempts import Attempt
-from verify.manuscript.links.edits import RESIZING, Edit, edits, restored_terms
+from verify.manuscript.links.edits import RESIZING, Edit, edits, restored_terms, reversal
 from verify.manuscript.links.givens import unfolded
 from verify.manuscript.links.problem import Problem
 from verify.manuscript.links.proving import Proved, Prover
@@ -40,14 +40,17 @@ class Suspicion(NamedTuple):
 
 def suspect(problem: Problem, rounds: Rounds, prover: Prover) -> Suspicion | None:
     effort, attempt = prover.effort, rounds.fullest
-    if not doubts.is_plain(remainder(problem.goal)) or problem.goal.sign == "!=" or doubts.has_strangers(attempt):
+    if not doubts.is_plain(remainder(problem.goal)) or problem.goal.sign == "!=" or doubts.fails_only_by_a_tie(attempt):
         return None
-
-    if doubts.fails_only_by_a_tie(attempt):
-        return None
-    unknown = doubts.unaccounted(problem, rounds.last.givens, attempt)
     prover.start_again()
     refutation = cache(lambda: _refutation(attempt, effort))
+    # A chain that goes both ways shows nothing, so here the document itself says what was meant.
+    for edit in reversal(problem.goal) if problem.against_chain else ():
+        if (found := refutation()) and (proved := _proof(edit, rounds, prover)):
+            return Suspicion(*found, 0.95, edit, proved)
+    if doubts.has_strangers(attempt):
+        return None
+    unknown = doubts.unaccounted(problem, rounds.last.givens, attempt)
     tries = MAX_PROOFS
     for edit in _candidates(problem, attempt.thoroughly(), effort):
         if not tries or not (found := refutation()):
@@ -55,12 +58,16 @@ def suspect(problem: Problem, rounds: Rounds, prover: Prover) -> Suspicion | Non
         if found[0].fails_at(found[1], edit.link):
             continue
         tries -= 1
-        proved = next(filter(None, map(prover.prove, rounds.holding(edit.link))), None)
+        proved = _proof(edit, rounds, prover)
         if proved and doubts.holds_with_another_sign(attempt, proved.attempt.givens):
             return None
         if proved and doubts.is_telling(problem, edit, proved.attempt, unknown):
             return Suspicion(*found, _SURENESS[edit.kind], edit, proved)
     return Suspicion(*found, 0.4) if not unknown and _is_closed(attempt) and (found := refutation()) else None
+
+
+def _proof(edit: Edit, rounds: Rounds, prover: Prover) -> Proved | None:
+    return next(filter(None, map(prover.prove, rounds.holding(edit.link))), None)
 
 
 def _refutation(attempt: Attempt, effort: Effort) -> tuple[Attempt, Refutation] | None:
@@ -129,6 +136,8 @@ def _unlikeliness(goal: Relation, edit: Edit) -> float:
 def _says_nothing(problem: Problem, edit: Edit) -> bool:
     """Any `a[t + 1] <= a[t]` or `c*a <= a` is one edit from an identity."""
     identity = key(edit.link.left) == key(edit.link.right)
+    if edit.kind == "name" and edit.link.sign == "==" and len({*map(names_in, children(problem.goal))}) == 1:
+        return False  # both sides have the same names, so the step puts in none for another
     if edit.kind == "name" or (edit.kind == "index" and edit.link.sign != "=="):
         return identity or not {*names_in(problem.goal)} <= {*names_in(edit.link), *_introduced(problem)}
     if edit.kind in ("factor", "power") and edit.link.sign != "==":
