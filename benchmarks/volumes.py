@@ -1,4 +1,4 @@
-"""Exact masses of the ladder, checked against lrs and Normaliz and timed beside calling them level by level.
+"""Exact masses of the sublevel measure, checked against lrs and Normaliz, and timed beside them level by level.
 
 The baselines are timed on the uniform half of the measure alone, and are told beforehand which cells are empty. Our
 time is for the whole measure. lrs also checks the boundary half, on every eighth level. Then the cone measure: its

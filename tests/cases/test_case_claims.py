@@ -256,3 +256,10 @@ def test_a_fault_is_first_put_to_what_the_search_found_but_not_to_listed_example
     caught = verdict_of(predicate, over=CASES, faults=faults, **options).evidence.caught
     assert [outcome.explicit for outcome in caught.values()] == [False, True]
     assert sum(limit == 59 for limit, _ in tried) < 20 < sum(limit == 70 for limit, _ in tried)
+
+
+def test_a_search_ends_although_its_draws_never_complete(monkeypatch):
+    monkeypatch.setattr("verify.cases.generation._MOST_IDLE_DRAWS", 10)
+    refused = []
+    assert verdict_of(lambda case: at_most(case.x, 0), over=CASES.filter(refused.append)).verdict == "undecided"
+    assert 10 <= len(refused) <= 30

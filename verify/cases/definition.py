@@ -17,7 +17,7 @@ from verify.claims.inequalities import InequalityStatement
 from verify.maths.comparison import Comparisons
 from verify.support.claim import AboutOptions, Claim
 from verify.support.effort import Effort
-from verify.syntax.typed import Read, Typed
+from verify.syntax.typed import Typed
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
@@ -42,12 +42,9 @@ class Family:
 
     @property
     def inequality(self) -> InequalityStatement:
-        return self.read().statement
-
-    def read(self) -> Read:
         from verify.syntax.statements import read_typed
 
-        return read_typed(Typed(self.claim, tuple(self.given), tuple(self.integers), steps=tuple(self.steps)))
+        return read_typed(Typed(self.claim, tuple(self.given), tuple(self.integers), steps=tuple(self.steps))).statement
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -26,7 +26,7 @@ from verify.convex.line.worst_case_g import hardest_g
 from verify.convex.masses.gap_mass import cone_mass_of, mass_of, sampled_mass, sublevel_bound
 from verify.convex.masses.measures import SUBJECTS, build
 from verify.convex.typed.forms import show_number
-from verify.convex.typed.problem import Inputs, Problem, read_problem, with_defaults
+from verify.convex.typed.problem import Inputs, Problem, read_problem
 from verify.convex.worst_case_g.envelope import Envelope
 from verify.convex.worst_case_g.hardest import hardest_dip
 from verify.maths.comparison import Comparison, Estimate, require
@@ -66,7 +66,6 @@ class Dip(Data, frozen=True):
 
 
 def mass_claim(inputs: Inputs) -> CaseClaim:
-    inputs = with_defaults(inputs)
     problem = read_problem(inputs)
     audit = _Audit(problem)
 
@@ -83,7 +82,7 @@ def mass_claim(inputs: Inputs) -> CaseClaim:
         source = {"over": builds(audit.first_dip), "improve": audit.search}
     title = f"The mass of A under {TITLES[problem.measure]}"
     sides = "the mass of A", "the claimed bound"
-    return claim("mass", **source, sides=sides, exhibits=audit.exhibits, inputs=inputs, title=title)(predicate)
+    return claim("mass", **source, sides=sides, exhibits=audit.exhibits, inputs=problem.inputs, title=title)(predicate)
 
 
 class _Audit:

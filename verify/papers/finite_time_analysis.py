@@ -25,10 +25,7 @@ REGRET = regret_bound(
     decisions="arms",
     settings=settings,
     rounds=(3e6, 2e7, 3e9),
-    faults={
-        "no bonus": simulated("ucb1", alpha=0),
-        "bonus ×5": simulated("ucb1", times={"alpha": 25}),
-    },
+    faults={"no bonus": simulated("ucb1", alpha=0), "bonus ×5": simulated("ucb1", times={"alpha": 25})},
     title="UCB1's pseudo-regret",
     source=PAPER.at("Theorem 1, restated"),
     headline=True,

@@ -83,10 +83,7 @@ REPAIRED = theorem_3(
     rewards="gaussian:0.1",
     settings=settings,
     rounds=(2e6, 1.5e7, 2e9),
-    faults={
-        "no bonus": simulated("linucb", alpha=0),
-        "σ ×3000": simulated("linucb", times={"sigma": 3000}),
-    },
+    faults={"no bonus": simulated("linucb", alpha=0), "σ ×3000": simulated("linucb", times={"sigma": 3000})},
     title="OFUL's pseudo-regret, for λ ≥ max(1, L²)",
     adds=("ridge >= 1",),
     expect="supported",

@@ -39,11 +39,7 @@ WINDOW = dynamic_bound(
     simulated("sw-ucb", switches=SWITCHES),
     text="Sliding-window UCB, with the window w = ⌈2√(T ln T / S)⌉.",
     bound="K*(C*T*log(w)/w + w*S + log(w)^2)",
-    given=[
-        *SHARED,
-        "w = ceil(2*sqrt(T*log(T)/S))",
-        "C = (4*xi/Delta^2)*ceil(T/w)/(T/w) + (2/log(w))*ceil(log(w)/h)",
-    ],
+    given=[*SHARED, "w = ceil(2*sqrt(T*log(T)/S))", "C = (4*xi/Delta^2)*ceil(T/w)/(T/w) + (2/log(w))*ceil(log(w)/h)"],
     settings=window_settings,
     rounds=(3e6, 2e7, 3e9),
     faults={

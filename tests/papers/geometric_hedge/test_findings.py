@@ -8,7 +8,6 @@ import pytest
 
 from bandit_algorithms.rationals import point
 from verify import Effort, at_least, certify
-from verify.cases.search import explore
 from verify.maths.adaptive_precision import weigh
 from verify.maths.comparison import OutsideHypotheses
 from verify.papers.geometric_hedge import (
@@ -26,7 +25,6 @@ from verify.papers.geometric_hedge import (
 )
 from verify.papers.geometric_hedge.support.confidence_levels import MatchWithDelta
 from verify.runner.loading import claims_in
-from verify.support.effort import PROFILES
 from verify.trials.rounds import Round, round_claim
 from verify.trials.rounds.games import Cluster, DecisionSet, History, Match, TunedGame, Turn
 from verify.trials.rounds.long_games import long_matches
@@ -175,14 +173,6 @@ def test_no_seed_can_miss_a_planted_fault(claim):
 
     faults = claim.plan.faults.items()
     assert [name for name, fault in faults if not any(exposes(case, fault) for case in claim.plan.examples)] == []
-
-
-def test_a_search_ends_although_every_margin_is_the_same(monkeypatch):
-    # Hypothesis's optimiser keeps drawing cases that it never hands over.
-    monkeypatch.setattr("verify.cases.generation._MOST_IDLE_DRAWS", 10)
-    tally = explore(first_term.law_of_draw, Effort("standard", seed=7))
-    assert tally.worst is None
-    assert 0 < tally.tried < PROFILES["standard"].examples
 
 
 def test_eq_13_tests_the_variance_that_the_theorem_assumes_of_it():

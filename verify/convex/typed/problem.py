@@ -19,7 +19,6 @@ from verify.convex.typed.curves import read_curves
 from verify.convex.typed.forms import Space, show_number
 from verify.convex.typed.function import Checked, read_flat, read_function
 from verify.maths.printing import to_text
-from verify.maths.terms import Relation
 from verify.maths.walking import variables_of
 from verify.syntax.parser import parse_clauses, parse_expression
 
@@ -30,7 +29,7 @@ CHORD_ACCURACY = Fraction(1, 1024)
 
 
 class Inputs(Data, frozen=True):
-    """As typed. A certificate stores them `with_defaults`."""
+    """As typed."""
 
     body: tuple[str, ...]
     f: str
@@ -43,6 +42,8 @@ class Inputs(Data, frozen=True):
 
 @dataclass(frozen=True)
 class Problem:
+    inputs: Inputs
+    """With the measure and the threshold filled in, as a certificate stores them."""
     measure: MeasureName
     space: Space
     body: Region
@@ -59,22 +60,6 @@ class Problem:
     """The body and the functions, as they were read."""
 
 
-def with_defaults(inputs: Inputs) -> Inputs:
-    _, space = _conditions(inputs)
-    measure, threshold = _choices(inputs, space.dimension)
-    return replace(inputs, measure=measure, threshold=threshold)
-
-
-def _conditions(inputs: Inputs) -> tuple[list[Relation], Space]:
-    with located("in --body"):
-        return read_conditions(inputs.body, max(MOST_VARIABLES.values()))
-
-
-def _choices(inputs: Inputs, n: int) -> tuple[MeasureName, str]:
-    measure = chosen_measure(inputs.measure, n)
-    return measure, str(default_threshold(measure, n)) if inputs.threshold is None else inputs.threshold
-
-
 def read_problem(inputs: Inputs) -> Problem:
     try:
         return _read(inputs)
@@ -83,8 +68,11 @@ def read_problem(inputs: Inputs) -> Problem:
 
 
 def _read(inputs: Inputs) -> Problem:
-    conditions, space = _conditions(inputs)
-    measure, typed_threshold = _choices(inputs, space.dimension)
+    with located("in --body"):
+        conditions, space = read_conditions(inputs.body, max(MOST_VARIABLES.values()))
+    measure = chosen_measure(inputs.measure, space.dimension)
+    typed_threshold = str(default_threshold(measure, space.dimension)) if inputs.threshold is None else inputs.threshold
+    inputs = replace(inputs, measure=measure, threshold=typed_threshold)
     eps, threshold = _positive("--eps", inputs.eps, space), _positive("--threshold", typed_threshold, space)
     if measure == "cone" and threshold >= 1:
         raise BadInput(f"for the cone measure --threshold must be below 1, and not {show_number(threshold)}")
@@ -116,7 +104,7 @@ def _read(inputs: Inputs) -> Problem:
         _require_resolution(threshold * eps)
     read = [f"K = {{{', '.join(map(to_text, conditions))}}}", *(f"{k} = {to_text(v)}" for k, v in nodes.items())]
     chord_error = Fraction(0) if exact else 3 * accuracy
-    return Problem(measure, space, body, f.function, g, eps, threshold, x0, exact, chord_error, ", ".join(read))
+    return Problem(inputs, measure, space, body, f.function, g, eps, threshold, x0, exact, chord_error, ", ".join(read))
 
 
 def _interval(body: Region, space: Space) -> Box:

@@ -15,8 +15,9 @@ from verify import Bracket, Comparison, at_most, ball, require, sqrt
 from verify.convex.bayesian.certified import comparator, exact_game
 from verify.convex.bayesian.hard_priors import BOXES, cone
 from verify.convex.bayesian.limits import require_prior, require_small
+from verify.convex.strategies import boxes
 from verify.papers.bubeck_eldan import PAPER
-from verify.papers.bubeck_eldan.bayesian.strategies import boxes, points_in, priors
+from verify.papers.bubeck_eldan.bayesian.strategies import points_in, priors
 from verify.papers.declaring import auxiliary, supported
 
 packing = auxiliary(
@@ -45,7 +46,7 @@ class Covering:
     latex=r"K \le (4T)^n",
     rests_on=[packing.id],
     states="log(K) <= n*log(4*T)",
-    over=st.builds(Covering, boxes(), st.integers(0, 40).map(lambda k: 2**k)),
+    over=st.builds(Covering, boxes(st.integers(1, 10)), st.integers(0, 40).map(lambda k: 2**k)),
     faults={
         "no exponent n": {"bound": lambda n, horizon: 4 * horizon},
         "logarithmic in T": {"bound": lambda n, horizon: (4 * horizon).bit_length() ** n},

@@ -102,12 +102,7 @@ STEPS = [
     "(n + 1)*sqrt(2*T*l) + 2/3*sqrt(2*l)*sqrt(T) <= 8*sqrt(2)/3*n*sqrt(l*T)",
     "sqrt(n*T*L) <= n^(3/2)*sqrt(L*T)",
 ]
-EXCESS_IN_FIRST = [
-    "n*L <= 2*T",
-    "sqrt(n)*(T/L)^(1/4) >= 5/6",
-    f"{EXCESS} <= 6/5*n*l",
-    "6/5*n*l <= 6/5*n*sqrt(l*T)",
-]
+EXCESS_IN_FIRST = ["n*L <= 2*T", "sqrt(n)*(T/L)^(1/4) >= 5/6", f"{EXCESS} <= 6/5*n*l", "6/5*n*l <= 6/5*n*sqrt(l*T)"]
 EXCESS_IN_SECOND = [f"{EXCESS} <= 7/2*n^(3/2)*sqrt(L*T)"]
 
 final_step_repaired = proved(

@@ -96,10 +96,7 @@ adagrad = auxiliary(
         update("eta[t]"),
         "all(norm(x[t] - u)^2 <= D^2 for t in 1..T)",
     ],
-    steps=[
-        "all(S[t] > 0 for t in 1..T)",
-        TANGENT,
-    ],
+    steps=["all(S[t] > 0 for t in 1..T)", TANGENT],
     uses=[
         (projected_step, f"{EACH_ROUND}; eta = eta[t]"),
         (adaptive_steps, "z[t] = f[t](x[t]) - f[t](u); a[t] = norm(g[t])^2; r[t] = norm(x[t] - u)^2"),

@@ -1,6 +1,5 @@
 """Hypothesis strategies for hard priors, and for the games played on them. All are valid by construction."""
 
-import math
 from fractions import Fraction
 from functools import cache
 
@@ -20,14 +19,6 @@ _WEIGHTS = st.integers(1, 4)
 @cache
 def _shares(low: int, high: int, whole: int) -> st.SearchStrategy[Fraction]:
     return st.integers(low, high).map(lambda count: Fraction(count, whole))
-
-
-@st.composite
-def boxes(draw: st.DrawFn) -> Box:
-    """Of diameter at most 1, in up to ten dimensions."""
-    sides = draw(st.lists(st.integers(1, 12), min_size=1, max_size=10))
-    diameter = math.isqrt(sum(side**2 for side in sides) - 1) + 1
-    return Box((Fraction(0),) * len(sides), tuple(Fraction(side, diameter) for side in sides))
 
 
 @st.composite

@@ -35,11 +35,7 @@ two_forms = proved(
 thompson_ratio = proved(
     "be/thompson-ratio/general",
     "sum(alpha[i]*(f[i] - F[i, i]) for i in 1..K) <= K*sqrt(sum(alpha[j]*v[j] for j in 1..K))",
-    given=[
-        "alpha in simplex(K)",
-        "K >= 1",
-        "v[j] = sum(alpha[i]*(f[j] - F[i, j])^2 for i in 1..K)",
-    ],
+    given=["alpha in simplex(K)", "K >= 1", "v[j] = sum(alpha[i]*(f[j] - F[i, j])^2 for i in 1..K)"],
     steps=[
         "all(all(alpha[i]*(f[j] - F[i, j])^2 >= 0 for i in 1..K) for j in 1..K)",
         "all(alpha[j]*(f[j] - F[j, j])^2 <= v[j] for j in 1..K)",

@@ -157,14 +157,7 @@ range_in_any_basis = general(
     "ghp/y-range/general/any-basis",
     f"all(abs(Y[k]) <= n^2/sqrt(gamma) and abs(Y[k] - mu) <= 2*n^2/sqrt(gamma) for {POINTS})",
     given=[*AT_THE_MEAN, *estimates.SPANNER, *_Y, *each(POINTS, "norm(x[k])^2 <= n")],
-    uses=[
-        (form_at_mean, "w = w"),
-        (estimates.explored, "w = w"),
-        (short_vectors, "x = x[k]; g = g[k]"),
-    ],
-    steps=[
-        "norm(w)^2 <= n/gamma",
-        "-n^2/sqrt(gamma) <= mu <= n^2/sqrt(gamma)",
-    ],
+    uses=[(form_at_mean, "w = w"), (estimates.explored, "w = w"), (short_vectors, "x = x[k]; g = g[k]")],
+    steps=["norm(w)^2 <= n/gamma", "-n^2/sqrt(gamma) <= mu <= n^2/sqrt(gamma)"],
     title="§3.2.1: the range of Y with no eigenbasis, for points of norm at most √n",
 )

@@ -75,12 +75,7 @@ exponent = step(
 spanner_term = step(
     "ghp/theorem-2.1/general/spanner",
     f"{over_rounds(over_points('s[k]*z[t, k]'))} >= -b",
-    given=[
-        "T >= 1",
-        "s in simplex(K)",
-        *deviations.GAINS,
-        *each(POINTS, f"{over_rounds('m[t, k] - z[t, k]')} <= b"),
-    ],
+    given=["T >= 1", "s in simplex(K)", *deviations.GAINS, *each(POINTS, f"{over_rounds('m[t, k] - z[t, k]')} <= b")],
     steps=[
         *each(POINTS, f"{over_rounds('z[t, k]')} >= -b"),
         f"{over_points('s[k]*' + over_rounds('z[t, k]'))} >= -b*{over_points('s[k]')}",
