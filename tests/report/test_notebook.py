@@ -36,6 +36,12 @@ def test_a_boundary_shows_both_ends():
     assert "<math" in cell and ">10</td>" in cell and ">9</td>" in cell
 
 
+def test_minimax_play_is_typeset():
+    assert r"\text{minimax regret} & 1/2 \\ \text{hardest prior} & 1/2, 1/2" in (
+        verify.minimax([[[0, 1]], [[1, 0]]])._repr_latex_()
+    )
+
+
 def test_a_manuscript_is_framed(tmp_path):
     source = tmp_path / "main.tex"
     source.write_text(r"\documentclass{article}\begin{document}\[ (a + b)^2 = a^2 + 2ab + b^2 \]\end{document}")

@@ -40,6 +40,9 @@ class CatalogueEntry(Data, frozen=True):
     def load(self) -> Claim:
         return among(self.declared(), declared_in_catalogue)
 
+    def __repr__(self) -> str:
+        return f"<{self.id}: {self.about.title}>"
+
     def declared(self) -> Claim:
         return claims_in(importlib.import_module(self.module))[self.id]
 

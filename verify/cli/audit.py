@@ -11,13 +11,10 @@ import verify
 from bandit_algorithms.reference.names import REFERENCES
 from verify.claims.errors import BadInput
 from verify.cli import options
+from verify.cli.options import option
 from verify.cli.output import finish
 
 _MATHS = ("T", "K", "n", "d", "D", "U", "Delta", "delta", "e", "pi", "S", "G", "mu", "sigma", "tau", "delay")
-
-
-def _option(metavar: str, help: str, *names: str) -> Any:
-    return typer.Option(*names, metavar=metavar, help=help, show_default=False)
 
 
 def command(
@@ -31,57 +28,56 @@ def command(
     ],
     bound: Annotated[
         str | None,
-        _option(
+        option(
             "EXPR",
             "Maths or LaTeX in T, K, Delta_i, mu_i, delta and the names of --with, or an id such as exp3/regret.",
         ),
     ] = None,
     given: Annotated[
-        list[str] | None, _option("COND", "A hypothesis of the bound, such as 'Delta >= 0.1', or a definition.")
+        list[str] | None, option("COND", "A hypothesis of the bound, such as 'Delta >= 0.1', or a definition.")
     ] = None,
     arms: Annotated[
-        list[str] | None, _option("K", "The number of arms. Default: 2 and 10. Values such as 2,10 get an audit each.")
+        list[str] | None, option("K", "The number of arms. Default: 2 and 10. Values such as 2,10 get an audit each.")
     ] = None,
-    points: Annotated[Path | None, _option("D.csv", "A finite linear decision set, a point a row.")] = None,
+    points: Annotated[Path | None, option("D.csv", "A finite linear decision set, a point a row.")] = None,
     convex: Annotated[
-        list[str] | None, _option("SET", "ball:N[:RADIUS], box:N[:LOW:HIGH], simplex:N, or the unbounded space:N.")
+        list[str] | None, option("SET", "ball:N[:RADIUS], box:N[:LOW:HIGH], simplex:N, or the unbounded space:N.")
     ] = None,
     contexts: Annotated[
-        list[str] | None, _option("N", "select(contexts) gets N features for each arm; mean gains are linear in them.")
+        list[str] | None, option("N", "select(contexts) gets N features for each arm; mean gains are linear in them.")
     ] = None,
     rewards: Annotated[
-        list[str] | None, _option("LAW", "bernoulli, bounded or gaussian:SIGMA. The adversary is then stochastic.")
+        list[str] | None, option("LAW", "bernoulli, bounded or gaussian:SIGMA. The adversary is then stochastic.")
     ] = None,
     switches: Annotated[
-        list[str] | None, _option("S", "Mean gains change at most S times. Regret is then dynamic.")
+        list[str] | None, option("S", "Mean gains change at most S times. Regret is then dynamic.")
     ] = None,
     functions: Annotated[
         list[str] | None,
-        _option(
+        option(
             "KIND",
             "Losses on a convex set: linear, convex, strongly-convex:MU or smooth:BETA. "
             "Default: linear, but convex with --feedback gradient.",
         ),
     ] = None,
-    delay: Annotated[list[str] | None, _option("D", "Feedback on round t comes after round t + D.")] = None,
+    delay: Annotated[list[str] | None, option("D", "Feedback on round t comes after round t + D.")] = None,
     horizon: Annotated[
-        list[str] | None, _option("T", "Default: from where the bound says something, as far as time allows.")
+        list[str] | None, option("T", "Default: from where the bound says something, as far as time allows.")
     ] = None,
-    delta: Annotated[list[str] | None, _option("D", "The bound holds with probability 1 − D.")] = None,
+    delta: Annotated[list[str] | None, option("D", "The bound holds with probability 1 − D.")] = None,
     adversary: Annotated[
         Literal["stochastic", "oblivious", "adaptive"] | None, typer.Option(help="Default: oblivious.")
     ] = None,
     regret: Annotated[Literal["expected", "pseudo", "dynamic"] | None, typer.Option(help="Default: expected.")] = None,
     reference: Annotated[
-        str | None,
-        _option("NAME", f"It plays as FILE.py:FACTORY does, or as one of {', '.join(REFERENCES)}."),
+        str | None, option("NAME", f"It plays as FILE.py:FACTORY does, or as one of {', '.join(REFERENCES)}.")
     ] = None,
     baseline: Annotated[
-        Path | None, _option("FOLDER", "Fail if the regret is significantly worse than in this stored audit.")
+        Path | None, option("FOLDER", "Fail if the regret is significantly worse than in this stored audit.")
     ] = None,
     keywords: Annotated[
         list[str] | None,
-        _option(
+        option(
             "NAME=VALUE",
             "For the factory, or as reference.NAME for the reference; maths in K and T, or values such as 0.1,1.",
             "--with",
@@ -94,21 +90,21 @@ def command(
         ),
     ] = None,
     ends: Annotated[
-        tuple[str, str] | None, _option("LOW HIGH", "Of gains or losses. Default: 0 1.", "--range", "--gain-range")
+        tuple[str, str] | None, option("LOW HIGH", "Of gains or losses. Default: 0 1.", "--range", "--gain-range")
     ] = None,
-    gradient: Annotated[list[str] | None, _option("G", "A limit on the length of gain vectors.")] = None,
+    gradient: Annotated[list[str] | None, option("G", "A limit on the length of gain vectors.")] = None,
     feedback: Annotated[
         Literal["bandit", "full", "gradient"],
         typer.Option(help="With full, update gets the gain vector; with gradient, the loss's gradient at its point."),
     ] = "bandit",
-    first_arm: Annotated[int, _option("0|1", "The number of the first arm. Default: 0.")] = 0,
+    first_arm: Annotated[int, option("0|1", "The number of the first arm.")] = 0,
     owns_loop: Annotated[
         bool, typer.Option("--owns-loop", help="FACTORY(arms, horizon, seed, pull) plays by calling pull(arm).")
     ] = False,
     probabilities: Annotated[
-        str, _option("NAME", "Test that it draws from the distribution that this method or attribute holds.")
+        str, option("NAME", "Test that it draws from the distribution that this method or attribute holds.")
     ] = "",
-    python: Annotated[str | None, _option("EXE", "Run the learner under this interpreter (3.6 or later).")] = None,
+    python: Annotated[str | None, option("EXE", "Run the learner under this interpreter (3.6 or later).")] = None,
     timeout: Annotated[float, typer.Option(metavar="SECONDS", help="A round that takes longer is a hang.")] = 10,
     profile: options.Profile = "standard",
     out: options.Out = None,

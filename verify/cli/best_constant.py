@@ -7,6 +7,7 @@ import typer
 
 import verify
 from verify.cli import options, prove
+from verify.cli.options import option
 from verify.cli.output import print_json
 from verify.support.progress import printable
 
@@ -16,13 +17,13 @@ if TYPE_CHECKING:
 CONTEXT_SETTINGS = prove.CONTEXT_SETTINGS
 
 Digits = Annotated[int, typer.Option(metavar="N", help="Significant digits of the answer.")]
-Budget = Annotated[float | None, typer.Option(metavar="SECONDS", help="CPU time in all. Default: 30.")]
+Budget = Annotated[float | None, option("SECONDS", "CPU time in all. Default: 30.")]
 
 
 def command(
     context: typer.Context,
     claim: prove.ClaimText,
-    constant: Annotated[str, typer.Option(metavar="NAME", help="The name that stands in the constant's place.")] = "C",
+    constant: Annotated[str, option("NAME", "The name that stands in the constant's place.")] = "C",
     given: prove.Given = None,
     integers: prove.Integers = None,
     random: prove.Random = None,

@@ -4,21 +4,18 @@ import typer
 
 import verify
 from verify.cli import options
+from verify.cli.options import option
 from verify.cli.output import finish
 
 
 def command(
-    body: Annotated[
-        list[str], typer.Option(metavar="COND", help='A condition of the body K, such as "0 <= x <= 1". Repeat it.')
-    ],
-    f: Annotated[str, typer.Option("--f", metavar="EXPR", help="Convex, 1-Lipschitz and not negative on K.")],
-    eps: Annotated[str, typer.Option(metavar="E", help="How far g dips below 0.")],
+    body: Annotated[list[str], option("COND", 'A condition of the body K, such as "0 <= x <= 1". Repeat it.')],
+    f: Annotated[str, option("EXPR", "Convex, 1-Lipschitz and not negative on K.", "--f")],
+    eps: Annotated[str, option("E", "How far g dips below 0.")],
     g: Annotated[
         str | None,
-        typer.Option(
-            "--g",
-            metavar="EXPR",
-            help="Convex, 1-Lipschitz, somewhere below -eps. Default: search for the g with the least mass.",
+        option(
+            "EXPR", "Convex, 1-Lipschitz, somewhere below -eps. Default: search for the g with the least mass.", "--g"
         ),
     ] = None,
     measure: Annotated[
@@ -27,14 +24,9 @@ def command(
     ] = None,
     threshold: Annotated[
         str | None,
-        typer.Option(
-            metavar="THETA",
-            help="A is where |f - g| exceeds THETA * max(eps, f). Default: 1/(4(n + 1)) for cone, else 1/8.",
-        ),
+        option("THETA", "A is where |f - g| exceeds THETA * max(eps, f). Default: 1/(4(n + 1)) for cone, else 1/8."),
     ] = None,
-    x0: Annotated[
-        str | None, typer.Option("--x0", metavar="X", help='A minimiser of f, such as "0.5, 0". Default: the first.')
-    ] = None,
+    x0: Annotated[str | None, option("X", 'A minimiser of f, such as "0.5, 0". Default: the first.', "--x0")] = None,
     profile: options.Profile = "standard",
     out: options.Out = None,
     seed: options.Seed = 0,

@@ -5,27 +5,21 @@ import typer
 import verify
 from verify.claims.errors import BadInput
 from verify.cli import options
+from verify.cli.options import option
 from verify.cli.output import finish, listing_errors
 
 # So that a claim may begin with a minus sign. -h goes too, or it would be found inside "-x <= theta".
 CONTEXT_SETTINGS = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
 
 ClaimText = Annotated[list[str], typer.Argument(metavar='"CLAIM"', help="Plain text, Unicode or LaTeX.")]
-Given = Annotated[
-    list[str] | None, typer.Option(metavar='"COND"', help='A condition, or a definition "name = expr". May repeat.')
-]
-Integers = Annotated[list[str] | None, typer.Option("--int", metavar="NAME", help="An integer variable. May repeat.")]
-Random = Annotated[list[str] | None, typer.Option(metavar="NAME", help="A random variable. May repeat.")]
-Steps = Annotated[
-    list[str] | None, typer.Option("--step", metavar='"STEP"', help="An inequality to prove on the way. May repeat.")
-]
+Given = Annotated[list[str] | None, option('"COND"', 'A condition, or a definition "name = expr". May repeat.')]
+Integers = Annotated[list[str] | None, option("NAME", "An integer variable. May repeat.", "--int")]
+Random = Annotated[list[str] | None, option("NAME", "A random variable. May repeat.")]
+Steps = Annotated[list[str] | None, option('"STEP"', "An inequality to prove on the way. May repeat.", "--step")]
 Uses = Annotated[
-    list[str] | None,
-    typer.Option("--use", metavar="ID", help="A lemma to use, such as one from `verify list --library`. May repeat."),
+    list[str] | None, option("ID", "A lemma to use, such as one from `verify list --library`. May repeat.", "--use")
 ]
-Budget = Annotated[
-    float | None, typer.Option(metavar="SECONDS", help="CPU time. Default: 10, and 10 more for each step.")
-]
+Budget = Annotated[float | None, option("SECONDS", "CPU time. Default: 10, and 10 more for each step.")]
 
 
 def the_claim(context: typer.Context, words: list[str]) -> str:
@@ -49,7 +43,7 @@ def command(
     random: Random = None,
     steps: Steps = None,
     uses: Uses = None,
-    id: Annotated[str, typer.Option(metavar="NAME", help="A name for the certificate.")] = "claim",
+    id: Annotated[str, option("NAME", "A name for the certificate.")] = "claim",
     budget: Budget = None,
     out: options.Out = None,
     seed: options.Seed = 0,

@@ -1,5 +1,6 @@
 import inspect
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -9,22 +10,17 @@ import verify
 from bandit_algorithms.reference.names import REFERENCES
 from verify.claims.errors import BadInput
 from verify.cli import options
+from verify.cli.options import option
 from verify.cli.output import print_json, print_table
 from verify.support.progress import printable
 
 
 def _whole(text: str) -> int:
     """Also 1e6."""
-    try:
+    with suppress(ValueError):
         if (number := float(text)).is_integer():
             return int(number)
-    except ValueError:
-        pass
     raise typer.BadParameter(f"{text!r} is not a whole number, such as 100000 or 1e5")
-
-
-def _option(metavar: str, help: str) -> Any:
-    return typer.Option(metavar=metavar, help=help)
 
 
 def _add_parameter(parameters: dict[str, Any], text: str) -> None:
@@ -40,7 +36,7 @@ def _add_parameter(parameters: dict[str, Any], text: str) -> None:
 
 
 def _parameter(meaning: str) -> Any:
-    return typer.Option(metavar="X", help=f"{meaning} Default: the theorem's.")
+    return option("X", f"{meaning} Default: the theorem's.")
 
 
 def command(
@@ -52,29 +48,29 @@ def command(
         ),
     ],
     horizon: Annotated[
-        str, _option("T[,T...]", "Rounds in each trial. With several, regret is plotted against T.")
+        str, option("T[,T...]", "Rounds in each trial. With several, regret is plotted against T.")
     ] = "1e3,1e4,1e5,1e6",
     trials: Annotated[int, typer.Option(parser=_whole, metavar="N", help="Independent games.")] = 1,
-    points: Annotated[Path | None, typer.Option(metavar="D.csv", help="The decision set, a point a row.")] = None,
+    points: Annotated[Path | None, option("D.csv", "The decision set, a point a row.")] = None,
     arms: Annotated[int | None, typer.Option(min=1, metavar="K", help="In place of --points.")] = None,
-    convex: Annotated[str | None, _option("SET", "ball:N[:RADIUS], box:N[:LOW:HIGH], simplex:N or space:N.")] = None,
-    contexts: Annotated[int | None, _option("N", "Each arm shows N features, in which its mean is linear.")] = None,
+    convex: Annotated[str | None, option("SET", "ball:N[:RADIUS], box:N[:LOW:HIGH], simplex:N or space:N.")] = None,
+    contexts: Annotated[int | None, option("N", "Each arm shows N features, in which its mean is linear.")] = None,
     gains: Annotated[
-        Path | None, _option("G.csv", "A gain vector a row, used in a cycle. Default: a built-in game.")
+        Path | None, option("G.csv", "A gain vector a row, used in a cycle. Default: a built-in game.")
     ] = None,
     gain_range: Annotated[
-        tuple[float, float] | None, _option("LOW HIGH", "Where every action's gain lies. Default: 0 1.")
+        tuple[float, float] | None, option("LOW HIGH", "Where every action's gain lies. Default: 0 1.")
     ] = None,
-    adversary: Annotated[str | None, _option("NAME", "A built-in adversary, such as 'switch after a third'.")] = None,
+    adversary: Annotated[str | None, option("NAME", "A built-in adversary, such as 'switch after a third'.")] = None,
     rewards: Annotated[
-        str | None, _option("LAW", "bernoulli, gaussian:SIGMA, or bounded for the gains as they are.")
+        str | None, option("LAW", "bernoulli, gaussian:SIGMA, or bounded for the gains as they are.")
     ] = None,
-    switches: Annotated[int | None, _option("S", "Mean gains change S times. Regret is then dynamic.")] = None,
+    switches: Annotated[int | None, option("S", "Mean gains change S times. Regret is then dynamic.")] = None,
     functions: Annotated[
-        str | None, _option("KIND", "On a convex set: linear, convex, strongly-convex:MU or smooth:BETA.")
+        str | None, option("KIND", "On a convex set: linear, convex, strongly-convex:MU or smooth:BETA.")
     ] = None,
-    delay: Annotated[int | None, _option("D", "Feedback on round t comes after round t + D.")] = None,
-    prior: Annotated[Path | None, typer.Option(metavar="FILE", help="A prior over sequences of losses.")] = None,
+    delay: Annotated[int | None, option("D", "Feedback on round t comes after round t + D.")] = None,
+    prior: Annotated[Path | None, option("FILE", "A prior over sequences of losses.")] = None,
     delta: Annotated[
         float, typer.Option(metavar="D", help="The failure probability of high-probability bounds.")
     ] = 0.05,
@@ -84,9 +80,7 @@ def command(
     epsilon: Annotated[float | None, _parameter("For ftpl: one over the width of the perturbation.")] = None,
     nu: Annotated[float | None, _parameter("For fkm: the step size.")] = None,
     radius: Annotated[float | None, _parameter("For fkm: the radius of the perturbation.")] = None,
-    others: Annotated[
-        list[str] | None, typer.Option("--with", metavar="NAME=VALUE", help="Any parameter, such as window=500.")
-    ] = None,
+    others: Annotated[list[str] | None, option("NAME=VALUE", "Any parameter, such as window=500.", "--with")] = None,
     out: options.Out = None,
     seed: options.Seed = 0,
     jobs: options.Jobs = None,

@@ -139,6 +139,11 @@ class Minimax:
                 raise BadInput(f"the game is over after round {state[0]}")
         return self.policy[state]
 
+    def _repr_latex_(self) -> str:
+        rows = {"minimax regret": (self.regret,), "hardest prior": self.prior, "first play": self.probabilities()}
+        lines = (rf"\text{{{name}}} & {', '.join(map(str, values))}" for name, values in rows.items())
+        return r"$\begin{array}{ll}" + r" \\ ".join(lines) + r"\end{array}$"
+
 
 def minimax(losses: Losses) -> Minimax:
     """Solve both sides of a small game. `losses[s][t][a]` is the loss of action a in round t of the sequence s."""
