@@ -14,6 +14,7 @@ from verify.manuscript.links.problem import Fact
 from verify.manuscript.links.reading import PaperReader, read_row, read_side
 from verify.manuscript.links.rows import Unreadable, raised_row, row_of
 from verify.manuscript.links.terms import (
+    PART_OF,
     SIZES,
     index_letters,
     inner_terms,
@@ -24,9 +25,11 @@ from verify.manuscript.links.terms import (
     name_of,
     names_in,
     occurrences,
+    opaque,
     text_of,
     unknowns,
 )
+from verify.manuscript.links.transcribing import size_of, transcribed
 from verify.manuscript.links.usage import Usage
 from verify.manuscript.links.vectors import COORDINATE
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Number, Relation, Sign, Variable
@@ -51,8 +54,10 @@ def stated(left: str, sign: str, right: str, usage: Usage) -> list[Fact]:
         if sign in LOEWNER:
             larger, smaller = (read_side(x, usage) for x in (left, right)[:: 1 if "succ" in sign else -1])
             return [general(apply("in", larger if smaller == ZERO else apply("sub", larger, smaller), SEMIDEFINITE))]
-        if sign in (r"\in", r"\subset", r"\subseteq") and (space := row_of(right)):
-            members = listed(row_of(left), usage) if sign == r"\in" else []
+        if sign in (r"\subset", r"\subseteq") and row_of(left) and row_of(right):
+            return [general(apply("in", size_of(row_of(left), ()), opaque(PART_OF, transcribed(row_of(right), ()))))]
+        if sign == r"\in" and (space := row_of(right)):
+            members = listed(row_of(left), usage)
             return [general(each) for member in members for each in _membership(member, space, usage)]
         if sign in SIGNS and has(row_of(right), "DOTS") and has(row_of(right), "COMMA") and sign == "=":
             return [general(x) for each in listed(row_of(left), usage) for x in _membership(each, row_of(right), usage)]

@@ -272,7 +272,7 @@ class PaperReader(NameReader):
             plain.upper = None
             base = self._labelled(plain)
             return raised(base, self.expression(exponent, item) if exponent else None)
-        if item.opens("|") and (inside := lone(item.rows[0])) and inside.value.endswith("_cal"):
+        if item.opens("|") and self._is_set(item.rows[0]):
             return self.scripted(size_of(item.rows[0], self.scope), item)
         if item.opens("‖"):
             plain = copy(item)
@@ -284,6 +284,10 @@ class PaperReader(NameReader):
         if item.kind == "GROUP" and (item.lower or item.value not in (*_CLOSED, "|", "⌈", "⌊", "⟨", "cases")):
             raise error_at(item, "this is no number")
         return super().power(item)
+
+    def _is_set(self, row: Row) -> bool:
+        name = lone(row)
+        return bool(name and (name.value.endswith("_cal") or head(name) in self.usage.sets))
 
     def _norm(self, item: Item) -> Expression:
         vector = self.expression(item.rows[0], item)

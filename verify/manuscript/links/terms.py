@@ -24,7 +24,8 @@ UNCLEAR = "?"
 """It starts the text of a term that may be a call or a product."""
 ORDER, SOFT_ORDER = "O(#0)", "Õ(#0)"
 ENDS = "from #0 to #1"
-"""The text of the ends of an integral that may run downwards."""
+"""The text of the ends of an integral."""
+PART_OF = "the sizes of the subsets of #0"
 EVENT = "event_"
 """It starts the name of an event, which is positive where the event happens."""
 SIZES = frozenset("TKNMHdn")
@@ -57,6 +58,9 @@ def is_parameter(term: Expression) -> bool:
 
 def opaque(text: str, *arguments: Expression) -> Apply:
     return Apply("call", (Variable(f"⟦{text}⟧"), *arguments))
+
+
+INFINITY = opaque("∞")
 
 
 def text_of(term: Expression) -> str:

@@ -36,6 +36,8 @@ class Usage:
         """Those that are called at an index, as in `p_t(i)`."""
         self.heads: set[Head] = set()
         self.matrices: set[str] = set()
+        self.sets: set[Head] = set()
+        """Those that a sum runs over."""
         self.coordinate_first: set[str] = set()
         """As in `p_{i,t}`."""
         self.numbered: set[Head] = set()
@@ -56,6 +58,8 @@ class Usage:
 
     def _note(self, before: Item, item: Item, after: Item, later: Item) -> None:
         if item.kind == "BIG" and item.lower and at(item.lower[0], 1).value in ("=", "in"):
+            if item.lower[0][1].value == "in" and (members := lone(item.lower[0][2:])) and item.value == "sum":
+                self.sets.add(head(members))
             text = f"{spelling(item.lower[0])}^{spelling(raised_row(item))}"
             if not any(
                 is_index_letter(x.value) for x in names_in(item.lower[0][2:], raised_row(item)) if x.value != "n"
