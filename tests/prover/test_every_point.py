@@ -17,7 +17,9 @@ def decide(claim, given, budget):
 @pytest.mark.parametrize(
     ("claim", "given"),
     [
-        (r"f(y) - f(x) \le G\|x - y\|", BOUNDED),
+        (r"\|\nabla f(x) - \nabla f(y)\| \le 2G", BOUNDED),
+        ("f(x) + f(y) >= 0", ["f(x) >= 0"]),
+        (r"\|x - z\| \le D", [r"\|x - y\| \le D", "x, y, z in K"]),
         ("f'(x)^2 <= 2*L*f(x)", NONNEGATIVE),
         ("f(y) <= f(x) + ∇f(x)*(y - x) + L*(y - x)^2/2", ["|∇f(x) - ∇f(y)| <= L*|x - y|"]),
         ("E[X] <= t + 2", TAIL),

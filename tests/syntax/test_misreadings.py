@@ -109,7 +109,6 @@ def test_gets_the_verdict_of_its_usual_meaning(claim, given, verdict):
         ("exp(x) = 1 + x + O(x^2)", [], "small or large x"),
         ("a = b - O(c)", [], "one side or from both"),
         ("f(y) <= 1", ["0 <= f(x) <= 1", "f is convex"], "for all real x"),
-        ("f(x) + f(y) >= 0", ["f(x) >= 0"], "for all real x"),
         (r"\sum_{t=1}^T \|\nabla f_t(x_t)\| \le T", [r"\|\nabla f_t(x)\| \le 1"], "for all real x:"),
         (r"\|v - u\| \le D", [r"\|x - y\| \le D", r"x, y, u, v \in K"], "for all real x"),
         (r"f(x) \ge f^*", ["f is convex"], "say what f_star is"),

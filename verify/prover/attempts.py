@@ -4,9 +4,16 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Generic, TypeVar
 
+from msgspec import structs
+
+from verify.claims.certificate import Evidence, Inconclusive
+from verify.claims.deductions import Countermodel, Disproof
+from verify.claims.exhibits import Note
+from verify.claims.inequalities import Counterexample
 from verify.maths.printing import to_text
 from verify.maths.terms import Expression, Problem, Sequent
 from verify.prover.steps import abbreviate
+from verify.support.claim import Finding
 from verify.support.effort import Effort
 
 Step = TypeVar("Step", bound=Expression)
@@ -46,10 +53,20 @@ class Attempt(ABC, Generic[Step, Proved]):
             self._fault = error
             return None
 
-    def remarks_on_steps(self) -> list[str]:
+    def finding(self, evidence: Evidence) -> Finding:
+        """With what became of the author's steps that were not proved."""
+        if isinstance(evidence, Counterexample | Countermodel | Disproof):
+            return Finding(evidence)
         unproved = [step for step in self.steps if step not in self._proved_steps]
         outcomes = [(step, self._what_became_of(step, STEP_SEARCH / len(self.steps))) for step in unproved]
-        return [f"the step {self._named(step)} {outcome}" for step, outcome in outcomes if outcome]
+        remarks = [f"the step {self._named(step)} {outcome}" for step, outcome in outcomes if outcome]
+        if isinstance(evidence, Inconclusive):
+            return Finding(structs.replace(evidence, reason="; ".join([evidence.reason, *self._obstacles(), *remarks])))
+        note = Note("Not all of the steps hold up", f"The verdict stands, but {'; '.join(remarks)}.")
+        return Finding(evidence, [note] if remarks else [])
+
+    def _obstacles(self) -> list[str]:
+        return []
 
     def _named(self, term: Expression) -> str:
         return to_text(abbreviate(term, self._claim))

@@ -1,8 +1,6 @@
 """Closes in on the value of one variable at which a claim turns from refuted to proved."""
 
 from collections.abc import Callable
-from dataclasses import replace
-from time import process_time
 
 from msgspec.structs import replace as replace_fields
 
@@ -87,15 +85,12 @@ class Bracketing:
         condition = f"{self.name} {self.sign} {number_text(self.scale.value(number))}"
         return replace_fields(self.statement, given=(*self.statement.given, condition))
 
-    def _effort(self, seconds: float) -> Effort:
-        return replace(self.effort, budget=seconds, started=process_time())
-
     def _is_refuted(self, number: int) -> bool:
         if self.refuted and self.direction * (number - self.refuted[0]) <= 0:
             return True
         # What this search misses costs a failed proof later, and it misses more in more variables.
         rounds = min(3 * len(self.sequent.symbols) ** 2, _MAX_ROUNDS)
-        found = refute(self._with(number), self._effort(self.effort.seconds_left() / 5), rounds)
+        found = refute(self._with(number), self.effort.with_budget(self.effort.seconds_left() / 5), rounds)
         return found is not None and self._push(number, found)
 
     def _close_in(self) -> None:
@@ -114,7 +109,9 @@ class Bracketing:
         """Move this variable of a witness while the claim still fails. False if the witness cannot serve as an end."""
         if isinstance(found, Disproof):
             far = self._with(self.scale.power_of_ten(12))
-            self.direction = self.direction or (-1 if refute(far, self._effort(self.effort.seconds_left() / 10)) else 1)
+            self.direction = self.direction or (
+                -1 if refute(far, self.effort.with_budget(self.effort.seconds_left() / 10)) else 1
+            )
             self._keep(number, found)
             return True
         witnesses = witnesses_in(self.statement, found)
@@ -176,7 +173,7 @@ class Bracketing:
 
     def _decide(self, number: int, seconds: float) -> None:
         say(f"proving {self._with(number).given[-1]}")
-        evidence = decide(self._with(number), self.steps, self._effort(seconds)).evidence
+        evidence = decide(self._with(number), self.steps, self.effort.with_budget(seconds)).evidence
         if isinstance(evidence, Refutation):
             self._push(number, evidence)
         elif isinstance(evidence, Derivation | Computation | Deduction):

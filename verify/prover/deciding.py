@@ -4,11 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from msgspec import structs
-
 from verify.claims.certificate import Inconclusive
 from verify.claims.deductions import Countermodel, Disproof
-from verify.claims.exhibits import Note
 from verify.claims.inequalities import Counterexample, InequalityStatement
 from verify.maths.problem import as_problem, read_sequent
 from verify.maths.terms import Relation
@@ -20,6 +17,7 @@ from verify.support.effort import Effort
 if TYPE_CHECKING:
     from verify.prover.sequents import SequentAttempt
 
+
 Refutation = Counterexample | Countermodel | Disproof
 
 _SECONDS_A_ROUND = 0.05
@@ -30,12 +28,7 @@ def decide(statement: InequalityStatement, steps: Sequence[str], effort: Effort)
     if effort.budget_is_default:
         effort = replace(effort, budget=min(effort.budget, effort.pick(10, 10, 120) * (1 + len(steps))))
     attempt = _attempt_at(statement, steps, effort)
-    evidence = attempt.decide()
-    if isinstance(evidence, Refutation) or not (remarks := attempt.remarks_on_steps()):
-        return Finding(evidence)
-    if isinstance(evidence, Inconclusive):
-        return Finding(structs.replace(evidence, reason="; ".join([evidence.reason, *remarks])))
-    return Finding(evidence, [Note("Not all of the steps hold up", f"The verdict stands, but {'; '.join(remarks)}.")])
+    return attempt.finding(attempt.decide())
 
 
 def refute(statement: InequalityStatement, effort: Effort, rounds: int = 16) -> Refutation | None:

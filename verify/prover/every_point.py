@@ -14,9 +14,7 @@ from flint import fmpq
 from verify.checker.sequents import to_prove
 from verify.claims.certificate import Inconclusive
 from verify.claims.deductions import Countermodel, Deduction, Disproof, Reasoning
-from verify.claims.errors import BadInput
 from verify.claims.models import Curve, Model
-from verify.maths.evaluation import Undefined
 from verify.maths.grammar import parse_term
 from verify.maths.models import ModelEvaluator
 from verify.maths.operators import BINDERS
@@ -49,9 +47,10 @@ from verify.maths.walking import (
 )
 from verify.prover.deductions import find_deduction
 from verify.prover.deductions.algebra import add, as_term, call, mul, sub
-from verify.prover.deductions.closing import bare_variables
-from verify.prover.models.search import ModelSearch
+from verify.prover.deductions.atoms import bare_variables
+from verify.prover.models.search import UNCONFIRMED, ModelSearch
 from verify.support.terms import all_names, innermost, is_vector
+from verify.syntax.arithmetic import operands
 
 T = TypeVar("T")
 
@@ -69,7 +68,7 @@ def on_both_readings(
     others = [x for x in sequent.conditions if x not in general and not set(names).isdisjoint(all_names(x))]
     end, stricter = process_time() + min(max(seconds, _MIN_SECONDS), _MAX_SECONDS), sequent
     candidate = found if isinstance(found, Countermodel) else None
-    with suppress(Undefined, Unknown, BadInput):
+    with suppress(*UNCONFIRMED):
         while candidate and process_time() < end:
             everywhere = _InModel(sequent, candidate.model, names).sequent(general, others)
             if not (broken := ModelSearch(everywhere, seed).counterexample(_GLANCE)):
@@ -89,28 +88,42 @@ def on_both_readings(
 
 
 def _may_be_any(sequent: Sequent, condition: Expression) -> list[str]:
-    """The x of f(x) >= 0 and the t of P(X > t) <= exp(-t). A name with a label, such as x_0, is of one point."""
-    if not isinstance(relation := innermost(condition), Relation):
+    """A name with a label, such as x_0, is of one point."""
+    if not isinstance(relation := innermost(condition), Relation) or relation.sign == "!=":
         return []
+    names = {*_arguments(relation), *_thresholds(relation), *_members(sequent, relation)}
+    symbols = {
+        name: x for name, x in sequent.symbols.items() if name in names and "_" not in name.removesuffix("_fixed")
+    }
+    return [name for name, x in symbols.items() if x.kind == "real" and x.indices == len(x.shape) <= 1]
+
+
+def _arguments(relation: Relation) -> list[str]:
+    """The x of f(x) >= 0 and of f(-x) == f(x). But f'(x) == 0 and f(x) <= f(y) single out points."""
     uses = [x for x in parts(relation) if isinstance(x, Apply) and x.operator in ("call", "grad")]
-    points = [x for use in uses for x in use.arguments[1 : 2 if use.operator == "grad" else None]]
-    named = [head_of(x.body if is_vector(x) else x)[0] for x in points]
-    names = [name for name in named if _is_plain(sequent, name)]
-    # f'(x) == 0 and f(x) <= f(y) single out points.
-    if names == named and set(children(relation)) <= set(uses) and relation.sign != "==":
-        return [] if len(set(names)) > 1 else names
-    if relation.sign == "!=" or (relation.sign == "==" and all(named)):
-        names = []
+    names = [_name_of(x) for use in uses for x in use.arguments[1 : 2 if use.operator == "grad" else None]]
+    if relation.sign == "==":
+        return [] if all(names) else names
+    compares_two = set(children(relation)) <= set(uses) and all(x and "_" not in x for x in names)
+    return [] if compares_two else names
+
+
+def _thresholds(relation: Relation) -> list[str]:
+    """The t of P(X > t) <= exp(-t)."""
     averaged = variables_of(*(x for x in parts(relation) if isinstance(x, Binder) and x.operator == "E"))
-    names += [x for x in averaged if x in bare_variables(relation) and x.islower() and _is_plain(sequent, x)]
-    return sorted(set(names))
+    return [name for name in averaged if name in bare_variables(relation) and name.islower()]
 
 
-def _is_plain(sequent: Sequent, name: str) -> bool:
-    symbol = sequent.symbols.get(name)
-    if symbol is None or "_" in name.removesuffix("_fixed"):
-        return False
-    return symbol.kind == "real" and symbol.indices == len(symbol.shape) <= 1
+def _members(sequent: Sequent, relation: Relation) -> set[str]:
+    """The x and y of norm(x - y) <= D, if both lie in a set."""
+    members = {_name_of(point) for each in sequent.conditions for point in operands(each, "in")[:1]}
+    own = members.intersection(all_names(relation))
+    vectors = {name for name, symbol in sequent.symbols.items() if symbol.shape}.intersection(all_names(relation))
+    return own if relation.sign != "==" and (len(own) > 1 or vectors) and vectors <= own else set()
+
+
+def _name_of(point: Expression) -> str:
+    return head_of(point.body if is_vector(point) else point)[0]
 
 
 def _point(sequent: Sequent, name: str, model: Model) -> Expression | Lambda:

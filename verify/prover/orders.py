@@ -10,14 +10,17 @@ from verify.checker.sequents import to_prove
 from verify.claims.deductions import Deduction, Reasoning
 from verify.maths.asymptotics import GIVEN_CONSTANT, orders_in
 from verify.maths.problem import as_problem
-from verify.maths.terms import ZERO, Binder, Expression, Relation, Sequent
+from verify.maths.terms import ZERO, Relation, Sequent
 from verify.prover.models.samples import Samples
 from verify.prover.models.search import ModelSearch
 from verify.prover.scalars import ScalarAttempt
 from verify.support.effort import Effort
+from verify.support.terms import innermost
 
 _CONSTANTS = (1, 2, 3, 4, 6, 10, 30, 100, 1000, 10**6, 10**12)
 _POWERS = (0, 1, 2, 3, 4, 6, 12)
+_LOOSENINGS = (1, 10, 1000, 2)
+_SHARES, _SHARES_WITH_TILDE = (0.15, 0.4, 0.5, 1), (0.15, 0.35, 0.3, 0.4)
 _LOOK = 0.06
 """Seconds in which to refute one proposal."""
 
@@ -28,16 +31,11 @@ def constants_to_try(sequent: Sequent, end: float, seed: int) -> Iterator[tuple[
     survives = partial(_survives, sequent, samples, seed)
     for logarithms, power in _hidden_logarithms(sequent, samples):
         draft = partial(_draft, sequent, logarithms, power)
-        if process_time() > end or not survives(
-            draft(1000 if power < _POWERS[-1] and _has_tilde(sequent) else _CONSTANTS[-1])
-        ):
+        generous = 1000 if power < _POWERS[-1] and _has_tilde(sequent) else _CONSTANTS[-1]
+        if process_time() > end or not survives(draft(generous)):
             continue
         least = next((constant for constant in _CONSTANTS if survives(draft(constant))), _CONSTANTS[-1])
-        for factor, share in (
-            ((1, 0.15), (10, 0.35), (1000, 0.3), (2, 0.4))
-            if _has_tilde(sequent)
-            else ((1, 0.15), (10, 0.4), (1000, 0.5), (2, 1))
-        ):
+        for factor, share in zip(_LOOSENINGS, _SHARES_WITH_TILDE if _has_tilde(sequent) else _SHARES, strict=True):
             yield draft(least * factor), share
 
 
@@ -59,14 +57,10 @@ def _draft(sequent: Sequent, logarithms: tuple[int, ...], power: int, size: int)
 
 
 def _survives(sequent: Sequent, samples: Samples, seed: int, draft: Deduction) -> bool:
-    goals = tuple(filter(_is_comparison, to_prove(sequent, draft).goals))
+    goals = tuple(x for x in to_prove(sequent, draft).goals if isinstance(innermost(x), Relation))
     if any(map(samples.refutes, goals)):
         return False
     fixed = replace(sequent, goals=goals)
     if problem := as_problem(fixed):
         return ScalarAttempt(problem, (), Effort(seed=seed, budget=4 * _LOOK)).search(rounds=4, share=1.0) is None
     return ModelSearch(fixed, seed).counterexample(_LOOK) is None
-
-
-def _is_comparison(goal: Expression) -> bool:
-    return _is_comparison(goal.body) if isinstance(goal, Binder) else isinstance(goal, Relation)

@@ -2,17 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from time import process_time
 
 from verify.claims.certificate import Inconclusive
 from verify.claims.errors import BadInput
-from verify.claims.inequalities import (
-    Computation,
-    Contradiction,
-    Counterexample,
-    Derivation,
-    InequalityEvidence,
-)
+from verify.claims.inequalities import Computation, Contradiction, Counterexample, Derivation, InequalityEvidence
 from verify.claims.proofs import Proof
 from verify.maths.evaluation import holds, refine
 from verify.maths.points import ExactPoint, at_point, holds_by_evaluation, point_text, requirements, write_point
@@ -89,7 +82,7 @@ class ScalarAttempt(Attempt[Relation, Derivation | Contradiction]):
 
     def _refute(self, relation: Relation, seconds: float) -> str | None:
         """Where the relation fails, under the claim's conditions."""
-        effort = self._briefly(seconds)
+        effort = self.effort.with_budget(seconds)
         found = ScalarAttempt(replace(self.problem, goals=(relation,), definitions=()), (), effort).search(_GLANCE, 0.7)
         return point_text(found.witness) if found else None
 
@@ -165,15 +158,14 @@ class ScalarAttempt(Attempt[Relation, Derivation | Contradiction]):
         if not variables_of(need):
             return BadInput(f"{to_text(shown)} is undefined{where}")
         restricted = replace(self.problem, conditions=(*self.problem.conditions, need), definitions=())
-        if ScalarAttempt(restricted, (), self._briefly(STEP_SEARCH))._refute(Relation(ZERO, ">", ZERO), STEP_SEARCH):
+        if ScalarAttempt(restricted, (), self.effort.with_budget(STEP_SEARCH))._refute(
+            Relation(ZERO, ">", ZERO), STEP_SEARCH
+        ):
             return BadInput(f"{to_text(shown)} is undefined{where}: add the condition {self._named(need)}")
         return BadInput(
             f"{to_text(shown)} is undefined{where}, and at every point tried: it needs {self._named(need)}, "
             "which the conditions seem to rule out"
         )
-
-    def _briefly(self, seconds: float) -> Effort:
-        return replace(self.effort, budget=seconds, started=process_time())
 
     def _obstacle(self) -> str:
         try:

@@ -1,23 +1,19 @@
 """Witnesses in which one variable can be moved, to see how far the claim goes on failing."""
 
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 from msgspec import structs
 
-from verify.checker.sequents import is_model
 from verify.claims.deductions import Countermodel, Disproof
-from verify.claims.errors import BadInput
 from verify.claims.inequalities import Counterexample, InequalityStatement
 from verify.claims.models import Model
 from verify.claims.proofs import Proof
-from verify.maths.evaluation import Undefined
 from verify.maths.points import ExactPoint, certainly, is_witness, read_span, read_value, write_point
 from verify.maths.printing import number_text
 from verify.maths.problem import read_problem, read_sequent
 from verify.maths.terms import Expression, Number, Problem, Sequent
-from verify.maths.values import Unknown
+from verify.prover.models.search import is_confirmed
 
 MAX_MOVED_SIZE = 20_000
 """An integer of a model may be the length of a sum, so it is moved no further than this."""
@@ -62,20 +58,16 @@ class ModelWitness:
         )
 
     def fails(self) -> bool:
-        return self._is_model(self.sequent, self.goal)
+        return self.in_reach and is_confirmed(self.sequent, self.model, self.goal)
 
     def holds(self) -> bool:
-        return self._is_model(replace(self.sequent, conditions=self.sequent.conditions + self.sequent.goals), None)
+        both = replace(self.sequent, conditions=self.sequent.conditions + self.sequent.goals)
+        return self.in_reach and is_confirmed(both, self.model)
 
     def evidence(self, statement: InequalityStatement) -> Countermodel:
         defined = dict(read_sequent(statement).definitions)
         values = {name: value for name, value in self.model.values.items() if name not in defined}
         return Countermodel(structs.replace(self.model, values=values), self.goal)
-
-    def _is_model(self, sequent: Sequent, failing: int | None) -> bool:
-        with suppress(Undefined, Unknown, BadInput, RecursionError):
-            return self.in_reach and is_model(sequent, self.model, failing)
-        return False
 
 
 Witness = PointWitness | ModelWitness

@@ -2,7 +2,7 @@
 
 import hashlib
 import time
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from verify.claims.about import ProfileName
@@ -43,6 +43,10 @@ class Effort:
 
     def seconds_left(self) -> float:
         return self.budget - (time.process_time() - self.started)
+
+    def with_budget(self, seconds: float) -> "Effort":
+        """From now on."""
+        return replace(self, budget=seconds, started=time.process_time())
 
     def seed_for(self, purpose: str) -> int:
         """A 63-bit seed that is independent of those for other purposes."""

@@ -1,10 +1,13 @@
 """Ways to take terms apart and put them together that searches and readers share. The checker needs none."""
 
-from collections.abc import Sequence
-from typing import TypeGuard
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from functools import lru_cache
+from typing import TypeGuard, TypeVar
 
 from verify.maths.terms import Apply, Binder, Entry, Expression, Relation, Sign, Variable
-from verify.maths.walking import body_at, for_all, parts, variables_of
+from verify.maths.walking import body_at, children, for_all, parts, variables_of
+
+T = TypeVar("T")
 
 FLIPPED: dict[Sign, Sign] = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
 
@@ -61,3 +64,41 @@ def throughout(proposition: Expression, binders: Sequence[Binder]) -> Expression
         if binder.index in variables_of(proposition):
             proposition = for_all(binder, proposition)
     return proposition
+
+
+@lru_cache(maxsize=20_000)
+def free_names(term: Expression) -> frozenset[str]:
+    """Its free variables and its families."""
+    below = frozenset[str]().union(*map(free_names, children(term)))
+    if isinstance(term, Binder):
+        return below - {term.index} | frozenset(variables_of(*term.ends))
+    return below | {term.name} if isinstance(term, Variable | Entry) else below
+
+
+def occurrences(
+    term: Expression, around: tuple[Binder, ...] = ()
+) -> Iterator[tuple[Variable | Entry, tuple[Binder, ...]]]:
+    """Each entry and free variable, with the binders around it."""
+    if isinstance(term, Entry) or (isinstance(term, Variable) and all(x.index != term.name for x in around)):
+        yield term, around
+    for position, child in enumerate(children(term)):
+        inside = isinstance(term, Binder) and position >= len(term.ends)
+        yield from occurrences(child, (*around, term) if isinstance(term, Binder) and inside else around)
+
+
+def linked(items: Iterable[T], names_of: Callable[[T], Iterable[Hashable]], start: Iterable[Hashable]) -> list[T]:
+    """Those that have one of the names, and then those that share a name with them, and so on."""
+    reached, left, found = set(start), {each: names_of(each) for each in items}, list[T]()
+    while more := [each for each, names in left.items() if not reached.isdisjoint(names)]:
+        reached.update(*map(left.pop, more))
+        found += more
+    return found
+
+
+def closure(needs: dict[str, set[str]]) -> dict[str, set[str]]:
+    """Adds to each name's needs those of the names that it needs, and so on."""
+    for middle, further in needs.items():
+        for each in needs.values():
+            if middle in each:
+                each |= further
+    return needs

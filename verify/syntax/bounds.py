@@ -11,9 +11,9 @@ from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Numb
 from verify.maths.walking import check_size, depth_limit, head_of, map_children, parts, variables_of
 from verify.syntax.binders import term_end
 from verify.syntax.expressions import TermReader
-from verify.syntax.items import Item, Row, Source, at, error_at, find, has, lone, names_in, rows_in, spelling
+from verify.syntax.items import Item, Row, Source, at, error_at, has, lone, names_in, rows_in, spelling, walk
 from verify.syntax.names import survey
-from verify.syntax.parser import parse_clauses, parse_expression
+from verify.syntax.parser import one_expression, parse_clauses, parse_expression
 from verify.syntax.ranges import UNWRITTEN
 from verify.syntax.tree import parse
 from verify.syntax.usage import places
@@ -35,9 +35,7 @@ def read_bound(text: str, numbers: Names, families: Names, functions: Names) -> 
             raise
     with depth_limit():
         reader, row = _start(text, numbers, families, functions)
-        if (extra := find(row, "RELATION", "AND", "COMMA")) is not None:
-            raise error_at(row[extra], f"expected one expression, without {row[extra].typed}")
-        term = _resolved(reader.expression(row, row[0]))
+        term = _resolved(one_expression(reader, row))
     check_orders([term], 1)
     _check_names(term, numbers, families, functions)
     return term
@@ -84,8 +82,7 @@ def _is_about_numbers(text: str, functions: Names) -> bool:
         or item.opens("‖")
         or item.value.partition("_")[0] in ("O", "Otilde")
         or (item.kind == "NAME" and at(each, index + 1).opens("["))
-        for each in rows_in(row)
-        for index, item in enumerate(each)
+        for each, index, item in walk(row)
     )
 
 

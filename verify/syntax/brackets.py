@@ -5,23 +5,10 @@ from collections.abc import Collection, Sequence
 from itertools import compress
 
 from verify.syntax import notation, usage
-from verify.syntax.items import (
-    Item,
-    Row,
-    ambiguous,
-    at,
-    error_at,
-    is_sum,
-    lone,
-    names_in,
-    rows_in,
-    spelling,
-)
+from verify.syntax.items import Item, Row, ambiguous, at, error_at, is_sum, lone, names_in, rows_in, spelling
 from verify.syntax.usage import Head, head_key, is_index_like, looks_called, places
 from verify.syntax.vocabulary import Vocabulary
-from verify.syntax.words import (
-    defined_heads,
-)
+from verify.syntax.words import defined_heads
 
 
 def _index_names(vocabulary: Vocabulary) -> set[str]:
@@ -32,8 +19,7 @@ def raised_indices(texts: Sequence[Row], vocabulary: Vocabulary) -> None:
     """x^{(t)} is x_t, though beta^{(t-1)} is a power if beta is a number."""
     raised = []
     for item in names_in(*texts):
-        braces = item.upper[0] if item.upper and item.upper[0].opens("{") else None
-        bracket = lone(braces.rows[0], "GROUP") if braces else None
+        bracket = lone(item.braced, "GROUP")
         if bracket and bracket.opens("(") and bracket.bare and item.value != "e":
             raised.append((item, bracket.rows[0]))
     letters = _index_names(vocabulary)
@@ -50,12 +36,8 @@ def raised_indices(texts: Sequence[Row], vocabulary: Vocabulary) -> None:
 
 def _check_iterates(texts: Sequence[Row], vocabulary: Vocabulary) -> None:
     """If even the conditions have w^t and never w alone, the t may well be an index."""
-
-    def is_iterate(item: Item) -> bool:
-        upper = item.upper[0].rows[0] if item.upper and item.upper[0].opens("{") else item.upper or []
-        return is_index_like(upper, _index_names(vocabulary))
-
-    numbers = {"e", "pi", *(item.value for item in names_in(*texts) if not is_iterate(item))}
+    counts = _index_names(vocabulary)
+    numbers = {"e", "pi", *(item.value for item in names_in(*texts) if not is_index_like(item.superscript, counts))}
     for item in names_in(*texts[1:]):
         letters = [x.value for x in names_in(item.upper or []) if x.value in vocabulary.indices]
         if letters and item.value not in {*numbers, *vocabulary.indices, *vocabulary.integers}:

@@ -8,19 +8,29 @@ from typing import cast
 from verify.maths.printing import to_text
 from verify.maths.terms import ZERO, Apply, Binder, Entry, Expression, Number, Relation, Sign, Variable
 from verify.maths.walking import body_at, parts, variables_of
-from verify.support.terms import FLIPPED, all_names
+from verify.support.terms import FLIPPED, all_names, free_names
 from verify.syntax import binders, declarations, ranges
 from verify.syntax.arithmetic import apply, shifted
-from verify.syntax.items import OPERANDS, Item, Row, ambiguous, at, error_at, find, has, lone, names_in, split
-from verify.syntax.links import MAX_RELATIONS, Link, is_note
+from verify.syntax.items import (
+    OPERANDS,
+    Item,
+    Row,
+    ambiguous,
+    at,
+    error_at,
+    find,
+    has,
+    lone,
+    names_in,
+    split,
+    with_commas,
+)
+from verify.syntax.links import Link, check_count, is_note
 from verify.syntax.orders import asymptotic_bounds
 from verify.syntax.reader import Reader
 
 _DIRECTIONS = {"<": "up", "<=": "up", ">": "down", ">=": "down"}
-
-
 _ORDERS = {"lesssim": ("<=", "O"), "gtrsim": (">=", "Omega"), "asymp": ("=", "Theta")}
-
 
 _Side = list[Row]
 """A list, as in `K, T >= 2`."""
@@ -34,13 +44,11 @@ def relations(reader: Reader, row: Row, near: Item) -> list[Link]:
     if (dots := find(row, "DOTS")) and at(row, dots - 1).kind == "RELATION" == at(row, dots + 1).kind:
         return _dotted_chain(reader, row, dots)
     found: list[Link] = []
-    for number, (sides, chain) in enumerate(
-        _chains(reader, [split(x, "COMMA") for x in split(row, "RELATION")], signs)
-    ):
+    lists = [split(side, "COMMA") for side in split(row, "RELATION")]
+    for number, (sides, chain) in enumerate(_chains(reader, lists, signs)):
         _check_chain(sides, chain)
         for (lefts, rights), sign in zip(pairwise(sides), chain, strict=True):
-            if len(found) + len(lefts) * len(rights) > MAX_RELATIONS:
-                raise error_at(sign, f"there are more relations than the limit of {MAX_RELATIONS:,}")
+            check_count(len(found) + len(lefts) * len(rights), sign)
             found += [replace(x, aside=number > 0) for x in _compared(reader, lefts, sign, rights)]
     return found
 
@@ -66,23 +74,20 @@ def _shares_bounds(reader: Reader, sides: list[_Side], signs: Row) -> bool:
         return True
     low, high = reader.expression(sides[0][-1], signs[0]), reader.expression(sides[2][0], signs[1])
     middle = [reader.expression(row, signs[0]) for row in sides[1]]
-    if not all(map(_names, middle)) or _names(low, high) & _names(*middle) or (_names(low) and not _names(high)):
+    below, above, between = free_names(low), free_names(high), {*all_names(*middle)}
+    if not all(map(free_names, middle)) or (below | above) & between or (below and not above):
         return False
-    if len({bool(_names(each) & reader.vocabulary.random) for each in middle}) > 1:
+    if len({bool(free_names(each) & reader.vocabulary.random) for each in middle}) > 1:
         return False  # as in P(X > a, Y > b)
     named = all(isinstance(each, Variable | Entry) for each in middle)
-    if named and (not _names(low, high) or _names(*middle) <= {*reader.scope} or low == apply("neg", high)):
+    if named and (not below | above or between <= {*reader.scope} or low == apply("neg", high)):
         return True
-    if not named and _names(low):
+    if not named and below:
         return False
     first, second = (sign.value for sign in signs)
     both = " and ".join(f"{to_text(low)} {first} {to_text(each)} {second} {to_text(high)}" for each in middle)
     apart = f"{to_text(low)} {first} {to_text(middle[0])} and {to_text(middle[-1])} {second} {to_text(high)}"
     raise ambiguous(sides[1][0][0], sides[1][-1][-1], f"'{both}'", f"'{apart}'")
-
-
-def _names(*terms: Expression) -> set[str]:
-    return {*all_names(*terms)}
 
 
 def _check_chain(sides: list[_Side], signs: Row) -> None:
@@ -110,7 +115,7 @@ def _compared(reader: Reader, lefts: _Side, sign: Item, rights: _Side) -> list[L
     if any(lone(row, "DOTS") for row in lefts):
         return _for_each_listed(reader, lefts, lambda term: _compared_term(reader, term, sign, rights))
     if any(lone(row, "DOTS") for row in rights) and sign.value not in ("=", "in"):
-        left = reader.expression([x for row in lefts for x in (sign.like("COMMA", ","), *row)][1:], sign)
+        left = reader.expression(with_commas(lefts, sign), sign)
         return _for_each_listed(reader, rights, lambda term: _related(reader, left, sign, term))
     for row in (row for side in (lefts, rights) if len(side) > 1 for row in side):
         if row and not any(names_in(row)) and not (sign.value in ("=", "in") and any(lone(x, "DOTS") for x in rights)):
@@ -123,27 +128,22 @@ def _compared(reader: Reader, lefts: _Side, sign: Item, rights: _Side) -> list[L
 
 def _for_each_listed(reader: Reader, side: _Side, said: Callable[[Expression], list[Link]]) -> list[Link]:
     """As in x_1, ..., x_n >= 0."""
-    comma = side[0][0].like("COMMA", ",") if side[0] else side[1][0]
-    listed = binders.elided(reader, [item for row in side for item in (comma, *row)][1:], "all")
+    listed = binders.elided(reader, with_commas(side, next(filter(None, side))[0]), "all")
     assert isinstance(listed, Binder)
     return [
         quantified_link(link, ranges.Span(listed.index, listed.ends[0], listed.ends[1])) for link in said(listed.body)
     ]
 
 
+def _counts_up(side: _Side) -> bool:
+    """As in 1, ..., T, and unlike a sum or a product with dots."""
+    plain = (row for row in side if not has(row, "SIGN", "TIMES") and not any(x.lower for x in names_in(row)))
+    return any(has(row, "DOTS") and len(side) + len(row) < 9 for row in plain)
+
+
 def _compared_term(reader: Reader, left: Expression, sign: Item, rights: _Side) -> list[Link]:
-    if sign.value in ("in", "subset") or (
-        sign.value == "="
-        and any(
-            has(row, "DOTS")
-            and not has(row, "SIGN")
-            and len(rights) + len(row) < 9
-            and not has(row, "TIMES")
-            and not any(name.lower for name in names_in(row))
-            for row in rights
-        )
-    ):
-        row = [item for each in rights for item in (sign.like("COMMA", ","), *each)][1:]
+    if sign.value in ("in", "subset") or (sign.value == "=" and _counts_up(rights)):
+        row = with_commas(rights, sign)
         if not (len(row) == 2 and row[0].kind == "FUNCTION" and row[0].value.startswith(("O", "Theta"))):
             return declarations.membership(reader, left, sign, row)
         sign = sign.like("RELATION", "=")

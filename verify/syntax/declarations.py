@@ -4,7 +4,7 @@ from verify.maths.printing import to_text
 from verify.maths.terms import ONE, ZERO, Apply, Entry, Expression, Relation, Variable
 from verify.maths.walking import head_of, joined, variables_of
 from verify.syntax import ranges
-from verify.syntax.arithmetic import apply, shifted, summed_names
+from verify.syntax.arithmetic import apply, operands, shifted, summed_names
 from verify.syntax.items import Item, Row, ambiguous, at, error_at, find, has, lone, spelling, split
 from verify.syntax.links import Link
 from verify.syntax.reader import Reader
@@ -86,10 +86,7 @@ def _simplex_size(reader: Reader, item: Item, sizes: list[Expression]) -> Expres
     sizes = [*sizes, *(reader.listed(inside.rows[0], item) if inside else reader.indices(item))]
     if len(sizes) != 1:
         raise error_at(item, r"give the simplex its number of coordinates, as in \Delta_K")
-    size = sizes[0]
-    size = (
-        size.arguments[0] if isinstance(size, Apply) and size.operator == "sub" and size.arguments[1] == ONE else size
-    )
+    size = ends[0] if (ends := operands(sizes[0], "sub"))[1:] == (ONE,) else sizes[0]
     reader.notes.whole |= set(summed_names(size))
     reader.notes.use(f"A point of the simplex has {to_text(size)} coordinates.")
     return size

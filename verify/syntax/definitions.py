@@ -3,18 +3,14 @@
 from collections import Counter
 from collections.abc import Collection, Sequence
 
-from verify.maths.terms import Apply, Definition, Entry, Expression, Relation, Variable
+from verify.maths.terms import Apply, Definition, Entry, Relation, Variable
 from verify.maths.walking import head_of, parts, variables_of
-from verify.support.terms import innermost
+from verify.support.terms import closure, free_names, innermost
 from verify.syntax.entries import mentions, subscript_names
 from verify.syntax.items import error_at
 from verify.syntax.links import Link
 from verify.syntax.reader import Reader
 from verify.syntax.shapes import Key
-
-
-def _names(term: Expression) -> set[str]:
-    return {*variables_of(term), *(x.name for x in parts(term) if isinstance(x, Entry))}
 
 
 def definitions(
@@ -37,10 +33,10 @@ def definitions(
         body, parameters = link.term.right, variables_of(*indices, *arguments)
         if indices + arguments != tuple(map(Variable, parameters)):
             continue
-        used = {*parameters} & _names(body)
-        elsewhere = {x for other in (*claim, *given) if other is not link for x in _names(other.term)}
+        used = {*parameters} & free_names(body)
+        elsewhere = {x for other in (*claim, *given) if other is not link for x in free_names(other.term)}
         at_a_point = not used and ({*parameters} & elsewhere or name in described)
-        if (arguments and (name in _names(body) or at_a_point)) or body == Apply("transpose", (link.term.left,)):
+        if (arguments and (name in free_names(body) or at_a_point)) or body == Apply("transpose", (link.term.left,)):
             continue
         if arguments and name in described:
             raise error_at(link.item, f"{name} cannot have both a definition and properties: for one value, write ==")
@@ -55,19 +51,10 @@ def definitions(
         other_indices = {*subscript_names(body)} & reader.vocabulary.indices - {*parameters} - claimed
         if not (indices and other_indices):
             found[place] = Definition(link.term.left, body)
-    uses = {head_of(x.head)[0]: _names(x.body) for x in found.values()}
-    return {place: x for place, x in found.items() if not (isinstance(x.head, Entry) and _reaches(x.head.name, uses))}
+    uses = closure({head_of(x.head)[0]: set(free_names(x.body)) for x in found.values()})
+    recursive = {name for name, used in uses.items() if name in used}
+    return {place: x for place, x in found.items() if not (isinstance(x.head, Entry) and x.head.name in recursive)}
 
 
 def _only_use(name: str, given: Sequence[Link], link: Link) -> bool:
     return not any(x.entry.name == name for other in given if other is not link for x in mentions(other.term))
-
-
-def _reaches(name: str, uses: dict[str, set[str]]) -> bool:
-    """Is it defined in terms of itself?"""
-    seen: set[str] = set()
-    waiting = set(uses[name])
-    while waiting:
-        seen |= waiting
-        waiting = {x for each in waiting for x in uses.get(each, ())} - seen
-    return name in seen

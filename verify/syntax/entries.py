@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from verify.claims.errors import BadInput
 from verify.maths.terms import Apply, Binder, Entry, Expression, Relation, Variable
-from verify.maths.walking import children, substitute, variables_of
+from verify.maths.walking import substitute, variables_of
+from verify.support.terms import occurrences
 from verify.syntax.arithmetic import affine, difference, shifted
 from verify.syntax.ranges import INFINITY
 
@@ -38,12 +39,8 @@ class Mention(NamedTuple):
         return ends[0], INFINITY if INFINITY in affine(ends[1]) else ends[1]
 
 
-def mentions(term: Expression, binders: tuple[Binder, ...] = ()) -> Iterator[Mention]:
-    if isinstance(term, Entry):
-        yield Mention(term, binders)
-    for number, child in enumerate(children(term)):
-        inside = isinstance(term, Binder) and number >= len(term.ends)
-        yield from mentions(child, (*binders, term) if inside and isinstance(term, Binder) else binders)
+def mentions(term: Expression) -> Iterator[Mention]:
+    return (Mention(x, around) for x, around in occurrences(term) if isinstance(x, Entry))
 
 
 @lru_cache(maxsize=4096)
@@ -70,14 +67,9 @@ def offsets(term: Expression, index: str) -> dict[Slot, list[int]]:
 
 def subscript_names(term: Expression) -> list[str]:
     """The free variables in its subscripts."""
+    found = ((name, binders) for entry, binders in mentions(term) for name in variables_of(*entry.indices))
     free = set(variables_of(term))
-    found = (
-        name
-        for entry, binders in mentions(term)
-        for name in variables_of(*entry.indices)
-        if name in free and all(x.index != name for x in binders)
-    )
-    return list(dict.fromkeys(found))
+    return list(dict.fromkeys(x for x, binders in found if x in free.difference(each.index for each in binders)))
 
 
 class Order:

@@ -3,11 +3,11 @@
 import re
 
 from verify.maths.printing import to_text
-from verify.maths.terms import ONE, ZERO, Apply, Constant, Entry, Expression, Number, Variable
-from verify.maths.walking import head_of, joined, variables_of
+from verify.maths.terms import ZERO, Apply, Constant, Entry, Expression, Number, Variable
+from verify.maths.walking import joined
 from verify.syntax import binders, functions, notation, propositions
-from verify.syntax.arithmetic import apply, negative, number, product, quotient, raised, whole
-from verify.syntax.false_products import EQUATION_NUMBER
+from verify.syntax.arithmetic import apply, negative, number, product, quotient, raised
+from verify.syntax.false_products import EQUATION_NUMBER, check_not_a_call
 from verify.syntax.items import (
     OPERANDS,
     Item,
@@ -23,14 +23,13 @@ from verify.syntax.items import (
     split,
 )
 from verify.syntax.links import Link
+from verify.syntax.quotients import divided
 from verify.syntax.reader import Reader, Step
-from verify.syntax.usage import head_key, looks_called, plain_name
+from verify.syntax.usage import plain_name
 
 MAX_FACTORS = 200
 
 _BRACKET_FUNCTIONS = {"|": "abs", "⌈": "ceil", "⌊": "floor"}
-_SMALL = {"delta", "epsilon", "eps"}
-_RATIOS = frozenset("abpquvwxyz")
 
 
 class TermReader(Reader):
@@ -83,7 +82,7 @@ class TermReader(Reader):
             elif minus:
                 run[0] = negative(run[0])
             if operator == "/":
-                factors = self._divide(factors, run, row[before[0] : before[1]], row[start:index])
+                factors = divided(factors, run, row[before[0] : before[1]], row[start:index])
             else:
                 factors += run
             if len(factors) > MAX_FACTORS or (count := count + 1) > MAX_FACTORS:
@@ -95,36 +94,6 @@ class TermReader(Reader):
         term = product(factors)
         self.notes.dotted |= {term} if dotted else set()
         return negative(term) if leading_minus else term, index
-
-    def _divide(self, top: list[Expression], bottom: list[Expression], before: Row, after: Row) -> list[Expression]:
-        result = quotient(product(top), product(bottom))
-        if len(bottom) > 1:
-            raise ambiguous(before[0], after[-1], result, product([quotient(product(top), bottom[0]), *bottom[1:]]))
-        last, typed_last = top[-1], before[-1]
-        while typed_last.upper:
-            typed_last = typed_last.upper[-1]
-        if not isinstance(last, Apply):
-            return [result]
-        *others, final = last.arguments
-        inside = [*top[:-1], apply(last.operator, *others, quotient(final, bottom[0]))]
-        unbracketed = at(before, len(before) - 2).kind == "FUNCTION" and not before[-1].opens("(", "[", "{", r"\{")
-        unbracketed |= before[-1].kind == "NAME" and has(before, "FUNCTION") and last.operator in ("log", "log2")
-        logarithm = unbracketed and last.operator in ("log", "log2")
-        if logarithm and final == ONE:
-            return inside
-        # Papers write log K/T for (log K)/T, but often log K/δ for log(K/δ).
-        small = logarithm and bool(_SMALL & {name.split("_")[0] for name in variables_of(bottom[0])})
-        # And log p/q for log(p/q).
-        over, under = (head_of(x)[0].split("_")[0] for x in (final, bottom[0]))
-        small |= (
-            logarithm and under in _RATIOS and final != bottom[0] and (over in _RATIOS or isinstance(final, Number))
-        )
-        pointless = last.operator in ("pow", "exp") and final in (ONE, whole(-1)) and typed_last.kind == "NUMBER"
-        if small or pointless or (unbracketed and before[-2].value in ("exp", "sqrt")):
-            raise ambiguous(before[0], after[-1], product(inside), result)
-        if unbracketed and (before[-1].value == "1" or _SMALL & {*variables_of(bottom[0])}):
-            raise error_at(before[-2], "this is ambiguous: put the function's argument in brackets")
-        return [result]
 
     def run(self, row: Row, index: int) -> tuple[list[Expression], int]:
         factors: list[Expression] = []
@@ -156,14 +125,10 @@ class TermReader(Reader):
             parts = [lone(each, "NUMBER") for each in right.rows]
             if all(parts) and isinstance(part := self.power(right), Number) and 0 < part.value < 1:
                 raise ambiguous(left, right, apply("mul", before, part), apply("add", before, part))
-        unbraced = left.upper and left.upper[-1].kind != "GROUP" and not right.space and "\\" not in left.source.text
-        if (
-            left.upper
-            and unbraced
-            and (left.value in ("e", "2") or left.upper[0].kind == "SIGN")
-            and right.kind in ("NAME", "NUMBER", "GROUP")
-            and isinstance(before, Apply)
-        ):
+        if not left.upper or left.upper[-1].kind == "GROUP" or right.space or "\\" in left.source.text:
+            return
+        exponential = left.value in ("e", "2") or left.upper[0].kind == "SIGN"
+        if exponential and right.kind in ("NAME", "NUMBER", "GROUP") and isinstance(before, Apply):
             *base, exponent = before.arguments
             factor = self.power(right)
             inside_power = apply(before.operator, *base, apply("mul", exponent, factor))
@@ -178,47 +143,14 @@ class TermReader(Reader):
         if item.kind == "NAME" and (after.opens("(") or (after.opens("[") and not after.space)):
             if item.value.removesuffix("_prime") in self.vocabulary.functions:
                 return functions.called(self, item, after), index + 2
-            self._check_not_a_call(item, after)
+            check_not_a_call(self.vocabulary, item, after)
         if item.upper and item.upper[-1].value in self.vocabulary.functions and after.opens("("):
             item.upper = [*item.upper, row.pop(index + 1)]
         if item.opens("{") and item.source.latex and is_sum(item.rows[0]):
             before = at(row, index - 1)
-            if (
-                not item.bare
-                or before.kind in (*OPERANDS, "TIMES")
-                or before.value == "-"
-                or after.kind in (*OPERANDS, "TIMES")
-            ):
+            if not item.bare or before.value == "-" or has([before, after], *OPERANDS, "TIMES"):
                 raise error_at(item, "these braces are not printed, so the sum in them is ambiguous: write (...)")
         return self.power(item), index + 1
-
-    def _check_not_a_call(self, name: Item, bracket: Item) -> None:
-        key, inside, stem = head_key(name), bracket.rows[0], name.value.split("_")[0]
-        if bracket.space and lone(inside, "NUMBER"):
-            raise error_at(bracket, EQUATION_NUMBER)
-        listed, standing = has(inside, "COMMA", "MID"), key in self.vocabulary.standing
-        if not listed and ((name.value in ("e", "pi") and not looks_called(bracket)) or (name.upper and standing)):
-            return
-        if not listed and "transpose" in name.marks and is_sum(inside):
-            return
-        lettered = stem in notation.FUNCTION_LETTERS and name.value not in {x.value for x in inside}
-        if not listed and key not in self.vocabulary.called:
-            letter = len(stem) == 1 or stem in notation.WORDS
-            spaced = bracket.space and letter and stem not in {*notation.FUNCTION_LETTERS, "g", "h"}
-            if (standing and not (lettered and not bracket.space)) or spaced or (bracket.upper and not lettered):
-                return
-        typed = name.source.text[bracket.start : bracket.end]
-        if standing and not listed:
-            advice = f" for the product; if it is a function, give {name.typed} its argument everywhere"
-            raise ambiguous(name, bracket, f"{name.typed}*{typed}", advice=advice)
-        if name.value == "o":
-            raise error_at(name, "little o is about a limit, and cannot be stated: give a bound with O(...)")
-        advice = f"for a product write {name.typed}*(...); {notation.FUNCTIONS_ADVICE}"
-        if not self.vocabulary.scalar:
-            advice += f", or define it, or give a property such as '{name.typed} is convex'"
-        if name.value.lower() in notation.FUNCTIONS:
-            advice = f"write {name.value.lower()}"
-        raise error_at(name, f"unknown function {name.value}: {advice}")
 
     def power(self, item: Item) -> Expression:
         return self.scripted(self._atom(item), item, took_lower=item.kind in ("NAME", "SQRT") or item.value == "‖")
@@ -295,13 +227,9 @@ class TermReader(Reader):
             test = self.proposition(condition, item)
             return apply("if", test, self.expression(then, item), self.expression(otherwise, item))
         inner = self.expression(item.rows[0], item)
-        needless = len(item.rows[0]) == 1 or spelling(item.rows[0][1:-1]) == "/"
-        if (
-            item.value in ("[", r"\{")
-            and item.bare
-            and needless
-            and item.rows[0][0].kind in ("NAME", "NUMBER", "FRAC", "SQRT")
-        ):
+        first, *rest = item.rows[0]
+        needless = first.kind in ("NAME", "NUMBER", "FRAC", "SQRT") and (not rest or spelling(rest[:-1]) == "/")
+        if item.value in ("[", r"\{") and item.bare and needless:
             whole_part = apply("floor", inner)
             raise ambiguous(item, item, inner, whole_part if item.value == "[" else apply("sub", inner, whole_part))
         if item.value == "‖":

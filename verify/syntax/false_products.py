@@ -1,77 +1,126 @@
 """What would be read as a factor or a power, and may be a label, a unit, a function or a derivative."""
 
 import re
-from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
+from verify.claims.errors import BadInput
 from verify.syntax import notation
-from verify.syntax.items import OPERANDS, Item, Row, ambiguous, at, error_at, lone, names_in, rows_in, spelling, split
-from verify.syntax.usage import places
+from verify.syntax.items import (
+    NOTHING,
+    OPERANDS,
+    Item,
+    Row,
+    ambiguous,
+    at,
+    error_at,
+    has,
+    is_sum,
+    lone,
+    names_in,
+    spelling,
+    split,
+    walk,
+)
+from verify.syntax.usage import followers, head_key, looks_called
 from verify.syntax.vocabulary import Vocabulary
 
 EQUATION_NUMBER = "this looks like the number of an equation: leave it out, or write *"
-_LABEL = re.compile(r"[(\[](?:[0-9]+(?:[-.][0-9]+)*([a-z])?|([a-c]|i+))[)\]]")
+_LABEL = re.compile(r"[(\[](?:[0-9]+(?:[-.][0-9]+)*[a-z]?|([a-c]|i+))[)\]]")
+_UNIT = re.compile(r"[smhkM]|(?![A-Z]+$)[A-Za-z]{2,}")
 _FUNCTION_LETTERS = {*notation.FUNCTION_LETTERS, "g", "h", "ell"}
 _FONT = re.compile(r"\\math(?:rm|sf|tt|scr)(?=\s*\{?\s*$)")
 
 
+Doubt = tuple[Row, BadInput]
+"""Letters that may be no variables, and what to say then."""
+
+
 def check_false_products(texts: Sequence[Row], vocabulary: Vocabulary, known: Collection[str]) -> None:
-    """`known` are the names that are declared."""
-    uses = Counter(item.value for item in names_in(*texts))
-    single = {name for name, count in uses.items() if count == 1 and name not in known}
+    """Letters that look like other notation are taken for variables only if they are `known`, or occur elsewhere."""
+    doubts = [each for text in texts for each in _doubts(text, is_condition=text is not texts[0])]
+    doubted = {id(item) for letters, _ in doubts for item in letters}
+    variables = {*known, *(item.value for item in names_in(*texts) if id(item) not in doubted)}
+    for letters, error in doubts:
+        if variables.isdisjoint(item.value for item in letters):
+            raise error
     for text in texts:
-        _check_equation_number(text, single)
-        _check_unit(text, single, condition=text is not texts[0])
         _check_fonts(text)
-        _check_connective(text, single)
-    _check_raised_words(texts, uses, known)
-    followers: dict[str, list[tuple[Item, Item]]] = {}
-    for fraction in (item for row in rows_in(*texts) for item in row if item.kind == "FRAC"):
-        _check_increments(fraction)
-    for row, index, item in places(texts):
-        _check_derivative(row, index)
-        _check_adjoint(row, index, single)
-        if item.value not in {*known, *vocabulary.functions}:
-            followers.setdefault(item.value, []).append((item, at(row, index + 1)))
-    for name, pairs in followers.items():
-        if name not in {*vocabulary.families, *vocabulary.indices, *vocabulary.integers}:
+    for name, pairs in followers(texts).items():
+        if name not in {*known, *vocabulary.functions, *vocabulary.families, *vocabulary.indices, *vocabulary.integers}:
             _check_function(pairs)
             _check_prime(pairs, vocabulary, texts[0])
 
 
-def _check_equation_number(text: Row, single: Collection[str]) -> None:
+def _doubts(text: Row, is_condition: bool) -> Iterator[Doubt]:
+    yield from _equation_numbers(text)
+    yield from _units(text, is_condition)
+    yield from _connectives(text)
+    for row, index, item in walk(text):
+        yield from _raised_words(item, at(row, index + 1)) if item.kind == "NAME" and item.upper else ()
+        if _is_derivative(item, row[index + 1 : index + 3]):
+            yield [], error_at(item, "this looks like a derivative or a ratio of increments: write it out, or write *")
+
+
+def _equation_numbers(text: Row) -> Iterator[Doubt]:
     """As in `(1) -x <= x` and `x <= y (3a)`."""
-    ends = [(text[0], at(text, 1).space), (text[-1], text[-1].space and at(text, len(text) - 2).kind != "FUNCTION")]
-    for item, apart in ends:
+    first, last = at(text, 1), at(text, len(text) - 2)
+    for item, neighbour, apart in (
+        (text[0], first, first.space),
+        (text[-1], last, text[-1].space and last.kind != "FUNCTION"),
+    ):
         label = _LABEL.fullmatch(spelling([item])) if apart and " " not in item.typed else None
-        neighbour = at(text, 1 if item is text[0] else len(text) - 2)
-        beside = neighbour.kind in OPERANDS or neighbour.value in ("-", "..")
-        argument = label and label[2] and item is text[-1]
-        if label and beside and not argument and (label[1] or label[2]) in (None, *single):
-            raise error_at(item, EQUATION_NUMBER)
+        if (
+            label
+            and (neighbour.kind in OPERANDS or neighbour.value in ("-", ".."))
+            and not (label[1] and item is text[-1])
+        ):
+            yield [*names_in([item])], error_at(item, EQUATION_NUMBER)
 
 
-def _check_unit(text: Row, single: Collection[str], condition: bool) -> None:
-    """As in `T >= 2 ms` and `T <= 10k`, where the letters occur nowhere else."""
-    *others, bound = split(text, "RELATION")
-    if not others or len(bound) < 2 or bound[0].kind != "NUMBER" or text[-len(bound) - 1].value in ("=", "=="):
-        return
-    first, unit = bound[1], bound[1].source.text[bound[1].start : bound[-1].end]
-    unknown = all(x.kind == "NAME" and x.bare and x.value in single for x in bound[1:])
-    likely = re.fullmatch("[smhkM]|[A-Za-z]{2,}", unit) and unit not in notation.WORDS
-    likely = likely and (len(unit) == 1 or not unit.isupper())
-    if unknown and likely and (condition or first.style == "upright"):
-        raise error_at(first, f"{unit} looks like a unit: leave it out, or write * before it")
+def _units(text: Row, is_condition: bool) -> Iterator[Doubt]:
+    """As in `T >= 2 ms` and `T <= 10k`."""
+    *others, (number, *letters) = (side or [NOTHING] for side in split(text, "RELATION"))
+    if others and letters and number.kind == "NUMBER" and text[-len(letters) - 2].value not in ("=", "=="):
+        unit = number.source.text[letters[0].start : letters[-1].end]
+        likely = _UNIT.fullmatch(unit) and unit not in notation.WORDS and all(x.kind == "NAME" for x in letters)
+        if likely and (is_condition or letters[0].style == "upright"):
+            yield letters, error_at(letters[0], f"{unit} looks like a unit: leave it out, or write * before it")
 
 
-def _check_connective(text: Row, single: Collection[str]) -> None:
+def _connectives(text: Row) -> Iterator[Doubt]:
     """As in `K >= 2 v T >= 1` and `a >= 0 ^ b >= 1`, where a letter or a caret stands for `or` or `and`."""
     for side in split(text, "RELATION")[1:-1]:
-        for before, item, after in zip([None, *side], side, [*side[1:], None], strict=False):
-            if before and after and item.value == "v" and item.bare and "v" in single and item.space and after.space:
-                raise error_at(item, "v between two relations is ambiguous: write 'or', or * for a product")
+        for index, item in enumerate(side):
+            if index and item.value == "v" and item.bare and item.space and at(side, index + 1).space:
+                yield [item], error_at(item, "v between two relations is ambiguous: write 'or', or * for a product")
             if lone(item.upper or []) and re.search(r"\s\^\s", item.typed):
-                raise error_at(item, "^ between two relations is ambiguous: write 'and', or leave out the spaces")
+                yield [], error_at(item, "^ between two relations is ambiguous: write 'and', or leave out the spaces")
+
+
+def _raised_words(item: Item, after: Item) -> Iterator[Doubt]:
+    r"""As in R^{alg}, V^\pi and x^H x."""
+    name, letters = item.value, item.superscript
+    word = item.source.text[letters[0].start : letters[-1].end]
+    algorithm = spelling(letters).endswith("_cal") or (item.lower and word in ("A", "B"))
+    if name in ("V", "Q", "R", "J") and spelling(letters) == "pi":
+        yield [], ambiguous(item, item, f"{name}_pi for a label", f"({name})^pi")
+    elif word == "H" and after.kind == "NAME":
+        yield letters, ambiguous(item, item, rf"{name}^\top for a transpose", f"({name})^H for a power")
+    elif name != "e" and (algorithm or re.fullmatch("[A-Za-z]{2,}", word)) and word not in notation.WORDS:
+        power = f"({name})^({'*'.join(x.value for x in letters)})"
+        yield letters, ambiguous(item, item, rf"{name}^{{\text{{{word}}}}}", power)
+
+
+def _is_derivative(item: Item, following: Row) -> bool:
+    r"""As in dy/dx, D_x x^2 and \frac{\Delta y}{\Delta x}, where nobody means a factor that cancels."""
+    if item.kind == "FRAC":
+        heads = {row[0].value if len(row) == 2 and row[0].bare and row[1].kind == "NAME" else "" for row in item.rows}
+        return heads in ({"Delta"}, {"delta"})
+    if item.value == "D" and [*map(spelling, item.lower)] == ["x"] and at(following, 0).kind in OPERANDS:
+        return any(x.value == "x" for x in names_in(following))
+    return item.kind == "NAME" and bool(
+        re.match(r"d[^\W\d]/d[xyzt](?!\w)", item.source.text[item.start : item.start + 6])
+    )
 
 
 def _check_fonts(text: Row) -> None:
@@ -85,46 +134,6 @@ def _check_fonts(text: Row) -> None:
                 raise error_at(
                     item, f"{item.value[0]} with and without {font or other} would be one variable: rename one"
                 )
-
-
-def _check_raised_words(texts: Sequence[Row], uses: Counter[str], known: Collection[str]) -> None:
-    r"""As in R^{alg} and V^\pi."""
-    words = []
-    for item in names_in(*texts):
-        inside = item.upper[0].rows[0] if item.upper and item.upper[0].opens("{") else item.upper or []
-        word = item.source.text[inside[0].start : inside[-1].end] if inside else ""
-        if item.value in ("V", "Q", "R", "J") and spelling(inside) == "pi":
-            raise ambiguous(item, item, f"{item.value}_pi for a label", f"({item.value})^pi")
-        algorithm = spelling(inside).endswith("_cal") or (item.lower and word in ("A", "B"))
-        if item.value != "e" and (algorithm or re.fullmatch("[A-Za-z]{2,}", word)) and word not in notation.WORDS:
-            words.append((item, word, [x.value for x in inside]))
-    raised = Counter(name for _, _, names in words for name in names)
-    for item, word, names in words:
-        if all(uses[name] == raised[name] and name not in known for name in names):
-            raise ambiguous(item, item, rf"{item.value}^{{\text{{{word}}}}}", f"({item.value})^({'*'.join(names)})")
-
-
-def _check_derivative(row: Row, index: int) -> None:
-    """As in dy/dx and D_x x^2."""
-    item, after = row[index], at(row, index + 1)
-    quotient = re.match(r"d[^\W\d]/d[xyzt](?!\w)", item.source.text[item.start : item.start + 6])
-    operator = item.value == "D" and [*map(spelling, item.lower)] == ["x"] and after.kind in OPERANDS
-    if quotient or (operator and any(x.value == "x" for x in names_in(row[index + 1 : index + 3]))):
-        raise error_at(item, "this looks like a derivative: write the derivative out, or * for a product")
-
-
-def _check_increments(fraction: Item) -> None:
-    r"""As in \frac{\Delta y}{\Delta x}, where nobody means a factor that cancels."""
-    heads = {row[0].value if len(row) == 2 and row[0].bare and row[1].kind == "NAME" else "" for row in fraction.rows}
-    if heads in ({"Delta"}, {"delta"}):
-        raise error_at(fraction, "this looks like a quotient of increments: give each a name, or write *")
-
-
-def _check_adjoint(row: Row, index: int, single: Collection[str]) -> None:
-    """As in x^H x."""
-    item = row[index]
-    if spelling(item.upper or []) in ("H", "{H}") and "H" in single and at(row, index + 1).kind == "NAME":
-        raise ambiguous(item, item, rf"{item.value}^\top for a transpose", f"({item.value})^H for a power")
 
 
 def _check_function(pairs: Sequence[tuple[Item, Item]]) -> None:
@@ -150,3 +159,32 @@ def _check_prime(pairs: Sequence[tuple[Item, Item]], vocabulary: Vocabulary, cla
         raise error_at(name, f"{name.typed} looks like a derivative: write it out, or give {name.typed} a condition")
     if stem in {*"abuvwxyzABX"} - vocabulary.vectors and all(after.kind == "NAME" for _, after in pairs):
         raise ambiguous(name, name, rf"{stem}^\top for a transpose", f"{name.typed}* for a product")
+
+
+def check_not_a_call(vocabulary: Vocabulary, name: Item, bracket: Item) -> None:
+    key, inside, stem = head_key(name), bracket.rows[0], name.value.split("_")[0]
+    if bracket.space and lone(inside, "NUMBER"):
+        raise error_at(bracket, EQUATION_NUMBER)
+    listed, standing = has(inside, "COMMA", "MID"), key in vocabulary.standing
+    if not listed and ((name.value in ("e", "pi") and not looks_called(bracket)) or (name.upper and standing)):
+        return
+    if not listed and "transpose" in name.marks and is_sum(inside):
+        return
+    lettered = stem in notation.FUNCTION_LETTERS and name.value not in {x.value for x in inside}
+    if not listed and key not in vocabulary.called:
+        letter = len(stem) == 1 or stem in notation.WORDS
+        spaced = bracket.space and letter and stem not in {*notation.FUNCTION_LETTERS, "g", "h"}
+        if (standing and not (lettered and not bracket.space)) or spaced or (bracket.upper and not lettered):
+            return
+    typed = name.source.text[bracket.start : bracket.end]
+    if standing and not listed:
+        advice = f" for the product; if it is a function, give {name.typed} its argument everywhere"
+        raise ambiguous(name, bracket, f"{name.typed}*{typed}", advice=advice)
+    if name.value == "o":
+        raise error_at(name, "little o is about a limit, and cannot be stated: give a bound with O(...)")
+    advice = f"for a product write {name.typed}*(...); {notation.FUNCTIONS_ADVICE}"
+    if not vocabulary.scalar:
+        advice += f", or define it, or give a property such as '{name.typed} is convex'"
+    if name.value.lower() in notation.FUNCTIONS:
+        advice = f"write {name.value.lower()}"
+    raise error_at(name, f"unknown function {name.value}: {advice}")

@@ -148,7 +148,7 @@ def _with_scripts(reader: Reader, head: Item, arguments: list[Expression]) -> Ex
     exponent = reader.exponent(head)
     if exponent == whole(-1):
         raise ambiguous(head, head, f"1/{to_text(value)}", "the inverse function")
-    if head.upper and head.upper[0].opens("{") and lone(head.upper[0].rows[0], "GROUP"):
+    if lone(head.braced, "GROUP"):
         raise ambiguous(head, head, f"{to_text(value)}^...", f"{head.value}({head.value}(...))")
     return raised(value, exponent)
 

@@ -1,6 +1,6 @@
 """The syntax tree: rows of items, each with its place in the typed text, and the errors that point at them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from verify.claims.errors import BadInput
@@ -59,6 +59,15 @@ class Item:
     def bare(self) -> bool:
         return not self.lower and self.upper is None and not self.marks
 
+    @property
+    def braced(self) -> "Row":
+        """What its superscript has in braces."""
+        return self.upper[0].rows[0] if self.upper and self.upper[0].opens("{") else []
+
+    @property
+    def superscript(self) -> "Row":
+        return self.braced or self.upper or []
+
     def opens(self, *brackets: str) -> bool:
         return self.kind == "GROUP" and self.value in brackets
 
@@ -108,6 +117,11 @@ def rows_in(*rows: Row) -> Iterator[Row]:
         stack += [inner for item in reversed(row) for inner in reversed(below(item))]
 
 
+def walk(*rows: Row) -> Iterator[tuple[Row, int, Item]]:
+    """Each item at any depth, with its row and its place there."""
+    return ((row, index, item) for row in rows_in(*rows) for index, item in enumerate(row))
+
+
 def names_in(*rows: Row) -> Iterator[Item]:
     return (item for row in rows_in(*rows) for item in row if item.kind == "NAME")
 
@@ -120,6 +134,16 @@ def split(row: Row, *kinds: str) -> list[Row]:
         else:
             pieces[-1].append(item)
     return pieces
+
+
+def with_commas(rows: Iterable[Row], near: Item) -> Row:
+    return [item for row in rows for item in (near.like("COMMA", ","), *row)][1:]
+
+
+def without_brackets(row: Row) -> Row:
+    while (group := lone(row, "GROUP")) and group.opens("{", "(") and group.bare:
+        row = group.rows[0]
+    return row
 
 
 def find(row: Row, *kinds: str) -> int | None:

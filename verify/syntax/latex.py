@@ -8,7 +8,7 @@ from verify.maths.operators import OPERATORS, is_proposition
 from verify.maths.printing import ATOM, OR, POWER, PRODUCT, RELATION, level_of, number_text, to_text
 from verify.maths.terms import ZERO, Apply, Binder, Constant, Definition, Entry, Expression, Number, Relation, Variable
 from verify.maths.walking import variables_of
-from verify.syntax import notation
+from verify.syntax import arithmetic, notation
 
 _GIVEN = r"\mid"
 _LATEX_SIGNS = {"<=": r"\le", ">=": r"\ge", "==": "=", "!=": r"\ne"}
@@ -63,10 +63,6 @@ def _latex(node: Expression, level: int) -> str:
     return rf"\left({to_latex(node)}\right)" if _level(node) < level else to_latex(node)
 
 
-def _is(node: Expression, *operators: str) -> bool:
-    return isinstance(node, Apply) and node.operator in operators
-
-
 def _listed(nodes: Sequence[Expression]) -> str:
     return ", ".join(map(to_latex, nodes))
 
@@ -75,13 +71,14 @@ def _latex_product(factors: Sequence[Expression]) -> str:
     pieces: list[str] = []
     for place, factor in enumerate(factors):
         reaches_on = isinstance(factor, Binder) and place < len(factors) - 1
-        piece = _latex(factor, POWER if reaches_on or _is(factor, "mul", "outer") else PRODUCT)
+        piece = _latex(factor, POWER if reaches_on or arithmetic.operands(factor, "mul", "outer") else PRODUCT)
         if place:
             before, last = factors[place - 1], pieces[-1]
             base = before.arguments[0] if isinstance(before, Apply) and before.operator == "pow" else before
             # Side by side, these would be one number, a call, a word or a mixed fraction.
             dot = piece[0].isdigit() or last in ("0", "1") or (piece.startswith(r"\frac") and last[-1].isdigit())
-            dot |= piece.startswith(r"\left(") and (isinstance(base, Variable | Entry | Constant) or _is(base, "E"))
+            called = isinstance(base, Variable | Entry | Constant) or bool(arithmetic.operands(base, "E"))
+            dot |= piece.startswith(r"\left(") and called
             dot |= (last, piece[0]) == ("l", "n") or piece.startswith(r"\mathrm") or last.startswith(r"\mathrm")
             pieces += [r"\cdot"] if dot else []
         pieces.append(piece)
@@ -135,7 +132,10 @@ def _latex_operation(node: Apply) -> str:
     match node:
         case Apply("add", (first, *rest)):
             return " + ".join(
-                [_latex(first, PRODUCT) if _is(first, "add") else texts[0], *(_latex(x, PRODUCT) for x in rest)]
+                [
+                    _latex(first, PRODUCT) if arithmetic.operands(first, "add") else texts[0],
+                    *(_latex(x, PRODUCT) for x in rest),
+                ]
             )
         case Apply("sub", (_, right)):
             return f"{texts[0]} - {_latex(right, PRODUCT)}"

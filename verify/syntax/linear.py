@@ -7,7 +7,9 @@ from verify.claims.errors import BadInput
 from verify.maths.printing import to_text
 from verify.maths.terms import ZERO, Apply, Binder, Entry, Expression, Number, Relation, Variable
 from verify.maths.walking import children, fresh_name, map_children, variables_of
-from verify.syntax.arithmetic import apply, product, whole
+from verify.support.terms import innermost
+from verify.syntax.arithmetic import apply, operands, product, whole
+from verify.syntax.entries import mentions
 from verify.syntax.ranges import UNWRITTEN
 from verify.syntax.reader import Reader
 from verify.syntax.shapes import DIMENSION, Key, Shapes, is_identity, key_of, nodes
@@ -43,16 +45,10 @@ class Algebra:
 
     def _summed_to(self) -> set[Expression]:
         found = set()
-        for binder in self.everything:
-            for node in nodes(binder.body) if isinstance(binder, Binder) and len(binder.ends) == 2 else ():
-                if (
-                    isinstance(node, Entry)
-                    and isinstance(binder, Binder)
-                    and node.indices[-1] == Variable(binder.index)
-                ):
-                    vector = self.shapes.known.get((node.name, len(node.indices) - 1))
-                    if vector == (DIMENSION,) and key_of(node) not in self.shapes.known:
-                        found.add(binder.ends[1])
+        for entry, binders in (x for term in self.terms for x in mentions(term)):
+            vector = self.shapes.known.get((entry.name, len(entry.indices) - 1))
+            if vector == (DIMENSION,) and key_of(entry) not in self.shapes.known:
+                found |= {x.ends[1] for x in binders if len(x.ends) == 2 and entry.indices[-1] == Variable(x.index)}
         return {end for end in found if end != UNWRITTEN and {*variables_of(end)} <= {*variables_of(*self.terms)}}
 
     def sized(self, shape: Sequence[Expression]) -> tuple[Expression, ...]:
@@ -63,7 +59,7 @@ class Algebra:
         found: list[Expression] = []
         for (name, count), shape in self.shapes.known.items():
             if count >= 0 and (name, count) not in self.shapes.declared and name not in defined:
-                head = Entry(name, tuple(map(Variable, "tsr"[:count]))) if count else Variable(name)
+                head = _at_any_index(name, count)
                 found.append(apply("in", head, apply("reals", *self.sized(shape))))
                 kind = "matrix" if len(shape) == 2 else "vector"
                 self.notes.use(f"{to_text(head)} is a {kind}, in dimension {to_text(self.sized(shape)[0])}.")
@@ -104,7 +100,7 @@ class Algebra:
                 return self._power(term, self.typed(base), exponent)
             case Apply("norm" | "pnorm" | "norm1" | "maxnorm"):
                 return self._norm(term)
-            case Apply("dot", operands) if not any(map(shapes.of, operands)):
+            case Apply("dot", vectors) if not any(map(shapes.of, vectors)):
                 raise _unclear(term, "declare the vectors, as in 'x, y in R^d'")
             case Relation(left, _, right) if bool(shapes.of(left)) != bool(shapes.of(right)):
                 vector = left if shapes.of(left) else right
@@ -131,10 +127,7 @@ class Algebra:
         indices = entry.indices
         if len(indices) == 2 and len(self.shapes.known.get((entry.name, 1), ())) == 1:
             own = {
-                x
-                for node in self.everything
-                if isinstance(node, Entry) and key_of(node) == (entry.name, 1)
-                for x in variables_of(node)
+                *variables_of(*(x for x in self.everything if isinstance(x, Entry) and key_of(x) == (entry.name, 1)))
             }
             if own & {*variables_of(indices[1])} and not own & {*variables_of(indices[0])}:
                 self.notes.use(f"In {entry.name} with two indices, the first is the coordinate.")
@@ -144,18 +137,11 @@ class Algebra:
     def _product(self, term: Expression, factors: list[Expression]) -> Expression:
         shapes = self.shapes
         for left, right in pairwise(factors):
-            raised_to_t = isinstance(left, Apply) and left.operator == "pow" and left.arguments[1] == Variable("T")
-            if (
-                raised_to_t
-                and shapes.transposes
-                and not shapes.of(left)
-                and _is_named(children(left)[0])
-                and _is_named(right)
-            ):
-                raise _unclear(
-                    term,
-                    r"^T is ambiguous: for a transpose write ^\top; for a power, give T a condition",
-                )
+            match left:
+                case Apply("pow", (base, Variable("T"))) if shapes.transposes and not shapes.of(left):
+                    if _is_named(base) and _is_named(right):
+                        advice = r"for a transpose write ^\top; for a power, give T a condition"
+                        raise _unclear(term, f"^T is ambiguous: {advice}")
         vectors = [place for place, factor in enumerate(factors) if len(shapes.of(factor)) == 1]
         for factor in factors[: max(vectors, default=0)]:
             capital = isinstance(factor, Variable | Entry) and factor.name[0].isupper() and not shapes.of(factor)
@@ -215,13 +201,9 @@ class Algebra:
             key_of(x) for term in terms[1:] if (x := _said_symmetric(term)) and not any(map(_is_fixed, children(x)))
         }
         for node in nodes(*terms):
-            if (
-                isinstance(node, Apply)
-                and node.operator in ("psd", "pd", "eigmin", "eigmax")
-                and not self._symmetric(node.arguments[0], definitions, found, 0)
-                and node.operator.startswith("eig")
-            ):
-                raise _unclear(node, "eigenvalues are only supported for matrices that are symmetric by their form")
+            for matrix in operands(node, "psd", "pd", "eigmin", "eigmax"):
+                if not self._symmetric(matrix, definitions, found, 0) and operands(node, "eigmin", "eigmax"):
+                    raise _unclear(node, "eigenvalues are only supported for matrices that are symmetric by their form")
         matrices = [x for key, x in found.items() if key not in stated]
         for matrix in matrices:
             self.notes.use(f"{key_of(matrix)[0]} is symmetric, since it is ordered or has eigenvalues.")
@@ -234,15 +216,12 @@ class Algebra:
             case Variable(name) | Entry(name) if name in definitions:
                 return depth < 9 and self._symmetric(definitions[name], definitions, found, depth + 1)
             case Variable(name) | Entry(name):
-                found.setdefault(
-                    key_of(term),
-                    Entry(name, tuple(map(Variable, "tsr"[: len(children(term))]))) if children(term) else term,
-                )
+                found.setdefault(key_of(term), _at_any_index(*key_of(term)))
                 return True
             case Binder("sum", _, _, body) | Apply("neg" | "div" | "E" | "inverse", (body, *_)):
                 return self._symmetric(body, definitions, found, depth)
-            case Apply("add" | "sub", operands):
-                return all([self._symmetric(x, definitions, found, depth) for x in operands if self.shapes.of(x)])  # noqa: C419
+            case Apply("add" | "sub", addends):
+                return all([self._symmetric(x, definitions, found, depth) for x in addends if self.shapes.of(x)])  # noqa: C419
             case Apply("outer", (left, right)):
                 return left == right
             case Apply("mul", factors):
@@ -254,10 +233,12 @@ class Algebra:
         return isinstance(term, Apply) and term.operator == "identity"
 
 
+def _at_any_index(name: str, count: int) -> Expression:
+    return Entry(name, tuple(map(Variable, "tsr"[:count]))) if count else Variable(name)
+
+
 def _said_symmetric(condition: Expression) -> Expression | None:
-    match condition:
-        case Binder(_, _, _, body):
-            return _said_symmetric(body)
+    match innermost(condition):
         case Apply("psd" | "pd", (matrix,)):
             return matrix
         case Relation(matrix, "==", other) if other == apply("transpose", matrix):

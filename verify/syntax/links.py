@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from verify.maths.operators import PROPERTIES
 from verify.maths.terms import Apply, Expression
-from verify.syntax.items import Item, Row, has, lone
+from verify.syntax.items import Item, Row, error_at, has, lone
 
 MAX_RELATIONS = 1_000
 AT_POINTS = "state it at the points that you use, or give a property such as 'f is convex'"
@@ -58,3 +58,8 @@ def is_declaration(term: Expression) -> bool:
         case Apply("in", (_, Apply("reals"))):
             return True
     return False
+
+
+def check_count(relations: int, near: Item) -> None:
+    if relations > MAX_RELATIONS:
+        raise error_at(near, f"there are more relations than the limit of {MAX_RELATIONS:,}")

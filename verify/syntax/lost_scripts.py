@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from verify.syntax import notation
 from verify.syntax.items import (
@@ -19,7 +19,7 @@ from verify.syntax.items import (
     spelling,
     split,
 )
-from verify.syntax.usage import places
+from verify.syntax.usage import followers
 from verify.syntax.words import is_word
 
 _EXPONENTS = frozenset("nkpqr")
@@ -96,10 +96,8 @@ def check_lost_names(texts: Sequence[Row], known: Collection[str]) -> None:
     """Refuse y2, e2x, T1/2 and ηt, unless the other texts show what they are."""
     names = {x.value for x in names_in(*texts)}
     given = {x.value for x in names_in(*texts[1:])}
-    glued: dict[str, list[tuple[Item, Item]]] = {}
-    for row, index, item in places(texts):
-        after = at(row, index + 1)
-        glued.setdefault(item.value, []).append((item, after))
+    glued = followers(texts)
+    for item, after in chain(*glued.values()):
         lowered = item.value[-1] == "t" and item.value[:-1] in names and item.style != "upright"
         if lowered and item.value not in {*known, *given}:
             raise ambiguous(item, item, f"{item.value[:-1]}_t", f"{item.value[:-1]}*t")

@@ -4,19 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 
 from verify.syntax import brackets, notation, usage
-from verify.syntax.items import (
-    Item,
-    Row,
-    Source,
-    ambiguous,
-    at,
-    error_at,
-    find,
-    has,
-    lone,
-    names_in,
-    rows_in,
-)
+from verify.syntax.items import Item, Row, Source, ambiguous, at, error_at, find, has, lone, names_in, rows_in
 from verify.syntax.lost_scripts import check_lost_scripts
 from verify.syntax.tree import parse
 from verify.syntax.usage import places, plain_name

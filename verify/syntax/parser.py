@@ -31,12 +31,15 @@ class Clauses:
 def parse_expression(text: str, variables: Collection[str] | None = None) -> Expression:
     """If `variables` is given, no other name may occur. Raises `BadInput`, which points at the place."""
     with depth_limit():
-        reader, row = _start(text, variables)
-        if (extra := find(row, "RELATION", "AND", "COMMA")) is not None:
-            raise error_at(row[extra], f"expected one expression, without {row[extra].typed}")
-        expression = reader.expression(row, row[0])
+        expression = one_expression(*_start(text, variables))
     _check_scalar(expression)
     return expression
+
+
+def one_expression(reader: Reader, row: Row) -> Expression:
+    if (extra := find(row, "RELATION", "AND", "COMMA")) is not None:
+        raise error_at(row[extra], f"expected one expression, without {row[extra].typed}")
+    return reader.expression(row, row[0])
 
 
 def parse_clauses(

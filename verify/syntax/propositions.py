@@ -11,7 +11,7 @@ from verify.syntax.arithmetic import apply
 from verify.syntax.chains import quantified_link, relations
 from verify.syntax.entries import mentions, subscript_names
 from verify.syntax.items import OPERANDS, Item, Row, at, error_at, find, has, lone, names_in, split
-from verify.syntax.links import AT_POINTS, CALLED_PROPOSITIONS, MAX_RELATIONS, Link, is_family_of_events, is_proposition
+from verify.syntax.links import AT_POINTS, CALLED_PROPOSITIONS, Link, check_count, is_family_of_events, is_proposition
 from verify.syntax.reader import Reader
 
 
@@ -21,8 +21,7 @@ def links(reader: Reader, row: Row, near: Item) -> list[Link]:
     for end, item in enumerate([*row, near.like("AND", ";")]):
         if item.kind == "AND" and item.value == ";":
             found += _sentence(reader, row[start:end], near)
-            if len(found) > MAX_RELATIONS:
-                raise error_at(item, f"there are more relations than the limit of {MAX_RELATIONS:,}")
+            check_count(len(found), item)
             start = end + 1
     return found
 
@@ -201,8 +200,7 @@ def _clauses(reader: Reader, row: Row, near: Item) -> list[Link]:
     joints = [near.like("AND", "and"), *(item for item in row if item.kind == "AND")]
     for joint, piece in zip(joints, split(row, "AND"), strict=True):
         found += [replace(x, aside=x.aside or joint.value == "gap") for x in _clause(reader, piece, joint)]
-        if len(found) > MAX_RELATIONS:
-            raise error_at(joint, f"there are more relations than the limit of {MAX_RELATIONS:,}")
+        check_count(len(found), joint)
     return found
 
 

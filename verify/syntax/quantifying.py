@@ -32,6 +32,10 @@ def _closes_a_cycle(link: Link) -> bool:
     return False
 
 
+def _is_recursion(term: Expression, index: str) -> bool:
+    return any(len(found) > 1 for found in offsets(term, index).values())
+
+
 def _is_formula(link: Link, index: str) -> bool:
     return link.defines and all(index in variables_of(side) for side in children(link.term))
 
@@ -91,9 +95,7 @@ class Quantifier:
                 given += firsts[place] if place not in self.dropped else []
             else:
                 others = [x for n, terms in firsts.items() if n != place for x in terms if not is_declaration(x)]
-                recursive = any(
-                    len(found) > 1 for x in self._candidates(link) for found in offsets(link.term, x).values()
-                )
+                recursive = any(_is_recursion(link.term, x) for x in self._candidates(link))
                 others = [x for x in others if not (recursive or link.defines) or not isinstance(x, Binder)]
                 given += self._condition(link, [*speakers, *self._with_definitions(others)], echo=True)
         given += added
@@ -126,11 +128,7 @@ class Quantifier:
         everything = Apply("and", (whole, *(link.term for link in self.given)))
         free += [x for x in filters if x in self.reader.notes.whole and x in self.own and x not in ends]
         free += [x for x in subscript_names(everything) if "_" in x]  # such as the best arm, i_star
-        free = [
-            x
-            for x in dict.fromkeys(free)
-            if x not in self.restricted and x not in self.sizes and _is_letter(x.split("_")[0])
-        ]
+        free = [x for x in dict.fromkeys(free) if x not in self.restricted | self.sizes and _is_letter(x.split("_")[0])]
         running = self.ranges.running
         self.ranges.running = running | {*free}
         for index in free:
@@ -177,7 +175,7 @@ class Quantifier:
             return [term]
         term, indices, lone_step = self.ranges.completed(term), [], False
         for index in self._candidates(link):
-            recursive = any(len(found) > 1 for found in offsets(term, index).values())
+            recursive = _is_recursion(term, index)
             if index in link.general or (index not in self.own and index not in self.restricted):
                 indices.append(index)
                 lone_step |= not (recursive or link.defines or index in link.general) and self._is_one_step(link, index)
@@ -211,11 +209,8 @@ class Quantifier:
             if index in variables_of(other.term) and not any(mentions(other.term)):
                 relation = other.term if isinstance(other.term, Relation) else Relation(ONE, "==", ONE)
                 relation = relation if relation.left == variable else flipped(relation)
-                if (
-                    relation.left != variable
-                    or relation.sign not in ("<=", ">=")
-                    or not (bound or recursive or index == "t")
-                ):
+                is_end = relation.left == variable and relation.sign in ("<=", ">=")
+                if not (is_end and (bound or recursive or index == "t")):
                     raise error_at(
                         link.item,
                         f"{index} is ambiguous: if this holds for every {index}, put its range here, as in 'for 1 "
@@ -271,27 +266,17 @@ class Quantifier:
 
     def step(self, link: Link) -> list[Expression]:
         term = self.ranges.completed(link.term)
-        indices = [
-            x
-            for x in variables_of(term)
-            if x not in self.own
-            and x not in self.restricted
-            and x not in self.sizes
-            and (x in self._candidates(link) or x in self.reader.vocabulary.indices)
-        ]
+        free = {*self._candidates(link), *self.reader.vocabulary.indices} - self.own - self.restricted - self.sizes
+        indices = [x for x in variables_of(term) if x in free]
         self.ranges.running |= {*indices}
         return self.ranges.quantified(term, indices, self.ranges.claim)
 
 
 def _entry_first(term: Expression) -> Expression:
     """A recursion has its entry on the left."""
-    if (
-        isinstance(term, Relation)
-        and term.sign == "=="
-        and isinstance(term.right, Entry)
-        and not isinstance(term.left, Entry)
-    ):
-        return flipped(term) if any(x.entry.name == term.right.name for x in mentions(term.left)) else term
+    match term:
+        case Relation(left, "==", Entry(name)) if not isinstance(left, Entry):
+            return flipped(term) if any(x.entry.name == name for x in mentions(left)) else term
     return term
 
 

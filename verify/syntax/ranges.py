@@ -9,7 +9,20 @@ from verify.maths.walking import always_integer, variables_of
 from verify.support.terms import flipped
 from verify.syntax import notation
 from verify.syntax.arithmetic import difference, shifted, summed_names
-from verify.syntax.items import Item, Row, ambiguous, at, below, error_at, find, has, lone, names_in, split
+from verify.syntax.items import (
+    Item,
+    Row,
+    ambiguous,
+    at,
+    below,
+    error_at,
+    find,
+    has,
+    lone,
+    names_in,
+    split,
+    without_brackets,
+)
 from verify.syntax.reader import Reader
 
 UNWRITTEN = Variable("?")
@@ -45,8 +58,7 @@ def candidates(*rows: Row) -> set[str]:
 
 def _pieces(row: Row) -> tuple[list[Row], Row]:
     """The parts of a range, and the condition after `:` or `if`."""
-    while (braces := lone(row, "GROUP")) and braces.opens("{", "(") and braces.bare:
-        row = braces.rows[0]
+    row = without_brackets(row)
     cut = find(row, "COLON", "MID", "IF")
     pieces: list[Row] = []
     start = 0
@@ -145,8 +157,7 @@ def _outside(reader: Reader, head: Item) -> set[str]:
 
 
 def _end(reader: Reader, row: Row, near: Item) -> Expression:
-    while (braces := lone(row, "GROUP")) and braces.opens("{", "(") and braces.bare:
-        row = braces.rows[0]
+    row = without_brackets(row)
     if [item.value for item in row if item.value != "+"] == ["∞"]:
         return INFINITY
     end = reader.expression(row, near)
@@ -204,21 +215,17 @@ def _take_bounds(reader: Reader, spans: list[Span], links: list[Expression], fil
         if not (isinstance(link, Relation) and _take_bound(reader, span, link)):
             span.where.append(link)
             if isinstance(link, Relation) and Variable(span.index) in (link.left, link.right):
-                reader.notes.whole |= {x for x in variables_of(link) if x.split("_")[0] in notation.INDEX_LETTERS} - {
-                    *reader.scope
-                }
+                letters = {x for x in variables_of(link) if x.split("_")[0] in notation.INDEX_LETTERS}
+                reader.notes.whole |= letters.difference(reader.scope)
     for outer, inner in reversed(list(pairwise(spans))):
         if outer.index in variables_of(inner.low) and outer.high == UNWRITTEN:
             outer.high = inner.high
     for span in spans:
+        follows_another = reader.vocabulary.indices & {*variables_of(span.low)}
         if span.low == UNWRITTEN and span.high != UNWRITTEN:
             span.low = ONE
             reader.notes.use(f"{span.index} starts at 1.")
-        elif (
-            span.high == UNWRITTEN
-            and span.low != UNWRITTEN
-            and not reader.vocabulary.indices & {*variables_of(span.low)}
-        ):
+        elif span.high == UNWRITTEN != span.low and not follows_another:
             span.high = INFINITY
 
 

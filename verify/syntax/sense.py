@@ -9,7 +9,7 @@ from verify.maths.operators import PROPERTIES
 from verify.maths.printing import to_text
 from verify.maths.terms import ONE, Apply, Binder, Constant, Definition, Entry, Expression, Number, Relation, Variable
 from verify.maths.walking import children, fresh_name, head_of, map_children, parts, variables_of
-from verify.support.terms import all_names, flipped
+from verify.support.terms import all_names, closure, flipped, innermost
 from verify.syntax import notation
 from verify.syntax.arithmetic import affine, operands
 from verify.syntax.entries import mentions
@@ -28,9 +28,7 @@ def constant_as_variable(name: str) -> BadInput:
 
 
 def is_about_a_name(term: Expression) -> bool:
-    if isinstance(term, Binder):
-        return is_about_a_name(term.body)
-    return not isinstance(term, Relation) or any(isinstance(side, Variable | Entry) for side in children(term))
+    return not isinstance(x := innermost(term), Relation) or any(isinstance(y, Variable | Entry) for y in children(x))
 
 
 def renamed(term: Expression, names: Mapping[str, str]) -> Expression:
@@ -93,32 +91,9 @@ def check_functions(claim: Sequence[Link], given: Sequence[Link], defined: Colle
     for name in {f"{x}_star" for x in described} & {*variables_of(*(x.term for x in claim))}:
         if name not in variables_of(*(x.term for x in given)):
             raise BadInput(f"say what {name} is, as in '{name} = {name[:-5]}(x^*)', with what you use of x^*")
-    _check_gradient_bounds(claim, given)
     for name in {head_of(x)[0] for x in operations if x.operator == "call"} - described - {*defined}:
         if name.split("_")[0] not in _ANY_FUNCTION:
             raise BadInput(f"unknown function {name}: define it, as in '{name}(x) = ...', or give it a property")
-        claimed, spoken = (
-            {x for x in parts(*(link.term for link in links)) if head_of(x)[0] == name and head_of(x)[2]}
-            for links in (claim, given)
-        )
-        # Beside f(x) >= 0, is anything known of f(y)?
-        for point in _points(*spoken) if claimed - spoken else ():
-            if isinstance(point, Variable) and "_" not in point.name:
-                raise BadInput(f"a condition on {name} cannot hold for all real {point.name}: {AT_POINTS}")
-
-
-def _check_gradient_bounds(claim: Sequence[Link], given: Sequence[Link]) -> None:
-    """Beside a bound on the gradient at x, is anything known of that at y?"""
-    claimed, spoken = (
-        {x for x in parts(*(link.term for link in links)) if isinstance(x, Apply) and x.operator == "grad"}
-        for links in (claim, given)
-    )
-    for link in given:
-        match link.term:
-            case Relation(Apply(_, (Apply("grad", (function, Variable(point))),)), "<=" | "<", bound):
-                others = any(x.arguments[0] == function for x in claimed - spoken)
-                if others and "_" not in point and not _points(bound):
-                    raise error_at(link.item, f"a condition cannot hold for all real {point}: {AT_POINTS}")
 
 
 def check_conditions(claim: Sequence[Link], given: Sequence[Link], defined: Mapping[int, Definition]) -> None:
@@ -143,9 +118,8 @@ def check_conditions(claim: Sequence[Link], given: Sequence[Link], defined: Mapp
             general |= variables & members if len(variables & members) > 1 else set()  # as for a diameter
         loose = {x for x in general - claimed if not any(_ties(other, x) for other in others)}
         indices = {x for node in parts(term) if isinstance(node, Entry) for x in variables_of(node)}
-        loose |= (
-            variables & parameters - claimed if len(variables) == 1 and not _tied(variables, given, defined) else set()
-        )
+        if len(variables) == 1 and not _tied(variables, given, defined):
+            loose |= variables & parameters - claimed
         if name := min((loose | link.general & variables) - indices, default=""):
             typed = name.removesuffix("_fixed")
             raise error_at(link.item, f"a condition cannot hold for all real {typed}: {AT_POINTS}")
@@ -267,12 +241,8 @@ def check_whole(reader: Reader, name: str) -> None:
 
 def check_random(terms: Sequence[Expression], random: Collection[str], defined: Mapping[str, Definition]) -> None:
     """An expectation of names that are not random would be those names themselves."""
-    varying = set(random)
-    for _ in defined:
-        size = len(varying)
-        varying |= {name for name, each in defined.items() if varying & {*all_names(each.body)}}
-        if size == len(varying):
-            break
+    uses = closure({name: {*all_names(each.body)} for name, each in defined.items()})
+    varying = {*random, *(name for name, used in uses.items() if not used.isdisjoint(random))}
     for node in parts(*terms):
         if isinstance(node, Apply) and node.operator in MOMENTS:
             for operand in node.arguments:

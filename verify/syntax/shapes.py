@@ -74,11 +74,7 @@ class Shapes:
                 numbers = sizes
             case Apply("domain", (name, size)):
                 self.declared[head_of(name)[0], -2] = (size,)
-            case (
-                Apply("div", (_, last))
-                | Apply("pow", (_, last))
-                | Apply("lipschitz" | "smooth" | "strongly_convex", (_, last))
-            ):
+            case Apply("div" | "pow" | "lipschitz" | "smooth" | "strongly_convex", (_, last)):
                 numbers = [last]
             case Apply(operator, arguments) if operator in _OF_NUMBERS:
                 numbers = arguments
@@ -199,9 +195,7 @@ class Shapes:
         if len(shape) == 1 < len(open_):
             open_ = [x for x in open_ if key_of(x) not in self.compared]  # as the t of x + t v, given t > 0
         if len(shape) == 2 and (len(open_) > 1 or any(ranks)):
-            for factor in (
-                open_ if all(map(_is_capital, open_)) and len(open_) + ranks.count(2) > 1 and 2 not in ranks else ()
-            ):
+            for factor in open_ if all(map(_is_capital, open_)) and len(open_) > 1 and 2 not in ranks else ():
                 self.want(factor, shape)
         elif len(open_) == 1 and 1 not in ranks:
             self.want(open_[0], next((self.of(x)[1:] for x in factors[::-1] if self.of(x)), shape))
@@ -228,15 +222,14 @@ class Shapes:
             case Apply(operator, (operand, *weight)) if guess and operator in (*_OF_VECTORS, *_OF_MATRICES):
                 if weight and (operator == "wnorm" or any(map(_is_capital, parts(*weight)))):
                     self.want(weight[0], (self.of(operand) or VECTOR) * 2)
-                square = operator in _OF_MATRICES
-                if square or not any(
-                    _is_capital(x) and head_of(x)[0] not in self.random and not self._is_number(x)
-                    for _, x in signed_addends(operand)
-                ):
-                    self.want(
-                        operand,
-                        MATRIX if square else self.of(weight[0])[:1] if weight and self.of(weight[0]) else VECTOR,
-                    )
+                if operator in _OF_MATRICES:
+                    self.want(operand, MATRIX)
+                elif all(map(self._is_number, self._capitals(operand))):
+                    self.want(operand, self.of(weight[0])[:1] if weight and self.of(weight[0]) else VECTOR)
+
+    def _capitals(self, term: Expression) -> list[Expression]:
+        """Its addends that look like matrices."""
+        return [x for _, x in signed_addends(term) if _is_capital(x) and head_of(x)[0] not in self.random]
 
     def _infer_transposes(self, factors: Sequence[Expression], guess: bool) -> None:
         """In x^T A y and x y^T, small letters are vectors and capitals are matrices."""
@@ -255,20 +248,12 @@ class Shapes:
                 continue
             neighbours = [operand, *after] if after else [operand, *before[-1:]]
             for each in neighbours:
-                matrix = any(_is_capital(x) and head_of(x)[0] not in self.random for _, x in signed_addends(each))
-                if (
-                    not matrix
-                    and each is not operand
-                    and any(len(self.of(x)) == 1 and not self.is_row(x) for x in after)
-                ):
+                matrix = self._capitals(each)
+                has_column = any(len(self.of(x)) == 1 and not self.is_row(x) for x in after)
+                if has_column and not matrix and each is not operand:
                     break
-                if (
-                    not matrix
-                    or each is not neighbours[-1]
-                    or each is operand
-                    or not after
-                    or len(self.of(operand)) == 2
-                ):
+                is_last = after and each is after[-1] and each is not operand
+                if not (matrix and is_last) or len(self.of(operand)) == 2:
                     self.want(each, (size, size) if matrix else (size,))
 
 

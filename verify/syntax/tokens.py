@@ -218,13 +218,8 @@ class Scanner:
         if not self.open:
             return False
         before = at(self.tokens, self.open[-1] - 1)
-        named = before.kind in ("NAME", "UNDER", "BIG", "IF", "ARROW", "OR") or before.value in (
-            "min",
-            "max",
-            "pow",
-            "in",
-        )
-        return named or self._innermost().value in (r"\{", "⟨")
+        named = before.kind in ("NAME", "UNDER", "BIG", "IF", "ARROW", "OR")
+        return named or before.value in ("min", "max", "pow", "in") or self._innermost().value in (r"\{", "⟨")
 
     def _letters(self, word: str) -> None:
         text, start, script = self.text, self.at, self._back(1).kind

@@ -3,8 +3,23 @@
 from collections.abc import Collection, Iterator, Sequence
 from itertools import takewhile
 
+from verify.maths.operators import PROPERTIES
 from verify.syntax import notation
-from verify.syntax.items import OPERANDS, Item, Row, at, find, has, is_sum, lone, names_in, rows_in, spelling, split
+from verify.syntax.items import (
+    OPERANDS,
+    Item,
+    Row,
+    at,
+    find,
+    has,
+    is_sum,
+    lone,
+    names_in,
+    rows_in,
+    spelling,
+    split,
+    walk,
+)
 from verify.syntax.links import is_family_of_events
 
 Head = tuple[str, bool]
@@ -17,23 +32,29 @@ def head_key(item: Item) -> Head:
 
 
 def places(texts: Sequence[Row]) -> Iterator[tuple[Row, int, Item]]:
-    """Each name, with its row and its place there."""
-    for row in rows_in(*texts):
-        yield from ((row, index, item) for index, item in enumerate(row) if item.kind == "NAME")
+    """Of the names."""
+    return (place for place in walk(*texts) if place[2].kind == "NAME")
+
+
+def followers(texts: Sequence[Row]) -> dict[str, list[tuple[Item, Item]]]:
+    """Each use of each name, with what comes after it."""
+    found: dict[str, list[tuple[Item, Item]]] = {}
+    for row, index, item in places(texts):
+        found.setdefault(item.value, []).append((item, at(row, index + 1)))
+    return found
 
 
 def bound_names(texts: Sequence[Row]) -> set[str]:
     """The letters that a sum, a maximum or a `for` may run over."""
     ranges = []
-    for row in rows_in(*texts):
-        for index, item in enumerate(row):
-            folds = item.kind == "BIG" or item.value in ("max", "min", "Sigma", "Pi")
-            if folds and (item.kind != "NAME" or any(has(each, "RELATION") for each in item.lower)):
-                ranges += item.lower
-            if item.kind == "FOR" or (item.kind == "COLON" and index > 2):
-                ranges.append(row[index + 1 : index + 40])
-            if item.kind == "DOTS" and (sign := find(row[max(0, index - 8) : index], "RELATION")) is not None:
-                ranges.append(row[max(0, index - 9) + sign - (index < 9 and sign > 0) : index][:2])
+    for row, index, item in walk(*texts):
+        folds = item.kind == "BIG" or item.value in ("max", "min", "Sigma", "Pi")
+        if folds and (item.kind != "NAME" or any(has(each, "RELATION") for each in item.lower)):
+            ranges += item.lower
+        if item.kind == "FOR" or (item.kind == "COLON" and index > 2):
+            ranges.append(row[index + 1 : index + 40])
+        if item.kind == "DOTS" and (sign := find(row[max(0, index - 8) : index], "RELATION")) is not None:
+            ranges.append(row[max(0, index - 9) + sign - (index < 9 and sign > 0) : index][:2])
     names = set()
     for piece in (piece for row in ranges for piece in split(row, "COMMA", "AND", "COLON", "IF", "FOR")[:3]):
         sides = split(piece[0].rows[0] if len(piece) == 1 and piece[0].opens("{") else piece, "RELATION")
@@ -49,30 +70,28 @@ def promote_operators(texts: Sequence[Row], defined: Collection[str], random: Co
     """Names such as E, O and norm become operators where nothing else can be meant."""
     alone = {head_key(x) for row, index, x in places(texts) if at(row, index + 1).kind != "GROUP"}
     constants = {head_key(x) for row, index, x in places(texts) if x.lower or at(row, index + 1).kind not in OPERANDS}
-    for row in rows_in(*texts):
-        for index, item in enumerate(row):
-            after = at(row, index + 1)
-            inside = after.rows[0] if after.kind == "GROUP" else []
-            event = any(has(each, "RELATION") for each in rows_in(inside, *item.lower) if _outside_sums(each, inside))
-            if item.value == "1" and event and (item.lower or not after.space):
-                item.kind, item.value = "FUNCTION", "ind"
-            elif item.kind == "FUNCTION" and item.value in ("max", "min"):
-                ranged = has(inside, "FOR", "COLON", "MID") or (has(inside, "DOTS") and has(inside, "RELATION"))
-                item.kind = "BIG" if item.lower or ranged else item.kind
-            elif item.kind == "NAME" and item.value not in defined:
-                factors = list(takewhile(lambda x: x.kind in OPERANDS, row[index + 1 : index + 4]))
-                leads = item.value == "E" and head_key(item) not in constants and not after.opens("(", "[")
-                of_random = any(leads or name.value in random for name in names_in(factors))
-                _promote(item, after, event, head_key(item) in alone, of_random)
+    for row, index, item in walk(*texts):
+        after = at(row, index + 1)
+        inside = after.rows[0] if after.kind == "GROUP" else []
+        event = any(has(each, "RELATION") for each in rows_in(inside, *item.lower) if _outside_sums(each, inside))
+        if item.value == "1" and event and (item.lower or not after.space):
+            item.kind, item.value = "FUNCTION", "ind"
+        elif item.kind == "FUNCTION" and item.value in ("max", "min"):
+            ranged = has(inside, "FOR", "COLON", "MID") or (has(inside, "DOTS") and has(inside, "RELATION"))
+            item.kind = "BIG" if item.lower or ranged else item.kind
+        elif item.kind == "NAME" and item.value not in defined:
+            factors = list(takewhile(lambda x: x.kind in OPERANDS, row[index + 1 : index + 4]))
+            leads = item.value == "E" and head_key(item) not in constants and not after.opens("(", "[")
+            of_random = any(leads or name.value in random for name in names_in(factors))
+            _promote(item, after, event, head_key(item) in alone, of_random)
 
 
 def name_gradients(texts: Sequence[Row]) -> None:
     r"""A \nabla_t that has nothing to act on is the name of a gradient."""
-    for row in rows_in(*texts):
-        for index, item in enumerate(row):
-            idle = at(row, index + 1).kind not in OPERANDS or "transpose" in item.marks
-            if item.kind == "NABLA" and item.lower and idle:
-                item.kind, item.value = "NAME", "nabla"
+    for row, index, item in walk(*texts):
+        idle = at(row, index + 1).kind not in OPERANDS or "transpose" in item.marks
+        if item.kind == "NABLA" and item.lower and idle:
+            item.kind, item.value = "NAME", "nabla"
 
 
 def _outside_sums(row: Row, inside: Row) -> bool:
@@ -140,12 +159,11 @@ def subjects(row: Row, sign: int) -> Row:
 def declared_vectors(texts: Sequence[Row]) -> list[Item]:
     """The names that are said to lie in a space with a dimension."""
     found = []
-    for row in rows_in(*texts):
-        for index, item in enumerate(row):
-            space = at(row, index + 1)
-            powered = space.upper and (space.kind in ("SET", "GROUP") or space.value in ("R", "S"))
-            if item.value == "in" and item.kind == "RELATION" and (powered or space.value in SPACES):
-                found += subjects(row, index)
+    for row, index, item in walk(*texts):
+        space = at(row, index + 1)
+        powered = space.upper and (space.kind in ("SET", "GROUP") or space.value in ("R", "S"))
+        if item.value == "in" and item.kind == "RELATION" and (powered or space.value in SPACES):
+            found += subjects(row, index)
     return found
 
 
@@ -159,12 +177,12 @@ def described_names(texts: Sequence[Row]) -> tuple[list[Item], list[Item]]:
             after = at(row, index + 1)
             if item.kind == "NABLA" and after.kind == "NAME":
                 functions.append(after)
-            elif item.value in (*_OF_FUNCTIONS, "grad", "call") and item.kind != "NAME" and after.opens("("):
+            elif item.value in (*PROPERTIES, "grad", "call") and item.kind != "NAME" and after.opens("("):
                 functions += list(names_in(after.rows[0][:1]))[:1]
             elif item.kind == "IS" or (item.kind == "COLON" and signature) or (index == 1 and _is_terse(row)):
                 names = subjects(row, index)
                 described += names
-            if (item.kind == "PROPERTY" and item.value in _OF_FUNCTIONS) or item.kind == "ARROW":
+            if (item.kind == "PROPERTY" and item.value in PROPERTIES) or item.kind == "ARROW":
                 functions, names = [*functions, *names], []
     return [*described, *functions], functions
 
@@ -174,18 +192,14 @@ def _is_terse(row: Row) -> bool:
     return has(row, "PROPERTY") and not has(row, "IS", "RELATION", "COLON")
 
 
-_OF_FUNCTIONS = {"convex", "concave", "lipschitz", "strongly_convex", "smooth", "increasing", "decreasing"}
-
-
 def set_names(texts: Sequence[Row]) -> set[str]:
     found = set()
-    for row in rows_in(*texts):
-        for index, item in enumerate(row):
-            after = at(row, index + 1)
-            if item.kind == "RELATION" and item.value == "in" and after.kind == "NAME":
-                found |= {after.value} - {*SPACES, "R", "Z", "N"} if at(row, index + 2).kind != "DOTS" else set()
-            elif item.kind == "FUNCTION" and item.value == "proj":
-                found |= {x.value for x in list(names_in(*(item.lower or after.rows)))[:1]}
+    for row, index, item in walk(*texts):
+        after = at(row, index + 1)
+        if item.kind == "RELATION" and item.value == "in" and after.kind == "NAME":
+            found |= {after.value} - {*SPACES, "R", "Z", "N"} if at(row, index + 2).kind != "DOTS" else set()
+        elif item.kind == "FUNCTION" and item.value == "proj":
+            found |= {x.value for x in list(names_in(*(item.lower or after.rows)))[:1]}
     return found
 
 

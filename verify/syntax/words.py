@@ -19,6 +19,7 @@ from verify.syntax.items import (
     rows_in,
     spelling,
     split,
+    walk,
 )
 
 _GLUED_FUNCTIONS = ("log", "ln", "sqrt", "exp")
@@ -57,7 +58,7 @@ def resolve_words(
     heads = [x for x in defined_heads(texts) if x.style != "letters" or _wordlike(x.value)]
     calls = [x for row in texts for x, y in pairwise(row) if y.opens("(") and x in defined_heads([row[:4]])]
     declared = {*declared, *(item.value for item in (*heads, *calls))}
-    apart = {item.value for row in rows_in(*texts) for index, item in enumerate(row) if _stands_apart(row, index)}
+    apart = {item.value for row, index, item in walk(*texts) if _stands_apart(row, index)}
     known = {*known, *declared, *apart}
     letters = {*known, *(x.value for x in names_in(*texts) if len(x.value) == 1 or x.value in notation.WORDS), "e"}
     whole = {*declared, *(x.value for x in names_in(*texts) if x.style != "letters" and x.value in known)}
@@ -65,16 +66,10 @@ def resolve_words(
     for row in rows_in(*texts):
         pieces = []
         for index, item in enumerate(row):
-            run = item.kind == "NAME" and item.style == "letters" and item.value not in whole
-            run |= item.kind == "NAME" and item.value not in declared and {*item.value} <= {*random}  # as in E[XY]
-            # A copy that kept its raised characters has lost none, so xy is no x^y.
-            run |= (
-                item.kind == "NAME"
-                and item.source in copies
-                and item.value not in declared
-                and _is_product(item.value, letters)
-            )
-            pieces += _letters(row, index, letters) if run else [item]
+            # As in E[XY]. And a copy that kept its raised characters has lost none, so xy is no x^y.
+            factors = {*item.value} <= {*random} or (item.source in copies and _is_product(item.value, letters))
+            run = (item.style == "letters" and item.value not in whole) or (factors and item.value not in declared)
+            pieces += _letters(row, index, letters) if run and item.kind == "NAME" else [item]
         row[:] = pieces
         for index, item in enumerate(row):
             if item.kind == "NAME":
@@ -104,13 +99,8 @@ def _take_labels(item: Item, indices: set[str]) -> None:
     """A word or a star in a script is part of the name."""
     if item.style == "letters" and len(item.value) > 1 and not _wordlike(item.value):
         return  # its scripts may belong to its last letter alone
-    if item.upper and item.upper[0].opens("{") and (word := lone(item.upper[0].rows[0])) and word.bare:
-        wordy = word.style == "letters" and len(word.value) > 2 and word.value.islower() and len(set(word.value)) > 2
-        labelled = word.style == "upright" and word.value != "e" and word.value not in indices
-        if (labelled or (wordy and word.value in ("opt", "true", "new", "old", "best"))) and item.value != "e":
-            item.value, item.upper = f"{item.value}_{word.value}", None
-    if item.upper and item.upper[0].opens("{") and spelling(item.upper[0].rows[0]) in ("min", "max"):
-        item.value, item.upper = f"{item.value}_{spelling(item.upper[0].rows[0])}", None
+    if _has_raised_label(item, indices):
+        item.value, item.upper = f"{item.value}_{spelling(item.braced)}", None
     scripts, item.lower = item.lower, []
     for script in scripts:
         kept: Row = []
@@ -133,6 +123,14 @@ def _take_labels(item: Item, indices: set[str]) -> None:
     for mark in [mark for mark in item.marks if mark in _LABEL_MARKS]:
         item.value += f"_{mark}"
         item.marks.remove(mark)
+
+
+def _has_raised_label(item: Item, indices: set[str]) -> bool:
+    if not (word := lone(item.braced)) or not word.bare or item.value == "e":
+        return spelling(item.braced) in ("min", "max")
+    if word.style == "upright":
+        return word.value not in ("e", *indices)
+    return word.style == "letters" and word.value in ("opt", "true", "new", "old", "best")
 
 
 def _letters(row: Row, index: int, known: Collection[str]) -> Row:

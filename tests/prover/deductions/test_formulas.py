@@ -10,10 +10,12 @@ from verify.maths.grammar import parse_term
 from verify.maths.printing import to_text
 from verify.maths.terms import Number
 from verify.maths.walking import substitute
-from verify.prover.deductions.algebra import add, expand, simplify
-from verify.prover.deductions.calculus import antiderivative, antidifference, solve
+from verify.prover.deductions.algebra import add, simplify
+from verify.prover.deductions.calculus import antiderivative, antidifference
+from verify.prover.deductions.collecting import expand
 from verify.prover.deductions.factoring import factored
 from verify.prover.deductions.formula_potentials import running_product
+from verify.prover.deductions.solving import isolated
 
 TERMS = [
     "(t + 1)^2/(2*t*c) - 1/(c*t)",
@@ -84,4 +86,4 @@ def test_a_running_product_gains_the_term(text):
 @pytest.mark.parametrize("text", ["c/t - 2", "2*exp(-c*t) - 1", "sqrt(t + 1) - 3"])
 def test_a_solution_makes_the_term_vanish(text):
     term = parse_term(text)
-    assert value(substitute(term, {"t": solve(term, "t")}), 0) == pytest.approx(0, abs=1e-9)
+    assert value(substitute(term, {"t": isolated(term, parse_term("t"))}), 0) == pytest.approx(0, abs=1e-9)

@@ -10,7 +10,8 @@ from verify.maths.grammar import parse_term
 from verify.maths.printing import to_text
 from verify.maths.problem import read_sequent
 from verify.prover.deductions import find_deduction
-from verify.prover.deductions.vectors.solving import isolated, slope
+from verify.prover.deductions.calculus import slope
+from verify.prover.deductions.solving import isolated
 from verify.syntax.statements import read_typed
 from verify.syntax.typed import Typed
 

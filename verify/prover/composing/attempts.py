@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from time import process_time
 
 from msgspec import structs
 
@@ -50,7 +49,7 @@ def decide_composed(node: Node, evidence_for: Callable[[Node], Evidence], effort
     usual = effort.pick(10, 10, 120) * (1 + len(node.read.steps) + len(node.uses))
     budget = min(effort.seconds_left(), usual) if effort.budget_is_default else effort.seconds_left()
     try:
-        return _conclude(node, offers, replace(effort, budget=budget, started=process_time(), budget_is_default=False))
+        return _conclude(node, offers, replace(effort.with_budget(budget), budget_is_default=False))
     except _Unproved as reason:
         return Finding(Inconclusive(str(reason)))
 
@@ -79,15 +78,13 @@ def _conclude(node: Node, offers: Sequence[Offer], effort: Effort) -> Finding:
         evidence = _as_deduction(statement, decide(statement, steps, effort).evidence, attempt)
     if statement.assumed:
         evidence = _given_assumptions(statement, evidence, offers, effort)
-    remarks = [] if isinstance(evidence, Refutation) else attempt.remarks_on_steps()
-    if isinstance(evidence, Inconclusive):
-        return Finding(structs.replace(evidence, reason="; ".join([evidence.reason, *attempt.unmet(), *remarks])))
-    notes = [Note("Not all of the steps hold up", f"The verdict stands, but {'; '.join(remarks)}.")] if remarks else []
+    finding = attempt.finding(evidence)
     cited = cited_claims(evidence) if isinstance(evidence, rule.Deduction) else {}
     unused = dict.fromkeys(used.id for used, _ in node.uses if not used.assumed and used.id not in cited)
     if unused and isinstance(evidence, Proved):
-        notes.append(Note("Not cited", f"The proof that was found does without {', '.join(unused)}."))
-    return Finding(evidence, notes)
+        note = Note("Not cited", f"The proof that was found does without {', '.join(unused)}.")
+        return Finding(evidence, [*finding.exhibits, note])
+    return finding
 
 
 def _as_deduction(statement: InequalityStatement, evidence: Evidence, attempt: "_Attempt") -> Evidence:
@@ -159,7 +156,7 @@ class _Attempt(SequentAttempt):
         first = super()._find_example(min(seconds, _EXAMPLE_SECONDS))
         return first or constant_example(self.sequent, seconds / 2, self.seed) or super()._find_example(seconds / 2)
 
-    def unmet(self) -> list[str]:
+    def _obstacles(self) -> list[str]:
         return list(dict.fromkeys(each for search in self._searches.values() for each in search.citer.remarks()))
 
 

@@ -1,9 +1,6 @@
 """Decides a claim that uses others: first them, and then it, with them at hand."""
 
-from dataclasses import replace
-from time import process_time
-
-from verify.claims.certificate import Inconclusive
+from verify.claims.certificate import Evidence, Inconclusive
 from verify.claims.deductions import Deduction
 from verify.claims.inequalities import Derivation
 from verify.prover.composing.citations import Node
@@ -26,7 +23,10 @@ def decide_with_citations(node: Node, effort: Effort) -> Finding:
     if node.uses:
         from verify.prover.composing.attempts import decide_composed
 
-        finding = decide_composed(node, lambda used: decide_with_citations(used, _rest_of(effort)).evidence, effort)
+        def evidence_for(used: Node) -> Evidence:
+            return decide_with_citations(used, effort.with_budget(max(effort.seconds_left(), 0.01))).evidence
+
+        finding = decide_composed(node, evidence_for, effort)
     else:
         finding = decide(node.read.statement, node.read.steps, effort)
     if isinstance(finding.evidence, Deduction | Derivation):
@@ -34,7 +34,3 @@ def decide_with_citations(node: Node, effort: Effort) -> Finding:
             del _findings[next(iter(_findings))]
         _findings[name] = finding
     return finding
-
-
-def _rest_of(effort: Effort) -> Effort:
-    return replace(effort, budget=max(effort.seconds_left(), 0.01), started=process_time())

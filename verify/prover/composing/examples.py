@@ -4,18 +4,12 @@ from contextlib import suppress
 from fractions import Fraction
 from time import process_time
 
-from verify.checker.sequents import is_model
-from verify.claims.errors import BadInput
 from verify.claims.models import Model
-from verify.maths.evaluation import Undefined
 from verify.maths.models import ModelEvaluator
 from verify.maths.terms import Entry, Expression, Relation, Sequent
-from verify.maths.values import Unknown
 from verify.maths.walking import parts
-from verify.prover.models.search import ModelSearch
+from verify.prover.models.search import UNCONFIRMED, ModelSearch, is_confirmed
 from verify.support.terms import quantified
-
-_OUT_OF_REACH = (Undefined, Unknown, BadInput, RecursionError)
 
 
 def constant_example(sequent: Sequent, seconds: float, seed: int) -> Model | None:
@@ -44,19 +38,17 @@ def constant_example(sequent: Sequent, seconds: float, seed: int) -> Model | Non
         if any(isinstance(part, Entry) and part.name == name for part in parts(*broken)):
             others = [Model(model.values | {heads[name]: value}, outcomes) for value in choices]
             model = min([model, *others], key=lambda each: len(_broken(sequent, each)))
-    with suppress(*_OUT_OF_REACH):
-        return model if is_model(sequent, model) else None
-    return None
+    return model if is_confirmed(sequent, model) else None
 
 
 def _broken(sequent: Sequent, model: Model) -> list[Expression]:
     def holds(condition: Expression) -> bool:
-        with suppress(*_OUT_OF_REACH):
+        with suppress(*UNCONFIRMED):
             return evaluator.holds(condition)
         return False
 
     try:
         evaluator = ModelEvaluator(sequent, model)
-    except _OUT_OF_REACH:
+    except UNCONFIRMED:
         return list(sequent.conditions)
     return [condition for condition in sequent.conditions if not holds(condition)]

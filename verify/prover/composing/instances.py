@@ -16,12 +16,14 @@ from verify.maths.terms import Binder, Entry, Expression, Lambda, Relation, Sequ
 from verify.maths.walking import children, conjuncts, for_all, substitute, variables_of
 from verify.prover.composing.matching import Pattern, Values, terms_of
 from verify.prover.composing.values import Value, in_coordinates
-from verify.prover.deductions.algebra import atoms_of, is_plain_sum
+from verify.prover.deductions.algebra import is_plain_sum
+from verify.prover.deductions.atoms import atoms_of
 from verify.prover.deductions.clock import OutOfTime
 from verify.prover.deductions.closing import leaf
 from verify.prover.deductions.events import by_union_bound
 from verify.prover.deductions.frames import Facts, Frame, Reason, Search
 from verify.prover.deductions.tasks import Task, TaskEffort
+from verify.support.terms import linked
 
 MAX_INSTANCES = 3
 """Of one claim, for one goal."""
@@ -76,11 +78,9 @@ class Citer:
         reasons: list[Reason] = []
 
         def conclude() -> Facts:
-            linked = _linked(stated, task.goal)[:MAX_FACTS]
-            reason = leaf(task, linked) or (by_union_bound(task) if outermost else None)
-            reasons.extend(
-                filter(None, [reason or (task.close(*(x for x in facts if x in linked)) if facts else None)])
-            )
+            near = linked(stated, _unknowns, _unknowns(task.goal))[:MAX_FACTS]
+            reason = leaf(task, near) or (by_union_bound(task) if outermost else None)
+            reasons.extend(filter(None, [reason or (task.close(*(x for x in facts if x in near)) if facts else None)]))
             return ()
 
         self.search.once(self, conclude)
@@ -280,15 +280,6 @@ def _for_all(task: Task, free: Sequence[Binder], offer: Offer, values: Values) -
 def _quantified(propositions: Facts, values: Values, free: Sequence[Binder]) -> Iterator[Expression]:
     for claim in (each for proposition in propositions for each in conjuncts(substitute(proposition, values))):
         yield reduce(lambda inner, binder: for_all(binder, inner), reversed(free), claim)
-
-
-def _linked(facts: Facts, goal: Expression) -> list[Expression]:
-    """Those that share an unknown with the goal, or with one another in a chain."""
-    unknowns, found = _unknowns(goal), list[Expression]()
-    while more := [fact for fact in facts if fact not in found and not unknowns.isdisjoint(_unknowns(fact))]:
-        found += more
-        unknowns = unknowns.union(*map(_unknowns, more))
-    return found
 
 
 def _unknowns(term: Expression) -> frozenset[str]:

@@ -6,22 +6,12 @@ from itertools import combinations, islice
 
 from verify.checker.deductions.keys import key
 from verify.maths.operators import is_proposition
-from verify.maths.terms import (
-    ONE,
-    Apply,
-    Binder,
-    Entry,
-    Expression,
-    Lambda,
-    Number,
-    Operator,
-    Relation,
-    Sequent,
-    Variable,
-)
+from verify.maths.terms import Apply, Binder, Entry, Expression, Lambda, Operator, Relation, Sequent, Variable
 from verify.maths.walking import body_at, children, joined, parts, substitute, variables_of
 from verify.prover.composing.values import Value
-from verify.prover.deductions.algebra import call, div, mul, power, rational, simplify, sub
+from verify.prover.deductions.algebra import simplify, sub
+from verify.prover.deductions.atoms import UNKNOWN
+from verify.prover.deductions.solving import isolated
 
 Values = dict[str, Value]
 
@@ -31,6 +21,7 @@ MAX_MATCHES = 12
 """Of one pattern with one term."""
 MAX_OPERANDS = 6
 _MARK = "?"
+_INVERTIBLE = ("add", "sub", "neg", "mul", "div", "pow")
 
 
 class Pattern:
@@ -141,40 +132,20 @@ def _unify(pattern: Expression, target: Expression, values: Values, bound: tuple
             yield from _each(operands, below, values, bound)
     if isinstance(pattern, Apply) and bound:
         yield from _solved(pattern, target, values, bound)
-    elif isinstance(pattern, Apply):
-        yield from _inside(pattern, target, values)
-
-
-def _inside(pattern: Apply, target: Expression, values: Values) -> Iterator[Values]:
-    """As log(1 + x) matches log(T), with x = T - 1."""
+        return
     match pattern, target:
         case Apply(operator, (Apply() as operand,)), Apply(other, (inner,)) if operator == other:
+            # As log(1 + x) matches log(T), with x = T - 1.
             yield from _solved(operand, inner, values, ())
 
 
 def _solved(pattern: Apply, target: Expression, values: Values, bound: tuple[str, ...]) -> Iterator[Values]:
     """If one operand is unknown, the value that makes the whole equal to the target."""
     unknown = [x for x in pattern.arguments if not _names(x) <= values.keys()]
-    rest = [substitute(x, values) for x in pattern.arguments if x not in unknown]
-    if len(unknown) != 1 or is_proposition(target):
-        return
-    first = unknown[0] == pattern.arguments[0]
-    match pattern.operator, rest:
-        case "add", [_, *_]:
-            wanted = sub(target, joined("add", rest))
-        case "mul", [_, *_]:
-            wanted = div(target, joined("mul", rest))
-        case "sub", [other]:
-            wanted = simplify(call("add", target, other)) if first else sub(other, target)
-        case "div", [other]:
-            wanted = mul(target, other) if first else div(other, target)
-        case "neg", []:
-            wanted = mul(-1, target)
-        case "pow", [Number() as exponent] if first and rational(exponent):
-            wanted = power(target, div(ONE, exponent))
-        case _:
-            return
-    yield from _unify(unknown[0], wanted, values, bound)
+    if len(unknown) == 1 and pattern.operator in _INVERTIBLE and not is_proposition(target):
+        operands = tuple(UNKNOWN if x in unknown else substitute(x, values) for x in pattern.arguments)
+        if wanted := isolated(sub(Apply(pattern.operator, operands), target), UNKNOWN):
+            yield from _unify(unknown[0], wanted, values, bound)
 
 
 def _agree(one: Expression, other: Expression) -> bool:

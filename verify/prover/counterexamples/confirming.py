@@ -6,14 +6,7 @@ from contextlib import suppress
 from flint import ctx
 
 from verify.maths.evaluation import Undefined, holds, refine
-from verify.maths.points import (
-    ExactPoint,
-    definitions_exist,
-    is_proper,
-    is_witness,
-    meets_conditions,
-    requirements,
-)
+from verify.maths.points import ExactPoint, definitions_exist, is_proper, is_witness, meets_conditions, requirements
 from verify.maths.terms import Number, Problem, Relation
 from verify.maths.values import Unknown
 from verify.prover.counterexamples.coordinates import size

@@ -11,7 +11,8 @@ allows, and the search repeats that with more and more effort. Work is remembere
 - `close`, `through`, `fix`, `split` and `naming` return a `Reason` for the goal.
 - `frame.refutes(claim)` and `frame.samples` filter candidates. Goals are filtered so before any proof is tried.
 - `frame.remember(facts)` lets every later leaf there use them, and `search.add_lemma` makes a lemma citable.
-- algebra.py and calculus.py build terms, and totals.py reads a goal as a bound on sums.
+- algebra.py, collecting.py, solving.py and calculus.py build terms, atoms.py looks into them, and totals.py reads a
+  goal as a bound on sums.
 
 **To add facts that any leaf should get** about some kind of atom, write `def x(task, atoms) -> Iterator[fact]`, and
 list it in `SOURCES`. See bounds.py. A leaf uses what the sources yield, and the conditions on those atoms alone.

@@ -4,28 +4,14 @@ import math
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from functools import lru_cache
-from itertools import product
 
 from verify.checker.deductions.keys import key
 from verify.maths.operators import is_scalar_operation
-from verify.maths.terms import (
-    ONE,
-    ZERO,
-    Apply,
-    Binder,
-    Constant,
-    Entry,
-    Expression,
-    Number,
-    Operator,
-    Relation,
-    Variable,
-)
-from verify.maths.walking import children, joined, map_children, substitute, variables_of
+from verify.maths.terms import ONE, ZERO, Apply, Binder, Constant, Entry, Expression, Number, Operator, Relation
+from verify.maths.walking import children, joined, map_children, substitute
 
 Operand = Expression | int | Fraction
 E, HALF = Constant("e"), Number(Fraction(1, 2))
-MAX_EXPANDED_TERMS = 200
 
 Powers = dict[str, tuple[Expression, Expression]]
 """A base and its exponent, by the key of the base."""
@@ -64,10 +50,6 @@ def at(term: Expression, name: str, value: Operand) -> Expression:
     return simplify(substitute(term, {name: as_term(value)}))
 
 
-def mentions(term: Expression, name: str) -> bool:
-    return name in variables_of(term)
-
-
 def rational(term: Expression) -> Fraction | None:
     return term.value if isinstance(term, Number) else None
 
@@ -76,21 +58,6 @@ def offset(term: Expression, origin: Expression) -> int | None:
     """The difference, if it is a fixed integer."""
     gap = rational(sub(term, origin))
     return int(gap) if gap is not None and gap.denominator == 1 else None
-
-
-def replaced(term: Expression, old: Expression, new: Expression) -> Expression:
-    """With `new` for each part that has the key of `old`, outside sums and the like."""
-    if type(term) is type(old) and key(term) == key(old):
-        return new
-    return term if isinstance(term, Binder) else map_children(lambda part: replaced(part, old, new), term)
-
-
-@lru_cache(maxsize=50_000)
-def atoms_of(term: Expression) -> tuple[Expression, ...]:
-    """The sums, entries and the like that a scalar step takes as unknown numbers. Variables are not listed."""
-    if is_scalar_operation(term) or (isinstance(term, Apply) and term.operator == "defined"):
-        return tuple(dict.fromkeys(atom for child in children(term) for atom in atoms_of(child)))
-    return (term,) if children(term) else ()
 
 
 def slack(relation: Relation) -> Expression:
@@ -159,10 +126,10 @@ def _weighted(term: Expression, weight: Fraction) -> Iterator[tuple[Fraction, Ex
         case _:
             scale, powers = factors(term)
             part = from_factors(Fraction(1), powers)
-            yield from _weighted(part, weight * scale) if _is_sum(part) else [(weight * scale, part)]
+            yield from _weighted(part, weight * scale) if is_sum(part) else [(weight * scale, part)]
 
 
-def _is_sum(term: Expression) -> bool:
+def is_sum(term: Expression) -> bool:
     return isinstance(term, Apply) and term.operator in ("add", "sub")
 
 
@@ -199,7 +166,7 @@ def factors(term: Expression) -> tuple[Fraction, Powers]:
         case Apply("exp", (exponent,)):
             return _raised(E, simplify(exponent))
     base = simplify(term)
-    return factors(base) if base != term and not _is_sum(base) else (Fraction(1), {key(base): (base, ONE)})
+    return factors(base) if base != term and not is_sum(base) else (Fraction(1), {key(base): (base, ONE)})
 
 
 def _raised(base: Expression, exponent: Expression) -> tuple[Fraction, Powers]:
@@ -262,51 +229,3 @@ def from_factors(scale: Fraction, powers: Powers) -> Expression:
     below = [as_term(scale.denominator)] * (scale.denominator != 1) + below
     whole = Apply("div", (top, joined("mul", below))) if below else top
     return Apply("neg", (whole,)) if scale < 0 else whole
-
-
-def expand(term: Expression, varies: Callable[[Expression], bool] = lambda _: True, most: int = 4) -> list[Expression]:
-    """Its addends, with the sums that vary multiplied out, up to the power `most`."""
-    found = []
-    for addend in addends(term):
-        scale, powers = factors(addend)
-        choices = []
-        for base, exponent in powers.values():
-            if _is_sum(base) and rational(exponent) in range(1, most + 1) and varies(base):
-                choices += [expand(base, varies, most)] * int(rational(exponent) or 0)
-            else:
-                choices.append([call("pow", base, exponent)])
-        if math.prod(map(len, choices)) > MAX_EXPANDED_TERMS:
-            choices = [[div(addend, scale)]]
-        found += [mul(scale, *each) for each in product(*choices)]
-    return addends(add(*found))
-
-
-def separate(term: Expression, varies: Callable[[Expression], bool]) -> tuple[Expression, Expression]:
-    """The product of its factors that do not vary, and that of the others."""
-    scale, powers = factors(term)
-    moving = {name: each for name, each in powers.items() if any(map(varies, each))}
-    fixed = {name: each for name, each in powers.items() if name not in moving}
-    return from_factors(scale, fixed), from_factors(Fraction(1), moving)
-
-
-def linear_parts(
-    term: Expression, varies: Callable[[Expression], bool], most: int = 4
-) -> list[tuple[Expression, Expression]]:
-    """As a sum of fixed coefficients times different parts that vary. The part of what is fixed is 1."""
-    found: dict[str, tuple[Expression, Expression]] = {}
-    for addend in expand(term, varies, most):
-        coefficient, part = separate(addend, varies)
-        found[key(part)] = add(found.get(key(part), (ZERO,))[0], coefficient), part
-    return [each for each in found.values() if each[0] != ZERO]
-
-
-def on(name: str) -> Callable[[Expression], bool]:
-    """For `varies`: whether a term mentions this variable."""
-    return lambda term: mentions(term, name)
-
-
-def line(term: Expression, name: str) -> tuple[Expression, Expression] | None:
-    """Its slope and its intercept, if it is linear in the variable."""
-    found = {part: coefficient for coefficient, part in linear_parts(term, on(name))}
-    slope, intercept = found.pop(Variable(name), None), found.pop(ONE, ZERO)
-    return None if found or slope is None else (slope, intercept)

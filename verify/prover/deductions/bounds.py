@@ -10,7 +10,8 @@ from verify.maths.definedness import partial_operations
 from verify.maths.printing import to_text
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Relation, Sign, Variable
 from verify.maths.walking import body_at, children, negate, substitute
-from verify.prover.deductions.algebra import atoms_of, call, offset, rational, sub
+from verify.prover.deductions.algebra import call, offset, rational, sub
+from verify.prover.deductions.atoms import atoms_of
 from verify.prover.deductions.frames import Facts, Reason
 from verify.prover.deductions.induction import by_growing, induction_to
 from verify.prover.deductions.instances import instances, places_in

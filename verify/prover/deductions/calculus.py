@@ -9,25 +9,10 @@ from verify.maths.grammar import parse_term
 from verify.maths.operators import OPERATORS
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Relation, Variable
 from verify.maths.walking import body_at, children, parts, substitute
-from verify.prover.deductions.algebra import (
-    add,
-    at,
-    call,
-    div,
-    expand,
-    factors,
-    line,
-    linear_parts,
-    mentions,
-    mul,
-    offset,
-    on,
-    power,
-    rational,
-    replaced,
-    simplify,
-    sub,
-)
+from verify.prover.deductions.algebra import add, at, call, div, factors, mul, offset, power, rational, simplify, sub
+from verify.prover.deductions.atoms import UNKNOWN, mentions, on, put, replaced
+from verify.prover.deductions.collecting import expand, line, linear_parts
+from verify.prover.deductions.solving import isolated
 from verify.support.terms import coordinate
 
 MAX_NESTING = 5
@@ -54,22 +39,6 @@ def derivative(term: Expression, x: str) -> Expression:
             moving = [(parse_term(slope), u) for slope, u in zip(slopes, arguments, strict=True) if mentions(u, x)]
             return add(*(mul(substitute(slope, values), derivative(u, x)) for slope, u in moving))
     raise NoFormula
-
-
-def solve(term: Expression, x: str) -> Expression | None:
-    """Where it is 0, if it is a constant plus a multiple of one power of a linear function."""
-    found = linear_parts(term, on(x))
-    moving = [each for each in found if each[1] != ONE]
-    if len(moving) != 1 or len(powers := factors(moving[0][1])[1]) != 1:
-        return None
-    (base, exponent), value = (
-        *powers.values(),
-        div(add(*(c for c, part in found if part == ONE)), mul(-1, moving[0][0])),
-    )
-    if mentions(exponent, x):
-        return None if mentions(base, x) else solve(sub(exponent, div(call("log", value), call("log", base))), x)
-    value = power(value, div(1, exponent))
-    return value if base == Variable(x) else solve(sub(base, value), x) if line(base, x) else None
 
 
 @lru_cache(maxsize=2_000)
@@ -151,7 +120,7 @@ def _piecewise(term: Expression, x: str, depth: int) -> Expression | None:
             one, other = part.arguments[-2:]
             lead = part.arguments[0] if part.operator == "if" else Relation(one, "<>"[part.operator == "max"], other)  # type: ignore[arg-type]
             excess = _excess(lead, x) if isinstance(lead, Relation) else ZERO
-            if (point := solve(excess, x)) is None:
+            if (point := isolated(excess, Variable(x))) is None:
                 raise NoFormula
             before, after = (other, one) if rises(excess, x) else (one, other)
             left, right = (_integral(replaced(term, part, branch), x, depth) for branch in (before, after))
@@ -272,3 +241,11 @@ def smooth_pieces(term: Expression, varies: str = "") -> Iterator[Expression]:
                 return
         stack += () if isinstance(part, Binder | Entry) else children(part)
     yield term
+
+
+def slope(term: Expression, atom: Expression) -> Expression | None:
+    """The derivative. There is none if the atom stands inside a kink."""
+    try:
+        return simplify(put(derivative(put(term, atom, UNKNOWN), UNKNOWN.name), UNKNOWN, atom))
+    except NoFormula:
+        return None

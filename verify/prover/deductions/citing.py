@@ -1,6 +1,6 @@
 """Cites the library. A lemma's deduction is found when it is first needed, and goes into the certificate."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from verify.claims import deductions as rule
@@ -9,11 +9,11 @@ from verify.maths.problem import read_sequent
 from verify.maths.terms import Binder, Expression, Relation, Variable
 from verify.maths.walking import body_at, children, substitute
 from verify.prover.deductions.algebra import Operand
+from verify.prover.deductions.atoms import binders
 from verify.prover.deductions.frames import Reason, Search
 from verify.prover.deductions.library import LIBRARY
 from verify.prover.deductions.library.lemmas import Cases, Hint, Termwise, Use, written_out
 from verify.prover.deductions.tasks import Task, TaskEffort
-from verify.prover.deductions.totals import binders
 from verify.prover.steps import read_steps
 
 EFFORTS = (TaskEffort(1, 0.6), TaskEffort(2, 3, thorough=True))
@@ -70,8 +70,7 @@ def _following(name: str, hints: Sequence[Hint], task: Task, index: str = "") ->
                 assert isinstance(on, Relation)
                 return task.split(on, partial(in_case, on, then, otherwise))
             case Use(lemma, values):
-                pairs = (each.split(" = ") for each in values.split("; "))
-                places = ((head, value, index or head.partition("[")[2][:-1]) for head, value in pairs)
+                places = ((head, x, index or head.partition("[")[2][:-1]) for head, x in _all_values(lemma, values))
                 facts = cite(task, lemma, {head: children(read(f"{x} == 0", at))[0] for head, x, at in places})
             case Termwise(text, steps):
                 step = rule.Termwise(to_text(read(text)), new := task.frame.fresh("t"))
@@ -87,6 +86,13 @@ def _following(name: str, hints: Sequence[Hint], task: Task, index: str = "") ->
         task.frame.remember(facts)
         task = task.given(*(fact for fact in facts if isinstance(fact, Relation)))
     return task.prove()
+
+
+def _all_values(lemma: str, values: str) -> Iterator[tuple[str, str]]:
+    given = {head.partition("[")[0]: (head, x) for head, _, x in (each.partition(" = ") for each in values.split("; "))}
+    for name, symbol in read_sequent(LIBRARY[lemma].statement).symbols.items():
+        own = f"{name}[i]" if symbol.indices and not symbol.random else name
+        yield given.get(name, (f"{name}[w]" if symbol.random else own, own))
 
 
 def termwise_as_written(task: Task, claim: Expression) -> list[Expression] | None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import lru_cache
 
 from verify.checker.deductions.keys import key
 from verify.checker.deductions.scope import FALSE
@@ -10,13 +9,15 @@ from verify.claims import deductions as rule
 from verify.claims.errors import BadInput, Rejected
 from verify.maths.definedness import partial_operations
 from verify.maths.printing import to_text
-from verify.maths.terms import ZERO, Apply, Binder, Expression, Relation, Variable
+from verify.maths.terms import ZERO, Apply, Binder, Expression, Relation
 from verify.maths.walking import children, negate, variables_of
-from verify.prover.deductions.algebra import atoms_of, is_plain_sum
+from verify.prover.deductions.algebra import is_plain_sum
+from verify.prover.deductions.atoms import atoms_of, bare_variables
 from verify.prover.deductions.clock import OutOfTime
 from verify.prover.deductions.frames import Reason
 from verify.prover.deductions.instances import instance, instances, undecided_guards
 from verify.prover.deductions.tasks import Task
+from verify.support.terms import linked
 
 MAX_ROUNDS = 12
 MAX_ATOMS = 40
@@ -127,21 +128,10 @@ def _atoms(*terms: Expression) -> dict[str, Expression]:
     return {key(atom): atom for term in terms for atom in atoms_of(term)}
 
 
-@lru_cache(maxsize=20_000)
-def bare_variables(term: Expression) -> frozenset[str]:
-    """Those outside its atoms."""
-    if isinstance(term, Variable):
-        return frozenset([term.name])
-    return frozenset() if atoms_of(term) == (term,) else frozenset().union(*map(bare_variables, children(term)))
-
-
 def _connected(facts: Sequence[Expression], terms: Sequence[Expression]) -> list[Expression]:
-    """Those that share variables with the terms, or with one another in a chain."""
-    names, count = {name for term in terms for name in bare_variables(term)}, -1
-    while count < len(names):
-        count = len(names)
-        names.update(*(own for fact in facts if not names.isdisjoint(own := bare_variables(fact))))
-    return [fact for fact in facts if names.issuperset(bare_variables(fact))]
+    """Those that share variables with the terms, or with one another in a chain, and those that have none."""
+    reached = set(linked(facts, bare_variables, (name for term in terms for name in bare_variables(term))))
+    return [fact for fact in facts if fact in reached or not bare_variables(fact)]
 
 
 def by_fixing(task: Task) -> Reason | None:

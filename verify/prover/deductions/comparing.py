@@ -5,32 +5,17 @@ from itertools import permutations
 
 from verify.maths.terms import ONE, ZERO, Binder, Expression, Relation, Sign, Variable
 from verify.maths.walking import body_at, joined, variables_of
-from verify.prover.deductions.algebra import (
-    HALF,
-    add,
-    atoms_of,
-    call,
-    div,
-    expand,
-    factors,
-    linear_parts,
-    mentions,
-    mul,
-    on,
-    power,
-    replaced,
-    slack,
-    sub,
-    tidy,
-)
+from verify.prover.deductions.algebra import HALF, add, call, div, factors, mul, power, slack, sub, tidy
+from verify.prover.deductions.atoms import atoms_of, binders, mentions, on, replaced
 from verify.prover.deductions.closing import relevant
+from verify.prover.deductions.collecting import expand, linear_parts
 from verify.prover.deductions.factoring import factored
 from verify.prover.deductions.frames import Reason
 from verify.prover.deductions.induction import induction_to
 from verify.prover.deductions.majorants import opposite_factors
 from verify.prover.deductions.ranges import live
 from verify.prover.deductions.tasks import Task
-from verify.prover.deductions.totals import Total, binders, is_carried, range_key, termwise, totals, views, with_ends
+from verify.prover.deductions.totals import Total, is_carried, range_key, termwise, totals, views, with_ends
 
 
 def by_terms(task: Task) -> Reason | None:

@@ -7,14 +7,14 @@ from verify.claims import deductions as rule
 from verify.maths.printing import to_text
 from verify.maths.terms import ONE, ZERO, Binder, Entry, Expression, Relation, Variable
 from verify.maths.walking import body_at, parts
-from verify.prover.deductions.algebra import atoms_of, call, div, line, mul, on, replaced, separate, slack, tidy
+from verify.prover.deductions.algebra import call, div, mul, slack, tidy
+from verify.prover.deductions.atoms import atoms_of, binders, on, replaced
+from verify.prover.deductions.collecting import line_in, separate
 from verify.prover.deductions.factoring import factored
 from verify.prover.deductions.frames import Reason
 from verify.prover.deductions.instances import instance
 from verify.prover.deductions.tasks import Task
-from verify.prover.deductions.totals import Total, binders, direction, termwise
-
-UNKNOWN = "#unknown"
+from verify.prover.deductions.totals import Total, direction, termwise
 
 
 def _extremes(task: Task, attained: bool) -> Iterator[Binder]:
@@ -62,7 +62,7 @@ def _by_mean(task: Task, extreme: Binder, total: Total, weight: Expression, t: s
     weights, weighted = total.like(t, weight), total.like(t, mul(weight, body_at(extreme, Variable(t))))
     mass = total.count if weight == ONE else weights
     claim = replaced(task.goal, extreme, div(weighted, mass))
-    if shape := line(replaced(slack(task.goal), extreme, Variable(UNKNOWN)), UNKNOWN):
+    if shape := line_in(slack(task.goal), extreme):
         claim = Relation(
             mul(-1, shape[0], weighted), "<" if len(task.goal.sign) == 1 else "<=", factored(mul(shape[1], mass))
         )

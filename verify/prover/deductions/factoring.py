@@ -7,8 +7,8 @@ from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
 from verify.checker.deductions.keys import key
 from verify.maths.reals import fraction
-from verify.maths.terms import ONE, ZERO, Apply, Expression
-from verify.prover.deductions.algebra import add, addends, factors, mul, power, rational
+from verify.maths.terms import ONE, ZERO, Expression
+from verify.prover.deductions.algebra import add, addends, factors, is_sum, mul, power, rational
 
 MAX_GENERATORS = 16
 MAX_EXPONENT = 8
@@ -53,8 +53,7 @@ def factored(term: Expression) -> Expression:
             if value != whole:
                 top *= generator(power(base, add(exponent, -whole)))
             if whole:
-                is_sum = isinstance(base, Apply) and base.operator in ("add", "sub")
-                pair = read(base) if is_sum or rational(base) else (generator(base), ring.constant(1))
+                pair = read(base) if is_sum(base) or rational(base) else (generator(base), ring.constant(1))
                 above, below = pair if whole > 0 else pair[::-1]
                 top, bottom = top * above ** abs(whole), bottom * below ** abs(whole)
         if bottom.is_zero():

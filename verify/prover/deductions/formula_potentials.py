@@ -7,35 +7,12 @@ from itertools import product
 
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Expression, Relation, Variable
 from verify.maths.walking import parts
-from verify.prover.deductions.algebra import (
-    add,
-    at,
-    atoms_of,
-    call,
-    div,
-    factors,
-    line,
-    mentions,
-    mul,
-    offset,
-    on,
-    power,
-    rational,
-    replaced,
-    separate,
-    slack,
-    sub,
-)
-from verify.prover.deductions.calculus import (
-    NoFormula,
-    antiderivative,
-    antidifference,
-    derivative,
-    rises,
-    solve,
-    step_ratio,
-)
+from verify.prover.deductions.algebra import add, at, call, div, factors, mul, offset, power, rational, slack, sub
+from verify.prover.deductions.atoms import atoms_of, mentions, on, replaced
+from verify.prover.deductions.calculus import NoFormula, antiderivative, antidifference, derivative, rises, step_ratio
+from verify.prover.deductions.collecting import line, separate
 from verify.prover.deductions.factoring import factored
+from verify.prover.deductions.solving import isolated
 
 
 def is_formula(term: Expression, t: str) -> bool:
@@ -119,7 +96,7 @@ def _by_regimes(term: Expression, t: str) -> Iterator[Expression]:
     for part in parts(term):
         match part:
             case Apply("if", (Relation(_, "<" | "<=" | ">" | ">=" as sign, _) as condition, *branches)):
-                if mentions(condition, t) and (point := solve(slack(condition), t)):
+                if mentions(condition, t) and (point := isolated(slack(condition), Variable(t))):
                     holds_later = rises(slack(condition), t)
                     last = sub(call("ceil", point), 1) if holds_later == (len(sign) == 2) else call("floor", point)
                     before, after = (replaced(term, part, x) for x in (branches[::-1] if holds_later else branches))

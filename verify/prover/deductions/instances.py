@@ -8,7 +8,9 @@ from verify.claims import deductions as rule
 from verify.maths.printing import to_text
 from verify.maths.terms import Binder, Entry, Expression, Relation, Variable
 from verify.maths.walking import body_at, children, parts, range_at, variables_of
-from verify.prover.deductions.algebra import atoms_of, div, line, mentions, rational, sub, tidy
+from verify.prover.deductions.algebra import div, rational, sub, tidy
+from verify.prover.deductions.atoms import atoms_of, mentions
+from verify.prover.deductions.collecting import line
 from verify.prover.deductions.frames import Facts, Frame, Reason
 from verify.prover.deductions.tasks import Task
 

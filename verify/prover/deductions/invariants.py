@@ -6,7 +6,8 @@ from functools import partial
 from verify.checker.deductions.keys import key
 from verify.maths.terms import ONE, ZERO, Binder, Entry, Expression, Relation, Sign, Variable
 from verify.maths.walking import body_at, children, for_all, parts, variables_of
-from verify.prover.deductions.algebra import add, atoms_of, mul, sub
+from verify.prover.deductions.algebra import add, mul, sub
+from verify.prover.deductions.atoms import atoms_of
 from verify.prover.deductions.closing import by_scalar_step
 from verify.prover.deductions.frames import Frame, Reason
 from verify.prover.deductions.induction import induction

@@ -10,38 +10,30 @@ from verify.checker.deductions.keys import key
 from verify.maths.operators import is_scalar_operation
 from verify.maths.terms import ONE, ZERO, Apply, Constant, Entry, Expression, Number, Relation, Variable
 from verify.maths.walking import body_at, fresh_name, variables_of
-from verify.prover.deductions.algebra import (
-    E,
-    add,
-    addends,
-    at,
+from verify.prover.deductions.algebra import E, add, addends, at, call, div, factors, mul, power, simplify, slack, sub
+from verify.prover.deductions.atoms import (
+    UNKNOWN,
     atoms_of,
-    call,
-    div,
-    factors,
+    bare_variables,
+    binders,
     mentions,
-    mul,
+    moving_atoms,
     on,
-    power,
     replaced,
-    separate,
-    simplify,
-    slack,
-    sub,
 )
 from verify.prover.deductions.bounds import SIGNS
-from verify.prover.deductions.calculus import smooth_pieces, solve
-from verify.prover.deductions.closing import bare_variables
+from verify.prover.deductions.calculus import smooth_pieces
+from verify.prover.deductions.collecting import separate
 from verify.prover.deductions.formula_potentials import formulas, is_formula
 from verify.prover.deductions.frames import Facts, Frame, Reason
 from verify.prover.deductions.instances import relations_near
 from verify.prover.deductions.ranges import live
-from verify.prover.deductions.states import earlier, moving_atoms
+from verify.prover.deductions.solving import isolated
+from verify.prover.deductions.states import earlier
 from verify.prover.deductions.tasks import Task
-from verify.prover.deductions.totals import Total, binders, termwise, views
+from verify.prover.deductions.totals import Total, termwise, views
 
 PI = Constant("pi")
-UNKNOWN = "#unknown"
 MAX_CANDIDATES = 60
 MAX_TRIED = 5
 
@@ -183,8 +175,8 @@ def with_limits(inside: Frame, term: Expression, t: str, goal: Expression) -> It
 def _limits(inside: Frame, atom: Expression, t: str, goal: Expression) -> Iterator[Expression]:
     for relation in relations_near(inside, [atom]):
         if moving_atoms(slack(relation), t).keys() == {key(atom)}:
-            for piece in smooth_pieces(replaced(slack(relation), atom, Variable(UNKNOWN)), UNKNOWN):
-                if (limit := solve(piece, UNKNOWN)) and set(variables_of(limit)) <= inside.symbols.keys():
+            for piece in smooth_pieces(replaced(slack(relation), atom, UNKNOWN), UNKNOWN.name):
+                if (limit := isolated(piece, UNKNOWN)) and set(variables_of(limit)) <= inside.symbols.keys():
                     yield limit
     yield from (each for each in binders(goal, "max", "min") if not mentions(each, t))
 

@@ -20,7 +20,9 @@ from verify.maths.printing import to_text
 from verify.maths.terms import Apply, Binder, Entry, Expression, Number, Relation, Sequent, Variable
 from verify.maths.values import Unknown
 from verify.maths.walking import body_at, children, substitute, variables_of
-from verify.prover.deductions.algebra import as_term, atoms_of, is_plain_sum, line, rational, slack, sub, tidy
+from verify.prover.deductions.algebra import as_term, is_plain_sum, rational, slack, sub, tidy
+from verify.prover.deductions.atoms import atoms_of
+from verify.prover.deductions.collecting import line
 from verify.prover.deductions.frames import Facts, Reason
 from verify.prover.deductions.ranges import live
 from verify.prover.deductions.tasks import Task

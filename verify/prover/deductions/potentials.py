@@ -11,25 +11,10 @@ import numpy as np
 from verify.checker.deductions.keys import key
 from verify.maths.terms import ONE, ZERO, Expression, Relation, Variable
 from verify.maths.walking import parts, variables_of
-from verify.prover.deductions.algebra import (
-    add,
-    addends,
-    at,
-    call,
-    div,
-    factors,
-    linear_parts,
-    mentions,
-    mul,
-    offset,
-    on,
-    power,
-    replaced,
-    separate,
-    simplify,
-    sub,
-)
+from verify.prover.deductions.algebra import add, addends, at, call, div, factors, mul, offset, power, simplify, sub
+from verify.prover.deductions.atoms import mentions, moving_atoms, on, replaced
 from verify.prover.deductions.calculus import antiderivative, antidifference, partial_fractions, smooth_pieces
+from verify.prover.deductions.collecting import linear_parts, separate
 from verify.prover.deductions.factoring import factored
 from verify.prover.deductions.formula_potentials import formulas, is_formula, straightened
 from verify.prover.deductions.frames import Frame
@@ -43,7 +28,7 @@ from verify.prover.deductions.majorants import (
     with_limits,
 )
 from verify.prover.deductions.recursions import recursions
-from verify.prover.deductions.states import Integral, dampings, earlier, integrals, moving_atoms
+from verify.prover.deductions.states import Integral, dampings, earlier, integrals
 from verify.prover.deductions.tasks import Task
 from verify.prover.deductions.totals import Total, totals
 

@@ -9,19 +9,9 @@ from verify.checker.deductions.keys import key
 from verify.maths.definedness import integer_names
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Expression, Relation, Variable
 from verify.maths.walking import always_integer, body_at, joined, variables_of
-from verify.prover.deductions.algebra import (
-    Operand,
-    atoms_of,
-    call,
-    div,
-    linear_parts,
-    mentions,
-    mul,
-    offset,
-    on,
-    replaced,
-    sub,
-)
+from verify.prover.deductions.algebra import Operand, call, div, mul, offset, sub
+from verify.prover.deductions.atoms import atoms_of, mentions, on, replaced
+from verify.prover.deductions.collecting import linear_parts
 from verify.prover.deductions.frames import Facts
 from verify.prover.deductions.tasks import Task
 from verify.prover.deductions.totals import Total, range_key, termwise, with_ends

@@ -6,22 +6,8 @@ from itertools import permutations
 from verify.checker.deductions.keys import key
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Expression, Relation, Sign, Variable
 from verify.maths.walking import body_at, children
-from verify.prover.deductions.algebra import (
-    add,
-    at,
-    atoms_of,
-    call,
-    div,
-    factors,
-    mentions,
-    mul,
-    offset,
-    power,
-    replaced,
-    simplify,
-    sub,
-    tidy,
-)
+from verify.prover.deductions.algebra import add, at, call, div, factors, mul, offset, power, simplify, sub, tidy
+from verify.prover.deductions.atoms import atoms_of, binders, mentions, replaced
 from verify.prover.deductions.calculus import step_ratio
 from verify.prover.deductions.closing import conclude
 from verify.prover.deductions.formula_potentials import running_product
@@ -29,7 +15,7 @@ from verify.prover.deductions.frames import Reason
 from verify.prover.deductions.induction import induction_to
 from verify.prover.deductions.ranges import MAX_WRITTEN_OUT, cite_on
 from verify.prover.deductions.tasks import Task
-from verify.prover.deductions.totals import Total, binders, termwise, with_ends
+from verify.prover.deductions.totals import Total, termwise, with_ends
 
 Equations = list[Expression]
 

@@ -10,7 +10,8 @@ from verify.checker.deductions.keys import key
 from verify.claims import deductions as rule
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Constant, Expression, Number, Relation, Variable
 from verify.maths.walking import body_at, parts, variables_of
-from verify.prover.deductions.algebra import Operand, add, at, atoms_of, call, div, mentions, mul, power, simplify, sub
+from verify.prover.deductions.algebra import Operand, add, at, call, div, mul, power, simplify, sub
+from verify.prover.deductions.atoms import atoms_of, binders, mentions
 from verify.prover.deductions.calculus import step_ratio
 from verify.prover.deductions.frames import Facts, Reason
 from verify.prover.deductions.majorants import majorants
@@ -18,7 +19,7 @@ from verify.prover.deductions.numbers import is_numeric
 from verify.prover.deductions.potentials import potentials
 from verify.prover.deductions.ranges import cite_on, live
 from verify.prover.deductions.tasks import Task
-from verify.prover.deductions.totals import Total, binders, termwise, views, with_ends
+from verify.prover.deductions.totals import Total, termwise, views, with_ends
 
 
 def by_partial_sums(task: Task) -> Reason | None:

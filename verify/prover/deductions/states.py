@@ -9,32 +9,27 @@ from itertools import islice
 from typing import NamedTuple
 
 from verify.checker.deductions.keys import key
-from verify.maths.terms import ONE, ZERO, Apply, Binder, Expression, Operator, Relation, Variable
-from verify.maths.walking import body_at, children, parts, substitute
+from verify.maths.terms import ONE, ZERO, Binder, Expression, Operator, Relation, Variable
+from verify.maths.walking import body_at, parts, substitute
 from verify.prover.deductions.algebra import (
     HALF,
     add,
     at,
-    atoms_of,
     call,
     div,
-    expand,
     factors,
-    line,
-    linear_parts,
-    mentions,
     mul,
     offset,
-    on,
     power,
     rational,
-    replaced,
     simplify,
     slack,
     sub,
     tidy,
 )
+from verify.prover.deductions.atoms import mentions, moving_atoms, on, replaced
 from verify.prover.deductions.calculus import NoFormula, antiderivative, derivative, smooth_pieces, step_ratio
+from verify.prover.deductions.collecting import expand, line, line_in, linear_parts
 from verify.prover.deductions.factoring import factored
 from verify.prover.deductions.frames import Frame
 from verify.prover.deductions.instances import relations_near
@@ -61,17 +56,6 @@ class Integral(NamedTuple):
 
 def earlier(term: Expression, t: str, steps: int = 1) -> Expression:
     return tidy(substitute(term, {t: sub(Variable(t), steps)}))
-
-
-def moving_atoms(term: Expression, t: str) -> dict[str, Expression]:
-    """Those that depend on the time, also inside an `if`."""
-    found: dict[str, Expression] = {}
-    for atom in atoms_of(term):
-        if isinstance(atom, Apply) and atom.operator == "if":
-            found |= {name: each for part in children(atom) for name, each in moving_atoms(part, t).items()}
-        elif mentions(atom, t):
-            found[key(atom)] = atom
-    return found
 
 
 def integrals(frame: Frame, summand: Expression, t: str, goal: Expression) -> Iterator[Integral]:
@@ -195,7 +179,7 @@ def _caught_up(potential: Expression, t: str) -> Expression:
 
 
 def _change(balance: Expression, new: Expression, old: Expression) -> Expression:
-    shape = line(replaced(balance, new, Variable(STATE)), STATE)
+    shape = line_in(balance, new)
     return add(*expand(sub(mul(-1, div(shape[1], shape[0])), old), most=1)) if shape else ZERO
 
 
@@ -246,9 +230,10 @@ def _contracted(summand: Expression, update: Update) -> Iterator[Integral]:
     """If the state shrinks by a factor, what it adds to all later terms is a geometric series."""
     old, new, balance = update
     state = Variable(STATE)
-    after, before = (line(replaced(balance, each, state), STATE) for each in (new, old))
-    for atom in (new, old) if after and before else ():
-        assert after and before
+    after, before = (line_in(balance, each) for each in (new, old))
+    if not (after and before):
+        return
+    for atom in (new, old):
         own = add(
             *(each for each in expand(replaced(summand, atom, state), on(STATE), most=1) if mentions(each, STATE))
         )
@@ -266,7 +251,7 @@ def dampings(frame: Frame, addend: Expression, t: str) -> Iterator[tuple[Express
     near = list(relations_near(frame, list(moving_atoms(addend, t).values())))
     atoms, linear = moving_atoms(addend, t), {}
     for old, new, balance in _updates(addend, near, t):
-        shape = line(replaced(add(old, _change(balance, new, old)), old, Variable(STATE)), STATE)
+        shape = line_in(add(old, _change(balance, new, old)), old)
         if key(new) in atoms and shape and shape[0] != ONE and not mentions(rate := factored(shape[0]), t):
             linear[key(new)] = new, rate, shape[1]
     for name, (new, rate, gain) in linear.items():

@@ -17,7 +17,8 @@ from verify.claims.errors import BadInput, Rejected
 from verify.maths.printing import to_text
 from verify.maths.terms import Apply, Expression, Relation
 from verify.maths.walking import conjuncts
-from verify.prover.deductions.algebra import Operand, as_term, atoms_of
+from verify.prover.deductions.algebra import Operand, as_term
+from verify.prover.deductions.atoms import atoms_of
 from verify.prover.deductions.frames import Derived, Frame, Reason
 
 R = TypeVar("R", bound=rule.Rule)

@@ -6,6 +6,7 @@ from itertools import islice
 from verify.maths.terms import ZERO, Apply, Binder, Expression, Relation, Variable
 from verify.maths.walking import joined, negate, parts, substitute, variables_of
 from verify.prover.deductions.algebra import add, at, call, sub, tidy
+from verify.prover.deductions.atoms import binders
 from verify.prover.deductions.closing import conclude
 from verify.prover.deductions.frames import Reason
 from verify.prover.deductions.induction import by_induction
@@ -15,7 +16,7 @@ from verify.prover.deductions.ranges import cite_on
 from verify.prover.deductions.recursions import recursions
 from verify.prover.deductions.states import earlier, integrals
 from verify.prover.deductions.tasks import Task
-from verify.prover.deductions.totals import Total, binders, termwise, views
+from verify.prover.deductions.totals import Total, termwise, views
 
 LONG_HEADS = 4, 12, 100, 1_000, 10_000
 MAX_POTENTIALS = 10

@@ -11,19 +11,9 @@ from verify.claims import deductions as rule
 from verify.maths.printing import to_text
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Expression, Relation, Sign, Variable
 from verify.maths.walking import body_at, joined
-from verify.prover.deductions.algebra import (
-    Operand,
-    add,
-    as_term,
-    atoms_of,
-    call,
-    linear_parts,
-    mul,
-    replaced,
-    slack,
-    sub,
-    tidy,
-)
+from verify.prover.deductions.algebra import Operand, add, as_term, call, mul, slack, sub, tidy
+from verify.prover.deductions.atoms import atoms_of, binders, replaced
+from verify.prover.deductions.collecting import linear_parts
 from verify.prover.deductions.tasks import Method, Task
 
 
@@ -73,11 +63,6 @@ def with_ends(binder: Binder, *ends: Operand) -> Binder:
 
 def range_key(binder: Binder) -> str:
     return key(replace(binder, body=ZERO))
-
-
-def binders(term: Expression, *operators: str) -> list[Binder]:
-    """The different ones among its atoms."""
-    return list({key(x): x for x in atoms_of(term) if isinstance(x, Binder) and x.operator in operators}.values())
 
 
 def totals(goal: Expression) -> Iterator[Total]:

@@ -6,31 +6,19 @@ from functools import partial
 from verify.checker.deductions.keys import key
 from verify.maths.terms import ONE, ZERO, Binder, Entry, Expression, Relation, Sign, Variable
 from verify.maths.walking import substitute
-from verify.prover.deductions.algebra import (
-    add,
-    at,
-    atoms_of,
-    div,
-    line,
-    mentions,
-    mul,
-    power,
-    replaced,
-    slack,
-    sub,
-    tidy,
-)
+from verify.prover.deductions.algebra import add, at, div, mul, power, slack, sub, tidy
+from verify.prover.deductions.atoms import atoms_of, binders, mentions, replaced
 from verify.prover.deductions.calculus import smooth_pieces
+from verify.prover.deductions.collecting import line_in
 from verify.prover.deductions.factoring import factored
 from verify.prover.deductions.frames import Reason
 from verify.prover.deductions.induction import induction
 from verify.prover.deductions.instances import instance, relations_near
 from verify.prover.deductions.majorants import with_limits
 from verify.prover.deductions.recursions import Recursion, recursions
+from verify.prover.deductions.solving import isolated
 from verify.prover.deductions.tasks import Task
-from verify.prover.deductions.totals import binders, direction
-
-UNKNOWN = "#unknown"
+from verify.prover.deductions.totals import direction
 
 
 def by_unrolling(task: Task) -> Reason | None:
@@ -58,7 +46,7 @@ def _bounds(task: Task, entry: Entry, sign: Sign) -> Iterator[Relation]:
     for relation in relations_near(task.frame, [entry]):
         if (
             binders(relation, "sum", "prod", "max", "min")
-            and (limit := _solved(slack(relation), entry))
+            and (limit := isolated(slack(relation), entry))
             and helps(limit)
         ):
             fact = Relation(entry, sign, limit)
@@ -79,8 +67,8 @@ def _unrolled(
     new, balance = (tidy(substitute(each, put)) for each in (recursion.latest, slack(recursion.relation)))
     first = add(recursion.time.ends[0], recursion.lead - 1)
     for piece in smooth_pieces(balance):
-        update = _solved(piece, new)
-        shape = update and line(replaced(update, at(new, n, sub(Variable(n), 1)), Variable(UNKNOWN)), UNKNOWN)
+        update = isolated(piece, new)
+        shape = update and line_in(update, at(new, n, sub(Variable(n), 1)))
         for formula in _formulas(task, *shape, at(new, n, first), first, place, n) if shape else ():
             if helps(limit := at(formula, n, place)) and key(limit) != key(entry):
                 for general in (
@@ -88,11 +76,6 @@ def _unrolled(
                 ):
                     if isinstance(fact := instance(task, general, place), Relation):
                         yield fact
-
-
-def _solved(balance: Expression, entry: Expression) -> Expression | None:
-    shape = line(replaced(balance, entry, Variable(UNKNOWN)), UNKNOWN)
-    return shape and mul(-1, div(shape[1], shape[0]))
 
 
 def _formulas(

@@ -2,24 +2,11 @@
 
 from collections.abc import Collection, Iterator
 from fractions import Fraction
-from functools import lru_cache
 from typing import NamedTuple
 
-from verify.maths.terms import (
-    ONE,
-    ZERO,
-    Apply,
-    Binder,
-    Constant,
-    Entry,
-    Expression,
-    Number,
-    Relation,
-    Sign,
-    Variable,
-)
+from verify.maths.terms import ONE, ZERO, Apply, Binder, Constant, Entry, Expression, Number, Relation, Sign, Variable
 from verify.maths.walking import children, fresh_name, joined, negate, substitute, variables_of
-from verify.support.terms import FLIPPED
+from verify.support.terms import FLIPPED, free_names, occurrences
 from verify.syntax.arithmetic import apply
 
 Unknown = Variable | Entry
@@ -37,7 +24,7 @@ class Condition(NamedTuple):
     @property
     def names(self) -> frozenset[str]:
         ranges = (each for binder in self.binders for each in (*binder.ends, *binder.where))
-        return names_in(self.relation).union(*map(names_in, ranges)) - self.indices
+        return free_names(self.relation).union(*map(free_names, ranges)) - self.indices
 
 
 class Bound(NamedTuple):
@@ -54,24 +41,6 @@ class Bound(NamedTuple):
         """The names that must have values first."""
         rest = Apply("add", (self.limit, *self.guards, *children(self.target)))
         return Condition(self.binders, Relation(rest, "==", ZERO)).names
-
-
-@lru_cache(maxsize=20_000)
-def names_in(term: Expression) -> frozenset[str]:
-    """Its free variables and its families."""
-    below = frozenset[str]().union(*map(names_in, children(term)))
-    if isinstance(term, Binder):
-        return below - {term.index} | frozenset(variables_of(*term.ends))
-    return below | {term.name} if isinstance(term, Unknown) else below
-
-
-def occurrences(term: Expression, around: tuple[Binder, ...] = ()) -> Iterator[tuple[Unknown, tuple[Binder, ...]]]:
-    """Each entry and free variable, with the binders around it."""
-    if isinstance(term, Entry) or (isinstance(term, Variable) and all(x.index != term.name for x in around)):
-        yield term, around
-    for position, child in enumerate(children(term)):
-        inside = isinstance(term, Binder) and position >= len(term.ends)
-        yield from occurrences(child, (*around, term) if inside else around)  # type: ignore[arg-type]
 
 
 def offset(index: Expression) -> tuple[str, int] | None:
@@ -184,4 +153,4 @@ def is_positive(term: Expression, positive: Collection[str]) -> bool:
 
 
 def _holds(term: Expression, target: Unknown) -> bool:
-    return target.name in names_in(term) and any(x == target for x, _ in occurrences(term))
+    return target.name in free_names(term) and any(x == target for x, _ in occurrences(term))

@@ -9,10 +9,11 @@ import numpy as np
 from verify.maths.terms import Binder, Expression
 from verify.maths.walking import children
 from verify.prover.models import floats
-from verify.prover.models.bounds import Bound, names_in, occurrences, offset
+from verify.prover.models.bounds import Bound, offset
 from verify.prover.models.floats import Array, Batch, compiled
 from verify.prover.models.plan import Part, Plan
 from verify.prover.models.repairs import Repairing
+from verify.support.terms import free_names, occurrences
 
 Slice = tuple[slice | int, ...]
 
@@ -57,7 +58,7 @@ def generate(plan: Plan, chooser: Chooser, reach: int, padding: int = 0) -> Batc
 
 def _extend_reach(batch: Batch, ends: list[Expression]) -> list[Expression]:
     """So that some models can be run through, as 1..1000 or T >= 100*K^2 needs. Returns the ends that lack values."""
-    waiting = [end for end in ends if not names_in(end) <= batch.tables.keys()]
+    waiting = [end for end in ends if not free_names(end) <= batch.tables.keys()]
     for end in ends:
         if end not in waiting:
             least = np.sort(abs(batch.value(end)) + np.zeros(batch.count))[batch.count // 8]

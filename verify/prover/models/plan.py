@@ -16,21 +16,12 @@ import numpy as np
 from verify.maths.definedness import integer_names
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Number, Relation, Sequent, Variable
 from verify.maths.walking import always_integer, children, parts, substitute, variables_of
-from verify.prover.models.bounds import (
-    Bound,
-    Condition,
-    is_positive,
-    isolate,
-    names_in,
-    occurrences,
-    offset,
-    split,
-)
+from verify.prover.models.bounds import Bound, Condition, is_positive, isolate, offset, split
 from verify.prover.models.floats import SERIES_TERMS, Array, Batch
 from verify.prover.models.lowering import OUTCOMES, WEIGHT, Lowering
 from verify.prover.models.recursions import defined_entries, driven_entries, lead_of, recursive_entries
 from verify.prover.models.repairs import Repair, repair_for
-from verify.support.terms import quantified
+from verify.support.terms import closure, free_names, occurrences, quantified
 
 MAX_IMPLIED = 60
 
@@ -56,7 +47,7 @@ class Part:
 
     @property
     def needs(self) -> set[str]:
-        ends = (names_in(end) for axis in self.extents for end in axis)
+        ends = (free_names(end) for axis in self.extents for end in axis)
         return set().union(*ends, *(bound.needs for bound in self.bounds)) - {self.name}
 
 
@@ -114,11 +105,11 @@ class Plan:
         ]
         """The numbers that can make a range long: sizes, and others such as eps in 1..ceil(1/eps)."""
         for test in (test for x in ranges for test in x.where if isinstance(test, Relation) and test.sign == "=="):
-            for name in names_in(test) & self.parts.keys():
+            for name in free_names(test) & self.parts.keys():
                 self.parts[name].discrete = bool(self.parts[name].extents)
 
     def _is_scalar(self, term: Expression) -> bool:
-        return all(name in self.parts and not self.parts[name].extents for name in names_in(term))
+        return all(name in self.parts and not self.parts[name].extents for name in free_names(term))
 
     def _is_symmetry(self, condition: Condition) -> bool:
         if len(condition.binders) < 2 or (relation := condition.relation).sign != "==":
@@ -148,7 +139,7 @@ class Plan:
         left, implied = dict(self.parts), 0
         options = lru_cache(maxsize=None)(self._option)
         while left:
-            reach = _closure({name: part.needs & left.keys() for name, part in left.items()})
+            reach = closure({name: part.needs & left.keys() for name, part in left.items()})
             groups = [
                 [name, *(x for x in left if x != name and x in reach[name] and name in reach[x])] for name in left
             ]
@@ -226,14 +217,6 @@ def _positive_name(condition: Condition) -> str | None:
     return None
 
 
-def _closure(needs: dict[str, set[str]]) -> dict[str, set[str]]:
-    for middle, further in needs.items():
-        for each in needs.values():
-            if middle in each:
-                each |= further
-    return needs
-
-
 def _implied(part: Part, positive: set[str]) -> Iterator[Condition]:
     """That there is room between its bounds."""
 
@@ -277,5 +260,5 @@ def _in_turn(group: list[Part]) -> list[Part]:
         steps = [(axis, offset(x)) for bound in part.recursions for axis, x in enumerate(children(bound.target))]
         timed = [(not step[1], axis) for axis, step in steps if step and step[0] in times]
         part.time = min(timed, default=(True, 0))[1]
-    reach = _closure(waits)
+    reach = closure(waits)
     return sorted(group, key=lambda part: len(reach[part.name]))

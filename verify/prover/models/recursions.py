@@ -2,12 +2,8 @@
 
 from verify.maths.terms import Entry
 from verify.maths.walking import children, variables_of
-from verify.prover.models.bounds import (
-    Condition,
-    Unknown,
-    occurrences,
-    offset,
-)
+from verify.prover.models.bounds import Condition, Unknown, offset
+from verify.support.terms import occurrences
 
 
 def defined_entries(condition: Condition) -> list[Unknown]:

@@ -8,8 +8,9 @@ import numpy as np
 
 from verify.maths.terms import Apply, Binder, Entry, Number
 from verify.maths.walking import parts
-from verify.prover.models.bounds import Condition, names_in
+from verify.prover.models.bounds import Condition
 from verify.prover.models.floats import RANK, Array, Batch
+from verify.support.terms import free_names
 
 
 class Repair(NamedTuple):
@@ -22,7 +23,7 @@ class Repair(NamedTuple):
 
 def repair_for(condition: Condition, entry: Entry, around: tuple[Binder, ...], positive: Collection[str]) -> Repair:
     relation = condition.relation
-    uses = [x for x in parts(relation) if isinstance(x, Apply) and entry.name in names_in(x)]
+    uses = [x for x in parts(relation) if isinstance(x, Apply) and entry.name in free_names(x)]
     if any(x.operator == "eigmin" for x in uses):
         return Repair(condition, entry, around, "eigenvalue")
     if relation.sign != "==" or any(x.operator in ("abs", "exp", "log") for x in uses):

@@ -28,6 +28,8 @@ from verify.prover.models.witnesses import Test, Witness, is_long
 from verify.prover.models.writing import LONG, write_model
 from verify.support.terms import has_infinite_range, quantified
 
+UNCONFIRMED = (Undefined, Unknown, BadInput, RecursionError)
+"""What the evaluation of a model may raise."""
 _MAX_CONFIRMED = 150_000
 """Terms of one sum, or of nested ones. The checker takes seconds over so many."""
 _EXAMPLE_CAPS = (2, 3, 2, 6, 24, 3, 200, 5000)
@@ -230,3 +232,9 @@ def _count(model: Model) -> int:
 def _zeros(batch: Batch) -> Array:
     shares = ((table == 0).reshape(-1, batch.count).mean(axis=0) for table in batch.tables.values())
     return sum(shares, np.zeros(batch.count))
+
+
+def is_confirmed(sequent: Sequent, model: Model, failing: int | None = None) -> bool:
+    with suppress(*UNCONFIRMED):
+        return is_model(sequent, model, failing)
+    return False

@@ -10,11 +10,12 @@ from verify.claims.models import Model
 from verify.maths.printing import to_text
 from verify.maths.terms import Apply, Entry, Expression, Number, Variable
 from verify.maths.walking import children, fresh_name, variables_of
-from verify.prover.models.bounds import Bound, names_in, offset
+from verify.prover.models.bounds import Bound, offset
 from verify.prover.models.floats import RANK, Array, Batch
 from verify.prover.models.generation import extents
 from verify.prover.models.numerals import length, rational
 from verify.prover.models.plan import Part, Plan
+from verify.support.terms import free_names
 
 LONG = 8
 """A family with more entries along one axis is given by a formula if possible."""
@@ -79,7 +80,9 @@ def solved(plan: Plan, part: Part, batch: Batch) -> Array:
 def _texts(plan: Plan, part: Part, batch: Batch, formula: Expression | None) -> dict[str, str]:
     name, table = part.name, batch.tables[part.name]
     bounds = [x for x in (*part.bounds, *part.recursions) if x.sign[1:] and _is_formula(x)]
-    options = [(x.target, x.limit, lying_on(batch, x)) for x in bounds if not any("#" in y for y in names_in(x.limit))]
+    options = [
+        (x.target, x.limit, lying_on(batch, x)) for x in bounds if not any("#" in y for y in free_names(x.limit))
+    ]
     options += [(Variable(name), value, np.ones(1, bool)) for value in plan.equal_to(name)]
     if not options and not part.extents and any(x.sign == "==" for x in part.bounds) and table[0] > 0:
         square = rational(float(table[0] ** 2))

@@ -11,6 +11,7 @@ from verify.checker.proofs.intervals import Interval
 from verify.maths.terms import Problem
 from verify.prover.proving.rationals import shortened
 from verify.prover.proving.shapes import slope_in, variables
+from verify.support.terms import linked
 
 Cores = frozenset[Form]
 """Keys of a context's bounds."""
@@ -62,11 +63,8 @@ def rewritten(context: Context, cores: Cores, atom: Atom, equal: Form) -> Cores:
 
 def unconnected(context: Context, goal: Form, ignored: Cores = frozenset()) -> Cores:
     """The relations that no chain of shared variables links to the goal. A goal with no variables needs them all."""
-    reached, others = set(variables(goal)), relations(context, ignored)
-    while linked := [core for core in others if not reached or not reached.isdisjoint(core.atoms)]:
-        reached.update(atom for core in linked for atom in variables(core))
-        others = [core for core in others if core not in linked]
-    return frozenset(others)
+    cores = relations(context, ignored) if variables(goal) else []
+    return frozenset(cores).difference(linked(cores, variables, variables(goal)))
 
 
 def irrelevant(context: Context, goal: Form, ignored: Cores = frozenset()) -> Cores:

@@ -11,6 +11,7 @@ _MINKOWSKI = (
     "A = total(a[i]^r); B = total(b[i]^r); C = total(c[i]^r); r >= 1; each(a[i] >= 0); each(b[i] >= 0); "
     "each(0 <= c[i] <= a[i] + b[i])"
 )
+_BEYOND_THE_NORMS = "U = (C^(1/r) + 2*A^(1/r) - B^(1/r))/3; V = (C^(1/r) + 2*B^(1/r) - A^(1/r))/3"
 
 
 def _squares(claim: str, values: str) -> Termwise:
@@ -18,7 +19,7 @@ def _squares(claim: str, values: str) -> Termwise:
 
 
 def _holder(values: str) -> Use:
-    return Use("holder-bounds", f"l = l; h = h; a[i] = a[i]; b[i] = b[i]; c[i] = c[i]; s = s; {values}")
+    return Use("holder-bounds", values)
 
 
 _AVERAGES = {
@@ -34,7 +35,7 @@ _AVERAGES = {
         "sqrt(C) <= sqrt(A) + sqrt(B)",
         f"{_ABC}; each(c[i] >= 0); each((c[i] - a[i] - b[i])^2 <= 4*a[i]*b[i])",
         (
-            Use("cauchy-schwarz", "l = l; h = h; a[i] = a[i]; b[i] = b[i]; c[i] = (c[i] - a[i] - b[i])/2"),
+            Use("cauchy-schwarz", "c[i] = (c[i] - a[i] - b[i])/2"),
             "C == A + B + 2*total((c[i] - a[i] - b[i])/2)",
             "total((c[i] - a[i] - b[i])/2) <= sqrt(A)*sqrt(B)",
         ),
@@ -45,7 +46,7 @@ _AVERAGES = {
         (
             Termwise(
                 "C <= U^s*V^(1 - s)*s/U*A + U^s*V^(1 - s)*(1 - s)/V*B",
-                (Use("young", "a = a[i]; b = b[i]; U = U; V = V; s = s"),),
+                (Use("young", "a = a[i]; b = b[i]"),),
             ),
             "s/U*A + (1 - s)/V*B <= 1",
         ),
@@ -69,7 +70,7 @@ _AVERAGES = {
     "holder": Lemma(
         "C <= A^s*B^t",
         f"{_ABC}; s > 0; t > 0; s + t == 1; each(c[i] <= a[i]^s*b[i]^t)",
-        (Use("holder-complement", "l = l; h = h; a[i] = a[i]; b[i] = b[i]; c[i] = c[i]; s = s"),),
+        (Use("holder-complement"),),
     ),
     "minkowski-bounds": Lemma(
         "C^(1/r) <= U + V",
@@ -78,30 +79,19 @@ _AVERAGES = {
             Termwise(
                 "C <= (U + V)^(r - 1)/U^(r - 1)*A + (U + V)^(r - 1)/V^(r - 1)*B",
                 (
-                    Use("increasing-power", "a = c[i]; b = a[i] + b[i]; r = r"),
-                    Use("convex-power", "a = a[i]; b = b[i]; U = U; V = V; r = r"),
+                    Use("increasing-power", "a = c[i]; b = a[i] + b[i]"),
+                    Use("convex-power", "a = a[i]; b = b[i]"),
                 ),
             ),
-            Use("root-bound", "a = A; U = U; r = r"),
-            Use("root-bound", "a = B; U = V; r = r"),
+            Use("root-bound", "a = A"),
+            Use("root-bound", "a = B; U = V"),
             "C <= (U + V)^r",
         ),
     ),
     "minkowski": Lemma(
         "C^(1/r) <= A^(1/r) + B^(1/r)",
         _MINKOWSKI,
-        (
-            Cases(
-                "C^(1/r) > A^(1/r) + B^(1/r)",
-                (
-                    Use(
-                        "minkowski-bounds",
-                        "l = l; h = h; a[i] = a[i]; b[i] = b[i]; c[i] = c[i]; r = r; "
-                        "U = (C^(1/r) + 2*A^(1/r) - B^(1/r))/3; V = (C^(1/r) + 2*B^(1/r) - A^(1/r))/3",
-                    ),
-                ),
-            ),
-        ),
+        (Cases("C^(1/r) > A^(1/r) + B^(1/r)", (Use("minkowski-bounds", _BEYOND_THE_NORMS),)),),
     ),
     "hoeffding": Lemma(
         "Y <= exp(c + s*M + s^2*(b - a)^2/8)",
@@ -145,9 +135,6 @@ _AVERAGES = {
             Cases("B > 0", otherwise=("B == 0", "M == 0", "t == 0")),
         ),
     ),
-    "jensen": Lemma("f(total(w[i]*x[i])) <= total(w[i]*f(x[i]))", f"{_WEIGHTS}; convex(f)"),
-    "jensen-concave": Lemma("total(w[i]*f(x[i])) <= f(total(w[i]*x[i]))", f"{_WEIGHTS}; concave(f)"),
-    "markov": Lemma("total(w[i]*ind(x[i] >= t)) <= total(w[i]*x[i])/t", f"{_WEIGHTS}; each(x[i] >= 0); t > 0"),
 }
 
 
@@ -162,8 +149,7 @@ def _for_expectations(lemma: Lemma) -> Lemma:
         if isinstance(step, Termwise):
             return Termwise(changed(step.claim), tuple(map(hint, step.steps)))
         if isinstance(step, Use) and step.lemma in _AVERAGES:
-            values = step.values.replace("l = l; h = h; ", "").replace("[i] =", "[w] =")
-            return Use(f"{step.lemma}-expectation", changed(values))
+            return Use(f"{step.lemma}-expectation", changed(step.values.replace("[i] =", "[w] =")))
         return changed(step) if isinstance(step, str) else Use(step.lemma, changed(step.values))
 
     random = tuple(sorted(set(re.findall(r"(\w+)\[i\]", lemma.claim + lemma.given)) - {"w"}))

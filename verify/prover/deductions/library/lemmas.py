@@ -7,10 +7,10 @@ from verify.claims.inequalities import InequalityStatement
 
 
 class Use(NamedTuple):
-    """Cite an earlier lemma, with values as in "a[i] = p[i]; h = K"."""
+    """Cite an earlier lemma, with values as in "a[i] = p[i]; h = K". Its other names stand for themselves."""
 
     lemma: str
-    values: str
+    values: str = ""
 
 
 class Cases(NamedTuple):

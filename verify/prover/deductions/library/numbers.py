@@ -14,7 +14,7 @@ NUMBERS = {
     "young": Lemma(
         "a^s*b^(1 - s) <= U^s*V^(1 - s)*(s*a/U + (1 - s)*b/V)",
         "a >= 0; b >= 0; U > 0; V > 0; 0 < s < 1",
-        (Cases("a > 0", (Cases("b > 0", (Use("weighted-means", "a = a/U; b = b/V; s = s"),)),)),),
+        (Cases("a > 0", (Cases("b > 0", (Use("weighted-means", "a = a/U; b = b/V"),)),)),),
     ),
     "increasing-power": Lemma("a^r <= b^r", "0 <= a <= b; r > 0"),
     "root-bound": Lemma("a/U^(r - 1) <= U", "a >= 0; U > 0; r > 0; a^(1/r) <= U", (Cases("a > 0"),)),
@@ -26,8 +26,8 @@ NUMBERS = {
             Cases(
                 "a + b > 0",
                 (
-                    Use("power-tangent", "a = a; U = U; m = (a + b)/(U + V); r = r"),
-                    Use("power-tangent", "a = b; U = V; m = (a + b)/(U + V); r = r"),
+                    Use("power-tangent", "m = (a + b)/(U + V)"),
+                    Use("power-tangent", "a = b; U = V; m = (a + b)/(U + V)"),
                 ),
             ),
         ),

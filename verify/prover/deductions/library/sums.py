@@ -1,4 +1,4 @@
-"""Inequalities between distributions, and those for sums that have no form for expectations."""
+"""Inequalities between distributions, and others for sums that have no form for expectations."""
 
 from verify.prover.deductions.library.lemmas import Cases, Lemma, Termwise, Use
 
@@ -6,7 +6,6 @@ _PQ = "P = total(p[i]); Q = total(q[i]); each(p[i] > 0); each(q[i] > 0); P == 1;
 _KL = f"{_PQ}; K = total(k[i]); each(k[i] >= p[i]*log(p[i]/q[i]))"
 _DISTANCE = "A = total(a[i]); each(0 <= a[i] <= abs(p[i] - q[i]))"
 _AFFINITY = "total(sqrt(p[i]*q[i]))"
-_SAME = "l = l; h = h; p[i] = p[i]; q[i] = q[i]; k[i] = k[i]"
 
 SUMS = {
     "maximal": Lemma(
@@ -28,7 +27,7 @@ SUMS = {
             "E(C) == A",
             Termwise(
                 "E(C) <= sqrt(A)*E(sqrt(B))",
-                (Use("cauchy-schwarz", "l = l; h = h; a[j] = E(X[j])^2; b[j] = X[j]^2; c[j] = E(X[j])*X[j]"),),
+                (Use("cauchy-schwarz", "a[j] = E(X[j])^2; b[j] = X[j]^2; c[j] = E(X[j])*X[j]"),),
             ),
             "A <= sqrt(A)*E(sqrt(B))",
             "E(sqrt(B)) >= 0",
@@ -45,7 +44,7 @@ SUMS = {
             "total(w[i]/W*x[i]) == 1/W*M",
             Use(
                 "hoeffding",
-                "l = l; h = h; w[i] = w[i]/W; x[i] = x[i]; y[i] = y[i]; a = a; b = b; s = s; c = c + log(W)",
+                "w[i] = w[i]/W; c = c + log(W)",
             ),
         ),
     ),
@@ -75,7 +74,7 @@ SUMS = {
         "exp(-K) <= 2*M",
         f"{_KL}; M = total(m[i]); each(m[i] >= min(p[i], q[i]))",
         (
-            Use("affinity", _SAME),
+            Use("affinity"),
             f"4*{_AFFINITY}*{_AFFINITY} <= 4*M + {_AFFINITY}^2*P + {_AFFINITY}^2*Q",
         ),
     ),
@@ -98,36 +97,15 @@ SUMS = {
     "bretagnolle-huber-distance": Lemma(
         "A^2 <= 4 - 4*exp(-K)",
         f"{_KL}; {_DISTANCE}",
-        (Use("affinity", _SAME), Use("le-cam", "l = l; h = h; p[i] = p[i]; q[i] = q[i]; a[i] = a[i]")),
+        (Use("affinity"), Use("le-cam")),
     ),
     "likelihood-ratio": Lemma(
         "A <= r",
         f"{_PQ}; A = total(abs(p[i] - q[i])); r >= 0; each(abs(log(p[i]/q[i]) - c) <= r)",
         (
-            Use(
-                "pinsker", "l = l; h = h; p[i] = p[i]; q[i] = q[i]; k[i] = p[i]*log(p[i]/q[i]); a[i] = abs(p[i] - q[i])"
-            ),
-            Use(
-                "pinsker", "l = l; h = h; p[i] = q[i]; q[i] = p[i]; k[i] = q[i]*log(q[i]/p[i]); a[i] = abs(p[i] - q[i])"
-            ),
+            Use("pinsker", "k[i] = p[i]*log(p[i]/q[i]); a[i] = abs(p[i] - q[i])"),
+            Use("pinsker", "p[i] = q[i]; q[i] = p[i]; k[i] = q[i]*log(q[i]/p[i]); a[i] = abs(p[i] - q[i])"),
             "total(p[i]*log(p[i]/q[i])) + total(q[i]*log(q[i]/p[i])) <= r*A + c*P - c*Q",
         ),
-    ),
-    "gibbs": Lemma("K >= 0", _KL),
-    "log-sum": Lemma(
-        "A*log(A/B) <= total(a[i]*log(a[i]/b[i]))",
-        "l <= h; A = total(a[i]); B = total(b[i]); each(a[i] > 0); each(b[i] > 0)",
-    ),
-    "adagrad": Lemma(
-        "total(a[i]/sqrt(c + sum(a[j] for j in l..i))) <= 2*sqrt(c + total(a[i])) - 2*sqrt(c)",
-        "l <= h; c >= 0; c + a[l] > 0; each(a[i] >= 0)",
-        (
-            "all(c + sum(a[j] for j in l..n) > 0 for n in l..h)",
-            "all(sum(a[i]/sqrt(c + sum(a[j] for j in l..i)) for i in l..n) "
-            "<= 2*sqrt(c + sum(a[i] for i in l..n)) - 2*sqrt(c) for n in l..h)",
-        ),
-    ),
-    "adagrad-log": Lemma(
-        "total(a[i]/(c + sum(a[j] for j in l..i))) <= log(1 + total(a[i])/c)", "l <= h; c > 0; each(a[i] >= 0)"
     ),
 }

@@ -22,11 +22,12 @@ from verify.prover.deductions.algebra import (
     slack,
     sub,
 )
+from verify.prover.deductions.atoms import binders, put, put_inside, scalar_parts
+from verify.prover.deductions.calculus import slope
 from verify.prover.deductions.factoring import factored
 from verify.prover.deductions.frames import Facts, Frame
-from verify.prover.deductions.totals import binders
-from verify.prover.deductions.vectors.relaxations import Relaxation, scalar_parts
-from verify.prover.deductions.vectors.solving import isolated, put, put_inside, slope
+from verify.prover.deductions.solving import isolated
+from verify.prover.deductions.vectors.relaxations import Relaxation
 from verify.prover.deductions.vectors.spans import Combination, Span, as_sums, distinct, guard_of, limits, spans
 
 

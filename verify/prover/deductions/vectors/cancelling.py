@@ -8,7 +8,8 @@ import numpy as np
 
 from verify.maths.terms import ZERO, Expression
 from verify.maths.walking import parts
-from verify.prover.deductions.algebra import add, div, expand, mul
+from verify.prover.deductions.algebra import add, div, mul
+from verify.prover.deductions.collecting import expand
 from verify.prover.deductions.frames import Facts
 from verify.prover.deductions.tasks import Task
 from verify.prover.deductions.vectors.expanding import Monomial, Polynomial

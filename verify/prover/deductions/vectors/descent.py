@@ -12,27 +12,25 @@ from verify.prover.deductions.algebra import (
     add,
     addends,
     at,
-    atoms_of,
     call,
     div,
-    expand,
     factors,
-    mentions,
     mul,
-    on,
     power,
     simplify,
     slack,
     sub,
     tidy,
 )
+from verify.prover.deductions.atoms import atoms_of, has, having, mentions, on
+from verify.prover.deductions.calculus import slope
 from verify.prover.deductions.citing import cite
+from verify.prover.deductions.collecting import expand
 from verify.prover.deductions.frames import Facts, Frame, Reason
 from verify.prover.deductions.induction import induction_to
 from verify.prover.deductions.recursions import Recursion, recursions
 from verify.prover.deductions.tasks import Task
 from verify.prover.deductions.vectors.relaxations import Derive, Relaxation
-from verify.prover.deductions.vectors.solving import has, having, slope
 from verify.prover.deductions.vectors.spans import Combination, Span, distinct, nonnegative
 
 

@@ -13,19 +13,14 @@ from verify.claims import deductions as rule
 from verify.maths.printing import to_text
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Expression, Relation, Variable
 from verify.maths.walking import children, negate
-from verify.prover.deductions.algebra import (
-    add,
-    call,
-    linear_parts,
-    mul,
-    power,
-    slack,
-    sub,
-)
+from verify.prover.deductions.algebra import add, call, mul, power, slack, sub
+from verify.prover.deductions.atoms import binders, scalar_parts
+from verify.prover.deductions.collecting import linear_parts
 from verify.prover.deductions.frames import Facts, Frame, Reason
 from verify.prover.deductions.instances import instance
+from verify.prover.deductions.solving import root_of
 from verify.prover.deductions.tasks import Task
-from verify.prover.deductions.totals import binders, range_key
+from verify.prover.deductions.totals import range_key
 from verify.prover.deductions.vectors.cancelling import Cancellations, weights_of
 from verify.prover.deductions.vectors.expanding import CONSTANT, Expander, defines, has_unknown
 from verify.prover.deductions.vectors.functions import (
@@ -36,9 +31,7 @@ from verify.prover.deductions.vectors.functions import (
     local_facts,
     points,
 )
-from verify.prover.deductions.vectors.relaxations import scalar_parts
 from verify.prover.deductions.vectors.shares import cauchy_schwarz
-from verify.prover.deductions.vectors.solving import root_of
 from verify.prover.deductions.vectors.spans import Span, concluded, distinct, nonnegative
 from verify.support.terms import is_vector
 

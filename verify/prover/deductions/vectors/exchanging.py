@@ -8,12 +8,12 @@ from msgspec.structs import replace
 from verify.checker.deductions.keys import key
 from verify.maths.terms import ONE, ZERO, Binder, Expression, Relation, Variable
 from verify.maths.walking import body_at, fresh_name, parts, variables_of
-from verify.prover.deductions.algebra import Operand, atoms_of, call, div
+from verify.prover.deductions.algebra import Operand, call, div
+from verify.prover.deductions.atoms import atoms_of, binders, has, put
 from verify.prover.deductions.frames import Facts, Frame, Reason
 from verify.prover.deductions.tasks import Task
-from verify.prover.deductions.totals import binders, range_key, termwise
+from verify.prover.deductions.totals import range_key, termwise
 from verify.prover.deductions.vectors.relaxations import Relaxation
-from verify.prover.deductions.vectors.solving import has, put
 from verify.prover.deductions.vectors.spans import concluded
 
 

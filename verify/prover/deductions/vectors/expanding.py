@@ -4,12 +4,14 @@ from verify.checker.deductions.keys import key
 from verify.maths.operators import is_scalar_operation
 from verify.maths.terms import ZERO, Apply, Binder, Entry, Expression, Relation, Variable
 from verify.maths.walking import body_at, children, parts
-from verify.prover.deductions.algebra import add, atoms_of, factors, linear_parts, mentions, mul, rational, sub
+from verify.prover.deductions.algebra import add, factors, mul, rational, sub
+from verify.prover.deductions.atoms import atoms_of, binders, having, mentions, put
+from verify.prover.deductions.collecting import linear_parts
 from verify.prover.deductions.frames import Facts
+from verify.prover.deductions.solving import isolated
 from verify.prover.deductions.tasks import Task
-from verify.prover.deductions.totals import binders, range_key
+from verify.prover.deductions.totals import range_key
 from verify.prover.deductions.vectors.functions import is_about_coordinates
-from verify.prover.deductions.vectors.solving import having, isolated, put
 from verify.prover.deductions.vectors.spans import Span, has_unknowns
 
 Monomial = tuple[str, str, str]

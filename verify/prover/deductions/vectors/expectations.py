@@ -11,31 +11,19 @@ from verify.claims import deductions as rule
 from verify.maths.printing import to_text
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Number, Operator, Relation, Variable
 from verify.maths.walking import body_at, children, for_all, joined, parts, substitute, variables_of
-from verify.prover.deductions.algebra import (
-    add,
-    call,
-    div,
-    expand,
-    linear_parts,
-    mentions,
-    mul,
-    on,
-    separate,
-    simplify,
-    slack,
-    sub,
-)
+from verify.prover.deductions.algebra import add, call, div, mul, simplify, slack, sub
+from verify.prover.deductions.atoms import binders, mentions, on, put, put_inside
 from verify.prover.deductions.citing import cite
+from verify.prover.deductions.collecting import expand, linear_parts, separate
 from verify.prover.deductions.frames import Facts, Frame, Reason
 from verify.prover.deductions.induction import by_induction
 from verify.prover.deductions.instances import instance
 from verify.prover.deductions.ranges import live
 from verify.prover.deductions.tasks import Task
-from verify.prover.deductions.totals import binders, termwise
+from verify.prover.deductions.totals import termwise
 from verify.prover.deductions.vectors.exchanging import exchanged
 from verify.prover.deductions.vectors.relaxations import Relaxation
 from verify.prover.deductions.vectors.sizes import Sizes
-from verify.prover.deductions.vectors.solving import put, put_inside
 from verify.prover.deductions.vectors.spans import Span, as_sums, limits, mean_of, towards_zero
 from verify.support.terms import innermost
 

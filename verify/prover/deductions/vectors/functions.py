@@ -10,7 +10,8 @@ from verify.checker.deductions.rules import theorem
 from verify.maths.operators import PROPERTIES
 from verify.maths.terms import Apply, Binder, Entry, Expression, Lambda, Relation, Variable
 from verify.maths.walking import body_at, conjuncts, parts, substitute, variables_of
-from verify.prover.deductions.algebra import Operand, add, as_term, atoms_of, call, div, mentions, mul, sub
+from verify.prover.deductions.algebra import Operand, add, as_term, call, div, mul, sub
+from verify.prover.deductions.atoms import atoms_of, mentions
 from verify.prover.deductions.factoring import factored
 from verify.prover.deductions.frames import Facts, Frame, Reason
 from verify.prover.deductions.instances import instance

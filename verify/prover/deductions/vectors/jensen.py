@@ -7,7 +7,10 @@ from msgspec.structs import replace
 
 from verify.maths.terms import ZERO, Apply, Binder, Entry, Expression, Relation, Variable
 from verify.maths.walking import variables_of
-from verify.prover.deductions.algebra import add, atoms_of, call, div, expand, mul, separate, simplify, sub
+from verify.prover.deductions.algebra import add, call, div, mul, simplify, sub
+from verify.prover.deductions.atoms import atoms_of, put
+from verify.prover.deductions.calculus import slope
+from verify.prover.deductions.collecting import expand, separate
 from verify.prover.deductions.frames import Facts, Frame, Reason
 from verify.prover.deductions.tasks import Method, Task
 from verify.prover.deductions.totals import termwise
@@ -15,7 +18,6 @@ from verify.prover.deductions.vectors.exchanging import exchanged
 from verify.prover.deductions.vectors.functions import has_functions, points
 from verify.prover.deductions.vectors.linearising import from_terms
 from verify.prover.deductions.vectors.relaxations import Relaxation
-from verify.prover.deductions.vectors.solving import put, slope
 from verify.prover.deductions.vectors.spans import Combination, Span, as_sums, concluded, spans
 from verify.support.terms import coordinate, is_vector
 

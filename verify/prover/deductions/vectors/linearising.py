@@ -12,26 +12,14 @@ import numpy as np
 from verify.checker.deductions.keys import key
 from verify.maths.terms import ONE, ZERO, Binder, Expression, Relation, Sign
 from verify.maths.walking import negate, parts
-from verify.prover.deductions.algebra import (
-    E,
-    add,
-    addends,
-    atoms_of,
-    div,
-    expand,
-    factors,
-    linear_parts,
-    mul,
-    rational,
-    simplify,
-    slack,
-    sub,
-)
+from verify.prover.deductions.algebra import E, add, addends, div, factors, mul, rational, simplify, slack, sub
+from verify.prover.deductions.atoms import atoms_of, binders, has, having, put, put_inside
+from verify.prover.deductions.calculus import slope
+from verify.prover.deductions.collecting import expand, linear_parts
 from verify.prover.deductions.frames import Frame, Reason
+from verify.prover.deductions.solving import isolated
 from verify.prover.deductions.tasks import Method, Task
-from verify.prover.deductions.totals import binders
 from verify.prover.deductions.vectors.shares import vanishing
-from verify.prover.deductions.vectors.solving import has, having, isolated, put, put_inside, slope
 from verify.prover.deductions.vectors.spans import (
     Combination,
     KnownSum,

@@ -14,16 +14,17 @@ from verify.prover.deductions.algebra import (
     call,
     div,
     factors,
-    linear_parts,
     mul,
     power,
     rational,
-    separate,
     simplify,
     slack,
     sub,
 )
-from verify.prover.deductions.vectors.solving import isolated, put, slope
+from verify.prover.deductions.atoms import put
+from verify.prover.deductions.calculus import slope
+from verify.prover.deductions.collecting import linear_parts, separate
+from verify.prover.deductions.solving import isolated
 from verify.prover.deductions.vectors.spans import Span, distinct, guard_of, limits, nonnegative, plausible
 
 Values = dict[str, Expression]

@@ -10,39 +10,19 @@ from verify.checker.deductions.keys import key
 from verify.maths.problem import read_sequent
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Expression, Lambda, Relation
 from verify.maths.walking import joined, parts, substitute
-from verify.prover.deductions.algebra import (
-    E,
-    Operand,
-    add,
-    atoms_of,
-    call,
-    div,
-    factors,
-    mul,
-    power,
-    separate,
-    simplify,
-    slack,
-    sub,
-)
+from verify.prover.deductions.algebra import E, Operand, add, call, div, factors, mul, power, simplify, slack, sub
+from verify.prover.deductions.atoms import atoms_of, binders, has, put, scalar_parts
 from verify.prover.deductions.citing import cite, is_in_library
+from verify.prover.deductions.collecting import separate
 from verify.prover.deductions.frames import Facts, Frame, Reason
 from verify.prover.deductions.library import LIBRARY
+from verify.prover.deductions.solving import root_of
 from verify.prover.deductions.tasks import Method, Task
-from verify.prover.deductions.totals import binders, termwise
+from verify.prover.deductions.totals import termwise
 from verify.prover.deductions.vectors.matchers import MATCHERS, Sums, Values, products
-from verify.prover.deductions.vectors.relaxations import Derive, Relaxation, scalar_parts, substitutions
+from verify.prover.deductions.vectors.relaxations import Derive, Relaxation, substitutions
 from verify.prover.deductions.vectors.shares import cauchy_schwarz
-from verify.prover.deductions.vectors.solving import has, put, root_of
-from verify.prover.deductions.vectors.spans import (
-    Combination,
-    Span,
-    as_sums,
-    distinct,
-    from_facts,
-    nonnegative,
-    spans,
-)
+from verify.prover.deductions.vectors.spans import Combination, Span, as_sums, distinct, from_facts, nonnegative, spans
 
 MAX_INSTANCES = 4
 

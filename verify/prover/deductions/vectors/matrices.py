@@ -8,7 +8,9 @@ from msgspec.structs import replace
 from verify.checker.deductions.keys import key
 from verify.maths.terms import ONE, Apply, Binder, Entry, Expression, Relation, Variable
 from verify.maths.walking import body_at, children, joined, substitute
-from verify.prover.deductions.algebra import Operand, atoms_of, call, div, linear_parts, mentions
+from verify.prover.deductions.algebra import Operand, call, div
+from verify.prover.deductions.atoms import atoms_of, mentions
+from verify.prover.deductions.collecting import linear_parts
 from verify.prover.deductions.frames import Facts, Reason
 from verify.prover.deductions.ranges import cite_on
 from verify.prover.deductions.tasks import Task

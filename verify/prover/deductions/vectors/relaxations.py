@@ -5,39 +5,30 @@ from functools import partial
 from typing import NamedTuple
 
 from verify.checker.deductions.keys import key
-from verify.maths.operators import is_scalar_operation
-from verify.maths.terms import ONE, Apply, Binder, Expression, Relation, Sign, Variable
+from verify.maths.terms import ONE, Binder, Expression, Relation, Sign, Variable
 from verify.maths.walking import variables_of
 from verify.prover.deductions.algebra import (
     E,
     add,
     addends,
-    atoms_of,
     call,
     div,
-    expand,
     factors,
     mul,
     power,
     rational,
-    separate,
     simplify,
     slack,
     sub,
 )
+from verify.prover.deductions.atoms import atoms_of, binders, has, put, scalar_parts
+from verify.prover.deductions.calculus import slope
+from verify.prover.deductions.collecting import expand, separate
 from verify.prover.deductions.frames import Facts, Frame
 from verify.prover.deductions.ranges import cite_on
+from verify.prover.deductions.solving import isolated, undone
 from verify.prover.deductions.tasks import Task
-from verify.prover.deductions.totals import binders
-from verify.prover.deductions.vectors.solving import has, isolated, put, slope, undone
-from verify.prover.deductions.vectors.spans import (
-    Span,
-    as_sums,
-    distinct,
-    has_unknowns,
-    nonnegative,
-    spans,
-)
+from verify.prover.deductions.vectors.spans import Span, as_sums, distinct, has_unknowns, nonnegative, spans
 
 Derive = Callable[[Task], Facts | None]
 
@@ -118,12 +109,6 @@ def tangents(frame: Frame, excess: Expression) -> Iterator[Relaxation]:
 def _replacing(excess: Expression, part: Expression, sign: Sign, bound: Expression) -> Relaxation:
     claim = Relation(part, sign, bound)
     return Relaxation(simplify(put(excess, part, bound)), lambda task: task.alone.at_depth(0).show(claim), 1.1)
-
-
-def scalar_parts(term: Expression) -> list[Apply]:
-    if not (isinstance(term, Apply) and is_scalar_operation(term)):
-        return []
-    return [term, *(each for child in term.arguments for each in scalar_parts(child))]
 
 
 def _scales(frame: Frame, excess: Expression, term: Expression) -> Iterator[Expression]:

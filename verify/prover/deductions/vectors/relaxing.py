@@ -13,7 +13,8 @@ from verify.claims import deductions as rule
 from verify.maths.printing import to_text
 from verify.maths.terms import ZERO, Apply, Binder, Expression, Relation, Sign, Variable
 from verify.maths.walking import negate, parts, variables_of
-from verify.prover.deductions.algebra import HALF, addends, atoms_of, factors, mentions, mul, simplify, slack, sub
+from verify.prover.deductions.algebra import HALF, addends, factors, mul, simplify, slack, sub
+from verify.prover.deductions.atoms import atoms_of, binders, mentions, put, scalar_parts
 from verify.prover.deductions.citing import termwise_as_written
 from verify.prover.deductions.comparing import by_terms
 from verify.prover.deductions.extremes import by_witness
@@ -22,13 +23,11 @@ from verify.prover.deductions.instances import instance
 from verify.prover.deductions.ranges import cite_on
 from verify.prover.deductions.recursions import recursions
 from verify.prover.deductions.tasks import Method, Task
-from verify.prover.deductions.totals import binders
 from verify.prover.deductions.vectors import bounding, descent, exchanging, expectations, jensen, matching, relaxations
 from verify.prover.deductions.vectors.eliminating import by_elimination, may_eliminate
 from verify.prover.deductions.vectors.functions import by_monotonicity, has_functions
 from verify.prover.deductions.vectors.linearising import from_terms, linearisations, when_constant
-from verify.prover.deductions.vectors.relaxations import Relaxation, scalar_parts
-from verify.prover.deductions.vectors.solving import put
+from verify.prover.deductions.vectors.relaxations import Relaxation
 from verify.prover.deductions.vectors.spans import concluded, has_unknowns, nonnegative, plausible, spans, towards_zero
 
 MOVES: tuple[Callable[[Frame, Expression], Iterator[Relaxation]], ...] = (

@@ -9,13 +9,13 @@ from verify.checker.deductions.keys import key
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Number, Relation, Variable
 from verify.maths.walking import body_at, for_all, joined, variables_of
 from verify.prover.deductions.algebra import Operand, as_term, call, factors, rational
+from verify.prover.deductions.atoms import has
 from verify.prover.deductions.citing import cite
 from verify.prover.deductions.frames import Facts, Reason
 from verify.prover.deductions.instances import instances
 from verify.prover.deductions.ranges import cite_on, live
 from verify.prover.deductions.tasks import Task
 from verify.prover.deductions.totals import termwise
-from verify.prover.deductions.vectors.solving import has
 from verify.prover.deductions.vectors.spans import Span, concluded, nonnegative
 
 

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from verify.checker.deductions.keys import key
 from verify.maths.terms import ONE, ZERO, Binder, Entry, Expression, Relation
 from verify.maths.walking import body_at, children, parts
-from verify.prover.deductions.algebra import add, atoms_of, call, offset, simplify, slack, sub
+from verify.prover.deductions.algebra import add, call, offset, simplify, slack, sub
+from verify.prover.deductions.atoms import atoms_of, put
 from verify.prover.deductions.frames import Reason
 from verify.prover.deductions.ranges import cite_on
 from verify.prover.deductions.tasks import Task
 from verify.prover.deductions.totals import with_ends
 from verify.prover.deductions.vectors.relaxing import by_relaxing
 from verify.prover.deductions.vectors.shares import others_than, taken_apart
-from verify.prover.deductions.vectors.solving import put
 from verify.prover.deductions.vectors.spans import Span, concluded, distinct, guard_of, spans, towards_zero
 
 

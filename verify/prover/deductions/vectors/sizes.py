@@ -6,14 +6,15 @@ from msgspec.structs import replace
 
 from verify.maths.terms import Apply, Binder, Entry, Expression, Number, Relation, Variable
 from verify.maths.walking import body_at
-from verify.prover.deductions.algebra import call, mentions, mul, slack
+from verify.prover.deductions.algebra import call, mul, slack
+from verify.prover.deductions.atoms import mentions
 from verify.prover.deductions.citing import cite
 from verify.prover.deductions.closing import conclude, leaf
 from verify.prover.deductions.frames import Facts, Reason
 from verify.prover.deductions.instances import instances
+from verify.prover.deductions.solving import isolated
 from verify.prover.deductions.tasks import Task
 from verify.prover.deductions.totals import termwise
-from verify.prover.deductions.vectors.solving import isolated
 
 Values = dict[str, Expression]
 

@@ -9,12 +9,14 @@ from msgspec.structs import replace
 from verify.checker.deductions.keys import key
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Relation, Sign, Variable
 from verify.maths.walking import body_at, children, joined, parts, range_at
-from verify.prover.deductions.algebra import add, atoms_of, call, div, linear_parts, mentions, mul, simplify, slack, sub
+from verify.prover.deductions.algebra import add, call, div, mul, simplify, slack, sub
+from verify.prover.deductions.atoms import atoms_of, binders, mentions, moving_atoms, put_inside
 from verify.prover.deductions.closing import leaf
+from verify.prover.deductions.collecting import linear_parts
 from verify.prover.deductions.frames import Facts, Frame, Reason
+from verify.prover.deductions.solving import isolated
 from verify.prover.deductions.tasks import Method, Task
-from verify.prover.deductions.totals import binders, range_key, termwise
-from verify.prover.deductions.vectors.solving import isolated, put_inside
+from verify.prover.deductions.totals import range_key, termwise
 from verify.prover.models.samples import Samples
 
 Combination = Sequence[tuple[Expression, Binder]]
@@ -63,11 +65,7 @@ class Span:
 
     def entries(self, term: Expression) -> list[Expression]:
         """The unknowns in a term that vary with the index."""
-        found = []
-        for atom in filter(self.varies, atoms_of(term)):
-            is_case = isinstance(atom, Apply) and atom.operator == "if"
-            found += [x for part in children(atom) for x in self.entries(part)] if is_case else [atom]
-        return list({key(each): each for each in found}.values())
+        return list(moving_atoms(term, self.name).values())
 
     @cached_property
     def samples(self) -> Samples:

@@ -10,14 +10,7 @@ from verify.checker.proofs.normalise import Reader
 from verify.prover.proving.goals import Goal, Move
 from verify.prover.proving.rationals import simplest_between
 from verify.prover.proving.segments import holds, moved, to_limit
-from verify.prover.proving.shapes import (
-    Limit,
-    atoms_of,
-    depending_on,
-    formal_derivative,
-    kink_limits,
-    variables,
-)
+from verify.prover.proving.shapes import Limit, atoms_of, depending_on, formal_derivative, kink_limits, variables
 
 
 def kinks(goal: Goal) -> Iterator[Move]:

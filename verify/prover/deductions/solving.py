@@ -1,12 +1,11 @@
-"""Substitution, derivatives and inversion with respect to an atom. As in algebra.py, domains are ignored."""
+"""Solves an equation for an atom or a variable. As in algebra.py, domains are ignored."""
 
 from collections.abc import Callable
 from fractions import Fraction
 
 from verify.checker.deductions.keys import key
 from verify.maths.operators import is_scalar_operation
-from verify.maths.terms import ONE, Apply, Binder, Expression, Variable
-from verify.maths.walking import children, map_children, substitute, variables_of
+from verify.maths.terms import ONE, Apply, Expression
 from verify.prover.deductions.algebra import (
     E,
     add,
@@ -14,58 +13,15 @@ from verify.prover.deductions.algebra import (
     call,
     div,
     factors,
-    linear_parts,
+    is_sum,
     mul,
     power,
     rational,
-    separate,
     simplify,
     sub,
 )
-from verify.prover.deductions.calculus import NoFormula, derivative
-
-_UNKNOWN = Variable("#unknown")
-
-
-def has(term: Expression, atom: Expression) -> bool:
-    """Whether a scalar step sees the atom or variable in the term."""
-    return _is(term, atom) or (is_scalar_operation(term) and any(has(child, atom) for child in children(term)))
-
-
-def _is(term: Expression, other: Expression) -> bool:
-    return (
-        type(term) is type(other)
-        and is_scalar_operation(term) == is_scalar_operation(other)
-        and key(term) == key(other)
-    )
-
-
-def having(*atoms: Expression) -> Callable[[Expression], bool]:
-    return lambda term: any(has(term, atom) for atom in atoms)
-
-
-def put(term: Expression, old: Expression, new: Expression) -> Expression:
-    """With `new` for `old`, outside all other atoms."""
-    if _is(term, old):
-        return new
-    return map_children(lambda part: put(part, old, new), term) if is_scalar_operation(term) else term
-
-
-def put_inside(term: Expression, old: Expression, new: Expression) -> Expression:
-    """With `new` for `old` at any depth."""
-    if _is(term, old):
-        return new
-    if isinstance(term, Binder) and term.index in variables_of(old, new):
-        term = substitute(term, {"#": Variable(term.index)})
-    return map_children(lambda part: put_inside(part, old, new), term)
-
-
-def slope(term: Expression, atom: Expression) -> Expression | None:
-    """The derivative. There is none if the atom stands inside a kink."""
-    try:
-        return simplify(put(derivative(put(term, atom, _UNKNOWN), _UNKNOWN.name), _UNKNOWN, atom))
-    except NoFormula:
-        return None
+from verify.prover.deductions.atoms import UNKNOWN, having, put
+from verify.prover.deductions.collecting import linear_parts, separate
 
 
 def undone(
@@ -89,7 +45,7 @@ def undone(
 def isolated(term: Expression, atom: Expression) -> Expression | None:
     """A value of the atom at which the term vanishes."""
     if is_scalar_operation(atom):
-        term, atom = put(term, atom, _UNKNOWN), _UNKNOWN
+        term, atom = put(term, atom, UNKNOWN), UNKNOWN
     varies = having(atom)
     own = [each for each in addends(term) if varies(each)]
     if len(own) == 1:
@@ -102,7 +58,7 @@ def isolated(term: Expression, atom: Expression) -> Expression | None:
     value = div(mul(-1, rest), times)
     if key(part) == key(atom):
         return value
-    if isinstance(part, Apply) and part.operator in ("add", "sub"):
+    if is_sum(part):
         return isolated(add(*addends(part), mul(-1, value)), atom)
     equations = undone(part, value, varies)
     return isolated(sub(*equations[0]), atom) if len(equations) == 1 and not varies(equations[0][1]) else None
