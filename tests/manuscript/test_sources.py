@@ -65,6 +65,13 @@ def write(folder, contents):
             r"\mathcal{A}=\mathcal{B}",
         ),
         (r"\foreach \x in {A,...,C}{\expandafter\xdef\csname b\x\endcsname{\x_0}} \[\bB = 1\]", "B_0=1"),
+        (r"\@tfor\x:=AB\do{\expandafter\edef\csname b\x\endcsname{\x_0}} \[\bB = 1\]", "B_0=1"),
+        (r"\def\do#1{\csdef{b#1}{#1_0}} \docsvlist{A, B} \[\bB = 1\]", "B_0=1"),
+        (r"\newcommandx\f[3][2=d]{#1+#2+#3} \[\f a c = \f a[b]c\]", "a+d+c=a+b+c"),
+        (r"\newenvironment{eq}{\csname align*\endcsname}{\endalign} \begin{eq} a &= b \end{eq}", "a=b"),
+        (r"\centerline{$a = b$.} \begin{center} $x = y$ and $z$ \end{center}", "a=b"),
+        (r"\usepackage{changes} \[a \deleted{+ x} = \replaced{b}{y}\]", "a=b"),
+        (r"\begin{align} a &= b && \triangleright \text{Jensen} \end{align}", "a=b"),
         (r"\newglossaryentry{g}{name={$\gamma$}, sort=a} \[\gls{g} = \ensuremath{x}\]", r"\gamma=x"),
         (r"\usepackage{physics} \[\norm{x} = 1\]", r"\left\|x\right\|=1"),
         (r"\def\rm{\old\rm} \def\sqrt{\mathpalette\fancy} \[\sqrt{x} = {\rm e}\]", r"\sqrt{x}={\rme}"),
@@ -107,6 +114,21 @@ def test_a_fault_costs_only_its_own_display(read, broken, reason):
     document = read(f"\\def\\one{{1}} \\[a = \\one\\] {broken} \\[b = \\one\\]")
     assert [reason in display.fault for display in document.displays] == [False, True, False]
     assert links(document)[::2] == ["a=1", "b=1"]
+
+
+def test_a_broken_display_keeps_its_label(read):
+    assert list(read(r"\[x = \frac{1}{2 \label{half}\]").labelled) == ["half"]
+
+
+def test_a_loop_in_a_style_is_worth_no_notice(read, tmp_path):
+    write(tmp_path, {"own.sty": r"\def\head{\head}"})
+    assert not read(r"\usepackage{own} \head \[a = b\]").notices
+    assert read(r"\def\head{\head} \head \[a = b\]").notices
+
+
+@pytest.mark.parametrize("opening", [r"{\em Proof.}", r"\underline{Proof}:", r"\proof"])
+def test_a_proof_without_its_environment(read, opening):
+    assert [each.kind for each in read(opening + r" So \[a = b\]").displays[0].within] == ["proof"]
 
 
 def test_environments_and_sentences(read):
@@ -227,6 +249,7 @@ PIECES = r"""
 \begin{proof} \end{proof} \begin{cases} \text \text{for} \forall \quad \overset \underbrace \tag \label \input
 \footnote \newenvironment \NewDocumentCommand \DeclarePairedDelimiterX \newtheorem \section \textbf \not \color
 \hspace \foreach \intertext \ifthenelse \gls \mathop \implies \; : \par \bf \kern ``` ** \@ifstar \newglossaryentry
+\@for \@tfor \do \forcsvlist \csdef \newcommandx \align \endalign \proof \centerline \begin{center} \end{center}
 """.split()  # noqa: SIM905
 
 

@@ -35,7 +35,9 @@ def applies(within: str, document: Document, link: Link) -> bool:
 
 
 def _is_named(environment: Environment | None, name: str) -> bool:
-    return environment is not None and name in (*environment.labels, f"{environment.name} {environment.number}")
+    if environment is None:
+        return False
+    return name in environment.labels or name.lower() == f"{environment.name} {environment.number}".lower()
 
 
 def usual_file(paper: Path, document: Document) -> Path:
@@ -61,7 +63,7 @@ def read_answers(path: Path) -> Answers:
         if not each.link.strip() or not each.reason.strip():
             raise BadInput(f"{path}: each [[dismiss]] needs a link and a reason that are not empty")
     for text in (*(each.holds for each in answers.hypothesis), *(each.name for each in answers.symbol)):
-        if not text.isprintable():
+        if re.search(r"[\x00-\x1f\x7f-\x9f]", text):
             raise BadInput(f"{path}: {text!r} has a control character; write LaTeX on one line between single quotes")
     return answers
 

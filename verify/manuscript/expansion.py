@@ -1,7 +1,6 @@
 """Follows a paper's includes and expands its macros, as TeX would, but running nothing."""
 
 import posixpath
-import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
@@ -11,6 +10,7 @@ from verify.manuscript import macros
 from verify.manuscript.conditionals import Conditionals
 from verify.manuscript.document import Notice, Place
 from verify.manuscript.files import Files
+from verify.manuscript.loops import LOOPS, passes
 from verify.manuscript.macros import Macro
 from verify.manuscript.tokens import (
     ENDLESS,
@@ -24,7 +24,7 @@ from verify.manuscript.tokens import (
     text_of,
     tokenise,
 )
-from verify.manuscript.vocabulary import ALWAYS_DEFINED, NEVER_REDEFINED, PACKAGES, commands
+from verify.manuscript.vocabulary import ALWAYS_DEFINED, DISPLAYS, NEVER_REDEFINED, PACKAGES, commands
 
 MAX_STEPS = 3_000_000
 """Tokens read and made for a whole paper. A thesis takes about half a million."""
@@ -35,7 +35,7 @@ _NEW_COMMANDS = commands("newcommand renewcommand providecommand DeclareRobustCo
 _VERBS = ("New", "Renew", "Provide", "Declare")
 _DEFINERS = (
     _NEW_COMMANDS
-    | commands("def gdef edef xdef let LetLtxMacro NewCommandCopy DeclareMathOperator")
+    | commands("newcommandx renewcommandx def gdef edef xdef let LetLtxMacro NewCommandCopy DeclareMathOperator")
     | {f"\\DeclarePairedDelimiter{form}" for form in ("", "X", "XPP")}
     | {f"\\{verb}DocumentCommand" for verb in _VERBS}
 )
@@ -46,6 +46,12 @@ _IMPORTS = commands("import subimport inputfrom subinputfrom includefrom subincl
 _BUILT_IN = Place("", 1, 1)
 _FIGURES = (".pgf", ".tikz", ".pdf_tex", ".eps_tex", ".bbl")
 _PACKAGE_LOADERS = commands("usepackage RequirePackage documentclass LoadClass")
+_BARE = {
+    f"\\{prefix}{name}": f"\\{prefix or 'begin'}{{{name}}}"
+    for name in ("proof", "aligned", "split", *DISPLAYS, *(f"{each}*" for each in DISPLAYS))
+    for prefix in ("", "end")
+}
+r"""`\align` and `\endalign` stand for the environment."""
 
 
 class _Runaway(Exception):
@@ -76,7 +82,8 @@ class Expander:
             **dict.fromkeys(commands("newglossaryentry glsxtrnewsymbol newacronym"), self._define_entry),
             **dict.fromkeys(commands("gls Gls glspl glssymbol glsentryname glsentrytext acrshort"), self._use_entry),
             r"\expandafter": self._expand_after,
-            r"\foreach": self._repeat,
+            **dict.fromkeys(LOOPS, self._repeat),
+            **dict.fromkeys(_BARE, lambda use, stream: stream.push([use._replace(text=_BARE[use.text])])),
             r"\noexpand": lambda _, stream: stream.argument(),
             r"\endinput": lambda _, stream: list(stream)[:0],
         }
@@ -123,8 +130,12 @@ class Expander:
     def _give_up(self, first: Token) -> None:
         busy = [name for name, uses in self._uses.items() if uses > 20 and self._calls_itself(name)]
         for name in busy or list(self._uses)[:1] or [first.text]:
+            body = self._macros[name].body if name in self._macros else ()
             self._macros[name] = Macro((Token(ENDLESS, first.place), Token(name, first.place)), is_alias=True)
-            self.notices.append(Notice(first.place, f"the macro {name} is recursive or too large, and is not expanded"))
+            # A style's loops only lay out the page. If one does cost a display, that is reported there.
+            if not any(token.place.file.endswith((".sty", ".cls")) for token in body):
+                message = f"the macro {name} is recursive or too large, and is not expanded"
+                self.notices.append(Notice(first.place, message))
 
     def _calls_itself(self, name: str) -> bool:
         reached: set[str] = set()
@@ -179,6 +190,8 @@ class Expander:
         macro: Macro | None
         if use.text in _NEW_COMMANDS:
             macro = macros.new_command(stream)
+        elif definer.endswith("commandx"):
+            macro = macros.command_with_defaults(stream)
         elif definer.endswith("def"):
             macro = macros.tex_definition(stream)
             if definer in ("edef", "xdef"):
@@ -235,15 +248,11 @@ class Expander:
             stream.push([first, *self._step(second, stream)])
 
     def _repeat(self, use: Token, stream: Stream) -> None:
-        r"""`\foreach \x in {A,...,Z} {...}`, by which papers define a macro for each letter."""
-        name = text_of(stream.argument())
-        if stream.take("in") and stream.peek() == "{":
-            items, body = text_of(stream.argument()).replace(" ", ""), stream.argument()
-            if span := re.fullmatch(r"([A-Za-z]),(?:[A-Za-z],)?\.\.\.,([A-Za-z])", items):
-                items = ",".join(map(chr, range(ord(span[1]), ord(span[2]) + 1)))
-            for item in reversed(items.split(",")):
-                self._spend(len(body))
-                stream.push([each for t in body for each in (spelled(item, use.place) if t.text == name else [t])])
+        made: Tokens = []
+        for body in passes(use, stream):
+            self._spend(len(body))
+            made += body
+        stream.push(made)
 
     def _include(self, use: Token, stream: Stream) -> Tokens:
         stream.take("*")

@@ -32,7 +32,7 @@ _ROLES: dict[str, Role] = {
     **dict.fromkeys((":", r"\colon"), "colon"),
     **dict.fromkeys((r"\forall", r"\exists", "∀", "∃"), "qualifier"),
     **dict.fromkeys(CONNECTIVES, "connective"),
-    **dict.fromkeys((*REFERENCES, *CITATIONS, r"\because"), "comment"),
+    **dict.fromkeys((*REFERENCES, *CITATIONS, r"\because", r"\triangleright"), "comment"),
 }
 _LIMITING = (
     r"for|if|when|whenever|provided|unless|otherwise|else|s\. ?t|such that|subject to|a\. ?s|a\. ?e|almost"

@@ -10,7 +10,6 @@ from verify.manuscript.tokens import (
     Stream,
     Token,
     Tokens,
-    is_command,
     letter_by_letter,
     opened,
     spelled,
@@ -92,10 +91,14 @@ def _argument(parameter: Parameter, stream: Stream, use: Token) -> Tokens | None
     return None
 
 
+def _count(stream: Stream) -> int:
+    count = text_of(stream.optional())
+    return int(count) if count in tuple("123456789") else 0
+
+
 def _counted(stream: Stream) -> tuple[Parameter, ...]:
     """The `[2][default]` of LaTeX's definitions."""
-    count, default = text_of(stream.optional()), stream.optional()
-    parameters = [MANDATORY] * (int(count) if count in tuple("123456789") else 0)
+    parameters, default = [MANDATORY] * _count(stream), stream.optional()
     if parameters and default is not None:
         parameters[0] = Parameter("optional", default=tuple(default))
     return tuple(parameters)
@@ -104,6 +107,14 @@ def _counted(stream: Stream) -> tuple[Parameter, ...]:
 def new_command(stream: Stream) -> Macro:
     parameters = _counted(stream)
     return Macro(tuple(stream.argument()), parameters)
+
+
+def command_with_defaults(stream: Stream) -> Macro:
+    r"""xargs' `\newcommandx`, whose `[2][1=a]` makes the first of two arguments optional."""
+    count, defaults = _count(stream), keyed(stream.optional() or [])
+    given = (defaults.get(str(number + 1)) for number in range(count))
+    parameters = (MANDATORY if each is None else Parameter("optional", default=tuple(each)) for each in given)
+    return Macro(tuple(stream.argument()), tuple(parameters))
 
 
 def tex_definition(stream: Stream) -> Macro:
@@ -190,13 +201,4 @@ def environment(stream: Stream, use: Token) -> dict[str, Macro]:
         return {begin: Macro(tuple(body), (*opening.parameters, whole))}
     if any(token.text == r"\comment" for token in opening.body):
         return {begin: Macro((), (whole,))}
-    code = [tuple(map(_bare_environment, body)) for body in (opening.body, closing)]
-    return {begin: Macro(code[0], opening.parameters), end: Macro(code[1])}
-
-
-def _bare_environment(token: Token) -> Token:
-    r"""An environment's code may say `\align` and `\endalign`."""
-    name = token.text[1:].removeprefix("end")
-    if is_command(token.text) and (name in DISPLAYS or name in ("proof", "aligned", "split")):
-        return token._replace(text=f"\\{'begin' if name == token.text[1:] else 'end'}{{{name}}}")
-    return token
+    return {begin: opening, end: Macro(closing)}

@@ -15,8 +15,8 @@ from verify.manuscript.outline import Outline
 from verify.manuscript.prose import plain_text, refs_in, words_for
 from verify.manuscript.rows import rows_of, side_of
 from verify.manuscript.signs import is_sign
-from verify.manuscript.tokens import PARAGRAPH, SPACE, Stream, Token, Tokens, closed, opened, text_of, tokenise
-from verify.manuscript.vocabulary import DISPLAYS, SECTIONS, commands, kind_of
+from verify.manuscript.tokens import PARAGRAPH, SPACE, Stream, Token, Tokens, closed, opened, text_of, tokenise, trimmed
+from verify.manuscript.vocabulary import DISPLAYS, SECTIONS, SWITCHES, commands, kind_of
 
 _ASIDES = {"table", "tabular", "tabularx", "tikzpicture", "picture", "pgfpicture", "tikzcd", "thebibliography"}
 _INLINE = {"$": "$", r"\(": r"\)", r"\begin{math}": r"\end{math}"}
@@ -24,6 +24,7 @@ _OPENS_DISPLAY = {r"\[", *(f"\\begin{{{name}{star}}}" for name in DISPLAYS for s
 _NEVER_INLINE = {PARAGRAPH, *_OPENS_DISPLAY}
 _DECLARATIONS = commands("newtheorem spnewtheorem newmdtheoremenv declaretheorem newtcbtheorem")
 _BREAKS = commands("item State STATE Statex Require REQUIRE Ensure ENSURE For FOR If IF KwIn KwData")
+_STRESSES = commands("textbf emph textit textsc textsl underline")
 _ENDS_OF_PROOF = commands("qed qedsymbol blacksquare square Box QED") | {"∎", "□", "■"}
 _ABBREVIATION = re.compile(
     r"(\b(e\.g|i\.e|cf|eqs?|eqn|resp|al|fig|thm|lem|prop|sec|vs|w\.r\.t|s\.t|w\.p)|\b[A-Z])\.$", re.I
@@ -55,6 +56,10 @@ def read_document(path: str | Path, main: str | None = None) -> Document:
     folder = files.top and (files.top / files.main).parent
     distinct = tuple(dict.fromkeys(notices))
     return Document(start.file, reader.title, blocks, environments, distinct, folder, digest.hexdigest())
+
+
+def _labels_in(latex: str) -> tuple[str, ...]:
+    return tuple(re.findall(r"\\label\{([^{}]*)\}", latex))
 
 
 class _Reader:
@@ -128,7 +133,7 @@ class _Reader:
             stream.optional()
             title = stream.argument()
             self.outline.open_section(text[1:], plain_text(title), token.place, is_numbered)
-            for label in re.findall(r"\\label\{([^{}]*)\}", text_of(title)):
+            for label in _labels_in(text_of(title)):
                 self.outline.label(label)
         elif text == r"\label":
             self.outline.label(text_of(stream.argument()))
@@ -143,7 +148,7 @@ class _Reader:
             self._end_sentence() if text in _BREAKS else self._end_paragraph()
             if text == r"\paragraph":
                 stream.push([token._replace(text=r"\textbf")])
-        elif not (text in (r"\textbf", r"\emph", r"\textit", r"\textsc", r"\bf") and self._opens_run_in(token)):
+        elif not (text in (*_STRESSES, *SWITCHES) and self._opens_run_in(token)):
             self._write(words_for(token, stream), token)
 
     def _keep_if_displayed(self, aside: Tokens) -> None:
@@ -160,7 +165,7 @@ class _Reader:
         """A paragraph that starts with a bold "Lemma 2." or "Proof." stands for the environment."""
         if self._text or not self._starts_paragraph:
             return False
-        heading = (self._stream.until("}", (PARAGRAPH,)) or []) if token.text == r"\bf" else self._stream.argument()
+        heading = (self._stream.until("}", (PARAGRAPH,)) or []) if token.text in SWITCHES else self._stream.argument()
         match = _RUN_IN.fullmatch(plain_text(heading))
         in_environment = not self.outline.run_in and any(each.kind != "section" for each in self.outline.within)
         if not match or not kind_of(match["name"]) or in_environment:
@@ -187,6 +192,8 @@ class _Reader:
         self._end_paragraph()
         if name.rstrip("*") in _ASIDES:
             self._keep_if_displayed(stream.until(f"\\end{{{name}}}") or [])
+        elif name == "center":
+            self._read_centred()
         elif name == "subequations":
             self._group_labels = [text_of(stream.argument())] if stream.take(r"\label") else []
             self.outline.counters.group_equations(True)
@@ -201,6 +208,14 @@ class _Reader:
             self.outline.open(name, "" if kind_of(name) == "algorithm" else title, token.place, name)
         else:
             stream.optional()
+
+    def _read_centred(self) -> None:
+        """A formula that is centred by itself is a display."""
+        if self._stream.peek() == "$" and (inside := self._stream.until(r"\end{center}")):
+            first, *rest = trimmed(inside, (SPACE, PARAGRAPH, *",.;"))
+            if [token.text for token in rest].count("$") == 1 and rest[-1].text == "$":
+                inside = [first._replace(text=r"\["), *rest[:-1], first._replace(text=r"\]")]
+            self._stream.push(inside)
 
     def _write(self, words: str, token: Token) -> None:
         if words != SPACE:
@@ -258,9 +273,9 @@ class _Reader:
                 self.outline.counters.step("equation")
             sign = next((token for token in tokens if is_sign(token.text)), start)
             link = Link(self._names(latex), Maths(), "", Maths(), sign.place, index)
-            shown = Row(((latex, link.id),))
+            only, shown = Statement((link,)), Row(((latex, link.id),))
             self.blocks.append(
-                Display(index, start.place, within, environment, latex, (Statement((link,)),), (), (shown,), fault)
+                Display(index, start.place, within, environment, latex, (only,), _labels_in(latex), (shown,), fault)
             )
             return
         rows = rows_of(tokens)
@@ -281,7 +296,8 @@ class _Reader:
         inner: list[str] = []
         for token in self._stream:
             text = token.text
-            if text == end and (end != "$" or (self._stream.peek() == "$" and self._is_doubled())):
+            is_end = text.replace("*", "") == end.replace("*", "")
+            if is_end and (end != "$" or (self._stream.peek() == "$" and self._is_doubled())):
                 return tokens, True
             tokens.append(token)
             if name := opened(text):

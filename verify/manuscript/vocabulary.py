@@ -55,6 +55,8 @@ ALWAYS_DEFINED = r"""
 \def\lparen{(} \def\rparen{)} \def\lbrace{\{} \def\rbrace{\}} \def\sp{^} \def\sb{_} \def\cr{\\} \def\lt{<} \def\gt{>}
 \newcommand\todo[2][]{} \newcommand\hyperref[2][]{#2 \ref{#1}}
 \newcommand\stackon[3][]{\overset{#3}{#2}} \newcommand\stackunder[3][]{\underset{#3}{#2}} \def\ensurestackMath#1{#1}
+\def\csdef#1{\expandafter\def\csname#1\endcsname} \let\csgdef\csdef \def\docsvlist{\forcsvlist\do}
+\def\centerline#1{\begin{center}#1\end{center}} \def\eqalign#1{\begin{aligned}#1\end{aligned}}
 \def\@gobble#1{} \def\@firstofone#1{#1} \def\@firstoftwo#1#2{#1} \def\@secondoftwo#1#2{#2}
 """
 
@@ -71,6 +73,8 @@ PACKAGES = {
         \newcommand\cbr[2][]{\left\{#2\right\}} \def\dif{\mathrm{d}}
     """,
     "breqn": r"\def\hiderel#1{#1} \def\condition{\@ifstar\@condition\@condition} \def\@condition#1{\quad\text{for }#1}",
+    "changes": r"\newcommand\added[2][]{#2} \newcommand\deleted[2][]{} \newcommand\replaced[3][]{#2}",
+    "cancel": r"\def\cancel#1{#1} \let\bcancel\cancel \let\xcancel\cancel \def\cancelto#1#2{#2}",
     "nccmath": r"\def\medmath#1{#1} \def\mfrac{\frac}",
     "braket": r"\def\braket#1{\langle#1\rangle} \let\Braket\braket \def\set#1{\{#1\}} \let\Set\set",
 }

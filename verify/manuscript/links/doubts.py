@@ -11,11 +11,13 @@ from verify.manuscript.links.numbering import has_unknown_series
 from verify.manuscript.links.problem import Problem
 from verify.manuscript.links.remainders import remainder
 from verify.manuscript.links.terms import (
+    SIZES,
     UNCLEAR,
     inner_terms,
     is_calligraphic,
     is_indefinite,
     is_index,
+    is_index_letter,
     is_measured,
     is_parameter,
     is_rangeless,
@@ -47,7 +49,9 @@ def has_strangers(attempt: Attempt) -> bool:
     # An inequality may rest on the shape of a function, on the size of a constant, or on how two quantities compare.
     tied = {x for term in conditions if len(names := _names(term)) > 1 for x in names}
     left, right = _names(goal.left), _names(goal.right)
-    return bool(alone(_compound) or alone(_names) & {*"BCc"} or (left - right - tied and right - left - tied))
+    shared = _names(attempt.goal.left) & _names(attempt.goal.right)
+    unbounded = {x for x in alone(_names) - SIZES - shared if not is_index_letter(x)}
+    return bool(alone(_compound) or unbounded or (left - right - tied and right - left - tied))
 
 
 def unaccounted(problem: Problem, tried: Sequence[Given], sampled: Attempt) -> set[str]:
