@@ -34,7 +34,7 @@ def minus(a: Point, b: Point) -> Point:
     return tuple(p - q for p, q in zip(a, b, strict=True))
 
 
-def scale(factor: Fraction | int, a: Point) -> Point:
+def scale(factor: Fraction | int, a: Iterable[Fraction]) -> Point:
     return tuple(factor * p for p in a)
 
 

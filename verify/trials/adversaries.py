@@ -1,13 +1,16 @@
 """The stock adversaries, and small changes to a promising one."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from itertools import zip_longest
+from typing import TypeVar
 
 from msgspec.structs import replace
 
+from bandit_algorithms.rationals import dot, plus, scale
 from verify.checker.games import CLASSES, action_gains, adversary_class, is_fixed, stretches, switches_of
-from verify.checker.rules import dot, mean_row
+from verify.checker.rules import mean_row
 from verify.claims.adversary import Adversary, Curve, Phase
 from verify.claims.games import Arms, Contexts, ConvexSet, DecisionSet, Game, Space, Vector, action_count
 from verify.claims.trials import TrialStatement
@@ -15,10 +18,12 @@ from verify.maths.reals import rational
 from verify.trials.families.comparators import comparators_for
 from verify.trials.families.contexts import contexts_family
 from verify.trials.families.curved import curved_family
-from verify.trials.families.geometry import axis, scaled, short
+from verify.trials.families.geometry import axis, short
 from verify.trials.families.patterns import Family, Levels, Pattern, linear_family
 from verify.trials.families.unbounded import unbounded_family
 from verify.trials.gain_vectors import inner_arms, offset_for
+
+Item = TypeVar("Item")
 
 
 def stock_games(statement: TrialStatement, decisions: DecisionSet, horizon: int, name: str = "") -> list[Game]:
@@ -43,6 +48,21 @@ def stock_games(statement: TrialStatement, decisions: DecisionSet, horizon: int,
         if _is_allowed(statement, Game(decisions, horizon, adversary)):
             games.append(game_against(statement, decisions, horizon, adversary, name, favourite, pattern.hints))
     return games
+
+
+def pattern_of(game: Game) -> str:
+    """The name of a stock adversary without its variant."""
+    return game.adversary.name.partition(" (")[0].rpartition(", ")[0]
+
+
+def in_turns(lists: Iterable[Iterable[Item]]) -> list[Item]:
+    """The first of each, then the second of each, and so on."""
+    return [item for turn in zip_longest(*lists) for item in turn if item is not None]
+
+
+def without_watchers(games: Iterable[Game]) -> list[Game]:
+    """Those that a learner can play without showing its probabilities."""
+    return [game for game in games if all(phase.pick != "probability" for phase in game.adversary.phases)]
 
 
 def _family(statement: TrialStatement, decisions: DecisionSet, horizon: int) -> Family:
@@ -122,15 +142,15 @@ def varied(statement: TrialStatement, game: Game, chance: random.Random) -> Game
         phases[index] = replace(phase, level=odds / (1 + odds))
     elif phase.contexts:
         feature = chance.randrange(len(phase.gains[0]))
-        phases = [_rescaled(each, feature, min(factor, 1 / factor)) for each in phases]
+        phases = [_rescale(each, feature, min(factor, 1 / factor)) for each in phases]
     elif isinstance(game.decisions, Space) and not phase.curves:
-        hints = tuple(scaled(factor, point) for point in hints)
+        hints = tuple(scale(factor, point) for point in hints)
     elif phase.curves:
         size = len(phase.gains[0])
         step = short(max(*map(abs, hints[0]), Fraction(1, 100)) * chance.uniform(-0.3, 0.3))
-        shift = scaled(step, axis(size, chance.randrange(size)))
+        shift = scale(step, axis(size, chance.randrange(size)))
         phases[index] = replace(phase, curves=tuple(_moved(curve, shift) for curve in phase.curves))
-        hints += tuple(tuple(x + s for x, s in zip(point, shift, strict=True)) for point in hints)
+        hints += tuple(plus(point, shift) for point in hints)
     elif isinstance(game.decisions, Arms) and game.decisions.count > 2 and chance.random() < 0.25:
         turn = chance.randrange(1, game.decisions.count)
         phases = [_rotated(phase, turn) for phase in phases]
@@ -144,12 +164,15 @@ def varied(statement: TrialStatement, game: Game, chance: random.Random) -> Game
         phases[index] = replace(phase, gains=tuple(tuple(new if g == old else g for g in row) for row in phase.gains))
     else:
         phases[index] = replace(phase, gains=tuple(tuple(factor * g for g in row) for row in phase.gains))
-    name = game.adversary.name.removesuffix(", tuned") + ", tuned"
-    adversary = Adversary(tuple(phases), name)
+    return tuned(statement, game, phases, hints)
+
+
+def tuned(statement: TrialStatement, game: Game, phases: Sequence[Phase], hints: Sequence[Vector] = ()) -> Game:
+    adversary = Adversary(tuple(phases), game.adversary.name.removesuffix(", tuned") + ", tuned")
     return game_against(statement, game.decisions, game.horizon, adversary, game.name, game.against or 0, hints)
 
 
-def _rescaled(phase: Phase, feature: int, factor: Fraction) -> Phase:
+def _rescale(phase: Phase, feature: int, factor: Fraction) -> Phase:
     def shrunk(context: Vector) -> Vector:
         return tuple(factor * x if i == feature else x for i, x in enumerate(context))
 
@@ -159,7 +182,7 @@ def _rescaled(phase: Phase, feature: int, factor: Fraction) -> Phase:
 def _moved(curve: Curve, shift: Vector) -> Curve:
     """And made a little flatter above its first piece, since it now reaches further."""
     kept, base = Fraction(4, 5), curve.pieces[0][-1]
-    pieces = tuple((*scaled(kept, s), base + kept * (h - base - dot(s, shift))) for *s, h in curve.pieces)
+    pieces = tuple((*scale(kept, s), base + kept * (h - base - dot(s, shift))) for *s, h in curve.pieces)
     return Curve(pieces, curve.weights, tuple(c + s for c, s in zip(curve.centre, shift, strict=False)))
 
 

@@ -1,9 +1,9 @@
 """Seeing to it that a search meets every kind of adversary, or says which it did not."""
 
 from collections.abc import Iterable
-from itertools import zip_longest
 
 from verify.claims.games import Game
+from verify.trials.adversaries import in_turns
 from verify.trials.candidates import Candidate, is_random, kind_of
 from verify.trials.search import RegretSearch
 
@@ -46,7 +46,7 @@ def sample_each_kind(search: RegretSearch, allowance: float) -> None:
     kinds: dict[str, dict[str, Candidate]] = {}
     for leader in sorted(search.leaders(), key=preference):
         kinds.setdefault(leader.kind, {}).setdefault(leader.game.adversary.name, leader)
-    turns = [each for turn in zip_longest(*(kind.values() for kind in kinds.values())) for each in turn if each]
+    turns = in_turns(kind.values() for kind in kinds.values())
     for place, candidate in enumerate(turns[: max(_SAMPLES, len(kinds))]):
         needed, before = place < len(kinds) and is_random(candidate.game), len(search.samples)
         if not search.over and (needed or search.spent + candidate.cost * SAMPLE_TRIALS <= limit):

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import zip_longest
 from typing import Literal, Unpack
 
 import msgspec
@@ -17,13 +16,13 @@ from verify.claims.games import DecisionSet, Game
 from verify.claims.trials import Crash, Experiment, RegretKind, SetFamily, Trials, TrialStatement
 from verify.support.claim import AboutOptions, Claim, Finding
 from verify.support.effort import Effort
-from verify.trials.adversaries import game_against
+from verify.trials.adversaries import game_against, in_turns
 from verify.trials.coverage import cover_each_kind
 from verify.trials.findings import finding_of
 from verify.trials.formulas import with_strict_text
 from verify.trials.hypotheses import games_within
 from verify.trials.options import GameOptions, with_game
-from verify.trials.search import Failure, RegretSearch
+from verify.trials.search import Crashed, Failure, RegretSearch
 
 _TRIALS_OF_GROWTH = 8
 
@@ -69,7 +68,7 @@ class RegretClaim(Claim):
 
     def search(self, effort: Effort) -> Finding:
         settings = list(self.plan.settings(effort))
-        games = [game for turn in zip_longest(*map(self._games, settings)) for game in turn if game]
+        games = in_turns(map(self._games, settings))
         costs = {(setting.decisions, setting.horizon): setting.cost for setting in settings}
 
         def searched(player: Player) -> RegretSearch:
@@ -101,9 +100,8 @@ class RegretClaim(Claim):
             try:
                 if effort.seconds_left() > 0 and (hunt := searched(player)).refuted:
                     caught[name] = hunt.experiments[-1]
-            except Failure as failure:
-                if isinstance(failure.evidence, Crash):
-                    caught[name] = failure.evidence
+            except Crashed as failure:
+                caught[name] = failure.evidence
         finding = finding_of(search)
         evidence = finding.evidence
         if isinstance(evidence, Trials):

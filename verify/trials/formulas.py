@@ -134,9 +134,15 @@ def with_strict_text(statement: TrialStatement) -> TrialStatement:
     return replace(statement, bound=bound, failure=to_text(failure), given=tuple(reader.given))
 
 
+def families_in(statement: TrialStatement) -> set[str]:
+    """Those whose entries its bound or its hypotheses use."""
+    read = map(parse_given, filter(None, (statement.bound, *statement.given)))
+    terms = (each.body if isinstance(each, Definition) else each for each in read)
+    return {part.name for part in parts(*terms) if isinstance(part, Entry)}
+
+
 def speaks_of_every_arm(statement: TrialStatement) -> bool:
-    """Does its strict text use the means or the gaps one by one?"""
-    return any(re.search(r"\b(Delta|mu)\[", text) for text in (statement.bound, *statement.given))
+    return bool({"Delta", "mu"} & families_in(statement))
 
 
 def check_variables(statement: TrialStatement, term: Expression, defined: Sequence[str] = ()) -> None:

@@ -5,12 +5,14 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from math import isqrt
 
+from bandit_algorithms.rationals import dot, plus, scale
 from verify.checker.games import action_gains, rules_of
 from verify.checker.rules import mean_row
 from verify.claims.errors import BadInput
 from verify.claims.games import Arms, Ball, Box, DecisionSet, Points, Simplex, Vector, dimension_of
 from verify.claims.trials import TrialStatement
 from verify.maths.reals import fraction, rational
+from verify.trials.families.geometry import axis
 
 Bounded = Points | Ball | Box | Simplex
 
@@ -49,7 +51,7 @@ def rivalries(statement: TrialStatement, decisions: Arms | Bounded) -> list[Riva
     found = []
     for favoured in directions[:3]:
         # The rival direction is the one that agrees least.
-        rival = min(directions, key=lambda row: sum(a * b for a, b in zip(row, favoured, strict=True)))
+        rival = min(directions, key=lambda row: dot(row, favoured))
         found += [_on_vectors(statement, decisions, favoured, rival)]
         found += [_on_vectors(statement, decisions, rival, favoured)]
     return list({rivalry.name: rivalry for rivalry in found}.values())[:4]
@@ -76,9 +78,8 @@ def _on_arms(statement: TrialStatement, count: int, favourite: int, rival: int) 
 
 def _on_vectors(statement: TrialStatement, decisions: Bounded, favoured: Vector, rival: Vector) -> Rivalry:
     def gains(first: Fraction, second: Fraction, rest: Fraction) -> Vector:
-        row = tuple(first * a + (second * b if rival != favoured else 0) for a, b in zip(favoured, rival, strict=True))
-        shrink = min(Fraction(1), _room(statement, decisions, row))
-        return tuple(shrink * entry for entry in row)
+        row = plus(scale(first, favoured), rival, second * (rival != favoured))
+        return scale(min(Fraction(1), _room(statement, decisions, row)), row)
 
     paid = action_gains(decisions, [favoured])[0] if isinstance(decisions, Points) else []
     name = ", ".join(f"{float(entry):.3g}" for entry in favoured[:6]) + (", …" if len(favoured) > 6 else "")
@@ -89,14 +90,14 @@ def _directions(statement: TrialStatement, decisions: Bounded) -> Iterator[Vecto
     """Gain vectors that are as long as the statement allows."""
     size = dimension_of(decisions)
     axes = dict.fromkeys([size - 1, *range(min(size, _MAX_DIRECTIONS))])
-    rows = [tuple(Fraction(sign * (i == axis)) for i in range(size)) for sign in (1, -1) for axis in axes]
+    rows = [axis(size, index, sign) for sign in (1, -1) for index in axes]
     rows += [tuple(Fraction(sign) for _ in range(size)) for sign in (1, -1)]
     if isinstance(decisions, Points):
         rows += _most_favourable(statement, decisions.points)
     for row in dict.fromkeys(rows):
         stretch = _room(statement, decisions, row)
         if stretch > 0 and _spread(decisions, row) > 0:
-            yield tuple(stretch * entry for entry in row)
+            yield scale(stretch, row)
 
 
 def _most_favourable(statement: TrialStatement, points: Sequence[Vector]) -> Iterator[Vector]:
@@ -138,7 +139,7 @@ def _room(statement: TrialStatement, decisions: Bounded, row: Vector) -> Fractio
 
 def _norm(row: Vector) -> Fraction:
     """The Euclidean norm if it is rational, and otherwise a little more."""
-    square = sum((entry**2 for entry in row), Fraction(0))
+    square = dot(row, row)
     scaled = square.numerator * square.denominator * 10**12
     root = isqrt(scaled)
     return Fraction(root + (root**2 < scaled), square.denominator * 10**6)

@@ -37,12 +37,10 @@ def is_within(statement: TrialStatement, game: Game) -> bool:
 def games_within(statement: TrialStatement, decisions: DecisionSet, horizon: int, name: str = "") -> list[Game]:
     """The stock games that are within, and more on the edge. If none is, all: whoever plays them hears why not."""
     stock, formulas = stock_games(statement, decisions, horizon, name), read_formulas(statement)
-    if not (formulas.conditions or _varies_with_the_adversary(formulas.bound)):
+    if not any(map(_varies_with_the_adversary, (formulas.bound, *formulas.conditions))):
         return stock
     inside = [game for game in stock if is_within(statement, game)]
-    more = [
-        game for game in _on_the_edge(statement, stock) if _is_legal(statement, game) and is_within(statement, game)
-    ]
+    more = [game for game in _on_the_edge(statement, stock) if is_legal(statement, game) and is_within(statement, game)]
     return [*inside[:4], *more[:8], *inside[4:], *more[8:]] or stock
 
 
@@ -66,9 +64,11 @@ def nearest_horizon(statement: TrialStatement, game: Game, wanted: int) -> int:
     return inside
 
 
-def _is_legal(statement: TrialStatement, game: Game) -> bool:
-    with suppress(Rejected):
+def is_legal(statement: TrialStatement, game: Game) -> bool:
+    """Does the statement speak of it, whether or not the bound has a value there?"""
+    with suppress(Rejected, BadInput):
         check_game(statement, game)
+        check_conditions(statement, game)
         return True
     return False
 
@@ -96,9 +96,8 @@ def _on_the_edge(statement: TrialStatement, stock: list[Game]) -> Iterator[Game]
         count, coins = first.decisions.count, not statement.noise
         rows = {"graded means": [low + (high - low) * Fraction(arm + 1, count + 1) for arm in range(count)]}
         for best, rest in permutations([*limits, *(limit / 2 for limit in limits)], 2):
-            rows |= (
-                {f"means {float(best):.3g} and {float(rest):.3g}": [rest] * (count - 1) + [best]} if best > rest else {}
-            )
+            if best > rest:
+                rows[f"means {float(best):.3g} and {float(rest):.3g}"] = [rest] * (count - 1) + [best]
         for pattern, row in rows.items():
             yield against((Phase((tuple(row),), bernoulli=coins),), f"{pattern}, last arm")
             yield against((Phase((tuple(row[::-1]),), bernoulli=coins),), f"{pattern}, first arm")

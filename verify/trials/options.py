@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from verify.checker.games import MAX_HORIZON
 from verify.claims.errors import BadInput
-from verify.claims.games import Arms, Contexts, ConvexSet, Space
+from verify.claims.games import Arms, Ball, Box, Contexts, ConvexSet, DecisionSet, Points, Space
 from verify.claims.trials import TrialStatement
 
 Number = int | float | Fraction | str
@@ -24,6 +24,14 @@ class GameOptions(TypedDict, total=False):
     functions: str | None
     """`linear`, `convex`, `strongly-convex:MU` or `smooth:BETA`."""
     delay: Number | None
+
+
+def is_maths(option: object) -> bool:
+    return isinstance(option, str) and option.startswith("=")
+
+
+def is_text(option: object) -> bool:
+    return isinstance(option, str) and not is_maths(option)
 
 
 def exact(value: Number, what: str) -> Fraction:
@@ -82,6 +90,12 @@ def with_game(statement: TrialStatement, options: GameOptions, regret: str | Non
             )
     _check_combination(statement)
     return statement
+
+
+def usual_range(decisions: DecisionSet | None) -> tuple[Fraction, Fraction]:
+    signed = isinstance(decisions, Ball | Space) or (isinstance(decisions, Box) and decisions.low < 0)
+    signed = signed or (isinstance(decisions, Points) and min(map(min, decisions.points)) < 0)
+    return Fraction(-signed), Fraction(1)
 
 
 def has_contexts(statement: TrialStatement) -> bool:

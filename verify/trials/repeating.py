@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from verify.checker.games import rounding_allowance
 from verify.checker.ruling import insist
 from verify.claims.trials import Experiment, Sample, Subject, Trials, TrialStatement
+from verify.trials.options import is_text
 
 
 def needs_declaration(subject: Subject) -> bool:
     """Is the learner's own file too little to play it again? A certificate may choose numbers, but no text or name."""
-    has_text = any(isinstance(value, str) and not value.startswith("=") for value in subject.options.values())
-    return has_text or subject.probabilities not in ("", "probabilities")
+    return any(map(is_text, subject.options.values())) or subject.probabilities not in ("", "probabilities")
 
 
 def runs_of(trials: Trials) -> list[Experiment | Sample]:

@@ -13,7 +13,6 @@ from verify.support.parallel import cores
 from verify.trials.auditing.replay import replay
 from verify.trials.definition import Player, RegretClaim
 from verify.trials.repeating import insist_same, runs_of, seeds_of
-from verify.trials.search import Failure
 
 
 def rerun(
@@ -28,24 +27,21 @@ def rerun(
         return replay(claim, statement, evidence, files, python)
     if not isinstance(claim, RegretClaim):
         raise Rejected("no known claim has this id and statement: name the file that defines it with --claims")
-    insist(isinstance(evidence, Trials | Crash), "this evidence needs an audited learner")
-    stored: Sequence[TrialEvidence | Experiment | Sample] = (
-        runs_of(evidence) if isinstance(evidence, Trials) else [evidence]
-    )
-    for experiment in stored:
-        _repeat(statement, claim.player, experiment)
-    for fault, exposure in evidence.caught.items() if isinstance(evidence, Trials) else ():
+    if isinstance(evidence, Crash):
+        return _repeat(statement, claim.player, evidence)
+    if not isinstance(evidence, Trials):
+        raise Rejected("this evidence needs an audited learner")
+    for run in runs_of(evidence):
+        _repeat(statement, claim.player, run)
+    for fault, exposure in evidence.caught.items():
         _repeat(statement, claim.plan.faults[fault], exposure)
     return None
 
 
-def _repeat(statement: TrialStatement, player: Player, stored: TrialEvidence | Experiment | Sample) -> None:
+def _repeat(statement: TrialStatement, player: Player, stored: Crash | Experiment | Sample) -> None:
     effort = Effort(jobs=cores())
-    try:
-        if isinstance(stored, Experiment | Sample):
-            insist_same(statement, stored, player(stored.game, seeds_of(stored), effort))
-        elif isinstance(stored, Crash):
-            regrets = player(stored.game, range(stored.seed, stored.seed + 1), effort)
-            insist(not all(map(math.isfinite, regrets)), f"with seed {stored.seed} the learner does not crash")
-    except Failure:
-        insist(isinstance(stored, Crash), "the learner crashes in trials that the certificate says it finished")
+    if isinstance(stored, Crash):
+        regrets = player(stored.game, range(stored.seed, stored.seed + 1), effort)
+        insist(not all(map(math.isfinite, regrets)), f"with seed {stored.seed} the learner does not crash")
+    else:
+        insist_same(statement, stored, player(stored.game, seeds_of(stored), effort))

@@ -34,6 +34,10 @@ class Failure(Exception):
         self.evidence = evidence
 
 
+class Crashed(Failure):
+    evidence: Crash
+
+
 def stored(value: float) -> Fraction:
     """Short enough to read. The checker's allowance for rounding covers the digits that are dropped."""
     return Fraction(f"{value:.10g}")
@@ -58,7 +62,7 @@ class RegretSearch:
         cost: Callable[[Game], float] = lambda game: game.horizon,
     ) -> None:
         self.statement, self.allowance = statement, allowance
-        self._play, self._out_of_time, self._batch, self._cost = play, out_of_time, batch, cost
+        self._play, self._out_of_time, self._batch, self.cost = play, out_of_time, batch, cost
         # Seeds stay below 2^31, as NumPy's global generator and many libraries need.
         self.first_seed = self._next_seed = seed % 2039 * 10 * SEED_BLOCK + seed // 2039 * 7919 % SEED_BLOCK
         self._chance = random.Random(seed)
@@ -82,7 +86,7 @@ class RegretSearch:
         if game not in self.candidates:
             try:
                 check_game(self.statement, game)
-                self.candidates[game] = Candidate(terms_of(self.statement, game), self._cost(game))
+                self.candidates[game] = Candidate(terms_of(self.statement, game), self.cost(game))
             except (Rejected, BadInput) as objection:
                 self.objection = str(objection)
                 return None
@@ -235,12 +239,11 @@ class RegretSearch:
 
     def _run(self, candidate: Candidate, seeds: range) -> Sequence[float]:
         """Fewer values than seeds if time runs out."""
-        regrets = [float(regret) for regret in self._play(candidate.game, seeds)]
+        game = candidate.game
+        regrets = [float(regret) for regret in self._play(game, seeds)]
         for seed, regret in zip(seeds, regrets, strict=False):
             if not math.isfinite(regret):
-                raise Failure(
-                    Crash(candidate.game, seed, candidate.game.horizon, "exception", f"its regret is {regret}")
-                )
+                raise Crashed(Crash(game, seed, game.horizon, "exception", f"its regret is {regret}"))
         candidate.regrets += regrets
         self.spent += len(seeds) * candidate.cost
         return regrets

@@ -5,10 +5,9 @@ import random
 
 from msgspec.structs import replace
 
-from verify.claims.adversary import Adversary
 from verify.claims.games import Arms, Game, Points
 from verify.claims.trials import TrialStatement
-from verify.trials.adversaries import game_against, varied
+from verify.trials.adversaries import game_against, tuned, varied
 from verify.trials.candidates import Candidate
 from verify.trials.search import RegretSearch
 
@@ -84,5 +83,4 @@ def _neighbour(statement: TrialStatement, game: Game, chance: random.Random) -> 
         new = tuple(g + step * round(chance.gauss(0, 15)) for g in old)
         rows = [new if row == old else row for row in rows]
     phases[index] = replace(phase, gains=tuple(rows))
-    adversary = Adversary(tuple(phases), game.adversary.name.removesuffix(", tuned") + ", tuned")
-    return game_against(statement, game.decisions, game.horizon, adversary, game.name, game.against or 0)
+    return tuned(statement, game, phases)

@@ -5,12 +5,12 @@ from typing import Any
 
 from verify.claims.errors import BadInput
 from verify.claims.games import Contexts, ConvexSet, Game
-from verify.claims.trials import Crash, Subject
-from verify.trials.auditing.calls import Calls, option_text
+from verify.claims.trials import Subject
+from verify.trials.auditing.calls import Calls, keywords
 from verify.trials.auditing.harness import Harness
 from verify.trials.auditing.libraries import MABWISER_POLICIES, adapter_for
 from verify.trials.auditing.signatures import Argument
-from verify.trials.search import Failure
+from verify.trials.search import Crashed
 
 _ROUNDS = {
     "RiverContextual": ("pull(arms, context=all arms' features)", "update(arm, that context, gain)"),
@@ -27,7 +27,7 @@ _WAYS_TO_LEARN = ("cb", "cb_adf", "cb_explore", "cb_explore_adf")
 @dataclass(frozen=True)
 class AdaptedCalls(Calls):
     def texts(self, subject: Subject, low: float, high: float) -> tuple[str, ...]:
-        options = ", ".join(f"{name}={option_text(value)}" for name, value in self.options.items())
+        options = ", ".join(keywords(self.options))
         name = subject.name.rpartition(":")[2]
         return f"{name}({options})" if options or self.adapter in _ROUNDS else name, *_ROUNDS.get(self.adapter, ())
 
@@ -57,9 +57,7 @@ def introduce_library(harness: Harness, game: Game, seed: int) -> bool:
         raise BadInput(f"{name} needs {needs}")
     if subject.owns_loop or subject.probabilities not in ("", "probabilities" * (adapter == "VowpalWabbit")):
         raise BadInput(f"{name} neither owns its loop nor has {subject.probabilities or 'a loop'} to read")
-    if not has_contexts and (
-        adapter == "RiverContextual" or (adapter == "Mabwiser" and _reads_contexts(name, options))
-    ):
+    if not has_contexts and _reads_contexts(adapter, name, options):
         raise BadInput(f"{name} learns from contexts: say --contexts N")
     if adapter == "Mabwiser":
         _check_policies(name, options)
@@ -70,18 +68,18 @@ def introduce_library(harness: Harness, game: Game, seed: int) -> bool:
     harness.calls = calls_through(adapter, options, game, shows=shows)
     try:
         harness.ask(game, seed, "inspect", names=[])
-    except Failure as failure:
-        assert isinstance(failure.evidence, Crash)
+    except Crashed as failure:
         raise BadInput(f"{harness.call_texts()[0]} cannot be built: {failure.evidence.message}") from None
     return True
 
 
 def has_model_for_each_arm(harness: Harness) -> bool:
-    name, calls = harness.subject.name.rpartition(":")[2], harness.calls
-    return calls.adapter == "RiverContextual" or (calls.adapter == "Mabwiser" and _reads_contexts(name, calls.options))
+    return _reads_contexts(harness.calls.adapter, harness.subject.name.rpartition(":")[2], harness.calls.options)
 
 
-def _reads_contexts(name: str, options: dict[str, Any]) -> bool:
+def _reads_contexts(adapter: str, name: str, options: dict[str, Any]) -> bool:
+    if adapter != "Mabwiser":
+        return adapter == "RiverContextual"
     linear = str(options.get("learning_policy", name.rpartition(".")[2])).startswith("Lin")
     return linear or name.startswith("Neighborhood") or "neighborhood_policy" in options
 

@@ -13,6 +13,7 @@ from verify.claims.trials import Crash, Sample, Seeding, Trials
 from verify.support.claim import Finding
 from verify.support.effort import PROFILES, Effort
 from verify.support.growth import informative_from
+from verify.trials.adversaries import without_watchers
 from verify.trials.auditing import planning, probes
 from verify.trials.auditing.baselines import is_worse
 from verify.trials.auditing.bound_search import BoundSearch
@@ -23,6 +24,7 @@ from verify.trials.auditing.harness import Harness
 from verify.trials.auditing.introduction import introduce, refuse_if_miscalled
 from verify.trials.auditing.long_games import LongGames
 from verify.trials.auditing.references import Reference
+from verify.trials.auditing.statements import sets_of
 from verify.trials.findings import exhibits_of, finding_of
 from verify.trials.hypotheses import games_within, is_within, nearest_horizon
 from verify.trials.search import Failure, RegretSearch
@@ -44,15 +46,8 @@ def allowance_of(effort: Effort, *, pinned: bool, seconds_a_round: float) -> flo
 
 
 class Auditor:
-    def __init__(
-        self,
-        harness: Harness,
-        reference: Reference | None,
-        sets: Sequence[DecisionSet],
-        effort: Effort,
-        baseline: Sequence[Sample] = (),
-    ) -> None:
-        self.harness, self.reference, self.sets, self.effort = harness, reference, sets, effort
+    def __init__(self, harness: Harness, reference: Reference | None, effort: Effort, baseline: Sequence[Sample]):
+        self.harness, self.reference, self.effort = harness, reference, effort
         self.statement, self.baseline = harness.statement, baseline
         self.long_games = LongGames(harness)
         self.speeds: dict[DecisionSet, probes.Speed] = {}
@@ -113,11 +108,10 @@ class Auditor:
 
     def _first_horizons(self) -> dict[DecisionSet, int]:
         """For the decision sets that the hypotheses allow; or all if they allow none, so that the reason is heard."""
-        starts = {decisions: self.statement.horizon or self._first_horizon(decisions) for decisions in self.sets}
+        starts = {each: self.statement.horizon or self._first_horizon(each) for each in sets_of(self.statement)}
         allowed = {
             each: start for each, start in starts.items() if is_within(self.statement, self._games(each, start)[0])
         }
-        self.sets = list(allowed or starts)
         return allowed or starts
 
     def _first_horizon(self, decisions: DecisionSet) -> int:
@@ -155,9 +149,8 @@ class Auditor:
         self.comparer.run(min(allowance, 0.4 * left), (0.6 if self.statement.bound else 0.9) * left)
 
     def _games(self, decisions: DecisionSet, horizon: int) -> list[Game]:
-        shown = bool(self.harness.calls.shown_by)
         games = self._stock(decisions, horizon)
-        return [game for game in games if shown or all(phase.pick != "probability" for phase in game.adversary.phases)]
+        return games if self.harness.calls.shown_by else without_watchers(games)
 
     def _regrets(self, game: Game, seeds: range) -> Iterator[float]:
         speed = self.speeds[game.decisions]

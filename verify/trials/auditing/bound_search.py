@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from itertools import zip_longest
 
 from verify.checker.bounds import read_formulas
 from verify.claims.games import DecisionSet, Game
 from verify.support.progress import say
+from verify.trials.adversaries import in_turns, pattern_of
 from verify.trials.auditing import planning
 from verify.trials.auditing.long_games import LongGames
 from verify.trials.auditing.probes import Speed
@@ -116,7 +116,7 @@ class BoundSearch:
             yield self.games(decisions, planning.round_number(longest))[0]
             yield self.games(decisions, planning.round_number(second))[:2][-1]
             games = self.games(decisions, planning.round_number(third))
-            yield ([game for game in games if planning.pattern_of(game) == "quarter gap, low gains"] or games[:3])[-1]
+            yield ([game for game in games if pattern_of(game) == "quarter gap, low gains"] or games[:3])[-1]
 
     def _limit(self, candidate: Candidate) -> float:
         return 2 * candidate.cost + 1
@@ -126,11 +126,9 @@ class BoundSearch:
         self.allow(2 * allowance + search.allowance)
         if search.over:
             return
-        lists = [planning.by_promise(self.games(*setting), search.leaders()) for setting in horizons.items()]
-        games = [game for turn in zip_longest(*lists) for game in turn if game]
+        games = in_turns(planning.by_promise(self.games(*setting), search.leaders()) for setting in horizons.items())
         say(f"T = {', '.join(f'{horizon:,}' for horizon in dict.fromkeys(horizons.values()))}: searching adversaries")
-        cost = sum(self.speeds[game.decisions].cost(game.horizon) for game in games)
-        search.sweep(games, allowance, min(most_trials, int(allowance / cost)), harmless=True)
+        search.sweep(games, allowance, min(most_trials, int(allowance / sum(map(search.cost, games)))), harmless=True)
 
     def _for_each_kind(self, starts: Horizons) -> Iterator[Game]:
         """The games at the first horizon; and for a kind that cannot break the bound there, at later ones."""
@@ -191,8 +189,7 @@ class BoundSearch:
         return self.search.statement.horizon or max(affordable, starts[decisions])
 
     def _sweep_evenly(self, games: list[Game], allowance: float, most_trials: int) -> None:
-        cost = sum(self.speeds[game.decisions].cost(game.horizon) for game in games)
-        if trials := min(most_trials, int(allowance / cost)):
+        if trials := min(most_trials, int(allowance / sum(map(self.search.cost, games)))):
             self.search.sweep(games, 2 * allowance, trials)
 
     def _lengthen(self, leader: Candidate) -> None:

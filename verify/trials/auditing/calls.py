@@ -5,6 +5,7 @@ from typing import Any
 
 from verify.claims.trials import Subject
 from verify.trials.auditing.signatures import Arguments
+from verify.trials.options import is_maths
 
 
 @dataclass(frozen=True)
@@ -42,13 +43,12 @@ class Calls:
             texts = ((each.name, words.get(each.given, each.given)) for each in arguments)
             return f"{name}({', '.join([*(f'{key}={text}' for key, text in texts), *more])})"
 
-        options = (f"{name}={option_text(value)}" for name, value in self.options.items())
-        calls = [call(subject.name.rpartition(":")[2], self.factory, *options)]
+        calls = [call(subject.name.rpartition(":")[2], self.factory, *keywords(self.options))]
         calls += [call(self.start, ())] if self.start else []
         if self.select_method:
             calls += [call(self.select_method, self.select), call(self.update_method, self.update)]
         return tuple(calls)
 
 
-def option_text(value: Any) -> str:
-    return value[1:] if isinstance(value, str) and value.startswith("=") else repr(value)
+def keywords(options: dict[str, Any]) -> list[str]:
+    return [f"{name}={value[1:] if is_maths(value) else repr(value)}" for name, value in options.items()]

@@ -16,9 +16,6 @@ from verify.trials.auditing.auditor import Auditor
 from verify.trials.auditing.harness import TIMEOUT, Harness
 from verify.trials.auditing.references import Reference
 from verify.trials.auditing.scripts import script_for
-from verify.trials.auditing.statements import (
-    USUAL_SETS,
-)
 from verify.trials.auditing.subjects import Factory, Loader, loader_of
 
 
@@ -60,12 +57,9 @@ class LearnerClaim(Claim):
         return found if len(found) == len(files) else ()
 
     def search(self, effort: Effort) -> Finding:
-        decisions = self.statement.decisions
         with ExitStack() as stack:
             harness, reference = self.harnesses(stack, effort.jobs)
-            auditor = Auditor(
-                harness, reference, USUAL_SETS if isinstance(decisions, str) else [decisions], effort, self._baseline
-            )
+            auditor = Auditor(harness, reference, effort, self._baseline)
             finding = auditor.run()
             seconds = harness.seconds_used + auditor.long_games.seconds_apart
             used = f"{seconds:.1f} seconds of computing or waiting, beside the certificate's CPU seconds."

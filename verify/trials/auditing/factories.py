@@ -8,7 +8,7 @@ from verify.claims.errors import BadInput
 from verify.claims.games import Arms, Ball, Box, Contexts, DecisionSet, Points, Simplex
 from verify.claims.trials import TrialStatement
 from verify.trials.auditing.signatures import ARRAYS, ITS_DEFAULT, Parameter, names_of
-from verify.trials.options import game_constants
+from verify.trials.options import game_constants, is_text
 
 DOCUMENTED = ("arms", "horizon", "seed", "pull")
 GENERATORS = {"NumPy Generator": "Generator", "random.Random": "Random", "NumPy RandomState": "RandomState"}
@@ -138,7 +138,7 @@ def _check_options(parameters: Sequence[Parameter], options: Mapping[str, Any]) 
         if found and found.kind == "POSITIONAL_ONLY":
             raise BadInput(f"the factory takes {name} by position only: wrap it in one that sets {name}")
         numeric = found and (type(found.default) in (int, float) or found.annotation.strip("'") in ("int", "float"))
-        if numeric and isinstance(value, str) and not value.startswith("="):
+        if numeric and is_text(value):
             raise BadInput(
                 f"{name} takes a number, and {value!r:.60} is text: "
                 'maths may use K, T, Delta and other options, and in Python it starts with "="'

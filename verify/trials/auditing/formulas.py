@@ -14,7 +14,7 @@ from verify.maths.terms import Constant, Expression, Number
 from verify.maths.walking import parts, substitute, variables_of
 from verify.syntax.parser import parse_expression
 from verify.trials.formulas import BoundReader, check_variables, speaks_of_every_arm
-from verify.trials.options import game_constants, with_constants
+from verify.trials.options import game_constants, is_maths, with_constants
 
 USUAL_DELTA = Fraction(1, 20)
 
@@ -27,8 +27,8 @@ def with_formulas(
     assert subject
     names = _Names(statement, delta)
     options = dict(subject.options)
-    options |= {name: f"={to_text(names.value_of(name))}" for name, value in options.items() if _is_maths(value)}
-    in_options = variables_of(*(parse_term(value[1:]) for value in map(str, options.values()) if _is_maths(value)))
+    options |= {name: f"={to_text(names.value_of(name))}" for name, value in options.items() if is_maths(value)}
+    in_options = variables_of(*(parse_term(value[1:]) for value in map(str, options.values()) if is_maths(value)))
     reader = BoundReader(statement, names.known, statement.given)
     for text in hypotheses:
         with located("in a hypothesis"):
@@ -90,17 +90,13 @@ def _kind(regret: str, delta: Fraction | None, *, stated: bool) -> RegretKind:
     return "high probability pseudo" if regret.endswith("pseudo") else "high probability"
 
 
-def _is_maths(value: object) -> bool:
-    return isinstance(value, str) and value.startswith("=")
-
-
 class _Names:
     """Those of the game, delta, and the options that have numbers for values."""
 
     def __init__(self, statement: TrialStatement, delta: Fraction | None) -> None:
         assert statement.subject
         self._statement, self._delta = statement, delta
-        options = {k: v for k, v in statement.subject.options.items() if type(v) in (int, float) or _is_maths(v)}
+        options = {k: v for k, v in statement.subject.options.items() if type(v) in (int, float) or is_maths(v)}
         self.constants = game_constants(statement)
         self.known = list(dict.fromkeys([*GAME_VARIABLES, *self.constants, "delta", *filter(NAME.fullmatch, options)]))
         self._terms: dict[str, Expression] = {}
@@ -108,7 +104,7 @@ class _Names:
             with located(f"the option {name}"):
                 text = str(value)
                 self._terms[name] = (
-                    parse_expression(text[1:], self.known) if _is_maths(value) else Number(Fraction(text))
+                    parse_expression(text[1:], self.known) if is_maths(value) else Number(Fraction(text))
                 )
 
     def check_constants(self, terms: Sequence[Expression]) -> None:

@@ -17,7 +17,8 @@ from verify.maths.grammar import parse_term
 from verify.trials.auditing.calls import Calls
 from verify.trials.auditing.process import Died, Message, Overran, WorkerProcess
 from verify.trials.auditing.subjects import Loader
-from verify.trials.search import Failure
+from verify.trials.options import is_maths
+from verify.trials.search import Crashed
 
 TIMEOUT = 10.0
 """Seconds that one round may take by default."""
@@ -29,7 +30,7 @@ _USUAL_PLAY |= {"trace": False}
 
 
 class Harness:
-    """Use it in a `with` block, and `introduce` its learner first. A learner that fails raises `Failure`."""
+    """Use it in a `with` block, and `introduce` its learner first. A learner that fails raises `Crashed`."""
 
     def __init__(self, statement: TrialStatement, loader: Loader, *, timeout: float = TIMEOUT, jobs: int = 1) -> None:
         self.statement, self.loader, self.timeout, self.jobs = statement, loader, timeout, jobs
@@ -94,14 +95,14 @@ class Harness:
             except Overran:
                 self.playing_seconds = seconds
                 continue
-            except Failure:
+            except Crashed:
                 self.close()
                 raise
             played |= {trial["seed"]: trial for trial in answer["trials"]}
             self.playing_seconds = answer["seconds"]
         for seed in seeds:
             if seed in played and played[seed]["failure"]:
-                raise Failure(Crash(game, seed, **played[seed]["failure"]))
+                raise Crashed(Crash(game, seed, **played[seed]["failure"]))
         end = next((at for at, seed in enumerate(seeds) if seed not in played or played[seed]["cut"]), len(seeds))
         return [played[seed] for seed in seeds[: end + 1] if seed in played]
 
@@ -146,7 +147,7 @@ class Harness:
         return float(-gain if self.subject.losses else gain)
 
     def _value(self, name: str, value: Any, game: Game) -> Any:
-        if not (isinstance(value, str) and value.startswith("=")):
+        if not is_maths(value):
             return value
         with located(f"the option {name}"):
             exact = value_in(self.statement, game, parse_term(value[1:]))
@@ -158,9 +159,9 @@ class Harness:
         try:
             answer = worker.receive(seconds)
         except Died as death:
-            raise Failure(Crash(game, **death.failure)) from None
+            raise Crashed(Crash(game, **death.failure)) from None
         if "failure" in answer:
-            raise Failure(Crash(game, seed, **answer["failure"]))
+            raise Crashed(Crash(game, seed, **answer["failure"]))
         return answer
 
     def _live_workers(self, count: int) -> list[WorkerProcess]:

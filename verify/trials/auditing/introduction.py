@@ -16,7 +16,8 @@ from verify.trials.auditing.calls import Calls
 from verify.trials.auditing.harness import Harness
 from verify.trials.auditing.process import Message
 from verify.trials.auditing.signatures import Parameter, names_of, read_parameters, ways_to_call
-from verify.trials.search import Failure
+from verify.trials.options import is_text
+from verify.trials.search import Crashed
 
 _ROUNDS = 8
 _UNANNOTATED = "has no annotation of its type"
@@ -35,8 +36,7 @@ def introduce(harness: Harness, game: Game, seed: int, *, as_reference: bool = F
         first = seed or int(guesses_generator)  # `rng or Random()` would take the seed 0 for none.
         try:
             ways = [building] if building.owns_loop else _ways_to_play(harness, game, first, unset, as_reference)
-        except Failure as failure:
-            assert isinstance(failure.evidence, Crash)
+        except Crashed as failure:
             ways, failures = [], [*failures, (building, failure.evidence)]
         for calls in ways:
             if not (crash := _short_game(harness, calls, game, first, as_reference)):
@@ -52,7 +52,7 @@ def introduce(harness: Harness, game: Game, seed: int, *, as_reference: bool = F
             break
     # The way that got furthest, and of those the documented one.
     harness.calls, crash = max(failures, key=lambda failure: (not _is_of_wrong_type(failure[1]), failure[1].round))
-    raise Failure(crash)
+    raise Crashed(crash)
 
 
 def refuse_if_miscalled(harness: Harness, crash: Crash) -> None:
@@ -105,8 +105,7 @@ def _short_game(harness: Harness, calls: Calls, game: Game, seed: int, as_refere
             harness.ask(game, seed, "follow", history=[(0, _some_feedback(harness, game))])
         else:
             harness.trials(game, [seed], rounds=min(_ROUNDS + game.delay, game.horizon))
-    except Failure as failure:
-        assert isinstance(failure.evidence, Crash)
+    except Crashed as failure:
         return failure.evidence
     return None
 
@@ -121,7 +120,7 @@ def _check_in_place(harness: Harness, game: Game, seed: int) -> None:
     """One that returns its next state would seem never to learn."""
     if harness.calls.owns_loop:
         return
-    with suppress(Failure):
+    with suppress(Crashed):
         if harness.ask(game, seed, "update_once", told=_some_feedback(harness, game))["returns_another"]:
             raise BadInput(
                 f"the learner's {harness.calls.update_method} returns a new learner: "
@@ -169,9 +168,7 @@ def _ways_to_build(harness: Harness, game: Game, as_reference: bool) -> Iterator
         raise BadInput("a learner that owns its loop can neither show probabilities nor be a reference")
     choices = factories.choices_for(parameters, options, game.decisions, owns_loop)
     guesses += [f"{p.name} {_UNANNOTATED}" for p, forms in choices.items() if forms[0] == "seed" and forms[1:]]
-    guesses += [
-        f"{name} was given as text" for name, text in options.items() if isinstance(text, str) and text[:1] != "="
-    ]
+    guesses += [f"{name} was given as text" for name, value in options.items() if is_text(value)]
     unset = []
     if not subject.options and not any(_SETS & set(forms) for forms in choices.values()):
         guesses += ["the factory was not told the arms"] * any(p.is_variadic for p in parameters)
@@ -216,9 +213,8 @@ def _ways_to_play(harness: Harness, game: Game, seed: int, unset: list[Parameter
     guesses = [f"{name} was taken for {usual}" for name, usual in pairs if guessed and name not in ("", usual)]
     if subject.feedback == "bandit" and len(told) == 1:
         guesses.append(f"{update} was told of the played action alone (see --feedback)")
-    guesses += methods.doubts_about(update, list(told), subject.feedback != "bandit") + methods.unclear_rows(
-        told, offers
-    )
+    guesses += methods.doubts_about(update, list(told), subject.feedback != "bandit")
+    guesses += methods.unclear_rows(told, offers)
     start = "startGame" if libraries.library_of(classes) == "SMPyBandits" else ""
     starts = [name for name in found if name[0] != "_" and Parameter(name).is_named(methods.START) and not start]
     guesses += [f"its {name} {_NOT_STARTED}" for name in starts]

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from statistics import fmean
 
 from verify.claims.games import DecisionSet, Game
+from verify.trials.adversaries import pattern_of
 from verify.trials.auditing.probes import Speed
 from verify.trials.candidates import Candidate
 
@@ -26,12 +27,6 @@ def nth_horizon(step: int, start: int, speed: Speed, seconds: float, longest: in
     """Horizons rise geometrically from `start`, to where these seconds pay for a few games."""
     bottom, top = min(start, longest), min(speed.horizon_within(seconds / _GAMES_AT_THE_LONGEST), longest)
     return round_number(bottom * max(top / bottom, 1) ** (step / (HORIZONS - 1)))
-
-
-def pattern_of(game: Game) -> str:
-    """Its adversary's name, without which action that favours."""
-    name = game.adversary.name
-    return name.rpartition(", towards" if ", towards" in name else ", ")[0]
 
 
 def _histories(leaders: Sequence[Candidate]) -> dict[tuple[DecisionSet, str], list[Candidate]]:

@@ -9,7 +9,7 @@ from verify.claims.games import Game
 from verify.claims.trials import Seeding
 from verify.trials.auditing.harness import Harness
 from verify.trials.auditing.libraries import library_of
-from verify.trials.search import Failure
+from verify.trials.search import Crashed
 
 _MEASURABLE_SECONDS = 0.05
 _LONGEST_SEED_PROBE = 4096
@@ -81,7 +81,7 @@ def seeding_of(harness: Harness, game: Game, seed: int, speed: Speed) -> Seeding
             trials = harness.trials(
                 game, [seed], rounds=rounds, seed_globals=seed_globals, adversary_seed=1, digest=True
             )
-        except Failure:
+        except Crashed:
             if seed_globals:
                 raise
             # A failure is worth more when a seed repeats it, and the search will meet it again.

@@ -1,6 +1,7 @@
 """A reference in its own process: what it is built with, and what it makes of another learner's history."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace as changed
 from itertools import product
 from typing import Any
@@ -12,15 +13,15 @@ from bandit_algorithms.reference.names import REFERENCES
 from verify.checker.discrepancies import DRIFT_FACTOR, TOLERANCE
 from verify.claims.errors import BadInput
 from verify.claims.games import Arms, Contexts, ConvexSet, Game, Points
-from verify.claims.trials import Crash, Discrepancy, Subject, TrialStatement
+from verify.claims.trials import Discrepancy, Subject, TrialStatement
 from verify.trials.auditing.adapting import calls_through, has_model_for_each_arm
-from verify.trials.auditing.calls import option_text
+from verify.trials.auditing.calls import keywords
 from verify.trials.auditing.harness import Harness
 from verify.trials.auditing.introduction import introduce
 from verify.trials.auditing.libraries import FOR_REFERENCE, adapter_for
 from verify.trials.auditing.process import Message
 from verify.trials.auditing.subjects import Loader
-from verify.trials.search import Failure, stored
+from verify.trials.search import Crashed, stored
 
 _SETS: dict[str, tuple[Any, str]] = {
     "arms": (Arms | Points, "arms"),
@@ -69,8 +70,7 @@ class Reference(Harness):
         return bool(self.entry and hasattr(self.entry.load(), "scores"))
 
     def call_text(self, reading: Message | None = None) -> str:
-        options = (f"{name}={option_text(value)}" for name, value in (self.calls.options | (reading or {})).items())
-        return f"{self.subject.name}({', '.join(options)})".removesuffix("()")
+        return f"{self.subject.name}({', '.join(keywords(self.calls.options | (reading or {})))})".removesuffix("()")
 
     def meet(self, learner: Harness, game: Game, seed: int) -> None:
         """Shares out the options, and introduces both. Probabilities are read only if both have them, or on request."""
@@ -91,13 +91,11 @@ class Reference(Harness):
         }
         learner.subject = replace(learner.subject, options=kept)
         introduce(learner, game, seed)
-        try:
+        with self.refusing():
             if self.entry:
                 self._introduce_ours(learner, game, takes)
             else:
                 introduce(self, game, seed, as_reference=True)
-        except Failure as failure:
-            raise self.refusal(failure) from None
         if not (self.calls.shown_by or learner.subject.probabilities):
             learner.calls = changed(learner.calls, shown_by="")
         if not learner.calls.shown_by:
@@ -129,17 +127,19 @@ class Reference(Harness):
         if not any(any(trial["happened"]) for trial in self.trials(game, [0], rounds=min(2, game.horizon))):
             self.calls = changed(self.calls, shown_by="")
 
-    def refusal(self, failure: Failure) -> BadInput:
-        crash = failure.evidence
-        assert isinstance(crash, Crash)
-        when = f"at round {crash.round:,}" if crash.round else f"to be built for T = {crash.game.horizon:,}"
-        return BadInput(f"the reference {self.call_text()} failed {when}: {crash.message}")
+    @contextmanager
+    def refusing(self) -> Iterator[None]:
+        """A reference that fails is bad input, and no fault of the learner."""
+        try:
+            yield
+        except Crashed as failure:
+            crash = failure.evidence
+            when = f"at round {crash.round:,}" if crash.round else f"to be built for T = {crash.game.horizon:,}"
+            raise BadInput(f"the reference {self.call_text()} failed {when}: {crash.message}") from None
 
     def answer(self, game: Game, seed: int, do: str, **more: Any) -> Message:
-        try:
+        with self.refusing():
             return self.ask(game, seed, do, **more)
-        except Failure as failure:
-            raise self.refusal(failure) from None
 
     def compare_probabilities(self, learner: Harness, game: Game, seed: int, rounds: int) -> int | Discrepancy:
         """The first round that differs, or else how many agreed."""

@@ -33,7 +33,7 @@ from verify.trials.auditing.harness import Harness
 from verify.trials.auditing.introduction import introduce
 from verify.trials.auditing.references import Reference
 from verify.trials.auditing.signatures import Parameter
-from verify.trials.auditing.statements import USUAL_SETS, checked_options
+from verify.trials.auditing.statements import checked_options, sets_of
 from verify.trials.auditing.subjects import interpreter, module_file
 from verify.trials.hypotheses import games_within
 from verify.trials.repeating import insist_same, needs_declaration, runs_of, seeds_of
@@ -65,9 +65,9 @@ def replay(
 
 def _repeat(harness: Harness, reference: Reference | None, evidence: TrialEvidence) -> None:
     if isinstance(evidence, Trials):
-        for index, experiment in enumerate(runs_of(evidence)):
-            if not index:
-                _introduce(harness, reference, experiment.game, experiment.first_seed)
+        for first in runs_of(evidence)[:1]:
+            _introduce(harness, reference, first.game, first.first_seed)
+        for experiment in runs_of(evidence):
             trials = harness.trials(experiment.game, seeds_of(experiment))
             insist_same(harness.statement, experiment, [trial["regret"] for trial in trials])
         if reference and evidence.compared_rounds:
@@ -100,7 +100,7 @@ def _introduce(harness: Harness, reference: Reference | None, game: Game, seed: 
 def _compare_again(harness: Harness, reference: Reference, first_seed: int) -> None:
     """The games that were compared are not stored, so this is a spot check on the first few."""
     statement = harness.statement
-    sets = USUAL_SETS if isinstance(statement.decisions, str) else [statement.decisions]
+    sets = sets_of(statement)
     horizon = statement.horizon or _COMPARED_HORIZON
     _introduce(harness, reference, games_within(statement, sets[0], horizon)[0], first_seed)
     comparer = Comparer(Rivals(harness, reference, first_seed), dict.fromkeys(sets, horizon))

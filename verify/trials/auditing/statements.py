@@ -12,31 +12,24 @@ from msgspec.structs import replace
 from verify.checker.curves import root_above
 from verify.checker.games import MAX_HORIZON, check_decisions, squared_diameter
 from verify.claims.errors import BadInput, Rejected
-from verify.claims.games import (
-    Arms,
-    Ball,
-    Box,
-    Contexts,
-    ConvexSet,
-    DecisionSet,
-    Points,
-    Simplex,
-    Space,
-)
+from verify.claims.games import Arms, Ball, Box, Contexts, ConvexSet, DecisionSet, Points, Simplex, Space
 from verify.claims.trials import Subject, TrialStatement
 from verify.trials.auditing.formulas import USUAL_DELTA, with_formulas
 from verify.trials.auditing.libraries import FOR_REFERENCE
 from verify.trials.auditing.units import in_other_range, with_own_constants
 from verify.trials.families.geometry import centre_of, check_room
-from verify.trials.formulas import speaks_of_every_arm
-from verify.trials.options import GameOptions, Number, exact, whole, with_game
+from verify.trials.formulas import families_in, speaks_of_every_arm
+from verify.trials.options import GameOptions, Number, exact, usual_range, whole, with_game
 
 MAX_ARMS = 2000
 MAX_COORDINATES = 50_000
 MAX_DIMENSION = 200
 ARMS_WITH_CONTEXTS = 5
-USUAL_SETS = (Arms(2), Arms(10))
-"""Played when the statement is about any number of arms."""
+
+
+def sets_of(statement: TrialStatement) -> list[DecisionSet]:
+    """Those that an audit plays: its own, or two if it is about any number of arms."""
+    return [Arms(2), Arms(10)] if isinstance(statement.decisions, str) else [statement.decisions]
 
 
 def decision_set(
@@ -130,7 +123,7 @@ def statement_of(
     decisions = decisions or (base.decisions if not isinstance(base.decisions, str) else None)
     if decisions is None and base.decisions != "arms":
         raise BadInput(f"{bound} is about {base.decisions} sets: give points, contexts or a convex set")
-    gains = _gains(subject, ends, base.gains if named else _usual_range(decisions))
+    gains = _gains(subject, ends, base.gains if named else usual_range(decisions))
     statement = replace(
         base,
         text="",
@@ -171,7 +164,7 @@ def _where_the_bound_has_a_value(statement: TrialStatement, adversary: Any, func
         if adversary not in (None, "stochastic"):
             raise BadInput(f"an {adversary} adversary has no mu_i or Delta_i: leave out --adversary")
         return replace(statement, adversary="stochastic")
-    if any("g_norm[" in text for text in (statement.bound, *statement.given)):
+    if "g_norm" in families_in(statement):
         if statement.noise or (functions and statement.curvature is not None):
             raise BadInput("a bound may use the gradients g_t only of linear losses without noise, which fix them")
         return replace(statement, curvature=None)
@@ -198,12 +191,6 @@ def _with_limits(statement: TrialStatement, *, has_range: bool) -> TrialStatemen
     return statement
 
 
-def _usual_range(decisions: DecisionSet | None) -> tuple[Fraction, Fraction]:
-    signed = isinstance(decisions, Ball | Space) or (isinstance(decisions, Box) and decisions.low < 0)
-    signed = signed or (isinstance(decisions, Points) and min(map(min, decisions.points)) < 0)
-    return Fraction(-signed), Fraction(1)
-
-
 def _gains(
     subject: Subject, ends: tuple[Number, Number] | None, usual: tuple[Fraction, Fraction]
 ) -> tuple[Fraction, Fraction]:
@@ -216,7 +203,7 @@ def _gains(
 
 
 def _check_fit(statement: TrialStatement, named: TrialStatement | None, bound: str) -> None:
-    decisions = USUAL_SETS[0] if isinstance(statement.decisions, str) else statement.decisions
+    decisions = sets_of(statement)[0]
     if statement.gradient is not None and (statement.gradient <= 0 or isinstance(decisions, Arms)):
         raise BadInput("a limit on the gradient is a positive number, and is for points or a convex set")
     try:

@@ -5,11 +5,12 @@ import random
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 
+from bandit_algorithms.rationals import scale
 from verify.checker.rules import dot
 from verify.claims.adversary import Phase
 from verify.claims.games import Contexts, Vector
 from verify.claims.trials import TrialStatement
-from verify.trials.families.geometry import scaled, unit
+from verify.trials.families.geometry import unit
 from verify.trials.families.patterns import Family, Pattern, rounds_of
 
 Floats = Sequence[float]
@@ -41,11 +42,11 @@ class _Features:
         def legal(context: Floats) -> Vector:
             exact = tuple(Fraction(round(10**6 * x), 10**6) for x in context[::order])
             exact = unit(exact) if dot(exact, exact) > 1 else exact
-            return scaled(-1, exact) if low != -high and dot(direction, exact) < 0 else exact
+            return scale(-1, exact) if low != -high and dot(direction, exact) < 0 else exact
 
         length = min(abs(side), self.statement.gradient or abs(side))
         contexts = tuple(tuple((legal(start), legal(end)) for start, end in pool) for pool in pools[::order])
-        row = scaled(length if side > 0 else -length, direction)
+        row = scale(length if side > 0 else -length, direction)
         return Phase((row,), rounds, bernoulli=not self.variant % 2, contexts=contexts)
 
     def feature(self, index: int, length: float = 1) -> Floats:
@@ -100,8 +101,8 @@ class _Features:
         ones = _of_length(1, [1.0] * size)
         opposed = _mix(1, first, -0.6, last)
         yield "features of opposite effect", opposed, [pool(lambda: _mix(0.75, ones, 0.35, direction()))]
-        scales = [10.0 ** -(3 * i / max(size - 1, 3)) for i in range(size)]
-        uneven = pool(lambda: [scale * chance.uniform(-1, 1) for scale in scales])
+        spreads = [10.0 ** -(3 * i / max(size - 1, 3)) for i in range(size)]
+        uneven = pool(lambda: [spread * chance.uniform(-1, 1) for spread in spreads])
         yield "a small feature decides", feature(min(1, size - 1)), [uneven]
         yield "badly scaled features", ones, [uneven]
         yield "short contexts", theta, [pool(lambda: _of_length(0.2, direction()))]

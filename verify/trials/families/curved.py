@@ -7,9 +7,9 @@ from math import isqrt
 
 from msgspec.structs import replace
 
+from bandit_algorithms.rationals import dot, scale
 from verify.checker.curves import gain_span, root_above
 from verify.checker.games import squared_diameter
-from verify.checker.rules import dot
 from verify.claims.adversary import Curve, Phase
 from verify.claims.games import ConvexSet, Simplex, Space, Vector
 from verify.claims.trials import TrialStatement
@@ -21,7 +21,6 @@ from verify.trials.families.geometry import (
     centre_of,
     farthest_along,
     needs,
-    scaled,
     short,
     spare_room,
     zeros,
@@ -62,7 +61,7 @@ class Losses:
 
     def loss(self, shape: Curve, place: Fraction | int, strength: Fraction | int = 1, level: int = 0) -> Loss:
         """As large as the statement allows, times the strength. At level 1 it is as high in the range as it can be."""
-        end = farthest_along(self.body, self.direction if place >= 0 else scaled(-1, self.direction))
+        end = farthest_along(self.body, self.direction if place >= 0 else scale(-1, self.direction))
         bottom = between(centre_of(self.body), end, abs(Fraction(place)))
         return _fitted(self._limits, self.body, shape, bottom, Fraction(strength), level)
 
@@ -92,7 +91,7 @@ class Losses:
             return loss(usual, place, 0 if is_strong and self.variant != 1 else strength)
 
         def push(sign: int, strength: Fraction | int = 1) -> Loss:
-            return at(sign, strength) if is_strong else loss(shapes.slope(scaled(sign, direction)), sign, strength)
+            return at(sign, strength) if is_strong else loss(shapes.slope(scale(sign, direction)), sign, strength)
 
         tiny, faint = Fraction(1, 10**6), min(Fraction(1, 4), Fraction(8, isqrt(horizon) + 1))
         yield steady("interior kink", loss(cone, depth))
@@ -142,7 +141,7 @@ def _fitted(statement: Limits, body: ConvexSet, shape: Curve, bottom: Vector, st
         if width >= 0 and (steepest or 0) >= 0:
             break
     in_space = isinstance(body, Space)
-    extent = short(root_above(Fraction(dot(near, near)) if in_space else squared_diameter(body)))
+    extent = short(root_above(dot(near, near) if in_space else squared_diameter(body)))
     pieces = [(*slope, extent * height - dot(slope, near)) for *slope, height in shape.pieces]
     used_width, used_slope = needs(body, Curve(tuple(pieces), shape.weights, near))
     least_weight = (statement.curvature or Fraction(0)) / 2
@@ -150,7 +149,7 @@ def _fitted(statement: Limits, body: ConvexSet, shape: Curve, bottom: Vector, st
     limits = [(None if in_space else width, used_width), (steepest, used_slope), (bend, max(shape.weights, default=0))]
     factor = strength * short(min((room / used for room, used in limits if room is not None and used), default=0))
     weights = tuple(least_weight + factor * weight for weight in shape.weights or zeros(len(near)))
-    curve = Curve(tuple(dict.fromkeys(scaled(factor, piece) for piece in pieces)), *((weights, near) * any(weights)))
+    curve = Curve(tuple(dict.fromkeys(scale(factor, piece) for piece in pieces)), *((weights, near) * any(weights)))
     if in_space:
         return curve, near
     least, most = gain_span(body, zeros(len(near)), curve)

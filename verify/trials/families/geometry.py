@@ -5,8 +5,9 @@ from decimal import ROUND_DOWN, Context
 from fractions import Fraction
 from typing import NamedTuple
 
+from bandit_algorithms.rationals import minus, plus, squared_length
 from verify.checker.curves import FLAT, gain_span, root_above, steepness
-from verify.checker.rules import dot, moves
+from verify.checker.rules import moves
 from verify.claims.adversary import Curve
 from verify.claims.errors import BadInput
 from verify.claims.games import Ball, Box, ConvexSet, Game, Simplex, Vector
@@ -38,26 +39,21 @@ def axis(size: int, index: int, length: Fraction | int = 1) -> Vector:
     return tuple(Fraction(length if i == index % size else 0) for i in range(size))
 
 
-def scaled(factor: Fraction | int, vector: Iterable[Fraction]) -> Vector:
-    return tuple(factor * entry for entry in vector)
-
-
 def unit(vector: Iterable[float | Fraction]) -> Vector:
     """Of length 1 or a little less; or 0."""
-    exact = [Fraction(entry) for entry in vector]
-    length = root_above(Fraction(dot(exact, exact))) or 1
+    exact = tuple(map(Fraction, vector))
+    length = root_above(squared_length(exact)) or 1
     return tuple(short(entry / length) for entry in exact)
 
 
 def between(start: Vector, end: Vector, share: Fraction) -> Vector:
-    return tuple(a + share * (b - a) for a, b in zip(start, end, strict=True))
+    return plus(start, minus(end, start), share)
 
 
 def centre_of(body: ConvexSet) -> Vector:
-    middle = (
-        (body.low + body.high) / 2 if isinstance(body, Box) else Fraction(isinstance(body, Simplex), body.dimension)
-    )
-    return (middle,) * body.dimension
+    if isinstance(body, Box):
+        return ((body.low + body.high) / 2,) * body.dimension
+    return (Fraction(isinstance(body, Simplex), body.dimension),) * body.dimension
 
 
 def farthest_along(body: ConvexSet, direction: Vector) -> Vector:
@@ -66,7 +62,7 @@ def farthest_along(body: ConvexSet, direction: Vector) -> Vector:
         return tuple(body.high if g > 0 else body.low if g < 0 else (body.low + body.high) / 2 for g in direction)
     if isinstance(body, Simplex):
         return axis(body.dimension, direction.index(max(direction)))
-    length, radius = root_above(Fraction(dot(direction, direction))) or 1, body.radius if isinstance(body, Ball) else 1
+    length, radius = root_above(squared_length(direction)) or 1, body.radius if isinstance(body, Ball) else 1
     return tuple(radius * Fraction(int(10**8 * g / length), 10**8) for g in direction)
 
 

@@ -6,10 +6,10 @@ from functools import cache
 from itertools import product
 from typing import TYPE_CHECKING
 
-from verify.checker.rules import dot
+from bandit_algorithms.rationals import dot, plus, scale
 from verify.claims.adversary import Curve
 from verify.claims.games import Vector
-from verify.trials.families.geometry import axis, scaled, short, unit, zeros
+from verify.trials.families.geometry import axis, short, unit, zeros
 
 if TYPE_CHECKING:
     from bandit_algorithms.convex.functions import Function
@@ -27,7 +27,7 @@ def _floor(size: int, pieces: Iterable[tuple[Vector, Fraction | int]]) -> Curve:
 
 def slope(direction: Vector) -> Curve:
     """Linear, and so without a minimum of its own."""
-    return Curve(((*scaled(-1, direction), Fraction(0)),))
+    return Curve(((*scale(-1, direction), Fraction(0)),))
 
 
 def bowl(size: int, weights: Sequence[Fraction | int] = (1,)) -> Curve:
@@ -38,26 +38,26 @@ def cone(direction: Vector, flat: Fraction = Fraction(0)) -> Curve:
     """A norm, or what it exceeds `flat` by."""
     size = len(direction)
     axes = [axis(size, i) for i in (range(size) if size <= _KINKED_AXES else (0, -1))]
-    return _floor(size, ((scaled(sign, each), -flat) for each in (unit(direction), *axes) for sign in (1, -1)))
+    return _floor(size, ((scale(sign, each), -flat) for each in (unit(direction), *axes) for sign in (1, -1)))
 
 
 def wall(direction: Vector) -> Curve:
     """Steep beyond the minimum, and gentle before it."""
-    return _floor(len(direction), [(unit(direction), 0), (scaled(Fraction(-1, 8), unit(direction)), 0)])
+    return _floor(len(direction), [(unit(direction), 0), (scale(Fraction(-1, 8), unit(direction)), 0)])
 
 
 def valley(direction: Vector) -> Curve:
     """Steep sides, and a floor that falls gently along the direction."""
     size, along = len(direction), unit(direction)
     turned = (-along[-1], *zeros(size - 2), along[0]) if size > 1 else zeros(1)
-    sides = product(scaled(Fraction(1, 10), (Fraction(1), Fraction(-1))), (1, -1))
-    return _floor(size, ((tuple(a * x + b * y for x, y in zip(along, turned, strict=True)), 0) for a, b in sides))
+    sides = product(scale(Fraction(1, 10), (Fraction(1), Fraction(-1))), (1, -1))
+    return _floor(size, ((plus(scale(a, along), turned, b), 0) for a, b in sides))
 
 
 def basin(direction: Vector) -> Curve:
     """Tangents of a fourth power: the gradient vanishes long before the minimum."""
     along, places = unit(direction), [Fraction(sign, 2**k) for k in range(1, 5) for sign in (1, -1)]
-    return _floor(len(direction), ((scaled(4 * y**3, along), -3 * y**4) for y in places))
+    return _floor(len(direction), ((scale(4 * y**3, along), -3 * y**4) for y in places))
 
 
 @cache
@@ -97,8 +97,8 @@ def _as_curve(function: "Function", used: Sequence[int], size: int) -> Curve:
     axes, step = [axis(len(used), i) for i in range(len(used))], Fraction(1, 2**20)
     pieces = []
     for ray, reach in product(dict.fromkeys([*axes, (Fraction(1),) * len(used)]), (4, -4, 24, -24)):
-        point = scaled(Fraction(1, reach), ray)
-        nearby = (tuple(x + step * e for x, e in zip(point, each, strict=True)) for each in axes)
+        point = scale(Fraction(1, reach), ray)
+        nearby = (plus(point, each, step) for each in axes)
         value = function.bounds(point)[0]
         gradient = [(function.bounds(other)[0] - value) / step for other in nearby]
         pieces.append((spread(gradient), min(Fraction(0), short(2 * (value - dot(gradient, point))))))

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from fractions import Fraction
 from math import isqrt
 
+from bandit_algorithms.rationals import scale
 from verify.claims.adversary import Phase
 from verify.claims.games import Space, Vector
 from verify.claims.trials import TrialStatement
 from verify.trials.families import shapes
 from verify.trials.families.curved import Losses, directions
-from verify.trials.families.geometry import scaled, unit
+from verify.trials.families.geometry import unit
 from verify.trials.families.patterns import Family, Pattern, rounds_of
 
 _NORMS: dict[str, tuple[int | Fraction, ...]] = {
@@ -33,10 +34,10 @@ def unbounded_family(statement: TrialStatement, space: Space, horizon: int) -> F
 
 def _linear(statement: TrialStatement, along: Vector, norms: dict[str, Fraction], horizon: int) -> Iterator[Pattern]:
     def phase(*levels: Fraction | int, rounds: int | None = None) -> Phase:
-        return Phase(tuple(scaled(level * (statement.gradient or 1), along) for level in levels), rounds)
+        return Phase(tuple(scale(level * (statement.gradient or 1), along) for level in levels), rounds)
 
     def against(norm: Fraction | int) -> tuple[Vector, ...]:
-        return (scaled(norm, along), scaled(-norm, along))
+        return (scale(norm, along), scale(-norm, along))
 
     root = isqrt(horizon)
     for distance, norm in norms.items():

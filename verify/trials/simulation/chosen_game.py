@@ -18,9 +18,9 @@ from verify.claims.adversary import Adversary, Phase
 from verify.claims.errors import BadInput
 from verify.claims.games import Arms, Contexts, ConvexSet, DecisionSet, Game, Points, Space, Vector
 from verify.claims.trials import TrialStatement
-from verify.trials.adversaries import game_against, stock_games
+from verify.trials.adversaries import game_against, pattern_of, stock_games
 from verify.trials.families.geometry import centre_of, least_bowl, needs
-from verify.trials.options import GameOptions, with_game
+from verify.trials.options import GameOptions, usual_range, with_game
 from verify.trials.simulation.scaled_gains import ScaledGains
 from verify.trials.simulation.tables import Numbers
 
@@ -117,8 +117,7 @@ def of_our_own(
     *,
     is_scaled: bool,
 ) -> ChosenGame:
-    is_signed = isinstance(decisions, Points) and min(map(min, decisions.points)) < 0
-    low, high = gain_range or (-1.0 * is_signed, 1.0)
+    low, high = gain_range or (map(float, usual_range(decisions)) if isinstance(decisions, Points) else (0.0, 1.0))
     unit, statement = high - low, _statement(decisions, options, high - low)
     if isinstance(decisions, Arms) and adversary is None:
         means = np.linspace(*USUAL_MEANS, decisions.count).round(6)
@@ -161,18 +160,13 @@ def _named(games: Sequence[Game], name: str | None, switches: int | None) -> Gam
     if name is None and switches:
         return max(games, key=switches_of)
     if name is None:
-        noisy = (game for game in games if isinstance(game.decisions, ConvexSet) and _pattern(game) == "noisy gap")
+        noisy = (game for game in games if isinstance(game.decisions, ConvexSet) and pattern_of(game) == "noisy gap")
         return next(noisy, games[0])
     for game in games:
-        if name.strip().lower() in (game.adversary.name, _pattern(game)):
+        if name.strip().lower() in (game.adversary.name, pattern_of(game)):
             return game
-    names = "; ".join(dict.fromkeys(map(_pattern, games)))
+    names = "; ".join(dict.fromkeys(map(pattern_of, games)))
     raise BadInput(f"this game has no adversary {name!r:.60}. It has: {names}")
-
-
-def _pattern(game: Game) -> str:
-    """An adversary's name without its variant."""
-    return game.adversary.name.partition(" (")[0].rpartition(", ")[0]
 
 
 def _from_zero(game: Game, lowest: Fraction | int) -> Game:

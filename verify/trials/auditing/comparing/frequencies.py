@@ -37,6 +37,10 @@ class Sample:
     control: list[Totals] = field(default_factory=list)
     tested: bool = False
 
+    @property
+    def suspicion(self) -> str:
+        return f"in the game “{self.game.adversary.name}” its frequencies look wrong"
+
     def surprises(self) -> NDArray[np.float64]:
         """Without a control, the reference's own totals are taken to have the mean 0, as they mostly do."""
         means, variances = zip(*(_moments(side) for side in (self.own, self.control) if side), strict=True)
@@ -62,7 +66,7 @@ class Frequencies:
     def __init__(self, rivals: Rivals) -> None:
         self.rivals = rivals
 
-    def search(self, plays: Iterator[tuple[Game, int]], seconds: float) -> Difference | None:
+    def search(self, plays: Sequence[tuple[Game, int]], seconds: float) -> Difference | None:
         """A look at each game for half of the time, and then ever more trials of those that look odd."""
         clock, samples = self.rivals.clock, []
         start = clock()
@@ -88,7 +92,7 @@ class Frequencies:
                 return self._test(sample)
             if rivals.clock() > rivals.deadline:
                 if sample.surprise() > _WORTH_A_TEST + 1:
-                    rivals.doubt = f"in the game “{sample.game.adversary.name}” its frequencies look wrong"
+                    rivals.doubt = sample.suspicion
                 break
             if sample.control or sample.surprise() < _NEEDS_CONTROL:
                 self._double(sample)
@@ -118,8 +122,7 @@ class Frequencies:
         first, rounds = self.rivals.fresh_seed(), max(1, sample.rounds // STAGES[stage])
         found = Difference(sample.game, first, rounds, "totals", self.rivals.reference.call_text(), event=event)
         found = replace(found, first_seed=first, paired_rounds=rounds)
-        suspicion = f"in the game “{sample.game.adversary.name}” its frequencies look wrong"
-        pairs = self.rivals.test(self.pairs(found), suspicion)
+        pairs = self.rivals.test(self.pairs(found), sample.suspicion)
         return replace(found, pairs=pairs) if pairs else None
 
     def pairs(self, found: Difference) -> Iterator[list[Pair]]:

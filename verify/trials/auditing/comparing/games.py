@@ -3,35 +3,20 @@
 import random
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import zip_longest
 
-from verify.checker.bounds import check_conditions
-from verify.checker.games import check_game
 from verify.claims.adversary import Adversary, Phase
-from verify.claims.errors import BadInput, Rejected
 from verify.claims.games import Arms, ConvexSet, DecisionSet, Game, Vector
 from verify.claims.trials import TrialStatement
-from verify.trials.adversaries import game_against
-from verify.trials.hypotheses import games_within
+from verify.trials.adversaries import game_against, in_turns, without_watchers
+from verify.trials.hypotheses import games_within, is_legal
 
 _ROWS = 23
 
 
 def games_for(statement: TrialStatement, decisions: DecisionSet, horizon: int) -> list[Game]:
     """Irregular games and stock ones in turn, none of which watches the learner's probabilities."""
-    stock = games_within(statement, decisions, horizon)
-    stock = [game for game in stock if all(phase.pick != "probability" for phase in game.adversary.phases)]
-    irregular = [game for game in _irregular(statement, stock) if _is_legal(statement, game)]
-    return [game for turn in zip_longest(irregular, stock) for game in turn if game]
-
-
-def _is_legal(statement: TrialStatement, game: Game) -> bool:
-    try:
-        check_game(statement, game)
-        check_conditions(statement, game)
-    except (Rejected, BadInput):
-        return False
-    return True
+    stock = without_watchers(games_within(statement, decisions, horizon))
+    return in_turns([[game for game in _irregular(statement, stock) if is_legal(statement, game)], stock])
 
 
 def _irregular(statement: TrialStatement, stock: Sequence[Game]) -> Iterator[Game]:

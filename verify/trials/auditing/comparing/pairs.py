@@ -17,7 +17,7 @@ from verify.maths.reals import ball
 from verify.trials.auditing.harness import Harness
 from verify.trials.auditing.references import Reference
 from verify.trials.candidates import kind_of
-from verify.trials.search import Failure, stored
+from verify.trials.search import stored
 
 Pair = tuple[Fraction, Fraction]
 Actions = list[Any]
@@ -55,6 +55,10 @@ class Rivals:
         """For tests, in terms of `clock`."""
         self._next_seed = first_seed + 1
 
+    def begin(self, games: Sequence[Game]) -> None:
+        """A comparison that is to cover these games' kinds. What an earlier one found no longer counts."""
+        self.rounds, self.lengths, self.doubt, self.kinds_left = 0, {}, "", set(map(kind_of, games))
+
     def count(self, game: Game, rounds: int, trials: int = 1) -> None:
         """Rounds in which the two were compared."""
         self.rounds += trials * rounds
@@ -79,10 +83,8 @@ class Rivals:
         return _actions(self.learner, game, seeds, rounds, adversary)
 
     def control(self, game: Game, seeds: Sequence[int], rounds: int, adversary: int | None = None) -> list[Actions]:
-        try:
+        with self.reference.refusing():
             return _actions(self.reference, game, [seed + CONTROL for seed in seeds], rounds, adversary)
-        except Failure as failure:
-            raise self.reference.refusal(failure) from None
 
     def fresh_seed(self) -> int:
         """The first of a test's, which this uses up."""
@@ -99,13 +101,12 @@ class Rivals:
                 pairs += batch
                 wins += sum(exceeds(a, b) for a, b in batch)
                 losses += sum(exceeds(b, a) for a, b in batch)
-                lead = abs(wins - losses) / math.sqrt(wins + losses or 1)
+                unequal = wins + losses
+                lead = abs(wins - losses) / math.sqrt(unequal or 1)
                 if lead > 5 and paired_test(pairs) <= ball(PAIRED_LEVEL):
                     self.doubt = ""
                     return tuple(pairs)
-                if (wins + losses >= 30 and lead < 0.1 * math.sqrt(wins + losses)) or len(pairs) > 50 * (
-                    1 + wins + losses
-                ):
+                if (unequal >= 30 and lead < 0.1 * math.sqrt(unequal)) or len(pairs) > 50 * (1 + unequal):
                     return ()
                 if len(pairs) >= _MOST_PAIRS or self.clock() > self.deadline:
                     break

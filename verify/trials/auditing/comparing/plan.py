@@ -1,10 +1,10 @@
 """How a comparison spends its time: many short games, since most differences show at once, and then longer ones."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache
-from itertools import islice, zip_longest
+from itertools import islice
 
 from msgspec.structs import replace
 
@@ -12,6 +12,7 @@ from verify.checker.ruling import insist
 from verify.claims.games import DecisionSet, Game, action_count, dimension_of
 from verify.claims.trials import Comparison, Difference, Discrepancy, Trials
 from verify.support.progress import say
+from verify.trials.adversaries import in_turns
 from verify.trials.auditing.comparing.frequencies import Frequencies
 from verify.trials.auditing.comparing.games import games_for
 from verify.trials.auditing.comparing.pairs import OutOfTime, Pair, Rivals
@@ -43,7 +44,7 @@ class Comparer:
     def __init__(self, rivals: Rivals, starts: Mapping[DecisionSet, int]) -> None:
         self.rivals, self.starts, self.statement = rivals, starts, rivals.learner.statement
         self._games = cache(lambda decisions, horizon: games_for(self.statement, decisions, horizon))
-        self._openings = [game for game, _ in islice(self._plays(_LENGTHS[0]), _GAMES[0])]
+        self._openings = [game for game, _ in self._plays(_LENGTHS[0])[: _GAMES[0]]]
         self.strays, self.frequencies = Strays(rivals, self._openings[0]), Frequencies(rivals)
         self.compared: Comparison = self.strays.compared
 
@@ -79,13 +80,12 @@ class Comparer:
         self.rivals.deadline = self.rivals.clock() + min(most, _PATIENCE * seconds)
         with suppress(OutOfTime):
             try:
-                self.rivals.kinds_left = set(map(kind_of, self._openings))
+                self.rivals.begin(self._openings)
                 self.strays.study_reference(self._openings)
                 self._round_by_round(seconds)
             except IsRandom:
-                self.compared, self.rivals.rounds, self.rivals.doubt = "frequencies", 0, ""
-                self.rivals.lengths.clear()
-                self.rivals.kinds_left = set(map(kind_of, self._openings))
+                self.compared = "frequencies"
+                self.rivals.begin(self._openings)
                 self._by_frequencies(_DEARER * seconds)
 
     def repeat(self, found: Difference | Discrepancy) -> Difference | Discrepancy | None:
@@ -118,7 +118,7 @@ class Comparer:
         insist(same, "played again, the learner and its reference give other pairs")
         return again
 
-    def _plays(self, length: int) -> Iterator[tuple[Game, int]]:
+    def _plays(self, length: int) -> list[tuple[Game, int]]:
         """Games on each set in turn, with the rounds of each that are to be played."""
         lists = []
         for decisions, start in self.starts.items():
@@ -126,7 +126,7 @@ class Comparer:
             rounds = max(4 * size, min(length + 3 * size * (length == _LENGTHS[0]), _MOST_NUMBERS // size))
             horizon = self.statement.horizon or max(start, round_number(rounds))
             lists.append([(game, min(rounds, horizon)) for game in self._games(decisions, horizon)])
-        return (play for turn in zip_longest(*lists) for play in turn if play)
+        return in_turns(lists)
 
     def _lengths(self) -> list[int]:
         horizon = self.statement.horizon or _LENGTHS[-1]
@@ -146,7 +146,7 @@ class Comparer:
                 if length < 2 * _LENGTHS[0]:
                     return
             # The short games are cheap, and a few of them are played however slow the learner is.
-            for index, (game, rounds) in enumerate(islice(self._plays(length), count)):
+            for index, (game, rounds) in enumerate(self._plays(length)[:count]):
                 if found := self.strays.first_in(game, rivals.seeds(1)[0], rounds):
                     self._report(found, rounds, _SHORTENING * seconds)
                     return

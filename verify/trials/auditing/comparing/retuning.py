@@ -43,15 +43,6 @@ def _other_values(reference: Reference, game: Game, own: Sequence[float]) -> Ite
             continue
         yield from ((name, other) for other in own if other != value)
         if isinstance(value, int | float) and value > 0:
-            others = (
-                2 * value,
-                value / 2,
-                4 * value,
-                value / 4,
-                value**2,
-                2 * value**2,
-                value**0.5,
-                value + 1,
-                value - 1,
-            )
+            others = [value * factor for factor in (2, 1 / 2, 4, 1 / 4, value, 2 * value)]
+            others += [value**0.5, value + 1, value - 1]
             yield from ((name, other) for other in dict.fromkeys(others) if other != value)
