@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from itertools import pairwise
 from typing import Any
 
 from flint import arb, ctx, fmpq
@@ -37,7 +38,7 @@ Span = tuple[fmpq, fmpq]
 
 
 def _varies(phase: Phase) -> bool:
-    return len(set(rules.moves(phase))) > 1
+    return any(move != other for move, other in pairwise(rules.moves(phase)))
 
 
 def adversary_class(adversary: Adversary) -> AdversaryClass:

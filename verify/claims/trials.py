@@ -13,9 +13,9 @@ RegretKind = Literal["expected", "pseudo", "high probability", "high probability
 SetFamily = Literal["arms", "points", "points with basis", "convex", "balls", "contexts"]
 """`points with basis` are the finite subsets of [-1, 1]^n that hold the standard basis."""
 
-Seeding = Literal["own", "global", "ignored", "unfixed"]
-"""What fixes a learner's play: the seed that it is given; the global generators of `random` and NumPy, which the
-audit seeds for it; nothing, as all seeds play alike; or nothing, as one seed plays differently each time."""
+Seeding = Literal["own", "global", "ignored", "unfixed", "deterministic"]
+"""What fixes a learner's play: its seed; the global generators of `random` and NumPy, which the audit seeds for it; a
+generator that starts alike for all seeds; nothing, as one seed plays differently each time; or its feedback alone."""
 
 Comparison = Literal["probabilities", "scores", "actions", "iterates", "frequencies", "totals"]
 """`frequencies` are of an action after one history, and `totals` are of an event over a game's rounds."""

@@ -4,11 +4,18 @@ import pickle
 import numpy as np
 import pytest
 
+from bandit_algorithms.compiled import compiled
+from bandit_algorithms.compiled_objects import compilable
 from bandit_algorithms.decision_sets import Refused
 from bandit_algorithms.learners import GHP, Exp3, Exp3P, GeometricHedge, Hedge, record
 from bandit_algorithms.learners.learner import Round
 from bandit_algorithms.reference import arms as plain_arms
 from bandit_algorithms.reference import linear as plain_linear
+
+
+@compiled
+def update_compiled(reference, action, gain):
+    reference.update(action, gain)
 
 
 def assert_alike(learner, reference, points, gains, rounds):
@@ -19,7 +26,10 @@ def assert_alike(learner, reference, points, gains, rounds):
         assert action == reference.select()
         feedback = [vector] if isinstance(learner, Hedge) else [action, vector @ points[action]]
         learner.update(*feedback)
-        reference.update(*feedback)
+        if points.size > 100 and isinstance(learner, GHP):  # The reference's loops would take seconds.
+            update_compiled(compilable(reference), *feedback)
+        else:
+            reference.update(*feedback)
 
 
 def random_game(n, size):

@@ -72,7 +72,11 @@ def test_stray_output_and_modules_with_our_names(cli, tmp_path):
     subject = misbehaving(tmp_path / "project", deed, "my learner.py")
     done = cli("audit", subject, "--arms", 2, "--bound", "sqrt(K*T)", "--horizon", "1e3", "--json", "--out", "out")
     [line] = done.stdout.splitlines()
-    assert (done.returncode, json.loads(line)["verdict"], json.loads(line)["seeding"]) == (1, "refuted", "ignored")
+    assert (done.returncode, *map(json.loads(line).get, ("verdict", "seeding"))) == (
+        1,
+        "refuted",
+        "deterministic",
+    )
 
 
 @pytest.mark.parametrize("python", [Path(sys.base_prefix, "bin", "python3"), *OLD_PYTHONS])

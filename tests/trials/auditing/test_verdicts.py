@@ -4,7 +4,9 @@ import math
 import random
 from fractions import Fraction
 from pathlib import Path
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 from msgspec.structs import replace
 
@@ -158,6 +160,7 @@ class Uniform:
     [
         (lambda seed: random.Random(seed), "own", ""),
         (lambda seed: random.Random(0), "ignored", "ignores its seed"),
+        (lambda seed: random.seed(0), "ignored", "ignores its seed"),
         (lambda seed: random.Random(), "unfixed", "does not fix"),
         (lambda seed: None, "global", "does not fix"),
     ],
@@ -166,3 +169,21 @@ def test_the_verdict_says_what_fixes_the_randomness(audited, generator, seeding,
     certificate = audited(lambda arms, horizon, seed: Uniform(arms, generator(seed)), horizon=1000)
     assert (certificate.verdict, certificate.evidence.seeding) == ("refuted", seeding)
     assert words in explain(certificate).summary
+
+
+@pytest.mark.parametrize(
+    ("generator", "seeding"),
+    [
+        (lambda seed: None, "deterministic"),
+        (np.random.default_rng, "deterministic"),
+        (lambda seed: np.random.default_rng(0), "ignored"),
+        (lambda seed: np.random.RandomState(0), "ignored"),
+    ],
+)
+def test_only_a_generator_that_starts_alike_for_all_seeds_earns_the_caveat(audited, generator, seeding):
+    def first_arm(arms, horizon, seed):
+        return SimpleNamespace(rng=generator(seed), select=lambda: 0, update=lambda arm, gain: None)
+
+    certificate = audited(first_arm, horizon=1000)
+    assert certificate.evidence.seeding == seeding
+    assert ("ignores its seed" in explain(certificate).summary) == (seeding == "ignored")

@@ -80,8 +80,8 @@ class Auditor:
         # A learner may use its seed only after the rounds that were probed.
         fixed = [c for game, c in self.search.candidates.items() if is_fixed(game.adversary) and not game.noise]
         varies = any(len(set(candidate.regrets)) > 1 for candidate in fixed)
-        evidence = replace(finding.evidence, seeding="own" if self.seeding == "ignored" and varies else self.seeding)
-        evidence = replace(evidence, calls=self.harness.call_texts())
+        seeding = "own" if self.seeding in ("ignored", "deterministic") and varies else self.seeding
+        evidence = replace(finding.evidence, seeding=seeding, calls=self.harness.call_texts())
         if isinstance(evidence, Trials) and self.comparer:
             evidence = self.comparer.noted_in(evidence)
         return Finding(evidence, finding.exhibits)

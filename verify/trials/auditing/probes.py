@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 
 from verify.checker.games import MAX_HORIZON
@@ -92,4 +93,10 @@ def seeding_of(harness: Harness, game: Game, seed: int, speed: Speed) -> Seeding
     first = play(seed, by_library)
     if any(play(seed, by_library) != first for _ in range(2)):
         return "global" if play(seed, True) == play(seed, True) == play(seed, True) else "unfixed"
-    return "own" if any(play(seed + step, True) != first for step in range(1, _OTHER_SEEDS + 1)) else "ignored"
+    if any(play(seed + step, True) != first for step in range(1, _OTHER_SEEDS + 1)):
+        return "own"
+    with suppress(Crashed):  # That would be a failure of this look at its generators, and not of the learner.
+        one, other = (harness.ask(game, each, "generators") for each in (seed + 1, seed + 2))
+        if not (one["unseen"] or set(one["states"]) & set(other["states"])):
+            return "deterministic"
+    return "ignored"

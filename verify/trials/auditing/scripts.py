@@ -60,12 +60,8 @@ def _failure(harness: Harness, reference: Harness | None, evidence: Evidence) ->
         case Crash(game, seed, _, "exit"):
             return game, {"failure": "early_exit", "first_seed": seed}
         case Crash(game, seed, _, cause):
-            return game, {
-                "failure": "crash",
-                "cause": cause,
-                "first_seed": seed,
-                "actions": action_count(game.decisions),
-            }
+            actions = action_count(game.decisions)
+            return game, {"failure": "crash", "cause": cause, "first_seed": seed, "actions": actions}
         case Difference() if reference:
             return evidence.game, _difference(evidence, reference)
         case Discrepancy():

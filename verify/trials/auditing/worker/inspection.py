@@ -1,7 +1,10 @@
 """What the audit needs to know of a factory or a learner, in order to call it."""
 
 # ruff: noqa: UP006, UP035, UP045
+import gc
 import inspect
+import pickle
+import random
 import sys
 from contextlib import suppress
 from types import MethodType
@@ -51,6 +54,12 @@ def delegated_methods(learner: Any, names: List[str]) -> Facts:
     """Those that a wrapper passes on through `__getattr__`, which `dir` does not list."""
     hidden = [name for name in names if name not in dir(learner)]
     return {name: parameters_of(getattr(learner, name)) for name in hidden if callable(getattr(learner, name, None))}
+
+
+def generator_states() -> Dict[Any, bytes]:
+    """Of each generator of `random` and NumPy that is alive."""
+    kinds = {random.Random, *(getattr(sys.modules.get("numpy.random"), x, None) for x in ("Generator", "RandomState"))}
+    return {each: pickle.dumps(each) for each in gc.get_objects() if type(each) in kinds}
 
 
 def parameters_of(function: Any) -> Optional[List[Facts]]:

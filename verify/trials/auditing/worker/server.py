@@ -16,7 +16,7 @@ from types import SimpleNamespace
 from typing import Any, Set
 
 from verify.trials.auditing.worker.following import History, totals_along
-from verify.trials.auditing.worker.inspection import delegated_methods, factory_facts, learner_facts
+from verify.trials.auditing.worker.inspection import delegated_methods, factory_facts, generator_states, learner_facts
 from verify.trials.auditing.worker.learner import (
     Caller,
     adversary_generator,
@@ -27,7 +27,7 @@ from verify.trials.auditing.worker.learner import (
 )
 from verify.trials.auditing.worker.strays import SEARCHES
 from verify.trials.auditing.worker.supervisor import fork_under_supervision
-from verify.trials.auditing.worker.trial import Message, Trial
+from verify.trials.auditing.worker.trial import Message, Stop, Trial
 from verify.trials.environment import Environment
 
 
@@ -92,6 +92,22 @@ class Server:
         select, update, _ = caller.connect(learner, Environment(request.game, adversary_generator(request.seed)))
         result = update(select(), request.told)
         return {"returns_another": type(result) is type(learner) and result is not learner}
+
+    def generators(self, request: Any) -> Message:
+        """The states of those that building the learner makes or changes, and whether it may have unseen ones."""
+
+        def pull(action: Any) -> None:
+            raise Stop
+
+        pull.pull = pull  # type: ignore[attr-defined]
+        seed_globals(request.seed, request.calls.uses_numpy)
+        before = generator_states()
+        try:
+            _alive = Caller(self.factory, request.calls, request.game).build(request.seed, pull)
+        except Stop as stop:
+            _alive = stop
+        states = [state.hex() for each, state in generator_states().items() if before.get(each) != state]
+        return {"states": states, "unseen": any(name in sys.modules for name in ("torch", "jax", "tensorflow"))}
 
     def _built(self, caller: Caller, seed: int) -> Any:
         self.progress[1], self.progress[0] = 0, seed
