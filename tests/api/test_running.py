@@ -19,6 +19,8 @@ from verify.api.results import worst_status
 from verify.support.files import file_stem
 
 HEADER = "import os, signal, time\nfrom pathlib import Path\nfrom verify import at_most, claim\n"
+HURRY = "signal.setitimer(signal.ITIMER_PROF, signal.getitimer(signal.ITIMER_PROF)[0] / 100)"
+"""If there is a limit on CPU time, it comes a hundred times as soon."""
 
 
 def claims_file(folder, **bodies):
@@ -48,7 +50,7 @@ def test_one_bad_claim_does_not_stop_the_rest(tmp_path, cli):
     path = claims_file(
         tmp_path,
         raises="return 1 / 0",
-        spins="while True: pass",
+        spins=f"{HURRY}\n    while True: pass",
         dies="os._exit(3)",
         chatty="print('noise'); os.write(1, b'noise'); return at_most(n, 1)",
         false="return at_most(n, 0)",
@@ -59,6 +61,7 @@ def test_one_bad_claim_does_not_stop_the_rest(tmp_path, cli):
     assert lines["t/false"]["witness"] == 1
     assert done.returncode == 1
     assert "ZeroDivisionError" in (tmp_path / lines["t/raises"]["certificate"]).read_text()
+    assert "overran" in (tmp_path / lines["t/spins"]["certificate"]).read_text()
     assert cli("check", "out", "--claims", path).returncode == 0
     assert cli("check", "out").returncode == 1
     assert cli("report", "out").returncode == 1

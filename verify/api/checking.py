@@ -43,8 +43,8 @@ class Checked:
     def result(self, code: Sequence[Path] = ()) -> Result:
         """Of a certificate that is accepted, here or earlier with this code."""
         assert self.certificate
-        find_claim = (lambda: self.claim) if self.claim else None
-        return Result.accepted(self.certificate, self.path, code or self.code, find_claim)
+        claim = self.claim
+        return Result.accepted(self.certificate, self.path, code or self.code, (lambda: claim) if claim else None)
 
     def __bool__(self) -> bool:
         return self.accepted

@@ -47,7 +47,7 @@ def pieces_of(root: Element) -> list[Element]:
     for element in _opened(root[0]):
         last = rows[-1][-1] if rows else None
         is_sign = element.tag == "mo" and element.text in _BREAK_BEFORE
-        if is_sign := is_sign and (_ends_term(last) if last is not None else element.text != "−"):
+        if is_sign := is_sign and (ends_term(last) if last is not None else element.text != "−"):
             element.set("form", "infix")
         spaced = last is not None and (last.tag in ("mspace", "mtext") or last.text == ",") and element.tag != "mo"
         # A short left side stays with its sign.
@@ -70,7 +70,7 @@ def is_tall(element: Element) -> bool:
     return any(part.tag in _TALL for part in element.iter())
 
 
-def _ends_term(element: Element) -> bool:
+def ends_term(element: Element) -> bool:
     return element.tag != "mo" or (element.text or "") in ")]}|‖⟩⌋⌉!"
 
 

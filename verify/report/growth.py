@@ -53,7 +53,7 @@ def _row(entry: Entry) -> tuple[float, GrowthRow] | None:
     power = _power_of_horizon(statement, game)
     start = informative_from(replace(statement, bound=to_text(formulas.bound)), game)
     dimension = 0 if isinstance(game.decisions, Arms) else dimension_of(game.decisions)
-    sizes = {"K": action_count(game.decisions), "d": dimension, **statement.parameters}
+    sizes = {"K": action_count(game.decisions), "d": dimension} | statement.parameters
     row = GrowthRow(
         entry,
         promised=f"{'–' if power is None else power} ({growth.promised:z.2f})",

@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 
 from markupsafe import Markup
 
-from verify.report.fitting import is_tall, pieces_of
+from verify.report.fitting import ends_term, is_tall, pieces_of
 from verify.support.progress import one_line, printable
 
 MAX_FORMULA = 5000
@@ -60,6 +60,9 @@ def mathml(latex: str) -> Markup:
 
 def _space(element: ElementTree.Element) -> None:
     """As TeX does it."""
+    for before, sign in itertools.pairwise(element):
+        if sign.text == "−" and not ends_term(before):
+            sign.set("form", "prefix")
     if element.text in ("log", "ln", "exp") and element.tag in ("mi", "mo"):
         element.tag = "mo"
         element.attrib |= {"lspace": "0.17em", "rspace": "0.1em"}

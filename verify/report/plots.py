@@ -55,7 +55,7 @@ def _tick(value: float, _: object) -> str:
 def draw(plot: Plot) -> bytes:
     import matplotlib
     from matplotlib.figure import Figure
-    from matplotlib.ticker import FuncFormatter, NullFormatter
+    from matplotlib.ticker import FuncFormatter, NullLocator
 
     looks = _looks(plot)
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings(action="ignore"):
@@ -85,7 +85,7 @@ def draw(plot: Plot) -> bytes:
             if logarithmic:
                 set_scale("log")
                 axis.set_major_formatter(FuncFormatter(_tick))
-                axis.set_minor_formatter(NullFormatter())
+                axis.set_minor_locator(NullLocator())
             elif axis is axes.yaxis and max(map(abs, axes.get_ylim())) >= 10_000:
                 # A common factor in the corner, such as 1e6, is easily missed.
                 axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.10g}"))

@@ -14,8 +14,8 @@ _MOST_DIGITS = 25
 
 def decimal(value: Value, digits: int = DIGITS) -> str:
     """A short fraction stays exact."""
-    is_small = isinstance(value, fmpq) and value.height_bits() < 200
-    if is_small and len(exact := number_text(fraction(value))) <= digits + 2:
+    exact = number_text(fraction(value)) if isinstance(value, fmpq) and value.height_bits() < 200 else ""
+    if 0 < len(exact) <= digits + 2:
         return exact
     with ctx.workprec(128):
         ball = arb(value)
