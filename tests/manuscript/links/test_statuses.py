@@ -144,6 +144,29 @@ def test_an_edit_that_rests_on_a_premise_read_in_part_is_no_alarm(last_link):
     assert last_link(proof(f"{partly_read} {link}"))[0].status == "open"
 
 
+@pytest.mark.parametrize(
+    ("words", "link"),
+    [
+        (r"Let $u \ge 1$ and $v \ge 1$.", r"\frac{u}{2v} \le 2"),
+        (r"Let $Q > 0$.", r"\frac{1}{1 + 1/Q^2} \ge \frac14"),
+        (r"Let $c_i > 0$.", r"r - 2 c_i \le r - 2 c^*"),
+    ],
+)
+def test_an_edit_that_absorbs_an_unknown_is_no_alarm(last_link, words, link):
+    assert last_link(proof(rf"{words} Hence \[ {link}. \]"))[0].status == "open"
+
+
+def test_a_chain_that_goes_both_ways_is_suspect(last_link):
+    words = r"By Hoeffding's inequality, and since $u \le v$,"
+    assert last_link(proof(rf"{words} \[ w \le u \ge v. \]"))[0].edit == r"$\ge$ should be $\le$"
+    assert last_link(proof(rf"{words} \[ w \ge u \ge v. \]"))[0].status == "open"
+
+
+def test_a_weighted_norm_on_both_sides_is_a_number(last_link):
+    link = r"\|x\|_{A^{-1}} + \|x\|_{A^{-1}} = 3 \|x\|_{A^{-1}}"
+    assert last_link(proof(rf"Hence \[ {link}. \]"))[0].edit.endswith(r"should be $2 \|x\|_{A^{-1}}$")
+
+
 def test_an_exact_edit_stands_beside_what_was_passed_over(last_link):
     body = proof(r"For instance $x \le y$. Hence \[ (x + y)^2 = x^2 + 4xy + y^2. \]")
     assert last_link(body)[0].status == "suspect"

@@ -6,31 +6,34 @@ from verify.checker.deductions.keys import key
 from verify.manuscript.links.attempts import Attempt
 from verify.manuscript.links.edits import RESIZING, Edit
 from verify.manuscript.links.givens import Given, unfolded
-from verify.manuscript.links.matrices import is_word
+from verify.manuscript.links.matrices import is_number
 from verify.manuscript.links.numbering import has_unknown_series
 from verify.manuscript.links.problem import Problem
 from verify.manuscript.links.remainders import remainder
 from verify.manuscript.links.terms import (
     SIZES,
     UNCLEAR,
+    index_letters,
     inner_terms,
     is_calligraphic,
     is_indefinite,
     is_index,
-    is_index_letter,
     is_measured,
     is_parameter,
     is_rangeless,
     is_size,
     is_unknown,
     name_of,
+    names_in,
     occurrences,
     text_of,
     unknowns,
 )
 from verify.maths.terms import ZERO, Apply, Binder, Entry, Expression, Relation, Variable
 from verify.maths.walking import children, map_children, parts
+from verify.support.effort import Effort
 from verify.support.terms import innermost
+from verify.syntax.arithmetic import operands
 from verify.syntax.latex import to_latex
 
 
@@ -42,7 +45,7 @@ def has_strangers(attempt: Attempt) -> bool:
     def alone(kind: Callable[[Expression], set[str]]) -> set[str]:
         return (kind(goal.left) ^ kind(goal.right)).difference(*map(kind, conditions))
 
-    if len(alone(_own)) > 2 or any(name.startswith("⟦") for name in alone(_own)) or any(map(is_word, parts(goal))):
+    if len(alone(_own)) > 2 or any(name.startswith("⟦") for name in alone(_own)) or not _shares_its_matrices(goal):
         return True
     if goal.sign == "==":
         return False
@@ -50,7 +53,7 @@ def has_strangers(attempt: Attempt) -> bool:
     tied = {x for term in conditions if len(names := _names(term)) > 1 for x in names}
     left, right = _names(goal.left), _names(goal.right)
     shared = _names(attempt.goal.left) & _names(attempt.goal.right)
-    unbounded = {x for x in alone(_names) - SIZES - shared if not is_index_letter(x)}
+    unbounded = alone(_names) - shared - {*SIZES, "t", *index_letters(goal)}
     return bool(alone(_compound) or unbounded or (left - right - tied and right - left - tied))
 
 
@@ -78,16 +81,29 @@ def _compound(term: Expression) -> set[str]:
     return found | {key(tag) for x, _ in unknowns(term) if is_measured(x) for tag in children(x)[1:]}
 
 
-def is_plain(goal: Expression) -> bool:
-    """With one reading, and no order of growth, matrix or operator in it."""
+def is_plain(goal: Relation) -> bool:
+    """With one reading, and no order of growth or operator in it."""
     if is_indefinite(goal) or has_unknown_series(goal) or any(map(_may_be_an_operator, _factors(goal))):
         return False
-    names = (name_of(part) for part, _ in occurrences(goal))
-    return not any(x.startswith((f"⟦{UNCLEAR}", "⟦matrix")) for x in names)
+    return not any(text_of(x).startswith(UNCLEAR) for x, _ in unknowns(goal))
 
 
-def _unread_parts(term: Expression) -> set[str]:
-    return {text_of(x) for x, _ in unknowns(term) if not is_size(x)} - {""}
+def _shares_its_matrices(goal: Relation) -> bool:
+    """They stand only in numbers that both sides have, such as one weighted norm. Those are numbers like any other."""
+    left, right = ([*_holding_matrices(side)] for side in children(goal))
+    return {*map(key, left)} == {*map(key, right)} and all(map(is_number, left))
+
+
+def _holding_matrices(term: Expression) -> Iterator[Expression]:
+    is_norm = any(map(text_of, operands(term, "abs")))
+    if not (is_unknown(term) or is_norm) or is_measured(term):
+        yield from (x for child in inner_terms(term) for x in _holding_matrices(child))
+    elif any(text_of(x).startswith("matrix") for x in parts(term)):
+        yield term
+
+
+def _unread_parts(term: Expression) -> set[object]:
+    return {(text_of(x), names_in(x)) for x, _ in unknowns(term) if text_of(x) and not is_size(x)}
 
 
 def _may_be_an_operator(factor: Expression) -> bool:
@@ -101,6 +117,18 @@ def _may_be_an_operator(factor: Expression) -> bool:
 def _factors(term: Expression) -> Iterator[Expression]:
     products = (x for x, _ in occurrences(term) if isinstance(x, Apply) and x.operator == "mul")
     return (factor for each in products for factor in each.arguments[:-1])
+
+
+def overshoots(attempt: Attempt, edit: Edit, effort: Effort) -> bool:
+    """Would half of the edit do? To undo a slip takes all of it, and one that works by chance mostly does far more.
+
+    The constants that are tried lie too far apart for this test.
+    """
+    if edit.link.sign == "==" or edit.kind not in ("sign", "factor", "power", "term"):
+        return False
+    left, right = (Apply("add", pair) for pair in zip(children(attempt.goal), children(edit.link), strict=True))
+    half = attempt.under(attempt.givens, Relation(left, edit.link.sign, right))
+    return attempt.room(half.goal) is not None and not half.refute(0.05 * effort.budget, effort)
 
 
 def is_telling(problem: Problem, edit: Edit, mended: Attempt, unknown: set[str]) -> bool:
@@ -117,15 +145,13 @@ def is_telling(problem: Problem, edit: Edit, mended: Attempt, unknown: set[str])
         put_in = _names(problem.goal.left) ^ _names(problem.goal.right)
         return not unknown & put_in and (edit.kind != "name" or alone <= tied)
     is_distributed = any(getattr(x, "operator", "") == "P" for x in parts(goal))
-    # An edit that takes a quantity away hides that too little is known of it.
-    if not _own(problem.goal) <= _own(edit.link):
-        return False
     alone -= _own(edit.link) & {x for given in mended.definitions for x in _own(children(given.term)[1])}
     # How a variable is distributed is said in words, and so is a cited result.
     if unknown or is_distributed or (problem.cites and alone) or not alone <= tied:
         return False
     # A premise that was read in part may say more of the link's quantities than the witness meets.
-    if not all(is_plain(x.term) and _unread_parts(x.term) <= _unread_parts(goal) for x in mended.givens):
+    used = [x.term for x in mended.givens if x.fact and x.fact.premises and not x.defines]
+    if has_unknown_series(*used) or not all(_unread_parts(x) <= _unread_parts(goal) for x in used):
         return False
     return edit.kind in (*RESIZING, "term") or _is_forced(problem, edit, mended, bool(alone))
 
@@ -137,7 +163,7 @@ def _is_forced(problem: Problem, edit: Edit, mended: Attempt, is_lopsided: bool)
         is_derived = not _own(edit.link) or (edit.kind == "index" and bool(reasons - {"range", "definition", "guess"}))
         return _own(edit.link) == _own(problem.goal) and (_has_sum(edit.link) or is_derived)
     # A bound from one side is known, and the link may well be a bound from the other.
-    return not is_lopsided or ("guess" not in reasons and bool(reasons - {"range", "definition"}))
+    return not is_lopsided or ("guess" not in reasons and bool(reasons - {"range"}))
 
 
 def _about(given: Given, attempt: Attempt) -> set[str]:

@@ -51,8 +51,9 @@ def reversal(link: Relation) -> Iterator[Edit]:
 
 def restored_terms(link: Relation, left: Expression) -> Iterator[Edit]:
     """With a term of `left`, which is the left side in any form, added to the right side."""
-    for sign, term in islice(_multiplied_out(left), MAX_TERMS):
-        if _is_seldom_zero(term):
+    terms = list(islice(_multiplied_out(left), MAX_TERMS))
+    for sign, term in terms:
+        if len(terms) > 1 and _is_seldom_zero(term):
             yield Edit("term", Relation(link.left, link.sign, apply("add" if sign > 0 else "sub", link.right, term)))
 
 

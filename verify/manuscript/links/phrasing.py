@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 
+from verify.manuscript.links.matrices import NORM, POWER
 from verify.manuscript.links.remainders import total
 from verify.manuscript.links.terms import is_unknown, name_of, text_of
 from verify.maths.terms import Apply, Binder, Entry, Expression, Number, Relation
@@ -13,6 +14,7 @@ from verify.syntax.latex import to_latex
 
 Spellings = Mapping[Expression, str]
 _SIGNS = {"==": "=", "<=": r"\le", ">=": r"\ge"}
+_PRINTED = {NORM: r"\|#0\|_{#1}", POWER: "#0^{#1}"}
 _SHORT = 14
 """Parts of a term that is quoted whole."""
 
@@ -59,8 +61,8 @@ def _written(term: Expression, spellings: Spellings) -> str:
     texts: list[str] = []
 
     def hidden(node: Expression) -> Expression:
-        is_whole = is_unknown(node) or getattr(node, "operator", "") in ("log", "exp", "sqrt", "min", "max")
-        if not is_whole or not (text := spellings.get(node) or _respelt(node, spellings) or text_of(node)):
+        is_whole = is_unknown(node) or getattr(node, "operator", "") in ("log", "exp", "sqrt", "min", "max", "abs")
+        if not is_whole or not (text := spellings.get(node) or _respelt(node, spellings) or _filled(node, spellings)):
             return map_children(hidden, node)
         texts.append(text)
         return Entry("Z", (whole(len(texts) - 1),))
@@ -77,6 +79,21 @@ def _written(term: Expression, spellings: Spellings) -> str:
 
     latex = re.sub(r"(?:\\cdot (?=\\left))?\\(?:left|right)(?![a-z])", "", to_latex(hidden(with_plain_signs(term))))
     return re.sub(r"Z_\{(\d+)\}(?=(\^)?)", restored, latex)
+
+
+def _filled(term: Expression, spellings: Spellings) -> str:
+    """The text of an opaque term, with its arguments. The bars around a norm only say that it is not negative."""
+    term = next((x for x in operands(term, "abs") if text_of(x) == NORM), term)
+    text = _PRINTED.get(text_of(term), text_of(term).removeprefix("matrix product "))
+    holes = {f"#{number}": each for number, each in enumerate(children(term)[1:])}
+
+    def argument(hole: re.Match[str]) -> str:
+        if (each := holes.get(hole[0])) is None:
+            return hole[0]
+        needs_brackets = len(signed_addends(each)) > 1 and text_of(term).startswith("matrix")
+        return f"({_written(each, spellings)})" if needs_brackets else _written(each, spellings)
+
+    return re.sub(r"#\d+", argument, text)
 
 
 def _respelt(entry: Expression, spellings: Spellings) -> str:

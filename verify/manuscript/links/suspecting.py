@@ -61,7 +61,11 @@ def suspect(problem: Problem, rounds: Rounds, prover: Prover) -> Suspicion | Non
         proved = _proof(edit, rounds, prover)
         if proved and doubts.holds_with_another_sign(attempt, proved.attempt.givens):
             return None
-        if proved and doubts.is_telling(problem, edit, proved.attempt, unknown):
+        if (
+            proved
+            and doubts.is_telling(problem, edit, proved.attempt, unknown)
+            and not doubts.overshoots(found[0], edit, effort)
+        ):
             return Suspicion(*found, _SURENESS[edit.kind], edit, proved)
     return Suspicion(*found, 0.4) if not unknown and _is_closed(attempt) and (found := refutation()) else None
 
