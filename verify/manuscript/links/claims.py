@@ -97,12 +97,16 @@ def said_in(block: Block, before: Sentence | None, after: Sentence | None, usage
 
 def _under_braces(block: Display, origin: str, usage: Usage) -> Iterator[Said]:
     """A note under a brace bounds its term, or names it."""
+    written = block.latex.replace(" ", "").replace(r"\limits", "")
     for brace in dict.fromkeys(brace for link in block.links for brace in link.braces):
         if found := _NOTE.fullmatch(brace.note.latex.strip()):
             term, rest = brace.term.latex, found["label"] or found["rest"]
             sign = "=:" if found["label"] or found["names"] else facts.SPELLINGS.get(found["sign"], found["sign"])
             premise = Premise(f"{term.strip()} {sign} {rest.strip()}", brace.note.place_at(0), origin)
-            yield from (Said(fact, (premise,), block.index) for fact in facts.stated(term, sign, rest, usage))
+            for fact in facts.stated(term, sign, rest, usage):
+                # It is meant for each term of a sum around it.
+                summed = [x for x in variables_of(fact.term) if is_index_letter(x) and f"\\sum_{{{x}=" in written]
+                yield Said(facts.limited(fact, summed, ()), (premise,), block.index)
 
 
 def antecedents(link: Link, block: Block, usage: Usage) -> Iterator[Said]:

@@ -1,7 +1,7 @@
 """The status of one link."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import takewhile
 from typing import NamedTuple, cast
@@ -10,9 +10,11 @@ from msgspec.structs import replace
 
 from verify.checker.deductions.keys import key
 from verify.manuscript.links.attempts import Attempt, values_of
+from verify.manuscript.links.chaining import continuations, from_near_facts
 from verify.manuscript.links.givens import Given, unfolded
 from verify.manuscript.links.phrasing import edit_in_words, with_plain_signs
-from verify.manuscript.links.problem import Problem
+from verify.manuscript.links.problem import Fact, Problem
+from verify.manuscript.links.properties import SHAPES
 from verify.manuscript.links.proving import Proved, Prover
 from verify.manuscript.links.reducing import Part, reductions
 from verify.manuscript.links.remainders import remainder
@@ -23,6 +25,7 @@ from verify.manuscript.links.terms import (
     as_products,
     is_measured,
     is_parameter,
+    is_unknown,
     name_of,
     names_in,
     occurrences,
@@ -32,36 +35,48 @@ from verify.manuscript.links.terms import (
     unknowns,
 )
 from verify.manuscript.outcomes import Answers, Backing, Hypothesis, Outcome, Symbol
-from verify.maths.terms import ZERO, Expression, Relation, Variable
+from verify.maths.terms import ZERO, Binder, Expression, Relation, Variable
 from verify.maths.walking import children
 from verify.support.effort import Effort
 from verify.support.terms import all_names, innermost, signed_addends, throughout
+from verify.syntax.arithmetic import apply
 from verify.syntax.latex import to_latex
 
 MAX_WITNESS = 40
+MAX_SETTLED = 3
 _OFTEN_RANDOM = ("tau", "epsilon")
 
 
 class _Shown(NamedTuple):
     part: Part
     proved: Proved
+    besides: tuple[Fact, ...] = ()
+    """The facts by which the link came to this part."""
+    settled: tuple[Expression, ...] = ()
+    """The conditions that other parts prove."""
+
+    @property
+    def givens(self) -> list[Given]:
+        return [*self.proved.attempt.givens, *(Given(x.term, x) for x in self.besides)]
 
     @property
     def conditions(self) -> list[Expression]:
-        return [throughout(x, self.part.context) for x in _conditions(self.proved.attempt.givens)]
+        found = (throughout(x, self.part.context) for x in _conditions(self.givens))
+        return [x for x in found if x not in self.settled]
+
+    @property
+    def doubts(self) -> int:
+        return len(self.conditions) + bool(self.part.increasing) + len(_unmet(self.givens))
 
 
 def decide(problem: Problem, effort: Effort) -> Outcome:
-    prover, rounds = (
-        Prover(effort),
-        cache(lambda part: Rounds(_restricted(problem, part), effort, part.goal != problem.goal)),
-    )
-    if proof := _best(_proofs(problem, prover, rounds), effort):
-        return _proved(problem, proof)
-    whole = rounds(Part(problem.goal))
+    search = _Search(problem, effort)
+    if proof := _best(search.proofs(), effort):
+        return _proved(problem, search.settled(proof))
+    whole = search.rounds(Part(problem.goal))
     if unclear := _unclear(unfolded(remainder(problem.goal), whole.fullest.definitions)):
         return _as_products(problem, unclear, effort)
-    if whole.fails and (suspicion := suspect(problem, whole, prover)):
+    if whole.fails and (suspicion := suspect(problem, whole, search.prover)):
         return _suspect(problem, suspicion)
     reason = "it does not follow from the premises that were found"
     held = whole.fullest.look == "holds" and not whole.fails
@@ -76,38 +91,76 @@ def decide(problem: Problem, effort: Effort) -> Outcome:
 
 def _restricted(problem: Problem, part: Part) -> Problem:
     """What is said of one particular t says nothing under a sum over t. What stood in an expectation is random."""
-    if part.goal == problem.goal:
+    if part == Part(problem.goal):
         return problem
     facts = tuple(x for x in problem.facts if not any(x.fixes(each.index) for each in part.context))
     random = names_in(problem.goal) - {name_of(x) for x in outside_expectations(problem.goal)}
     kinds = tuple((name, "random") for name in sorted(random) if not is_parameter(Variable(name)))
-    return replace(problem, goal=part.goal, facts=facts, kinds=(*problem.kinds, *kinds), context=part.context)
+    is_askable = part.is_sign and not (is_unknown(part.goal.left) and part.goal.right == ZERO) and names_in(part.goal)
+    facts += (Fact(part.goal, kind="range", borrowed=True),) * bool(is_askable)
+    kinds = (*problem.kinds, *kinds)
+    return replace(problem, goal=part.goal, facts=facts, kinds=kinds, context=part.context, supposed=part.supposed)
 
 
-def _proofs(problem: Problem, prover: Prover, rounds: Callable[[Part], Rounds]) -> Iterator[Sequence[_Shown]]:
-    def proofs_of(part: Part) -> Iterator[Sequence[_Shown]]:
-        for proved in filter(None, map(prover.prove, rounds(part).holding(part.goal))):
+class _Search:
+    def __init__(self, problem: Problem, effort: Effort) -> None:
+        self.problem, self.effort, self.prover = problem, effort, Prover(effort)
+        self.rounds = cache(lambda part: Rounds(_restricted(problem, part), effort, part.goal != problem.goal))
+
+    def proofs(self) -> Iterator[Sequence[_Shown]]:
+        problem, goal = self.problem, self.problem.goal
+        for rest, fact in continuations(problem):
+            yield from ([first._replace(besides=(fact, *first.besides)), *more] for first, *more in self._reduced(rest))
+        if near := from_near_facts(problem):
+            yield from self._whole(Part(goal), Rounds(replace(problem, facts=near), self.effort, briefly=True))
+        yield from self._reduced(goal)
+
+    def _whole(self, part: Part, rounds: Rounds | None = None) -> Iterator[Sequence[_Shown]]:
+        for proved in filter(None, map(self.prover.prove, (rounds or self.rounds(part)).holding(part.goal))):
             if part.is_sign or not _begs_the_question(proved.attempt):
-                yield [_Shown(part, proved)]
+                shape = self._stated_increasing(part)
+                yield [_Shown(part._replace(increasing=None) if shape else part, proved, shape)]
 
-    goal, equations = problem.goal, [x.term for x in problem.facts if getattr(x.term, "sign", "") == "=="]
-    described = {name_of(x) for fact in problem.facts if fact.generic for x in children(fact.term)}
-    # What fails as a whole cannot hold term by term.
-    for parts in [*reductions(goal, rounds(Part(goal)).may_hold, {*all_names(*equations)}), (Part(goal),)]:
-        if any(x.increasing and name_of(x.increasing) in described for x in parts):
-            continue
-        if len(parts) == 1:
-            yield from proofs_of(parts[0])
-        elif len(found := list(takewhile(bool, (_best(proofs_of(x), prover.effort) for x in parts)))) == len(parts):
-            yield [each for proof in found for each in proof]
+    def _stated_increasing(self, part: Part) -> tuple[Fact, ...]:
+        name = children(part.increasing)[0] if part.increasing else ZERO
+        return tuple(x for x in self.problem.facts if x.term == apply("in", name, SHAPES["nondecreasing"]))[:1]
+
+    def _reduced(self, goal: Relation) -> Iterator[Sequence[_Shown]]:
+        facts = self.problem.facts
+        equations = [x.term for x in facts if getattr(x.term, "sign", "") == "=="]
+        described = {name_of(x) for fact in facts if fact.generic for x in children(fact.term)}
+        # What fails as a whole cannot hold term by term.
+        for parts in [*reductions(goal, self.rounds(Part(goal)).may_hold, {*all_names(*equations)}), (Part(goal),)]:
+            if any(
+                x.increasing and name_of(x.increasing) in described and not self._stated_increasing(x) for x in parts
+            ):
+                continue
+            each = takewhile(bool, (_best(self._whole(x), self.effort) for x in parts))
+            if len(parts) == 1:
+                yield from self._whole(parts[0])
+            elif len(found := list(each)) == len(parts):
+                yield [x for proof in found for x in proof]
+
+    def settled(self, proof: Sequence[_Shown]) -> Sequence[_Shown]:
+        """With proofs of what its facts ask for, where the document gives enough."""
+        asked = (throughout(x, each.part.context) for each in proof for given in each.givens for x in given.provided)
+        more: dict[Expression, _Shown] = {}
+        for condition in list(dict.fromkeys(asked))[:MAX_SETTLED]:
+            inner, context = condition, tuple[Binder, ...]()
+            while isinstance(inner, Binder):
+                inner, context = inner.body, (*context, inner)
+            self.prover.start_again()
+            found = self._whole(Part(inner, context)) if isinstance(inner, Relation) else ()
+            if shown_so := next((x for (x,) in found if x.doubts == 0), None):
+                more[condition] = shown_so
+        return [*(x._replace(settled=tuple(more)) for x in proof), *more.values()]
 
 
 def _best(proofs: Iterator[Sequence[_Shown]], effort: Effort) -> Sequence[_Shown]:
     """A later round may state what an earlier one had to guess."""
     found: list[tuple[int, int, Sequence[_Shown]]] = []
     for proof in proofs:
-        doubts = sum(len(x.conditions) + bool(x.part.increasing) + len(_unmet(x.proved.attempt.givens)) for x in proof)
-        found.append((doubts, len(found), proof))
+        found.append((sum(x.doubts for x in proof), len(found), proof))
         if not found[-1][0] or effort.seconds_left() < 0.85 * effort.budget:
             break
     return min(found)[2] if found else ()
@@ -131,6 +184,7 @@ def _taken_as_constant(problem: Problem, givens: Sequence[Given]) -> list[str]:
         *(x for mean in means for tag in children(mean)[1:] for x in re.findall(r"\w+", text_of(tag))),
     }
     fixed = {x.name for x, _ in unknowns(goal) if isinstance(x, Variable) and is_parameter(x)} - drawn
+    fixed |= {x.index for x, _ in occurrences(goal) if isinstance(x, Binder)}
     fixed |= {name for name, kind in problem.kinds if kind != "random"}
     outside, inside = map(name_of, outside_expectations(goal)), (name_of(x) for y in means for x, _ in unknowns(y))
     return sorted(x for x in ({*outside} & {*inside}) - fixed if x and not x.startswith("⟦"))
@@ -144,8 +198,8 @@ def _proved(problem: Problem, proof: Sequence[_Shown]) -> Outcome:
     conditions = dict.fromkeys(x for each in proof for x in each.conditions)
     asked = dict.fromkeys(shown(innermost(each)) for each in conditions)
     roles = {f"link-{number}" if number > 1 else "link": each.proved for number, each in enumerate(proof, 1)}
-    reduced = [throughout(x.part.goal, x.part.context) for x in proof if x.part.goal != problem.goal]
-    givens = [given for x in proof for given in x.proved.attempt.givens]
+    reduced = [x.part for x in proof if x.part.goal != problem.goal]
+    givens = [given for x in proof for given in x.givens]
     unmet, constants = _unmet(givens), _taken_as_constant(problem, givens)
     increasing = (f"{shown(x.part.increasing)} is increasing" for x in proof if x.part.increasing)
     listed = (
@@ -159,7 +213,7 @@ def _proved(problem: Problem, proof: Sequence[_Shown]) -> Outcome:
         shown(problem.goal),
         used=_used(givens),
         conditions=listed,
-        remainder=" and ".join(map(shown, reduced)),
+        remainder=" and ".join(map(_in_words, reduced)),
         names={
             name if role == "link" else f"{name} in {role}": meaning
             for role, x in roles.items()
@@ -171,6 +225,11 @@ def _proved(problem: Problem, proof: Sequence[_Shown]) -> Outcome:
         ),
         backing=tuple(Backing(role, "proved", x.attempt.statement, x.evidence) for role, x in roles.items()),
     )
+
+
+def _in_words(part: Part) -> str:
+    where = f" where {', '.join(map(shown, part.supposed))}" if part.supposed else ""
+    return shown(throughout(part.goal, part.context)) + where
 
 
 def _as_products(problem: Problem, unclear: Sequence[Expression], effort: Effort) -> Outcome:

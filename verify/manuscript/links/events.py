@@ -1,15 +1,16 @@
 """Events: relations, with their unions, intersections, complements and quantifiers."""
 
+import re
 from copy import copy
 
 from verify.claims.errors import BadInput
 from verify.manuscript.links.folds import LenientReader, binders_of, bound
 from verify.manuscript.links.rows import raised_row, unwrapped
-from verify.manuscript.links.terms import EVENT
+from verify.manuscript.links.terms import EVENT, text_of
 from verify.manuscript.links.transcribing import transcribed
-from verify.maths.terms import ZERO, Apply, Binder, Entry, Expression, Relation, Variable
+from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Relation, Variable
 from verify.maths.walking import joined, negate
-from verify.syntax.arithmetic import apply
+from verify.syntax.arithmetic import apply, operands
 from verify.syntax.items import OPERANDS, Item, Row, at, error_at, find, has, lone, spelling, split
 
 _BRACKETS = ("(", "[", "{", r"\{")
@@ -100,13 +101,38 @@ def _quantified(reader: LenientReader, quantifier: Item, script: Row, body: Row)
         raise error_at(quantifier, "this quantifier cannot be read")
     head, exists = quantifier.like("BIG", "sum"), quantifier.value == "some"
     head.upper, reader.text = quantifier.upper, [*script, *body]
-    around = binders_of(reader, head, script, body)
-    around = [x if x.ends else Binder("max", x.index, (), ZERO, x.where) for x in around]
+    around, outer = list[Binder](), reader.scope
+    for piece in _ranges(script):
+        around += map(_counting, binders_of(reader, head, piece, body))
+        reader.scope = [*outer, *(x.index for x in around)]
+    reader.scope = outer
 
     def counted() -> Expression:
         return apply("ind", event(reader, body) if exists else complement(event(reader, body)))
 
     return Relation(bound(reader, around, counted), ">" if exists else "<=", ZERO)
+
+
+def _ranges(script: Row) -> list[Row]:
+    """One for each variable of `s in A, n in B, s < n`."""
+    pieces = split(script, "COMMA")
+    if has(script, "DOTS") or not all(at(x, 0).kind == "NAME" and at(x, 1).kind == "RELATION" for x in pieces):
+        return [script]
+    found: list[Row] = []
+    for piece in pieces:
+        if any(spelling(x[:1]) == spelling(piece[:1]) for x in found):
+            found[-1] = [*found[-1], piece[0].like("COLON", ":"), *piece]
+        else:
+            found.append(piece)
+    return found
+
+
+def _counting(binder: Binder) -> Binder:
+    """Over a range of integers it is a sum."""
+    first = operands(binder.where[0], "in") if binder.where and not binder.ends else ()
+    if first and re.fullmatch(r"\\mathbb\{?N\}?(?:\^\*|[_^]\+|\^\\star)", text_of(first[1])):
+        return Binder("sum", binder.index, (ONE,), ZERO, binder.where[1:])
+    return binder if binder.ends else Binder("max", binder.index, (), ZERO, binder.where)
 
 
 def complement(happening: Expression) -> Expression:

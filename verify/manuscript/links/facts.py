@@ -67,6 +67,8 @@ def stated(left: str, sign: str, right: str, usage: Usage) -> list[Fact]:
             found = [Relation(x, SIGNS[sign], y) for x, y in pairs]
             if sign.endswith("=") and is_event(row_of(rights)) and (name := named_event(found[0].left)):
                 return [general(Relation(name, "==", found[0].right))]
+            if orders := [x for x in found if is_indefinite(x.right) and not is_indefinite(x.left)]:
+                return [replace(general(x), kind="order") for x in orders]
             return [
                 general(each)
                 for x in found

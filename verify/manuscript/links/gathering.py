@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, cached_property
@@ -14,10 +14,11 @@ from verify.manuscript.links.problem import Fact
 from verify.manuscript.links.properties import meant_by, qualities
 from verify.manuscript.links.rows import Unreadable, row_of
 from verify.manuscript.links.surroundings import Surroundings, chapter_of, home, proved_in
+from verify.manuscript.links.terms import is_index_letter, is_parameter
 from verify.manuscript.links.usage import Usage
 from verify.manuscript.prose import refs_in
-from verify.maths.terms import Relation
-from verify.maths.walking import negate
+from verify.maths.terms import Entry, Expression, Relation, Variable
+from verify.maths.walking import children, negate
 from verify.syntax.items import names_in
 
 MAX_BLOCKS_BACK = 60
@@ -46,6 +47,10 @@ class Gatherer:
         if re.search(r"\$,? or \$|contradict|\$ (?:is|are) (?:false|impossible)|\$ (?:cannot|does not|fails)", text):
             return []
         found = [validity.particular(x) if wording.singles_out(x.before) else x for x in self.said(block.index)]
+        found = [
+            validity.particular(x, _witnesses(x.before), True) if wording.names_a_witness(x.before) else x
+            for x in found
+        ]
         return [x for x in found if validity.is_asserted(x, block) and not self._is_one_branch(x, block)]
 
     def _is_one_branch(self, said: Said, block: Block) -> bool:
@@ -64,15 +69,18 @@ class Gatherer:
         earlier = [x for x in around if x.index < block.index and _is_beside(x, block)]
         kept: list[Said] = []
         case: list[Said] | None = None
-        paragraph, lasting = -1, False
+        paragraph, lasting, supposition = -1, False, ""
         for each in earlier if any(x.kind == "proof" for x in block.within) else earlier[-MAX_BLOCKS_BACK:]:
             if isinstance(each, Sentence):
                 text = wording.words(each.text)
                 ended = each.paragraph != paragraph and not lasting
+                if ended and case and not wording.OTHER_CASE.search(text):
+                    kept += (validity.supposing(x, supposition) for x in case if any(y.link for y in x.premises))
                 if ended or wording.CASES_END.search(text) or wording.OTHER_CASE.search(text):
                     case = None
                 if case is None and wording.SUPPOSING.search(text):
                     case, lasting = [], bool(re.search(r"(?i)\b(?:case|suppose|assume)\b", text))
+                    supposition = re.split(r",? then\b|\.$", each.text)[0]
                 paragraph = each.paragraph
             found = [x for x in self.reliable(each) if each.index == block.index - 1 or not validity.is_trial_value(x)]
             if outline.reason_for(each) is block:
@@ -171,7 +179,8 @@ class Gatherer:
         for block in self.outline.inside[theorem]:
             for said in self.reliable(block) if home(block) is theorem else ():
                 is_plain = said.fact.is_about_one or not said.links
-                yield said, not wording.supposes(said.before, is_plain, isinstance(block, Display))
+                is_named = len(said.links) == 1 and said.links[0].sign == ":="
+                yield said, not (is_named or wording.supposes(said.before, is_plain, isinstance(block, Display)))
 
     def cited(self, labels: Sequence[str], link: Link) -> list[Said]:
         block, found = self.outline.blocks[link.block], list[Said]()
@@ -244,7 +253,20 @@ class Gatherer:
             for x in found
             if min(abs(block.index - x.block), abs(end - x.block)) <= validity.reach(x, self.outline.blocks[x.block])
         ]
+        # The A of a function A(eta) is not that of the arms A(t).
+        indexed = {len(children(y)) for x in found if x.fact.kind == "range" for y in _families(x, is_index_letter)}
+        found = [x for x in found if not any(len(children(y)) in indexed for y in _families(x, _is_greek))]
         return sorted(found, key=lambda x: (x.fact.borrowed, -x.block))
+
+
+def _families(said: Said, is_wanted: Callable[[str], bool]) -> list[Expression]:
+    """Its subject, if that is an entry at all values of such a letter."""
+    subject = children(said.fact.term)[0]
+    return [subject] * (isinstance(subject, Entry) and any(map(is_wanted, said.fact.generic)))
+
+
+def _is_greek(name: str) -> bool:
+    return is_parameter(Variable(name)) and not is_index_letter(name) and len(name) > 1
 
 
 def _formulas(block: Block) -> Iterator[str]:
@@ -263,6 +285,10 @@ def _links(block: Block) -> Sequence[Link]:
     if isinstance(block, Display):
         return block.links
     return [link for inline in block.maths for statement in inline.statements for link in statement.links]
+
+
+def _witnesses(before: str) -> set[str]:
+    return set(re.findall(r"(?:exists?|and|an?(?: \w+)+) \$\\?([A-Za-z]+)", before))
 
 
 def _assigns(link: Link) -> bool:

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from verify.checker.deductions.keys import key
 from verify.manuscript.links.bindings import Known, bindings, needed
 from verify.manuscript.links.extremes import bounds_of_extrema, optimality
+from verify.manuscript.links.facts import OTHER_POINT, POINT
 from verify.manuscript.links.givens import Given, applied, unfolded
 from verify.manuscript.links.matching import Values, match
 from verify.manuscript.links.matrices import SEMIDEFINITE, measured_vector
@@ -41,6 +42,8 @@ MAX_KNOWN = 90
 
 class _Candidate(NamedTuple):
     strangers: int
+    absent: int
+    """How many of its quantities are only made of known ones."""
     solves: bool
     """Its left side is a known quantity."""
     term: Expression
@@ -65,6 +68,7 @@ class Instances:
         """Quantities that only another relation brought. They get their ranges and definitions, and no more."""
         self._reached: dict[Fact, set[str]] = {}
         ranges = [y for x in problem.context for each in range_at(x, Variable(x.index)) for y in conjuncts(each)]
+        ranges += problem.supposed
         particular = (x.term for x in stated if not x.generic and not x.borrowed and not x.provided)
         self._granted = {key(x): {*variables_of(x)} for x in (*ranges, *particular)}
         self._learn(in_coordinates(remainder(problem.goal), self.space), ())
@@ -136,7 +140,10 @@ class Instances:
             known = known | {_name(*each): each for each in targets}
         patterns = [(x, inner) for x, inner in unknowns(fact.term) if not isinstance(x, Variable)]
         found = (self._candidate(fact, *each, known) for each in islice(bindings(fact, patterns, targets, {}, ()), 40))
-        scored = sorted((x for x in found if x), key=lambda x: (x.strangers, _is_shifted(x.values), -len(x.context)))
+        scored = sorted(
+            {x.term: x for x in found if x}.values(),
+            key=lambda x: (x.strangers, _is_shifted(x.values), -len(x.context), x.absent),
+        )
         if fact.kind == "range":
             taken = [x for x in scored if x.solves][: 2 * MAX_INSTANCES]
         elif fact.kind == "equation":
@@ -169,6 +176,8 @@ class Instances:
             any(x.index in free for x in context)
             or _is_before_start(values, (*self._context, *context))
             or term.left == term.right
+            or (POINT.name in values and values[POINT.name] == values.get(OTHER_POINT.name))
+            or (fact.is_evident_only and self._asked(fact, values, context))
         ):
             return None
         own = {x for x in quantities(term) if not is_parameter(x)} or {*quantities(term)}
@@ -177,8 +186,9 @@ class Instances:
         if _is_in_a_product(measured_vector(term.left), context, known):
             return _Candidate(0, True, term, values, context)
         lone = len(own) == 1 and not own & {term.left, term.right} and fact.kind == "step"
+        absent = sum(_name(x, context) not in known for x in own)
         return (
-            _Candidate(len(new), solves, term, values, context)
+            _Candidate(len(new), absent, solves, term, values, context)
             if solves or (len(new) < len(own) and not lone)
             else None
         )
@@ -186,6 +196,12 @@ class Instances:
     def _is_known(self, part: Expression, context: Context, known: dict[str, Known]) -> bool:
         """Itself, as a member of a family that is known over a range, or as a plain combination of what is known."""
         if _name(part, context) in known:
+            return True
+        # A sum of differences leaves its first and last terms.
+        ends = (
+            with_values(part, {x.index: end}) for x in context[-1:] if x.index in variables_of(part) for end in x.ends
+        )
+        if any(_name(x, context[:-1]) in known for x in ends):
             return True
         if isinstance(part, Entry):
             family = ((x, around) for x, around in known.values() if around and name_of(x) == part.name)
@@ -199,7 +215,20 @@ class Instances:
         )
 
     def _add(self, fact: Fact, term: Expression, values: Values, context: Context) -> list[str]:
-        condition = throughout(term, context)
+        asked = self._asked(fact, values, context)
+        # A range of its index is no condition: the fact holds for the terms in that range.
+        limits = [x for x in asked if context and _limits(x, context)]
+        if limits:
+            last = context[-1]
+            context = (*context[:-1], Binder(last.operator, last.index, last.ends, last.body, (*last.where, *limits)))
+        condition, provided = throughout(term, context), (throughout(x, context) for x in asked if x not in limits)
+        self.givens.setdefault(key(condition), Given(condition, fact, tuple(provided)))
+        new = self._learn(term, context)
+        self._incidental.update(() if fact.is_about_one else new)
+        return new
+
+    def _asked(self, fact: Fact, values: Values, context: Context) -> list[Expression]:
+        """What it needs at these values, and is not evident."""
         # What is said of one particular t grants nothing under a sum over t.
         granted = {name for name, free in self._granted.items() if free.isdisjoint(x.index for x in context)}
         granted |= {key(each) for binder in context for each in range_at(binder, Variable(binder.index))}
@@ -208,16 +237,14 @@ class Instances:
         members = (with_values(each, values) for each in fact.within)
         asked = [with_values(each, values) for each in fact.provided]
         asked += (x for x in members if roaming & {*variables_of(x)})
-        provided = tuple(throughout(x, context) for x in asked if key(x) not in granted and not self._is_stated(x))
-        self.givens.setdefault(key(condition), Given(condition, fact, provided))
-        new = self._learn(term, context)
-        self._incidental.update(() if fact.is_about_one else new)
-        return new
+        return [x for x in asked if key(x) not in granted and not self._is_stated(x)]
 
     def _is_stated(self, condition: Expression) -> bool:
         """As a value of a fact about all rounds, such as `x[t] in K`."""
-        if isinstance(condition, Relation) and condition.sign in ("<=", ">=") and condition.left == condition.right:
-            return True
+        if isinstance(condition, Relation) and condition.sign in ("<=", ">="):
+            gap = difference(condition.left, condition.right)
+            if gap is not None and (gap <= 0 if condition.sign == "<=" else gap >= 0):
+                return True
         general = (x for x in self.facts if x.kind == "range" and not (x.borrowed or x.provided or x.unmet))
         return any(match(x.term, condition, x.generic) is not None for x in general if x.generic)
 
@@ -245,6 +272,11 @@ def _is_in_a_product(vector: Expression | None, context: Context, known: dict[st
     """Then a bound on its norm bounds the product."""
     factors = (_name(x, around) for part, around in known.values() for x in operands(part, "dot"))
     return vector is not None and not {_name(x, context) for x in (vector, apply("neg", vector))}.isdisjoint(factors)
+
+
+def _limits(condition: Expression, context: Context) -> bool:
+    plain = all(isinstance(x, Variable) and is_parameter(x) for x, _ in unknowns(condition))
+    return isinstance(condition, Relation) and plain and any(x.index in variables_of(condition) for x in context)
 
 
 def _at_start(part: Expression, context: Context) -> Iterator[Known]:

@@ -23,6 +23,7 @@ from verify.manuscript.links.terms import (
     NORM_TOPIC,
     SIZES,
     index_letters,
+    is_indefinite,
     is_measured,
     is_parameter,
     is_unknown,
@@ -86,30 +87,37 @@ class _Poser:
         if fault or goal is None:
             assert fault
             return Posed(link, Outcome("unread", reason=fault[0]), fault_at=fault[1])
-        chosen = self._relevant(goal)
+        near = [x for x in self._near(goal) if not self._restates(x, goal)]
+        chosen = self._relevant(goal, near)
         chosen += self._conventions(goal, chosen)
         premises = list(dict.fromkeys(premise for said in chosen for premise in said.premises))
-        unmet = {x: self._unmet(x, goal) for x in {said.theorem for said in chosen} if x}
+        unmet = {x: self._unmet(x, near) for x in {said.theorem for said in chosen} if x}
         found = tuple(
             replace(
-                x.fact, premises=tuple(map(premises.index, x.premises)), unmet=unmet[x.theorem] if x.theorem else ()
+                x.fact,
+                premises=tuple(map(premises.index, x.premises)),
+                unmet=unmet[x.theorem] if x.theorem else x.fact.unmet,
+                near=x in near,
             )
             for x in chosen
         )
         cites = bool(wording.APPEAL.search(" ".join(self._words()))) or any(
             re.search("impl|iff|arrow", x.connective) and not self.statement.connective for x in self.block.statements
         )
+        orders, found = (tuple(x for x in found if (x.kind == "order") == wanted) for wanted in (True, False))
         problem = Problem(goal, found, tuple(self._ranges(goal)), tuple(self.symbols), cites, tuple(spellings.items()))
         ways = {facts.SIGNS.get(x.sign, "=")[0] for x in self.statement.links if x is not link} & {*"<>"}
         against_chain = goal.sign[0] in "<>" and ways == {*"<>"} - {goal.sign[0]}
-        return Posed(link, replace(problem, unread=self._unread(goal), against_chain=against_chain), tuple(premises))
+        problem = replace(problem, orders=orders, unread=self._unread(goal, near), against_chain=against_chain)
+        return Posed(link, problem, tuple(premises))
 
-    def _unread(self, goal: Relation) -> tuple[str, ...]:
+    def _unread(self, goal: Relation, near: Sequence[Said]) -> tuple[str, ...]:
         """A proof by contradiction derives what is false, from a supposition that may be about any name."""
         names = names_in(goal)
         proof = self.outline.inside[home(self.block)] if proved_in(self.block) else []
         if not any(isinstance(x, Sentence) and "contradict" in x.text for x in proof):
-            names &= self.gatherer.passed_over(self.link, {x for said in self._near(goal) for x in said.links})
+            taken = {x for said in near if said.fact.kind != "order" for x in said.links}
+            names &= self.gatherer.passed_over(self.link, taken)
         return tuple(sorted(names))
 
     def _why_stated(self, goal: Relation | None) -> str:
@@ -165,8 +173,7 @@ class _Poser:
         own = {*names_in(goal), *SIZES}
         return found + [x for x in gatherer.earlier_results(link) if x.names - SIZES and x.names <= own]
 
-    def _relevant(self, goal: Relation) -> list[Said]:
-        near = [x for x in self._near(goal) if not self._restates(x, goal)]
+    def _relevant(self, goal: Relation, near: Sequence[Said]) -> list[Said]:
         names, chosen, subjects = {*topics(goal), *variables_of(goal)}, dict[Hashable, Said](), dict[Hashable, int]()
         for _ in range(_ROUNDS):
             standing = [x for name in sorted(names) for x in self.gatherer.standing(name, self.link)]
@@ -176,6 +183,7 @@ class _Poser:
                 if (
                     not about & names
                     or self.link in said.links
+                    or (fact.kind == "order" and not (number < len(near) and is_indefinite(goal)))
                     or (_has_measure(goal) and _is_only_likely(said))
                     or any(x.link in self.distrusted for x in said.premises)
                 ):
@@ -192,11 +200,11 @@ class _Poser:
             }
         return list(chosen.values())[:MAX_FACTS]
 
-    def _unmet(self, theorem: Environment, goal: Relation) -> tuple[str, ...]:
+    def _unmet(self, theorem: Environment, near: Sequence[Said]) -> tuple[str, ...]:
         """The hypotheses of another theorem that are not stated here too. To name a quantity supposes nothing."""
         gatherer, hypotheses = self.gatherer, self.gatherer.hypotheses(theorem)[::-1]
         standing = (x for said in hypotheses for name in said.subjects for x in gatherer.standing(name, self.link))
-        met = {key(x.fact.term) for x in (*self._near(goal), *standing) if not x.theorem and not x.fact.borrowed}
+        met = {key(x.fact.term) for x in (*near, *standing) if not x.theorem and not x.fact.borrowed}
         asked = (
             x
             for x in hypotheses

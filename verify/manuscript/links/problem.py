@@ -16,10 +16,11 @@ class Fact(Data, frozen=True):
     """The variables for all of whose values it holds."""
     provided: tuple[Expression, ...] = ()
     """What those values must meet."""
-    kind: Literal["definition", "range", "equation", "relation", "step"] = "relation"
+    kind: Literal["definition", "range", "equation", "relation", "step", "order"] = "relation"
     """A definition gives its left side for all indices, and an equation for some, as an update rule does.
 
-    A range compares one quantity with numbers or parameters. A step is one link of a longer chain.
+    A range compares one quantity with numbers or parameters. A step is one link of a longer chain. An order has
+    a term such as O(log T), and so can only be gone on from.
     """
     premises: tuple[int, ...] = ()
     """Indices into `Posed.premises`."""
@@ -29,11 +30,15 @@ class Fact(Data, frozen=True):
     """The sets that its generic variables are in. They are asked only of the variable of a supremum or the like."""
     unmet: tuple[str, ...] = ()
     """The hypotheses of its theorem that the document was not seen to meet here, as they are written."""
+    near: bool = False
+    """It is from the link's own passage or theorem, or is cited there."""
+    is_evident_only: bool = False
+    """It is used only where what is provided is evident, since asking for that would be asking for the link."""
 
     @property
     def is_about_one(self) -> bool:
         """Is it about the quantity on its left?"""
-        return self.kind not in ("relation", "step")
+        return self.kind not in ("relation", "step", "order")
 
     def fixes(self, name: str) -> bool:
         """Is it about one particular value of this variable?"""
@@ -54,6 +59,9 @@ class Problem(Data, frozen=True):
     """How the link writes its parts."""
     context: tuple[Binder, ...] = ()
     """The goal has to hold wherever these indices go."""
+    supposed: tuple[Expression, ...] = ()
+    """And only where these happen."""
+    orders: tuple[Fact, ...] = ()
     unread: tuple[str, ...] = ()
     """Its names that also stand in a formula nearby which is not among the facts."""
     against_chain: bool = False

@@ -6,6 +6,8 @@ from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from verify.claims.errors import BadInput
 from verify.manuscript.document import Inline, Sentence
 from verify.manuscript.links import facts
@@ -58,10 +60,10 @@ _OF_FUNCTIONS = {
         r"\|\nabla f(y) - \nabla f(x)\| \le c \|y - x\|",
     ],
     "Lipschitz": [r"|f(y) - f(x)| \le c \|y - x\|", r"|f(y) - f(x)| \le c |y - x|", r"\|\nabla f(y)\|^2 \le c^2"],
-    "nondecreasing": [r"\mathbb{1}(x \le y) f(x) \le \mathbb{1}(x \le y) f(y)"],
-    "nonincreasing": [r"\mathbb{1}(x \le y) f(y) \le \mathbb{1}(x \le y) f(x)"],
+    "nondecreasing": [r"f(y) \ge f(x)"],
+    "nonincreasing": [r"f(y) \le f(x)"],
 }
-SHAPES = {shape: opaque(f"the {shape} functions") for shape in ("convex", "concave")}
+SHAPES = {shape: opaque(f"the {shape} functions") for shape in ("convex", "concave", "nondecreasing")}
 
 
 class Quality(NamedTuple):
@@ -148,10 +150,12 @@ def _of_function(
     values = {"f": name, "y": Variable(points[0]), "x": Variable(points[1]), "c": modulus or ZERO}
     laws = (x for x in map(_read, _OF_FUNCTIONS.get(word, ())) if modulus or "c" not in variables_of(x))
     terms = (written(substitute(x, values)) for x in laws)
-    return [facts.general(x, [each for each in points if each in variables_of(x)]) for x in terms]
+    found = (facts.general(x, [each for each in points if each in variables_of(x)]) for x in terms)
+    ordered = (Relation(values["x"], "<=", values["y"]),) if word.endswith("creasing") else ()
+    return [replace(x, kind="relation", provided=ordered, is_evident_only=bool(ordered)) for x in found]
 
 
 @cache
 def _read(law: str) -> Relation:
-    left, sign, right = re.split(r" (\\[lg]e) (?![xy]\))", law)
+    left, sign, right = re.split(r" (\\[lg]e) ", law)
     return Relation(read_side(left, Usage(())), facts.SIGNS[sign], read_side(right, Usage(())))

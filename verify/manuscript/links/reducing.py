@@ -10,6 +10,7 @@ from verify.checker.deductions.keys import key
 from verify.manuscript.links.bindings import needed
 from verify.manuscript.links.congruence import aligned, shape
 from verify.manuscript.links.extremes import at_points
+from verify.manuscript.links.inclusions import cases
 from verify.manuscript.links.remainders import remainder, total
 from verify.manuscript.links.terms import (
     ENDS,
@@ -34,7 +35,7 @@ from verify.syntax.arithmetic import apply, difference, operands, product, whole
 
 _LINEAR = ("sum", "integral", "lim")
 _MONOTONE = (*_LINEAR, "max", "min", "limsup", "liminf")
-_MAX_PARTS = 4
+_MAX_PARTS = 6
 _CONSTANT = whole(100)
 
 
@@ -43,9 +44,11 @@ class Part(NamedTuple):
     context: Context = ()
     """It has to hold wherever these indices go."""
     is_sign: bool = False
-    """It only says that a common factor is not negative."""
+    """It only gives the sign of a common factor, or the range of an index, which the user may be asked for."""
     increasing: Expression | None = None
     """A value of the function that has to be increasing, with a dot for the argument."""
+    supposed: tuple[Expression, ...] = ()
+    """It has to hold only where these happen."""
 
 
 def reductions(link: Relation, termwise: bool, equated: Collection[str]) -> list[tuple[Part, ...]]:
@@ -56,9 +59,25 @@ def reductions(link: Relation, termwise: bool, equated: Collection[str]) -> list
     kinds = {children(x)[1:] for x, _ in occurrences(link) if is_measured(x)}
     hiding = ("E",) if len(kinds) > 1 or any("sim" in text_of(x) for tags in kinds for x in tags) else ()
     found = [_inside(link, (), depth) for depth in [("sum", "E"), ("sum",)] * termwise + [hiding]]
+    if kinds or _holds_indicator(link):
+        found.insert(0, _by_events(link))
     found.append(_by_congruence(link, equated))
     found.append([Part(bound) for bound in _with_constant(link)])
     return list(dict.fromkeys(parts for x in found if 0 < len(parts := tuple(dict.fromkeys(x))) <= _MAX_PARTS))
+
+
+def _by_events(link: Relation) -> list[Part]:
+    inner = _inside(link, (), ("sum", "E")) or [Part(remainder(flipped(link) if link.sign == ">=" else link))]
+    split = [cases(x.goal, x.context) if x.goal.sign in ("<=", "==") else [] for x in inner]
+    each = (
+        [Part(y.goal, y.context, y.is_range, supposed=y.supposed) for y in found] or [x]
+        for x, found in zip(inner, split, strict=True)
+    )
+    return [x for parts in each for x in parts] if any(split) else []
+
+
+def _holds_indicator(link: Relation) -> bool:
+    return any(operands(x, "ind") for x, _ in occurrences(link))
 
 
 def _by_congruence(link: Relation, equated: Collection[str]) -> list[Part]:
@@ -110,7 +129,8 @@ def _inside(link: Relation, context: Context, depth: Sequence[str], is_random: b
     pairs, signs = _paired(link)
     inner = [_inside(pair, context, depth, is_random) for pair in pairs]
     is_logarithm = "sum" in depth and getattr(link.left, "operator", "") == "log" and _holds(link, "sum")
-    if not any(inner) and not (pairs and (_is_function(link.left) or is_logarithm)):
+    is_mixed = any(operands(x.left, "sub") for x in signs)
+    if not any(inner) and not (pairs and (_is_function(link.left) or is_logarithm or is_mixed)):
         return []
     found = [part for pair, parts in zip(pairs, inner, strict=True) for part in parts or [Part(pair, context)]]
     return [*found, *(Part(sign, context, is_sign=True) for sign in signs)]

@@ -33,7 +33,9 @@ def is_asserted(said: Said, block: Block) -> bool:
         return True
     doubts = wording.doubts(said.before)
     is_constant = doubts <= {"some", "exist", "exists"} and said.fact.kind == "range"
-    if wording.announces(said.before) or (doubts and not is_constant):
+    is_witnessed = doubts <= {"exist", "exists"} and wording.names_a_witness(said.before)
+    is_named = any(x.sign == ":=" for x in said.links) and doubts <= {"some", "exist", "exists"}
+    if wording.announces(said.before) or (doubts and not (is_constant or is_witnessed or is_named)):
         return False
     if isinstance(block, Display):
         return True
@@ -50,12 +52,13 @@ def is_derived(said: Said) -> bool:
     )
 
 
-def particular(said: Said, names: set[str] | None = None) -> Said:
+def particular(said: Said, names: set[str] | None = None, always: bool = False) -> Said:
     """It holds only at the indices that it names."""
     if said.fact.kind == "definition" and introduces(said):
         return said
     generic = tuple(x for x in said.fact.generic if not is_index_letter(x) or (names is not None and x not in names))
-    if re.search(r"(?:for|at) (?:all|any|every|each)|holds", said.before) or generic == said.fact.generic:
+    is_general = not always and re.search(r"(?:for|at) (?:all|any|every|each)|holds", said.before)
+    if is_general or generic == said.fact.generic:
         return said
     kind = "equation" if said.fact.kind == "definition" else said.fact.kind
     return replace(said, fact=replace_fields(said.fact, generic=generic, kind=kind))
@@ -64,6 +67,8 @@ def particular(said: Said, names: set[str] | None = None) -> Said:
 def lasts(said: Said, kinds: set[str]) -> bool:
     """Does a formula outside proofs and theorems say what holds from there on?"""
     term, before = said.fact.term, wording.words(said.before)
+    if wording.names_a_witness(before) and said.fact.kind not in ("range", "definition") and "assumption" not in kinds:
+        return False
     if re.search(r"(?i)\b(?:if|when(?:ever)?|case|event|probability at least)\b", before) and "assumption" not in kinds:
         return False
     is_gloss = said.before.endswith("(") and not said.fact.is_about_one
@@ -128,6 +133,11 @@ def _is_known_sum(said: Said) -> bool:
 
 def borrowed(said: Said) -> Said:
     return replace(said, fact=replace_fields(said.fact, borrowed=True))
+
+
+def supposing(said: Said, supposition: str) -> Said:
+    """It may hold only in the case that its paragraph opened."""
+    return replace(said, fact=replace_fields(said.fact, unmet=(f"“{supposition}”",)))
 
 
 def limits_a_parameter(said: Said) -> bool:

@@ -13,7 +13,7 @@ _AIM = _any(
     r"(?:want|need|remains?|aim|going|have|like|wish|left|order|is) (?:only )?"
     r"to (?:show|prove|establish|verify|check|ensure)",
     r"(?:will|shall|must|also|finally|now|first|next|then|we|us|to) (?:show|prove|establish|verify|check)",
-    r"we (?:\w+ )?claim",
+    r"we (?:\w+ )?claim|by (?:showing|proving)",
     r"goal|claimed|conjectur\w+|equivalent(?:ly)?",
     r"amounts to|boils down|reduces to|iff|only if|we (?:want|need|require)",
 )
@@ -23,7 +23,8 @@ _EVENTS = r"(?:following|below|these) (?:\w+ )?(?:events?|conditions)"
 LISTS_EVENTS = _any(_EVENTS)
 UNRELIABLE = _any(
     _EVENTS,
-    r"cannot|not|never|unless|false|violat\w+|contradict\w*|impossible|fails?|would|may lead|might|either|or|at least one|one of",
+    r"cannot|not|never|unless|false(?! (?:alarm|positive|negative|discover))|violat\w+|contradict\w*|impossible",
+    r"fails?|would|may lead|might|either|or|at least one|one of",
     r"for (?:example|instance)|e\.g|experiments?|figure|instead|in practice|some|exists?",
 )
 SUPPOSING = _any(
@@ -90,9 +91,15 @@ def supposed(sentence: str) -> str:
     return found[0] if found else ""
 
 
+def names_a_witness(before: str) -> bool:
+    """As "there is a constant c such that" does, unless it is one for each value of something else."""
+    return bool(re.match(r"(?:(?!\b(?:all|any|every|each|if)\b).)*\b[Tt]here exists? .*\bsuch that\b", words(before)))
+
+
 def singles_out(before: str) -> bool:
     """As "an arm $k$ with" does, after which a formula is about that arm alone."""
-    return bool(re.search(r"\$\w\$ (?:having|with|such that|satisf\w+|verif\w+|for which|whose \w+)\W*$", before))
+    named = r"\$\w\$ (?:having|with|such that|satisf\w+|verif\w+|for which|whose \w+)"
+    return bool(re.search(rf"(?:{named}|\b(?:arm|action|round|expert)s? (?:satisfying|with|such that))\W*$", before))
 
 
 def announces(text: str) -> bool:
