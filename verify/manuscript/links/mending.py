@@ -1,0 +1,179 @@
+"""Among hundreds of edits one often works by chance. Which are worth a proof, and which show what the author meant?"""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+
+from verify.checker.deductions.keys import key
+from verify.manuscript.links.attempts import Attempt
+from verify.manuscript.links.doubts import own_names
+from verify.manuscript.links.edits import RESIZING, Edit, edits, restored_terms
+from verify.manuscript.links.givens import Given, unfolded
+from verify.manuscript.links.numbering import has_unknown_series
+from verify.manuscript.links.problem import Problem
+from verify.manuscript.links.remainders import common_terms, remainder
+from verify.manuscript.links.terms import (
+    SIZES,
+    is_parameter,
+    is_size,
+    is_unknown,
+    names_in,
+    occurrences,
+    text_of,
+    unknowns,
+)
+from verify.manuscript.links.vectors import is_vector
+from verify.maths.terms import ZERO, Apply, Binder, Entry, Expression, Relation, Variable
+from verify.maths.walking import children, map_children, variables_of
+from verify.support.effort import Effort
+from verify.support.terms import innermost
+from verify.syntax.arithmetic import negative
+
+MAX_EDITS = 700
+MAX_QUANTITIES = 14
+SURENESS = {"sign": 0.91, "constant": 0.9, "power": 0.85, "direction": 0.8, "index": 0.8, "factor": 0.75}
+SURENESS |= {"term": 0.7, "odd constant": 0.65, "name": 0.6}
+
+
+def candidates(problem: Problem, attempt: Attempt, effort: Effort) -> Iterator[Edit]:
+    """The edits that hold in the samples. One that leaves no room comes at once, and then the tightest."""
+    goal, vectors = problem.goal, attempt.space.vectors
+    near = [goal, *(x.term for x in attempt.givens if x.fact)]
+    named = (x for term in near for x, _ in unknowns(term) if isinstance(x, Variable | Entry))
+    quantities, names = (
+        [x for x in dict.fromkeys(named) if not is_vector(x, vectors)][:MAX_QUANTITIES],
+        {*variables_of(*near)},
+    )
+    dropped = restored_terms(goal, _updated(unfolded(goal.left, attempt.definitions), attempt))
+    likely = sorted((*edits(goal, quantities, common_terms(goal)), *dropped), key=lambda x: _unlikeliness(goal, x))
+    unlikely = (x for x in edits(goal, ()) if x.kind in ("constant", "sign", "power"))
+    loose: list[tuple[float, int, Edit]] = []
+    seen, end = {goal}, max(effort.seconds_left() - 0.2 * effort.budget, 0.2 * effort.budget)
+    for edit in islice(chain(likely, unlikely), MAX_EDITS):
+        if effort.seconds_left() < end:
+            break
+        if edit.link in seen or edit.link.left == edit.link.right or not {*variables_of(edit.link)} <= names:
+            continue
+        seen.add(edit.link)
+        if (room := attempt.room(edit.link)) is None or _is_trivial(problem, edit):
+            continue
+        if room > (0.95 if edit.kind in RESIZING else 0.85) and ZERO not in children(remainder(edit.link)):
+            continue  # one side has vanished or changed its sign
+        if room > 1e-6 and edit.kind == "term":
+            continue  # the author may mean that another term absorbs it
+        if room > 1e-6 and any(negative(x) == y != x for x, y in zip(children(goal), children(edit.link), strict=True)):
+            continue
+        if room < 1e-6 and (goal.sign == "==" or edit.link.left == goal.left):
+            yield edit
+        else:
+            loose.append((round(room, 2) + 5 * _unlikeliness(goal, edit), len(loose), edit))
+    different: dict[str, Edit] = {}
+    for *_, edit in sorted(loose):
+        different.setdefault(key(edit.link), edit)
+    yield from different.values()
+
+
+def _updated(term: Expression, attempt: Attempt) -> Expression:
+    """With `x[t + 1]` as its update rule gives it."""
+    rules = (x.term for x in attempt.givens if x.fact and x.fact.kind == "equation" and isinstance(x.term, Relation))
+    value = next((x.right for x in rules if x.left == term), None)
+    return value or map_children(lambda child: _updated(child, attempt), term)
+
+
+def _unlikeliness(goal: Relation, edit: Edit) -> float:
+    """The left side has mostly been checked as the right side of the link before."""
+    return 0.06 * (1 - SURENESS[edit.kind]) + 0.05 * (edit.link.left != goal.left)
+
+
+def _is_trivial(problem: Problem, edit: Edit) -> bool:
+    """Any `a[t + 1] <= a[t]` or `c*a <= a` is one edit from an identity."""
+    identity = key(edit.link.left) == key(edit.link.right)
+    if edit.kind == "name" and edit.link.sign == "==" and len({*map(names_in, children(problem.goal))}) == 1:
+        return False  # both sides have the same names, so the step puts in none for another
+    if edit.kind == "name" or (edit.kind == "index" and edit.link.sign != "=="):
+        return identity or not {*names_in(problem.goal)} <= {*names_in(edit.link), *_introduced(problem)}
+    if edit.kind in ("factor", "power") and edit.link.sign != "==":
+        return identity and not {*names_in(problem.goal)} <= _introduced(problem)
+    return False
+
+
+def _introduced(problem: Problem) -> set[str]:
+    return {*SIZES, *(name for fact in problem.facts for name in names_in(fact.term))}
+
+
+def shows_intent(problem: Problem, edit: Edit, mended: Attempt) -> bool:
+    """An exact equation is no accident. An inequality is easily made true, so all that it is about has to be known."""
+    goal = unfolded(edit.link, mended.definitions)
+    assert isinstance(goal, Relation)
+    alone = own_names(goal.left) ^ own_names(goal.right)
+    ties = (unfolded(x.term, mended.definitions) for x in mended.givens if x.fact and not x.defines)
+    tied = {name for term in ties for name in own_names(term)}
+    if edit.link.sign == "==":
+        return edit.kind != "name" or alone <= tied
+    alone -= own_names(edit.link) & {x for given in mended.definitions for x in own_names(children(given.term)[1])}
+    if (problem.cites and alone) or not alone <= tied:
+        return False
+    # A premise that was read in part may say more of the link's quantities than the witness meets.
+    used = [x.term for x in mended.givens if x.fact and x.fact.premises and not x.defines]
+    if has_unknown_series(*used) or not all(_unread_parts(x) <= _unread_parts(goal) for x in used):
+        return False
+    return edit.kind in (*RESIZING, "term") or _is_forced(problem, edit, mended, bool(alone))
+
+
+def _unread_parts(term: Expression) -> set[object]:
+    return {(text_of(x), names_in(x)) for x, _ in unknowns(term) if text_of(x) and not is_size(x)}
+
+
+def _is_forced(problem: Problem, edit: Edit, mended: Attempt, has_one_sided: bool) -> bool:
+    """The edit makes another claim, and that this one is true says little against the author's."""
+    reasons = {x.fact.kind if x.fact else "guess" for x in mended.givens if not _is_about_parameters(x)}
+    if edit.kind in ("name", "index"):
+        is_derived = not own_names(edit.link) or (
+            edit.kind == "index" and bool(reasons - {"range", "definition", "guess"})
+        )
+        return own_names(edit.link) == own_names(problem.goal) and (_has_sum(edit.link) or is_derived)
+    # A bound from one side is known, and the link may well be a bound from the other.
+    return not has_one_sided or ("guess" not in reasons and bool(reasons - {"range"}))
+
+
+def _has_sum(term: Expression) -> bool:
+    return any(isinstance(part, Binder) for part, _ in occurrences(term))
+
+
+def overshoots(attempt: Attempt, edit: Edit, effort: Effort) -> bool:
+    """Would half of the edit do? To undo a slip takes all of it, and one that works by chance mostly does far more.
+
+    The constants that are tried lie too far apart for this test.
+    """
+    if edit.link.sign == "==" or edit.kind not in ("sign", "factor", "power"):
+        return False
+    left, right = (Apply("add", pair) for pair in zip(children(attempt.goal), children(edit.link), strict=True))
+    half = attempt.under(attempt.givens, Relation(left, edit.link.sign, right))
+    return attempt.room(half.goal) is not None and not half.refute(0.05 * effort.budget, effort)
+
+
+def holds_with_another_sign(attempt: Attempt, used: Sequence[Given]) -> bool:
+    """As `a + b <= a` does if b, whose sign was only guessed, is negative."""
+
+    def reversed_(term: Expression) -> Expression:
+        if isinstance(term, Relation):
+            return Relation(term.left, "<", term.right)
+        return map_children(lambda x: reversed_(x) if isinstance(term, Binder) and x is term.body else x, term)
+
+    for given in used:
+        if _is_guessed_sign(given):
+            others = [Given(reversed_(x.term)) if x is given else x for x in attempt.givens]
+            if attempt.under(others).look == "holds":
+                return True
+    return False
+
+
+def _is_guessed_sign(given: Given) -> bool:
+    """That of one quantity which is no parameter."""
+    term = innermost(given.term)
+    if given.fact or _is_about_parameters(given):
+        return False
+    return isinstance(term, Relation) and term.sign == ">=" and term.right == ZERO and is_unknown(term.left)
+
+
+def _is_about_parameters(given: Given) -> bool:
+    return all(is_parameter(x) for x, _ in unknowns(given.term))
