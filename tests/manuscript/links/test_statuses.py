@@ -42,7 +42,7 @@ def proof(text, statement="Something holds."):
         (r"p_t(i) \le \ell_t(i)^2", "p[t, i] <= ell[t, i]^2"),
         (r"\eta(a + b) \le \eta c", "eta*(a + b) <= eta*c"),
         (r"x^\top y \le \|x\|_2 \|y\|", "dot(x, y) <= norm(x)*norm(y)"),
-        (r"\int_0^1 f(x) dx + 1 \le V^\pi", r"integral(f(x) for x if ⟦\int_0^1⟧) + 1 <= V_up[pi]"),
+        (r"\int_0^1 f(x) dx + 1 \le V^\pi", r"integral(f(x) for x if ⟦from 0 to 1⟧) + 1 <= V_up[pi]"),
         (r"\sum_{a \in \mathcal{A}} N_a \le T", r"sum(N[a] for a in 1..⟦size of \mathcal{A}⟧) <= T"),
         (r"\log^+ x \le 2", r"⟦\log^+x⟧ <= 2"),
     ],

@@ -33,7 +33,7 @@ from verify.prover.models.samples import Samples
 from verify.prover.scalars import ScalarAttempt
 from verify.prover.sequents import SequentAttempt
 from verify.support.effort import Effort
-from verify.support.terms import all_names, throughout
+from verify.support.terms import all_names, has_infinite_range, throughout
 
 Look = Literal["holds", "fails", "undefined", "unmet"]
 """`unmet` is when no sample meets the conditions."""
@@ -128,6 +128,7 @@ class Attempt:
         if any(map(self._samples.refutes, goals)):
             return "fails"
         sides = (side for goal in goals if isinstance(goal, Relation) for side in (goal.left, goal.right))
+        sides = (x for x in sides if not has_infinite_range(x))  # floats give up on a slow series
         return "undefined" if any(np.isnan(self._samples.values(x)).mean() > 0.02 for x in sides) else "holds"
 
     def room(self, other: Relation) -> float | None:

@@ -2,17 +2,22 @@
 
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from verify.manuscript.links.matching import Values, match
 from verify.manuscript.links.problem import Fact
 from verify.manuscript.links.terms import (
     Context,
+    inner_terms,
     is_index,
     is_index_letter,
     is_unknown,
     name_of,
+    occurrences,
+    unknowns,
     with_values,
 )
-from verify.maths.terms import Binder, Expression, Variable
+from verify.maths.terms import Binder, Expression, Relation, Variable
 from verify.maths.walking import variables_of
 
 Known = tuple[Expression, Context]
@@ -46,6 +51,16 @@ def bindings(
                 yield from bindings(fact, patterns, targets, values | more, joint)
     if not found and all(is_index_letter(x) for x in left):
         yield values, context
+
+
+def widened(fact: Fact, goal: Expression) -> Iterator[Fact]:
+    """The fact, and as a condition the same for all d, if it is about one d and the link sums over d."""
+    yield fact
+    bound = {x.index for x, _ in occurrences(goal) if isinstance(x, Binder)} - {*variables_of(goal), *fact.generic}
+    slots = {y for x, _ in unknowns(fact.term) if name_of(x) for y in variables_of(*inner_terms(x))}
+    names = sorted(x for x in bound & slots & {*variables_of(fact.term)} if not is_index_letter(x))
+    if names and isinstance(fact.term, Relation) and fact.kind != "definition":
+        yield replace(fact, generic=(*fact.generic, *names), borrowed=True)
 
 
 def _with_holes(pattern: Expression, values: Values, names: Sequence[str]) -> Expression:

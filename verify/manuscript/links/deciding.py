@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from verify.checker.deductions.keys import key
 from verify.manuscript.links.attempts import Attempt, values_of
+from verify.manuscript.links.bindings import widened
 from verify.manuscript.links.chaining import continuations, from_near_facts
 from verify.manuscript.links.givens import Given, unfolded
 from verify.manuscript.links.phrasing import edit_in_words, with_plain_signs
@@ -36,9 +37,9 @@ from verify.manuscript.links.terms import (
 )
 from verify.manuscript.outcomes import Answers, Backing, Hypothesis, Outcome, Symbol
 from verify.maths.terms import ZERO, Binder, Expression, Relation, Variable
-from verify.maths.walking import children
+from verify.maths.walking import children, negate
 from verify.support.effort import Effort
-from verify.support.terms import all_names, innermost, signed_addends, throughout
+from verify.support.terms import innermost, signed_addends, throughout
 from verify.syntax.arithmetic import apply
 from verify.syntax.latex import to_latex
 
@@ -66,10 +67,11 @@ class _Shown(NamedTuple):
 
     @property
     def doubts(self) -> int:
-        return len(self.conditions) + bool(self.part.increasing) + len(_unmet(self.givens))
+        return len(self.conditions) + bool(self.part.increasing) + len(self.part.asks) + len(_unmet(self.givens))
 
 
 def decide(problem: Problem, effort: Effort) -> Outcome:
+    problem = replace(problem, facts=tuple(dict.fromkeys(y for x in problem.facts for y in widened(x, problem.goal))))
     search = _Search(problem, effort)
     if proof := _best(search.proofs(), effort):
         return _proved(problem, search.settled(proof))
@@ -96,10 +98,16 @@ def _restricted(problem: Problem, part: Part) -> Problem:
     facts = tuple(x for x in problem.facts if not any(x.fixes(each.index) for each in part.context))
     random = names_in(problem.goal) - {name_of(x) for x in outside_expectations(problem.goal)}
     kinds = tuple((name, "random") for name in sorted(random) if not is_parameter(Variable(name)))
-    is_askable = part.is_sign and not (is_unknown(part.goal.left) and part.goal.right == ZERO) and names_in(part.goal)
-    facts += (Fact(part.goal, kind="range", borrowed=True),) * bool(is_askable)
-    kinds = (*problem.kinds, *kinds)
-    return replace(problem, goal=part.goal, facts=facts, kinds=kinds, context=part.context, supposed=part.supposed)
+    kinds = (*problem.kinds, *kinds, *((x.index, "point") for x in part.context if not x.ends))
+    ranges = (*problem.ranges, *[part.goal] * _is_askable(part))
+    return replace(
+        problem, goal=part.goal, facts=facts, ranges=ranges, kinds=kinds, context=part.context, supposed=part.supposed
+    )
+
+
+def _is_askable(part: Part) -> bool:
+    """The sign of a single quantity is guessed in any case."""
+    return part.is_sign and bool(unknowns(part.goal)) and not (is_unknown(part.goal.left) and part.goal.right == ZERO)
 
 
 class _Search:
@@ -116,6 +124,10 @@ class _Search:
         yield from self._reduced(goal)
 
     def _whole(self, part: Part, rounds: Rounds | None = None) -> Iterator[Sequence[_Shown]]:
+        if _is_askable(part):
+            opposite = part._replace(goal=negate(part.goal), is_sign=False)
+            if any(self.rounds(opposite).holding(opposite.goal)):
+                return
         for proved in filter(None, map(self.prover.prove, (rounds or self.rounds(part)).holding(part.goal))):
             if part.is_sign or not _begs_the_question(proved.attempt):
                 shape = self._stated_increasing(part)
@@ -127,10 +139,10 @@ class _Search:
 
     def _reduced(self, goal: Relation) -> Iterator[Sequence[_Shown]]:
         facts = self.problem.facts
-        equations = [x.term for x in facts if getattr(x.term, "sign", "") == "=="]
-        described = {name_of(x) for fact in facts if fact.generic for x in children(fact.term)}
+        general = (x for x in facts if x.generic or children(x.term)[1] in SHAPES.values())
+        described = {name_of(x) for fact in general for x in children(fact.term)}
         # What fails as a whole cannot hold term by term.
-        for parts in [*reductions(goal, self.rounds(Part(goal)).may_hold, {*all_names(*equations)}), (Part(goal),)]:
+        for parts in [*reductions(goal, self.rounds(Part(goal)).may_hold, facts), (Part(goal),)]:
             if any(
                 x.increasing and name_of(x.increasing) in described and not self._stated_increasing(x) for x in parts
             ):
@@ -205,13 +217,14 @@ def _proved(problem: Problem, proof: Sequence[_Shown]) -> Outcome:
     listed = (
         *map(shown, conditions),
         *increasing,
+        *dict.fromkeys(text for x in proof for text in x.part.asks),
         *unmet,
         *(f"{x} is constant under the expectation" for x in constants),
     )
     return Outcome(
         "conditional" if listed else "follows",
         shown(problem.goal),
-        used=_used(givens),
+        used=tuple(sorted({*_used(givens), *(number for x in proof for number in x.part.rests_on)})),
         conditions=listed,
         remainder=" and ".join(map(_in_words, reduced)),
         names={

@@ -3,13 +3,15 @@
 from abc import abstractmethod
 from collections.abc import Callable
 from contextlib import suppress
+from copy import copy
 
 from verify.claims.errors import BadInput
 from verify.manuscript.links.rows import raised_row, unwrapped
-from verify.manuscript.links.terms import ENDS, is_index_letter, opaque
+from verify.manuscript.links.terms import ENDS, INFINITY, is_index_letter, opaque
 from verify.manuscript.links.transcribing import bound_name, size_of, transcribed
 from verify.manuscript.links.usage import Usage
-from verify.maths.terms import ONE, ZERO, Binder, Expression, Number, Relation
+from verify.maths.terms import ONE, ZERO, Apply, Binder, Expression, Relation
+from verify.maths.walking import children, variables_of
 from verify.syntax import binders, ranges
 from verify.syntax.expressions import TermReader
 from verify.syntax.items import Item, Row, at, error_at, find, has, lone, names_in, spelling, split
@@ -135,17 +137,19 @@ def _ends(reader: LenientReader, head: Item, script: Row) -> tuple[Expression, .
     return ends
 
 
-def _ends_in_doubt(reader: LenientReader, head: Item) -> list[Expression]:
-    if not head.lower or not head.upper or "∞" in spelling([*head.lower[0], *raised_row(head)]):
-        return []
-    low, high = (reader.expression(x, head) for x in (head.lower[0], raised_row(head)))
-    is_upwards = isinstance(low, Number) and isinstance(high, Number) and low.value <= high.value
-    return [] if is_upwards else [opaque(ENDS, low, high)]
+def _end(reader: LenientReader, script: Row, near: Item) -> Expression:
+    if infinite := {"∞": INFINITY, "+∞": INFINITY, "-∞": Apply("neg", (INFINITY,))}.get(spelling(script)):
+        return infinite
+    return reader.expression(script, near)
 
 
 def _integral(reader: LenientReader, row: Row, index: int) -> Step:
-    """It reaches to its dx. Its limits and its measure are kept as text."""
+    """It reaches to its dx. A set that it runs over and a measure are kept as text."""
     head, rest = row[index], row[index + 1 :]
+    if at(rest, 0).kind == "FRAC" and len(top := rest[0].rows[0]) == 2 and top[0].value == "d" and rest[0].bare:
+        reciprocal = copy(rest[0])
+        reciprocal.rows = [[top[0].like("NUMBER", "1")], rest[0].rows[1]]
+        return _integral(reader, [*row[: index + 1], reciprocal, *top], index)[0], index + 2
     marks = (n for n, x in enumerate(rest) if x.value == "d" and x.bare and at(rest, n + 1).kind == "NAME")
     place = next(marks, 0)
     if not place or ((inner := find(rest[:place], "BIG")) is not None and rest[inner].value == "integral"):
@@ -157,6 +161,10 @@ def _integral(reader: LenientReader, row: Row, index: int) -> Step:
         raise error_at(head, "it is not clear what the variable is")
     name = bound_name(variable[0])
     limits = [transcribed([head], reader.scope), *[transcribed(measure, [*reader.scope, name])] * (len(measure) > 1)]
-    limits += _ends_in_doubt(reader, head)
+    if head.lower and head.upper:
+        ends = opaque(ENDS, _end(reader, head.lower[0], head), _end(reader, raised_row(head), head))
+        if name in variables_of(ends) or (len(measure) > 1 and INFINITY not in children(ends)[2:]):
+            raise error_at(head, "it is not clear what this runs over")
+        limits = limits if len(measure) > 1 else [ends]
     around = Binder("integral", name, (), ZERO, tuple(Relation(x, ">", ZERO) for x in limits))
     return bound(reader, [around], lambda: reader.expression(rest[:place], head)), index + 1 + end

@@ -27,6 +27,8 @@ from verify.support.terms import throughout
 from verify.syntax.arithmetic import whole
 
 _AT_MOST_ONE: dict[str, Sign] = {"delta": "<", "gamma": "<", "p": "<="}
+_BOUNDED = ("r", "R", "ell")
+"""Rewards and losses that are summed are mostly at most 1."""
 
 
 def guesses(
@@ -44,7 +46,7 @@ def guesses(
         x.term for x in (given.fact for given in givens) if x and x.kind == "range" and isinstance(x.term, Relation)
     ]
     below = {_family(x.left): x for x in stated if x.sign[0] == ">" and isinstance(x.right, Number)}
-    above = {_family(x.left) for x in stated if x.sign[0] == "<"}
+    above = {_family(x.left): x.right for x in stated if x.sign[0] == "<"}
     positive = {
         _family(x)
         for term in terms
@@ -54,22 +56,32 @@ def guesses(
     }
     numbers = {x for term in terms for x in _in_arithmetic(term)}
     signed = {_family(x) for x in numbers}
+    either = {_family(x) for x in _of_either_sign(goal)}
     ends = {x for term in terms for part, _ in occurrences(term) if isinstance(part, Binder) for x in parts(*part.ends)}
     bold, plain = list[Expression](), list[Expression]()
     for part, context in known:
         name, family = name_of(part), _family(part)
-        if not _has_sign(part, context, vectors) or family in defined:
+        if not _has_sign(part, context, vectors) or family in defined or above.get(family) == ZERO:
             continue
-        if isinstance(part, Variable) and (name in SIZES or is_index_letter(name)) and name != "a":
+        if (
+            isinstance(part, Variable)
+            and (name in SIZES or is_index_letter(name))
+            and name != "a"
+            and above.get(family) != ONE
+        ):
             if part in numbers or part in ends:
                 least = below[family].right.value if family in below else 0  # type: ignore[union-attr]
                 bold += [Relation(part, ">=", whole(2))] * (
                     least < 2 and (name in SIZES or (name == "t" and part in numbers))
                 )
                 plain += [Relation(part, ">=", ONE)] * (least < 1)
-        elif family in signed:
-            if name in _AT_MOST_ONE and family not in above and _is_at_most_one(part, terms):
+        elif family in signed - either:
+            if part in ends and isinstance(part, Variable):
+                plain.append(Relation(part, ">=", ONE))
+            elif name in _AT_MOST_ONE and family not in above and _is_at_most_one(part, terms):
                 bold.append(throughout(Relation(part, _AT_MOST_ONE[name], ONE), context))
+            if name.split("_")[0] in _BOUNDED and family not in above and context:
+                bold.append(throughout(Relation(part, "<=", ONE), context))
             strict = family in positive or is_parameter(part)
             if family not in below or (
                 family in positive and below[family] == Relation(below[family].left, ">=", ZERO)
@@ -88,6 +100,7 @@ def guesses(
     spans = [x for x in spans if variables_of(x) and not (x.right == ONE and isinstance(x.left, Variable))]
     usual = [x for x in ranges if children(x)[1] in ends]
     usual += [Relation(children(x)[0], ">=", ONE) for x in usual]
+    usual += [x for x in ranges if key(x) == key(goal)]
     usual += _in_range(known)
     keys = {key(given.term) for given in givens}
     return [
@@ -114,6 +127,16 @@ def _in_range(known: Collection[Known]) -> Iterator[Expression]:
             if span and (is_free or isinstance(index, Entry)):
                 yield throughout(Relation(index, ">=", span[0]), context)
                 yield throughout(Relation(index, "<=", span[1]), context)
+
+
+def _of_either_sign(goal: Relation) -> Iterator[Expression]:
+    """Nobody writes |x|, max(x, 0) or x^- of what is never negative."""
+    for part, _ in occurrences(goal):
+        match part:
+            case Apply("abs", (inner,)) | Apply("max", (Apply("neg", (inner,)) | inner, Number(0))):
+                yield inner
+            case Variable(name) | Entry(name) if name.endswith("_minus"):
+                yield Entry(name.removesuffix("_minus"), children(part))
 
 
 def _family(term: Expression) -> object:

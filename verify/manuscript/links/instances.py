@@ -13,7 +13,7 @@ from verify.manuscript.links.extremes import bounds_of_extrema, optimality
 from verify.manuscript.links.facts import OTHER_POINT, POINT
 from verify.manuscript.links.givens import Given, applied, unfolded
 from verify.manuscript.links.matching import Values, match
-from verify.manuscript.links.matrices import SEMIDEFINITE, measured_vector
+from verify.manuscript.links.matrices import FROBENIUS, NORM, OPERATOR, SEMIDEFINITE, TRACE, measured_vector
 from verify.manuscript.links.problem import Fact, Problem
 from verify.manuscript.links.remainders import remainder
 from verify.manuscript.links.terms import (
@@ -22,10 +22,12 @@ from verify.manuscript.links.terms import (
     is_parameter,
     is_past,
     is_rangeless,
+    is_unknown,
     name_of,
     occurrences,
     quantities,
     set_of,
+    text_of,
     unknowns,
     with_values,
 )
@@ -56,7 +58,8 @@ class Instances:
         self._context = problem.context
         self.space = space_of([problem.goal, *(x.term for x in problem.facts)], problem.kinds)
         stated = [each for x in problem.facts for each in [*optimality(x)] or [x]]
-        stated += [x for x in problem.facts if x not in stated and children(x.term)[1] in parts(problem.goal)]
+        stated = [replace(x, kind="relation") if _is_compound_range(x) else x for x in stated]
+        stated += [x for x in problem.facts if any(optimality(x)) and children(x.term)[1] in parts(problem.goal)]
         facts = (
             replace(x, term=in_coordinates(x.term, self.space)) for x in (*stated, *bounds_of_extrema(problem.goal))
         )
@@ -151,7 +154,8 @@ class Instances:
         else:
             taken = [x for x in scored if not x.strangers][:2]
             near = (x for x in scored if x.strangers <= strangers and not _is_shifted(x.values))
-            taken = taken or ([] if reached or fact.kind == "step" else list(islice(near, 1)))
+            is_step = fact.kind == "step" and not all(map(is_unknown, children(fact.term)))
+            taken = taken or ([] if reached or is_step else list(islice(near, 1)))
         for each in taken:
             reached.update(["", *self._add(fact, each.term, each.values, each.context)])
         for values, context in self._histories(fact, scored) if fact.kind == "equation" else ():
@@ -184,7 +188,7 @@ class Instances:
         new = {x for x in own if not self._is_known(x, context, known)}
         solves = fact.kind in ("range", "equation") and _name(term.left, context) in known
         if _is_in_a_product(measured_vector(term.left), context, known):
-            return _Candidate(0, True, term, values, context)
+            return _Candidate(0, 0, True, term, values, context)
         lone = len(own) == 1 and not own & {term.left, term.right} and fact.kind == "step"
         absent = sum(_name(x, context) not in known for x in own)
         return (
@@ -208,10 +212,11 @@ class Instances:
             return any(match(x, part, [each.index for each in around]) is not None for x, around in family)
         inner = [(x, (*context, *around)) for x, around in unknowns(part) if x != part and not is_parameter(x)]
         plain = isinstance(part, Apply) and part.operator in ("dot", "norm", "E", "ind")
+        plain |= text_of(part).startswith(("matrix", NORM, TRACE))
         return (
             (plain or len({name_of(x) for x, _ in inner} - {""}) == 1)
             and bool(inner)
-            and all(self._is_known(x, around, known) or not name_of(x) for x, around in inner)
+            and all(self._is_known(x, around, known) or not name_of(x) or _is_label(x) for x, around in inner)
         )
 
     def _add(self, fact: Fact, term: Expression, values: Values, context: Context) -> list[str]:
@@ -274,6 +279,10 @@ def _is_in_a_product(vector: Expression | None, context: Context, known: dict[st
     return vector is not None and not {_name(x, context) for x in (vector, apply("neg", vector))}.isdisjoint(factors)
 
 
+def _is_label(part: Expression) -> bool:
+    return part in (OPERATOR, FROBENIUS) or text_of(part) == "*"
+
+
 def _limits(condition: Expression, context: Context) -> bool:
     plain = all(isinstance(x, Variable) and is_parameter(x) for x, _ in unknowns(condition))
     return isinstance(condition, Relation) and plain and any(x.index in variables_of(condition) for x in context)
@@ -304,6 +313,11 @@ def _is_before_start(values: Values, context: Context) -> bool:
     starts = {x.index: x.ends[0] for x in context if x.ends and x.ends[0] != ZERO}
     firsts = (shifted(with_values(x, starts), 0) for name, x in values.items() if is_index_letter(name))
     return any(isinstance(x, Number) and x.value < 1 for x in firsts)
+
+
+def _is_compound_range(fact: Fact) -> bool:
+    """As the note "since n/p >= 1" is."""
+    return fact.kind == "range" and isinstance(fact.term, Relation) and not is_unknown(fact.term.left)
 
 
 def _is_simple(fact: Fact) -> bool:

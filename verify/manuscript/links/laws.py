@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import combinations, permutations, product
 from typing import NamedTuple
 
 from verify.checker.deductions.keys import key
+from verify.checker.proofs.limits import TooLarge
 from verify.manuscript.links.bindings import joined_contexts, needed
 from verify.manuscript.links.givens import Given
 from verify.manuscript.links.matrices import (
@@ -54,15 +56,16 @@ class _Norm(NamedTuple):
 
 
 def laws(goal: Expression, stated: Sequence[Given]) -> list[Given]:
-    """Those that tie together quantities of the link and of its premises. Definitions have been put in."""
+    """Those that tie together quantities of the link and of its premises."""
     terms = [goal, *(x.term for x in stated)]
     found = [(x, needed(around, variables_of(x))) for term in terms for x, around in occurrences(term)]
     if not any(_as_norm(x) or text_of(x).startswith("matrix") for x, _ in found):
         return []
-    pool = _Pool([each for each in dict.fromkeys(found) if not any(map(is_rangeless, each[1]))], Algebra(terms))
     kept: dict[Expression, Given] = {}
-    for given in (*pool.of_norms(), *pool.of_matrices(), *(y for x in stated for y in pool.consequences(x))):
-        kept.setdefault(given.term, given)
+    with suppress(TooLarge):
+        pool = _Pool([each for each in dict.fromkeys(found) if not any(map(is_rangeless, each[1]))], terms)
+        for given in (*pool.of_norms(), *pool.of_matrices(), *(y for x in stated for y in pool.consequences(x))):
+            kept.setdefault(given.term, given)
     return list(kept.values())[:_MAX_LAWS]
 
 
@@ -74,15 +77,13 @@ def _law(relation: Relation, context: Context, *provided: Expression) -> Given:
 class _Pool:
     """The parts of a link and of its premises."""
 
-    def __init__(self, found: Sequence[Placed], algebra: Algebra) -> None:
-        self.found, self.algebra = found, algebra
+    def __init__(self, found: Sequence[Placed], terms: Sequence[Expression]) -> None:
+        self.found, self.algebra = found, Algebra(terms)
         self.norms = [(norm, around) for x, around in found if (norm := _as_norm(x))][:_MAX_NORMS]
-        products = (x for x, _ in found if is_word(x) or operands(x, "dot", "pow") or _as_norm(x))
-        self._atoms = {atom for x in products for atom in self._atoms_of(x)}
+        self._atoms = {atom for x in terms for atom in self._atoms_of(x)}
 
     def _atoms_of(self, term: Expression) -> set[str]:
-        found = (x for x, _ in occurrences(self.algebra.written_out(term)))
-        return {key(x) for x in found if text_of(x) or operands(x, "dot", *NORMS)}
+        return {key(x) for x in _products(self.algebra.written_out(term))}
 
     def _has(self, term: Expression) -> bool:
         """Is all that it is made of there?"""
@@ -243,6 +244,14 @@ class _Pool:
     ) -> Iterator[Given]:
         if self._atoms_of(left) & self._atoms:
             yield Given(throughout(Relation(left, sign, right), around), given.fact, given.provided)
+
+
+def _products(term: Expression) -> Iterator[Expression]:
+    """Its words, norms and the like, but not what they hold."""
+    if text_of(term) or operands(term, "dot", *NORMS):
+        yield term
+    else:
+        yield from (x for child in children(term) for x in _products(child))
 
 
 def _as_norm(term: Expression) -> _Norm | None:

@@ -42,7 +42,8 @@ STRUCTURED = ("dot", "E", "P", "ind", *NORMS)
 
 class Lowering:
     def __init__(self, terms: Sequence[Expression], space: Space, detail: Detail, random: Collection[str] = ()) -> None:
-        (self.vectors, self.dimension, _), self._detail, self._told_random = space, detail, random
+        self.vectors, self.dimension, self._points = space.vectors, space.dimension, space.points
+        self._detail, self._told_random = detail, random
         self.exact = detail == "all"
         found = [each for term in terms for each in occurrences(term)]
         self._taken = {
@@ -94,7 +95,7 @@ class Lowering:
             case Variable(name):
                 plain = NAME.fullmatch(name) and name not in OPERATORS | BINDERS
                 return self._noted(Variable(name if plain else self._name(node, name)), node, random)
-            case Entry(_, indices) if head(node) in self._families and all(map(is_index, indices)):
+            case Entry(_, indices) if head(node) in self._families and self._are_integers(indices, bound):
                 entry = Entry(self._name(head(node), node.name), tuple(self._index(x, bound, random) for x in indices))
                 return self._noted(entry, node, random)
             case Relation(left, "==", right) if self.exact and (
@@ -169,6 +170,9 @@ class Lowering:
                 return self.term(entry, bound | {index.name}, random)
         return self._opaque(apply("entry", node, index), bound | {index.name}, random)
 
+    def _are_integers(self, indices: Collection[Expression], bound: Bound) -> bool:
+        return all(map(is_index, indices)) and (self._points - bound).isdisjoint(variables_of(*indices))
+
     def _index(self, node: Expression, bound: Bound, random: bool) -> Expression:
         lowered = self.term(node, bound, random)
         if is_index(node) or is_size(node):
@@ -188,7 +192,7 @@ class Lowering:
         for pattern, indices, name in sorted(self._patterns, key=lambda each: -len(each[1])):
             values = match(pattern, node, indices)
             fixed = bound & {*variables_of(pattern)} - {*indices}
-            if values is not None and not fixed and all(map(is_index, values.values())):
+            if values is not None and not fixed and self._are_integers(values.values(), bound):
                 return Entry(name, tuple(self._index(values[x], bound, random) for x in indices))
         stem = re.sub(r"\W+", "_", shown(node), flags=re.ASCII).strip("_") if isinstance(node, Entry) else "q"
         indices = tuple(x for x in variables_of(node) if x in bound)
@@ -226,7 +230,7 @@ class Lowering:
     def _noted(self, lowered: Expression, node: Expression, random: bool) -> Expression:
         assert isinstance(lowered, Variable | Entry)
         if isinstance(node, Variable) and (node.name in SIZES - {"M", "H"} or node.name in ("t", "i", "j", "k")):
-            self._integers.add(lowered.name)
+            self._integers |= {lowered.name} - self._points
         told = any(name_of(x) in self._told_random for x in outside_expectations(node))
         if (random and not self._is_constant(node)) or (told and self._measure is not None):
             self._random.add(lowered.name)

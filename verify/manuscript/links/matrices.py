@@ -1,7 +1,7 @@
 """Terms with matrices, whose factors do not commute. A product of them is a word, which is opaque."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from verify.manuscript.links.terms import NORMS, is_parameter, is_unknown, name_of, opaque, text_of
 from verify.maths.terms import Apply, Binder, Entry, Expression, Number, Variable
@@ -59,7 +59,44 @@ def is_weight(subscript: Expression) -> bool:
 
 def with_matrices(term: Expression, matrices: Collection[str]) -> Expression:
     """`x^T y` is an inner product. Any other product with a matrix is a word."""
+    return _with_words(term, {*matrices} - {*_used_as_numbers(term, False)})
 
+
+def _used_as_numbers(term: Expression, is_scalar: bool) -> Iterator[str]:
+    """The L of ‖x‖^2 + L^2 is a number, whatever it is elsewhere. `is_scalar` says that the term is no matrix."""
+    match term:
+        case Variable(name) if is_scalar:
+            yield name
+        case Apply("add" | "sub", terms):
+            is_scalar |= any(map(_is_measure, terms))
+            yield from (name for x in terms for name in _used_as_numbers(x, is_scalar))
+        case Apply("mul" | "neg" | "pow", terms):
+            yield from (name for x in terms for name in _used_as_numbers(x, is_scalar and _has_no_vector(term)))
+        case Apply("div", (top, bottom)):
+            yield from (*_used_as_numbers(top, is_scalar), *_used_as_numbers(bottom, True))
+        case Binder("sum", _, _, body):
+            yield from _used_as_numbers(body, is_scalar)
+        case Apply("log", (operand,)):
+            yield from _used_as_numbers(operand, True)
+
+
+def _factors(term: Expression) -> Iterator[Expression]:
+    inner = operands(term, "add", "sub", "neg", "mul", "div", "pow")
+    yield from (y for x in inner for y in _factors(x)) if inner else [term]
+
+
+def _is_measure(term: Expression) -> bool:
+    """Is it made of norms, inner products and small parameters alone?"""
+    found = list(_factors(term))
+    is_small = all(is_number(x) and not name_of(x)[:1].isupper() for x in found)
+    return is_small and any(operands(x, "dot", *NORMS) for x in found)
+
+
+def _has_no_vector(term: Expression) -> bool:
+    return all(is_number(x) for x in _factors(term))
+
+
+def _with_words(term: Expression, matrices: Collection[str]) -> Expression:
     def is_shaped(node: Expression) -> bool:
         match node:
             case Variable(name) | Entry(name):
@@ -70,13 +107,15 @@ def with_matrices(term: Expression, matrices: Collection[str]) -> Expression:
                 return is_shaped(first)
         return bool(operands(node, "transpose")) or (text_of(node).startswith("matrix") and not is_number(node))
 
-    term = map_children(lambda child: with_matrices(child, matrices), term)
+    term = map_children(lambda child: _with_words(child, matrices), term)
     match term:
         case Apply("mul", factors) if is_shaped(term):
             factors = _with_increments(factors, [is_shaped(x) for x in factors])
             # Numbers are written first, so a Greek letter after a matrix is a vector.
             is_vector = is_parameter(factors[-1]) and any(map(is_shaped, factors[-2:-1]))
             others = [x for x in factors if not is_number(x) or is_shaped(x) or (is_vector and x is factors[-1])]
+            if others[1:] and operands(others[0], "div", "pow") and not is_shaped(others[0]) and not is_row(others[1]):
+                del others[0]
             numbers = [x for x in factors if not any(x is each for each in others)]
             match others:
                 case [Apply("transpose", (left,)), right] if not is_shaped(left) and not is_shaped(right):

@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from verify.manuscript.links.terms import is_index_letter, is_unknown, occurrences, opaque, text_of
-from verify.maths.terms import Binder, Expression, Relation, Variable
+from verify.manuscript.links.terms import is_index_letter, is_unknown, occurrences, opaque, text_of, with_values
+from verify.maths.terms import Binder, Entry, Expression, Relation, Variable
 from verify.maths.walking import children, map_children, substitute, variables_of
+from verify.syntax.arithmetic import difference, shifted
 
 FAR = opaque("the end of a long partial sum")
 
@@ -31,7 +32,7 @@ def numbered(term: Expression, own: Expression | None, series: bool) -> Expressi
     if not isinstance(term, Binder) or not term.ends:
         return term
     if len(term.ends) == 1:
-        return Binder(term.operator, term.index, (*term.ends, FAR), term.body, term.where) if series else term
+        return _partial(term) if series else term
     size = term.ends[1]
     if size == own or not text_of(size).startswith("size of "):
         return term
@@ -39,6 +40,16 @@ def numbered(term: Expression, own: Expression | None, series: bool) -> Expressi
     member = opaque(f"member #{len(known)} of {text_of(size).removeprefix('size of ')}", *known, Variable(term.index))
     body, *where = (substitute(x, {term.index: member}) for x in (term.body, *term.where))
     return Binder(term.operator, term.index, term.ends, body, tuple(where))
+
+
+def _partial(series: Binder) -> Binder:
+    """Partial sums of r[t] and of r[t + 1] end at the same entry."""
+    point = Variable(series.index)
+    indices = (y for x, _ in occurrences(series.body) if isinstance(x, Entry) for y in x.indices)
+    steps = {step for x in indices if (step := difference(x, point)) is not None}
+    step = steps.pop() if len(steps) == 1 and series.operator == "sum" else 0
+    body, *where = (with_values(x, {point.name: shifted(point, -step)} if step else {}) for x in children(series)[1:])
+    return Binder(series.operator, series.index, (shifted(series.ends[0], step), FAR), body, tuple(where))
 
 
 def has_unknown_series(*terms: Expression) -> bool:

@@ -4,16 +4,19 @@ What is left implies the link. It is mostly about plain numbers, and so is quick
 """
 
 from collections.abc import Collection, Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from verify.checker.deductions.keys import key
 from verify.manuscript.links.bindings import needed
 from verify.manuscript.links.congruence import aligned, shape
+from verify.manuscript.links.entrywise import entrywise
 from verify.manuscript.links.extremes import at_points
 from verify.manuscript.links.inclusions import cases
+from verify.manuscript.links.integrals import between_ends, evaluations, upwards
+from verify.manuscript.links.problem import Fact
+from verify.manuscript.links.ranges import inclusions, over_one_set, split
 from verify.manuscript.links.remainders import remainder, total
 from verify.manuscript.links.terms import (
-    ENDS,
     ORDER,
     SOFT_ORDER,
     Context,
@@ -26,11 +29,13 @@ from verify.manuscript.links.terms import (
     name_of,
     occurrences,
     outside_expectations,
+    shown,
     text_of,
 )
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Relation, Variable
 from verify.maths.walking import body_at, children, map_children, substitute, variables_of
-from verify.support.terms import flipped, signed_addends
+from verify.prover.deductions.atoms import replaced
+from verify.support.terms import all_names, flipped, signed_addends
 from verify.syntax.arithmetic import apply, difference, operands, product, whole
 
 _LINEAR = ("sum", "integral", "lim")
@@ -49,19 +54,27 @@ class Part(NamedTuple):
     """A value of the function that has to be increasing, with a dot for the argument."""
     supposed: tuple[Expression, ...] = ()
     """It has to hold only where these happen."""
+    asks: tuple[str, ...] = ()
+    """The conditions, in words, on which the step to it rests."""
+    rests_on: tuple[int, ...] = ()
+    """The premises of that step."""
 
 
-def reductions(link: Relation, termwise: bool, equated: Collection[str]) -> list[tuple[Part, ...]]:
+def reductions(link: Relation, termwise: bool, facts: Sequence[Fact]) -> list[tuple[Part, ...]]:
     """Each is enough for the link, and the deepest comes first.
 
     Unless `termwise`, they only take off what hides something from the prover, which knows sums and one expectation.
     """
+    equations = [x.term for x in facts if getattr(x.term, "sign", "") == "=="]
     kinds = {children(x)[1:] for x, _ in occurrences(link) if is_measured(x)}
     hiding = ("E",) if len(kinds) > 1 or any("sim" in text_of(x) for tags in kinds for x in tags) else ()
     found = [_inside(link, (), depth) for depth in [("sum", "E"), ("sum",)] * termwise + [hiding]]
     if kinds or _holds_indicator(link):
         found.insert(0, _by_events(link))
-    found.append(_by_congruence(link, equated))
+    found += [*_by_ranges(remainder(link), facts), _by_congruence(link, {*all_names(*equations)})]
+    if entries := entrywise(remainder(link), facts):
+        found += [[x._replace(asks=entries[1]) for x in _inside(entries[0], (), ("sum",)) or [Part(entries[0])]]]
+    found.append(_without_factor(remainder(flipped(link) if link.sign == ">=" else link)))
     found.append([Part(bound) for bound in _with_constant(link)])
     return list(dict.fromkeys(parts for x in found if 0 < len(parts := tuple(dict.fromkeys(x))) <= _MAX_PARTS))
 
@@ -80,11 +93,44 @@ def _holds_indicator(link: Relation) -> bool:
     return any(operands(x, "ind") for x, _ in occurrences(link))
 
 
+def _sign(relation: Relation, context: Context) -> Part:
+    return Part(relation, needed(context, variables_of(relation)), is_sign=True)
+
+
+def _by_ranges(link: Relation, facts: Sequence[Fact]) -> Iterator[list[Part]]:
+    if pieces := split(link):
+        rest, order = pieces[0], [_sign(x, ()) for x in pieces[1]]
+        yield from (_unless_settled(rest, depth) + order or [Part(rest)] for depth in [("sum",), ()])
+    stated = inclusions(facts)
+    if common := over_one_set(link, stated):
+        asks = tuple(f"{shown(x)} is a subset of {shown(y)}" for x, y in common[1] if (x, y) not in stated)
+        used = tuple(stated[pair] for pair in common[1] if pair in stated)
+        yield [Part(common[0], asks=asks, rests_on=tuple(number for x in used for number in x.premises))]
+    if found := evaluations(link):
+        rest = link
+        for x in found:
+            rest = cast(Relation, replaced(rest, x.integral, x.value))
+        slopes = (Part(x.slope, (between_ends(x.integral),)) for x in found)
+        yield [Part(rest), *slopes, *(_sign(sign, ()) for x in found for sign in x.signs)]
+
+
 def _by_congruence(link: Relation, equated: Collection[str]) -> list[Part]:
     equations, rest = aligned(remainder(link), equated)
     found = [part for x, around in equations for part in _inside(x, around, ("sum",)) or [Part(x, around)]]
-    is_settled = key(rest.left) == key(rest.right) and rest.sign in ("<=", ">=", "==")
-    return [*found, *(_inside(rest, (), ()) or [Part(rest)]) * (not is_settled)] if found else []
+    return [*found, *_unless_settled(rest)] if found else []
+
+
+def _unless_settled(link: Relation, depth: Sequence[str] = ()) -> list[Part]:
+    if key(link.left) == key(link.right) and link.sign in ("<=", ">=", "=="):
+        return []
+    return _inside(link, (), depth) or [Part(remainder(link))]
+
+
+def _without_factor(link: Relation) -> list[Part]:
+    """The sign of a difference that multiplies both sides is seldom stated."""
+    pairs, signs = _paired(link) if link.sign == "<=" else ([], [])
+    is_difference = any(operands(x, "sub") for sign in signs for x in _factors(sign.left))
+    return [*map(Part, pairs), *(_sign(x, ()) for x in signs)] * is_difference
 
 
 def _with_constant(link: Relation) -> Iterator[Relation]:
@@ -116,12 +162,11 @@ def _inside(link: Relation, context: Context, depth: Sequence[str], is_random: b
         if kind == "E" and is_random and any(name_of(x) and not is_parameter(x) for x in outside_expectations(link)):
             continue  # what stood in the outer expectation is no constant for this one
         if sides := _both_under(link, operator):
-            within = (*context, operator) if isinstance(operator, Binder) else context
+            bounded = [operator] if isinstance(operator, Binder) else []
+            within = (*context, *(between_ends(x) if link.sign == "<=" else x for x in bounded))
             if (deeper := _inside(sides, within, depth, is_random or kind == "E")) or not kind or kind in depth:
-                tests = operator.where if isinstance(operator, Binder) and link.sign == "<=" else ()
-                ends = (children(x)[1:] for test in tests for x in children(test) if text_of(x) == ENDS)
-                upwards = (Part(Relation(high, ">=", low), context, is_sign=True) for low, high in ends)
-                return [*(deeper or [Part(sides, within)]), *upwards]
+                order = (_sign(y, context) for x in bounded if link.sign == "<=" for y in upwards(x))
+                return [*(deeper or [Part(sides, within)]), *order]
     if found := _at_points(link, context, depth, is_random):
         return found
     if found := _by_monotony(link, context):
@@ -143,6 +188,9 @@ def _at_points(link: Relation, context: Context, depth: Sequence[str], is_random
     else:
         inner = [y for x in operands(link.left, "abs") for y in (x, apply("neg", x))]
         bounds = [Relation(x, "<=", link.right) for x in inner or [link.left]]
+        if inner and _holds(link.left, "integral"):
+            halves = [_inside(x, context, depth, is_random) for x in bounds]
+            return [*halves[0], *halves[1]] * all(halves)
     found = [at_points(x, context) for x in bounds]
     parts = [
         part

@@ -11,9 +11,9 @@ from verify.manuscript.links.instances import Instances
 from verify.manuscript.links.laws import laws
 from verify.manuscript.links.problem import Problem
 from verify.manuscript.links.remainders import remainder
-from verify.manuscript.links.terms import SIZES, unknowns
+from verify.manuscript.links.terms import SIZES, is_parameter, names_in, unknowns
 from verify.maths.terms import Expression, Relation, Variable
-from verify.maths.walking import variables_of
+from verify.maths.walking import children, variables_of
 from verify.support.effort import Effort
 
 MANY_GIVENS = 18
@@ -39,8 +39,12 @@ class Rounds:
 
     def _laws(self, givens: list[Given]) -> list[Given]:
         definitions = [x for x in givens if x.defines]
-        stated = [replace(x, term=unfolded(x.term, definitions)) for x in givens if not x.defines]
-        return [self._guesses.setdefault(x.term, x) for x in laws(unfolded(remainder(self.goal), definitions), stated)]
+        goal, stated = remainder(self.goal), [x for x in givens if not x.defines]
+        found = laws(goal, stated)
+        if definitions:
+            found += laws(unfolded(goal, definitions), [replace(x, term=unfolded(x.term, definitions)) for x in stated])
+        different = {unfolded(x.term, definitions): x for x in reversed(found)}
+        return [self._guesses.setdefault(x.term, x) for x in reversed(different.values())]
 
     def _narrows(self, condition: Expression) -> bool:
         """Would it leave out some terms of a sum, as t >= 2 does?"""
@@ -56,6 +60,18 @@ class Rounds:
             if each.stated > MANY_GIVENS:
                 break
         return list(found.values())
+
+    @cached_property
+    def _focused(self) -> Attempt:
+        """With only those premises that compare the two sides. Most steps need no more, and the rest may clash."""
+        left, right = map(_subjects, children(remainder(self.goal)))
+
+        def compares(given: Given) -> bool:
+            names = _subjects(given.term)
+            return names <= left | right and all(names & side or not side for side in (left, right))
+
+        near = [x for x in self.last.givens if x.fact and not x.defines and not x.provided and compares(x)]
+        return self._first.under([*dict.fromkeys((*self._first.givens, *near))])
 
     @cached_property
     def last(self) -> Attempt:
@@ -108,9 +124,15 @@ class Rounds:
         # Samples that meet many conditions are much alike, and so miss more.
         if goal == self.goal and (self.last.look == "fails" or (self._is_crowded and self.fails)):
             return
+        if goal == self.goal and self._first.stated < self._focused.stated < self.last.stated:
+            yield self._focused
         yield from self._all[1:-1]
         if self.fullest is not self._first:
             yield self.fullest
+
+
+def _subjects(term: Expression) -> set[str]:
+    return {name for name in names_in(term) if not is_parameter(Variable(name))}
 
 
 def _rank(given: Given) -> int:

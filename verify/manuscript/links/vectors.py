@@ -3,7 +3,16 @@
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from verify.manuscript.links.terms import NORMS, Context, is_parameter, is_unknown, occurrences, opaque, unknowns
+from verify.manuscript.links.terms import (
+    NORMS,
+    Context,
+    is_parameter,
+    is_unknown,
+    occurrences,
+    opaque,
+    text_of,
+    unknowns,
+)
 from verify.maths.terms import ONE, Apply, Binder, Entry, Expression, Number, Relation, Variable
 from verify.maths.walking import children, map_children, variables_of
 
@@ -17,6 +26,8 @@ class Space(NamedTuple):
     dimension: Expression
     written: frozenset[Head]
     """The vectors whose coordinates the document writes."""
+    points: frozenset[str] = frozenset()
+    """The names that need not be integers, whatever their letters."""
 
 
 def space_of(terms: Sequence[Expression], kinds: Sequence[tuple[str, str]] = ()) -> Space:
@@ -37,8 +48,15 @@ def space_of(terms: Sequence[Expression], kinds: Sequence[tuple[str, str]] = ())
         if isinstance(part, Apply) and part.operator == "in" and head(part.arguments[0]) in own
         if getattr(part.arguments[1], "operator", "") == "reals"
     ]
-    written = vectors & {_vector_of(part) for part, _ in found}
-    return Space(vectors, next((x for x in (*summed, *declared) if isinstance(x, Variable)), DIMENSION), written)
+    fractions = (x.left for x in terms[1:] if isinstance(x, Relation) and x.sign[0] == "<" and x.right == ONE)
+    points = frozenset(
+        (*(x.name for x in fractions if isinstance(x, Variable)), *(name for name, kind in kinds if kind == "point"))
+    )
+    has_matrices = any(text_of(x).startswith("matrix") for x, _ in occurrences(terms[0]))
+    written = vectors & {_vector_of(part) for part, _ in found if not has_matrices}
+    return Space(
+        vectors, next((x for x in (*summed, *declared) if isinstance(x, Variable)), DIMENSION), written, points
+    )
 
 
 def _vector_of(entry: Expression) -> Head | None:
