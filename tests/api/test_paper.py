@@ -101,7 +101,7 @@ def test_a_second_run_redoes_only_what_changed(main, searched):
 
 
 def test_only(main):
-    assert statuses(main, only="square") == STATUSES[:3]
+    assert statuses(main, only="square") == statuses(main, only="lemma 1") == STATUSES[:3]
     with pytest.raises(verify.BadInput, match="no label 'squar'; it has square"):
         verify.paper(main, only="squar")
 
@@ -141,6 +141,11 @@ def test_bad_answers(main, answers, message):
     Path("paper/main.verify.toml").write_text(answers)
     with pytest.raises(verify.BadInput, match=rf"(?s)main\.verify\.toml.*{message}"):
         verify.paper(main)
+
+
+def test_an_answer_that_was_pasted_from_a_page(main):
+    Path("paper/main.verify.toml").write_text("[[hypothesis]]\nholds = 'c\xa0>\xa00'", encoding="utf-8")
+    assert statuses(main)[4] == "follows"
 
 
 def test_an_answer_that_names_nothing_is_noticed(main):

@@ -149,11 +149,18 @@ def test_an_edit_that_rests_on_a_premise_read_in_part_is_no_alarm(last_link):
     [
         (r"Let $u \ge 1$ and $v \ge 1$.", r"\frac{u}{2v} \le 2"),
         (r"Let $Q > 0$.", r"\frac{1}{1 + 1/Q^2} \ge \frac14"),
+        (r"Set $g = 0$.", r"g = 1 - \lambda_n"),
         (r"Let $c_i > 0$.", r"r - 2 c_i \le r - 2 c^*"),
     ],
 )
 def test_an_edit_that_absorbs_an_unknown_is_no_alarm(last_link, words, link):
     assert last_link(proof(rf"{words} Hence \[ {link}. \]"))[0].status == "open"
+
+
+def test_a_false_equation_between_parameters_needs_no_edit(last_link):
+    link = r"Hence \[ \log(a + b) = \log a + \log b. \]"
+    assert last_link(proof(link, "Let $a, b > 0$."))[0].status == "suspect"
+    assert last_link(proof(link))[0].status == "open"
 
 
 def test_a_chain_that_goes_both_ways_is_suspect(last_link):

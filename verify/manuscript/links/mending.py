@@ -23,10 +23,10 @@ from verify.manuscript.links.terms import (
 )
 from verify.manuscript.links.vectors import is_vector
 from verify.maths.terms import ZERO, Apply, Binder, Entry, Expression, Relation, Variable
-from verify.maths.walking import children, map_children, variables_of
+from verify.maths.walking import children, map_children, parts, variables_of
 from verify.support.effort import Effort
 from verify.support.terms import innermost
-from verify.syntax.arithmetic import negative
+from verify.syntax.arithmetic import negative, operands
 
 MAX_EDITS = 700
 MAX_QUANTITIES = 14
@@ -87,6 +87,8 @@ def _unlikeliness(goal: Relation, edit: Edit) -> float:
 def _is_trivial(problem: Problem, edit: Edit) -> bool:
     """Any `a[t + 1] <= a[t]` or `c*a <= a` is one edit from an identity."""
     identity = key(edit.link.left) == key(edit.link.right)
+    if edit.kind in ("name", "factor", "index") and any(map(_cancels, {*parts(edit.link)} - {*parts(problem.goal)})):
+        return True
     if edit.kind == "name" and edit.link.sign == "==" and len({*map(names_in, children(problem.goal))}) == 1:
         return False  # both sides have the same names, so the step puts in none for another
     if edit.kind == "name" or (edit.kind == "index" and edit.link.sign != "=="):
@@ -94,6 +96,11 @@ def _is_trivial(problem: Problem, edit: Edit) -> bool:
     if edit.kind in ("factor", "power") and edit.link.sign != "==":
         return identity and not {*names_in(problem.goal)} <= _introduced(problem)
     return False
+
+
+def _cancels(term: Expression) -> bool:
+    """No author means `a - a` or `a/a`."""
+    return len({*map(key, operands(term, "sub", "div"))}) == 1
 
 
 def _introduced(problem: Problem) -> set[str]:

@@ -18,11 +18,11 @@ from verify.manuscript.links.proving import Proved, Prover
 from verify.manuscript.links.remainders import remainder
 from verify.manuscript.links.rounds import Rounds
 from verify.manuscript.links.terms import (
-    SIZES,
     is_parameter,
     unknowns,
 )
 from verify.maths.terms import Relation, Variable
+from verify.maths.walking import children
 from verify.prover.deciding import Refutation
 from verify.support.effort import Effort
 from verify.support.terms import has_infinite_range, innermost
@@ -84,11 +84,10 @@ def _refutation(attempt: Attempt, effort: Effort) -> tuple[Attempt, Refutation] 
 
 
 def _is_closed(attempt: Attempt) -> bool:
-    """Every symbol is defined, but for sizes that both sides have."""
+    """Every symbol is defined, but for the parameters of an equation, which both sides have."""
     goal = attempt.terms[0]
     assert isinstance(goal, Relation)
     sides = [{x for x, _ in unknowns(side)} for side in (goal.left, goal.right)]
-    numbers = all(
-        isinstance(x, Variable) and (x.name in SIZES or (goal.sign == "==" and is_parameter(x))) for x in sides[0]
-    )
+    ranged = {children(x.term)[0] for x in attempt.givens if x.fact and x.fact.kind == "range"}
+    numbers = all(isinstance(x, Variable) and (is_parameter(x) or x in ranged) for x in sides[0])
     return numbers and sides[0] == sides[1] and (goal.sign == "==" or not sides[0])
