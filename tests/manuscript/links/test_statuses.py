@@ -129,7 +129,7 @@ def test_a_link_that_rests_on_something_else_is_no_alarm(last_link, link):
     [
         (r"For instance $u \le 1/2$.", r"u^2 \le u^2/2 + 1/8"),
         ("We look for a contradiction.", r"2 x^2 + 2 y^2 \le (x + y)^2"),
-        (r"For instance $\eta = 1$.", r"(1 - \eta) x = (1 - 1) x"),
+        (r"For instance $\eta = 1$.", r"(1 - \eta) x + y = x + y - x"),
     ],
 )
 def test_what_was_passed_over_nearby_prevents_an_alarm(last_link, words, link):
