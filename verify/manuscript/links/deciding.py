@@ -117,11 +117,12 @@ class _Search:
 
     def proofs(self) -> Iterator[Sequence[_Shown]]:
         problem, goal = self.problem, self.problem.goal
+        yield from self._reduced(goal)
+        self.prover.start_again(briefly=True)
         for rest, fact in continuations(problem):
             yield from ([first._replace(besides=(fact, *first.besides)), *more] for first, *more in self._reduced(rest))
         if near := from_near_facts(problem):
             yield from self._whole(Part(goal), Rounds(replace(problem, facts=near), self.effort, briefly=True))
-        yield from self._reduced(goal)
 
     def _whole(self, part: Part, rounds: Rounds | None = None) -> Iterator[Sequence[_Shown]]:
         if _is_askable(part):

@@ -80,7 +80,7 @@ def guesses(
                 plain.append(Relation(part, ">=", ONE))
             elif name in _AT_MOST_ONE and family not in above and _is_at_most_one(part, terms):
                 bold.append(throughout(Relation(part, _AT_MOST_ONE[name], ONE), context))
-            if name.split("_")[0] in _BOUNDED and family not in above and context:
+            if name.removesuffix("_up") in _BOUNDED and family not in above and context:
                 bold.append(throughout(Relation(part, "<=", ONE), context))
             strict = family in positive or is_parameter(part)
             if family not in below or (

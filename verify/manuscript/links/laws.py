@@ -65,8 +65,14 @@ def laws(goal: Expression, stated: Sequence[Given]) -> list[Given]:
     with suppress(TooLarge):
         pool = _Pool([each for each in dict.fromkeys(found) if not any(map(is_rangeless, each[1]))], terms)
         for given in (*pool.of_norms(), *pool.of_matrices(), *(y for x in stated for y in pool.consequences(x))):
-            kept.setdefault(given.term, given)
+            if getattr(goal, "sign", "") != "==" or _may_give_equation(given):
+                kept.setdefault(given.term, given)
     return list(kept.values())[:_MAX_LAWS]
+
+
+def _may_give_equation(law: Given) -> bool:
+    """Of the bounds, only a sign is needed for one."""
+    return getattr(innermost(law.term), "sign", "") == "==" or children(innermost(law.term))[1] == ZERO
 
 
 def _law(relation: Relation, context: Context, *provided: Expression) -> Given:
@@ -96,9 +102,9 @@ class _Pool:
             yield from self._entries(norm)
         for (one, here), (other, there) in combinations(self.norms, 2):
             if (around := joined_contexts(here, there)) is not None and (pairing := _pairing(one, other)):
-                written = {key(x) for term in (one.vector, other.vector) for x, _ in occurrences(term)}
-                inner = any(operands(x, "dot") and {*map(key, children(x))} <= written for x, _ in self.found)
-                if inner or self._atoms_of(pairing) & self._atoms:
+                supports = {_support(one.vector), _support(other.vector)}
+                is_written = any({*map(_support, operands(x, "dot"))} == supports for x, _ in self.found)
+                if is_written or one.weight != other.weight or self._atoms_of(pairing) & self._atoms:
                     yield _law(Relation(apply("abs", pairing), "<=", apply("mul", one.term, other.term)), around)
 
     def _triangles(self, norm: _Norm, around: Context) -> Iterator[Given]:
@@ -263,8 +269,8 @@ def _as_norm(term: Expression) -> _Norm | None:
     return None
 
 
-def _support(vector: Expression) -> set[str]:
-    return {key((scaled_vector(x) or (ONE, x))[1]) for _, x in signed_addends(vector)}
+def _support(vector: Expression) -> frozenset[str]:
+    return frozenset(key((scaled_vector(x) or (ONE, x))[1]) for _, x in signed_addends(vector))
 
 
 def _value(function: Expression, indices: Sequence[Expression], arguments: Sequence[Expression]) -> Expression:

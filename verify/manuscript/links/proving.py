@@ -14,7 +14,7 @@ from verify.maths.walking import children, variables_of
 from verify.support.effort import Effort
 from verify.support.terms import innermost
 
-_FIRST, _SECOND, _RECHECK, _IN_VAIN = 0.15, 0.15, 0.04, 0.33
+_FIRST, _SECOND, _RECHECK, _BRIEF, _IN_VAIN = 0.15, 0.15, 0.04, 0.25, 0.33
 """Shares of the budget. The last is for all the proofs that fail."""
 
 
@@ -27,17 +27,22 @@ class Prover:
     def __init__(self, effort: Effort) -> None:
         self.effort = effort
         self._tried: dict[object, Evidence | None] = {}
-        self._patience = 0.0
         self.start_again()
 
-    def start_again(self) -> None:
+    def start_again(self, briefly: bool = False) -> None:
+        """If `briefly`, it leaves time for a search for a slip."""
         self._patience = _IN_VAIN * self.effort.budget
+        self._reserve = max(self.effort.seconds_left() - _BRIEF * self.effort.budget, 0) * briefly
+
+    @property
+    def _has_time(self) -> bool:
+        return self.effort.seconds_left() > self._reserve
 
     def prove(self, attempt: Attempt) -> Proved | None:
         """With sums, norms and expectations opaque if that is enough, since it is quicker."""
         for each in (*attempt.coarser(), attempt):
             began = self.effort.seconds_left()
-            if self._patience > 0 and each.look == "holds":
+            if self._patience > 0 and self._has_time and each.look == "holds":
                 if found := self._from_fewest(each):
                     return found
                 self._patience -= began - self.effort.seconds_left()
@@ -45,8 +50,12 @@ class Prover:
 
     def _from_fewest(self, attempt: Attempt) -> Proved | None:
         least = self._fewest(attempt)
+        if not self._has_time:
+            return None
         if found := self._decided(least, _FIRST):
             return self._without_idle(found, [x for x in least.givens if not x.fact and _is_beyond_samples(x)])
+        if not self._has_time:
+            return None
         # A sign that the other givens imply, or that samples cannot show to be needed, may be what the proof lacks.
         kept = self._fewest(attempt, keeping_signs=True).givens
         others = attempt.under([x for x in kept if not _is_range(x)])
@@ -68,7 +77,7 @@ class Prover:
         """By the samples. Halves are left out at once where they can be."""
         kept = [x for x in attempt.givens if _is_beyond_samples(x)]
         waiting = [[x for x in _by_doubt(attempt.givens) if x not in kept and not (keeping_signs and _is_range(x))]]
-        while waiting and self.effort.seconds_left() > 0:
+        while waiting and self._has_time:
             group = waiting.pop()
             fewer = attempt.under([x for x in attempt.givens if x not in group])
             if group and fewer.look == "holds":

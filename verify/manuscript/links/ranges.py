@@ -23,7 +23,9 @@ def split(link: Relation) -> tuple[Relation, list[Relation]] | None:
     found = {x: span for x, around in occurrences(link) if not around and (span := _span(x))}
     spans = {*found.values()}
     cuts = _in_order(spans) if len({x.operator for x in found if isinstance(x, Binder)}) == 1 else []
-    if all(span in pairwise(cuts) for span in spans) or not cuts:
+    is_finite = INFINITY not in cuts and not any(map(ends_of, found))
+    # The prover itself splits off a few terms of a finite sum.
+    if not cuts or spans <= {*pairwise(cuts)} or (is_finite and any(_is_before(*x) for x in pairwise(cuts))):
         return None
 
     def cut(term: Expression) -> Expression:

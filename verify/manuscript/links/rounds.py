@@ -57,7 +57,7 @@ class Rounds:
         found = {self._first.stated: self._first}
         for each in self._pending:
             found[each.stated] = found.get(each.stated, each)
-            if each.stated > MANY_GIVENS:
+            if _has_many(each):
                 break
         return list(found.values())
 
@@ -106,7 +106,7 @@ class Rounds:
 
     @property
     def _is_crowded(self) -> bool:
-        return self.last.stated > MANY_GIVENS and self.last.look == "holds"
+        return _has_many(self.last) and self.last.look == "holds"
 
     @property
     def may_hold(self) -> bool:
@@ -129,6 +129,10 @@ class Rounds:
         yield from self._all[1:-1]
         if self.fullest is not self._first:
             yield self.fullest
+
+
+def _has_many(attempt: Attempt) -> bool:
+    return sum(bool(x.fact and x.fact.premises) for x in attempt.givens) > MANY_GIVENS
 
 
 def _subjects(term: Expression) -> set[str]:
