@@ -36,6 +36,7 @@ _STACKS = commands("overset underset stackrel")
 _DEFINING = re.compile(
     r"(\\(?:text|math)[a-z]*|\\rm|\\tiny|[{}() ])*(de?fn?\.?|\\Delta|\\(big)?triangle(up)?|\.|\\cdot)[{}() ]*"
 )
+_IN_LAW = re.compile(r"(\\(?:text|math)[a-z]*|\\rm|[{} ])*(d|D|L|law|dist\w*\.?)[{} ]*")
 
 
 class Sign(NamedTuple):
@@ -57,6 +58,8 @@ def sign_at(token: Token, stream: Stream) -> Sign | None:
         if (first := inner.single()) and (sign := sign_at(first, inner)) and not inner.peek():
             if sign.text == "=" and _DEFINING.fullmatch(text_of(note)):
                 return sign._replace(text=":=")
+            if sign.text == "=" and _IN_LAW.fullmatch(text_of(note)):
+                return sign._replace(text=r"\sim")
             return sign._replace(annotation=f"{text_of(note)} {sign.annotation}".strip())
         stream.push([*braced(note, token), *braced(base, token)])
         return None

@@ -11,6 +11,7 @@ from verify.manuscript.links.terms import (
     inner_terms,
     is_index,
     is_index_letter,
+    is_measured,
     is_unknown,
     name_of,
     occurrences,
@@ -72,7 +73,7 @@ def _may_stand_for(name: str, value: Expression, pattern: Expression) -> bool:
     """A function's argument may be anything. Any other point has to be named, since it must lie in some set."""
     if is_index_letter(name):
         return is_index(value) or (name[0] in "ash" and is_unknown(value) and not isinstance(value, Variable))
-    return is_unknown(value) or bool(name_of(pattern))
+    return is_unknown(value) or bool(name_of(pattern)) or is_measured(pattern)
 
 
 def needed(context: Context, names: Sequence[str]) -> Context:

@@ -40,6 +40,8 @@ class Said:
     links: tuple[Link, ...] = ()
     theorem: Environment | None = None
     """Another theorem, under whose hypotheses it holds."""
+    adapted: tuple["Said", ...] = ()
+    """Those of them that the fact itself asks for, in other letters."""
 
     @cached_property
     def names(self) -> frozenset[str]:

@@ -167,7 +167,7 @@ def _membership(member: Expression, space: Row, usage: Usage) -> Iterator[Expres
         yield general(Relation(apply("call", function, POINT), ">=", tangent), [POINT.name])
     elif first.value in ("argmax", "argmin") and first.kind == "BIG":
         yield apply("in", member, read_row(space, usage))
-    elif _SIMPLEX.fullmatch(first.value) and first.kind == "NAME":
+    elif _SIMPLEX.fullmatch(first.value) and first.kind == "NAME" and not (first.value == "P_cal" and first.lower):
         yield from distribution(member, usage, _dimension(space, usage))
     elif len(space) == 1 and first.upper and (first.kind == "SET" or first.opens("[", "(", r"\{")):
         if not has(raised_row(first), "TIMES") and isinstance(member, Variable | Entry):

@@ -14,11 +14,11 @@ from verify.manuscript.links.problem import Fact
 from verify.manuscript.links.properties import meant_by, qualities
 from verify.manuscript.links.rows import Unreadable, row_of
 from verify.manuscript.links.surroundings import Surroundings, chapter_of, home, proved_in
-from verify.manuscript.links.terms import is_index_letter, is_parameter
+from verify.manuscript.links.terms import is_index_letter, is_parameter, name_of
 from verify.manuscript.links.usage import Usage
 from verify.manuscript.prose import refs_in
 from verify.maths.terms import Entry, Expression, Relation, Variable
-from verify.maths.walking import children, negate
+from verify.maths.walking import children, negate, variables_of
 from verify.syntax.items import names_in
 
 MAX_BLOCKS_BACK = 60
@@ -101,6 +101,8 @@ class Gatherer:
                     validity.particular(x) if wording.SUPPOSING.search(wording.words(x.before)) else x for x in found
                 ]
                 case += self._supposed_by_reference(each)
+                if isinstance(each, Sentence) and re.search(r"\bso by induction\b|contradiction\.$", each.text):
+                    case = None
         own = [x for x in self.said(block.index) if link not in x.links and _is_aside(x, link, block)]
         own += map(validity.particular, antecedents(link, block, self.usage))
         later = [x for each in outline.explanations(block) for x in self.reliable(each) if not validity.is_derived(x)]
@@ -139,6 +141,12 @@ class Gatherer:
         known = {*taken, *(each for x in aims for each in x.links)}
         found: set[str] = set()
         for each in (x for other in nearby for x in _links(other) if x not in known and x.sign in facts.SIGNS):
+            if (
+                each.right.latex == "0"
+                and each.sign in (">", r"\ge")
+                and re.fullmatch(r"\\?[A-Za-z]+", each.left.latex)
+            ):
+                continue  # such a sign is guessed anyway
             with suppress(Unreadable):
                 # An equation is about its left side.
                 sides = (each.left,) if facts.SIGNS[each.sign] == "==" else (each.left, each.right)
@@ -150,6 +158,15 @@ class Gatherer:
 
     def conclusions(self, theorem: Environment) -> list[Said]:
         return [replace(x, theorem=theorem) for x, concludes in self._statement(theorem) if concludes]
+
+    def own_letters(self, theorem: Environment) -> set[str]:
+        """Those that it brings in as any point or number, with "let" or "for", and those that it defines by them."""
+        sentences = [x for x in self.outline.inside[theorem] if isinstance(x, Sentence)]
+        brought = (y for x in sentences for y in x.maths if wording.brings_in(x.text[: y.start], x.text[y.end :]))
+        limits = (facts.limits(x.maths.latex, self.usage) for x in brought)
+        found = {name for each in limits if each for name in each[0]}
+        defining = (x.fact.term for x in self.hypotheses(theorem) if x.fact.kind == "definition")
+        return found | {name_of(children(x)[0]) for x in defining if found & {*variables_of(x)}}
 
     def suppositions(self, environment: Environment) -> list[str]:
         """What it supposes in words: qualities such as "convex", and clauses with no relation that was read."""

@@ -10,8 +10,9 @@ from verify.checker.deductions.keys import key
 from verify.claims.errors import BadInput
 from verify.manuscript.answers import applies
 from verify.manuscript.document import Display, Document, Environment, Link, Sentence, Statement
-from verify.manuscript.links import facts, wording
+from verify.manuscript.links import citing, facts, wording
 from verify.manuscript.links.answered import answered, symbol_name
+from verify.manuscript.links.appeals import appealed_to
 from verify.manuscript.links.claims import Said
 from verify.manuscript.links.gathering import Gatherer
 from verify.manuscript.links.matrices import LOEWNER, quadratic_form
@@ -90,14 +91,15 @@ class _Poser:
         near = [x for x in self._near(goal) if not self._restates(x, goal)]
         chosen = self._relevant(goal, near)
         chosen += self._conventions(goal, chosen)
+        chosen += appealed_to(goal, " ".join(self._words()), self._setting(), chosen, self.usage)
         premises = list(dict.fromkeys(premise for said in chosen for premise in said.premises))
-        unmet = {x: self._unmet(x, near) for x in {said.theorem for said in chosen} if x}
+        unmet = cache(partial(self._unmet, near))
         found = tuple(
             replace(
                 x.fact,
                 premises=tuple(map(premises.index, x.premises)),
-                unmet=unmet[x.theorem] if x.theorem else x.fact.unmet,
-                near=x in near,
+                unmet=(*x.fact.unmet, *(unmet(x.theorem, x.adapted) if x.theorem else ())),
+                near=x in near or x.fact.near,
             )
             for x in chosen
         )
@@ -153,6 +155,21 @@ class _Poser:
         after = self.outline.explanations(self.block)
         return [self.link.annotation, *self.link.comments, self.lead, *(x.text for x in after)]
 
+    def _setting(self) -> str:
+        holders = (*proved_in(self.block), *(x for x in self.block.within if x.kind == "proof"))
+        return " ".join(x.text for each in holders for x in self.outline.inside[each] if isinstance(x, Sentence))
+
+    def _adapted(self, cited: Sequence[Said], substitutions: Sequence[Said], goal: Relation) -> Iterator[Said]:
+        for said in cited:
+            hypotheses = self.gatherer.hypotheses(said.theorem) if said.theorem else []
+            if found := citing.with_substitutions(said, hypotheses, substitutions):
+                yield found
+                continue
+            yield said
+            letters = self.gatherer.own_letters(said.theorem) - {*variables_of(goal)} if said.theorem else ()
+            if said.fact.kind != "definition" and (found := citing.for_all_values(said, hypotheses, letters)):
+                yield found
+
     def _near(self, goal: Relation) -> list[Said]:
         """In the order in which they are tried, and in which one definition hides another."""
         link, gatherer = self.link, self.gatherer
@@ -161,15 +178,25 @@ class _Poser:
             premise = Premise(qualifier.latex, qualifier.place_at(0), "the display")
             conditions = (facts.limits(qualifier.latex, self.usage) or ([], []))[1]
             found += [Said(Fact(each, kind="range"), (premise,)) for each in conditions if isinstance(each, Relation)]
-        found += gatherer.local(link)
+        local = gatherer.local(link)
+        substitutions = [x for x in local if abs(x.block - link.block) == 1 and citing.is_substitution(x)]
+        found += local
         for theorem in dict.fromkeys(proved_in(self.block)):
             found += gatherer.hypotheses(theorem)
         inside = self.outline.inside[home(self.block)] if proved_in(self.block) else []
         sentences = [*self.outline.explanations(self.block), *(x for x in inside[::-1] if x.index < link.block)]
         sentences += filter(None, [self.outline.sentence(link.block - 1, self.block)])
-        citing = (x for x in sentences if isinstance(x, Sentence) and not wording.OF_A_REFERENCE.search(x.text))
-        labels = [*link.refs, *(label for x in citing for label in x.refs)]
-        found += gatherer.cited(list(dict.fromkeys(labels)), link)
+        naming = (x for x in sentences if isinstance(x, Sentence) and not wording.OF_A_REFERENCE.search(x.text))
+        labels = [*link.refs, *(label for x in naming for label in x.refs)]
+        cited = list(self._adapted(gatherer.cited(list(dict.fromkeys(labels)), link), substitutions, goal))
+        # Once they are put in, they say nothing of the same letters here.
+        spent = [
+            x
+            for x in substitutions
+            if any(x.premises[0] in y.premises for y in cited)
+            and x.subjects & {*variables_of(children(x.fact.term)[1])}
+        ]
+        found = [x for x in found if x not in spent] + cited
         own = {*names_in(goal), *SIZES}
         return found + [x for x in gatherer.earlier_results(link) if x.names - SIZES and x.names <= own]
 
@@ -200,9 +227,10 @@ class _Poser:
             }
         return list(chosen.values())[:MAX_FACTS]
 
-    def _unmet(self, theorem: Environment, near: Sequence[Said]) -> tuple[str, ...]:
+    def _unmet(self, near: Sequence[Said], theorem: Environment, adapted: Sequence[Said]) -> tuple[str, ...]:
         """The hypotheses of another theorem that are not stated here too. To name a quantity supposes nothing."""
-        gatherer, hypotheses = self.gatherer, self.gatherer.hypotheses(theorem)[::-1]
+        gatherer = self.gatherer
+        hypotheses = [x for x in gatherer.hypotheses(theorem)[::-1] if x not in adapted]
         standing = (x for said in hypotheses for name in said.subjects for x in gatherer.standing(name, self.link))
         met = {key(x.fact.term) for x in (*near, *standing) if not x.theorem and not x.fact.borrowed}
         asked = (

@@ -29,7 +29,7 @@ _SPELLINGS = {
     "strongly convex": r"strong(?:ly)?[ -]convex(?:ity)?",
     "convex": r"convex(?:ity)?",
     "concave": r"concav(?:e|ity)",
-    "smooth": r"smooth(?:ness)?|lipschitz(?: continuous)? gradients?",
+    "smooth": r"(?:lipschitz[ -])?smooth(?:ness)?|lipschitz(?: continuous)? gradients?|gradient[ -]lipschitz",
     "Lipschitz": r"lipschitz(?:ness)?",
     "nondecreasing": r"non-?decreasing|increasing",
     "nonincreasing": r"non-?increasing|decreasing",
@@ -45,10 +45,20 @@ _QUALITY = re.compile(
     + r")(?![\w-])",
     re.IGNORECASE,
 )
-_FILLER = r"(?:\$[^$]+\$-[\w-]+|(?!(?:of|over|on|with|in|for|to|by|then|let|not|or|is|are|that|where|if)\b)[\w.-]+)"
-_AFTER_NAME = re.compile(rf"(?: and \$[^$]+\$)? (?:is|are|be),? (?:{_FILLER},? ){{0,7}}")
-_BEFORE_NAME = re.compile(rf"(?:,? (?!and \$[^$]+\$(?!-)|sets?\b){_FILLER}){{0,4}} |(?<=[ys]) of ")
-_OTHER_NORM = re.compile(r"with respect to|w\.?r\.?t|\bnorm\b")
+_PLAIN_WORDS = (
+    "an?|all|any|each|some|also|both|and|arbitrary|proper|twice|continuously|strictly|monotonically|jointly|bounded|real"
+    "|real-valued|scalar|deterministic|random|centered|zero-mean|loss|cost|objective|functions?|losses|maps?|sequences?"
+    "|sequence of|numbers?|reals|constants?|integers?|parameters?|weights|step|sizes?|learning|rates?|variables?|matrix"
+    "|vectors?|regulari[sz]er|potential|process|difference"
+)
+_FILLER = rf"(?:(?:\$[^$]+\$-|\d+-)?(?:{'|'.join(_SPELLINGS.values())})|{_PLAIN_WORDS})"
+_AFTER_NAME = re.compile(rf"(?: and \$[^$]+\$)? (?:is|are|be),? (?:{_FILLER},? ){{0,7}}", re.IGNORECASE)
+_BEFORE_NAME = re.compile(rf"(?:,? (?!and \$[^$]+\$(?!-)){_FILLER}){{0,4}} |(?<=[ys]) of ", re.IGNORECASE)
+_OF_ANOTHER = re.compile(r"\b(?:of|in|on|at|with|to|over|by|from|under|for)(?: [a-z]+){0,2} $")
+_MODIFIED = re.compile(r"(?:\b(?!strict|monotonical|joint|continuous)\w+ly|quasi|neither|log|plus|almost|piecewise) $")
+_OTHER_NORM = re.compile(
+    r"with respect to|w\.?r\.?t|\bnorms?\b|relative|\b(?:in|under|for) (?:the )?\$\\(?:\||lVert|ell)"
+)
 
 _TANGENT = r"f(x) + \langle \nabla f(x), y - x \rangle"
 _OF_FUNCTIONS = {
@@ -91,6 +101,14 @@ def qualities(sentence: Sentence) -> Iterator[Quality]:
         if found["modulus"] and not any(x.start == start for x in sentence.maths):
             modulus, start = "", found.start(found.lastgroup or 0)
         named = [x for x in names if x.end < start and _AFTER_NAME.fullmatch(text, x.end, start)]
+        if _MODIFIED.search(text[:start]):
+            yield Quality(f"{text[:start].split()[-1]} {word}", modulus, None, start)
+            continue
+        if word == "Lipschitz" and named and re.search(r"gradients? of $", text[: named[0].start]):
+            word = "smooth"
+        elif named and _OF_ANOTHER.search(text[: named[0].start]):
+            yield Quality(word, modulus, None, start)
+            continue
         if named and re.match(r"[^.$]{0,30}\b(?:if|iff|when)\b", text[found.end() :]):
             continue
         following = (x for x in names if x.start > found.end() and _BEFORE_NAME.fullmatch(text, found.end(), x.start))

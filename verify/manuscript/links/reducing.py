@@ -157,7 +157,9 @@ def _inside(link: Relation, context: Context, depth: Sequence[str], is_random: b
     link = remainder(flipped(link) if link.sign == ">=" else link)
     if link.sign not in ("<=", "==") or key(link.left) == key(link.right):
         return []
-    for operator in _operators(link, context):
+    pairs, signs = _paired(link)
+    is_mixed = any(operands(x.left, "sub") for x in signs)
+    for operator in () if is_mixed else _operators(link, context):
         kind = "E" if isinstance(operator, Apply) else "sum" if len(operator.ends) == 2 else ""
         if kind == "E" and is_random and any(name_of(x) and not is_parameter(x) for x in outside_expectations(link)):
             continue  # what stood in the outer expectation is no constant for this one
@@ -171,10 +173,8 @@ def _inside(link: Relation, context: Context, depth: Sequence[str], is_random: b
         return found
     if found := _by_monotony(link, context):
         return found
-    pairs, signs = _paired(link)
     inner = [_inside(pair, context, depth, is_random) for pair in pairs]
     is_logarithm = "sum" in depth and getattr(link.left, "operator", "") == "log" and _holds(link, "sum")
-    is_mixed = any(operands(x.left, "sub") for x in signs)
     if not any(inner) and not (pairs and (_is_function(link.left) or is_logarithm or is_mixed)):
         return []
     found = [part for pair, parts in zip(pairs, inner, strict=True) for part in parts or [Part(pair, context)]]

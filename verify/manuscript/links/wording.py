@@ -26,14 +26,15 @@ UNRELIABLE = _any(
     r"cannot|not|never|unless|false(?! (?:alarm|positive|negative|discover))|violat\w+|contradict\w*|impossible",
     r"fails?|would|may lead|might|either|or|at least one|one of",
     r"for (?:example|instance)|e\.g|experiments?|figure|instead|in practice|some|exists?",
+    r"(?:earlier|previous|prior|existing) (?:work|analys)\w*",
 )
 SUPPOSING = _any(
     r"^(?:\w+,? )?(?:if|when(?:ever)?|provided|as soon as|as long as)",
-    r"case|suppose|assum(?:e|ing)|(?:on|under) (?:the|this|that) (?:\w+ )?event",
+    r"case(?! of)|suppose|assum(?:e|ing)|(?:on|under) (?:the|this|that) (?:\w+ )?event",
 )
 PROVISO = re.compile(r"\b(?:if|when(?:ever)?|provided(?: that)?|as (?:soon|long) as) \$")
 OTHER_CASE = _any(
-    r"otherwise|else|conversely|case|^(?:\w+,? )?(?:if|when)|on the (?:other hand|complement\w*)",
+    r"otherwise|else|conversely|case(?! of)|^(?:\w+,? )?(?:if|when)|on the (?:other hand|complement\w*)",
     r"now (?:suppose|assume)|(?:suppose|assume) now",
 )
 CASES_END = _any(r"(?:both|all|either|any|each|two|three) cases?|in general|contradict\w*|by induction")
@@ -58,7 +59,7 @@ JUSTIFYING = _any(
 USES = re.compile(r"\b(?:use[sd]?|using|follows from|because|since)\b(?!.*\b(?:get|obtain|so|thus|hence)\b).*[^.]$")
 NAMES_A_STEP = re.compile(
     r"(?i:first|second|third|fourth|last|final|this|that|the) (?:\w+ )?(?:(?:in)?equalit|step|line)"
-    r"|^Here|^Indeed|^\(\w\)"
+    r"|^Here|^Indeed|^\(\w\)|^(?:In the a|A)bove|^(?:This is because|We (?:have )?used)"
 )
 OF_A_REFERENCE = re.compile(
     r"(?i:assum\w+|suppose|if|when) (?:that )?(?P<refs>(?:(?:\w+ )?\(?\\ref\{[^{}]*\}\)?(?:,| and|, and)? )+)"
@@ -94,6 +95,14 @@ def supposed(sentence: str) -> str:
 def names_a_witness(before: str) -> bool:
     """As "there is a constant c such that" does, unless it is one for each value of something else."""
     return bool(re.match(r"(?:(?!\b(?:all|any|every|each|if)\b).)*\b[Tt]here exists? .*\bsuch that\b", words(before)))
+
+
+def brings_in(before: str, after: str) -> bool:
+    """Is the formula between these words a name for anything, as in "let x be a point" and "for any u > 0"?"""
+    opens = re.search(r"(?i)\b(?:let|fix|any|all|every)(?: points?| vectors?| reals?)?(?: \$,?| and)* $", words(before))
+    anything = r" be (?:an? |any |two )?(?:arbitrary|points?|vectors?|reals?)\b\W*(?:and|$)"
+    plain = rf"(?: and \$)?(?:[.,]| then| we| it|$| and\b(?! \$ be)|{anything})"
+    return bool(opens and re.match(plain, words(after)))
 
 
 def singles_out(before: str) -> bool:

@@ -1,0 +1,221 @@
+"""Standard facts that a step names, or needs by its form. What they suppose is listed unless it is stated."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import combinations
+
+from msgspec.structs import replace as replace_fields
+
+from verify.manuscript.links.claims import Said
+from verify.manuscript.links.matching import match
+from verify.manuscript.links.problem import Fact
+from verify.manuscript.links.properties import SHAPES, described
+from verify.manuscript.links.terms import (
+    Context,
+    index_letters,
+    is_measured,
+    is_parameter,
+    is_past,
+    is_unknown,
+    name_of,
+    occurrences,
+    quantities,
+    shown,
+    text_of,
+    with_values,
+)
+from verify.manuscript.links.usage import Usage
+from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Relation, Variable
+from verify.maths.walking import children, map_children, variables_of
+from verify.support.terms import throughout
+from verify.syntax.arithmetic import apply, operands, product, whole
+
+Putting = Callable[[Expression], Expression]
+Weights = list[tuple[Expression, Context]]
+_CONDITIONING = re.compile(r"tower|condition|total expectation|iterated", re.IGNORECASE)
+
+
+def appealed_to(goal: Relation, words: str, setting: str, chosen: Sequence[Said], usage: Usage) -> list[Said]:
+    """`words` stand by the link, and `setting` in its theorem and proof."""
+    shapes = list(_shapes_by_name(goal, words, chosen, usage))
+    found = [*shapes, *_jensen(goal, [*chosen, *shapes]), *_tower(goal, words, chosen)]
+    found += _pinsker(goal) if "Pinsker" in words else ()
+    found += _independence(goal) if re.search(r"independen|i\.?i\.?d", f"{words} {setting}") else ()
+    return found
+
+
+def _law(term: Relation, around: Context = (), *unmet: str) -> Said:
+    generic = {*index_letters(term), *(x.index for x in around)} & {*variables_of(term)}
+    return Said(Fact(term, tuple(sorted(generic)), unmet=unmet, near=True), ())
+
+
+def _calls(goal: Expression) -> Iterator[tuple[Expression, Expression, Context]]:
+    """Each named function of one argument, with that argument."""
+    for part, around in occurrences(goal):
+        if len(call := operands(part, "call")) == 2 and not text_of(part):
+            yield call[0], call[1], around
+
+
+def _shapes_by_name(goal: Relation, words: str, chosen: Sequence[Said], usage: Usage) -> Iterator[Said]:
+    """A bare "by convexity" is about the link's one function, unless the document gives that a shape."""
+    functions = {x for x, _, _ in _calls(goal) if isinstance(x, Variable | Entry)}
+    stated = {name_of(children(x.fact.term)[0]) for x in chosen if x.fact.kind == "definition" or _shape_in(x.fact)}
+    shape = "concave" if "concav" in words else "convex" if re.search("convex|Jensen", words) else ""
+    for function in functions if shape and len(functions) == 1 and not stated & {*map(name_of, functions)} else ():
+        for fact in described(function, shape, None, usage):
+            yield Said(replace_fields(fact, unmet=(f"“{shown(function)} is {shape}”",)), ())
+
+
+def _shape_in(fact: Fact) -> str:
+    return next((x for x in ("convex", "concave") if operands(fact.term, "in")[1:] == (SHAPES[x],)), "")
+
+
+def _jensen(goal: Relation, chosen: Sequence[Said]) -> Iterator[Said]:
+    for function, point, around in _calls(goal):
+        shapes = (x for x in chosen if _shape_in(x.fact) and name_of(children(x.fact.term)[0]) == name_of(function))
+        said = next((x for x in shapes if match(children(x.fact.term)[0], function, x.fact.generic) is not None), None)
+        naming = [x for x in chosen if x.fact.kind == "definition" and children(x.fact.term)[0] == point][:1]
+        mean = children(naming[0].fact.term)[1] if naming else point
+        weights: Weights = []
+        total = _weighed(mean, lambda _: ONE, weights) if said else None
+        if said and total is not None and not any(x.fact.borrowed or x.theorem for x in naming):
+            average = _weighed(mean, partial(apply, "call", function), [])
+            bound = Relation(
+                apply("call", function, point), "<=" if _shape_in(said.fact) == "convex" else ">=", average or ONE
+            )
+            asked = [throughout(Relation(x, ">=", ZERO), inner) for x, inner in weights if variables_of(x) or x != ONE]
+            asked += [Relation(total, "==", ONE)] * bool(weights)
+            fact = replace_fields(
+                _law(bound, around).fact, provided=tuple(asked), unmet=said.fact.unmet, borrowed=said.fact.borrowed
+            )
+            if not {x.index for x, _ in occurrences(mean) if isinstance(x, Binder)} & {*variables_of(function)}:
+                yield replace(
+                    said, fact=fact, premises=(*said.premises, *(x for each in naming for x in each.premises))
+                )
+
+
+def _weighed(mean: Expression, value: Putting, weights: Weights) -> Expression | None:
+    """A weighted mean of points, with a value in the place of each point. Its weights are put into `weights`."""
+
+    def walk(term: Expression, scale: Sequence[Expression], around: Context) -> Expression | None:
+        match term:
+            case Apply("add", addends):
+                inner = [x for each in addends if (x := walk(each, scale, around)) is not None]
+                return apply("add", *inner) if len(inner) == len(addends) else None
+            case Apply("mul", (*factors, last)) if (rest := walk(last, [*scale, *factors], around)) is not None:
+                return apply("mul", *factors, rest)
+            case Apply("div", (top, bottom)):
+                rest = walk(top, [*scale, apply("div", ONE, bottom)], around)
+                return None if rest is None else apply("div", rest, bottom)
+            case Binder("sum", index, (_, _) as ends, body, where):
+                rest = walk(body, scale, (*around, term))
+                return None if rest is None else Binder("sum", index, ends, rest, where)
+            case _ if is_unknown(term) and scale:
+                weights.append((product(scale), around))
+                return value(term)
+        return None
+
+    if drawn := operands(mean, "E"):
+        return apply("E", value(drawn[0]), *drawn[1:])
+    return walk(mean, [], ())
+
+
+def _pinsker(goal: Relation) -> Iterator[Said]:
+    for part, around in occurrences(goal):
+        if name_of(part) == "kl" and len(means := children(part)[isinstance(part, Apply) :]) == 2:
+            yield _law(
+                Relation(part, ">=", apply("mul", whole(2), apply("pow", apply("sub", *means), whole(2)))), around
+            )
+
+
+def _independence(goal: Relation) -> Iterator[Said]:
+    """A product of expectations is the expectation of the product."""
+    for part, around in occurrences(goal):
+        means = [x for x in _factors(part) if operands(x, "E")]
+        if isinstance(part, Binder) and part.operator == "prod" and (mean := operands(part.body, "E")):
+            drawn = [x for x in _random(mean[0]) if not isinstance(x, Binder)]
+            if (
+                drawn
+                and all(part.index in variables_of(x) for x in drawn)
+                and part.index not in variables_of(*mean[1:])
+            ):
+                joint = apply("E", Binder("prod", part.index, part.ends, mean[0], part.where), *mean[1:])
+                unmet = f"“the {', '.join(map(shown, drawn))} are independent over {part.index}”"
+                yield _law(Relation(part, "==", joint), around, unmet)
+        elif len(means) > 1 and len({children(x)[1:] for x in means}) == 1:
+            bodies = [children(x)[0] for x in means]
+            names = [sorted({name_of(x) for x in _random(body)} - {""}) for body in bodies]
+            if all(names) and not any({*one} & {*other} for one, other in combinations(names, 2)):
+                joint = apply("E", product(bodies), *children(means[0])[1:])
+                unmet = f"“{' and '.join(', '.join(x) for x in names)} are independent”"
+                yield _law(Relation(product(means), "==", joint), around, unmet)
+
+
+def _factors(term: Expression) -> list[Expression]:
+    return [y for x in operands(term, "mul") for y in _factors(x)] or [term]
+
+
+def _random(term: Expression) -> list[Expression]:
+    """Its quantities that may be random. Those of a sum's terms stand for the sum."""
+    found = (y for x in quantities(term) for y in (_random(x.body) if isinstance(x, Binder) else [x]))
+    return list(dict.fromkeys(x for x in found if not (isinstance(x, Variable) and is_parameter(x))))
+
+
+def _tower(goal: Relation, words: str, chosen: Sequence[Said]) -> Iterator[Said]:
+    """In an expectation, a factor may be replaced by its mean given what determines the other factors."""
+    means = [
+        x
+        for x in chosen
+        if getattr(x.fact.term, "sign", "") == "==" and len(operands(children(x.fact.term)[0], "E")) == 2
+    ]
+    for part, around in occurrences(goal):
+        if not (is_measured(part) and len(operands(part, "E")) == 1):
+            continue
+        for factor, others, put in _linear(children(part)[0]):
+            if (
+                len(inner := operands(factor, "E")) == 2
+                and _conditions_on(inner[1], words)
+                and (others or not is_past(inner[1]))
+            ):
+                yield _law(Relation(part, "==", apply("E", put(inner[0]))), around, *_determined(others, inner[1]))
+            for said in means:
+                (mean, value), fact = children(said.fact.term), said.fact
+                values = match(children(mean)[0], factor, fact.generic)
+                if values is not None and not fact.provided and _conditions_on(children(mean)[1], "condition"):
+                    law = _law(Relation(part, "==", apply("E", put(with_values(value, values)))), around).fact
+                    unmet = (*fact.unmet, *_determined(others, with_values(children(mean)[1], values)))
+                    if not any(fact.fixes(x.index) for x, _ in occurrences(goal) if isinstance(x, Binder)):
+                        yield replace(said, fact=replace_fields(law, unmet=unmet, borrowed=fact.borrowed))
+
+
+def _conditions_on(tag: Expression, words: str) -> bool:
+    """Unlike an event or the name of a law."""
+    return is_past(tag) or bool(
+        _CONDITIONING.search(words) and not re.search(r"[=<>]|\\(?:sim|[lg]e|in)", text_of(tag))
+    )
+
+
+def _determined(others: Sequence[Expression], tag: Expression) -> list[str]:
+    return [f"“{shown(x)} is determined by {shown(tag)}”" for x in dict.fromkeys(others)]
+
+
+def _linear(
+    term: Expression, others: Sequence[Expression] = (), put: Putting = lambda x: x
+) -> Iterator[tuple[Expression, Sequence[Expression], Putting]]:
+    """Each quantity in which it is linear, with the random ones that multiply it, and a way to replace it."""
+    operator = getattr(term, "operator", "")
+    is_sum = isinstance(term, Binder) and operator == "sum" and not term.where and not any(map(_random, term.ends))
+    if operator not in ("mul", "dot", "div", "add", "sub", "neg") and not is_sum:
+        yield from [(term, others, put)] * is_unknown(term)
+        return
+    for child in children(term)[-1:] if is_sum else children(term)[: 1 if operator == "div" else None]:
+        if children(term).count(child) == 1:
+            beside = (y for x in children(term) if x != child and operator in ("mul", "dot", "div") for y in _random(x))
+
+            yield from _linear(child, [*others, *beside], partial(_with_child, put, term, child))
+
+
+def _with_child(put: Putting, term: Expression, old: Expression, new: Expression) -> Expression:
+    return put(map_children(lambda x: new if x == old else x, term))
