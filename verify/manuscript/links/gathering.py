@@ -51,6 +51,7 @@ class Gatherer:
             validity.particular(x, _witnesses(x.before), True) if wording.names_a_witness(x.before) else x
             for x in found
         ]
+        found = [each for x in found for each in validity.by_kind(x)]
         return [x for x in found if validity.is_asserted(x, block) and not self._is_one_branch(x, block)]
 
     def _is_one_branch(self, said: Said, block: Block) -> bool:
@@ -69,7 +70,7 @@ class Gatherer:
         earlier = [x for x in around if x.index < block.index and _is_beside(x, block)]
         kept: list[Said] = []
         case: list[Said] | None = None
-        paragraph, lasting, supposition = -1, False, ""
+        paragraph, lasting, supposition, inducting = -1, False, "", False
         for each in earlier if any(x.kind == "proof" for x in block.within) else earlier[-MAX_BLOCKS_BACK:]:
             if isinstance(each, Sentence):
                 text = wording.words(each.text)
@@ -83,6 +84,10 @@ class Gatherer:
                     supposition = re.split(r",? then\b|\.$", each.text)[0]
                 paragraph = each.paragraph
             found = [x for x in self.reliable(each) if each.index == block.index - 1 or not validity.is_trial_value(x)]
+            # What is said of t in an induction is not known of t + 1.
+            is_induction = isinstance(each, Sentence) and "induct" in each.text.lower()
+            inducting |= is_induction
+            found = [validity.particular(x, None, is_induction) for x in found] if inducting else found
             if outline.reason_for(each) is block:
                 found = [x for x in found if x.fact.kind == "definition"]
             if isinstance(each, Sentence) and wording.CHANCE.search(wording.words(each.text)):
@@ -106,13 +111,9 @@ class Gatherer:
         own = [x for x in self.said(block.index) if link not in x.links and _is_aside(x, link, block)]
         own += map(validity.particular, antecedents(link, block, self.usage))
         later = [x for each in outline.explanations(block) for x in self.reliable(each) if not validity.is_derived(x)]
+        later = [validity.particular(x, None, True) if "induct" in x.before.lower() else x for x in later]
         later += self.reliable(reason) if (reason := outline.reason_for(block)) else ()
-        fixed = {
-            name
-            for x in earlier
-            if isinstance(x, Sentence)
-            for name in re.findall(r"[Ll]et \$(\w)\$ (?:be|denote) the", x.text)
-        }
+        fixed = {name for x in earlier if isinstance(x, Sentence) for name in wording.FIXES.findall(x.text)}
         found = [*own, *later, *sorted(dict.fromkeys([*kept, *(case or ())]), key=lambda x: -x.block)]
         return [validity.particular(x, fixed) if fixed else x for x in found]
 

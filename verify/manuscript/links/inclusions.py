@@ -24,7 +24,9 @@ def cases(link: Relation, context: Context) -> list[Case]:
     """What a bound between indicators comes to. Nothing, if it is no such bound."""
     if link.sign == "==":
         both = [cases(Relation(a, "<=", b), context) for a, b in (children(link), children(link)[::-1])]
-        return [x for each in both for x in each] if all(both) else []
+        # The prover compares two plain relations better at once.
+        is_quantified = any(x.context != context for each in both for x in each)
+        return [x for each in both for x in each] if all(both) and is_quantified else []
     one, addends = _event_of(link.left), signed_addends(link.right)
     others = [x for sign, term in addends if sign > 0 and (x := _event_of(term, counted=True))]
     if one is None or len(others) < len(addends):

@@ -261,6 +261,9 @@ def _under(term: Expression, operator: Binder | Apply) -> Expression | None:
         case Apply("add" | "sub") if name in ("max", "min") and len(holding) == 1:
             if term.operator == "sub" and holding != [0]:
                 return None
+        case Apply("E", (_, *tags)) if name == "sum" and holding == [0] and not getattr(operator, "where", ()):
+            if getattr(operator, "index", "") in variables_of(*tags):
+                return None
         case Binder("sum", index, ends) if is_linear and holding == [len(ends)]:
             if index in (*variables_of(operator), getattr(operator, "index", "")):
                 return None

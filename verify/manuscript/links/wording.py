@@ -26,7 +26,7 @@ UNRELIABLE = _any(
     r"cannot|not|never|unless|false(?! (?:alarm|positive|negative|discover))|violat\w+|contradict\w*|impossible",
     r"fails?|would|may lead|might|either|or|at least one|one of",
     r"for (?:example|instance)|e\.g|experiments?|figure|instead|in practice|some|exists?",
-    r"(?:earlier|previous|prior|existing) (?:work|analys)\w*",
+    r"(?:earlier|previous|prior|existing) (?:work|analys)\w*|^(?:in expectation|on average)",
 )
 SUPPOSING = _any(
     r"^(?:\w+,? )?(?:if|when(?:ever)?|provided|as soon as|as long as)",
@@ -57,6 +57,11 @@ JUSTIFYING = _any(
     r"where|since|because|using|use[sd]?|by|as|follows|holds|due to|here|for (?:all|any|every)|with|recall\w*"
 )
 USES = re.compile(r"\b(?:use[sd]?|using|follows from|because|since)\b(?!.*\b(?:get|obtain|so|thus|hence)\b).*[^.]$")
+OF_A_KIND = re.compile(
+    r"\b(?:any|every|each|all) (?!fixed|given|two|other|possible)"
+    r"((?:[a-z-]+ ){1,2})(?:arm|action|expert|round)s? \$(\w)\$"
+)
+FIXES = re.compile(r"[Ll]et \$(\w)\$ (?:be|denote) (?:the|an?y? [^$.]*\b(?:which|where|such that|with|when)\b)")
 NAMES_A_STEP = re.compile(
     r"(?i:first|second|third|fourth|last|final|this|that|the) (?:\w+ )?(?:(?:in)?equalit|step|line)"
     r"|^Here|^Indeed|^\(\w\)|^(?:In the a|A)bove|^(?:This is because|We (?:have )?used)"
