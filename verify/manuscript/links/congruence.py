@@ -19,6 +19,11 @@ def shape(term: Expression) -> Expression:
     return map_children(lambda x: ZERO if x in inner_terms(term) else x, term)
 
 
+def ranges_of(term: Expression, context: Context) -> Context:
+    """Those of the indices that it uses, whatever runs over them."""
+    return tuple(Binder("all", x.index, x.ends, ZERO, x.where) for x in needed(context, variables_of(term)))
+
+
 def aligned(link: Relation, equated: Collection[str]) -> tuple[list[Equation], Relation]:
     """Equations between arguments, and what they leave of the link. `equated` has the names in stated equations."""
     ours, theirs = _unshared(link.left, link.right), _unshared(link.right, link.left)
@@ -43,11 +48,7 @@ def _values(term: Expression) -> Iterator[Known]:
     for part, around in occurrences(term):
         is_call = isinstance(part, Apply) and part.operator in ("call", "grad", "proj") and not is_word(part)
         if (is_call or isinstance(part, Entry)) and not is_indefinite(part):
-            yield part, _bare(needed(around, variables_of(part)))
-
-
-def _bare(context: Context) -> Context:
-    return tuple(Binder("all", x.index, x.ends, ZERO, x.where) for x in context)
+            yield part, ranges_of(part, around)
 
 
 def _differing(one: Expression, other: Expression) -> list[Relation]:
@@ -64,7 +65,7 @@ def _may_hold(equation: Relation, equated: Collection[str]) -> bool:
 
 def _replaced(term: Expression, old: Expression, place: Context, new: Expression, around: Context) -> Expression:
     """Only where its indices run over the same ranges."""
-    if term == old and _bare(needed(around, variables_of(old))) == place:
+    if term == old and ranges_of(old, around) == place:
         return new
     inside = (*around, term) if isinstance(term, Binder) else around
     return map_children(

@@ -13,6 +13,7 @@ from verify.manuscript.links.attempts import Attempt, values_of
 from verify.manuscript.links.bindings import widened
 from verify.manuscript.links.chaining import continuations, from_near_facts
 from verify.manuscript.links.givens import Given, unfolded
+from verify.manuscript.links.matrices import in_any_norm
 from verify.manuscript.links.phrasing import edit_in_words, with_plain_signs
 from verify.manuscript.links.problem import Fact, Problem
 from verify.manuscript.links.properties import SHAPES
@@ -74,7 +75,11 @@ def decide(problem: Problem, effort: Effort) -> Outcome:
     problem = replace(problem, facts=tuple(dict.fromkeys(y for x in problem.facts for y in widened(x, problem.goal))))
     search = _Search(problem, effort)
     if proof := _best(search.proofs(), effort):
-        return _proved(problem, search.settled(proof))
+        found = _proved(problem, search.settled(proof))
+        is_euclidean = any(
+            in_any_norm(x) != x for each in proof for x in (each.part.goal, *(y.term for y in each.givens))
+        )
+        return _in_any_norm(problem, found, effort) if problem.any_norm and is_euclidean else found
     whole = search.rounds(Part(problem.goal))
     if unclear := _unclear(unfolded(remainder(problem.goal), whole.fullest.definitions)):
         return _as_products(problem, unclear, effort)
@@ -244,6 +249,14 @@ def _proved(problem: Problem, proof: Sequence[_Shown]) -> Outcome:
 def _in_words(part: Part) -> str:
     where = f" where {', '.join(map(shown, part.supposed))}" if part.supposed else ""
     return shown(throughout(part.goal, part.context)) + where
+
+
+def _in_any_norm(problem: Problem, euclidean: Outcome, effort: Effort) -> Outcome:
+    facts = tuple(replace(x, term=in_any_norm(x.term)) for x in problem.facts)
+    search = _Search(replace(problem, goal=cast(Relation, in_any_norm(problem.goal)), facts=facts), effort)
+    if proof := _best(search.proofs(), effort):
+        return replace(_proved(search.problem, search.settled(proof)), read=euclidean.read)
+    return replace(euclidean, status="conditional", conditions=(*euclidean.conditions, "‖·‖ is the Euclidean norm"))
 
 
 def _as_products(problem: Problem, unclear: Sequence[Expression], effort: Effort) -> Outcome:

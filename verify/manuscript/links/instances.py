@@ -13,7 +13,7 @@ from verify.manuscript.links.extremes import bounds_of_extrema, optimality
 from verify.manuscript.links.facts import OTHER_POINT, POINT
 from verify.manuscript.links.givens import Given, applied, unfolded
 from verify.manuscript.links.matching import Values, match
-from verify.manuscript.links.matrices import FROBENIUS, NORM, OPERATOR, SEMIDEFINITE, TRACE, measured_vector
+from verify.manuscript.links.matrices import ANY_NORM, FROBENIUS, NORM, OPERATOR, SEMIDEFINITE, TRACE, measured_vector
 from verify.manuscript.links.problem import Fact, Problem
 from verify.manuscript.links.remainders import remainder
 from verify.manuscript.links.terms import (
@@ -280,7 +280,7 @@ def _is_in_a_product(vector: Expression | None, context: Context, known: dict[st
 
 
 def _is_label(part: Expression) -> bool:
-    return part in (OPERATOR, FROBENIUS) or text_of(part) == "*"
+    return part in (OPERATOR, FROBENIUS, ANY_NORM) or text_of(part) == "*"
 
 
 def _limits(condition: Expression, context: Context) -> bool:

@@ -8,9 +8,11 @@ from typing import NamedTuple
 
 from verify.checker.deductions.keys import key
 from verify.checker.proofs.limits import TooLarge
-from verify.manuscript.links.bindings import joined_contexts, needed
+from verify.manuscript.links.bindings import joined_contexts
+from verify.manuscript.links.congruence import ranges_of
 from verify.manuscript.links.givens import Given
 from verify.manuscript.links.matrices import (
+    ANY_NORM,
     DETERMINANT,
     FROBENIUS,
     NORM,
@@ -33,7 +35,7 @@ from verify.manuscript.links.problem import Fact
 from verify.manuscript.links.remainders import total
 from verify.manuscript.links.terms import NORMS, Context, is_rangeless, name_of, occurrences, opaque, text_of
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Relation, Variable
-from verify.maths.walking import children, head_of, variables_of
+from verify.maths.walking import children, head_of
 from verify.support.terms import innermost, quantified, signed_addends, throughout
 from verify.syntax.arithmetic import apply, operands, whole
 
@@ -58,7 +60,7 @@ class _Norm(NamedTuple):
 def laws(goal: Expression, stated: Sequence[Given]) -> list[Given]:
     """Those that tie together quantities of the link and of its premises."""
     terms = [goal, *(x.term for x in stated)]
-    found = [(x, needed(around, variables_of(x))) for term in terms for x, around in occurrences(term)]
+    found = [(x, ranges_of(x, around)) for term in terms for x, around in occurrences(term)]
     if not any(_as_norm(x) or text_of(x).startswith("matrix") for x, _ in found):
         return []
     kept: dict[Expression, Given] = {}
@@ -292,7 +294,7 @@ def _pairing(one: _Norm, other: _Norm) -> Expression | None:
 
 
 def _are_dual(weight: Expression, dual: Expression) -> bool:
-    label = "" if weight == _EUCLIDEAN else re.escape(text_of(weight))
+    label = "" if weight in (_EUCLIDEAN, ANY_NORM) else re.escape(text_of(weight))
     is_starred = not is_weight(weight) and re.fullmatch(rf"{label},?(?:\*|\\star|\\ast)", text_of(dual))
     return dual == inverse(weight) or bool(is_starred and children(weight)[1:] == children(dual)[1:])
 

@@ -11,7 +11,7 @@ from verify.syntax.arithmetic import apply, operands, product, whole
 NORM = "‖#0‖_#1"
 """The text of a norm other than the usual three, with its vector and its subscript."""
 POWER, TRACE, DETERMINANT = "matrix pow #0 #1", "tr(#0)", "det(#0)"
-OPERATOR, FROBENIUS = opaque("op"), opaque("F")
+OPERATOR, FROBENIUS, ANY_NORM = opaque("op"), opaque("F"), opaque("any")
 SYMMETRIC, SEMIDEFINITE = opaque("the symmetric matrices"), opaque("the positive semidefinite matrices")
 LOEWNER = (r"\succeq", r"\preceq", r"\succ", r"\prec")
 IDENTITY = Variable("I")
@@ -50,6 +50,12 @@ def measured_vector(term: Expression) -> Expression | None:
     """That of which it is a norm."""
     inner = (*operands(term, "abs"), term)[0]
     return children(inner)[1] if text_of(inner) == NORM else (*operands(term, *NORMS), None)[0]
+
+
+def in_any_norm(term: Expression) -> Expression:
+    """With the Euclidean norm as one of which nothing more is known."""
+    term = map_children(in_any_norm, term)
+    return norm_of(children(term)[0], ANY_NORM) if operands(term, "norm") else term
 
 
 def is_weight(subscript: Expression) -> bool:

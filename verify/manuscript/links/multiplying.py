@@ -66,6 +66,8 @@ class Algebra:
         match term:
             case Apply("dot", (left, right)) if self._has_words:
                 return self._times([self._transposed(left), right])
+            case Apply("dot", vectors):
+                return apply("dot", *sorted(vectors, key=key))
             case Apply("transpose", (operand,)):
                 return self._transposed(operand)
             case Apply("abs", (norm,)) if text_of(norm) == NORM:

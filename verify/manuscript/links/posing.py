@@ -111,7 +111,8 @@ class _Poser:
         ways = {facts.SIGNS.get(x.sign, "=")[0] for x in self.statement.links if x is not link} & {*"<>"}
         against_chain = goal.sign[0] in "<>" and ways == {*"<>"} - {goal.sign[0]}
         problem = replace(problem, orders=orders, unread=self._unread(goal, near), against_chain=against_chain)
-        return Posed(link, problem, tuple(premises))
+        any_norm = self.usage.has_dual_norm and not re.search(r"(?:\||Vert)\s*_\{?2", link.latex)
+        return Posed(link, replace(problem, any_norm=any_norm), tuple(premises))
 
     def _unread(self, goal: Relation, near: Sequence[Said]) -> tuple[str, ...]:
         """A proof by contradiction derives what is false, from a supposition that may be about any name."""

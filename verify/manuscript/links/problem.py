@@ -64,5 +64,7 @@ class Problem(Data, frozen=True):
     orders: tuple[Fact, ...] = ()
     unread: tuple[str, ...] = ()
     """Its names that also stand in a formula nearby which is not among the facts."""
+    any_norm: bool = False
+    """The document writes a dual norm, so a norm without a subscript need not be Euclidean."""
     against_chain: bool = False
     """The other inequalities of its chain go the other way."""

@@ -124,7 +124,8 @@ class Rounds:
         # Samples that meet many conditions are much alike, and so miss more.
         if goal == self.goal and (self.last.look == "fails" or (self._is_crowded and self.fails)):
             return
-        if goal == self.goal and self._first.stated < self._focused.stated < self.last.stated:
+        is_unwieldy = self.last.look != "holds" or _has_many(self.last)
+        if goal == self.goal and is_unwieldy and self._first.stated < self._focused.stated < self.last.stated:
             yield self._focused
         yield from self._all[1:-1]
         if self.fullest is not self._first:

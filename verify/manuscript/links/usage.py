@@ -1,5 +1,6 @@
 """How a chapter uses its names: as functions, as factors, as matrices and as indices with a usual range."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -14,6 +15,7 @@ from verify.syntax.notation import FUNCTION_LETTERS
 
 Head = tuple[str, int]
 """A name, and the number of its subscripts."""
+_DUAL_NORM = re.compile(r"(?:\\\||Vert)\}?\s*_\{?\s*(?:\*|\\star|\\ast)")
 _ROUNDS, _ARMS = frozenset("tsn") | {"tau"}, frozenset("ijka")
 
 
@@ -47,7 +49,9 @@ class Usage:
         self.pi_is_a_name = False
         self._ranges: dict[str, Counter[str]] = defaultdict(Counter)
         self._sums: dict[str, Item] = {}
+        self.has_dual_norm = False
         for latex in dict.fromkeys(formulas):
+            self.has_dual_norm |= bool(_DUAL_NORM.search(latex))
             with suppress(Unreadable):
                 for row in rows_in(row_of(latex)) if len(latex) > 1 else ():
                     for members, space in pairwise(split(row, "RELATION")):
