@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cache
 from math import isqrt
 
 from bandit_algorithms.rationals import dot, plus, scale
@@ -67,6 +68,7 @@ def inner_arms(statement: TrialStatement, decisions: DecisionSet) -> list[Rivalr
 def _on_arms(statement: TrialStatement, count: int, favourite: int, rival: int) -> Rivalry:
     low, high = statement.gains
 
+    @cache
     def gains(first: Fraction, second: Fraction, rest: Fraction) -> Vector:
         row = [low + rest * (high - low)] * count
         row[rival], row[favourite] = low + second * (high - low), low + first * (high - low)
@@ -77,6 +79,7 @@ def _on_arms(statement: TrialStatement, count: int, favourite: int, rival: int) 
 
 
 def _on_vectors(statement: TrialStatement, decisions: Bounded, favoured: Vector, rival: Vector) -> Rivalry:
+    @cache
     def gains(first: Fraction, second: Fraction, rest: Fraction) -> Vector:
         row = plus(scale(first, favoured), rival, second * (rival != favoured))
         return scale(min(Fraction(1), _room(statement, decisions, row)), row)

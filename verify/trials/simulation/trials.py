@@ -46,7 +46,8 @@ def play_trials(
     if not seeds:
         return []
     batches = -(-len(seeds) // match.games)
-    size = match.games * -(-batches // (SHARES_FOR_A_CLUSTER if scheduler else SHARES_FOR_EACH_JOB * jobs))
+    most_shares = SHARES_FOR_A_CLUSTER if scheduler else SHARES_FOR_EACH_JOB * jobs if jobs > 1 else 1
+    size = match.games * -(-batches // most_shares)
     shares = [seeds[start : start + size] for start in range(0, len(seeds), size)]
     progress = _Progress(match.horizon * len(seeds))
     if scheduler:
