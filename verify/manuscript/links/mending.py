@@ -119,6 +119,9 @@ def shows_intent(problem: Problem, edit: Edit, mended: Attempt) -> bool:
     alone -= own_names(edit.link) & {x for given in mended.definitions for x in own_names(children(given.term)[1])}
     if (problem.cites and alone) or not alone <= tied:
         return False
+    # The witness cannot be held to a condition on a set.
+    if any(operands(innermost(x), "in") for given in mended.givens for x in given.provided):
+        return False
     # A premise that was read in part may say more of the link's quantities than the witness meets.
     used = [x.term for x in mended.givens if x.fact and x.fact.premises and not x.defines]
     if has_unknown_series(*used) or not all(_unread_parts(x) <= _unread_parts(goal) for x in used):
