@@ -51,7 +51,7 @@ class Candidate:
         """Can its regret be far below 0? Then a right learner's may vary by many times the bound."""
         return self.terms.least < -self.terms.most / 20
 
-    def luck(self) -> float:
+    def error(self) -> float:
         """Where regret swings, a standard error of the mean. Elsewhere high values are the very sign of a fault."""
         count = len(self.regrets)
         if not self.swings or count < 2 or self.terms.failure is not None:
@@ -60,9 +60,9 @@ class Candidate:
         return math.sqrt(sum((regret - mean) ** 2 for regret in self.regrets) / (count - 1) / count)
 
     def level(self) -> float:
-        """What the bound is about: the mean, less its luck, or the quantile."""
+        """What the bound is about: the mean, less its error, or the quantile."""
         if self.terms.failure is None or self.terms.order:
-            return sum(self.regrets) / len(self.regrets) - self.luck()
+            return sum(self.regrets) / len(self.regrets) - self.error()
         above = min(len(self.regrets) - 1, int(float(self.terms.failure) * len(self.regrets)))
         return sorted(self.regrets, reverse=True)[above]
 
@@ -75,7 +75,7 @@ class Candidate:
         if self.terms.order:
             return math.inf
         bound, least = float(self.terms.bound), float(self.terms.least)
-        excused = float(self.terms.rounding) + self.luck()
+        excused = float(self.terms.rounding) + self.error()
         values = [regret - excused for regret in self.regrets]
         if self.terms.failure is not None:
             allowed, seen = max(float(self.terms.failure), 1e-300), sum(v > bound for v in values) / len(values)

@@ -20,7 +20,7 @@ SEED_BLOCK = 100_000
 
 _ENOUGH_TRIALS = 200
 _GROSS_TRIALS = 15
-_HUNCH_TRIALS = 24
+_PROJECTED_TRIALS = 24
 _FOR_AN_ERROR_BAR = 8
 _HOPELESS = 3
 """A test is not planned to refute if that is likely to cost this many times what is left."""
@@ -215,9 +215,8 @@ class RegretSearch:
             kinds.setdefault(candidate.kind, set()).add(candidate.game.horizon)
         covered = {kind: tuple(sorted(each)) for kind, each in kinds.items()}
         seeds = (self.first_seed, self._next_seed)
-        return Search(
-            len(played), self._trials, self._rounds, seeds, horizons, covered, tuple(dict.fromkeys(self.skipped))
-        )
+        skipped = tuple(dict.fromkeys(self.skipped))
+        return Search(len(played), self._trials, self._rounds, seeds, horizons, covered, skipped)
 
     def sample(self, candidate: Candidate, trials: int) -> None:
         self.play(candidate, self.reserve(trials))
@@ -272,12 +271,12 @@ class RegretSearch:
             if cheap():
                 self._test(candidate, 0, int(self.allowance / candidate.cost))
 
-    def test_a_hunch(self, candidate: Candidate, price: float, allowance: float) -> None:
+    def test_projection(self, candidate: Candidate, price: float, allowance: float) -> None:
         """Where the price is only projected. A test of a mean may stop at any time, so it runs while time lasts."""
         if price < allowance and candidate.terms.failure is None and len(self.experiments) < self._most_tests - 1:
-            self._test(candidate, _HUNCH_TRIALS, MAX_TRIALS, hinted=True)
+            self._test(candidate, _PROJECTED_TRIALS, MAX_TRIALS, hinted=True)
         else:
-            self.sample(candidate, max(2, min(_HUNCH_TRIALS, int(allowance / 10 / candidate.cost))))
+            self.sample(candidate, max(2, min(_PROJECTED_TRIALS, int(allowance / 10 / candidate.cost))))
 
     def _test(self, candidate: Candidate, usual: int, affordable: int, *, hinted: bool = False) -> None:
         """Play `usual` fresh trials, and go on while they look broken."""

@@ -39,7 +39,7 @@ def projected(search: RegretSearch, trap: Candidate, horizon: int) -> Candidate 
     return Candidate(longer.terms, longer.cost, [regret * horizon / trap.game.horizon for regret in trap.regrets])
 
 
-def deepest(search: RegretSearch, rivals: list[Candidate], horizon: int, allowance: float) -> Candidate:
+def cheapest_to_refute(search: RegretSearch, rivals: list[Candidate], horizon: int, allowance: float) -> Candidate:
     """The game that would be cheapest to refute at that horizon: by successive halving, and then by hill climbing."""
 
     def outlook(trap: Candidate) -> tuple[float, float]:

@@ -13,7 +13,7 @@ from verify.trials.auditing.probes import Speed
 from verify.trials.candidates import Candidate, is_random, kind_of
 from verify.trials.coverage import cover_each_kind, sample_each_kind
 from verify.trials.search import RegretSearch
-from verify.trials.traps import at_horizon, deepest, projected
+from verify.trials.traps import at_horizon, cheapest_to_refute, projected
 
 Horizons = Mapping[DecisionSet, int]
 
@@ -176,12 +176,13 @@ class BoundSearch:
         if not (rivals := [each for each in dict.fromkeys(map(search.admit, games)) if each and not each.swings]):
             return
         self.allow(0.9 * seconds_left())
-        best = deepest(search, rivals, longest, min(max(2 * self.allowance, _TUNING_SECONDS), seconds_left() / 4))
+        seconds = min(max(2 * self.allowance, _TUNING_SECONDS), seconds_left() / 4)
+        best = cheapest_to_refute(search, rivals, longest, seconds)
         horizons = [each for step in range(16) if short <= (each := planning.round_number(longest / 1.5**step))]
         outlooks = (projected(search, best, each) for each in ([short] if search.statement.horizon else horizons))
         outlook = min(filter(None, outlooks), key=Candidate.effort_to_convince, default=None)
         if outlook and not search.over:
-            search.test_a_hunch(search.candidates[outlook.game], outlook.price(), 0.9 * seconds_left())
+            search.test_projection(search.candidates[outlook.game], outlook.price(), 0.9 * seconds_left())
 
     def _horizon_for(self, decisions: DecisionSet, seconds: float, starts: Horizons) -> int:
         """At which a trial takes so long."""

@@ -41,7 +41,7 @@ def axis(size: int, index: int, length: Fraction | int = 1) -> Vector:
 
 def unit(vector: Iterable[float | Fraction]) -> Vector:
     """Of length 1 or a little less; or 0."""
-    exact = tuple(map(Fraction, vector))
+    exact = tuple(Fraction(entry) for entry in vector)
     length = root_above(squared_length(exact)) or 1
     return tuple(short(entry / length) for entry in exact)
 

@@ -17,7 +17,7 @@ from verify.trials.auditing.comparing.frequencies import Frequencies
 from verify.trials.auditing.comparing.games import games_for
 from verify.trials.auditing.comparing.pairs import OutOfTime, Pair, Rivals
 from verify.trials.auditing.comparing.retuning import fitting_value
-from verify.trials.auditing.comparing.strays import IsRandom, Strays
+from verify.trials.auditing.comparing.round_by_round import IsRandom, RoundByRound
 from verify.trials.auditing.planning import round_number
 from verify.trials.candidates import kind_of
 from verify.trials.search import Failure
@@ -45,16 +45,16 @@ class Comparer:
         self.rivals, self.starts, self.statement = rivals, starts, rivals.learner.statement
         self._games = cache(lambda decisions, horizon: games_for(self.statement, decisions, horizon))
         self._openings = [game for game, _ in self._plays(_LENGTHS[0])[: _GAMES[0]]]
-        self.strays, self.frequencies = Strays(rivals, self._openings[0]), Frequencies(rivals)
-        self.compared: Comparison = self.strays.compared
+        self.each_round, self.frequencies = RoundByRound(rivals, self._openings[0]), Frequencies(rivals)
+        self.compared: Comparison = self.each_round.compared
 
     def noted_in(self, trials: Trials) -> Trials:
-        call = self.rivals.reference.call_text(self.strays.readings[0])
+        call = self.rivals.reference.call_text(self.each_round.readings[0])
         if not self.statement.bound:
             lengths = self.rivals.lengths
-            kinds = {
-                kind: (max(n for x, n in lengths.items() if kind_of(x) == kind),) for kind in map(kind_of, lengths)
-            }
+            kinds = dict[str, tuple[int, ...]]()
+            for game, length in lengths.items():
+                kinds[kind_of(game)] = max((length,), kinds.get(kind_of(game), ()))
             trials = replace(trials, search=replace(trials.search, games=len(lengths), kinds=kinds))
         return replace(trials, compared_rounds=self.rivals.rounds, compared=self.compared, reference_call=call)
 
@@ -81,7 +81,7 @@ class Comparer:
         with suppress(OutOfTime):
             try:
                 self.rivals.begin(self._openings)
-                self.strays.study_reference(self._openings)
+                self.each_round.study_reference(self._openings)
                 self._round_by_round(seconds)
             except IsRandom:
                 self.compared = "frequencies"
@@ -100,11 +100,11 @@ class Comparer:
             batches = self.frequencies.pairs(found)
         else:
             with suppress(IsRandom):
-                self.strays.study_reference(self._openings)
-            again = self.strays.first_in(found.game, found.seed, found.round)
+                self.each_round.study_reference(self._openings)
+            again = self.each_round.first_in(found.game, found.seed, found.round)
             if not (isinstance(found, Difference) and found.pairs and again):
                 return again
-            batches = self.strays.pairs(found)
+            batches = self.each_round.pairs(found)
         pairs: list[Pair] = []
         with suppress(IsRandom):
             for batch in islice(batches, 10 * len(found.pairs)):
@@ -147,7 +147,7 @@ class Comparer:
                     return
             # The short games are cheap, and a few of them are played however slow the learner is.
             for index, (game, rounds) in enumerate(self._plays(length)[:count]):
-                if found := self.strays.first_in(game, rivals.seeds(1)[0], rounds):
+                if found := self.each_round.first_in(game, rivals.seeds(1)[0], rounds):
                     self._report(found, rounds, _SHORTENING * seconds)
                     return
                 played += rounds
@@ -165,17 +165,17 @@ class Comparer:
                 if shortest.round == 1 or rivals.clock() > end:
                     break
                 most = min(shortest.round - 1, game.horizon)
-                shortest = self.strays.first_in(game, rivals.seeds(1)[0], most) or shortest
+                shortest = self.each_round.first_in(game, rivals.seeds(1)[0], most) or shortest
             if isinstance(shortest, Difference) and rivals.reference.entry:
                 plays = [(each.game, each.seed, each.round) for each in (shortest, first)]
                 plays += [(game, rivals.seeds(1)[0], min(game.horizon, _LENGTHS[1])) for game in self._openings[:3]]
-                shortest = replace(shortest, fits=fitting_value(self.strays, plays))
+                shortest = replace(shortest, fits=fitting_value(self.each_round, plays))
         if isinstance(shortest, Discrepancy) or shortest.compared == "scores":
             raise Failure(shortest)
         assert isinstance(first, Difference)
-        # A randomised learner may seldom stray so early.
+        # A randomised learner may seldom differ so early.
         for found, length in ((shortest, shortest.round), (first, min(first.game.horizon, 4 * rounds))):
-            if confirmed := self.strays.confirmed(found, length):
+            if confirmed := self.each_round.confirmed(found, length):
                 raise Failure(confirmed)
         rivals.doubt = f"in round {first.round:,} of the game “{first.game.adversary.name}” it played otherwise"
 

@@ -10,21 +10,21 @@ from typing import Any
 
 from verify.claims.errors import BadInput
 from verify.claims.games import Game
-from verify.trials.auditing.comparing.strays import Strays
+from verify.trials.auditing.comparing.round_by_round import RoundByRound
 from verify.trials.auditing.references import Reference, defaults_of
 
 
-def fitting_value(strays: Strays, plays: Sequence[tuple[Game, int, int]]) -> str:
+def fitting_value(comparison: RoundByRound, plays: Sequence[tuple[Game, int, int]]) -> str:
     """As `name = value`, or empty. Each play is a game, a seed and a number of rounds."""
-    reference, calls = strays.reference, strays.reference.calls
-    histories = [(game, seed, strays.rivals.play(game, [seed], rounds)[0]) for game, seed, rounds in plays]
-    learner = strays.rivals.learner
+    reference, calls = comparison.reference, comparison.reference.calls
+    histories = [(game, seed, comparison.rivals.play(game, [seed], rounds)[0]) for game, seed, rounds in plays]
+    learner = comparison.rivals.learner
     own = [*defaults_of(learner).values(), *(v for v in learner.calls.options.values() if type(v) in (int, float))]
     for name, value in list(_other_values(reference, plays[0][0], own)):
         reference.calls = replace(calls, options=calls.options | {name: value})
         try:
             with suppress(BadInput):
-                if all(strays.agrees(*history) for history in histories):
+                if all(comparison.agrees(*history) for history in histories):
                     return f"{name} = {value if isinstance(value, bool) else f'{value:.6g}'}"
         finally:
             reference.calls = calls

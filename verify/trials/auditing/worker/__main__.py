@@ -5,15 +5,9 @@ import sys
 from pathlib import Path
 
 WORKER = Path(__file__).parent
-FILES = {
-    "verify.checker.rules": WORKER.parents[2] / "checker" / "rules.py",
-    "verify.trials.chance": WORKER.parents[1] / "chance.py",
-    "verify.trials.environment": WORKER.parents[1] / "environment.py",
-    **{
-        f"verify.trials.auditing.worker.{name}": WORKER / f"{name}.py"
-        for name in ("adapters", "learner", "following", "strays", "inspection", "trial", "supervisor", "server")
-    },
-}
+MODULES = ("adapters", "learner", "following", "first_difference", "inspection", "trial", "supervisor", "server")
+NAMES = ("checker.rules", "trials.chance", "trials.environment", *(f"trials.auditing.worker.{x}" for x in MODULES))
+FILES = {f"verify.{name}": WORKER.parents[2].joinpath(*name.split(".")).with_suffix(".py") for name in NAMES}
 """Each imports only those before it."""
 
 

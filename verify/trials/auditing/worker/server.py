@@ -15,6 +15,7 @@ import traceback
 from types import SimpleNamespace
 from typing import Any, Set
 
+from verify.trials.auditing.worker.first_difference import SEARCHES
 from verify.trials.auditing.worker.following import History, totals_along
 from verify.trials.auditing.worker.inspection import delegated_methods, factory_facts, generator_states, learner_facts
 from verify.trials.auditing.worker.learner import (
@@ -25,7 +26,6 @@ from verify.trials.auditing.worker.learner import (
     load_factory,
     seed_globals,
 )
-from verify.trials.auditing.worker.strays import SEARCHES
 from verify.trials.auditing.worker.supervisor import fork_under_supervision
 from verify.trials.auditing.worker.trial import Message, Stop, Trial
 from verify.trials.environment import Environment
@@ -71,7 +71,7 @@ class Server:
             update(caller.actions[action], gain)
         return {"shown": shown}
 
-    def find_stray(self, request: Any) -> Message:
+    def first_difference(self, request: Any) -> Message:
         seed_globals(request.rules.seed, request.calls.uses_numpy)
         history = History(request.game, request.seed, request.actions)
         return SEARCHES[request.search](self._as_reference(request), history, request.rules)

@@ -47,7 +47,7 @@ class Trial:
                 self.progress[1], self.progress[0] = 0, self.seed
                 if self.request.seed_globals:
                     seed_globals(self.seed, self.caller.calls.uses_numpy)
-                self._lend_the_loop() if self.caller.calls.owns_loop else self._loop()
+                self._learners_own_loop() if self.caller.calls.owns_loop else self._loop()
             finally:
                 # A fault in an earlier round of this block comes before whatever ended it.
                 self._settle()
@@ -85,9 +85,9 @@ class Trial:
                     self.log.append([environment.played[-1], gain[:] if request.game.full else gain, before, p])
                 update(action, gain)
             self._settle()
-            self._mind_the_time()
+            self._stop_if_late()
 
-    def _lend_the_loop(self) -> None:
+    def _learners_own_loop(self) -> None:
         def pull(action: Any) -> Any:
             if self.failure or self.cut or self.progress[1] == self.request.rounds:
                 raise Stop
@@ -98,7 +98,7 @@ class Trial:
                 raise self._fail_on_action(action, legal) from None
             if len(self.environment.played) == BLOCK:
                 self._settle()
-                self._mind_the_time()
+                self._stop_if_late()
             return gain
 
         pull.pull = pull  # type: ignore[attr-defined]
@@ -125,7 +125,7 @@ class Trial:
             return [float(x) for x in listed_probabilities(show(), self.caller.actions) or ()]
         return None
 
-    def _mind_the_time(self) -> None:
+    def _stop_if_late(self) -> None:
         if time.process_time() > self.deadline and self.settled < self.request.rounds:
             self.cut = True
             raise Stop

@@ -185,7 +185,7 @@ def nudged(game: Any, nudging: str, direction: Callable[[int], float]) -> Callab
     return retell
 
 
-def habits(reference: Any, history: History, rules: Any) -> Answer:
+def traits(reference: Any, history: History, rules: Any) -> Answer:
     """What a reference can be fed, judged by a history that it played itself."""
     rounds = range(len(history.actions))
 
@@ -217,4 +217,4 @@ def habits(reference: Any, history: History, rules: Any) -> Answer:
     }
 
 
-SEARCHES = {"scores": by_scores, "iterates": by_iterates, "actions": by_actions, "habits": habits}
+SEARCHES = {"scores": by_scores, "iterates": by_iterates, "actions": by_actions, "traits": traits}

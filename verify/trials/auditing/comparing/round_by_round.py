@@ -23,7 +23,7 @@ class IsRandom(Exception):
     """The reference does more at random than break ties."""
 
 
-class Strays:
+class RoundByRound:
     def __init__(self, rivals: Rivals, game: Game) -> None:
         self.rivals, self.reference = rivals, rivals.reference
         self.compared: Comparison = "iterates" if isinstance(game.decisions, ConvexSet) else "actions"
@@ -42,17 +42,17 @@ class Strays:
             return
         if self.reference.entry and "seed" in parameters_of(self.reference):
             raise IsRandom
-        habits, seed = [], self.rivals.first_seed + 1
+        traits, seed = [], self.rivals.first_seed + 1
         for game in games[:4]:
             rounds = min(game.horizon, _TRIAL_ROUNDS + 3 * action_count(game.decisions))
             actions, again = self.rivals.control(game, [seed, seed + 1], rounds, seed)
             if self.compared == "actions":
-                habits.append(self._ask("habits", game, seed, actions))
-            if habits[-1]["is_random"] if habits else actions != again:
+                traits.append(self._ask("traits", game, seed, actions))
+            if traits[-1]["is_random"] if traits else actions != again:
                 raise IsRandom
         for way in ("within the range", None):
-            self._rules |= {"nudging": way} if any(each["nudging"] == way for each in habits) else {}
-        self._rules["assumes_own_action"] = any(each["assumes_own_action"] for each in habits)
+            self._rules |= {"nudging": way} if any(each["nudging"] == way for each in traits) else {}
+        self._rules["assumes_own_action"] = any(each["assumes_own_action"] for each in traits)
 
     def first_in(self, game: Game, seed: int, rounds: int) -> Difference | Discrepancy | None:
         rivals = self.rivals
@@ -84,7 +84,7 @@ class Strays:
         return bool(self._ask(self.compared, game, seed, actions)["agreed"] == len(actions))
 
     def confirmed(self, found: Difference, rounds: int) -> Difference | None:
-        """A reference may be random in a way that seldom shows. So it must not stray itself. Raises `IsRandom`."""
+        """A reference may be random in a way that seldom shows. So it must agree with itself. Raises `IsRandom`."""
         found = replace(found, first_seed=self.rivals.fresh_seed(), paired_rounds=rounds)
         suspicion = f"in round {found.round:,} of one game it did not play as its reference"
         pairs = self.rivals.test(self.pairs(found), suspicion)
@@ -94,11 +94,11 @@ class Strays:
         game, rounds, seed = found.game, found.paired_rounds, found.seed
 
         @cache
-        def strays(actions: tuple[Any, ...]) -> Fraction:
+        def differs(actions: tuple[Any, ...]) -> Fraction:
             return Fraction("expected" in self._ask(self.compared, game, seed, list(actions)))
 
         def marks(plays: list[Actions]) -> list[Fraction]:
-            return [strays(tuple(tuple(a) if isinstance(a, list) else a for a in actions)) for actions in plays]
+            return [differs(tuple(tuple(a) if isinstance(a, list) else a for a in actions)) for actions in plays]
 
         for seeds in in_batches(found.first_seed, _BATCH):
             own = marks(self.rivals.play(game, seeds, rounds, seed))
@@ -109,6 +109,6 @@ class Strays:
 
     def _ask(self, search: str, game: Game, seed: int, actions: Actions, readings: Sequence[Message] = ()) -> Message:
         rules = self._rules | {"readings": [list(reading.items()) for reading in readings or self.readings]}
-        # Only a study of its habits follows the reference with the seed of the play that it is shown.
-        rules["seed"] = seed + CONTROL if search == "habits" else 0
-        return self.reference.answer(game, seed, "find_stray", search=search, actions=actions, rules=rules)
+        # Only a study of its own play follows the reference with the seed of the play that it is shown.
+        rules["seed"] = seed + CONTROL if search == "traits" else 0
+        return self.reference.answer(game, seed, "first_difference", search=search, actions=actions, rules=rules)
