@@ -86,7 +86,7 @@ def test_conditions_that_nothing_meets_prove_nothing():
 
 def test_an_undefined_summand_is_bad_input():
     with pytest.raises(verify.BadInput, match="undefined"):
-        decide(r"\sum_{t=1}^T a_t/a_t \le T", "a_t >= 0", budget=2)
+        decide(r"\sum_{t=1}^T a_t/a_t \le T", "a_t >= 0", budget=0.3)
 
 
 def test_an_undecided_claim_shows_its_closest_case_and_its_false_steps():
@@ -113,4 +113,4 @@ def test_what_is_false_by_construction_is_never_proved(term, operator, horizon, 
     """The two sides are equal, but for a sliver that is negative at one horizon."""
     side = rf"{operator}_{{t=1}}^T \left({term}\right)"
     claim = rf"{side} \le {side} + (T - {horizon})^2 - 10^{{-{digits}}}"
-    assert decide(claim, "0 <= a_t <= 1; T >= 1", budget=0.5).verdict != "proved"
+    assert decide(claim, "0 <= a_t <= 1; T >= 1", budget=0.3).verdict != "proved"

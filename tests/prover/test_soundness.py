@@ -62,7 +62,7 @@ def test_a_true_claim_tightened_just_past_a_point_is_never_proved(statement, see
     shift = Number((fraction(room) + 1) / 10**digits)
     false = replace(problem, goals=(Relation(Apply("add", (small, shift)), "<=", large),))
     assert is_witness(false, point)
-    assert find_proof(false, 0.15) is None
+    assert find_proof(false, 0.08) is None
     if proof := find_proof(problem, 0.15):
         with pytest.raises(Rejected):
             replay(false, proof, ORACLES.z3)

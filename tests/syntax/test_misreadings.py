@@ -4,7 +4,6 @@ import pytest
 
 import verify
 from verify import BadInput
-from verify.syntax.items import Ambiguous
 from verify.syntax.statements import read_typed
 from verify.syntax.typed import Typed
 
@@ -160,11 +159,9 @@ def test_an_equation_does_not_define_an_operator(condition, meant):
 
 
 def test_an_ambiguity_carries_its_place_and_its_readings():
-    with pytest.raises(Ambiguous) as refusal:
+    with pytest.raises(BadInput) as refusal:
         read_typed(Typed("x <= 1", ("x > 0", "x <= 3 + 1/2T")))
-    error = refusal.value
-    assert (error.source.place, error.source.text[error.start : error.end]) == ("condition 2", "1/2T")
-    assert error.readings == ("1/(2*T)", "(1/2)*T")
+    assert str(refusal.value).startswith("in condition 2: 1/2T is ambiguous: write 1/(2*T) or (1/2)*T (column 10)")
 
 
 @pytest.mark.parametrize(

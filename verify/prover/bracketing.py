@@ -52,7 +52,7 @@ class Bracketing:
             raise BadInput(f"{name} is not a free variable of the claim; those are: {', '.join(numbers)}")
         self.direction = 1 if sign == ">=" else 0
         self.refuted: tuple[int, Witness | Disproof] | None = None
-        self.haven: int | None = None
+        self.unrefuted: int | None = None
         """A value that the search did not refute."""
         self.proved: tuple[int, Derivation | Computation | Deduction] | None = None
 
@@ -68,17 +68,17 @@ class Bracketing:
 
     @property
     def _end(self) -> int:
-        if self.haven is not None and (not self.refuted or self.direction * (self.haven - self.refuted[0]) > 0):
-            return self.haven
+        if self.unrefuted is not None and (not self.refuted or self.direction * (self.unrefuted - self.refuted[0]) > 0):
+            return self.unrefuted
         return self.direction * self.scale.last
 
-    def _is_refuted_around(self, haven: int, others: list[int]) -> bool:
-        """The walk then heads for the haven and stops there, since the claim may hold only in a window."""
+    def _is_refuted_around(self, unrefuted: int, others: list[int]) -> bool:
+        """The walk then stops at the value that was not refuted, since the claim may hold only in a window."""
         for number in others:
-            self.haven, self.direction = haven, 1 if haven > number else -1
+            self.unrefuted, self.direction = unrefuted, 1 if unrefuted > number else -1
             if self._is_refuted(number):
                 return True
-        self.haven, self.direction = None, 1 if self.sign == ">=" else 0
+        self.unrefuted, self.direction = None, 1 if self.sign == ">=" else 0
         return False
 
     def _with(self, number: int) -> InequalityStatement:

@@ -1,31 +1,19 @@
 """Simple formulas to put for families, where a witness must be given in closed form."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import islice, permutations
 from typing import TypeVar
 
 from verify.maths.grammar import parse_term
 from verify.maths.printing import to_text
 from verify.maths.terms import Entry, Expression, Lambda, Relation, Sequent, Variable
-from verify.maths.walking import fresh_name, parts, substitute, variables_of
+from verify.maths.walking import children, fresh_name, parts, substitute, variables_of
 from verify.support.terms import quantified
 
 T = TypeVar("T")
 
-_FORMULAS = (
-    "1",
-    "0",
-    "1/t",
-    "1/t^2",
-    "2^(-t)",
-    "1/sqrt(t)",
-    "t",
-    "if(t == 1, 1, 0)",
-    "1/(t + 1)^2",
-    "2^t",
-    "-1",
-    "(-1)^t",
-)
+_POWERS = ("1", "0", "1/t", "1/t^2", "2^(-t)", "1/sqrt(t)", "t")
+_FORMULAS = (*_POWERS, "if(t == 1, 1, 0)", "1/(t + 1)^2", "2^t", "-1", "(-1)^t")
 _MAX_CHOICES = 200
 
 
@@ -63,11 +51,7 @@ def _formulas_for(sequent: Sequent, name: str, index: str) -> list[Expression]:
     found = [parse_term(f"1/({to_text(size)})") for size in sequent.symbols[name].shape[-1:]]
     for binders, condition in map(quantified, sequent.conditions):
         bound = [binder.index for binder in binders]
-        for entry, other in (
-            ((condition.left, condition.right), (condition.right, condition.left))
-            if isinstance(condition, Relation)
-            else ()
-        ):
+        for entry, other in permutations(children(condition)) if isinstance(condition, Relation) else ():
             if isinstance(entry, Entry) and entry.name == name and not any(isinstance(x, Entry) for x in parts(other)):
                 last = entry.indices[-1]
                 renamed = substitute(

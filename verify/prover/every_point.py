@@ -3,56 +3,23 @@
 A proof serves for both readings. A counterexample does only if it is proved to meet the condition everywhere.
 """
 
-from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from time import process_time
-from typing import TypeVar
-
-from flint import fmpq
 
 from verify.checker.sequents import to_prove
 from verify.claims.certificate import Inconclusive
 from verify.claims.deductions import Countermodel, Deduction, Disproof, Reasoning
-from verify.claims.models import Curve, Model
+from verify.claims.models import Model
 from verify.maths.grammar import parse_term
-from verify.maths.models import ModelEvaluator
-from verify.maths.operators import BINDERS
-from verify.maths.reals import fraction
-from verify.maths.terms import (
-    ONE,
-    ZERO,
-    Apply,
-    Binder,
-    Entry,
-    Expression,
-    Lambda,
-    Number,
-    Relation,
-    Sequent,
-    Symbol,
-    Variable,
-)
-from verify.maths.values import Unknown
-from verify.maths.walking import (
-    body_at,
-    children,
-    conjuncts,
-    head_of,
-    joined,
-    map_children,
-    parts,
-    substitute,
-    variables_of,
-)
+from verify.maths.terms import Apply, Binder, Expression, Lambda, Relation, Sequent
+from verify.maths.walking import children, head_of, parts, substitute, variables_of
 from verify.prover.deductions import find_deduction
-from verify.prover.deductions.algebra import add, as_term, call, mul, sub
 from verify.prover.deductions.atoms import bare_variables
+from verify.prover.in_model import InModel
 from verify.prover.models.search import UNCONFIRMED, ModelSearch
 from verify.support.terms import all_names, innermost, is_vector
 from verify.syntax.arithmetic import operands
-
-T = TypeVar("T")
 
 _MIN_SECONDS, _MAX_SECONDS = 0.3, 2.0
 _GLANCE = 0.03
@@ -70,7 +37,7 @@ def on_both_readings(
     candidate = found if isinstance(found, Countermodel) else None
     with suppress(*UNCONFIRMED):
         while candidate and process_time() < end:
-            everywhere = _InModel(sequent, candidate.model, names).sequent(general, others)
+            everywhere = InModel(sequent, candidate.model, names).sequent(general, others)
             if not (broken := ModelSearch(everywhere, seed).counterexample(_GLANCE)):
                 if find_deduction(to_prove(everywhere, Deduction(Reasoning(()))), (end - process_time()) / 2):
                     return candidate
@@ -127,75 +94,8 @@ def _name_of(point: Expression) -> str:
 
 
 def _point(sequent: Sequent, name: str, model: Model) -> Expression | Lambda:
-    """From the numbers that `_InModel` has for it."""
+    """From the numbers that `InModel` has for it."""
     if not sequent.symbols[name].shape:
         return parse_term(model.values.get(name, name))
     own = {x.removeprefix(f"{name}_"): value for x, value in model.values.items() if x.startswith(f"{name}_")}
     return Lambda(("i",), parse_term(" + ".join(["0", *(f"if(i == {i}, {value}, 0)" for i, value in own.items())])))
-
-
-class _InModel:
-    """Terms about numbers alone: all but the free names have their values, and sums and functions are written out."""
-
-    def __init__(self, sequent: Sequent, model: Model, free: list[str]) -> None:
-        self.model, self.free, self.value = model, set(free), ModelEvaluator(sequent, model).value
-        if model.mirror:
-            raise Unknown
-
-    def sequent(self, goals: Iterable[Expression], conditions: Iterable[Expression]) -> Sequent:
-        claimed, given = ([y for x in each for y in conjuncts(self._term(x))] for each in (goals, conditions))
-        return Sequent((*claimed,), (*given,), (), dict.fromkeys(variables_of(*claimed, *given), Symbol()))
-
-    def _term(self, term: Expression) -> Expression:
-        match term:
-            case Variable(name) if name in self.free:
-                return term
-            case Entry(name, (index,)) if name in self.free:
-                return Variable(f"{name}_{self.value(index)}")
-            case Variable() | Entry():
-                return self._number(term)
-            case Binder("E", where=()):
-                chances = enumerate(self.model.probabilities, 1)
-                return add(*(mul(chance, self._term(body_at(term, as_term(w)))) for w, chance in chances))
-            case Binder(operator, _, (_, _), _, ()) if each := self._each(term):
-                return joined(BINDERS[operator], each)
-            case Apply("call", (head, *points)):
-                pairs = zip(self._of(self.model.functions, head), self._coordinates(points), strict=True)
-                return add(*(_curve(curve, x, order=0) for curve, x in pairs))
-            case Apply("grad", (head, point, *index)):
-                place = int(self._number([*index, ONE][0]).value) - 1
-                return _curve(self._of(self.model.functions, head)[place], self._coordinates([point])[place], order=1)
-            case Apply("in", (point, region)):
-                sides = zip(self._of(self.model.boxes, region), self._coordinates([point]), strict=True)
-                gaps = (gap for (low, high), x in sides for gap in (sub(x, low), sub(high, x)))
-                return Apply("and", tuple(Relation(gap, ">=", ZERO) for gap in gaps))
-            case Apply("finite"):
-                return Apply("and", ())
-            case Binder() | Apply("proj"):
-                raise Unknown
-        return map_children(self._term, term)
-
-    def _number(self, term: Expression) -> Number:
-        if not isinstance(value := self.value(term), fmpq):
-            raise Unknown
-        return Number(fraction(value))
-
-    def _each(self, binder: Binder) -> list[Expression]:
-        low, high = (int(self._number(end).value) for end in binder.ends)
-        return [self._term(body_at(binder, as_term(place))) for place in range(low, high + 1)]
-
-    def _coordinates(self, points: Iterable[Expression]) -> list[Expression]:
-        return [x for point in points for x in (self._each(point) if is_vector(point) else [self._term(point)])]
-
-    def _of(self, table: dict[str, T], head: Expression) -> T:
-        name, indices, _ = head_of(head)
-        return table.get(f"{name}[{', '.join(str(self.value(x)) for x in indices)}]") or table[name]
-
-
-def _curve(curve: Curve, x: Expression, order: int) -> Expression:
-    """Its value, or with order 1 its slope."""
-    constant, slope, bend = curve.coefficients
-    pieces = [(x, slope, bend), *((call("max", sub(x, at), 0), jump, more) for at, jump, more in curve.knots)]
-    if order:
-        return add(slope, *(mul(more, past) for past, _, more in pieces))
-    return add(constant, *(add(mul(jump, past), mul(more / 2, past, past)) for past, jump, more in pieces))

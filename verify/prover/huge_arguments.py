@@ -7,9 +7,8 @@ from itertools import pairwise
 from flint import arb, ctx, fmpq
 
 from verify.maths.evaluation import Evaluator, Undefined
-from verify.maths.operators import BINDERS, OPERATORS
 from verify.maths.terms import Apply, Binder, Expression, Relation
-from verify.maths.values import Unknown, Value
+from verify.maths.values import Unknown, Value, larger, smaller
 from verify.maths.walking import variables_of
 
 _PRECISION = 512
@@ -47,13 +46,9 @@ class _Estimator(Evaluator):
             case Binder("sum" | "E", _, _, body):
                 return sum((weight * inner.value(body) for inner, weight in self._places(node)), fmpq(0))
             case Binder("prod", _, _, body):
-                return sum(
-                    (weight * arb(inner.value(body)).log() for inner, weight in self._places(node)), arb(0)
-                ).exp()
-            case Binder(operator, _, _, body) if (fold := OPERATORS[BINDERS[operator]].value) and (
-                places := self._places(node)
-            ):
-                return reduce(fold, (inner.value(body) for inner, _ in places))
+                return sum((weight * arb(x.value(body)).log() for x, weight in self._places(node)), arb(0)).exp()
+            case Binder("max" | "min" as operator, _, _, body) if places := self._places(node):
+                return reduce(larger if operator == "max" else smaller, (inner.value(body) for inner, _ in places))
         return super()._compute(node)
 
     def _places(self, binder: Binder) -> list[tuple["_Estimator", Value]]:
@@ -68,15 +63,9 @@ class _Estimator(Evaluator):
             first, last = (arb(x).log() for x in (fmpq(2 * _EXACT_TERMS + 1, 2), count - _EXACT_TERMS + fmpq(1, 2)))
             # Nodes crowd towards both ends, where a steep summand has all its mass.
             cuts = [first + (last - first) * (1 - (arb.pi() * k / _NODES).cos()) / 2 for k in range(_NODES + 1)]
-            cuts = sorted(
-                [
-                    *cuts,
-                    *(last - k for k in range(1, 7) if last - k > cuts[-2]),
-                    *(first + k for k in range(1, 7) if first + k < cuts[1]),
-                ],
-                key=lambda x: x.mid(),
-            )
-            for a, b in pairwise(cuts):
+            late = [last - k for k in range(1, 7) if last - k > cuts[-2]]
+            early = [first + k for k in range(1, 7) if first + k < cuts[1]]
+            for a, b in pairwise(sorted([*cuts, *late, *early], key=arb.mid)):
                 offset = ((a + b) / 2).exp()
                 nodes.append((low - 1 + offset, offset * (b - a)))
         inside = [(_Estimator({**self.point, binder.index: place}), weight) for place, weight in nodes]

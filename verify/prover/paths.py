@@ -3,10 +3,10 @@
 Each variable is a simple function of one large integer s. Then s is chosen as a function of the constant.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import replace
-from itertools import islice
+from dataclasses import dataclass, replace
+from itertools import chain, islice
 from time import process_time
 
 from msgspec.structs import replace as replace_fields
@@ -21,32 +21,18 @@ from verify.maths.asymptotics import GIVEN_CONSTANT, orders_in, with_constant
 from verify.maths.grammar import parse_term
 from verify.maths.printing import to_text
 from verify.maths.problem import read_sequent
-from verify.maths.terms import Apply, Binder, Expression, Relation, Sequent, Variable
+from verify.maths.terms import ZERO, Apply, Binder, Expression, Relation, Sequent, Variable
 from verify.maths.walking import always_integer, body_at, fresh_name, negate, parts, substitute, variables_of
 from verify.prover.closed_forms import cheapest_first, closed_forms
 from verify.prover.deductions import find_deduction
 from verify.prover.huge_arguments import seems_true
+from verify.support.terms import flipped
 
 Path = dict[str, Expression]
 
-_INTEGERS = ("s", "1", "2", "s^2", "0", "2^abs(s)", "s^4", "3", "10")
-_REALS = (
-    "s",
-    "1",
-    "1/s",
-    "1/2",
-    "s^2",
-    "1/s^2",
-    "0",
-    "2",
-    "s*log(s)",
-    "exp(-s)",
-    "1 - 1/s",
-    "exp(s)",
-    "1/s^4",
-    "-s",
-    "-1",
-)
+_INTEGERS, _RARER_INTEGERS = ("s", "1", "2", "s^2", "0", "2^abs(s)"), ("s^4", "3", "10")
+_REALS = ("s", "1", "1/s", "1/2", "s^2", "1/s^2")
+_RARER_REALS = ("0", "2", "s*log(s)", "exp(-s)", "1 - 1/s", "exp(s)", "1/s^4", "-s", "-1")
 _GROWTHS = {
     "m*C": "s/m",
     "(m*C)^2": "sqrt(s)/m",
@@ -121,52 +107,40 @@ def _last_index(goal: Binder) -> Expression:
 
 def _options(sequent: Sequent, name: str) -> list[Expression]:
     """After s itself come the ends of the variable's range."""
-    is_integer, large = sequent.symbols[name].kind == "integer", {"s": Variable("#s")}
-    stock = [substitute(parse_term(text), large) for text in (_INTEGERS if is_integer else _REALS)]
+
+    def terms(texts: Iterable[str], end: Expression = ZERO) -> list[Expression]:
+        return [substitute(parse_term(text), {"s": Variable("#s"), "b": end}) for text in texts]
+
     if name not in variables_of(*sequent.conditions):
         # Whoever writes x = O(x^2) and gives x no range thinks of large x.
-        return [substitute(parse_term(text), large) for text in ("s", "s^2", "s^4", "2^abs(s)")]
-    ends = []
-    for condition in sequent.conditions:
-        if isinstance(condition, Relation) and Variable(name) in (condition.left, condition.right):
-            is_left = condition.left == Variable(name)
-            end, is_upper = condition.right if is_left else condition.left, (condition.sign[0] == "<") == is_left
-            if name in variables_of(end):
-                continue
-            if is_integer and not always_integer(
-                end, [x for x, symbol in sequent.symbols.items() if symbol.kind == "integer"]
-            ):
+        return terms(("s", "s^2", "s^4", "2^abs(s)"))
+    integers, ends = [x for x, symbol in sequent.symbols.items() if symbol.kind == "integer"], []
+    for condition in (y for x in sequent.conditions if isinstance(x, Relation) for y in (x, flipped(x))):
+        if condition.left == Variable(name) and name not in variables_of(end := condition.right):
+            is_upper = condition.sign[0] == "<"
+            if name in integers and not always_integer(end, integers):
                 end = Apply("floor" if is_upper else "ceil", (end,))
-            inside = ("b/2", "b/s", "b*(1 - 1/s)") if is_upper else ("2*b", "b*s", "b + 1")
-            texts = ("b",) * (len(condition.sign) == 2) + inside[: 0 if is_integer and is_upper else 3]
-            ends.append([substitute(parse_term(text), large | {"b": end}) for text in texts])
-    options = dict.fromkeys(
-        [stock[0], *(x for each in ends for x in each[:1]), *stock[1:6], *(x for each in ends for x in each), *stock]
-    )
+            inside = (
+                ("2*b", "b*s", "b + 1") if not is_upper else () if name in integers else ("b/2", "b/s", "b*(1 - 1/s)")
+            )
+            ends.append(terms(("b",) * (len(condition.sign) == 2) + inside, end))
+    (large, *usual), rarer = map(terms, (_INTEGERS, _RARER_INTEGERS) if name in integers else (_REALS, _RARER_REALS))
+    options = dict.fromkeys([large, *(x for each in ends for x in each[:1]), *usual, *chain(*ends), *rarer])
     return [x for x in options if name != GIVEN_CONSTANT or not variables_of(x)]
 
 
+@dataclass
 class _Disproving:
-    def __init__(
-        self, sequent: Sequent, formulas: Mapping[str, str], numeric: Sequent, goal: int, path: Path, seed: int
-    ) -> None:
-        self.sequent, self.formulas, self.numeric, self.goal, self.path, self.seed = (
-            sequent,
-            formulas,
-            numeric,
-            goal,
-            path,
-            seed,
-        )
-        self.constant = Variable(
-            fresh_name(
-                "C",
-                {
-                    *sequent.symbols,
-                    *(x.index for x in parts(*sequent.goals, *sequent.conditions) if isinstance(x, Binder)),
-                },
-            )
-        )
+    sequent: Sequent
+    formulas: Mapping[str, str]
+    numeric: Sequent
+    goal: int
+    path: Path
+    seed: int
+
+    def __post_init__(self) -> None:
+        indices = (x.index for x in parts(*self.sequent.goals, *self.sequent.conditions) if isinstance(x, Binder))
+        self.constant = Variable(fresh_name("C", {*self.sequent.symbols, *indices}))
 
     def attempt(self, seconds: float) -> Disproof | None:
         """With the slowest two growths of s that seem to work, since the second leaves more room."""

@@ -27,6 +27,7 @@ from verify.maths.walking import head_of, parts
 from verify.prover import every_point, orders, paths, series
 from verify.prover.attempts import Attempt
 from verify.prover.deductions import find_deduction
+from verify.prover.deductions.citing import lemmas_proved
 from verify.prover.models.search import ModelSearch
 from verify.support.effort import Effort
 from verify.support.terms import has_infinite_range
@@ -64,10 +65,13 @@ class SequentAttempt(Attempt[Expression, Deduction | Inconsistency]):
         def left() -> float:
             return end - process_time()
 
+        lemmas = lemmas_proved()
         # Most false claims fail at a glance and most proofs are short, so each side gets a brief turn first.
         return (
             self.refute(_GLANCE * (6 if self.has_orders else 1))
-            or self.prove(0.45 * left() if self.steps else min(_FIRST_ATTEMPT, 0.2 * left()))
+            or self.prove(first := 0.45 * left() if self.steps else min(_FIRST_ATTEMPT, 0.2 * left()))
+            # The library's lemmas are proved once in a process, and that should not cost a claim its turn.
+            or (self.prove(min(first, 0.2 * left())) if lemmas_proved() > lemmas else None)
             or self.refute(0.3 * left())
             or self.prove(0.75 * left())
             or self.refute(0.9 * left())

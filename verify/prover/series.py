@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from fractions import Fraction
 from time import process_time
 
 from msgspec.structs import replace as replace_fields
@@ -14,10 +13,11 @@ from verify.claims.errors import Rejected
 from verify.claims.models import Model
 from verify.maths.grammar import parse_term
 from verify.maths.printing import to_text
-from verify.maths.terms import Apply, Binder, Expression, Number, Sequent
+from verify.maths.terms import Apply, Binder, Expression, Sequent
 from verify.maths.walking import fresh_name, map_children, substitute
 from verify.prover.closed_forms import closed_forms
 from verify.prover.deductions import find_deduction
+from verify.prover.deductions.totals import with_ends
 from verify.prover.models.search import ModelSearch
 
 _LENGTHS = (60, 600, 25_000)
@@ -74,11 +74,7 @@ def _construction(formulas: dict[str, str], model: Model) -> Construction:
 def _cut(sequent: Sequent, length: int) -> Sequent:
     def cut(term: Expression) -> Expression:
         term = map_children(cut, term)
-        return (
-            replace_fields(term, ends=(*term.ends, Number(Fraction(length))))
-            if isinstance(term, Binder) and len(term.ends) == 1
-            else term
-        )
+        return with_ends(term, *term.ends, length) if isinstance(term, Binder) and len(term.ends) == 1 else term
 
     conditions = [x for x in sequent.conditions if not (isinstance(x, Apply) and x.operator == "finite")]
     definitions = tuple((name, cut(value)) for name, value in sequent.definitions)

@@ -9,6 +9,7 @@ from typing import cast
 from verify.maths.printing import MAX_WRITTEN_EXPONENT
 from verify.maths.terms import ONE, Apply, Constant, Expression, Number, Operator, Variable
 from verify.maths.walking import joined
+from verify.support.terms import signed_addends
 
 Affine = dict[Expression, Fraction]
 """The coefficient of each part. That of `ONE` is the constant."""
@@ -66,25 +67,16 @@ def number(digits: str) -> Expression:
 
 
 def affine(term: Expression) -> Affine:
-    match term:
-        case Number(value):
-            return {ONE: value} if value else {}
-        case Apply("add", operands):
-            return _combined([(1, each) for each in operands])
-        case Apply("sub", (left, right)):
-            return _combined([(1, left), (-1, right)])
-        case Apply("neg", (operand,)):
-            return _combined([(-1, operand)])
-        case Apply("mul", (Number(value), operand)):
-            return _combined([(value, operand)])
-    return {term: Fraction(1)}
-
-
-def _combined(terms: Sequence[tuple[int | Fraction, Expression]]) -> Affine:
     total: Affine = {}
-    for factor, term in terms:
-        for part, coefficient in affine(term).items():
-            total[part] = total.get(part, 0) + factor * coefficient
+    for sign, addend in signed_addends(term):
+        match addend:
+            case Number(value):
+                own: Affine = {ONE: value}
+            case Apply("mul", (Number(value), operand)):
+                own = {part: value * coefficient for part, coefficient in affine(operand).items()}
+            case _:
+                own = {addend: Fraction(1)}
+        total |= {part: total.get(part, 0) + sign * coefficient for part, coefficient in own.items()}
     return {part: coefficient for part, coefficient in total.items() if coefficient}
 
 

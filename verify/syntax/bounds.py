@@ -11,12 +11,12 @@ from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Numb
 from verify.maths.walking import check_size, depth_limit, head_of, map_children, parts, variables_of
 from verify.syntax.binders import term_end
 from verify.syntax.expressions import TermReader
-from verify.syntax.items import Item, Row, Source, at, error_at, has, lone, names_in, rows_in, spelling, walk
+from verify.syntax.items import Item, Row, Source, at, error_at, has, lone, names_in, rows_in, spelling
 from verify.syntax.names import survey
 from verify.syntax.parser import one_expression, parse_clauses, parse_expression
 from verify.syntax.ranges import UNWRITTEN
 from verify.syntax.tree import parse
-from verify.syntax.usage import places
+from verify.syntax.usage import places, walk
 from verify.syntax.vocabulary import Vocabulary
 
 Names = Collection[str]

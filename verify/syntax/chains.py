@@ -1,6 +1,6 @@
 """A chain of relations, whose sides may be lists, as in `0 < p, q < 1`."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import pairwise
 from typing import cast
@@ -11,20 +11,7 @@ from verify.maths.walking import body_at, parts, variables_of
 from verify.support.terms import FLIPPED, all_names, free_names
 from verify.syntax import binders, declarations, ranges
 from verify.syntax.arithmetic import apply, shifted
-from verify.syntax.items import (
-    OPERANDS,
-    Item,
-    Row,
-    ambiguous,
-    at,
-    error_at,
-    find,
-    has,
-    lone,
-    names_in,
-    split,
-    with_commas,
-)
+from verify.syntax.items import OPERANDS, Item, Row, ambiguous, at, error_at, find, has, lone, names_in, split
 from verify.syntax.links import Link, check_count, is_note
 from verify.syntax.orders import asymptotic_bounds
 from verify.syntax.reader import Reader
@@ -115,7 +102,7 @@ def _compared(reader: Reader, lefts: _Side, sign: Item, rights: _Side) -> list[L
     if any(lone(row, "DOTS") for row in lefts):
         return _for_each_listed(reader, lefts, lambda term: _compared_term(reader, term, sign, rights))
     if any(lone(row, "DOTS") for row in rights) and sign.value not in ("=", "in"):
-        left = reader.expression(with_commas(lefts, sign), sign)
+        left = reader.expression(_with_commas(lefts, sign), sign)
         return _for_each_listed(reader, rights, lambda term: _related(reader, left, sign, term))
     for row in (row for side in (lefts, rights) if len(side) > 1 for row in side):
         if row and not any(names_in(row)) and not (sign.value in ("=", "in") and any(lone(x, "DOTS") for x in rights)):
@@ -128,7 +115,7 @@ def _compared(reader: Reader, lefts: _Side, sign: Item, rights: _Side) -> list[L
 
 def _for_each_listed(reader: Reader, side: _Side, said: Callable[[Expression], list[Link]]) -> list[Link]:
     """As in x_1, ..., x_n >= 0."""
-    listed = binders.elided(reader, with_commas(side, next(filter(None, side))[0]), "all")
+    listed = binders.elided(reader, _with_commas(side, next(filter(None, side))[0]), "all")
     assert isinstance(listed, Binder)
     return [
         quantified_link(link, ranges.Span(listed.index, listed.ends[0], listed.ends[1])) for link in said(listed.body)
@@ -143,7 +130,7 @@ def _counts_up(side: _Side) -> bool:
 
 def _compared_term(reader: Reader, left: Expression, sign: Item, rights: _Side) -> list[Link]:
     if sign.value in ("in", "subset") or (sign.value == "=" and _counts_up(rights)):
-        row = with_commas(rights, sign)
+        row = _with_commas(rights, sign)
         if not (len(row) == 2 and row[0].kind == "FUNCTION" and row[0].value.startswith(("O", "Theta"))):
             return declarations.membership(reader, left, sign, row)
         sign = sign.like("RELATION", "=")
@@ -207,3 +194,7 @@ def quantified_link(link: Link, span: ranges.Span) -> Link:
     if span.low == span.high == ranges.UNWRITTEN and not span.where:
         return replace(link, general=link.general | {span.index})
     return replace(link, term=span.over("all", link.term), defines=False)
+
+
+def _with_commas(rows: Iterable[Row], near: Item) -> Row:
+    return [item for row in rows for item in (near.like("COMMA", ","), *row)][1:]

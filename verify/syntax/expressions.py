@@ -8,23 +8,11 @@ from verify.maths.walking import joined
 from verify.syntax import binders, functions, notation, propositions
 from verify.syntax.arithmetic import apply, negative, number, product, quotient, raised
 from verify.syntax.false_products import EQUATION_NUMBER, check_not_a_call
-from verify.syntax.items import (
-    OPERANDS,
-    Item,
-    Row,
-    ambiguous,
-    at,
-    error_at,
-    has,
-    is_if_call,
-    is_sum,
-    lone,
-    spelling,
-    split,
-)
+from verify.syntax.items import OPERANDS, Item, Row, ambiguous, at, error_at, has, is_sum, lone, spelling, split
 from verify.syntax.links import Link
 from verify.syntax.quotients import divided
 from verify.syntax.reader import Reader, Step
+from verify.syntax.tree import is_if_call
 from verify.syntax.usage import plain_name
 
 MAX_FACTORS = 200

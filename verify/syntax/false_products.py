@@ -19,9 +19,8 @@ from verify.syntax.items import (
     names_in,
     spelling,
     split,
-    walk,
 )
-from verify.syntax.usage import followers, head_key, looks_called
+from verify.syntax.usage import followers, head_key, looks_called, walk
 from verify.syntax.vocabulary import Vocabulary
 
 EQUATION_NUMBER = "this looks like the number of an equation: leave it out, or write *"

@@ -1,6 +1,6 @@
 """The syntax tree: rows of items, each with its place in the typed text, and the errors that point at them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from verify.claims.errors import BadInput
@@ -80,25 +80,14 @@ Row = list[Item]
 NOTHING = Item("", "", Source(""), 0, 0)
 
 
-class Ambiguous(BadInput):
-    """`source.text[start:end]` can be read in several ways. Each reading is a text that says just one of them."""
-
-    source: Source
-    start: int
-    end: int
-    readings: tuple[str, ...]
-
-
 def error_at(item: Item, message: str) -> BadInput:
     return BadInput(item.source.pointing(item.start, message))
 
 
-def ambiguous(first: Item, last: Item, *readings: Expression | str, advice: str = "") -> Ambiguous:
-    texts = tuple(each if isinstance(each, str) else to_text(each) for each in readings)
-    typed, choices = first.source.text[first.start : last.end], " or ".join(f"{text:.200}" for text in texts)
-    error = Ambiguous(first.source.pointing(first.start, f"{typed:.80} is ambiguous: write {choices}{advice}"))
-    error.source, error.start, error.end, error.readings = first.source, first.start, last.end, texts
-    return error
+def ambiguous(first: Item, last: Item, *readings: Expression | str, advice: str = "") -> BadInput:
+    """The text from one item to the other can be read in several ways. Each reading says just one of them."""
+    choices = " or ".join(f"{each if isinstance(each, str) else to_text(each):.200}" for each in readings)
+    return error_at(first, f"{first.source.text[first.start : last.end]:.80} is ambiguous: write {choices}{advice}")
 
 
 def at(row: Row, index: int) -> Item:
@@ -117,11 +106,6 @@ def rows_in(*rows: Row) -> Iterator[Row]:
         stack += [inner for item in reversed(row) for inner in reversed(below(item))]
 
 
-def walk(*rows: Row) -> Iterator[tuple[Row, int, Item]]:
-    """Each item at any depth, with its row and its place there."""
-    return ((row, index, item) for row in rows_in(*rows) for index, item in enumerate(row))
-
-
 def names_in(*rows: Row) -> Iterator[Item]:
     return (item for row in rows_in(*rows) for item in row if item.kind == "NAME")
 
@@ -134,16 +118,6 @@ def split(row: Row, *kinds: str) -> list[Row]:
         else:
             pieces[-1].append(item)
     return pieces
-
-
-def with_commas(rows: Iterable[Row], near: Item) -> Row:
-    return [item for row in rows for item in (near.like("COMMA", ","), *row)][1:]
-
-
-def without_brackets(row: Row) -> Row:
-    while (group := lone(row, "GROUP")) and group.opens("{", "(") and group.bare:
-        row = group.rows[0]
-    return row
 
 
 def find(row: Row, *kinds: str) -> int | None:
@@ -173,9 +147,3 @@ def spelling(row: Row) -> str:
         + "".join(f"^{mark}" for mark in item.marks)
         for item in row
     )
-
-
-def is_if_call(row: Row, index: int) -> bool:
-    """As in if(x > 0, a, b)."""
-    bracket = at(row, index + 1)
-    return at(row, index).kind == "IF" and bracket.opens("(") and not bracket.space and has(bracket.rows[0], "COMMA")

@@ -9,20 +9,7 @@ from verify.maths.walking import always_integer, variables_of
 from verify.support.terms import flipped
 from verify.syntax import notation
 from verify.syntax.arithmetic import difference, shifted, summed_names
-from verify.syntax.items import (
-    Item,
-    Row,
-    ambiguous,
-    at,
-    below,
-    error_at,
-    find,
-    has,
-    lone,
-    names_in,
-    split,
-    without_brackets,
-)
+from verify.syntax.items import Item, Row, ambiguous, at, below, error_at, find, has, lone, names_in, split
 from verify.syntax.reader import Reader
 
 UNWRITTEN = Variable("?")
@@ -58,7 +45,7 @@ def candidates(*rows: Row) -> set[str]:
 
 def _pieces(row: Row) -> tuple[list[Row], Row]:
     """The parts of a range, and the condition after `:` or `if`."""
-    row = without_brackets(row)
+    row = _without_brackets(row)
     cut = find(row, "COLON", "MID", "IF")
     pieces: list[Row] = []
     start = 0
@@ -157,7 +144,7 @@ def _outside(reader: Reader, head: Item) -> set[str]:
 
 
 def _end(reader: Reader, row: Row, near: Item) -> Expression:
-    row = without_brackets(row)
+    row = _without_brackets(row)
     if [item.value for item in row if item.value != "+"] == ["∞"]:
         return INFINITY
     end = reader.expression(row, near)
@@ -280,3 +267,9 @@ def free_names(row: Row) -> set[str]:
 
 def subscripted_by(row: Row, names: Collection[str]) -> bool:
     return any(x.value in names for item in names_in(row) for x in names_in(*item.lower))
+
+
+def _without_brackets(row: Row) -> Row:
+    while (group := lone(row, "GROUP")) and group.opens("{", "(") and group.bare:
+        row = group.rows[0]
+    return row

@@ -5,20 +5,7 @@ from itertools import takewhile
 
 from verify.claims.errors import BadInput
 from verify.syntax import notation
-from verify.syntax.items import (
-    OPERANDS,
-    Item,
-    Row,
-    Source,
-    ambiguous,
-    at,
-    error_at,
-    find,
-    has,
-    is_if_call,
-    lone,
-    names_in,
-)
+from verify.syntax.items import OPERANDS, Item, Row, Source, ambiguous, at, error_at, find, has, lone, names_in
 from verify.syntax.tokens import tokenize
 
 _CARRIES_ON = ("RELATION", "SIGN", "TIMES", "LATTICE", "COMMA", "AND", "OR", "GAP", "FOR", "IF", "THEN", "IS", "SURELY")
@@ -197,3 +184,9 @@ class Parser:
                 break
             row.append(self.scripted(self.atom(), exponent=True))
         return row
+
+
+def is_if_call(row: Row, index: int) -> bool:
+    """As in if(x > 0, a, b)."""
+    bracket = at(row, index + 1)
+    return at(row, index).kind == "IF" and bracket.opens("(") and not bracket.space and has(bracket.rows[0], "COMMA")

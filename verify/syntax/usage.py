@@ -5,21 +5,7 @@ from itertools import takewhile
 
 from verify.maths.operators import PROPERTIES
 from verify.syntax import notation
-from verify.syntax.items import (
-    OPERANDS,
-    Item,
-    Row,
-    at,
-    find,
-    has,
-    is_sum,
-    lone,
-    names_in,
-    rows_in,
-    spelling,
-    split,
-    walk,
-)
+from verify.syntax.items import OPERANDS, Item, Row, at, find, has, is_sum, lone, names_in, rows_in, spelling, split
 from verify.syntax.links import is_family_of_events
 
 Head = tuple[str, bool]
@@ -29,6 +15,11 @@ SPACES = ("Delta", "simplex", "reals")
 
 def head_key(item: Item) -> Head:
     return item.value, bool(item.lower)
+
+
+def walk(*rows: Row) -> Iterator[tuple[Row, int, Item]]:
+    """Each item at any depth, with its row and its place there."""
+    return ((row, index, item) for row in rows_in(*rows) for index, item in enumerate(row))
 
 
 def places(texts: Sequence[Row]) -> Iterator[tuple[Row, int, Item]]:

@@ -19,8 +19,8 @@ from verify.syntax.items import (
     rows_in,
     spelling,
     split,
-    walk,
 )
+from verify.syntax.usage import walk
 
 _GLUED_FUNCTIONS = ("log", "ln", "sqrt", "exp")
 _MAX_PRODUCT_LENGTH = 30

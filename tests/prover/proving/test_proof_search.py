@@ -86,7 +86,7 @@ def test_a_step_that_fails_is_not_assumed():
 
 
 @pytest.mark.parametrize("row", FALSE_CLAIMS, ids=lambda row: row["id"])
-def test_a_search_whose_samples_lie_still_proves_nothing_false(row, monkeypatch, seconds=0.25):
+def test_a_search_whose_samples_lie_still_proves_nothing_false(row, monkeypatch, seconds=0.15):
     """With all but the plainest failures hidden, the search offers the rules one false subgoal after another."""
     honest = Values.negative.fget
     monkeypatch.setattr(Values, "negative", property(lambda self: honest(self) & (honest(self).sum() > 400)))

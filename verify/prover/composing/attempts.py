@@ -160,7 +160,7 @@ class _Attempt(SequentAttempt):
         return list(dict.fromkeys(each for search in self._searches.values() for each in search.citer.remarks()))
 
 
-class _Search(deductions.Attempt):
+class _Search(deductions.Deepening):
     def __init__(
         self,
         statement: InequalityStatement,

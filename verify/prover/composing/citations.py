@@ -116,9 +116,7 @@ class _Resolver:
         self.ids: dict[str, Node] = {}
 
     def node(self, claim: Claim, path: tuple[str, ...]) -> Node:
-        if claim.id in path:
-            circle = " uses ".join((*path[path.index(claim.id) :], claim.id))
-            raise BadInput(f"a cycle proves nothing: {circle}")
+        _refuse_a_cycle(claim.id, path)
         if len(path) > MAX_DEPTH:
             raise BadInput(f"claims use one another more deeply than the limit of {MAX_DEPTH}")
         if claim not in self.done:
@@ -137,8 +135,6 @@ class _Resolver:
         texts, uses = claim.texts, claim.uses
         if not self.with_guidance:
             texts, uses = replace(texts, steps=()), tuple(use._replace(values=()) for use in uses)
-        if not uses and not path:
-            return Node(claim.id, _read_typed(texts), claim.about.assumed)
         used = [(use, self._used(use, (*path, claim.id))) for use in uses]
         if not path:
             return _composed(claim, texts, used)
@@ -152,13 +148,17 @@ class _Resolver:
             return self.node(claim, path)
         if use.id in TEXTBOOK:
             return library_node(use.id)
-        if use.id in path:
-            raise BadInput(f"a cycle proves nothing: {' uses '.join((*path[path.index(use.id) :], use.id))}")
+        _refuse_a_cycle(use.id, path)
         close = difflib.get_close_matches(use.id.lower(), TEXTBOOK, n=2)
         hint = f"did you mean {' or '.join(close)}?" if close else "`verify list --library` shows the library"
         raise BadInput(
             f"{path[-1]} uses {use.id!r:.200}, which is not in this run, the catalogue or the library; {hint}"
         )
+
+
+def _refuse_a_cycle(id: str, path: tuple[str, ...]) -> None:
+    if id in path:
+        raise BadInput(f"a cycle proves nothing: {' uses '.join((*path[path.index(id) :], id))}")
 
 
 def library_node(name: str) -> Node:

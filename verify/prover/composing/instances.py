@@ -75,16 +75,10 @@ class Citer:
         if not isinstance(task.goal, Relation) or not (facts or outermost):
             return None
         stated = [x for x in dict.fromkeys((*facts, *task.using, *task.frame.given)) if isinstance(x, Relation)]
-        reasons: list[Reason] = []
-
-        def conclude() -> Facts:
-            near = linked(stated, _unknowns, _unknowns(task.goal))[:MAX_FACTS]
+        near = linked(stated, _unknowns, _unknowns(task.goal))[:MAX_FACTS]
+        with self.search.doing(self):
             reason = leaf(task, near) or (by_union_bound(task) if outermost else None)
-            reasons.extend(filter(None, [reason or (task.close(*(x for x in facts if x in near)) if facts else None)]))
-            return ()
-
-        self.search.once(self, conclude)
-        return reasons[0] if reasons else None
+            return reason or (task.close(*(x for x in facts if x in near)) if facts else None)
 
     def cite_as_told(self, effort: TaskEffort, pending: Facts) -> None:
         """In order, at the author's values. One that has a pending step among its conditions waits for that step."""
@@ -124,9 +118,7 @@ class Citer:
             if missing := [x for x in offer.sequent.symbols if x not in values]:
                 yield f"no values were found at which {name} applies: give them, as in 'ID with {missing[0]} = ...'"
                 continue
-            frame = reduce(lambda outer, binder: outer.inside(binder, binder.index), free, root)
-            premises = [x for each in offer.sequent.conditions for x in conjuncts(substitute(each, values))]
-            if false := next(filter(frame.refutes, premises), None):
+            if false := _false_premise(_inside(root, free), offer, values):
                 yield f"{name} applies only if {to_text(false):.300}, which does not follow from the conditions"
             elif offer.unmet:
                 yield f"{name} applies only if {to_text(offer.unmet):.300}, which was not proved: give it as a step"
@@ -170,7 +162,7 @@ class Citer:
 
     def _matches(self, task: Task, offer: Offer, facts: Facts, same: Values, outermost: bool) -> Iterator[Values]:
         given, free = self._given[offer]
-        frame = reduce(lambda outer, binder: outer.inside(binder, binder.index), free, task.frame)
+        frame = _inside(task.frame, free)
         assumed = self.search.sequent.conditions if self.statement.assumed else ()
         goal = [task.goal, *facts, *assumed] if outermost else [task.goal]
         seen = {_signature(offer, same | given)} if outermost else set()
@@ -183,13 +175,7 @@ class Citer:
                 ):
                     continue
                 seen.add(name)
-                if any(
-                    frame.refutes(x)
-                    for premise in offer.sequent.conditions
-                    for x in conjuncts(substitute(premise, values))
-                ):
-                    continue
-                if outermost or _may_give(frame, conclusions, task.goal):
+                if not _false_premise(frame, offer, values) and (outermost or _may_give(frame, conclusions, task.goal)):
                     yield values
                     break
 
@@ -218,6 +204,14 @@ def _defined(reading: Reading, name: str, places: tuple[str, ...], random: bool)
     if count + len(shape) != len(own) or (top.outcome in variables_of(body := at(*own[count:])) and not random):
         return None
     return Lambda(places, substitute(body, {top.outcome: Variable(places[0])})) if places else body
+
+
+def _inside(frame: Frame, free: Sequence[Binder]) -> Frame:
+    return reduce(lambda outer, binder: outer.inside(binder, binder.index), free, frame)
+
+
+def _false_premise(frame: Frame, offer: Offer, values: Values) -> Expression | None:
+    return next(filter(frame.refutes, _quantified(offer.sequent.conditions, values, ())), None)
 
 
 def _signature(offer: Offer, values: Values) -> tuple[str, ...]:

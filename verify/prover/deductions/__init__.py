@@ -66,10 +66,9 @@ METHODS: list[tuple[int, Method]] = [
     (1, events.by_union_bound),
     (1, expectations.by_taking_expectations),
     (1, functions.by_monotonicity),
-    (1, relaxing.by_signs),
+    (1, relaxing.by_branches),
     (1, relaxing.by_events),
     (1, extremes.by_witness),
-    (1, rewriting.by_each_branch),
     (1, comparing.by_terms),
     (1, comparing.by_difference),
     (1, rewriting.by_binomial_theorem),
@@ -133,7 +132,7 @@ TRACKS = (
 TURN = 0.5
 MAX_UNFINISHED = 4
 
-_unfinished: dict[object, "Attempt"] = {}
+_unfinished: dict[object, "Deepening"] = {}
 
 
 def find_deduction(
@@ -149,7 +148,7 @@ def find_deduction(
     sequent goes on where this one stopped.
     """
     name = sequent.goals, sequent.conditions, tuple(sequent.symbols.items()), tuple(steps), seed
-    attempt = _unfinished.pop(name, None) or Attempt(Search(sequent, seed, METHODS, SOURCES), steps)
+    attempt = _unfinished.pop(name, None) or Deepening(Search(sequent, seed, METHODS, SOURCES), steps)
     with suppress(RecursionError), seldom_collecting():
         if found := attempt.go_on(seconds, proved):
             return found
@@ -159,7 +158,9 @@ def find_deduction(
     return None
 
 
-class Attempt:
+class Deepening:
+    """The passes of one search, at rising effort."""
+
     def __init__(self, search: Search, steps: Sequence[Expression]) -> None:
         self.search, self.steps, self.done = search, list(dict.fromkeys(steps)), list[Expression]()
         self.is_guided = bool(steps)

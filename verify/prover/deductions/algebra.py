@@ -9,6 +9,7 @@ from verify.checker.deductions.keys import key
 from verify.maths.operators import is_scalar_operation
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Constant, Entry, Expression, Number, Operator, Relation
 from verify.maths.walking import children, joined, map_children, substitute
+from verify.support.terms import signed_addends
 
 Operand = Expression | int | Fraction
 E, HALF = Constant("e"), Number(Fraction(1, 2))
@@ -114,19 +115,10 @@ def addends(term: Expression) -> list[Expression]:
 
 
 def _weighted(term: Expression, weight: Fraction) -> Iterator[tuple[Fraction, Expression]]:
-    match term:
-        case Apply("add", operands):
-            for operand in operands:
-                yield from _weighted(operand, weight)
-        case Apply("sub", (left, right)):
-            yield from _weighted(left, weight)
-            yield from _weighted(right, -weight)
-        case Apply("neg", (operand,)):
-            yield from _weighted(operand, -weight)
-        case _:
-            scale, powers = factors(term)
-            part = from_factors(Fraction(1), powers)
-            yield from _weighted(part, weight * scale) if is_sum(part) else [(weight * scale, part)]
+    for sign, addend in signed_addends(term):
+        scale, powers = factors(addend)
+        part, scale = from_factors(Fraction(1), powers), scale * weight if sign > 0 else -scale * weight
+        yield from _weighted(part, scale) if is_sum(part) else [(scale, part)]
 
 
 def is_sum(term: Expression) -> bool:

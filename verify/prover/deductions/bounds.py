@@ -45,7 +45,7 @@ def signs(task: Task, atoms: Facts) -> Iterator[Expression]:
 
 def _family_of(task: Task, binder: Binder) -> str:
     """The same for all its ends and fixed indices. Work on its terms fixes a new index, and may meet it again there."""
-    fixed = {name: Variable("#") for frame in task.frame.chain for name in frame.names}
+    fixed = {name: Variable("#") for name in task.frame.fixed}
     return key(substitute(with_ends(binder, 0, 0), fixed))
 
 
@@ -70,24 +70,15 @@ def _signs(task: Task, binder: Binder, strict: bool) -> Iterator[Expression]:
 
 def _sign(task: Task, binder: Binder, claim: Relation) -> list[Expression] | None:
     if binder.operator in ("max", "min"):
-        return task.show(claim, lambda inner: at_witness(inner, binder))
+        return task.show(claim, lambda inner: inner.naming(binder))
     if binder.operator == "prod":
         return by_growing(task, binder, claim)
     facts = termwise(task, binder, claim.sign, ZERO)
-    if (
-        not facts
-        and claim.sign == ">"
-        and len(binder.ends) == 2
-        and task.holds(Relation(body_at(binder, binder.ends[0]), ">", ZERO))
-    ):
+    needs_one_term = not facts and claim.sign == ">" and len(binder.ends) == 2
+    if needs_one_term and task.holds(Relation(body_at(binder, binder.ends[0]), ">", ZERO)):
         first = cite_on(task, "sum-term", binder, m=binder.ends[0])
         return first + (termwise(task, binder, ">=", ZERO) or []) if first else None
     return facts
-
-
-def at_witness(task: Task, extreme: Binder) -> Reason | None:
-    """Prove the goal with a name for an index at which the maximum or the minimum is attained."""
-    return task.naming(rule.Extremum(to_text(extreme), task.frame.fresh("j")))
 
 
 def extremes(task: Task, atoms: Facts) -> Iterator[Expression]:
@@ -105,7 +96,7 @@ def _among(task: Task, extreme: Binder, present: list[Binder]) -> Iterator[Expre
         if other is not extreme and key(with_ends(other, low, high)) == key(extreme):
             claims.append(Relation(extreme, "<=" if extreme.operator == "max" else ">=", other))
     for claim in claims:
-        yield from task.show(claim, lambda inner: at_witness(inner, extreme)) or ()
+        yield from task.show(claim, lambda inner: inner.naming(extreme)) or ()
     if key(shorter := with_ends(extreme, low, sub(high, 1))) in map(key, present):
         yield from _last_or_earlier(task, extreme, shorter)
 
@@ -116,8 +107,7 @@ def _last_or_earlier(task: Task, extreme: Binder, shorter: Binder) -> list[Expre
 
     both = call("max" if extreme.operator == "max" else "min", shorter, body_at(extreme, extreme.ends[1]))
     claim = Relation(extreme, "<=" if extreme.operator == "max" else ">=", both)
-    step = rule.Extremum(to_text(extreme), task.frame.fresh("j"))
-    return task.show(claim, lambda inner: inner.naming(step, by_cases)) or []
+    return task.show(claim, lambda inner: inner.naming(extreme, by_cases)) or []
 
 
 def terms_of_sums(task: Task, atoms: Facts) -> Iterator[Expression]:

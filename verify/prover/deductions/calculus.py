@@ -194,9 +194,8 @@ def antidifference(term: Expression, x: str, depth: int = MAX_NESTING) -> Expres
             rest = sub(polynomial, sub(lead, at(lead, x, sub(Variable(x), 1))))
         else:
             lead = mul(part, ratio, power(sub(ratio, 1), -1))
-            rest = div(
-                mul(geometric, add(*expand(sub(at(polynomial, x, sub(Variable(x), 1)), polynomial)))), sub(ratio, 1)
-            )
+            fall = add(*expand(sub(at(polynomial, x, sub(Variable(x), 1)), polynomial)))
+            rest = div(mul(geometric, fall), sub(ratio, 1))
         lower = antidifference(add(*expand(rest, on(x))), x, depth - 1)
         if lower is None:
             return None
@@ -218,14 +217,9 @@ def _of_fractions(term: Expression, x: str) -> Expression | None:
     shifts = [rational(sub(shift, simple[0][1])) for _, shift in simple]
     if not simple or add(*(times for times, _ in simple)) != ZERO or any(each not in range(-4, 5) for each in shifts):
         return None
-    whole = [int(each or 0) for each in shifts]
-    return add(
-        *(
-            div(times, add(Variable(x), simple[0][1], step))
-            for (times, _), shift in zip(simple, whole, strict=True)
-            for step in range(min(whole) + 1, shift + 1)
-        )
-    )
+    whole, first = [int(each or 0) for each in shifts], add(Variable(x), simple[0][1])
+    ranges = ((times, range(min(whole) + 1, shift + 1)) for (times, _), shift in zip(simple, whole, strict=True))
+    return add(*(div(times, add(first, step)) for times, steps in ranges for step in steps))
 
 
 def smooth_pieces(term: Expression, varies: str = "") -> Iterator[Expression]:

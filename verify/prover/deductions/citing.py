@@ -1,6 +1,6 @@
 """Cites the library. A lemma's deduction is found when it is first needed, and goes into the certificate."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
 from verify.claims import deductions as rule
@@ -22,11 +22,16 @@ _searches: dict[str, Search] = {}
 _proved: dict[str, list[rule.ProvedLemma]] = {}
 
 
-def cite(task: Task, name: str, values: dict[str, Operand]) -> list[Expression] | None:
+def cite(task: Task, name: str, values: Mapping[str, Operand]) -> list[Expression] | None:
     """The lemma's conclusions, if it and its premises are proved."""
     for lemma in proved_lemmas(task.frame.search, name):
         task.frame.search.add_lemma(lemma)
     return task.alone.cite(name, values)
+
+
+def lemmas_proved() -> int:
+    """So far in this process."""
+    return len(_proved)
 
 
 def is_in_library(search: Search) -> bool:

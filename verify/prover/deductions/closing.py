@@ -35,7 +35,7 @@ def by_scalar_step(task: Task) -> Reason | None:
         plain = [fact for fact in task.frame.given if is_plain_sum(fact)]
         if reason := leaf(task, _connected(plain, [goal]), 0):
             return reason
-        relations = _connected(_relations(task), [goal])
+        relations = _connected(task.frame.relations, [goal])
         if variables_of(goal) and goal.sign != "!=" and all(map(is_plain_sum, (*relations, *task.using))):
             return None
     for facts in _selections(task):
@@ -83,7 +83,7 @@ def leaf(task: Task, facts: Sequence[Expression], seconds: float | None = None) 
 
 def conclude(task: Task, *facts: Expression) -> Reason | None:
     """Where the facts are likely to give the goal by themselves."""
-    plain = _connected([each for each in _relations(task) if not atoms_of(each)], [task.goal, *facts])
+    plain = _connected([each for each in task.frame.relations if not atoms_of(each)], [task.goal, *facts])
     return leaf(task, [*facts, *plain], task.aside.effort.seconds) or task.close(*facts)
 
 
@@ -93,7 +93,7 @@ def relevant(task: Task, facts: Sequence[Expression], wider: bool = False) -> li
     atoms = _atoms(task.goal, *facts)
     if wider:
         names = set(variables_of(task.goal))
-        for fact in _relations(task):
+        for fact in task.frame.relations:
             own = _atoms(fact)
             if own.keys() & atoms.keys() or (own and not is_plain_sum(task.goal) and names & bare_variables(fact)):
                 found.setdefault(key(fact), fact)
@@ -110,18 +110,14 @@ def relevant(task: Task, facts: Sequence[Expression], wider: bool = False) -> li
             break
         asked[due[0]] = len(atoms)
         gathering = task.aside.given(*found.values())
-        for fact in task.frame.search.sources[due[0]](gathering, list(atoms.values())):
-            if isinstance(fact, Relation):
-                found.setdefault(key(fact), fact)
+        for new in task.frame.search.sources[due[0]](gathering, list(atoms.values())):
+            if isinstance(new, Relation):
+                found.setdefault(key(new), new)
     atoms = _atoms(task.goal, *found.values())
-    closed = [fact for fact in _relations(task) if _atoms(fact).keys() <= atoms.keys()]
+    closed = [fact for fact in task.frame.relations if _atoms(fact).keys() <= atoms.keys()]
     found |= {key(fact): fact for fact in closed if atoms_of(fact)}
     found |= {key(fact): fact for fact in _connected(closed, [task.goal, *found.values()])}
     return list(found.values())
-
-
-def _relations(task: Task) -> list[Expression]:
-    return [fact for fact in task.frame.given if isinstance(fact, Relation)]
 
 
 def _atoms(*terms: Expression) -> dict[str, Expression]:

@@ -14,7 +14,7 @@ from verify.prover.deductions.factoring import factored
 from verify.prover.deductions.frames import Reason
 from verify.prover.deductions.instances import instance
 from verify.prover.deductions.tasks import Task
-from verify.prover.deductions.totals import Total, direction, termwise
+from verify.prover.deductions.totals import count_of, direction, termwise, with_body
 
 
 def _extremes(task: Task, attained: bool) -> Iterator[Binder]:
@@ -27,9 +27,8 @@ def _extremes(task: Task, attained: bool) -> Iterator[Binder]:
 def by_witness(task: Task) -> Reason | None:
     """A maximum is one of its terms."""
     for extreme in _extremes(task, attained=True):
-        name = task.frame.fresh("j")
-        claim = replaced(task.goal, extreme, body_at(extreme, Variable(name)))
-        if reason := task.naming(rule.Extremum(to_text(extreme), name), partial(_from, claim)):
+        claim = replaced(task.goal, extreme, body_at(extreme, Variable(task.frame.fresh("j"))))
+        if reason := task.naming(extreme, partial(_from, claim)):
             return reason
     return None
 
@@ -44,7 +43,6 @@ def by_averaging(task: Task) -> Reason | None:
     """A maximum is at least its first term, its last, and any weighted mean."""
     t = task.frame.fresh("t")
     for extreme in _extremes(task, attained=False):
-        total = Total(((ONE, Binder("sum", extreme.index, extreme.ends, extreme.body)),))
         for end in reversed(extreme.ends):
             if shown := task.shallower.show(tidy(replaced(task.goal, extreme, body_at(extreme, end)))):
                 facts = [instance(task, each, end) for each in task.alone.take(rule.Extremum(to_text(extreme))) or ()]
@@ -52,19 +50,18 @@ def by_averaging(task: Task) -> Reason | None:
                     return reason
         weights = [body_at(each, Variable(t)) for each in binders(task.goal, "sum") if each.ends == extreme.ends]
         for weight in (ONE, *weights, Variable(t)):
-            if reason := _by_mean(task, extreme, total, weight, t):
+            if reason := _by_mean(task, extreme, weight, t):
                 return reason
     return None
 
 
-def _by_mean(task: Task, extreme: Binder, total: Total, weight: Expression, t: str) -> Reason | None:
-    assert isinstance(task.goal, Relation)
-    weights, weighted = total.like(t, weight), total.like(t, mul(weight, body_at(extreme, Variable(t))))
-    mass = total.count if weight == ONE else weights
+def _by_mean(task: Task, extreme: Binder, weight: Expression, t: str) -> Reason | None:
+    weights, weighted = (Binder("sum", t, extreme.ends, mul(weight, x)) for x in (ONE, body_at(extreme, Variable(t))))
+    mass = count_of(extreme) if weight == ONE else weights
     claim = replaced(task.goal, extreme, div(weighted, mass))
-    if shape := line_in(slack(task.goal), extreme):
+    if shape := line_in(slack(task.relation), extreme):
         claim = Relation(
-            mul(-1, shape[0], weighted), "<" if len(task.goal.sign) == 1 else "<=", factored(mul(shape[1], mass))
+            mul(-1, shape[0], weighted), "<" if len(task.relation.sign) == 1 else "<=", factored(mul(shape[1], mass))
         )
     if task.frame.refutes(claim) or task.frame.refutes(Relation(mass, ">", ZERO)):
         return None
@@ -87,9 +84,7 @@ def by_largest_entry(task: Task) -> Reason | None:
                     and _sums_over(body_at(fact, Variable(j)), entry.name)
                 ):
                     largest = Binder("max", t, (fact.ends[0], entry.indices[0]), Entry(entry.name, (Variable(t),)))
-                    if reason := task.naming(
-                        rule.Extremum(to_text(largest), j), partial(_at_largest, fact, entry, largest)
-                    ):
+                    if reason := task.naming(largest, partial(_at_largest, fact, entry, largest)):
                         return reason
     return None
 
@@ -109,7 +104,7 @@ def _at_largest(condition: Binder, entry: Entry, largest: Binder, task: Task) ->
     for binder in _sums_over(there, entry.name):
         body = replaced(body_at(binder, Variable(k)), body_at(largest, Variable(k)), top)
         times, part = separate(body, on(k))
-        larger = call("mul", times, Total(((ONE, binder),)).like(k, part))
+        larger = call("mul", times, with_body(binder, k, part))
         facts += termwise(task.at_depth(0), binder, "<=", larger, lambda inner: inner.close(*task.using)) or ()
     below = task.aside.given(*task.using).show(Relation(entry, "<=", top))
     shown = below and task.about(task.goal, *facts).at_depth(0).show(replaced(task.goal, entry, top))

@@ -61,10 +61,8 @@ def running_product(term: Expression, t: str) -> Expression | None:
     gaps = [offset(root, roots[0][0]) for root, _ in roots]
     if len(roots) < len(lines) or add(*(n for _, n in roots)) != ZERO or any(x not in range(-4, 5) for x in gaps):
         return None
-    least, scale = (
-        min((gap or 0 for gap in gaps), default=0),
-        mul(times, *(power(shape[0], n) for shape, n in lines if shape)),
-    )
+    least = min((gap or 0 for gap in gaps), default=0)
+    scale = mul(times, *(power(shape[0], n) for shape, n in lines if shape))
     kept = (
         power(add(Variable(t), root, -back), n)
         for (root, n), gap in zip(roots, gaps, strict=True)

@@ -1,6 +1,7 @@
 """The state of a search: places in a deduction, and what has been derived there."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count
@@ -56,9 +57,14 @@ class Search(Clock):
         """The facts of some work, or none if work of that name is under way, as it would recur without end."""
         if name in self.under_way:
             return []
+        with self.doing(name):
+            return list(work() or ())
+
+    @contextmanager
+    def doing(self, name: object) -> Iterator[None]:
         before, self.under_way = self.under_way, self.under_way | {name}
         try:
-            return list(work() or ())
+            yield
         finally:
             self.under_way = before
 
@@ -102,6 +108,20 @@ class Frame:
     def given(self) -> list[Expression]:
         """The conditions, assumptions and remembered facts. A leaf picks from these without being told."""
         return [fact for frame in self.chain for fact in frame.remembered]
+
+    @property
+    def relations(self) -> list[Relation]:
+        """Those among what is given."""
+        return [fact for fact in self.given if isinstance(fact, Relation)]
+
+    @cached_property
+    def fixed(self) -> list[str]:
+        """The indices and outcomes that have been named on the way here."""
+        return [name for frame in self.chain for name in frame.names]
+
+    def places_for(self, binder: Binder) -> list[Variable]:
+        """Those of them that are of the kind of its index."""
+        return [Variable(x) for x in self.fixed if (self.symbols[x].kind == "integer") == bool(binder.ends)]
 
     def remember(self, facts: Facts) -> None:
         self.remembered += [fact for fact in facts if fact not in self.given]

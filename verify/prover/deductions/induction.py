@@ -13,7 +13,7 @@ from verify.prover.deductions.collecting import line
 from verify.prover.deductions.frames import Reason
 from verify.prover.deductions.instances import instance
 from verify.prover.deductions.recursions import recursions
-from verify.prover.deductions.tasks import Task
+from verify.prover.deductions.tasks import Task, only_for
 from verify.prover.deductions.totals import totals, with_ends
 
 
@@ -56,8 +56,8 @@ def horizons(task: Task, goal: Expression) -> list[str]:
 def least_values(task: Task, name: str) -> list[Expression]:
     """The lower bounds of an integer that the conditions state, the larger numbers first."""
     found = []
-    for fact in task.frame.given:
-        if isinstance(fact, Relation) and fact.sign[0] in "<>" and is_plain_sum(fact):
+    for fact in task.frame.relations:
+        if fact.sign[0] in "<>" and is_plain_sum(fact):
             shape = line(slack(fact), name)
             if shape and rational(shape[0]) == 1:
                 found.append(add(mul(-1, shape[1]), int(len(fact.sign) == 1)))
@@ -80,18 +80,16 @@ def generalised(goal: Expression, horizon: str, index: Expression, ways: int = 3
     yield from {key(each): each for each in (tidy(change(goal, depth)) for depth in range(ways))}.values()
 
 
+@only_for()
 def by_induction(task: Task) -> Reason | None:
-    if not isinstance(task.goal, Relation):
-        return None
     facts = task.frame.search.once(by_induction, lambda: jointly(task, task.goal))
     return task.close(*facts) if facts else None
 
 
+@only_for()
 def by_later_start(task: Task) -> Reason | None:
     """The step of an induction may fail at the first few indices, which are then cases of their own."""
-    if not (isinstance(task.goal, Relation) and task.effort.thorough and not task.frame.parent):
-        return None
-    for horizon in horizons(task, task.goal):
+    for horizon in horizons(task, task.goal) if task.effort.thorough and not task.frame.parent else ():
         for low in (each for each in least_values(task, horizon) if rational(each) is not None):
             for skipped in (1, 3):
                 start = Relation(Variable(horizon), ">=", add(low, skipped))
@@ -103,7 +101,7 @@ def by_later_start(task: Task) -> Reason | None:
 def jointly(task: Task, claim: Expression) -> list[Expression] | None:
     """The claim's relations, by one induction on a horizon."""
     index = task.frame.fresh("n", claim)
-    named = [name for frame in task.frame.chain for name in frame.names]
+    named = task.frame.fixed
     found = horizons(task, claim)
     # For the term of a sum, only its index is worth an induction.
     for horizon in [name for name in found if name in named] or found:

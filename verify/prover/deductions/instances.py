@@ -59,18 +59,16 @@ def undecided_guards(task: Task, atoms: Facts) -> Iterator[Expression]:
 def by_instance(task: Task) -> Reason | None:
     """The goal is what a general fact says at the indices that have been fixed."""
     frame, aim = task.frame, key(task.goal)
-    names = [Variable(name) for each in frame.chain for name in each.names]
 
-    def places_in_fact(fact: Expression, free: list[Variable]) -> Iterator[Places]:
-        for name in free if isinstance(fact, Binder) else ():
-            assert isinstance(fact, Binder)
-            if (frame.symbols[name.name].kind == "integer") == bool(fact.ends):
-                if key(body := body_at(fact, name)) == aim:
-                    yield (name,)
-                yield from ((name, *rest) for rest in places_in_fact(body, [x for x in free if x != name]))
+    def places_in_fact(fact: Expression, used: Places) -> Iterator[Places]:
+        if key(fact) == aim and used:
+            yield used
+        elif isinstance(fact, Binder):
+            for place in (x for x in frame.places_for(fact) if x not in used):
+                yield from places_in_fact(body_at(fact, place), (*used, place))
 
-    for fact in frame.given if names and _families(task.goal) else ():
-        for places in places_in_fact(fact, names) if _families(fact) >= _families(task.goal) else ():
+    for fact in frame.given if frame.fixed and _families(task.goal) else ():
+        for places in places_in_fact(fact, ()) if _families(fact) >= _families(task.goal) else ():
             if instance(task, fact, *places) and frame.knows(task.goal):
                 return Reason(rule.Known(), frame.needs([task.goal]))
     return None
@@ -84,7 +82,7 @@ def _families(term: Expression) -> frozenset[str]:
 def _matches(task: Task, facts: Facts, atoms: Facts, wider: bool) -> Iterator[tuple[Expression, Places]]:
     known = {key(atom) for atom in atoms}
     entries = tuple(dict.fromkeys(each for atom in atoms for each in _entries(atom)))
-    indices = tuple(Variable(name) for frame in task.frame.chain for name in frame.names)
+    indices = tuple(Variable(name) for name in task.frame.fixed)
     for fact in facts:
         if isinstance(fact, Binder):
             for places, body in _bodies(fact, entries, indices):
@@ -106,9 +104,7 @@ def _is_wanted(body: Expression, known: set[str], wider: bool) -> bool:
         (x.name, rational(tidy(x.indices[0])), name in known) for name, x in own.items() if isinstance(x, Entry)
     ]
     latest = [(name, at) for name, at, is_known in numbered if is_known and at is not None and at <= MAX_UNROLLED]
-    if any(
-        name == other and before is not None and before < at for name, at in latest for other, before, _ in numbered
-    ):
+    if any(x == name and before is not None and before < at for name, at in latest for x, before, _ in numbered):
         return True
     if body.sign == "==" and isinstance(body.left, Entry) and body.left in present:
         recursive = any(isinstance(x, Entry) and x.name == body.left.name for x in parts(body.right))

@@ -31,7 +31,7 @@ from verify.prover.deductions.ranges import live
 from verify.prover.deductions.solving import isolated
 from verify.prover.deductions.states import earlier
 from verify.prover.deductions.tasks import Task
-from verify.prover.deductions.totals import Total, termwise, views
+from verify.prover.deductions.totals import Total, count_of, termwise, views, with_body
 
 PI = Constant("pi")
 MAX_CANDIDATES = 60
@@ -55,19 +55,15 @@ def counted(task: Task, atoms: Facts) -> Iterator[Expression]:
     names = {name for term in (task.goal, *task.using) if atoms_of(term) for name in bare_variables(term)}
     for binder in live(task, atoms, "sum"):
         t = task.frame.fresh("t")
-        body, total = body_at(binder, Variable(t)), Total(((ONE, binder),))
-        if (
-            len(binder.ends) == 2
-            and names.intersection(variables_of(total.count))
-            and list(map(type, atoms_of(body))) == [Entry]
-        ):
+        body = body_at(binder, Variable(t))
+        is_counted = len(binder.ends) == 2 and names.intersection(variables_of(count_of(binder)))
+        if is_counted and list(map(type, atoms_of(body))) == [Entry]:
             inside = task.frame.inside(binder, t)
-            for limit in dict.fromkeys(
-                x for x in with_limits(inside, body, t, ZERO) if x != ZERO and not mentions(x, t)
-            ):
+            limits = dict.fromkeys(with_limits(inside, body, t, ZERO))
+            for limit in (x for x in limits if x != ZERO and not mentions(x, t)):
                 for sign in SIGNS[1::2]:
                     if not inside.refutes(Relation(body, sign, limit)):
-                        yield from termwise(task, binder, sign, total.like(t, limit)) or ()
+                        yield from termwise(task, binder, sign, with_body(binder, t, limit)) or ()
 
 
 def majorants(task: Task, total: Total, t: str) -> Iterator[Expression]:
@@ -82,7 +78,7 @@ def majorants(task: Task, total: Total, t: str) -> Iterator[Expression]:
 
     for larger in sorted((each for each in found.values() if looks_above(inside, each, summand)), key=rank):
         times, part = separate(larger, on(t)) if len(ends) == 2 else (ONE, larger)
-        yield call("mul", times, total.like(t, part))
+        yield call("mul", times, with_body(total.binder, t, part))
 
 
 def looks_above(inside: Frame, larger: Expression, term: Expression) -> bool:

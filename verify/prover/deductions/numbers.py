@@ -17,7 +17,7 @@ from verify.claims.models import Model
 from verify.maths.evaluation import Undefined, at_rising_precision
 from verify.maths.models import ModelEvaluator
 from verify.maths.printing import to_text
-from verify.maths.terms import Apply, Binder, Entry, Expression, Number, Relation, Sequent, Variable
+from verify.maths.terms import Binder, Entry, Expression, Number, Relation, Sequent, Variable
 from verify.maths.values import Unknown
 from verify.maths.walking import body_at, children, substitute, variables_of
 from verify.prover.deductions.algebra import as_term, is_plain_sum, rational, slack, sub, tidy
@@ -25,7 +25,8 @@ from verify.prover.deductions.atoms import atoms_of
 from verify.prover.deductions.collecting import line
 from verify.prover.deductions.frames import Facts, Reason
 from verify.prover.deductions.ranges import live
-from verify.prover.deductions.tasks import Task
+from verify.prover.deductions.tasks import Task, only_for
+from verify.syntax.arithmetic import operands
 
 DIGITS = 9
 MAX_TERMS = 30_000
@@ -49,8 +50,9 @@ def _count(term: Expression) -> float:
     return sum(map(_count, children(term)))
 
 
+@only_for()
 def by_computing(task: Task) -> Reason | None:
-    if isinstance(task.goal, Relation) and atoms_of(task.goal) and is_numeric(task.goal):
+    if atoms_of(task.goal) and is_numeric(task.goal):
         with suppress(Rejected, Undefined, Unknown):
             Replay(lambda _: False).reduce(Goal(task.frame.scope, task.goal), rule.Computed())
             return Reason(rule.Computed(), frozenset())
@@ -69,10 +71,8 @@ def values(task: Task, atoms: Facts) -> Iterator[Expression]:
     for binder in live(task, atoms, "sum", "prod", "max", "min"):
         if is_numeric(binder) and math.isfinite(value := approximately(binder)):
             middle, error = Fraction(f"{value:.{DIGITS}e}"), Fraction(f"{abs(value) + 1e-30:.0e}") / 10 ** (DIGITS - 1)
-            for claim in (
-                Relation(binder, ">=", Number(middle - error)),
-                Relation(binder, "<=", Number(middle + error)),
-            ):
+            low, high = Number(middle - error), Number(middle + error)
+            for claim in (Relation(binder, ">=", low), Relation(binder, "<=", high)):
                 yield from task.alone.show(claim, by_computing) or ()
 
 
@@ -102,15 +102,13 @@ def pinned(task: Task, atoms: Facts) -> Iterator[Expression]:
     """Each atom, with its value for an integer that has only one."""
     put = {name: as_term(int(low)) for name, low, high in _integers(task, atoms) if low == high}
     for atom in atoms if put else ():
-        if key(fixed := tidy(substitute(atom, put))) != key(atom) and not (
-            isinstance(atom, Apply) and atom.operator == "if"
-        ):
+        if key(fixed := tidy(substitute(atom, put))) != key(atom) and not operands(atom, "if"):
             yield from task.alone.take(rule.Congruent(to_text(atom), to_text(fixed))) or ()
 
 
+@only_for()
 def by_enumeration(task: Task) -> Reason | None:
-    if isinstance(task.goal, Relation) and task.effort.seconds:
-        for name, low, high in _integers(task, atoms_of(task.goal)):
-            if 0 < high - low < MAX_VALUES:
-                return task.split(Relation(Variable(name), "<=", as_term(int(low + high) // 2)))
+    for name, low, high in _integers(task, atoms_of(task.goal)) if task.effort.seconds else ():
+        if 0 < high - low < MAX_VALUES:
+            return task.split(Relation(Variable(name), "<=", as_term(int(low + high) // 2)))
     return None

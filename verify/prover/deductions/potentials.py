@@ -30,7 +30,7 @@ from verify.prover.deductions.majorants import (
 from verify.prover.deductions.recursions import recursions
 from verify.prover.deductions.states import Integral, dampings, earlier, integrals
 from verify.prover.deductions.tasks import Task
-from verify.prover.deductions.totals import Total, totals
+from verify.prover.deductions.totals import Total, count_of, totals, with_body
 
 MAX_LIMITS = 8
 MULTIPLES = Fraction(11, 10), Fraction(3, 2), 2, 3, 4, Fraction(1, 2)
@@ -74,7 +74,7 @@ class _Search:
             if not any(mentions(end, self.t) for end in inner.binder.ends):
                 index = self.inside.fresh("i", self.summand)
                 each = integrals(self.inside, inner.summand(Variable(index)), self.t, self.goal)
-                found += [Integral(inner.like(index, x.potential)) for x in each]
+                found += [Integral(with_body(inner.binder, index, x.potential)) for x in each]
         return list(dict.fromkeys(found))
 
     def rise(self, potential: Expression) -> Expression:
@@ -173,7 +173,7 @@ class _Search:
             if total.bound and len(total.binder.ends) == 2:
                 low, high = total.binder.ends
                 left = add(sub(total.bound, at(potential, t, high)), at(potential, t, sub(low, 1)))
-                yield add(potential, mul(Variable(t), factored(div(left, total.count))))
+                yield add(potential, mul(Variable(t), factored(div(left, count_of(total.binder)))))
         for potential, rate, change, new in self.integrals:
             yield mul(2, potential)
             # The old rate exceeds the new one by no more than what telescopes, times the largest change.

@@ -14,7 +14,7 @@ from verify.prover.deductions.atoms import atoms_of, mentions, on, replaced
 from verify.prover.deductions.collecting import linear_parts
 from verify.prover.deductions.frames import Facts
 from verify.prover.deductions.tasks import Task
-from verify.prover.deductions.totals import Total, range_key, termwise, with_ends
+from verify.prover.deductions.totals import ends_of, range_key, termwise, with_body, with_ends
 
 MAX_WRITTEN_OUT = 6
 _THEOREMS = {"sum": "sum", "prod": "product"}
@@ -22,7 +22,7 @@ _THEOREMS = {"sum": "sum", "prod": "product"}
 
 def cite_on(task: Task, theorem: str, binder: Binder, **more: Operand) -> list[Expression]:
     """The facts of a theorem about the binder's terms `a[i]`, from `l` to `h`. There are none if it does not apply."""
-    values: dict[str, Operand] = {f"a[{binder.index}]": binder.body, **dict(zip("lh", binder.ends, strict=False))}
+    values: dict[str, Operand] = {f"a[{binder.index}]": binder.body, **ends_of(binder)}
     return task.cite(theorem, values | more) or []
 
 
@@ -121,8 +121,7 @@ def _expansions(task: Task, group: list[Binder], index: str) -> list[Expression]
     for binder, own in expanded.items():
         others = {key(part) for each in group if each is not binder for _, part in expanded[each] if part != ONE}
         if any(key(part) in others for _, part in own) and (len(own) > 1 or own[0][0] != ONE):
-            like = Total(((ONE, binder),)).like
-            combination = joined("add", [Apply("mul", (times, like(index, part))) for times, part in own])
+            combination = joined("add", [Apply("mul", (times, with_body(binder, index, part))) for times, part in own])
             facts += termwise(task, binder, "==", combination) or ()
     return facts
 

@@ -39,7 +39,9 @@ def recursions(frame: Frame) -> list[Recursion]:
 def _recursions(fact: Expression) -> list[Recursion]:
     ranges, fact = quantified(fact)
     found = []
-    for time in ranges if isinstance(fact, Relation) else ():
+    if not isinstance(fact, Relation):
+        return []
+    for time in (each for each in ranges if each.ends and not each.where):
         leads: dict[str, dict[int, Entry]] = {}
         for entry in (part for part in parts(fact) if isinstance(part, Entry)):
             for lead in (offset(index, Variable(time.index)) for index in entry.indices):
@@ -47,13 +49,7 @@ def _recursions(fact: Expression) -> list[Recursion]:
                     leads.setdefault(entry.name, {}).setdefault(lead, entry)
         for own in leads.values():
             lead, others = max(own), tuple(each for each in ranges if each is not time)
-            assert isinstance(fact, Relation)
             is_free = set(variables_of(own[lead])) <= set(variables_of(fact))
-            if (
-                time.ends
-                and not time.where
-                and is_free
-                and (len(own) > 1 or (fact.sign, fact.left) == ("==", own[lead]))
-            ):
+            if is_free and (len(own) > 1 or (fact.sign, fact.left) == ("==", own[lead])):
                 found.append(Recursion(time, others, fact, own[lead], lead, lead - min(own)))
     return found

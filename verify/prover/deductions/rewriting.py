@@ -4,59 +4,32 @@ from collections.abc import Iterator
 from itertools import permutations
 
 from verify.checker.deductions.keys import key
-from verify.maths.terms import ONE, ZERO, Apply, Binder, Expression, Relation, Sign, Variable
+from verify.maths.terms import ZERO, Apply, Binder, Expression, Relation, Variable
 from verify.maths.walking import body_at, children
 from verify.prover.deductions.algebra import add, at, call, div, factors, mul, offset, power, simplify, sub, tidy
-from verify.prover.deductions.atoms import atoms_of, binders, mentions, replaced
+from verify.prover.deductions.atoms import binders, mentions, replaced
 from verify.prover.deductions.calculus import step_ratio
 from verify.prover.deductions.closing import conclude
 from verify.prover.deductions.formula_potentials import running_product
 from verify.prover.deductions.frames import Reason
 from verify.prover.deductions.induction import induction_to
 from verify.prover.deductions.ranges import MAX_WRITTEN_OUT, cite_on
-from verify.prover.deductions.tasks import Task
-from verify.prover.deductions.totals import Total, termwise, with_ends
+from verify.prover.deductions.tasks import Task, only_for
+from verify.prover.deductions.totals import ends_of, termwise, with_body, with_ends
 
 Equations = list[Expression]
 
 
+@only_for("==")
 def by_two_sides(task: Task) -> Reason | None:
-    goal = task.goal
-    if isinstance(goal, Relation) and goal.sign == "==" and binders(goal, "sum", "prod", "max", "min", "E"):
-        return _both(task, Relation(goal.left, "<=", goal.right), Relation(goal.left, ">=", goal.right))
-    return None
+    left, right = children(task.goal)
+    below = task.show(Relation(left, "<=", right)) if binders(task.goal, "sum", "prod", "max", "min", "E") else None
+    above = below and task.show(Relation(left, ">=", right))
+    return conclude(task, *below, *above) if below and above else None
 
 
-def by_each_branch(task: Task) -> Reason | None:
-    """A bound on an absolute value, or on the larger of two terms, is a bound on each."""
-    if isinstance(goal := task.goal, Relation) and goal.sign[0] in "<>" and atoms_of(goal):
-        small, large = (goal.left, goal.right) if goal.sign[0] == "<" else (goal.right, goal.left)
-        sign: Sign = "<" if len(goal.sign) == 1 else "<="
-        match small, large:
-            case Apply("abs", (inner,)), _:
-                return _both(task, Relation(inner, sign, large), Relation(mul(-1, inner), sign, large))
-            case Apply("max", (one, other)), _:
-                return _both(task, Relation(one, sign, large), Relation(other, sign, large))
-            case _, Apply("min", (one, other)):
-                return _both(task, Relation(small, sign, one), Relation(small, sign, other))
-            case (_, Apply("max", options)) | (Apply("min", options), _):
-                claims = (
-                    Relation(x, sign, large) if options is children(small) else Relation(small, sign, x)
-                    for x in options
-                )
-                return next(filter(None, map(task.through, claims)), None)
-    return None
-
-
-def _both(task: Task, one: Relation, other: Relation) -> Reason | None:
-    first = task.show(one)
-    second = first and task.show(other)
-    return conclude(task, *first, *second) if first and second else None
-
-
+@only_for()
 def by_rewriting(task: Task) -> Reason | None:
-    if not isinstance(task.goal, Relation):
-        return None
     for identities in (_closed_products, _logarithms, _aligned, _picked, _exchanged, _reflected):
         for equations in identities(task):
             claim: Expression = task.goal
@@ -125,11 +98,11 @@ def _picked(task: Task) -> Iterator[Equations]:
         match body_at(binder, index):
             case Apply("if", (Relation(left, "==" | "!=" as sign, right), *branches)) if index in (left, right):
                 there, elsewhere = branches if sign == "==" else branches[::-1]
-                place, like = right if left == index else left, Total(((ONE, binder),)).like
-                extra = like(index.name, sub(there, elsewhere))
+                place = right if left == index else left
+                extra = with_body(binder, index.name, sub(there, elsewhere))
                 for picked in cite_on(task.aside, "sum-pick", extra, m=place):
                     assert isinstance(picked, Relation)
-                    both = call("add", like(index.name, elsewhere), picked.left)
+                    both = call("add", with_body(binder, index.name, elsewhere), picked.left)
                     yield [*(termwise(task.aside, binder, "==", both) or ()), picked]
 
 
@@ -145,7 +118,7 @@ def _exchanged(task: Task) -> Iterator[Equations]:
 
 
 def _exchange(task: Task, outer: Binder, inner: Binder, term: dict[str, Expression], i: str) -> Equations:
-    ends = dict(zip("lh", outer.ends, strict=True))
+    ends = ends_of(outer)
     if not any(mentions(end, i) for end in inner.ends):
         facts = task.cite("sum-exchange", {**term, **ends, **dict(zip("mn", inner.ends, strict=True))})
     elif (key(inner.ends[0]), inner.ends[1]) == (key(outer.ends[0]), Variable(i)):
@@ -154,12 +127,9 @@ def _exchange(task: Task, outer: Binder, inner: Binder, term: dict[str, Expressi
         return []
     if not facts or not isinstance(swapped := facts[0], Relation):
         return []
-    return [*([] if key(outer) == key(swapped.left) else _inwards(task, outer, swapped.left)), swapped]
-
-
-def _inwards(task: Task, outer: Binder, spread: Expression) -> Equations:
-    """A factor moves into the inner sum."""
-    return termwise(task, outer, "==", spread) or []
+    # A factor moves into the inner sum.
+    inwards = key(outer) != key(swapped.left) and termwise(task, outer, "==", swapped.left)
+    return [*(inwards or ()), swapped]
 
 
 def _reflected(task: Task) -> Iterator[Equations]:
@@ -168,17 +138,16 @@ def _reflected(task: Task) -> Iterator[Equations]:
         low, high = binder.ends
         index = Variable(task.frame.fresh("k", binder))
         before, after = (simplify(body_at(binder, place)) for place in (index, sub(add(low, high), index)))
-        if len(key(after)) < len(key(before)) or key(with_body(binder, index, after)) in map(key, _finite_sums(task)):
+        if len(key(after)) < len(key(before)) or key(with_body(binder, index.name, after)) in map(
+            key, _finite_sums(task)
+        ):
             yield cite_on(task.aside, "sum-reflect", binder)
 
 
-def with_body(binder: Binder, index: Variable, body: Expression) -> Binder:
-    return Binder(binder.operator, index.name, binder.ends, body)
-
-
+@only_for()
 def by_binomial_theorem(task: Task) -> Reason | None:
     """A sum of binomials with geometric weights is a power. A part of one is at most a tilted whole."""
-    for binder in _finite_sums(task) if isinstance(task.goal, Relation) else ():
+    for binder in _finite_sums(task):
         k = Variable(task.frame.fresh("k", binder))
         body = body_at(binder, k)
         for atom, _ in factors(body)[1].values():

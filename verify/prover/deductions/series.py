@@ -34,11 +34,10 @@ def by_partial_sums(task: Task) -> Reason | None:
 
 def _limit(task: Task, total: Total) -> Expression | None:
     """What the goal compares a lone series with. For a strict goal it is a number on the way there."""
-    assert isinstance(task.goal, Relation)
     if len(total.parts) > 1 or not total.bound:
         return None
     limit = div(total.bound, total.parts[0][0])
-    if len(task.goal.sign) == 1 and not variables_of(limit, total.binder) and len(task.frame.samples):
+    if len(task.relation.sign) == 1 and not variables_of(limit, total.binder) and len(task.frame.samples):
         middle = task.frame.samples.values(div(add(limit, total.binder), 2))[0]
         return Number(Fraction(f"{middle:.6e}")) if np.isfinite(middle) else None
     return limit

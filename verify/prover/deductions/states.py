@@ -101,11 +101,8 @@ def _eliminated(summand: Expression, relation: Relation, t: str) -> Iterator[Int
         own = {key(part): times for times, part in linear_parts(slack(relation), lambda x: bool(moving_atoms(x, t)))}
         for times, part in _parts(summand, t):
             later = earlier(part, t, -1)
-            if (
-                part != ONE
-                and own.keys() >= {key(part), key(later)}
-                and (loss := add(own[key(part)], own[key(later)])) != ZERO
-            ):
+            has_both = part != ONE and own.keys() >= {key(part), key(later)}
+            if has_both and (loss := add(own[key(part)], own[key(later)])) != ZERO:
                 yield Integral(factored(mul(-1, times, own[key(later)], div(later, loss))))
 
 

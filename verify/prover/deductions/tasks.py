@@ -1,9 +1,9 @@
 """A goal that is worked on, and the steps that a method can take towards it."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import partial, wraps
 from itertools import takewhile
 from typing import NamedTuple, TypeVar
 
@@ -15,13 +15,17 @@ from verify.checker.deductions.scope import Goal, Scope
 from verify.claims import deductions as rule
 from verify.claims.errors import BadInput, Rejected
 from verify.maths.printing import to_text
-from verify.maths.terms import Apply, Expression, Relation
+from verify.maths.terms import Apply, Binder, Expression, Relation
 from verify.maths.walking import conjuncts
 from verify.prover.deductions.algebra import Operand, as_term
 from verify.prover.deductions.atoms import atoms_of
 from verify.prover.deductions.frames import Derived, Frame, Reason
+from verify.support.terms import FLIPPED
 
 R = TypeVar("R", bound=rule.Rule)
+
+INEQUALITIES = ("<=", "<", ">=", ">")
+COMPARISONS = (*INEQUALITIES, "==")
 
 
 class TaskEffort(NamedTuple):
@@ -50,6 +54,12 @@ class Task:
     effort: TaskEffort
     using: tuple[Expression, ...] = ()
     """Facts that were derived or assumed for this goal. Its leaves use them all."""
+
+    @property
+    def relation(self) -> Relation:
+        """The goal, in a method that is only for relations."""
+        assert isinstance(self.goal, Relation)
+        return self.goal
 
     def about(self, goal: Expression, *using: Expression) -> "Task":
         """Another goal in the same place."""
@@ -139,7 +149,7 @@ class Task:
         """Make a fact of a claim, using this task's facts."""
         return self.take(rule.Show(to_text(claim)), how)
 
-    def cite(self, theorem: str, values: dict[str, Operand]) -> list[Expression] | None:
+    def cite(self, theorem: str, values: Mapping[str, Operand]) -> list[Expression] | None:
         return self.alone.take(rule.Cite(theorem, {head: to_text(as_term(value)) for head, value in values.items()}))
 
     def fix(self, name: str, how: Method | None = None) -> Reason | None:
@@ -149,9 +159,9 @@ class Task:
         """`how` is used in both cases, and can ask its frame which it is in."""
         return self._reduced(rule.Split(to_text(on)), how)
 
-    def naming(self, step: rule.Extremum, how: Method | None = None) -> Reason | None:
-        """Prove the goal after a step that names a new index."""
-        base = self.frame.scope
+    def naming(self, extreme: Binder, how: Method | None = None) -> Reason | None:
+        """Prove the goal with a name for an index that attains a maximum or a minimum, which is `frame.fresh("j")`."""
+        base, step = self.frame.scope, rule.Extremum(to_text(extreme), self.frame.fresh("j"))
         goals, _, scope = apply(base, step)
         if not (done := self._filled(step, goals, base, None)):
             return None
@@ -188,6 +198,19 @@ class Task:
             frame = self.frame.child(scope, base)
             assumed = [x for x in frame.assumed if frame is not self.frame and isinstance(x, Relation) and atoms_of(x)]
             yield Task(frame, claim, self.effort, () if _is_definedness(claim) else (*self.using, *assumed))
+
+
+def only_for(*signs: str) -> Callable[[Method], Method]:
+    """Marks a method that takes only relations: those with these signs, if any are given."""
+
+    def restricted(method: Method) -> Method:
+        @wraps(method)
+        def checked(task: Task) -> Reason | None:
+            return method(task) if isinstance(task.goal, Relation) and task.goal.sign in (signs or FLIPPED) else None
+
+        return checked
+
+    return restricted
 
 
 def _is_definedness(claim: Expression) -> bool:

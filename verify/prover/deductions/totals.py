@@ -10,7 +10,7 @@ from verify.checker.deductions.keys import key
 from verify.claims import deductions as rule
 from verify.maths.printing import to_text
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Expression, Relation, Sign, Variable
-from verify.maths.walking import body_at, joined
+from verify.maths.walking import body_at, joined, range_at
 from verify.prover.deductions.algebra import Operand, add, as_term, call, mul, slack, sub, tidy
 from verify.prover.deductions.atoms import atoms_of, binders, replaced
 from verify.prover.deductions.collecting import linear_parts
@@ -33,11 +33,6 @@ class Total:
         """In the form that the termwise rule takes."""
         return joined("add", [each if times == ONE else Apply("mul", (times, each)) for times, each in self.parts])
 
-    @property
-    def count(self) -> Expression:
-        ends = self.binder.ends
-        return add(sub(ends[1], ends[0]), 1) if ends else ONE
-
     def summand(self, place: Expression) -> Expression:
         return add(*(mul(times, body_at(each, place)) for times, each in self.parts))
 
@@ -51,14 +46,25 @@ class Total:
             return Relation(limit, "<" if len(goal.sign) == 1 else "<=", self.bound)
         return replaced(goal, self.binder, limit if self.parts[0][0] == ONE else Apply("neg", (limit,)))
 
-    def like(self, index: str, body: Expression) -> Binder:
-        """Another body over the same range."""
-        where = tuple(body_at(replace(self.binder, body=each), Variable(index)) for each in self.binder.where)
-        return Binder(self.binder.operator, index, self.binder.ends, body, where)
-
 
 def with_ends(binder: Binder, *ends: Operand) -> Binder:
     return replace(binder, ends=tuple(tidy(as_term(end)) for end in ends))
+
+
+def with_body(binder: Binder, index: str, body: Expression) -> Binder:
+    """Over the same range."""
+    where = tuple(range_at(binder, Variable(index))[len(binder.ends) :])
+    return Binder(binder.operator, index, binder.ends, body, where)
+
+
+def ends_of(binder: Binder) -> dict[str, Expression]:
+    """By the names that they have in theorems."""
+    return dict(zip("lh", binder.ends, strict=False))
+
+
+def count_of(binder: Binder) -> Expression:
+    """What it gives for the body 1."""
+    return add(sub(binder.ends[1], binder.ends[0]), 1) if binder.ends else ONE
 
 
 def range_key(binder: Binder) -> str:

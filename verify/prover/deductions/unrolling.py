@@ -17,20 +17,20 @@ from verify.prover.deductions.instances import instance, relations_near
 from verify.prover.deductions.majorants import with_limits
 from verify.prover.deductions.recursions import Recursion, recursions
 from verify.prover.deductions.solving import isolated
-from verify.prover.deductions.tasks import Task
+from verify.prover.deductions.tasks import Task, only_for
 from verify.prover.deductions.totals import direction
 
 
+@only_for()
 def by_unrolling(task: Task) -> Reason | None:
-    if not isinstance(task.goal, Relation) or by_unrolling in task.frame.search.under_way:
+    if by_unrolling in task.frame.search.under_way:
         return None
     for entry in (atom for atom in atoms_of(task.goal) if isinstance(atom, Entry)):
         if side := direction(task, entry):
             for fact in _bounds(task, entry, "<=" if side < 0 else ">="):
                 claim = replaced(task.goal, entry, fact.right)
-                if (shown := task.frame.search.once(by_unrolling, partial(task.show, claim))) and (
-                    reason := task.close(*shown, fact)
-                ):
+                shown = task.frame.search.once(by_unrolling, partial(task.show, claim))
+                if shown and (reason := task.close(*shown, fact)):
                     return reason
     return None
 
@@ -39,18 +39,12 @@ def _bounds(task: Task, entry: Entry, sign: Sign) -> Iterator[Relation]:
     """Facts that bound the entry, and leave the goal a chance."""
 
     def helps(limit: Expression) -> bool:
-        return not task.frame.refutes(Relation(entry, sign, limit)) and not task.frame.refutes(
-            replaced(task.goal, entry, limit)
-        )
+        return not any(map(task.frame.refutes, (Relation(entry, sign, limit), replaced(task.goal, entry, limit))))
 
     for relation in relations_near(task.frame, [entry]):
-        if (
-            binders(relation, "sum", "prod", "max", "min")
-            and (limit := isolated(slack(relation), entry))
-            and helps(limit)
-        ):
-            fact = Relation(entry, sign, limit)
-            yield from [fact] if task.aside.show(fact) else ()
+        limit = isolated(slack(relation), entry) if binders(relation, "sum", "prod", "max", "min") else None
+        if limit and helps(limit) and task.aside.show(fact := Relation(entry, sign, limit)):
+            yield fact
     n = task.frame.fresh("n")
     for recursion in recursions(task.frame):
         if recursion.family == entry.name and recursion.order == 1:
@@ -71,9 +65,8 @@ def _unrolled(
         shape = update and line_in(update, at(new, n, sub(Variable(n), 1)))
         for formula in _formulas(task, *shape, at(new, n, first), first, place, n) if shape else ():
             if helps(limit := at(formula, n, place)) and key(limit) != key(entry):
-                for general in (
-                    induction(task.at_depth(0), Binder("all", n, (first, place), Relation(new, sign, formula))) or ()
-                ):
+                claim = Binder("all", n, (first, place), Relation(new, sign, formula))
+                for general in induction(task.at_depth(0), claim) or ():
                     if isinstance(fact := instance(task, general, place), Relation):
                         yield fact
 

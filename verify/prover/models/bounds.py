@@ -2,12 +2,13 @@
 
 from collections.abc import Collection, Iterator
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Constant, Entry, Expression, Number, Relation, Sign, Variable
 from verify.maths.walking import children, fresh_name, joined, negate, substitute, variables_of
-from verify.support.terms import FLIPPED, free_names, occurrences
-from verify.syntax.arithmetic import apply
+from verify.support.terms import FLIPPED, flipped, free_names, occurrences
+from verify.syntax.arithmetic import apply, difference, negative
 
 Unknown = Variable | Entry
 
@@ -43,35 +44,24 @@ class Bound(NamedTuple):
         return Condition(self.binders, Relation(rest, "==", ZERO)).names
 
 
+@lru_cache(maxsize=1_000)
 def offset(index: Expression) -> tuple[str, int] | None:
     """Of an index such as `t + 1`."""
-    match index:
-        case Variable(name):
-            return name, 0
-        case Apply("add", (rest, Number(step))) | Apply("add", (Number(step), rest)) if found := offset(rest):
-            return found[0], found[1] + int(step)
-        case Apply("sub", (rest, Number(step))) if found := offset(rest):
-            return found[0], found[1] - int(step)
-    return None
+    steps = (difference(index, Variable(name)) for name in variables_of(index))
+    return None if (step := next(steps, None)) is None else (variables_of(index)[0], int(step))
 
 
 def split(condition: Condition) -> Iterator[Condition]:
     """Simpler conditions that say the same: what bounds a maximum bounds each of its terms."""
     binders, relation = condition
-    for side, sign, other in (
-        (relation.left, relation.sign, relation.right),
-        (relation.right, FLIPPED[relation.sign], relation.left),
-    ):
+    for side, sign, other in ((x.left, x.sign, x.right) for x in (relation, flipped(relation))):
         extreme = {"<": "max", ">": "min"}.get(sign[0])
         match side:
             case Apply(operator, arguments) if operator == extreme:
                 pieces = [Condition(binders, Relation(each, sign, other)) for each in arguments]
             case Apply("abs", (inner,)) if extreme == "max":
-                negative = Number(-other.value) if isinstance(other, Number) else Apply("neg", (other,))
-                pieces = [
-                    Condition(binders, x)
-                    for x in (Relation(inner, sign, other), Relation(inner, FLIPPED[sign], negative))
-                ]
+                sides = Relation(inner, sign, other), Relation(inner, FLIPPED[sign], negative(other))
+                pieces = [Condition(binders, each) for each in sides]
             case Binder(operator, index, ends, body, where) if operator == extreme:
                 new = fresh_name(index, {*condition.indices, *variables_of(relation)})
                 body, *tests = (substitute(x, {index: Variable(new)}) for x in (body, *where))

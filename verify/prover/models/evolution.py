@@ -40,36 +40,36 @@ class Population:
         # The best are often near a trivial equality, so some others go on too.
         ranks = np.arange(max(1, self.count // _CHILDREN)) ** 1.8
         chosen = np.argsort(self.scores)[np.minimum(ranks, len(self.scores) - 1).astype(int)]
-        self.parents, self.standing = self.tried[:, chosen], self.scores[chosen]
+        self.parents, self.parent_scores = self.tried[:, chosen], self.scores[chosen]
         self._momentum, self._pace = np.zeros_like(self.parents), np.ones(len(chosen))
 
     def step(self) -> None:
         """Each parent gives way to its best child, if that is no worse."""
         rng, (length, count) = self.rng, self.parents.shape
-        brood, parents = (count, max(self.count // count, 1)), self.parents[..., None]
+        offspring, parents = (count, max(self.count // count, 1)), self.parents[..., None]
         free = self.layout.basic[:, None] | (self.parents != 0) | (rng.random(count) < self.inventive / 2)
-        density = (1.5 / np.maximum(free.sum(axis=0), 2))[:, None] ** (rng.random(brood) ** 0.6)
-        touched = free[..., None] & (rng.random((length, *brood), np.float32) < density)
-        pace = np.where(rng.random(brood) < 0.3, 1, self._pace[:, None]) * np.exp(rng.standard_normal(brood))
-        kind = rng.random(brood)
-        onward, redrawn = np.where(kind > 0.7, 4 * rng.random(brood), 0), kind < 0.2
+        density = (1.5 / np.maximum(free.sum(axis=0), 2))[:, None] ** (rng.random(offspring) ** 0.6)
+        touched = free[..., None] & (rng.random((length, *offspring), np.float32) < density)
+        pace = np.where(rng.random(offspring) < 0.3, 1, self._pace[:, None]) * np.exp(rng.standard_normal(offspring))
+        kind = rng.random(offspring)
+        onward, redrawn = np.where(kind > 0.7, 4 * rng.random(offspring), 0), kind < 0.2
         genes = parents + touched * rng.standard_normal(touched.shape, np.float32) * pace
         genes += self._momentum[..., None] * onward
-        genes = np.where(touched & redrawn, self._pool[:, rng.integers(self._pool.shape[1], size=brood)], genes)
-        self._score(genes.reshape(length, brood[0] * brood[1]))
-        best = np.arange(count), self.scores.reshape(brood).argmin(axis=1)
-        winners, lowest = genes[:, best[0], best[1]], self.scores.reshape(brood)[best]
-        better = lowest < self.standing
+        genes = np.where(touched & redrawn, self._pool[:, rng.integers(self._pool.shape[1], size=offspring)], genes)
+        self._score(genes.reshape(length, offspring[0] * offspring[1]))
+        best = np.arange(count), self.scores.reshape(offspring).argmin(axis=1)
+        winners, lowest = genes[:, best[0], best[1]], self.scores.reshape(offspring)[best]
+        better = lowest < self.parent_scores
         self._momentum = (self._momentum + (winners - self.parents) * (better & ~redrawn[best])) / 2
         self._pace = np.where(better, np.sqrt(self._pace * pace[best]), self._pace * 0.6).clip(1e-4, 10)
-        self.parents = np.where(lowest <= self.standing, winners, self.parents)
-        self.standing = np.minimum(lowest, self.standing)
+        self.parents = np.where(lowest <= self.parent_scores, winners, self.parents)
+        self.parent_scores = np.minimum(lowest, self.parent_scores)
 
     @property
     def progress(self) -> float:
         """It falls as the parents near the conditions, and then as their margins shrink by any factor."""
-        infeasible = self.standing > INFEASIBLE
-        return float(np.mean(np.log((self.standing - INFEASIBLE * infeasible).clip(1e-6)) + 20 * infeasible))
+        infeasible = self.parent_scores > INFEASIBLE
+        return float(np.mean(np.log((self.parent_scores - INFEASIBLE * infeasible).clip(1e-6)) + 20 * infeasible))
 
     def _score(self, genes: Array) -> None:
         batch, sequent = self.build(genes), self.plan.sequent

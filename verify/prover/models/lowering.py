@@ -24,8 +24,8 @@ from verify.maths.walking import (
     map_children,
     parts,
     substitute,
+    variables_of,
 )
-from verify.maths.walking import variables_of as free_in
 from verify.prover.models.numerals import adding_to_one
 from verify.support.terms import is_vector
 
@@ -79,14 +79,16 @@ class Lowering:
             if symbol.kind in ("real", "integer"):
                 symbols[name] = symbol
                 continue
-            letters = "ab" if symbol.kind == "set" else "abpqrs" if name in self.curved else "abpqr"
-            symbols |= {f"{name}#{x}": Symbol("real", symbol.indices + 1, symbol.random) for x in letters}
+            symbols |= {f"{name}#{x}": Symbol("real", symbol.indices + 1, symbol.random) for x in self._letters(name)}
             if symbol.kind == "function":
                 symbols[f"{name}#level"] = Symbol("real", symbol.indices, symbol.random)
         conditions += [each for x in original.conditions for each in conjuncts(self.term(x))]
         goals = tuple(map(self.term, original.goals))
         definitions = tuple((name, self.term(value)) for name, value in original.definitions)
         self.sequent = Sequent(goals, tuple(conditions), definitions, symbols)
+
+    def _letters(self, name: str) -> str:
+        return "ab" if self.original.symbols[name].kind == "set" else "abpqrs" if name in self.curved else "abpqr"
 
     def _term(self, node: Expression) -> Expression:
         match node:
@@ -108,14 +110,14 @@ class Lowering:
                 template = _GRADIENT if operator == "grad" else "min(max(x, a), max(a, b))"
                 if not isinstance(point, Binder) or not index:
                     return self._filled(template, head, ONE, point)
-                place = Variable(fresh_name("#i", free_in(node)))
+                place = Variable(fresh_name("#i", variables_of(node)))
                 image = self._filled(template, head, place, self._coordinate(point, place))
                 return self._coordinate(Binder("vector", place.name, point.ends, image), self.term(index[0]))
             case Apply("in", (point, head)):
                 return self._across("all", "a <= x <= b", head, [point])
             case Apply(operator, (head, *constant)) if operator in PROPERTIES:
                 curved, size = head_of(head)[0] in self.curved, self.dimensions.get(head_of(head)[0], ONE)
-                index, x = fresh_name("#i", free_in(node)), [*constant, ZERO][0]
+                index, x = fresh_name("#i", variables_of(node)), [*constant, ZERO][0]
                 each = self._filled(_PROPERTIES[operator][curved], head, Variable(index), x)
                 found: list[Expression] = [Binder("all", index, (ONE, size), each)]
                 if operator == "lipschitz" and size != ONE:
@@ -130,7 +132,7 @@ class Lowering:
         """After the reflection, if there is one."""
         if not self.mirrored or vector.ends[1] != self.space:
             return body_at(vector, place)
-        normal = Entry(MIRROR, (index := Variable(fresh_name("#j", free_in(vector))),))
+        normal = Entry(MIRROR, (index := Variable(fresh_name("#j", variables_of(vector))),))
         along, square = (
             Binder("sum", index.name, vector.ends, Apply("mul", (normal, x))) for x in (body_at(vector, index), normal)
         )
@@ -139,7 +141,7 @@ class Lowering:
 
     def _across(self, operator: str, template: str, head: Expression, points: list[Expression]) -> Expression:
         if is_vector(vector := points[0]):
-            index = Variable(fresh_name(vector.index, free_in(head, vector)))
+            index = Variable(fresh_name(vector.index, variables_of(head, vector)))
             body = self._filled(template, head, index, self._coordinate(vector, index))
             return Binder(operator, index.name, vector.ends, body)
         each = [self._filled(template, head, Number(Fraction(i)), x) for i, x in enumerate(points, 1)]
@@ -163,8 +165,7 @@ class Lowering:
         model = Model(values, adding_to_one([exact(WEIGHT, w + 1) for w in range(count)]), {}, {}, mirror)
         for name, symbol in self.original.symbols.items():
             for head, at, coordinates in _members(name, ranges) if symbol.kind in ("function", "set") else ():
-                letters = "ab" if symbol.kind == "set" else "abpqrs" if name in self.curved else "abpqr"
-                rows = [[exact(f"{name}#{x}", *at, i) for x in letters] for i in coordinates]
+                rows = [[exact(f"{name}#{x}", *at, i) for x in self._letters(name)] for i in coordinates]
                 if symbol.kind == "set":
                     model.boxes[head] = tuple((a, max(a, b)) for a, b in rows)
                 else:

@@ -6,7 +6,6 @@ to the search.
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from fractions import Fraction
 from functools import lru_cache
 from itertools import product
 from typing import Any
@@ -21,7 +20,8 @@ from verify.prover.models.floats import SERIES_TERMS, Array, Batch
 from verify.prover.models.lowering import OUTCOMES, WEIGHT, Lowering
 from verify.prover.models.recursions import defined_entries, driven_entries, lead_of, recursive_entries
 from verify.prover.models.repairs import Repair, repair_for
-from verify.support.terms import closure, free_names, occurrences, quantified
+from verify.support.terms import closure, free_names, innermost, occurrences, quantified
+from verify.syntax.arithmetic import whole
 
 MAX_IMPLIED = 60
 
@@ -60,16 +60,15 @@ class Plan:
         }
         self._measure((*sequent.goals, *sequent.conditions, *(value for _, value in sequent.definitions)))
         self.sizes = [name for name, part in self.parts.items() if part.size]
-        whole = [Condition(around, x) for around, x in map(quantified, sequent.conditions) if isinstance(x, Relation)]
-        conditions = [x for each in whole if not self._is_symmetry(each) for x in split(each)]
+        stated = [Condition(around, x) for around, x in map(quantified, sequent.conditions) if isinstance(x, Relation)]
+        conditions = [x for each in stated if not self._is_symmetry(each) for x in split(each)]
         self.positive = {name for each in conditions if (name := _positive_name(each))}
         self.integers = integer_names(sequent.symbols)
         self.groups: list[list[Part]] = []
         """In order. The families of a group are generated together, one round at a time."""
         self._order(self._pin(conditions))
-        equations = [x for _, x in map(quantified, original.conditions) if isinstance(x, Relation) and x.sign == "=="]
-        self._equations = equations
-        self.solvable = {x.left for x in equations if isinstance(x.left, Entry)}
+        self._equations = [x for x in map(innermost, original.conditions) if isinstance(x, Relation) and x.sign == "=="]
+        self.solvable = {x.left for x in self._equations if isinstance(x.left, Entry)}
         """Entries that the checker works out from their equations."""
 
     def size_of(self, batch: Batch) -> Array:
@@ -83,11 +82,7 @@ class Plan:
 
     def _measure(self, roots: tuple[Expression, ...]) -> None:
         sizes = [x for x in self.parts.values() if x.integer and not x.extents]
-        anywhere: list[Expression] = [
-            ZERO,
-            Number(Fraction(2)),
-            *(Variable(x.name) for x in sizes if x.name != OUTCOMES.name),
-        ]
+        anywhere: list[Expression] = [ZERO, whole(2), *(Variable(x.name) for x in sizes if x.name != OUTCOMES.name)]
         for entry, around in dict.fromkeys(each for root in roots for each in occurrences(root)):
             for axis, index in zip(self.parts[entry.name].extents, children(entry), strict=False):
                 corners = _corners(index, around)
@@ -136,7 +131,7 @@ class Plan:
 
     def _order(self, conditions: list[Condition]) -> None:
         """From the last group to the first, as in Fourier-Motzkin elimination."""
-        left, implied = dict(self.parts), 0
+        left, room = dict(self.parts), MAX_IMPLIED
         options = lru_cache(maxsize=None)(self._option)
         while left:
             reach = closure({name: part.needs & left.keys() for name, part in left.items()})
@@ -158,10 +153,8 @@ class Plan:
                     _, bounds, repairs = options(condition, part.name)
                     part.bounds += bounds
                     part.repairs += repairs
-                new = [x for x in dict.fromkeys(_implied(part, self.positive)) if x not in conditions][
-                    : MAX_IMPLIED - implied
-                ]
-                conditions, implied = conditions + new, implied + len(new)
+                new = [x for x in dict.fromkeys(_implied(part, self.positive)) if x not in conditions]
+                conditions, room = conditions + new[:room], max(room - len(new), 0)
             self.groups.insert(0, _in_turn(group))
 
     def _option(self, condition: Condition, name: str) -> tuple[int, list[Bound], list[Repair]]:
@@ -196,7 +189,7 @@ def _plan(goals: Any, conditions: Any, definitions: Any, symbols: Any, mirrored:
 def _corners(index: Expression, around: tuple[Binder, ...]) -> list[Expression]:
     found = [index]
     for binder in reversed(around):
-        ends = (*binder.ends, Apply("add", (binder.ends[0], Number(Fraction(SERIES_TERMS)))))[:2]
+        ends = (*binder.ends, Apply("add", (binder.ends[0], whole(SERIES_TERMS))))[:2]
         if binder.index in variables_of(*found):
             found = list(dict.fromkeys(substitute(x, {binder.index: end}) for x in found for end in ends))
     return found
@@ -220,12 +213,8 @@ def _positive_name(condition: Condition) -> str | None:
 def _implied(part: Part, positive: set[str]) -> Iterator[Condition]:
     """That there is room between its bounds."""
 
-    def sure(guard: Expression) -> bool:
-        return (
-            isinstance(guard, Relation)
-            and (guard.sign, guard.right) == (">", ZERO)
-            and is_positive(guard.left, positive)
-        )
+    def sure(x: Expression) -> bool:
+        return isinstance(x, Relation) and (x.sign, x.right) == (">", ZERO) and is_positive(x.left, positive)
 
     plain = [x for x in part.bounds if part.name not in x.needs and all(map(sure, x.guards))]
     for low, high in product(plain, plain):

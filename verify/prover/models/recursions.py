@@ -7,10 +7,8 @@ from verify.support.terms import occurrences
 
 
 def defined_entries(condition: Condition) -> list[Unknown]:
-    relation = condition.relation
-    if relation.sign != "==" or not isinstance(left := relation.left, Entry):
-        return []
-    return [left]
+    left = condition.relation.left
+    return [left] if condition.relation.sign == "==" and isinstance(left, Entry) else []
 
 
 def lead_of(entry: Unknown, indices: set[str]) -> int | None:

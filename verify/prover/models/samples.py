@@ -117,5 +117,5 @@ def _varied(population: Population, count: int, quick: bool) -> list[Batch]:
     if count // 9:
         population.step()
         population.step()
-        drawn.append(population.parents[:, population.standing < INFEASIBLE][:, : count // 9])
+        drawn.append(population.parents[:, population.parent_scores < INFEASIBLE][:, : count // 9])
     return [population.build(genes, padding=2)] if (genes := np.hstack(drawn)).shape[1] else []

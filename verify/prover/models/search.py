@@ -20,10 +20,10 @@ from verify.prover.models.equations import reweighted
 from verify.prover.models.evolution import INFEASIBLE, UNDEFINED, Population
 from verify.prover.models.floats import Array, Batch, TooLarge
 from verify.prover.models.genes import Layout
-from verify.prover.models.ladder import BATCH, rungs_for
 from verify.prover.models.margins import clearly_fails, margin
 from verify.prover.models.plan import Plan, plan_for
 from verify.prover.models.shrinking import plainer, smaller
+from verify.prover.models.sizes import BATCH, searches_for
 from verify.prover.models.witnesses import Test, Witness, is_long
 from verify.prover.models.writing import LONG, write_model
 from verify.support.terms import has_infinite_range, quantified
@@ -45,7 +45,7 @@ class ModelSearch:
         self._rng, self._seed = np.random.default_rng(seed), seed
         self._possible = not has_infinite_range(*sequent.conditions)
         self._goals = [number for number, x in enumerate(sequent.goals) if not (has_infinite_range(x) or orders_in(x))]
-        self._rungs = rungs_for(self.plan)
+        self._searches = searches_for(self.plan)
         self._found: Countermodel | None = None
         self._example: Model | None = None
         self._nearest: tuple[float, Population, Array] | None = None
@@ -79,14 +79,14 @@ class ModelSearch:
                 self._found = self._glance()
         while not self._found and self._goals and self._possible and (left := end - process_time()) > 0:
             if self._searched > 0.1 and self.plan.lowering.space and not self._mirrored:
-                self._rungs += rungs_for(plan_for(self.sequent, mirrored=True), 0.5, large=False)
+                self._searches += searches_for(plan_for(self.sequent, mirrored=True), 0.5, large=False)
                 self._mirrored = True
-            affordable = [x for x in self._rungs if x.expected < left + 0.02] or self._rungs[:1]
-            rung = min(affordable, key=lambda x: x.due)
-            if rung.expected == np.inf:
+            affordable = [x for x in self._searches if x.expected < left + 0.02] or self._searches[:1]
+            search = min(affordable, key=lambda x: x.due)
+            if search.expected == np.inf:
                 break
-            if population := rung.advance(self._goals, self._rng):
-                self._searched += rung.last
+            if population := search.advance(self._goals, self._rng):
+                self._searched += search.last
                 self._found = self._examine(population)
         return self._found
 
@@ -138,7 +138,7 @@ class ModelSearch:
                 self._nearest = float(scores.min()), population, genes[:, [scores.argmin()]]
             return None
         # Should these fail to be confirmed, their searches move on.
-        population.standing = np.where(population.standing < 0, UNDEFINED, population.standing)
+        population.parent_scores = np.where(population.parent_scores < 0, UNDEFINED, population.parent_scores)
         if self._wasted > 0.05 + self._searched / 3:
             return None
         before, order = process_time(), population.sizes
@@ -197,16 +197,16 @@ class ModelSearch:
         if not genes.shape[1]:
             return None
         batch = population.build(genes)
-        poverty = _zeros(batch) + 9 * np.isnan(self._margins(self.plan, batch))
-        for column in np.argsort(sum((abs(batch.tables[name] - 2) for name in self.plan.sizes), poverty))[:3]:
+        degeneracy = _zeros(batch) + 9 * np.isnan(self._margins(self.plan, batch))
+        for column in np.argsort(sum((abs(batch.tables[name] - 2) for name in self.plan.sizes), degeneracy))[:3]:
             start = population.build(genes[:, [column]])
-            test: Test = (lambda x: np.ones(x.count, bool)) if plain else partial(self._is_as_rich, start)
+            test: Test = (lambda x: np.ones(x.count, bool)) if plain else partial(self._is_as_generic, start)
             models = self._models(self.plan, start, test, rounds=4 if plain else 1)
             if model := next(filter(self._confirmed, models), None):
                 return model
         return None
 
-    def _is_as_rich(self, start: Batch, batch: Batch) -> Array:
+    def _is_as_generic(self, start: Batch, batch: Batch) -> Array:
         defined = np.isnan(self._margins(self.plan, batch)) <= np.isnan(self._margins(self.plan, start))
         return defined & (self.plan.size_of(batch) == self.plan.size_of(start)) & (_zeros(batch) <= _zeros(start) + 0.4)
 

@@ -39,11 +39,8 @@ def general_entry(plan: Plan, part: Part) -> Entry:
         own = [x for x in variables_of(*indices) if x not in plan.parts and "#" not in x]
         if indices == tuple(map(Variable, own)):
             return Entry(part.name, indices)
-    letters = (
-        ["t"]
-        if len(part.extents) == 1 and not plan.sequent.symbols[part.name].shape
-        else ["i", "j", *(f"k{n}" for n in range(len(part.extents)))]
-    )
+    is_sequence = len(part.extents) == 1 and not plan.sequent.symbols[part.name].shape
+    letters = ["t"] if is_sequence else ["i", "j", *(f"k{n}" for n in range(len(part.extents)))]
     return Entry(part.name, tuple(Variable(fresh_name(x, plan.parts)) for x in letters[: len(part.extents)]))
 
 

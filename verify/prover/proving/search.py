@@ -32,7 +32,9 @@ LAST_RESORT_STEPS = 60
 
 
 @dataclass
-class Attempt:
+class Expansion:
+    """One attempt at a goal: a move, with the subgoals that it leaves."""
+
     cost: float
     argument: Any
     subgoals: list["Node"]
@@ -55,7 +57,7 @@ class Node:
     goal: Goal
     untried: list[tuple[float, int, Family | Move]]
     estimate: float
-    attempts: list[Attempt] = field(default_factory=list)
+    attempts: list[Expansion] = field(default_factory=list)
     proof: Argument | None = None
     steps: int = 0
     last_resort_tried: bool = False
@@ -86,7 +88,7 @@ class Search:
 
         Goals above `solver_depth` may be handed to the last resort while there still are moves.
         """
-        root = Attempt(0, template, [self._node(goal) for goal in open_goals(template)])
+        root = Expansion(0, template, [self._node(goal) for goal in open_goals(template)])
         while True:
             while root.open:
                 node = max(root.open, key=lambda node: node.estimate)
@@ -149,7 +151,7 @@ class Search:
         is_new = all(subgoals != attempt.subgoals for attempt in node.attempts)
         if is_new and not _reaches(subgoals, node, set()):
             node.attempts.append(
-                Attempt(max(cost, LEAST_COST) + ATTEMPT_PENALTY * len(node.attempts), argument, subgoals)
+                Expansion(max(cost, LEAST_COST) + ATTEMPT_PENALTY * len(node.attempts), argument, subgoals)
             )
 
     def _resort(self, node: Node) -> bool:

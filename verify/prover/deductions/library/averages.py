@@ -78,14 +78,12 @@ _AVERAGES = {
         (
             Termwise(
                 "C <= (U + V)^(r - 1)/U^(r - 1)*A + (U + V)^(r - 1)/V^(r - 1)*B",
-                (
-                    Use("increasing-power", "a = c[i]; b = a[i] + b[i]"),
-                    Use("convex-power", "a = a[i]; b = b[i]"),
-                ),
+                (Use("increasing-power", "a = c[i]; b = a[i] + b[i]"), Use("convex-power", "a = a[i]; b = b[i]")),
             ),
             Use("root-bound", "a = A"),
             Use("root-bound", "a = B; U = V"),
             "C <= (U + V)^r",
+            Use("root-of-bound", "a = C; U = U + V"),
         ),
     ),
     "minkowski": Lemma(

@@ -2,6 +2,7 @@
 
 from verify.prover.deductions.library.lemmas import Cases, Lemma, Use
 
+_MEAN = "m = (a + b)/(U + V)"
 _TWO_SIZES = "abs(a) <= A; abs(b) <= B"
 
 NUMBERS = {
@@ -19,18 +20,11 @@ NUMBERS = {
     "increasing-power": Lemma("a^r <= b^r", "0 <= a <= b; r > 0"),
     "root-bound": Lemma("a/U^(r - 1) <= U", "a >= 0; U > 0; r > 0; a^(1/r) <= U", (Cases("a > 0"),)),
     "power-tangent": Lemma("m^(r - 1)*(r*a - (r - 1)*m*U) <= a^r/U^(r - 1)", "a >= 0; U > 0; m > 0; r >= 1"),
+    "root-of-bound": Lemma("a^(1/r) <= U", "0 <= a <= U^r; U > 0; r > 0"),
     "convex-power": Lemma(
-        "(a + b)^r <= (U + V)^(r - 1)*(a^r/U^(r - 1) + b^r/V^(r - 1))",
+        "(a + b)^r <= (U + V)^(r - 1)/U^(r - 1)*a^r + (U + V)^(r - 1)/V^(r - 1)*b^r",
         "a >= 0; b >= 0; U > 0; V > 0; r >= 1",
-        (
-            Cases(
-                "a + b > 0",
-                (
-                    Use("power-tangent", "m = (a + b)/(U + V)"),
-                    Use("power-tangent", "a = b; U = V; m = (a + b)/(U + V)"),
-                ),
-            ),
-        ),
+        (Cases("a + b > 0", (Use("power-tangent", _MEAN), Use("power-tangent", f"a = b; U = V; {_MEAN}"))),),
     ),
     "hoeffding-bernoulli": Lemma("1 - u + u*exp(s) <= exp(s*u + s^2/8)", "0 <= u <= 1"),
     "size-of-add": Lemma("abs(a + b) <= A + B", _TWO_SIZES),

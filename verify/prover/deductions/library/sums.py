@@ -42,10 +42,7 @@ SUMS = {
         (
             "total(w[i]/W) == 1/W*W",
             "total(w[i]/W*x[i]) == 1/W*M",
-            Use(
-                "hoeffding",
-                "w[i] = w[i]/W; c = c + log(W)",
-            ),
+            Use("hoeffding", "w[i] = w[i]/W; c = c + log(W)"),
         ),
     ),
     "abel": Lemma(

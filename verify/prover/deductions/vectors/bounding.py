@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from verify.checker.deductions.keys import key
 from verify.maths.terms import ONE, ZERO, Binder, Expression, Relation, Variable
-from verify.maths.walking import body_at, children, variables_of
+from verify.maths.walking import variables_of
 from verify.prover.deductions.algebra import (
     E,
     add,
@@ -25,10 +25,10 @@ from verify.prover.deductions.algebra import (
 from verify.prover.deductions.atoms import binders, put, put_inside, scalar_parts
 from verify.prover.deductions.calculus import slope
 from verify.prover.deductions.factoring import factored
-from verify.prover.deductions.frames import Facts, Frame
+from verify.prover.deductions.frames import Frame
 from verify.prover.deductions.solving import isolated
-from verify.prover.deductions.vectors.relaxations import Relaxation
-from verify.prover.deductions.vectors.spans import Combination, Span, as_sums, distinct, guard_of, limits, spans
+from verify.prover.deductions.vectors.relaxations import Relaxation, replacing
+from verify.prover.deductions.vectors.spans import Combination, Span, as_sums, guard_of, limits, spans
 
 
 def bounded(span: Span, excess: Expression, binder: Binder, bound: Combination, cost: float) -> Iterator[Relaxation]:
@@ -38,26 +38,8 @@ def bounded(span: Span, excess: Expression, binder: Binder, bound: Combination, 
     for sign in (">=", "<="):
         if span.suggests(Relation(span.summand(gap), sign, ZERO)):
             facts = partial(span.termwise, combination=gap, sign=sign)
-            yield Relaxation(simplify(put(excess, binder, total)), facts, cost)
+            yield replacing(excess, binder, total, facts, cost)
             break
-
-
-def extremes(frame: Frame, excess: Expression) -> Iterator[Relaxation]:
-    """Bound what a sum's terms have in common with a maximum, or with a condition, by that."""
-    for span in spans(frame, excess):
-        pairs: list[Facts] = [(body_at(x, span.index), x) for x in binders(excess, "max", "min")]
-        pairs += [x for each in span.conditions for x in (children(each), children(each)[::-1]) if each.sign != "!="]
-        for binder in span.sums(excess):
-            body = span.body(binder)
-            for inner, bound in pairs:
-                entries = span.entries(inner)
-                if not entries or span.varies(bound) or bound == ZERO:
-                    continue
-                options = [put(body, inner, bound)]
-                if len(entries) == 1 and (value := isolated(sub(inner, bound), entries[0])) is not None:
-                    options.append(put(body, entries[0], value))
-                for option in distinct(each for each in options if each != body):
-                    yield from bounded(span, excess, binder, as_sums(span, option), 1.2)
 
 
 def chords(frame: Frame, excess: Expression) -> Iterator[Relaxation]:
@@ -89,7 +71,7 @@ def chords(frame: Frame, excess: Expression) -> Iterator[Relaxation]:
 def tails(frame: Frame, excess: Expression) -> Iterator[Relaxation]:
     """Markov's inequality, for a function whose expectation a condition bounds."""
     for span in spans(frame, excess):
-        others = span.sums(*(fact for fact in frame.given if isinstance(fact, Relation)))
+        others = span.sums(*frame.relations)
         for binder in span.sums(excess):
             if event := guard_of(span.body(binder)):
                 edge = put(slack(event), *_without_size(slack(event)))
@@ -122,7 +104,7 @@ def averaged(frame: Frame, excess: Expression) -> Iterator[Relaxation]:
         span = Span(frame, total := replace(extreme, operator="sum"))
         gap = [(ONE, total), (mul(-1, extreme), span.of(ONE))]
         facts = partial(span.termwise, combination=gap, sign=">=" if extreme.operator == "min" else "<=")
-        yield Relaxation(simplify(put(excess, extreme, div(total, span.count))), facts, 0.6)
+        yield replacing(excess, extreme, div(total, span.count), facts, 0.6)
 
 
 def triangles(frame: Frame, excess: Expression) -> Iterator[Relaxation]:
@@ -149,6 +131,4 @@ def variances(frame: Frame, excess: Expression) -> Iterator[Relaxation]:
                     bound = span.of(call("pow", call("sub", span.body(mean), centre), 2))
                     gap = [(ONE, bound), (mul(-1), binder), (mul(2, sub(centre, mean)), mean)]
                     gap.append((sub(power(mean, 2), power(centre, 2)), span.of(ONE)))
-                    yield Relaxation(
-                        simplify(put(excess, binder, bound)), partial(span.termwise, combination=gap, sign="==")
-                    )
+                    yield replacing(excess, binder, bound, partial(span.termwise, combination=gap, sign="=="))

@@ -97,12 +97,9 @@ def _mentioned(descent: Descent, excess: Expression) -> Iterator[tuple[Expressio
     first = descent.at(descent.point, descent.span.range.ends[0])
 
     def at_any_time(term: Expression) -> Expression:
-        if (
-            isinstance(term, Entry)
-            and isinstance(first, Entry)
-            and (term.name, term.indices[0]) == (first.name, first.indices[0])
-        ):
-            return Entry(term.name, (descent.span.index, *term.indices[1:]))
+        match term, first:
+            case Entry(name, (time, *others)), Entry(family, (start, *_)) if (name, time) == (family, start):
+                return Entry(name, (descent.span.index, *others))
         return map_children(at_any_time, term)
 
     for atom in atoms_of(excess):
@@ -112,14 +109,10 @@ def _mentioned(descent: Descent, excess: Expression) -> Iterator[tuple[Expressio
 
 def by_invariant(task: Task) -> Reason | None:
     """An induction for a bound on the last point: as it stands, or with the last distance beside the first."""
-    goal, frame = task.goal, task.frame
+    goal, frame = task.relation, task.frame
     for descent in filter(None, (_descent(frame, each) for each in recursions(frame))):
         low, horizon = descent.span.range.ends
-        if (
-            not isinstance(goal, Relation)
-            or any(isinstance(x, Binder) and horizon in x.ends for x in parts(goal))
-            or not isinstance(horizon, Variable)
-        ):
+        if not isinstance(horizon, Variable) or any(isinstance(x, Binder) and horizon in x.ends for x in parts(goal)):
             continue
         claims = [goal]
         for times, potential in _mentioned(descent, slack(goal)):

@@ -19,7 +19,7 @@ from verify.prover.deductions.collecting import linear_parts
 from verify.prover.deductions.frames import Facts, Frame, Reason
 from verify.prover.deductions.instances import instance
 from verify.prover.deductions.solving import root_of
-from verify.prover.deductions.tasks import Task
+from verify.prover.deductions.tasks import Task, only_for
 from verify.prover.deductions.totals import range_key
 from verify.prover.deductions.vectors.cancelling import Cancellations, weights_of
 from verify.prover.deductions.vectors.expanding import CONSTANT, Expander, defines, has_unknown
@@ -60,13 +60,11 @@ def may_eliminate(frame: Frame, goal: Expression) -> bool:
     return (has_functions(frame) or any(symbol.shape for symbol in frame.symbols.values())) and has_unknown(goal)
 
 
+@only_for("<=", ">=")
 def by_elimination(task: Task) -> Reason | None:
-    goal, frame = task.goal, task.frame
-    if not (isinstance(goal, Relation) and goal.sign in ("<=", ">=") and may_eliminate(frame, goal)):
-        return None
-    return frame.first_time(
-        (by_elimination, goal, task.effort, task.using, frame.search.under_way), partial(_eliminated, task, goal)
-    )
+    attempt = by_elimination, task.goal, task.effort, task.using, task.frame.search.under_way
+    work = partial(_eliminated, task, task.relation)
+    return task.frame.first_time(attempt, work) if may_eliminate(task.frame, task.goal) else None
 
 
 def _eliminated(task: Task, goal: Relation) -> Reason | None:
@@ -113,8 +111,7 @@ def _by_cauchy_schwarz(claim: Relation, span: Span, bodies: dict[str, Expression
 def _with(
     task: Task, expander: Expander, rows: Sequence[tuple[Expression, Hypothesis]], stated: Facts
 ) -> Reason | None:
-    assert isinstance(task.goal, Relation)
-    excesses = [slack(task.goal), *(excess for excess, _ in rows)]
+    excesses = [slack(task.relation), *(excess for excess, _ in rows)]
     polynomials = list(map(expander.polynomial, excesses))
     if not polynomials[0] or (has_unknown(polynomials[0].get(CONSTANT, ZERO)) and len(polynomials[0]) == 1):
         return None
@@ -131,7 +128,6 @@ def _with(
 def _prove(
     task: Task, expander: Expander, used: Sequence[tuple[Expression, Expression, Hypothesis]], stated: Facts
 ) -> Reason | None:
-    assert isinstance(task.goal, Relation)
     facts = list(expander.equations)
     for weight, excess, hypothesis in used:
         hypothesis.derive(task)
@@ -142,7 +138,7 @@ def _prove(
         if not (steps and (found := task.alone.at_depth(0).show(claim, partial(concluded, facts=steps)))):
             return None
         facts += found
-    rest = sub(slack(task.goal), add(*(mul(weight, excess) for weight, excess, _ in used)))
+    rest = sub(slack(task.relation), add(*(mul(weight, excess) for weight, excess, _ in used)))
     sums = [(times, x) for times, x in linear_parts(rest, expander.is_unknown) if isinstance(x, Binder)]
 
     def at_a_coordinate(inner: Task) -> Reason | None:
@@ -170,9 +166,10 @@ def by_distance(task: Task) -> Reason | None:
     return task.given(*facts).fix(task.frame.fresh(goal.index), Task.close) if facts else None
 
 
+@only_for()
 def by_order(task: Task) -> Reason | None:
     """By cases on the order of the numbers at which a convex or a concave function is taken."""
-    if not (isinstance(task.goal, Relation) and task.effort.thorough and has_functions(task.frame)):
+    if not (task.effort.thorough and has_functions(task.frame)):
         return None
     facts = local_facts(task)
     found = points(task.frame, [task.goal, *(x for x in facts if isinstance(x, Relation))], "call", "grad")

@@ -55,9 +55,8 @@ def _instances(task: Task, fact: Expression) -> None:
         if found := instance(task.aside, fact, fact.ends[0] if fact.ends else ZERO):
             _instances(task, found)
     elif isinstance(fact, Binder):
-        for name in (name for frame in task.frame.chain for name in frame.names):
-            fits = (task.frame.symbols[name].kind == "integer") == bool(fact.ends)
-            if fits and (found := instance(task.aside, fact, Variable(name))):
+        for place in task.frame.places_for(fact):
+            if found := instance(task.aside, fact, place):
                 _instances(task, found)
 
 
@@ -149,7 +148,7 @@ def towers(frame: Frame, excess: Expression) -> Iterator[Relaxation]:
     conditional = [x for x in parts(excess, *frame.search.root.assumed) if isinstance(x, Binder) and x.operator == "E"]
     outcome, inner = Variable(frame.fresh("w", excess)), Variable(frame.fresh("v", excess))
     givens = {tuple(substitute(children(x)[0], {each.index: inner}) for x in each.where): 0 for each in conditional}
-    times = [Variable(name) for each in frame.chain for name in each.names if frame.symbols[name].kind == "integer"]
+    times = [Variable(name) for name in frame.fixed if frame.symbols[name].kind == "integer"]
     for general in filter(None, givens):
         free = set(variables_of(*general)) - {*frame.symbols, inner.name}
         if free and not times:

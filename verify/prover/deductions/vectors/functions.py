@@ -15,7 +15,7 @@ from verify.prover.deductions.atoms import atoms_of, mentions
 from verify.prover.deductions.factoring import factored
 from verify.prover.deductions.frames import Facts, Frame, Reason
 from verify.prover.deductions.instances import instance
-from verify.prover.deductions.tasks import Task
+from verify.prover.deductions.tasks import Task, only_for
 from verify.prover.deductions.vectors.spans import concluded, distinct, nonnegative
 from verify.support.terms import coordinate, is_vector
 
@@ -192,9 +192,10 @@ def _cited_as(task: Task, name: str, heads: dict[str, Operand]) -> Iterator[Hypo
                 yield Hypothesis(relation, lambda inner: inner.aside.cite(name, heads))
 
 
+@only_for()
 def by_monotonicity(task: Task) -> Reason | None:
     """Compare the values of a monotone function at each two points, by cases if their order is not known."""
-    if not (isinstance(task.goal, Relation) and has_functions(task.frame)):
+    if not has_functions(task.frame):
         return None
     facts, found = local_facts(task), list[Expression]()
     stated = [fact for fact in facts if isinstance(fact, Relation)]

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from verify.maths.terms import ZERO, Apply, Binder, Entry, Expression, Relation, Variable
 from verify.maths.walking import variables_of
-from verify.prover.deductions.algebra import add, call, div, mul, simplify, sub
+from verify.prover.deductions.algebra import add, call, div, mul, sub
 from verify.prover.deductions.atoms import atoms_of, put
 from verify.prover.deductions.calculus import slope
 from verify.prover.deductions.collecting import expand, separate
@@ -17,7 +17,7 @@ from verify.prover.deductions.totals import termwise
 from verify.prover.deductions.vectors.exchanging import exchanged
 from verify.prover.deductions.vectors.functions import has_functions, points
 from verify.prover.deductions.vectors.linearising import from_terms
-from verify.prover.deductions.vectors.relaxations import Relaxation
+from verify.prover.deductions.vectors.relaxations import Relaxation, replacing
 from verify.prover.deductions.vectors.spans import Combination, Span, as_sums, concluded, spans
 from verify.support.terms import coordinate, is_vector
 
@@ -95,7 +95,7 @@ def averages(frame: Frame, excess: Expression) -> Iterator[Relaxation]:
                         point = replace(z, index=index.name, body=x) if is_vector(z) else x
                         mean = mul(times, span.of(put(body, x, call("call", head, point))))  # type: ignore[arg-type]
                         if set(variables_of(mean)) <= frame.symbols.keys() and not span.sums(excess):
-                            yield Relaxation(simplify(put(excess, value, mean)), partial(_compared, value, mean), 0.5)
+                            yield replacing(excess, value, mean, partial(_compared, value, mean), 0.5)
 
 
 def _compared(value: Expression, mean: Expression, task: Task) -> Facts | None:

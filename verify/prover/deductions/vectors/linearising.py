@@ -159,7 +159,6 @@ def _best_multiple(span: Span, combination: Combination, direction: Expression) 
 
 def from_terms(task: Task, span: Span, combination: Combination, how: Method) -> Reason | None:
     """Prove the goal from the combination's terms. Where a multiplier may be undefined, that case is taken apart."""
-    assert isinstance(task.goal, Relation)
     for divisor in _divisors(task.frame, combination):
         positive = Relation(divisor, ">", ZERO)
         if not task.frame.knows(positive) and not task.holds(Relation(divisor, "!=", ZERO)):
@@ -172,7 +171,7 @@ def from_terms(task: Task, span: Span, combination: Combination, how: Method) ->
             # The last case is tried first.
             return None if task.frame.refutes(nonnegative(divisor)) else task.split(negate(positive), in_each_case)
     signs: dict[Sign, tuple[Sign, ...]] = {"==": ("==",), ">=": (">=",), ">": (">=", ">")}
-    for sign in signs[towards_zero(task.goal)]:
+    for sign in signs[towards_zero(task.relation)]:
         if (facts := span.termwise(task, combination, sign, how)) is not None and (
             reason := concluded(task, [*task.using, *facts])
         ):
@@ -192,7 +191,6 @@ def _may_be_negative(frame: Frame, exponent: Expression) -> bool:
 
 def _when_zero(task: Task, span: Span, divisor: Expression, how: Method) -> Reason | None:
     """A sum with no negative terms vanishes only if they all do."""
-    assert isinstance(task.goal, Relation)
     for binder in span.sums(divisor) if span.range.ends else ():
         vanishing(task, span, binder)
     if reason := task.close():
@@ -200,10 +198,10 @@ def _when_zero(task: Task, span: Span, divisor: Expression, how: Method) -> Reas
     zeros = [x for each in span.sums(task.goal) for x in span.termwise(task, [(ONE, each)], "==") or ()]
     if zeros and (reason := task.close(*zeros)):
         return reason
-    excess = slack(task.goal)
+    excess = slack(task.relation)
     for atom in [divisor, *(fact.left for fact in zeros if isinstance(fact, Relation))]:
         excess = put(excess, atom, ZERO)
-    simpler = Relation(simplify(excess), towards_zero(task.goal), ZERO)
+    simpler = Relation(simplify(excess), towards_zero(task.relation), ZERO)
     shown = task.given(*zeros).show(simpler, how) if len(atoms_of(simpler)) < len(atoms_of(task.goal)) else None
     return task.close(*zeros, *shown) if shown else None
 

@@ -37,7 +37,7 @@ class Sums:
     def __init__(self, span: Span, excess: Expression) -> None:
         self.span, self.excess = span, excess
         self.own = [span.body(each) for each in span.sums(excess)]
-        given = span.sums(*(fact for fact in span.frame.given if isinstance(fact, Relation)))
+        given = span.sums(*span.frame.relations)
         self.all = distinct([*self.own, *map(span.body, given)])
         self.nonnegative = [each for each in distinct([*self.all, ONE]) if span.suggests(nonnegative(each))]
 

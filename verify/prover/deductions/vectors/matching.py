@@ -10,7 +10,7 @@ from verify.checker.deductions.keys import key
 from verify.maths.problem import read_sequent
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Expression, Lambda, Relation
 from verify.maths.walking import joined, parts, substitute
-from verify.prover.deductions.algebra import E, Operand, add, call, div, factors, mul, power, simplify, slack, sub
+from verify.prover.deductions.algebra import E, add, call, div, factors, mul, power, slack, sub
 from verify.prover.deductions.atoms import atoms_of, binders, has, put, scalar_parts
 from verify.prover.deductions.citing import cite, is_in_library
 from verify.prover.deductions.collecting import separate
@@ -18,13 +18,11 @@ from verify.prover.deductions.frames import Facts, Frame, Reason
 from verify.prover.deductions.library import LIBRARY
 from verify.prover.deductions.solving import root_of
 from verify.prover.deductions.tasks import Method, Task
-from verify.prover.deductions.totals import termwise
+from verify.prover.deductions.totals import ends_of, termwise
 from verify.prover.deductions.vectors.matchers import MATCHERS, Sums, Values, products
-from verify.prover.deductions.vectors.relaxations import Derive, Relaxation, substitutions
+from verify.prover.deductions.vectors.relaxations import Derive, Relaxation, replacing, substitutions
 from verify.prover.deductions.vectors.shares import cauchy_schwarz
-from verify.prover.deductions.vectors.spans import Combination, Span, as_sums, distinct, from_facts, nonnegative, spans
-
-MAX_INSTANCES = 4
+from verify.prover.deductions.vectors.spans import Combination, Span, as_sums, distinct, nonnegative, spans
 
 
 class _Instance(NamedTuple):
@@ -62,7 +60,7 @@ def _instance(span: Span, excess: Expression, name: str, values: Values) -> Iter
     if name not in LIBRARY:
         return
     lemma = read_sequent(LIBRARY[name].statement)
-    values = {x: y for x, y in (values | dict(zip("lh", span.range.ends, strict=False))).items() if x in lemma.symbols}
+    values = {x: y for x, y in (values | ends_of(span.range)).items() if x in lemma.symbols}
     given = {x: Lambda((span.name,), y) if lemma.symbols[x].indices else y for x, y in values.items()}
     if any(span.frame.refutes(substitute(premise, given)) for premise in lemma.conditions):
         return
@@ -74,7 +72,7 @@ def _instance(span: Span, excess: Expression, name: str, values: Values) -> Iter
         gap = put(gap, binder, value)
 
     def derive(task: Task) -> Facts | None:
-        found = cite(task, name, dict(heads))
+        found = cite(task, name, heads)
         return found and [*found, *((span.counted(task) or ()) if has(conclusion, span.of(ONE)) else ())]
 
     yield _Instance(span, gap, derive)
@@ -87,19 +85,6 @@ def lemmas(frame: Frame, excess: Expression) -> Iterator[Relaxation]:
         yield from (Relaxation(each, derive, cost) for each in substitutions(frame, excess, nonnegative(gap)))
 
 
-def by_all_lemmas(frame: Frame, excess: Expression) -> Iterator[Method]:
-    """An ending from the conditions, and from each instance that speaks only of sums that are there."""
-    stated = [fact for fact in frame.given if isinstance(fact, Relation) and spans(frame, fact)]
-
-    def ending(task: Task) -> Reason | None:
-        present = {key(atom) for term in (excess, *stated) for atom in atoms_of(term)}
-        found = [each for each in _instances(frame, excess) if present.issuperset(map(key, atoms_of(each.gap)))]
-        facts = [fact for each in found[:MAX_INSTANCES] for fact in each.derive(task) or ()]
-        return from_facts(task, [*facts, *stated]) if facts else None
-
-    yield ending
-
-
 def maxima(frame: Frame, excess: Expression) -> Iterator[Relaxation]:
     """The expectation of a maximum, by the exponential moments that the conditions mention."""
     moments = [x for x in parts(excess, *frame.given) if isinstance(x, Binder) and x.operator == "E"]
@@ -107,32 +92,19 @@ def maxima(frame: Frame, excess: Expression) -> Iterator[Relaxation]:
         if isinstance(extreme := binder.body, Binder) and extreme.operator == "max" and not binder.where:
             exponents = [factors(x.body)[1][key(E)][1] for x in moments if key(E) in factors(x.body)[1]]
             for rate in distinct(separate(x, lambda y: bool(atoms_of(y)))[0] for x in exponents):
-                total = replace(
-                    extreme, operator="sum", body=replace(binder, body=call("exp", call("mul", rate, extreme.body)))
-                )
-                values = {
-                    f"X[{binder.index}, {extreme.index}]": extreme.body,
-                    "s": rate,
-                    "l": extreme.ends[0],
-                    "h": extreme.ends[1],
-                }
-                bound = div(call("log", total), rate)
-                yield Relaxation(
-                    simplify(put(excess, binder, bound)), partial(cite, name="maximal", values=dict(values)), 0.5
-                )
+                moment = replace(binder, body=call("exp", call("mul", rate, extreme.body)))
+                bound = div(call("log", replace(extreme, operator="sum", body=moment)), rate)
+                values = {f"X[{binder.index}, {extreme.index}]": extreme.body, "s": rate, **ends_of(extreme)}
+                yield replacing(excess, binder, bound, partial(cite, name="maximal", values=values), 0.5)
 
 
 def norms_of_means(frame: Frame, excess: Expression) -> Iterator[Relaxation]:
     for norm in scalar_parts(excess) if not is_in_library(frame.search) else ():
         match norm, isinstance(total := norm.arguments[0], Binder) and root_of(total.body):
-            case Apply("sqrt", (Binder("sum", index, (low, high)) as squares,)), Binder(
-                "E", outcome, (), body, ()
-            ) as mean:
-                bound = replace(mean, body=call("sqrt", replace(squares, body=call("mul", body, body))))
-                values: dict[str, Operand] = {f"X[{outcome}, {index}]": body, "l": low, "h": high}
-                yield Relaxation(
-                    simplify(put(excess, norm, bound)), partial(cite, name="norm-of-mean", values=values), 0.6
-                )
+            case Apply("sqrt", (Binder("sum", i, (_, _)) as squares,)), Binder("E", w, (), body, ()):
+                bound = Binder("E", w, (), call("sqrt", replace(squares, body=call("mul", body, body))))
+                values = {f"X[{w}, {i}]": body, **ends_of(squares)}
+                yield replacing(excess, norm, bound, partial(cite, name="norm-of-mean", values=values), 0.6)
 
 
 def by_inner_products(frame: Frame, excess: Expression) -> Iterator[Method]:

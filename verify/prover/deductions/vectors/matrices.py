@@ -66,7 +66,7 @@ def matrices(task: Task, atoms: Facts) -> Iterator[Expression]:
     shapes = [symbol.shape for symbol in task.frame.symbols.values() if len(symbol.shape) == 2]
     for size in distinct(shape[1] for shape in shapes):
         square = _Square(task, size)
-        stated = [x for fact in task.frame.given if isinstance(fact, Relation) for x in atoms_of(fact)]
+        stated = [x for fact in task.frame.relations for x in atoms_of(fact)]
         bounded = [square.entry(x.arguments[0]) for x in (*stated, *atoms) if _is(x, "eigmin", size)]
         for atom in atoms:
             yield from _about(square, atom, distinct(bounded))

@@ -48,6 +48,10 @@ class Relaxation(NamedTuple):
     """An entry and its bounds, if the new goal may divide by their difference."""
 
 
+def replacing(excess: Expression, part: Expression, bound: Expression, facts: Derive, cost: float = 1) -> Relaxation:
+    return Relaxation(simplify(put(excess, part, bound)), facts, cost)
+
+
 def _has_sums(term: Expression) -> bool:
     return bool(binders(term, "sum", "E", "prod"))
 
@@ -67,12 +71,8 @@ def inverses(frame: Frame, excess: Expression) -> Iterator[Relaxation]:
 
 def hypotheses(frame: Frame, excess: Expression) -> Iterator[Relaxation]:
     """Put for a sum, or for a variable, the bound that a condition on sums gives it."""
-    for fact in frame.given:
-        if (
-            isinstance(fact, Relation)
-            and fact.sign != "!="
-            and any(map(has_unknowns, binders(fact, "sum", "E", "max")))
-        ):
+    for fact in frame.relations:
+        if fact.sign != "!=" and any(map(has_unknowns, binders(fact, "sum", "E", "max"))):
             for changed in substitutions(frame, excess, fact, *map(Variable, variables_of(fact))):
                 yield Relaxation(changed, partial(lambda known, _: [known], fact), 0.8)
 
@@ -101,14 +101,14 @@ def tangents(frame: Frame, excess: Expression) -> Iterator[Relaxation]:
         if part.operator == "log" and _has_sums(inner := part.arguments[0]):
             for scale in distinct([ONE, *_scales(frame, excess, inner)]):
                 bound = add(call("log", scale), div(inner, scale), -1)
-                yield _replacing(excess, part, "<=", bound)
+                yield _by_scalar_step(excess, part, "<=", bound)
         elif part.operator == "exp":
-            yield _replacing(excess, part, ">=", add(1, part.arguments[0]))
+            yield _by_scalar_step(excess, part, ">=", add(1, part.arguments[0]))
 
 
-def _replacing(excess: Expression, part: Expression, sign: Sign, bound: Expression) -> Relaxation:
+def _by_scalar_step(excess: Expression, part: Expression, sign: Sign, bound: Expression) -> Relaxation:
     claim = Relation(part, sign, bound)
-    return Relaxation(simplify(put(excess, part, bound)), lambda task: task.alone.at_depth(0).show(claim), 1.1)
+    return replacing(excess, part, bound, lambda task: task.alone.at_depth(0).show(claim), 1.1)
 
 
 def _scales(frame: Frame, excess: Expression, term: Expression) -> Iterator[Expression]:
@@ -129,4 +129,4 @@ def products(frame: Frame, excess: Expression) -> Iterator[Relaxation]:
     for binder in filter(has_unknowns, binders(excess, "prod")):
         total = Binder("sum", binder.index, binder.ends, call("log", binder.body))
         facts = partial(lambda each, task: cite_on(task, "product-log", each) or None, binder)
-        yield Relaxation(simplify(put(excess, binder, call("exp", total))), facts, 0.5)
+        yield replacing(excess, binder, call("exp", total), facts, 0.5)

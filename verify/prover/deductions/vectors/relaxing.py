@@ -9,26 +9,26 @@ from itertools import count
 from typing import NamedTuple
 
 from verify.checker.proofs.limits import TooLarge
-from verify.claims import deductions as rule
-from verify.maths.printing import to_text
-from verify.maths.terms import ZERO, Apply, Binder, Expression, Relation, Sign, Variable
-from verify.maths.walking import negate, parts, variables_of
+from verify.maths.terms import ZERO, Binder, Expression, Relation, Sign, Variable
+from verify.maths.walking import children, negate, parts, variables_of
 from verify.prover.deductions.algebra import HALF, addends, factors, mul, simplify, slack, sub
 from verify.prover.deductions.atoms import atoms_of, binders, mentions, put, scalar_parts
 from verify.prover.deductions.citing import termwise_as_written
+from verify.prover.deductions.closing import conclude
 from verify.prover.deductions.comparing import by_terms
 from verify.prover.deductions.extremes import by_witness
 from verify.prover.deductions.frames import Frame, Reason
 from verify.prover.deductions.instances import instance
 from verify.prover.deductions.ranges import cite_on
 from verify.prover.deductions.recursions import recursions
-from verify.prover.deductions.tasks import Method, Task
+from verify.prover.deductions.tasks import COMPARISONS, Method, Task, only_for
 from verify.prover.deductions.vectors import bounding, descent, exchanging, expectations, jensen, matching, relaxations
 from verify.prover.deductions.vectors.eliminating import by_elimination, may_eliminate
 from verify.prover.deductions.vectors.functions import by_monotonicity, has_functions
 from verify.prover.deductions.vectors.linearising import from_terms, linearisations, when_constant
 from verify.prover.deductions.vectors.relaxations import Relaxation
 from verify.prover.deductions.vectors.spans import concluded, has_unknowns, nonnegative, plausible, spans, towards_zero
+from verify.syntax.arithmetic import operands
 
 MOVES: tuple[Callable[[Frame, Expression], Iterator[Relaxation]], ...] = (
     exchanging.exchanges,
@@ -41,7 +41,6 @@ MOVES: tuple[Callable[[Frame, Expression], Iterator[Relaxation]], ...] = (
     relaxations.inverses,
     bounding.tails,
     relaxations.tangents,
-    bounding.extremes,
     matching.lemmas,
     matching.maxima,
     matching.norms_of_means,
@@ -81,9 +80,10 @@ def _plans(frame: Frame, goal: Relation, facts: int) -> _Plans:
     return _Plans(frame, goal)
 
 
+@only_for(*COMPARISONS)
 def by_relaxing(task: Task) -> Reason | None:
-    goal, frame = task.goal, task.frame
-    if not (isinstance(goal, Relation) and goal.sign != "!=" and _is_about_fixed_ranges(frame, goal)):
+    goal, frame = task.relation, task.frame
+    if not _is_about_fixed_ranges(frame, goal):
         return None
     patience = 60 * task.effort.depth if task.effort.thorough else 12
     if _is_sequential(frame, goal):
@@ -112,9 +112,8 @@ def _remember_instances(task: Task) -> None:
     frame = task.frame
     for fact in frame.given:
         if isinstance(fact, Binder) and isinstance(fact.body, Relation) and spans(frame, fact.body):
-            for name in (name for each in frame.chain for name in each.names if mentions(task.goal, name)):
-                if (frame.symbols[name].kind == "integer") == bool(fact.ends):
-                    frame.remember(list(filter(None, [instance(task.aside, fact, Variable(name))])))
+            found = (instance(task.aside, fact, x) for x in frame.places_for(fact) if mentions(task.goal, x.name))
+            frame.remember(list(filter(None, found)))
 
 
 def _is_sequential(frame: Frame, goal: Relation) -> bool:
@@ -160,7 +159,6 @@ def _endings(frame: Frame, excess: Expression, path: Path, sign: Sign) -> Iterat
         yield 0, Task.prove
     yield from ((0.6, ending) for ending in jensen.by_tangents(frame, excess, _by_structure))
     yield from ((2.2, ending) for ending in ([] if path else matching.by_inner_products(frame, excess)))
-    yield from ((1.5, ending) for ending in ([] if path else matching.by_all_lemmas(frame, excess)))
     for span in spans(frame, excess):
         for doubt, combination in linearisations(span, excess, sign):
             ending = partial(from_terms, span=span, combination=combination, how=_by_structure)
@@ -173,23 +171,20 @@ def _endings(frame: Frame, excess: Expression, path: Path, sign: Sign) -> Iterat
 
 def _by_structure(task: Task) -> Reason | None:
     """For terms that have sums or functions in them. An induction inside a guess would seldom repay its cost."""
-    methods = (by_elimination, Task.close, by_monotonicity, by_signs, by_witness, by_events, by_terms, by_relaxing)
+    methods = (by_elimination, Task.close, by_monotonicity, by_branches, by_witness, by_events, by_terms, by_relaxing)
     return next(filter(None, (each(task) for each in (methods if task.effort.depth else [Task.prove]))), None)
 
 
 def by_events(task: Task) -> Reason | None:
     """A maximum in the condition of an `if` is attained, which gives the union bound."""
-    conditions = [x.arguments[0] for x in atoms_of(task.goal) if isinstance(x, Apply) and x.operator == "if"]
-    for extreme in (each for condition in conditions for each in binders(condition, "max", "min")):
-        name = task.frame.fresh("j")
 
-        def with_the_term(inner: Task, place: Variable = Variable(name)) -> Reason | None:  # noqa: B008
-            terms = [x for each in binders(inner.goal, "sum") for x in cite_on(inner, "sum-term", each, m=place)]
-            return inner.close(*terms)
+    def with_the_term(inner: Task) -> Reason | None:
+        place, sums = Variable(inner.frame.names[0]), binders(inner.goal, "sum")
+        return inner.close(*(fact for each in sums for fact in cite_on(inner, "sum-term", each, m=place)))
 
-        if reason := task.naming(rule.Extremum(to_text(extreme), name), with_the_term):
-            return reason
-    return None
+    conditions = [x for atom in atoms_of(task.goal) for x in operands(atom, "if")[:1]]
+    extremes = (each for condition in conditions for each in binders(condition, "max", "min"))
+    return next(filter(None, (task.naming(each, with_the_term) for each in extremes)), None)
 
 
 def _with_signs(frame: Frame, term: Expression) -> Expression:
@@ -201,24 +196,29 @@ def _with_signs(frame: Frame, term: Expression) -> Expression:
     return term
 
 
-def by_signs(task: Task) -> Reason | None:
-    """The goal holds with either sign for an absolute value of sums or function values."""
-    goal = task.goal
-    for part in scalar_parts(slack(goal)) if isinstance(goal, Relation) and goal.sign != "!=" else ():
-        if part.operator == "abs" and (spans(task.frame, part) or may_eliminate(task.frame, part)):
-            sides = (put(goal, part, mul(sign, part.arguments[0])) for sign in (1, -1))
-            claims = [each for each in sides if not task.frame.refutes(each)]
-            if all(found := [task.show(claim) for claim in claims]) and claims:
-                return task.close(*(fact for facts in found for fact in facts or ()))
+@only_for(*COMPARISONS)
+def by_branches(task: Task) -> Reason | None:
+    """The goal with each branch in place of an absolute value, or of the larger or smaller of two terms.
+
+    That term is a side of the goal, or else the size of sums or of function values.
+    """
+    goal = task.relation
+    for part in (*children(goal), *scalar_parts(slack(goal))):
+        is_size = operands(part, "abs") and (spans(task.frame, part) or may_eliminate(task.frame, part))
+        if is_size or (part in children(goal) and atoms_of(goal) and goal.sign != "=="):
+            branches = operands(part, "max", "min") or [mul(k, x) for x in operands(part, "abs") for k in (1, -1)]
+            claims = (put(goal, part, each) for each in branches)
+            shown = [fact for claim in claims if not task.frame.refutes(claim) for fact in task.show(claim) or ()]
+            if shown and (reason := conclude(task, *shown)):
+                return reason
     return None
 
 
+@only_for("<=", ">=")
 def by_squaring(task: Task) -> Reason | None:
     """A root bounds whatever is not positive, so the other side may be taken to be positive before it is squared."""
-    goal = task.goal
-    for addend in addends(slack(goal)) if isinstance(goal, Relation) and goal.sign in ("<=", ">=") else ():
-        assert isinstance(goal, Relation)
-        other = sub(addend, slack(goal))
+    for addend in addends(room := slack(task.relation)):
+        other = sub(addend, room)
         is_root = any(times == HALF and spans(task.frame, x) for x, times in factors(addend)[1].values())
         if is_root and factors(addend)[0] > 0 and spans(task.frame, other) and task.frame.refutes(nonnegative(other)):
             return task.split(Relation(other, "<=", ZERO), _by_structure)
@@ -236,7 +236,6 @@ def _follow(plan: Plan, task: Task) -> Reason | None:
     """The end is proved first, as it is the likeliest to fail."""
     if not plan.path:
         return plan.ending(task)
-    assert isinstance(task.goal, Relation)
     step, rest = plan.path[0], partial(_follow, Plan(plan.path[1:], plan.ending))
     if step.apart and not task.holds(distinct_ends := Relation(step.apart[2], "<", step.apart[3])):
         ends = step.apart
@@ -244,6 +243,6 @@ def _follow(plan: Plan, task: Task) -> Reason | None:
             negate(distinct_ends),
             lambda x: _follow(plan, x) if x.frame.knows(distinct_ends) else when_constant(x, *ends),
         )
-    shown = task.show(Relation(step.excess, towards_zero(task.goal), ZERO), rest)
+    shown = task.show(Relation(step.excess, towards_zero(task.relation), ZERO), rest)
     facts = step.facts(task) if shown else None
     return concluded(task, [*shown, *facts]) if shown and facts is not None else None

@@ -8,14 +8,14 @@ from msgspec.structs import replace
 from verify.checker.deductions.keys import key
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Number, Relation, Variable
 from verify.maths.walking import body_at, for_all, joined, variables_of
-from verify.prover.deductions.algebra import Operand, as_term, call, factors, rational
+from verify.prover.deductions.algebra import as_term, call, factors, rational
 from verify.prover.deductions.atoms import has
 from verify.prover.deductions.citing import cite
 from verify.prover.deductions.frames import Facts, Reason
 from verify.prover.deductions.instances import instances
 from verify.prover.deductions.ranges import cite_on, live
 from verify.prover.deductions.tasks import Task
-from verify.prover.deductions.totals import termwise
+from verify.prover.deductions.totals import ends_of, termwise
 from verify.prover.deductions.vectors.spans import Span, concluded, nonnegative
 
 
@@ -32,9 +32,7 @@ def shares(task: Task, atoms: Facts) -> Iterator[Expression]:
 
     for equation in root.assumed:
         match equation:
-            case Relation(Binder("sum", index, (_, _), Entry(name, (*_, last))) as total, "==") if last == Variable(
-                index
-            ):
+            case Relation(Binder("sum", i, (_, _), Entry(name, (*_, Variable(last)))) as total, "==") if last == i:
                 span = Span(root, total)
                 for entry in (x for x in atoms if isinstance(x, Entry) and x.name == name):
                     yield from instances(task, atoms, of=once(total, partial(_within, outside, span, equation)))
@@ -123,13 +121,11 @@ def squares(task: Task, atoms: Facts) -> Iterator[Expression]:
         if len(binder.ends) != 1 and scale > 0 and [times for _, times in powers.values()] == [as_term(2)]:
             yield from termwise(task, binder, ">=", ZERO) or ()
             mean = replace(binder, body=next(iter(powers.values()))[0])
-            if not binder.ends and any(
-                has(fact, mean) for fact in task.frame.given if isinstance(fact, Relation) and fact.sign != "=="
-            ):
+            if not binder.ends and any(has(fact, mean) for fact in task.frame.relations if fact.sign != "=="):
                 larger = call("add", binder, call("mul", call("pow", mean, 2), replace(binder, body=ONE)))
                 yield from termwise(task, call("mul", 2, mean, mean), "<=", larger) or ()
 
 
 def cauchy_schwarz(task: Task, span: Span, bodies: dict[str, Expression]) -> list[Expression]:
-    values: dict[str, Operand] = {f"{name}[{span.name}]": body for name, body in bodies.items()}
-    return cite(task, "cauchy-schwarz", values | dict(zip("lh", span.range.ends, strict=True))) or []
+    values = {f"{name}[{span.name}]": body for name, body in bodies.items()}
+    return cite(task, "cauchy-schwarz", values | ends_of(span.range)) or []

@@ -4,23 +4,24 @@ from collections.abc import Iterator
 
 from verify.checker.deductions.keys import key
 from verify.maths.terms import ONE, ZERO, Binder, Entry, Expression, Relation
-from verify.maths.walking import body_at, children, parts
+from verify.maths.walking import body_at, children
 from verify.prover.deductions.algebra import add, call, offset, simplify, slack, sub
 from verify.prover.deductions.atoms import atoms_of, put
 from verify.prover.deductions.frames import Reason
 from verify.prover.deductions.ranges import cite_on
-from verify.prover.deductions.tasks import Task
+from verify.prover.deductions.tasks import COMPARISONS, Task, only_for
 from verify.prover.deductions.totals import with_ends
 from verify.prover.deductions.vectors.relaxing import by_relaxing
 from verify.prover.deductions.vectors.shares import others_than, taken_apart
 from verify.prover.deductions.vectors.spans import Span, concluded, distinct, guard_of, spans, towards_zero
+from verify.support.terms import all_names
 
 
+@only_for(*COMPARISONS)
 def by_singling_out(task: Task) -> Reason | None:
-    goal = task.goal
-    if not isinstance(goal, Relation) or goal.sign == "!=" or not spans(task.frame, goal):
+    if not spans(task.frame, goal := task.relation):
         return None
-    equations = [fact for fact in task.frame.given if isinstance(fact, Relation) and fact.sign == "=="]
+    equations = [fact for fact in task.frame.relations if fact.sign == "=="]
     for span in spans(task.frame, goal, *equations):
         for place in distinct(_places(span, goal)) if span.range.ends and not span.guard else ():
             if reason := _without(task, span, place):
@@ -29,12 +30,7 @@ def by_singling_out(task: Task) -> Reason | None:
 
 
 def _places(span: Span, goal: Relation) -> Iterator[Expression]:
-    families = {
-        x.name
-        for each in span.known + [(x, x) for x in span.sums(goal)]
-        for x in parts(each[0])
-        if isinstance(x, Entry)
-    }
+    families = all_names(*(each.binder for each in span.known), *span.sums(goal))
     low, high = span.range.ends
     for atom in atoms_of(goal):
         if isinstance(atom, Entry) and atom.name in families and span.frame.symbols[atom.name].shape:
@@ -48,7 +44,6 @@ def _places(span: Span, goal: Relation) -> Iterator[Expression]:
 
 
 def _without(task: Task, span: Span, place: Expression) -> Reason | None:
-    assert isinstance(task.goal, Relation)
     guard = Relation(span.index, "!=", place)
     guarded = [x for x in span.sums(task.goal) if key(guard_of(span.body(x)) or ZERO) == key(guard)]
     is_first = key(place) == key(span.range.ends[0]) and not guarded
@@ -63,8 +58,8 @@ def _without(task: Task, span: Span, place: Expression) -> Reason | None:
         known = Relation(rest(binder), "==", sub(value, body_at(binder, place)))
         facts = apart(binder) + ((span.counted(task) or []) if binder.body == ONE else [])
         task.frame.remember(task.at_depth(0).show(known, lambda inner: concluded(inner, facts)) or ())  # noqa: B023
-    excess, whole = slack(task.goal), [each for each in span.sums(task.goal) if each not in guarded]
+    excess, whole = slack(task.relation), [each for each in span.sums(task.goal) if each not in guarded]
     for binder in whole:
         excess = put(excess, binder, call("add", body_at(binder, place), rest(binder)))
-    shown = task.show(Relation(simplify(excess), towards_zero(task.goal), ZERO), by_relaxing)
+    shown = task.show(Relation(simplify(excess), towards_zero(task.relation), ZERO), by_relaxing)
     return concluded(task, [*shown, *(fact for binder in whole for fact in apart(binder))]) if shown else None

@@ -58,7 +58,7 @@ class Sizes:
         return self._cited(operator, values)
 
     def _cited(self, operator: str, values: Values) -> Expression | None:
-        facts = cite(self.task, f"size-of-{operator}", dict(values))
+        facts = cite(self.task, f"size-of-{operator}", values)
         return facts[0].right if facts and isinstance(facts[0], Relation) else None
 
     def _shown(self, term: Expression, size: Expression, facts: Facts) -> Expression | None:

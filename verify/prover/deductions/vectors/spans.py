@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from verify.checker.deductions.keys import key
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Relation, Sign, Variable
-from verify.maths.walking import body_at, children, joined, parts, range_at
+from verify.maths.walking import body_at, children, joined, parts
 from verify.prover.deductions.algebra import add, call, div, mul, simplify, slack, sub
 from verify.prover.deductions.atoms import atoms_of, binders, mentions, moving_atoms, put_inside
 from verify.prover.deductions.closing import leaf
@@ -16,7 +16,7 @@ from verify.prover.deductions.collecting import linear_parts
 from verify.prover.deductions.frames import Facts, Frame, Reason
 from verify.prover.deductions.solving import isolated
 from verify.prover.deductions.tasks import Method, Task
-from verify.prover.deductions.totals import range_key, termwise
+from verify.prover.deductions.totals import count_of, range_key, termwise, with_body
 from verify.prover.models.samples import Samples
 
 Combination = Sequence[tuple[Expression, Binder]]
@@ -34,8 +34,7 @@ class Span:
     def __init__(self, frame: Frame, binder: Binder, guarded: bool = False) -> None:
         self.frame, self.name = frame, frame.fresh("t")
         self.index = Variable(self.name)
-        where = tuple(range_at(binder, self.index)[len(binder.ends) :])
-        self.range = Binder(binder.operator, self.name, binder.ends, ZERO, where)
+        self.range = with_body(binder, self.name, ZERO)
         self.guard = guard_of(body_at(binder, self.index)) if guarded else None
 
     def has(self, term: Expression) -> bool:
@@ -80,9 +79,9 @@ class Span:
     def known(self) -> list[KnownSum]:
         """The sums whose values the conditions give, and last that of 1."""
         found = []
-        for fact in self.frame.given:
-            own = self.sums(fact) if isinstance(fact, Relation) and fact.sign == "==" else []
-            if isinstance(fact, Relation) and len(own) == 1 and (value := isolated(slack(fact), own[0])) is not None:
+        for fact in self.frame.relations:
+            own = self.sums(fact) if fact.sign == "==" else []
+            if len(own) == 1 and (value := isolated(slack(fact), own[0])) is not None:
                 found.append(KnownSum(own[0], value))
         ones = self.of(ONE)
         if key(ones) not in (key(each.binder) for each in found):
@@ -94,8 +93,7 @@ class Span:
 
     @property
     def count(self) -> Expression:
-        ends = self.range.ends
-        return self.of(ONE) if self.guard else add(sub(ends[1], ends[0]), 1) if ends else ONE
+        return self.of(ONE) if self.guard else count_of(self.range)
 
     def counted(self, task: Task) -> list[Expression] | None:
         """The fact that gives the sum of 1."""
@@ -173,17 +171,11 @@ def towards_zero(relation: Relation) -> Sign:
 
 
 def concluded(task: Task, facts: Facts) -> Reason | None:
-    """Prove the goal from these facts: first with only the conditions on numbers, which is far quicker if it works."""
-    return from_facts(task, facts, 0) or task.close(*facts)
-
-
-def from_facts(task: Task, facts: Facts, seconds: float | None = None) -> Reason | None:
-    """With the conditions on their atoms and on numbers, and nothing else."""
-    if not isinstance(task.goal, Relation):
-        return None
+    """Prove the goal from these facts: first with only the conditions on their atoms, which is far quicker."""
     atoms = {key(atom) for term in (task.goal, *facts) for atom in atoms_of(term)}
-    given = (x for x in task.frame.given if isinstance(x, Relation) and atoms.issuperset(map(key, atoms_of(x))))
-    return leaf(task, [*(x for x in facts if isinstance(x, Relation)), *given], seconds)
+    given = (x for x in task.frame.relations if atoms.issuperset(map(key, atoms_of(x))))
+    stated = [*(x for x in facts if isinstance(x, Relation)), *given]
+    return (leaf(task, stated, 0) if isinstance(task.goal, Relation) else None) or task.close(*facts)
 
 
 def mean_of(span: Span, binder: Binder) -> Entry | None:

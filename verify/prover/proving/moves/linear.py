@@ -19,7 +19,7 @@ from verify.prover.proving.farkas import linear_argument
 from verify.prover.proving.goals import Goal, Hopeless, Known, Move, if_closed
 from verify.prover.proving.points import to_float
 from verify.prover.proving.rationals import shortened
-from verify.prover.proving.shapes import atoms_of, variables
+from verify.prover.proving.shapes import atoms_of, kink_limits, variables
 
 MAX_COLUMNS = 600
 MAX_MULTIPLIED_FACTS = 7
@@ -95,25 +95,13 @@ class _Columns:
 
     def _facts(self) -> list[list[Known]]:
         goal, scope = self.goal, self.goal.scope
-        bounds = [
-            fact
-            for core in goal.context.bounds
-            if core.atom and core.atom.kind == "variable"
-            for fact in scope.facts_on(core)
-        ]
-        known = [
-            goal.shown(*fact) for fact in [*scope.facts, *bounds] if len(fact.form) > 1 and goal.context.shows(fact)
-        ]
-        for atom in sorted(
-            {atom for form in (goal.form, *scope.relations) for atom in atoms_of(form, "ceil", "floor")}
-        ):
-            names = ("ceil-above", "ceil-within-one") if atom.kind == "ceil" else ("floor-below", "floor-within-one")
-            known += [goal.lemma(name, atom.arguments[0]) for name in names]
-        short = [
-            each
-            for each in known
-            if len(each.inequality.form) <= 3 and set(variables(each.inequality.form)) <= set(goal.variables)
-        ]
+        plain = (core for core in goal.context.bounds if core.atom and core.atom.kind == "variable")
+        facts = [*scope.facts, *(fact for core in plain for fact in scope.facts_on(core))]
+        known = [goal.shown(*fact) for fact in facts if len(fact.form) > 1 and goal.context.shows(fact)]
+        for atom in sorted({x for form in (goal.form, *scope.relations) for x in atoms_of(form, "ceil", "floor")}):
+            known += [goal.lemma(limit.fact.name, atom.arguments[0]) for limit in kink_limits(atom)]
+        own = (each for each in known if set(variables(each.inequality.form)) <= set(goal.variables))
+        short = [each for each in own if len(each.inequality.form) <= 3]
         pairs = combinations_with_replacement(short, 2) if len(short) <= MAX_MULTIPLIED_FACTS else ()
         return [*([each] for each in known), *map(list, pairs)]
 

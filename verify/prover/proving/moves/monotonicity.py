@@ -62,12 +62,8 @@ def turning_points(goal: Goal) -> Iterator[Move]:
                     if (place := solve(goal.context, factor, atom)) is not None:
                         places[place] = False
         for place, must_be_tight in places.items():
-            offset = (
-                goal.points.of(atom.value - place)
-                if set(atoms_of(place, "variable")) <= goal.points.columns.keys()
-                else None
-            )
-            if offset is None or offset.sign:
+            is_sampled = set(variables(place)) <= goal.points.columns.keys()
+            if not is_sampled or (offset := goal.points.of(atom.value - place)).sign:
                 continue
             there = moved(goal, atom, place).of(goal.form)
             if there.vanishes:

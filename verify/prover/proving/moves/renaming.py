@@ -12,6 +12,7 @@ from verify.checker.proofs.normalise import Reader
 from verify.claims import proofs
 from verify.claims.errors import Rejected
 from verify.claims.proofs import Argument
+from verify.prover.proving import hypotheses
 from verify.prover.proving.goals import Goal, Hopeless, Move, open_goals
 from verify.prover.proving.reducing import Reduction
 from verify.prover.proving.shapes import atoms_of, difficulty, solve, variables
@@ -22,10 +23,9 @@ MAX_RATIOS = 8
 
 def equations(goal: Goal) -> Iterator[Move]:
     """Eliminate a variable by a condition that is an equation."""
-    for core in goal.scope.relations:
-        low, high = goal.context.bounds[core]
-        for atom in variables(core) if low == high else ():
-            if atom in goal.variables and (value := solve(goal.context, core - number(low.value), atom)) is not None:
+    for equation in hypotheses.equations(goal.context, goal.scope.ignored):
+        for atom in variables(equation):
+            if atom in goal.variables and (value := solve(goal.context, equation, atom)) is not None:
                 yield Move(-0.5, partial(_eliminate, goal, atom, value))
 
 

@@ -16,17 +16,17 @@ from verify.prover.models.plan import Plan
 BATCH = 256
 _SMALL = {2: 3.0, 3: 3.0, 6: 2.0}
 _LARGE = {24: 1.5, 100: 1.5, 500: 1.5, 3000: 1.2, 20_000: 1.2, 120_000: 0.4}
-"""How far sizes may exceed their least values, with the share of time that each rung gets."""
+"""How far sizes may exceed their least values, with the share of time that each search gets."""
 _CELLS = 100_000
 _PATIENCE = 6
 
 
 @dataclass
-class Rung:
+class SizedSearch:
     plan: Plan
     caps: dict[str, int]
     share: float
-    below: "Rung | None" = None
+    below: "SizedSearch | None" = None
     spent: float = 0
     last: float = 0
     """Seconds for its latest batch."""
@@ -36,7 +36,7 @@ class Rung:
     stale: int = 0
     """Batches since its best score last fell."""
     leaders: Array = None
-    """The genes of its searches, the best first."""
+    """The genes of its parents, the best first."""
     _work: Iterator[Population | None] | None = field(default=None, repr=False)
 
     @property
@@ -46,7 +46,7 @@ class Rung:
 
     @property
     def due(self) -> float:
-        """The rung with the least goes next. One that has long stood still gets less time."""
+        """The search with the least goes next. One that has long stood still gets less time."""
         return (self.spent + self.expected) / self.share * min(1 + self.stale / 20, 8)
 
     def advance(self, goals: Sequence[int], rng: np.random.Generator) -> Population | None:
@@ -82,7 +82,7 @@ class Rung:
                 while idle < _PATIENCE + turn:
                     best, idle = (now, 0) if (now := population.progress) < best - 0.03 else (best, idle + 1)
                     population.step()
-                    self.leaders = population.parents[:, np.argsort(population.standing)]
+                    self.leaders = population.parents[:, np.argsort(population.parent_scores)]
                     yield population
             except TooLarge:
                 population.count //= 4
@@ -90,14 +90,14 @@ class Rung:
                 yield None
 
 
-def rungs_for(plan: Plan, share: float = 1, large: bool = True) -> list[Rung]:
+def searches_for(plan: Plan, share: float = 1, large: bool = True) -> list[SizedSearch]:
     """All sizes small; then each one large, and all of them together."""
-    rungs = [Rung(plan, dict.fromkeys(plan.sizes, cap), share * own) for cap, own in _SMALL.items()]
+    searches = [SizedSearch(plan, dict.fromkeys(plan.sizes, cap), share * own) for cap, own in _SMALL.items()]
     growing = [[name] for name in plan.stretching] + [plan.sizes] * (len(plan.sizes) > 1)
     for names in growing if large else ():
-        below = rungs[len(_SMALL) - 1]
+        below = searches[len(_SMALL) - 1]
         for cap, own in _LARGE.items():
             if cap <= (24 if OUTCOMES.name in names else 500 if names[1:] else cap):
                 caps = dict.fromkeys(plan.sizes, 2) | dict.fromkeys(names, cap)
-                rungs.append(below := Rung(plan, caps, share * own / len(growing), below))
-    return rungs if plan.stretching else rungs[:1]
+                searches.append(below := SizedSearch(plan, caps, share * own / len(growing), below))
+    return searches if plan.stretching else searches[:1]
