@@ -46,6 +46,8 @@ TRUE = {
     "an absolute value": ("abs(m[T]) <= 1/(1 - b)", f"{MOMENTUM}; all(abs(g[t]) <= 1 for t in 1..T)"),
     "a minimum below the mean": (f"T*min(a[t] for t in 1..T) <= {A}", ""),
     "a maximum of partial sums": (f"max({S} for t in 1..T) <= T", SO_FAR),
+    "the largest entry": ("u[T] <= 2", "all(0 <= u[t] <= 1 + sum(u[s]/(2*T) for s in 1..t) for t in 1..T)"),
+    "the larger of two sums": (f"max({A}, sum(a[t]^2 for t in 1..T)) <= T", SO_FAR),
     "Gronwall": ("x[T] <= 2^(T - 1)", "all(x[t] <= 1 + sum(x[s] for s in 1..t - 1) for t in 1..T)"),
 }
 FALSE_CLAIMS = {
