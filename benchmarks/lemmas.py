@@ -19,12 +19,11 @@ import z3
 from proving import TOOLS, Answer, Z3Encoding, ask, summary
 
 import verify
-from verify.maths.evaluation import evaluate
 from verify.maths.operators import BINDERS
-from verify.maths.points import is_witness
 from verify.maths.problem import read_sequent
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Number, Problem, Relation, Variable
 from verify.maths.walking import body_at, joined, map_children, parts, substitute, variables_of
+from verify.support.points import evaluate, is_witness
 
 SETS = Path(__file__).with_suffix("")
 SIZES = range(4)

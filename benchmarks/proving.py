@@ -30,13 +30,12 @@ import verify
 from verify.api.oracles import KnownClaims
 from verify.checker import check
 from verify.checker.proofs import forget_replays
-from verify.maths.evaluation import evaluate
-from verify.maths.points import is_witness
 from verify.maths.printing import to_text
 from verify.maths.problem import read_problem, read_sequent
 from verify.maths.terms import Apply, Constant, Expression, Number, Problem, Relation, Variable
 from verify.maths.walking import variables_of
 from verify.prover.claim import InequalityClaim
+from verify.support.points import evaluate, is_witness
 
 SETS = Path(__file__).parent / "inequalities"
 SIGNS = {"<=": le, "<": lt, ">=": ge, ">": gt, "==": eq, "!=": ne}

@@ -10,7 +10,7 @@ from verify.api.sessions import Session, sessions
 from verify.support.progress import printable
 
 if TYPE_CHECKING:
-    from verify.claims.about import ProfileName
+    from verify.certificates.about import ProfileName
     from verify.support.claim import Claim
 
 _PROFILES = ("quick", "standard", "deep")

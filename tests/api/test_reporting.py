@@ -9,6 +9,7 @@ import pytest
 
 import verify
 from verify import Listing, Paper, at_most, claim, inequality
+from verify.checker.ruling import Ruling
 from verify.runner.store import save
 
 PUBLISHED = Path(__file__).parents[2] / "certificates/published"
@@ -63,7 +64,7 @@ def test_what_was_accepted_is_not_checked_again(monkeypatch):
     save(verify.certify(inequality("foreign", "1 <= 2")), verify.prove("1 <= 2", out="out").path.parent)
     add_a_claim()
     checked = []
-    monkeypatch.setattr("verify.checker.check", lambda certificate, _: checked.append(certificate.id))
+    monkeypatch.setattr("verify.checker.check", lambda each, _: checked.append(each.id) or Ruling(each.verdict))
     verify.prove("1 <= 4", id="last", out="out")
     assert checked == ["added"]
 

@@ -4,7 +4,7 @@ import pytest
 from flint import arb
 
 from verify import Bracket, Estimate, above, at_least, at_most, ball, below, equal, exp, log, require, sqrt
-from verify.maths.adaptive_precision import agrees, record, weigh
+from verify.certificates.sides import agrees, margin_of, record, weigh
 from verify.maths.comparison import OutsideHypotheses
 
 TINY = Fraction(1, 10**200)
@@ -62,4 +62,4 @@ def test_a_hypothesis_that_is_not_certain_is_not_met():
 
 
 def test_rounding_noise_around_zero_has_no_margin():
-    assert equal(log(6) - log(2) - log(3), 0).margin() == 0
+    assert margin_of(equal(log(6) - log(2) - log(3), 0)) == 0

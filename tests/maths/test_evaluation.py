@@ -3,8 +3,9 @@ from fractions import Fraction
 import pytest
 from flint import arb, fmpq
 
-from verify.maths.evaluation import Undefined, evaluate, holds
+from verify.maths.evaluation import Undefined, holds
 from verify.maths.values import Unknown
+from verify.support.points import evaluate
 from verify.syntax.parser import parse_clauses, parse_expression
 
 

@@ -10,13 +10,13 @@ from flint import arb
 from verify.checker.proofs.context import Context
 from verify.checker.proofs.derivatives import derivative as derivative_of_form
 from verify.checker.proofs.normalise import Reader
-from verify.maths.evaluation import evaluate
 from verify.maths.grammar import parse_term
 from verify.maths.operators import OPERATORS
 from verify.maths.printing import to_text
 from verify.maths.terms import Apply, Number, Operator, Variable
 from verify.prover.deductions.calculus import derivative
 from verify.prover.models.operations import OPERATIONS
+from verify.support.points import evaluate
 
 POINT = {"x": Fraction(7, 3), "y": Fraction(5, 4)}
 STEP = Fraction(1, 10**12)

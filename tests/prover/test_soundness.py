@@ -18,14 +18,13 @@ from verify.checker import judge
 from verify.checker.proofs import replay
 from verify.claims.errors import Rejected
 from verify.claims.inequalities import Computation, Contradiction, Counterexample, InequalityStatement
-from verify.maths.evaluation import evaluate
-from verify.maths.points import is_witness, meets_conditions
 from verify.maths.problem import read_problem
 from verify.maths.reals import fraction
 from verify.maths.terms import Apply, Number, Relation
 from verify.maths.values import Unknown
 from verify.prover.counterexamples.point_search import PointSearch
 from verify.prover.proving import find_proof
+from verify.support.points import evaluate, is_witness, meets_conditions
 
 ORACLES = KnownClaims().oracles()
 SETS = Path(__file__).parents[2] / "benchmarks" / "inequalities"

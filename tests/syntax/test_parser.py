@@ -5,10 +5,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from verify import BadInput
-from verify.maths.evaluation import Undefined, evaluate
+from verify.maths.evaluation import Undefined
 from verify.maths.printing import to_text
 from verify.maths.terms import Apply, Constant, Number, Variable
 from verify.maths.values import Unknown
+from verify.support.points import evaluate
 from verify.syntax.latex import to_latex
 from verify.syntax.parser import parse_clauses, parse_expression
 

@@ -6,11 +6,11 @@ from fractions import Fraction
 import pytest
 
 from verify import BadInput
-from verify.maths.evaluation import evaluate
 from verify.maths.grammar import parse_term
 from verify.maths.operators import BINDERS, OPERATORS
 from verify.maths.printing import to_text
 from verify.maths.terms import Apply, Binder, Variable
+from verify.support.points import evaluate
 from verify.syntax import notation
 from verify.syntax.latex import to_latex
 from verify.syntax.statements import read_typed

@@ -7,10 +7,10 @@ from msgspec.structs import replace
 
 import verify
 from verify.api.oracles import KnownClaims
+from verify.certificates.figures import check_figures, statistic_of
 from verify.checker import check
 from verify.checker.bounds import terms_of
 from verify.checker.games import regret_range
-from verify.checker.trials import statistic_of
 from verify.claims.errors import Rejected
 from verify.claims.trials import TrialStatement
 from verify.report.explain import explain
@@ -36,7 +36,7 @@ def declared(play, **changes):
 
 
 def recheck(certificate, claim=None):
-    check(certificate, KnownClaims([claim] if claim else []).oracles(rerun=claim is not None))
+    check_figures(check(certificate, KnownClaims([claim] if claim else []).oracles(rerun=claim is not None)))
 
 
 def with_experiment(certificate, *, recomputed=False, **changes):

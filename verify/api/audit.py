@@ -12,7 +12,7 @@ from verify.api.catalogue import catalogue
 from verify.api.results import Result, Run
 from verify.api.running import run
 from verify.api.sweeps import combinations
-from verify.claims.about import ProfileName
+from verify.certificates.about import ProfileName
 from verify.claims.adversary import AdversaryClass
 from verify.claims.errors import BadInput
 from verify.claims.games import ConvexSet

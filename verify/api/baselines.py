@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from verify.api.oracles import KnownClaims
-from verify.claims.certificate import Certificate
+from verify.certificates.envelope import Certificate
 from verify.claims.errors import BadInput, Rejected
 from verify.claims.trials import Subject, TrialStatement
 from verify.runner.checking import rejection_of

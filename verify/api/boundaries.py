@@ -5,8 +5,8 @@ from fractions import Fraction
 from pathlib import Path
 
 from verify.api.running import certify, planned_effort, run
-from verify.claims.certificate import Certificate
-from verify.claims.exhibits import Table
+from verify.certificates.envelope import Certificate
+from verify.certificates.exhibits import Table
 from verify.claims.inequalities import InequalityStatement
 from verify.maths.printing import decimal_text
 from verify.maths.problem import read_sequent

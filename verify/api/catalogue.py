@@ -10,8 +10,9 @@ from pathlib import Path
 
 import msgspec
 
-from verify.claims.about import About
-from verify.claims.certificate import Certificate, Statement
+from verify.certificates.about import About
+from verify.certificates.envelope import Certificate
+from verify.claims.certificate import Statement
 from verify.claims.codec import Data, encode, from_plain
 from verify.claims.errors import BadInput
 from verify.prover.claim import InequalityClaim, inequality

@@ -9,8 +9,9 @@ from pathlib import Path
 from verify.api.catalogue import departure
 from verify.api.oracles import KnownClaims
 from verify.api.results import Result
+from verify.certificates.envelope import Certificate
 from verify.claims.cases import CaseStatement, Survey
-from verify.claims.certificate import Certificate, Inconclusive
+from verify.claims.certificate import Inconclusive
 from verify.claims.errors import BadInput, Rejected
 from verify.claims.trials import TrialStatement
 from verify.runner.certifying import certify

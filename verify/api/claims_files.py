@@ -9,9 +9,10 @@ from itertools import repeat
 from pathlib import Path
 from typing import Any
 
-from verify.claims.errors import BadInput, located
+from verify.claims.errors import BadInput
 from verify.prover.claim import inequality
 from verify.support.claim import AboutOptions, Claim
+from verify.support.errors import located
 from verify.support.files import read_text
 
 MAX_CLAIMS = 100_000

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from msgspec import structs
 
 from verify.api.oracles import oracles_for
-from verify.claims.certificate import Certificate
+from verify.certificates.envelope import Certificate
 from verify.claims.codec import Data
 from verify.claims.errors import BadInput
 from verify.manuscript.document import Document, Link, Place

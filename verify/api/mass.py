@@ -6,7 +6,7 @@ from pathlib import Path
 
 from verify.api.results import Run
 from verify.api.running import run
-from verify.claims.about import ProfileName
+from verify.certificates.about import ProfileName
 from verify.convex.mass_claim import mass_claim
 from verify.convex.masses.measures import MeasureName
 from verify.convex.typed.problem import Inputs

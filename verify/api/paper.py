@@ -7,7 +7,7 @@ from pathlib import Path
 
 from verify.api.links import Judged, judge_all
 from verify.api.running import planned_effort
-from verify.claims.errors import BadInput, located
+from verify.claims.errors import BadInput
 from verify.manuscript import answers as user
 from verify.manuscript.document import Document, Link
 from verify.manuscript.outcomes import Answers
@@ -16,6 +16,7 @@ from verify.manuscript.review import Review, Step
 from verify.report import manuscript_page, manuscript_text
 from verify.runner.store import save_only
 from verify.support import files
+from verify.support.errors import located
 from verify.support.progress import is_shown, say, showing
 
 BUDGET = 3.0

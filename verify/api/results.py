@@ -9,7 +9,8 @@ from typing import Any, Self
 
 from verify.api.catalogue import departure
 from verify.api.oracles import KnownClaims, is_built_in
-from verify.claims.certificate import Certificate, Statement
+from verify.certificates.envelope import Certificate
+from verify.claims.certificate import Statement
 from verify.claims.trials import TrialStatement
 from verify.report.entries import Entry
 from verify.report.terminal import describe

@@ -12,8 +12,8 @@ from verify.api.oracles import oracles_for
 from verify.api.reporting import refresh_pages
 from verify.api.results import Result, Run
 from verify.api.selection import Target, select
-from verify.claims.about import ProfileName
-from verify.claims.certificate import Certificate
+from verify.certificates.about import ProfileName
+from verify.certificates.envelope import Certificate
 from verify.claims.errors import BadInput
 from verify.claims.inequalities import InequalityStatement
 from verify.prover.composing.citations import among

@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from verify.claims.certificate import FORMAT, Certificate
+from verify.certificates.envelope import FORMAT, Certificate
 from verify.claims.codec import RATIONAL_PATTERN, to_plain
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from verify.api.results import Result
-    from verify.claims.about import ProfileName
+    from verify.certificates.about import ProfileName
 
 
 @dataclass(frozen=True)

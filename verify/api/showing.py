@@ -4,9 +4,10 @@ from pathlib import Path
 
 from verify.api.catalogue import entry_of, list_claims
 from verify.api.checking import Code, check_file, known_claims
-from verify.claims.errors import BadInput, located
+from verify.claims.errors import BadInput
 from verify.report.terminal import describe, describe_claim, describe_rejected
 from verify.runner.acceptances import Acceptances
+from verify.support.errors import located
 from verify.support.files import RUNS, file_stem
 
 

@@ -10,10 +10,11 @@ from bandit_algorithms.decision_sets import Refused
 from bandit_algorithms.learners.learner import checked_range
 from bandit_algorithms.parameters import count, within
 from bandit_algorithms.reference.names import REFERENCES
-from verify.claims.errors import BadInput, located
-from verify.claims.exhibits import Exhibit, Note, Table
+from verify.certificates.exhibits import Exhibit, Note, Table
+from verify.claims.errors import BadInput
 from verify.claims.games import ConvexSet
 from verify.claims.trials import TrialStatement
+from verify.support.errors import located
 from verify.support.files import new_folder
 from verify.support.parallel import cores
 from verify.trials.auditing.statements import decision_set

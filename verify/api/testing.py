@@ -6,7 +6,7 @@ from verify.api.results import Result
 from verify.api.running import certify, fallen_assumption, keep, planned_effort
 from verify.api.selection import select
 from verify.api.sessions import sessions
-from verify.claims.about import ProfileName
+from verify.certificates.about import ProfileName
 from verify.claims.errors import BadInput
 from verify.prover.composing.citations import among
 from verify.report.terminal import LONGEST_EXHIBIT, describe

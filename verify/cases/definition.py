@@ -9,10 +9,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args, get_type_hints
 
+from verify.certificates.exhibits import Exhibit
 from verify.claims.cases import CaseStatement
 from verify.claims.codec import from_plain, to_plain
 from verify.claims.errors import BadInput
-from verify.claims.exhibits import Exhibit
 from verify.claims.inequalities import InequalityStatement
 from verify.maths.comparison import Comparisons
 from verify.support.claim import AboutOptions, Claim

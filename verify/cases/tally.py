@@ -4,9 +4,9 @@ import math
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from verify.certificates.sides import Weighing, margin_of, recall, record, weigh
 from verify.claims.cases import Outcome
 from verify.claims.codec import encode, to_plain
-from verify.maths.adaptive_precision import Weighing, recall, record, weigh
 from verify.maths.comparison import HypothesisUnresolved, OutsideHypotheses
 from verify.support.effort import Effort
 
@@ -26,7 +26,7 @@ class Seen:
 
     def outcome(self) -> Outcome:
         sides = record(self.weighing.comparison)
-        return Outcome(to_plain(self.case), sides, recall(sides).margin(), self.explicit)
+        return Outcome(to_plain(self.case), sides, margin_of(recall(sides)), self.explicit)
 
 
 class Tally:

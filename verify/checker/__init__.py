@@ -2,7 +2,7 @@
 
 from verify.checker.ruling import Oracles, Ruling, insist
 from verify.claims.cases import CaseEvidence, CaseStatement
-from verify.claims.certificate import Certificate, Evidence, Inconclusive, Statement
+from verify.claims.certificate import CheckedPart, Evidence, Inconclusive, Statement
 from verify.claims.deductions import Deduction, SequentEvidence
 from verify.claims.errors import BadInput, Rejected
 from verify.claims.inequalities import InequalityEvidence, InequalityStatement
@@ -37,9 +37,10 @@ def judge(id: str, statement: Statement, evidence: Evidence, oracles: Oracles) -
     raise Rejected("the evidence is for another kind of statement")
 
 
-def check(certificate: Certificate, oracles: Oracles) -> None:
+def check(certificate: CheckedPart, oracles: Oracles) -> Ruling:
     """Raise `Rejected` unless the evidence establishes the certificate's verdict, trusting only what it lists."""
     ruling = judge(certificate.id, certificate.statement, certificate.evidence, oracles)
     insist(ruling.verdict == certificate.verdict, f"the evidence gives {ruling.verdict}, not {certificate.verdict}")
     needed = sorted(ruling.trusts)
     insist(needed == sorted(certificate.trusts), f"the evidence trusts {needed}, not {list(certificate.trusts)}")
+    return ruling

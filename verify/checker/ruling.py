@@ -1,20 +1,23 @@
 """What the checker is handed, and what it hands back."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Protocol
 
-from verify.claims.about import Verdict
-from verify.claims.certificate import Statement, Trust
+from verify.claims.certificate import Statement, Trust, Verdict
 from verify.claims.errors import Rejected
 from verify.claims.inequalities import InequalityStatement
 from verify.maths.comparison import Comparisons
+
+Workings = list[tuple[Any, Any]]
+"""Each stored case or test, with what the checker worked out for it. Figures for readers are compared with that."""
 
 
 @dataclass(frozen=True)
 class Ruling:
     verdict: Verdict
     trusts: frozenset[Trust] = frozenset()
+    workings: Workings = field(default_factory=list, compare=False)
 
 
 class Predicate(Protocol):

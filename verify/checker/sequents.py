@@ -9,7 +9,7 @@ from verify.checker.deductions.keys import key
 from verify.checker.deductions.rules import assignment
 from verify.checker.deductions.scope import FALSE, Scope
 from verify.checker.ruling import Oracles, Ruling, insist
-from verify.claims.about import Verdict
+from verify.claims.certificate import Verdict
 from verify.claims.deductions import (
     Construction,
     Countermodel,

@@ -1,20 +1,19 @@
 """Verdicts from trials. The stored values are trusted; everything that is concluded from them is worked out here."""
 
 import dataclasses
-import math
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import pairwise
 
 from flint import arb, ctx, fmpq
-from msgspec.structs import astuple, replace
+from msgspec.structs import replace
 
 from verify.checker.bounds import PRECISION, Terms, check_conditions, terms_of
 from verify.checker.discrepancies import check_difference, check_probabilities
-from verify.checker.games import adversary_class, check_game, trivial_bound
-from verify.checker.ruling import Oracles, Ruling, insist
+from verify.checker.games import check_game, trivial_bound
+from verify.checker.ruling import Oracles, Ruling, Workings, insist
 from verify.checker.statistics import LEVEL, MAX_EXPERIMENTS, betting_test, binomial_tail, count_test, rank_test
-from verify.claims.about import Verdict
+from verify.claims.certificate import Verdict
 from verify.claims.games import Arms, ConvexSet, Game, Space
 from verify.claims.trials import (
     Crash,
@@ -24,7 +23,6 @@ from verify.claims.trials import (
     Sample,
     Search,
     SkewedDraws,
-    Statistic,
     TrialEvidence,
     Trials,
     TrialStatement,
@@ -47,10 +45,11 @@ _FINEST = 10**340
 
 
 def judge_trials(id: str, statement: TrialStatement, evidence: TrialEvidence, oracles: Oracles) -> Ruling:
+    workings = Workings()
     with ctx.workprec(PRECISION):
         match evidence:
             case Trials():
-                verdict = _judge_experiments(statement, evidence)
+                verdict = _judge_experiments(statement, evidence, workings)
             case Crash():
                 verdict = _judge_crash(statement, evidence)
             case Discrepancy() | Difference():
@@ -59,32 +58,19 @@ def judge_trials(id: str, statement: TrialStatement, evidence: TrialEvidence, or
                 verdict = _judge_draws(statement, evidence)
     if oracles.rerun:
         oracles.rerun(id, statement, evidence)
-    return Ruling(verdict, frozenset({"trials"}))
+    return Ruling(verdict, frozenset({"trials"}), workings)
 
 
 def p_value(terms: Terms, regrets: Sequence[Fraction], planned: int) -> arb:
     if terms.order:
         return arb(1)
     if terms.failure is not None:
-        return binomial_tail(_exceeding(terms, regrets), planned, terms.failure)
+        return binomial_tail(count_exceeding(terms, regrets), planned, terms.failure)
     p = betting_test((regret - terms.rounding for regret in regrets), terms.least, terms.bound)
     if isinstance(terms.game.decisions, Space):
         # Negative regrets count as 0 here, which raises a mean. So play must also have shown itself deterministic.
         return p.max(arb(2) ** (1 - len(regrets))) if len(set(regrets)) == 1 else arb(1)
     return p
-
-
-def statistic_of(terms: Terms, regrets: Sequence[Fraction], planned: int) -> Statistic:
-    with ctx.workprec(PRECISION):
-        return Statistic(
-            adversary=adversary_class(terms.game.adversary),
-            bound=float(terms.bound),
-            least=float(terms.least),
-            most=float(terms.most),
-            mean=float(sum(regrets) / len(regrets)),
-            exceeding=_exceeding(terms, regrets),
-            p_value=float(p_value(terms, regrets, planned)),
-        )
 
 
 def refutes(terms: Terms, regrets: Sequence[Fraction], planned: int) -> bool:
@@ -97,7 +83,7 @@ def looks_broken(terms: Terms, regrets: Sequence[Fraction], errors: int = SUSPIC
     count = len(regrets)
     with ctx.workprec(PRECISION):
         if terms.failure is not None:
-            excess = fmpq(_exceeding(terms, regrets), count) - terms.failure
+            excess = fmpq(count_exceeding(terms, regrets), count) - terms.failure
             variance = terms.failure * (1 - terms.failure)
         else:
             mean = sum(regrets, Fraction(0)) / count
@@ -126,11 +112,11 @@ def baseline_p_value(statement: TrialStatement, samples: Sequence[Sample]) -> ar
     return rank_test(pairs) if pairs else arb(1)
 
 
-def _exceeding(terms: Terms, regrets: Sequence[Fraction]) -> int:
+def count_exceeding(terms: Terms, regrets: Sequence[Fraction]) -> int:
     return sum(bool(ball(regret - terms.rounding) > terms.bound) for regret in regrets)
 
 
-def _judge_experiments(statement: TrialStatement, trials: Trials) -> Verdict:
+def _judge_experiments(statement: TrialStatement, trials: Trials, workings: Workings) -> Verdict:
     experiments = trials.experiments
     insist(len(trials.caught) <= MAX_FAULTS, f"it lists more than {MAX_FAULTS} planted faults")
     insist(set(trials.caught) <= set(statement.faults), "it catches a fault that the statement does not name")
@@ -155,9 +141,9 @@ def _judge_experiments(statement: TrialStatement, trials: Trials) -> Verdict:
         if isinstance(exposure, Crash):
             _judge_crash(statement, exposure)
         else:
-            caught = refutes(_checked_terms(statement, exposure), exposure.regrets, exposure.planned)
+            caught = refutes(_checked_terms(statement, exposure, workings), exposure.regrets, exposure.planned)
             insist(caught, f"the trials of the planted fault {fault!r} do not break the bound")
-    tests = [(_checked_terms(statement, test), test) for test in experiments]
+    tests = [(_checked_terms(statement, test, workings), test) for test in experiments]
     if any(refutes(terms, test.regrets, test.planned) for terms, test in tests):
         return "refuted"
     if tests[0][0].order:
@@ -195,13 +181,10 @@ def _check_regrets(statement: TrialStatement, game: Game, regrets: Sequence[Frac
     return terms
 
 
-def _checked_terms(statement: TrialStatement, experiment: Experiment) -> Terms:
+def _checked_terms(statement: TrialStatement, experiment: Experiment, workings: Workings) -> Terms:
     terms = _check_regrets(statement, experiment.game, regrets := experiment.regrets)
     insist(len(regrets) <= experiment.planned <= MAX_TRIALS, f"a test plans and plays 1 to {MAX_TRIALS} trials")
-    derived = astuple(statistic_of(terms, regrets, experiment.planned))
-    for name, stored, right in zip(Statistic.__struct_fields__, astuple(experiment.statistic), derived, strict=True):
-        same = math.isclose(stored, right, rel_tol=1e-9) if isinstance(right, float) else stored == right
-        insist(same, f"the statistic's {name} is {right}, not {stored}")
+    workings.append((experiment, terms))
     return terms
 
 

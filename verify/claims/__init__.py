@@ -1,1 +1,1 @@
-"""Claims, evidence and certificates as plain data."""
+"""Statements, evidence and verdicts as plain data."""

@@ -1,18 +1,15 @@
-"""The certificate: a statement, a verdict and the evidence for it."""
+"""What the checker reads of a certificate: a statement, a verdict and the evidence for it."""
 
 from typing import Literal
 
-from verify.claims.about import About, ProfileName, Verdict
 from verify.claims.cases import CaseEvidence, CaseStatement
 from verify.claims.codec import Data, Tagged
 from verify.claims.deductions import SequentEvidence
-from verify.claims.exhibits import Exhibit
 from verify.claims.inequalities import InequalityEvidence, InequalityStatement
 from verify.claims.models import Model
 from verify.claims.trials import TrialEvidence, TrialStatement
 
-FORMAT = 2
-
+Verdict = Literal["proved", "refuted", "supported", "vacuous", "undecided", "crashed"]
 Trust = Literal["predicate", "trials", "z3"]
 
 
@@ -30,20 +27,10 @@ Statement = InequalityStatement | CaseStatement | TrialStatement
 Evidence = Inconclusive | InequalityEvidence | SequentEvidence | CaseEvidence | TrialEvidence
 
 
-class Certificate(Data, frozen=True):
+class CheckedPart(Data, frozen=True):
     format: Literal[2]
     id: str
     verdict: Verdict
     statement: Statement
     evidence: Evidence
     trusts: tuple[Trust, ...]
-    seed: int
-    profile: ProfileName
-    versions: dict[str, str]
-    cpu_seconds: float
-    typed: tuple[str, ...] = ()
-    """The maths as the user typed it. It is not checked, so it is never shown in place of the statement."""
-    digest: str = ""
-    """Of the inputs and the code that the search was given, so that `--resume` can tell when they have changed."""
-    about: About = About()
-    exhibits: tuple[Exhibit, ...] = ()

@@ -96,7 +96,7 @@ class TrialStatement(Tagged, frozen=True, tag="trials"):
 
 
 class Statistic(Data, frozen=True):
-    """For readers. The checker works each number out again, and rejects one that differs."""
+    """For readers. Each number is worked out again, and a certificate in which one differs is rejected."""
 
     adversary: AdversaryClass
     bound: float

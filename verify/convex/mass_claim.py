@@ -14,10 +14,10 @@ from bandit_algorithms.exploration.ladder import SublevelMeasure
 from bandit_algorithms.rationals import Point
 from verify.cases.declaring import claim
 from verify.cases.definition import CaseClaim, Score
+from verify.certificates.exhibits import Exhibit, Note
 from verify.claims.cases import RelationSign
 from verify.claims.codec import Data, from_plain
 from verify.claims.errors import BadInput
-from verify.claims.exhibits import Exhibit, Note
 from verify.convex.boundary import extreme_points
 from verify.convex.instance import require_dip
 from verify.convex.line.pairs import Pair

@@ -52,13 +52,17 @@ class Comparison:
     def estimated(self) -> bool:
         return isinstance(self.left, Estimate) or isinstance(self.right, Estimate)
 
+    @property
+    def is_finite(self) -> bool:
+        return all(side.is_finite() for side in (self.left, self.right) if isinstance(side, arb))
+
     def holds(self) -> bool | None:
         """True or False if that is certain, otherwise None."""
         return None if self.estimated else self.appears_to_hold()
 
     def appears_to_hold(self) -> bool | None:
         """Like `holds`, but taking error bars at their word."""
-        small, large = self._ordered()
+        small, large = (self.right, self.left) if self.sign in (">=", ">") else (self.left, self.right)
         exact = not any(isinstance(side, arb | Estimate) for side in (small, large))
         (small_low, small_high), (large_low, large_high) = _ends(small, exact), _ends(large, exact)
         # On balls a comparison is True only if it is certain, so each answer has its own test.
@@ -70,20 +74,6 @@ class Comparison:
         else:
             true, false = small_high <= large_low, small_low > large_high
         return True if true else False if false else None
-
-    def margin(self) -> float:
-        """Room left, as a share of the larger side; negative if broken."""
-        sides = [enclose(side) for side in self._ordered()]
-        if not all(side.is_finite() for side in sides):
-            raise ArithmeticError(f"a side of {self.name or 'the comparison'} is undefined or has lost all accuracy")
-        small, large = (side.mid() for side in sides)
-        if small == large or all(side.contains(0) for side in sides):
-            return 0.0
-        room = float((large - small) / abs(small).max(abs(large)))
-        return -abs(room) if self.sign == "==" else room
-
-    def _ordered(self) -> tuple[Real | Estimate, Real | Estimate]:
-        return (self.right, self.left) if self.sign in (">=", ">") else (self.left, self.right)
 
 
 Comparisons = Comparison | Sequence[Comparison]

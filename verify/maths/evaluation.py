@@ -37,18 +37,6 @@ class Undefined(ArithmeticError):
         return f"{to_text(self.part)} is undefined unless {to_text(self.needs)}"
 
 
-def evaluate(expression: Expression, point: Point | None = None, bits: int | None = 53) -> Value:
-    """Exact, or a ball with `bits` good bits if the highest precision gives that many."""
-
-    def accurate(evaluator: Evaluator) -> Value:
-        value = evaluator.value(expression)
-        if bits and isinstance(value, arb) and value.rel_accuracy_bits() < bits and ctx.prec < PRECISIONS[-1]:
-            raise Unknown
-        return value
-
-    return refine(accurate, point or {})
-
-
 def holds(relation: Relation, point: Point | None = None, precisions: tuple[int, ...] = PRECISIONS) -> bool | None:
     """True or False if that is certain, and otherwise None. Raises `Undefined`."""
     try:

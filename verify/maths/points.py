@@ -8,12 +8,12 @@ from typing import NamedTuple
 from flint import ctx, fmpq
 
 from verify.claims.errors import BadInput
-from verify.maths.evaluation import PRECISIONS, Point, Undefined, evaluate, holds, refine
+from verify.maths.evaluation import PRECISIONS, Point, Undefined, holds, refine
 from verify.maths.grammar import parse_term
 from verify.maths.operators import is_scalar_operation
-from verify.maths.printing import number_text, to_text
+from verify.maths.printing import number_text
 from verify.maths.reals import ball
-from verify.maths.terms import Apply, Constant, Expression, Number, Problem, Relation
+from verify.maths.terms import ZERO, Apply, Constant, Expression, Number, Problem, Relation
 from verify.maths.values import Unknown
 from verify.maths.walking import always_integer, check_size, negate, parts, substitute_in, variables_of
 
@@ -57,16 +57,6 @@ def read_point(problem: Problem, texts: Mapping[str, str]) -> ExactPoint:
     return {name: read_value(texts[name].partition(_TO)[0]) for name in problem.variables}
 
 
-def write_point(problem: Problem, point: ExactPoint) -> dict[str, str]:
-    return {name: to_text(point[name]) for name in problem.variables}
-
-
-def point_text(point: Mapping[str, str], longest: int | None = None) -> str:
-    """Values beyond `longest` characters are left out."""
-    text = ", ".join(f"{name} = {value}" for name, value in point.items())
-    return text if longest is None or len(text) <= longest else text[:longest].rpartition(", ")[0] + ", …"
-
-
 def requirements(problem: Problem, failing: int | None = None) -> dict[str, Relation]:
     """What must hold at a point, by name: the conditions, and the opposite of the goal with index `failing`."""
     named = {f"condition {number}": condition for number, condition in enumerate(problem.conditions, 1)}
@@ -90,26 +80,16 @@ def is_proper(problem: Problem, point: ExactPoint) -> bool:
 
 
 def definitions_exist(problem: Problem, point: Point) -> bool:
-    try:
-        for _, definition in problem.definitions:
-            evaluate(definition, point, bits=None)
-    except (Undefined, Unknown):
-        return False
-    return True
+    return all(_is_defined(definition, point) for _, definition in problem.definitions)
 
 
-def meets_conditions(problem: Problem, point: ExactPoint) -> bool:
-    return all(certainly(condition, point) for condition in problem.conditions) and is_proper(problem, point)
+def _is_defined(term: Expression, point: Point) -> bool:
+    """A relation holds only where its sides are defined."""
+    return certainly(Relation(term, "==", term), point)
 
 
 def failing_goals(problem: Problem, point: ExactPoint) -> list[int]:
     return [index for index, goal in enumerate(problem.goals) if certainly(negate(goal), point)]
-
-
-def is_witness(problem: Problem, point: ExactPoint) -> bool:
-    return (
-        meets_conditions(problem, point) and bool(failing_goals(problem, point)) and definitions_exist(problem, point)
-    )
 
 
 def holds_within(problem: Problem, point: ExactPoint, span: Span, failing: int | None) -> bool:
@@ -127,12 +107,11 @@ def holds_within(problem: Problem, point: ExactPoint, span: Span, failing: int |
         whole: Point = {**point, span.name: ball(span.low).union(ball(span.high))}
     if span.name in variables_of(*rounded) or not all(certainly(each, whole) for each in needed - {*equations}):
         return False
-    try:
-        evaluate(gap, whole, bits=None)
-        low, high = (evaluate(gap, point | {span.name: Number(end)}) for end in (span.low, span.high))
-    except (Undefined, Unknown):
-        return False
-    return bool(low <= 0 <= high or high <= 0 <= low) and (failing is None or definitions_exist(problem, whole))
+    ends = [point | {span.name: Number(end)} for end in (span.low, span.high)]
+    crosses = all(
+        any(certainly(side, end) for end in ends) for side in (Relation(gap, "<=", ZERO), Relation(gap, ">=", ZERO))
+    )
+    return crosses and _is_defined(gap, whole) and (failing is None or definitions_exist(problem, whole))
 
 
 def holds_by_evaluation(problem: Problem) -> bool:

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from flint import arb
 
-from verify.claims.exhibits import Exhibit, Plot, Series, Table
+from verify.certificates.exhibits import Exhibit, Plot, Series, Table
 
 Bound = Callable[[Fraction, int, int], arb]
 """Of c, n and T."""

@@ -6,9 +6,9 @@ from typing import Generic, TypeVar
 
 from msgspec import structs
 
+from verify.certificates.exhibits import Note
 from verify.claims.certificate import Evidence, Inconclusive
 from verify.claims.deductions import Countermodel, Disproof
-from verify.claims.exhibits import Note
 from verify.claims.inequalities import Counterexample
 from verify.maths.printing import to_text
 from verify.maths.terms import Expression, Problem, Sequent

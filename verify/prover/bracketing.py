@@ -8,7 +8,6 @@ from verify.claims.certificate import Evidence
 from verify.claims.deductions import Deduction, Disproof
 from verify.claims.errors import BadInput
 from verify.claims.inequalities import Computation, Derivation, InequalityStatement
-from verify.maths.evaluation import evaluate
 from verify.maths.printing import number_text
 from verify.maths.problem import as_problem, read_sequent
 from verify.maths.reals import rational
@@ -17,6 +16,7 @@ from verify.prover.scales import Scale, last_true
 from verify.prover.witnesses import Witness, witnesses_in
 from verify.support.claim import Claim, Finding
 from verify.support.effort import Effort
+from verify.support.points import evaluate
 from verify.support.progress import say
 
 _MAX_ROUNDS = 12

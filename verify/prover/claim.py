@@ -5,8 +5,8 @@ from typing import Unpack
 
 from msgspec.structs import replace
 
+from verify.certificates.exhibits import Note
 from verify.claims.errors import BadInput
-from verify.claims.exhibits import Note
 from verify.prover.composing.citations import Citing, Use
 from verify.support.claim import AboutOptions, Claim, Finding
 from verify.support.effort import Effort

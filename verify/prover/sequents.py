@@ -21,7 +21,6 @@ from verify.claims.deductions import (
 from verify.claims.errors import BadInput
 from verify.claims.models import Model
 from verify.maths.asymptotics import orders_in
-from verify.maths.points import point_text
 from verify.maths.terms import Expression, Sequent
 from verify.maths.walking import head_of, parts
 from verify.prover import every_point, orders, paths, series
@@ -30,6 +29,7 @@ from verify.prover.deductions import find_deduction
 from verify.prover.deductions.citing import lemmas_proved
 from verify.prover.models.search import ModelSearch
 from verify.support.effort import Effort
+from verify.support.points import point_text
 from verify.support.terms import has_infinite_range
 
 _GLANCE = 0.05

@@ -5,8 +5,8 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any, Unpack
 
+from verify.certificates.exhibits import Table
 from verify.claims.errors import BadInput
-from verify.claims.exhibits import Table
 from verify.maths.terms import Apply, Expression, Number, Operator, Relation
 from verify.prover.claim import InequalityClaim, Texts, as_texts, typed_of
 from verify.support.claim import AboutOptions, Finding

@@ -9,11 +9,12 @@ from verify.claims.deductions import Countermodel, Disproof
 from verify.claims.inequalities import Counterexample, InequalityStatement
 from verify.claims.models import Model
 from verify.claims.proofs import Proof
-from verify.maths.points import ExactPoint, certainly, is_witness, read_span, read_value, write_point
+from verify.maths.points import ExactPoint, certainly, read_span, read_value
 from verify.maths.printing import number_text
 from verify.maths.problem import read_problem, read_sequent
 from verify.maths.terms import Expression, Number, Problem, Sequent
 from verify.prover.models.search import is_confirmed
+from verify.support.points import is_witness, write_point
 
 MAX_MOVED_SIZE = 20_000
 """An integer of a model may be the length of a sum, so it is moved no further than this."""

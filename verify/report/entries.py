@@ -13,13 +13,14 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from verify.claims.about import About, Verdict
+from verify.certificates.about import About
+from verify.certificates.envelope import Certificate
+from verify.certificates.exhibits import Exhibit, Listing, Note, Table
 from verify.claims.cases import CaseStatement, Survey
-from verify.claims.certificate import Certificate, Inconclusive, Statement
+from verify.claims.certificate import Inconclusive, Statement, Verdict
 from verify.claims.codec import encode, to_plain
 from verify.claims.deductions import Deduction
 from verify.claims.errors import BadInput
-from verify.claims.exhibits import Exhibit, Listing, Note, Table
 from verify.claims.inequalities import InequalityStatement
 from verify.report.explain import explain, word
 from verify.report.explain.explanation import Explanation, Wording

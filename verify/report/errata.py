@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from verify.claims.about import FindingClass
+from verify.certificates.about import FindingClass
 from verify.report.entries import Entry
 from verify.report.verdicts import COSTS
 

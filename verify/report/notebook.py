@@ -6,7 +6,7 @@ from pathlib import Path
 
 from markupsafe import Markup
 
-from verify.claims.exhibits import Exhibit
+from verify.certificates.exhibits import Exhibit
 from verify.report.entries import Entry
 from verify.report.writing import templates
 

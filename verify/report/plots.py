@@ -6,7 +6,7 @@ import warnings
 from itertools import cycle
 from typing import Any
 
-from verify.claims.exhibits import Plot
+from verify.certificates.exhibits import Plot
 from verify.report.explain.letters import scientific
 from verify.support.progress import printable
 

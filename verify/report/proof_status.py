@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 
-from verify.claims.about import Paper
+from verify.certificates.about import Paper
 from verify.report.citations import Assumed, is_checked, still_assumed
 from verify.report.counting import tally
 from verify.report.entries import REPAIRED, Entry

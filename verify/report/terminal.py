@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from verify.claims.about import About
-from verify.claims.certificate import Certificate, Statement
-from verify.claims.exhibits import Exhibit, Listing, Note, Table
+from verify.certificates.about import About
+from verify.certificates.envelope import Certificate
+from verify.certificates.exhibits import Exhibit, Listing, Note, Table
+from verify.claims.certificate import Statement
 from verify.claims.inequalities import InequalityStatement
 from verify.report.counting import tally
 from verify.report.entries import Entry, wording_of

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from typing import Literal
 
-from verify.claims.about import Cost, Verdict
+from verify.certificates.about import Cost
+from verify.claims.certificate import Verdict
 
 Standing = Verdict | Literal["assumed"]
 """What is assumed is shown apart from what was tried and left undecided."""

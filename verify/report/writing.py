@@ -10,7 +10,7 @@ from pathlib import Path
 import jinja2
 
 from verify import __version__
-from verify.claims.exhibits import Exhibit, Plot
+from verify.certificates.exhibits import Exhibit, Plot
 from verify.report import counting, errata, fitting, graph, markup, navigation, plots, verdicts
 from verify.report.entries import Entry
 from verify.report.growth import growth_rows

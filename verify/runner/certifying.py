@@ -8,9 +8,11 @@ from contextlib import suppress
 from dataclasses import replace
 
 from verify import __version__
+from verify.certificates.envelope import Certificate
+from verify.certificates.figures import check_figures
 from verify.checker import judge
 from verify.checker.ruling import Oracles, Ruling
-from verify.claims.certificate import Certificate, Inconclusive
+from verify.claims.certificate import Inconclusive
 from verify.claims.codec import from_plain, to_plain
 from verify.claims.errors import BadInput, Rejected
 from verify.runner.tasks import Task
@@ -46,6 +48,7 @@ def _judged(claim: Claim, effort: Effort, finding: Finding, oracles: Oracles) ->
         # The checker sees what a stranger will: the certificate as read back from JSON.
         draft = from_plain(to_plain(_certificate(claim, effort, finding, Ruling("undecided"))), Certificate)
         ruling = at_steady_speed(lambda: judge(draft.id, draft.statement, draft.evidence, oracles))
+        check_figures(ruling)
     return _certificate(claim, effort, Finding(draft.evidence, draft.exhibits), ruling)
 
 

@@ -4,8 +4,9 @@ import sys
 from contextlib import redirect_stdout
 
 from verify import checker
+from verify.certificates.envelope import Certificate
+from verify.certificates.figures import check_figures
 from verify.checker.ruling import Oracles
-from verify.claims.certificate import Certificate
 from verify.claims.errors import Rejected
 from verify.support.effort import PROFILES
 from verify.support.limits import Overrun, at_steady_speed, cpu_limit
@@ -18,7 +19,7 @@ def rejection_of(certificate: Certificate, oracles: Oracles) -> str:
     """Why the checker does not accept it. Empty if it does."""
     try:
         with cpu_limit(PROFILES["deep"].budget if oracles.rerun else CHECK_SECONDS), redirect_stdout(sys.stderr):
-            at_steady_speed(lambda: checker.check(certificate, oracles))
+            check_figures(at_steady_speed(lambda: checker.check(certificate, oracles)))
     except Rejected as error:
         return str(error) or "rejected"
     except Overrun:

@@ -8,10 +8,10 @@ from typing import Any
 
 import msgspec
 
-from verify.claims.certificate import FORMAT, Certificate
+from verify.certificates.envelope import FORMAT, Certificate
+from verify.certificates.exhibits import Listing
 from verify.claims.codec import encode, from_plain
 from verify.claims.errors import BadInput, Rejected
-from verify.claims.exhibits import Listing
 from verify.support.files import file_stem, names_for, read_text, write_new
 
 

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from verify.certificates.about import About
 from verify.checker.ruling import Oracles
-from verify.claims.about import About
 from verify.claims.certificate import Statement
 from verify.support.claim import Claim
 

@@ -13,12 +13,13 @@ from contextlib import AbstractContextManager, redirect_stdout, suppress
 from dataclasses import dataclass, replace
 from typing import Any, Generic, Protocol, TypeVar
 
-from verify.claims.certificate import Certificate
-from verify.claims.errors import BadInput, located
+from verify.certificates.envelope import Certificate
+from verify.claims.errors import BadInput
 from verify.runner.certifying import certify, undecided
 from verify.runner.tasks import Task
 from verify.support import progress
 from verify.support.effort import Effort
+from verify.support.errors import located
 from verify.support.limits import with_grace
 from verify.support.parallel import ONE_THREAD
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping
 
-from verify.claims.errors import BadInput, located
+from verify.claims.errors import BadInput
 from verify.claims.inequalities import Assumption, InequalityStatement
 from verify.maths.grammar import NAME, parse_given
 from verify.maths.printing import to_text
 from verify.maths.problem import read_sequent
 from verify.maths.terms import Apply, Definition, Relation, Variable
 from verify.maths.walking import head_of
+from verify.support.errors import located
 
 
 def assuming(statement: InequalityStatement, claims: Mapping[str, InequalityStatement]) -> InequalityStatement:

@@ -8,11 +8,11 @@ from typing import TypedDict, cast
 
 import msgspec
 
-from verify.claims.about import About, Cost, FindingClass, Source, Verdict
-from verify.claims.certificate import Evidence, Statement
+from verify.certificates.about import About, Cost, FindingClass, Source
+from verify.certificates.exhibits import Exhibit
+from verify.claims.certificate import Evidence, Statement, Verdict
 from verify.claims.codec import from_plain, to_plain
 from verify.claims.errors import BadInput
-from verify.claims.exhibits import Exhibit
 from verify.support.effort import Effort
 
 MAX_ID_LENGTH = 200

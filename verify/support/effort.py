@@ -5,7 +5,7 @@ import time
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
-from verify.claims.about import ProfileName
+from verify.certificates.about import ProfileName
 
 T = TypeVar("T")
 

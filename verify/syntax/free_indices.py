@@ -6,12 +6,13 @@ from functools import lru_cache
 
 from verify.claims.errors import BadInput
 from verify.maths.definedness import partial_operations
-from verify.maths.evaluation import Undefined, evaluate
+from verify.maths.evaluation import Undefined
 from verify.maths.operators import is_scalar_operation
 from verify.maths.printing import to_text
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Number, Relation, Variable
 from verify.maths.values import Unknown
 from verify.maths.walking import children, fresh_name, map_children, parts, substitute, variables_of
+from verify.support.points import evaluate
 from verify.support.terms import flipped, throughout
 from verify.syntax.arithmetic import shifted
 from verify.syntax.entries import Order, Range, Slot, dimension_at, mentions, offsets, reaches, subscript_names

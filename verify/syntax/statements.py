@@ -7,12 +7,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import TypeVar
 
-from verify.claims.errors import BadInput, located
+from verify.claims.errors import BadInput
 from verify.claims.inequalities import InequalityStatement
 from verify.maths.printing import to_text
 from verify.maths.problem import read_sequent
 from verify.maths.terms import Constant, Definition, Expression, Variable
 from verify.maths.walking import check_size, depth_limit, head_of, joined
+from verify.support.errors import located
 from verify.syntax import sense
 from verify.syntax.arithmetic import operands
 from verify.syntax.definitions import definitions

@@ -7,15 +7,16 @@ from typing import Literal, Unpack
 
 import msgspec
 
+from verify.certificates.exhibits import Exhibit
 from verify.checker.bounds import read_formulas
 from verify.claims.adversary import Adversary, AdversaryClass
 from verify.claims.codec import from_plain, to_plain
-from verify.claims.errors import BadInput, located
-from verify.claims.exhibits import Exhibit
+from verify.claims.errors import BadInput
 from verify.claims.games import DecisionSet, Game
 from verify.claims.trials import Crash, Experiment, RegretKind, SetFamily, Trials, TrialStatement
 from verify.support.claim import AboutOptions, Claim, Finding
 from verify.support.effort import Effort
+from verify.support.errors import located
 from verify.trials.adversaries import game_against, in_turns
 from verify.trials.coverage import cover_each_kind
 from verify.trials.findings import finding_of

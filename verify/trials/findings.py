@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from verify.certificates.exhibits import Exhibit, Note, Plot, Series, Table
 from verify.claims.certificate import Inconclusive
-from verify.claims.exhibits import Exhibit, Note, Plot, Series, Table
 from verify.claims.trials import Trials
 from verify.support.claim import Finding
 from verify.support.estimates import mean_of, rounded

@@ -5,10 +5,11 @@ import random
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 
+from verify.certificates.figures import statistic_of
 from verify.checker.bounds import terms_of
 from verify.checker.games import check_game
 from verify.checker.statistics import MAX_EXPERIMENTS
-from verify.checker.trials import MAX_TRIALS, SUSPICIOUS_ERRORS, looks_broken, refutes, statistic_of
+from verify.checker.trials import MAX_TRIALS, SUSPICIOUS_ERRORS, looks_broken, refutes
 from verify.claims.errors import BadInput, Rejected
 from verify.claims.games import DecisionSet, Game
 from verify.claims.trials import Crash, Experiment, Sample, Search, TrialEvidence, TrialStatement

@@ -8,7 +8,7 @@ import pytest
 
 from bandit_algorithms.rationals import point
 from verify import Effort, at_least, certify
-from verify.maths.adaptive_precision import weigh
+from verify.certificates.sides import weigh
 from verify.maths.comparison import OutsideHypotheses
 from verify.papers.geometric_hedge import (
     algorithm,

@@ -5,7 +5,6 @@ from fractions import Fraction
 import pytest
 from flint import arb
 
-from verify.maths.evaluation import evaluate
 from verify.maths.grammar import parse_term
 from verify.maths.printing import to_text
 from verify.maths.terms import Number
@@ -16,6 +15,7 @@ from verify.prover.deductions.collecting import expand
 from verify.prover.deductions.factoring import factored
 from verify.prover.deductions.formula_potentials import running_product
 from verify.prover.deductions.solving import isolated
+from verify.support.points import evaluate
 
 TERMS = [
     "(t + 1)^2/(2*t*c) - 1/(c*t)",

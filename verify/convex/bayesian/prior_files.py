@@ -11,13 +11,14 @@ from typing import Any
 
 from bandit_algorithms.bayesian.priors import NO_SHOCKS, Member, Phase, Prior, Shock
 from bandit_algorithms.convex.bodies import Body, Sublevel
-from verify.claims.errors import BadInput, located
+from verify.claims.errors import BadInput
 from verify.convex.bayesian.hypotheses import range_flaw
 from verify.convex.typed.body import read_body, read_conditions
 from verify.convex.typed.forms import Space
 from verify.convex.typed.function import read_function
 from verify.maths.terms import Expression, Number, Variable
 from verify.maths.walking import substitute
+from verify.support.errors import located
 from verify.support.files import read_text
 from verify.syntax.parser import parse_expression
 

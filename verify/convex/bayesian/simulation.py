@@ -13,8 +13,8 @@ from bandit_algorithms.bayesian.learner import STRATEGIES
 from bandit_algorithms.bayesian.modified_thompson import Grid, modified_thompson
 from bandit_algorithms.bayesian.net import Net
 from bandit_algorithms.bayesian.priors import Prior
+from verify.certificates.exhibits import Exhibit, Note, Plot, Series, Table
 from verify.claims.errors import BadInput
-from verify.claims.exhibits import Exhibit, Note, Plot, Series, Table
 from verify.convex.bayesian.hypotheses import flaw_of_prior
 from verify.convex.bayesian.playing import Simulator, Trace
 from verify.convex.bayesian.prior_files import read_prior

@@ -7,7 +7,7 @@ from typing import Literal
 
 from flint import fmpq
 
-from verify.claims.exhibits import Plot, Series
+from verify.certificates.exhibits import Plot, Series
 from verify.convex.line.mass import THRESHOLD, Distribution
 from verify.convex.line.pairs import Pair
 from verify.convex.line.polyline import Interval, Polyline, distinct

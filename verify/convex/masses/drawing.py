@@ -15,7 +15,7 @@ from bandit_algorithms.exploration.gap import Gap
 from bandit_algorithms.exploration.sampled import SampledMeasure
 from bandit_algorithms.exploration.walk import exits
 from bandit_algorithms.rationals import Point, mean, minus
-from verify.claims.exhibits import Plot, Series
+from verify.certificates.exhibits import Plot, Series
 
 DRAWS = 500
 GRID = 161

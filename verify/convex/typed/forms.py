@@ -12,12 +12,13 @@ from bandit_algorithms.convex.functions import Affine, Function, MaxAffine, Maxi
 from bandit_algorithms.rationals import Point, complete_squares, root_bounds
 from verify.claims.errors import BadInput
 from verify.convex.limits import MAX_BITS
-from verify.maths.evaluation import Undefined, evaluate
+from verify.maths.evaluation import Undefined
 from verify.maths.printing import number_text, to_text
 from verify.maths.reals import fraction
 from verify.maths.terms import Apply, Expression, Number, Variable
 from verify.maths.values import Unknown
 from verify.maths.walking import variables_of
+from verify.support.points import evaluate
 
 ROUNDING_BITS = 80
 SLACK = Fraction(1, 10**18)

@@ -24,11 +24,12 @@ from verify.convex.boundary import extreme_points, farthest
 from verify.convex.optima.minimum import minimiser
 from verify.convex.typed.forms import Space, Unreadable, show_number
 from verify.convex.typed.pieces import Piece, pieces_of
-from verify.maths.evaluation import Undefined, evaluate
+from verify.maths.evaluation import Undefined
 from verify.maths.printing import to_text
 from verify.maths.reals import ball
 from verify.maths.terms import Expression
 from verify.maths.values import Unknown, Value
+from verify.support.points import evaluate
 
 _FORMS = "sums and multiples of max, abs, convex quadratics, and norms such as sqrt(x^2 + y^2)"
 _STEP = Fraction(1, 2**30)

@@ -10,7 +10,7 @@ from bandit_algorithms.convex.cells import ALWAYS_EXACT
 from bandit_algorithms.convex.functions import Function
 from bandit_algorithms.rationals import Point, point
 from verify.claims.codec import Data
-from verify.claims.errors import BadInput, located
+from verify.claims.errors import BadInput
 from verify.convex.boundary import farthest
 from verify.convex.limits import SMALLEST_EPS
 from verify.convex.masses.measures import MOST_VARIABLES, MeasureName, chosen_measure, default_threshold
@@ -20,6 +20,7 @@ from verify.convex.typed.forms import Space, show_number
 from verify.convex.typed.function import Checked, read_flat, read_function
 from verify.maths.printing import to_text
 from verify.maths.walking import variables_of
+from verify.support.errors import located
 from verify.syntax.parser import parse_clauses, parse_expression
 
 FINEST_SAMPLED = Fraction(1, 10**13)

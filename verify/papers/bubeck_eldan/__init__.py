@@ -1,6 +1,6 @@
 """Bubeck and Eldan on exploring convex functions."""
 
-from verify.claims.about import Paper
+from verify.certificates.about import Paper
 
 PAPER = Paper(
     title="Multi-scale exploration of convex functions and bandit convex optimization",

@@ -18,12 +18,12 @@ from verify.convex.bayesian.certified import exact_game
 from verify.convex.bayesian.hard_priors import UNIT_INTERVAL, nested_kinks, opposite_dents
 from verify.convex.bayesian.limits import require_prior, require_small
 from verify.convex.bayesian.long_games import long_game_regret
-from verify.maths.evaluation import evaluate
 from verify.maths.grammar import parse_term
 from verify.papers.bubeck_eldan.bayesian.strategies import tilted_cones
 from verify.papers.convex_bandit_on_a_line import PAPER
 from verify.papers.declaring import supported
 from verify.papers.mirrored import dents, loss_and_mirror_image
+from verify.support.points import evaluate
 
 THEOREM = PAPER.at("Theorem 7 (opened)")
 BOUND = "10*sqrt(T)*log(2*T^(3/2)) + 10*sqrt(T*log(2*T^(3/2))) + 2*sqrt(T)"

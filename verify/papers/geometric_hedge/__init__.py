@@ -1,6 +1,6 @@
 """Rakhlin, Tewari and Bartlett on GeometricHedge.P."""
 
-from verify.claims.about import Paper
+from verify.certificates.about import Paper
 
 PAPER = Paper(
     title="Closing the gap between bandit and full-information online optimization: high-probability regret bound",

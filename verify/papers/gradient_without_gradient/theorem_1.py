@@ -3,13 +3,13 @@
 from fractions import Fraction
 
 from verify import Bracket, Comparison, at_most, ball, claim, require
-from verify.maths.evaluation import evaluate
 from verify.maths.grammar import parse_term
 from verify.maths.reals import fraction
 from verify.maths.walking import substitute
 from verify.papers.declaring import auxiliary
 from verify.papers.gradient_without_gradient import PAPER
 from verify.papers.gradient_without_gradient.forced_regret import FORCED, RANGES, forced_regret
+from verify.support.points import evaluate
 
 THEOREM = PAPER.at("Theorem 1 (restated)")
 TUNING = {"nu": "1/sqrt(T)", "delta": "(1/(12*T))^(1/3)", "b": "1 - (3/(2*sqrt(T)))^(1/3)"}

@@ -5,14 +5,12 @@ from dataclasses import replace
 
 from msgspec import structs
 
+from verify.certificates.exhibits import Note
 from verify.checker.sequents import hypotheses_of, to_meet
 from verify.claims import deductions as rule
 from verify.claims.certificate import Evidence, Inconclusive
-from verify.claims.errors import located
-from verify.claims.exhibits import Note
 from verify.claims.inequalities import Contradiction, Counterexample, InequalityStatement
 from verify.claims.models import Model
-from verify.maths.points import point_text
 from verify.maths.problem import as_problem, read_sequent
 from verify.maths.terms import Expression, Sequent
 from verify.prover import deductions
@@ -27,6 +25,8 @@ from verify.prover.sequents import SequentAttempt
 from verify.prover.steps import read_steps
 from verify.support.claim import Finding
 from verify.support.effort import Effort
+from verify.support.errors import located
+from verify.support.points import point_text
 from verify.support.references import cited_claims
 
 _CONVERSION_SECONDS = 5.0

@@ -9,10 +9,11 @@ from typing import NamedTuple, TypeVar
 
 from msgspec import structs
 
-from verify.claims.errors import BadInput, located
+from verify.claims.errors import BadInput
 from verify.claims.inequalities import InequalityStatement
 from verify.prover.composing.textbook import TEXTBOOK
 from verify.support.claim import AboutOptions, Claim
+from verify.support.errors import located
 from verify.syntax.typed import Read, Typed
 
 C = TypeVar("C", bound=Claim)

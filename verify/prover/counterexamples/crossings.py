@@ -8,13 +8,14 @@ from fractions import Fraction
 from itertools import islice, pairwise
 from random import Random
 
-from verify.maths.points import ExactPoint, Span, holds_within, requirements, write_point
+from verify.maths.points import ExactPoint, Span, holds_within, requirements
 from verify.maths.reals import ball
 from verify.maths.terms import Apply, Problem, Relation
 from verify.maths.walking import variables_of
 from verify.prover.counterexamples.programs import Program
 from verify.prover.counterexamples.rounding import balls, exact_points
 from verify.prover.counterexamples.sampling import Sampler
+from verify.support.points import write_point
 
 _SIZES = [Decimal(digit).scaleb(exponent) for exponent in range(-2, 3) for digit in range(1, 10)]
 _SIZES += [Decimal(10) ** exponent for exponent in (*range(-12, 13), 30, -30, 300, -300)]

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from flint import arb, ctx, fmpq
 
-from verify.maths.evaluation import Undefined, evaluate
+from verify.maths.evaluation import Undefined
 from verify.maths.points import ExactPoint
 from verify.maths.printing import to_text
 from verify.maths.reals import fraction
@@ -17,6 +17,7 @@ from verify.maths.walking import substitute
 from verify.prover.counterexamples.coordinates import NEAREST, Axes, Axis, Coordinates, size
 from verify.prover.counterexamples.critical_values import CriticalValue
 from verify.prover.counterexamples.programs import Program, round_down
+from verify.support.points import evaluate
 
 Test = Callable[[ExactPoint], bool]
 

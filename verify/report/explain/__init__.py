@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from typing import Any, assert_never
 
+from verify.certificates.envelope import Certificate
+from verify.certificates.exhibits import Exhibit, Listing, Note
 from verify.claims.cases import CaseEvidence, CaseStatement
-from verify.claims.certificate import Certificate, Inconclusive, Statement
+from verify.claims.certificate import Inconclusive, Statement
 from verify.claims.deductions import SequentEvidence
-from verify.claims.exhibits import Exhibit, Listing, Note
 from verify.claims.inequalities import InequalityEvidence, InequalityStatement
 from verify.claims.trials import TrialEvidence, TrialStatement
 from verify.report.explain.explanation import Explanation, Wording

@@ -9,6 +9,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from verify.certificates.exhibits import Exhibit, Note
+from verify.certificates.sides import margin_of, recall
 from verify.claims.cases import (
     CaseEvidence,
     CaseStatement,
@@ -21,8 +23,6 @@ from verify.claims.cases import (
     WitnessFamily,
 )
 from verify.claims.codec import write_rational
-from verify.claims.exhibits import Exhibit, Note
-from verify.maths.adaptive_precision import recall
 from verify.maths.comparison import enclose
 from verify.maths.reals import Bracket, fraction
 from verify.report.explain.case_text import case_text
@@ -150,7 +150,7 @@ def _names(relation: str, terms: Terms | None) -> tuple[str, str, str]:
 def _numbers(sides: Sides, *, broken: bool) -> tuple[str, str]:
     """Short fractions stay as they are. Beside a decimal, one gets a decimal too, for the eye to compare."""
     comparison = recall(sides)
-    is_tie = not broken and (sides.sign == "==" or not comparison.margin())
+    is_tie = not broken and (sides.sign == "==" or not margin_of(comparison))
     for digits in (5, 8, 12, 18):
         if is_tie or _rounded(comparison.left, digits) != _rounded(comparison.right, digits):
             break

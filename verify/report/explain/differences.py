@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from fractions import Fraction
 from statistics import fmean
 
+from verify.certificates.exhibits import Note, Table
 from verify.checker.discrepancies import PAIRED_LEVEL, exceeds, paired_test
-from verify.claims.exhibits import Note, Table
 from verify.claims.games import Contexts, ConvexSet
 from verify.claims.trials import Difference, Subject, TrialEvidence, Trials, TrialStatement
 from verify.report.explain.explanation import Explanation

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
-from verify.claims.exhibits import Exhibit, Note, Table
+from verify.certificates.exhibits import Exhibit, Note, Table
 from verify.report.explain.outline import Outline
 
 

@@ -5,8 +5,8 @@ from fractions import Fraction
 from itertools import groupby
 from typing import Any
 
+from verify.certificates.exhibits import Exhibit, Listing
 from verify.claims.adversary import Curve, Phase
-from verify.claims.exhibits import Exhibit, Listing
 from verify.claims.games import Arms, Ball, Box, Contexts, DecisionSet, Game, Points, Space, dimension_of
 from verify.claims.trials import Subject, TrialStatement
 from verify.support.estimates import rounded

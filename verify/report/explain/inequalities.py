@@ -3,8 +3,8 @@
 from contextlib import suppress
 from functools import partial
 
+from verify.certificates.exhibits import Exhibit, Note, Table
 from verify.claims.errors import BadInput
-from verify.claims.exhibits import Exhibit, Note, Table
 from verify.claims.inequalities import (
     Computation,
     Contradiction,
@@ -12,9 +12,9 @@ from verify.claims.inequalities import (
     InequalityEvidence,
     InequalityStatement,
 )
-from verify.maths.evaluation import Undefined, evaluate
+from verify.maths.evaluation import Undefined
 from verify.maths.grammar import parse_given, parse_term
-from verify.maths.points import ExactPoint, failing_goals, point_text, read_point
+from verify.maths.points import ExactPoint, failing_goals, read_point
 from verify.maths.printing import to_text
 from verify.maths.problem import read_problem
 from verify.maths.terms import Apply, Definition, Expression, Problem, Relation, Variable
@@ -23,6 +23,7 @@ from verify.maths.walking import conjuncts, head_of, parts, variables_of
 from verify.report.explain.decimals import DIGITS, decimal, failure, sides
 from verify.report.explain.explanation import Explanation, Wording
 from verify.report.explain.outline import Outline
+from verify.support.points import evaluate, point_text
 from verify.support.progress import one_line
 from verify.syntax.latex import to_latex
 

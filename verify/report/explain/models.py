@@ -7,18 +7,18 @@ from functools import partial
 from itertools import groupby
 from typing import Any
 
+from verify.certificates.exhibits import Exhibit, Table
 from verify.claims.errors import BadInput
-from verify.claims.exhibits import Exhibit, Table
 from verify.claims.models import Curve, Model
 from verify.maths.evaluation import Undefined, at_rising_precision
 from verify.maths.grammar import parse_term
 from verify.maths.models import ModelEvaluator
-from verify.maths.points import point_text
 from verify.maths.printing import number_text, to_text
 from verify.maths.terms import Binder, Entry, Expression, Number, Relation, Sequent, Variable
 from verify.maths.values import Unknown, Value
 from verify.maths.walking import body_at, children, head_of, variables_of
 from verify.report.explain.decimals import decimal, failure, sides
+from verify.support.points import point_text
 
 _LISTED = 12
 """A longer list is shown by its two ends. One that is longer than `_SHORT` is shown by its formula, if it has one."""

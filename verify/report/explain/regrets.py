@@ -5,10 +5,10 @@ from dataclasses import replace
 from statistics import fmean
 from typing import Any
 
+from verify.certificates.exhibits import Exhibit, Note, Plot, Series, Table
 from verify.checker.bounds import read_formulas, terms_of
 from verify.checker.statistics import LEVEL
 from verify.checker.trials import MARGIN, baseline_p_value, keeps_pace, looks_broken
-from verify.claims.exhibits import Exhibit, Note, Plot, Series, Table
 from verify.claims.games import Game
 from verify.claims.trials import Crash, Experiment, Sample, Search, Trials, TrialStatement
 from verify.report.explain import differences

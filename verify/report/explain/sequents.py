@@ -4,21 +4,21 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
+from verify.certificates.exhibits import Exhibit, Note
 from verify.checker.deductions.scope import FALSE
 from verify.checker.sequents import hypotheses_of, to_disprove, to_meet, to_prove
 from verify.claims.deductions import Countermodel, Deduction, Disproof, Inconsistency, SequentEvidence
 from verify.claims.errors import BadInput
-from verify.claims.exhibits import Exhibit, Note
 from verify.claims.inequalities import InequalityStatement
 from verify.claims.models import Model
 from verify.maths.asymptotics import orders_in
-from verify.maths.points import point_text
 from verify.maths.printing import to_text
 from verify.maths.problem import read_sequent
 from verify.maths.terms import Sequent
 from verify.report.explain import models
 from verify.report.explain.explanation import Explanation
 from verify.report.explain.outline import Outline
+from verify.support.points import point_text
 
 
 def explain(statement: InequalityStatement, evidence: SequentEvidence) -> Explanation:

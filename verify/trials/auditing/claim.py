@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from bandit_algorithms.reference.names import REFERENCES
+from verify.certificates.exhibits import Exhibit, Listing, Note
 from verify.claims.certificate import Inconclusive
-from verify.claims.exhibits import Exhibit, Listing, Note
 from verify.claims.trials import Sample, TrialStatement
 from verify.support.claim import AboutOptions, Claim, Finding
 from verify.support.effort import Effort

@@ -6,12 +6,13 @@ from fractions import Fraction
 from msgspec.structs import replace
 
 from verify.checker.bounds import GAME_VARIABLES, game_variables
-from verify.claims.errors import BadInput, located
+from verify.claims.errors import BadInput
 from verify.claims.trials import RegretKind, TrialStatement
 from verify.maths.grammar import NAME, parse_term
 from verify.maths.printing import to_text
 from verify.maths.terms import Constant, Expression, Number
 from verify.maths.walking import parts, substitute, variables_of
+from verify.support.errors import located
 from verify.syntax.parser import parse_expression
 from verify.trials.formulas import BoundReader, check_variables, speaks_of_every_arm
 from verify.trials.options import game_constants, is_maths, with_constants

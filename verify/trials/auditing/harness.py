@@ -10,10 +10,11 @@ from msgspec.structs import asdict
 
 from verify.checker.bounds import value_in
 from verify.checker.games import regret_range
-from verify.claims.errors import BadInput, located
+from verify.claims.errors import BadInput
 from verify.claims.games import Game, Space, dimension_of
 from verify.claims.trials import Crash, Subject, TrialStatement
 from verify.maths.grammar import parse_term
+from verify.support.errors import located
 from verify.trials.auditing.calls import Calls
 from verify.trials.auditing.process import Died, Message, Overran, WorkerProcess
 from verify.trials.auditing.subjects import Loader

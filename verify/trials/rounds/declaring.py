@@ -9,7 +9,8 @@ from hypothesis.strategies import SearchStrategy
 
 from verify.cases.declaring import claim
 from verify.cases.definition import CaseClaim, Score, SideNames
-from verify.claims.exhibits import Exhibit
+from verify.certificates.exhibits import Exhibit
+from verify.certificates.sides import margin_of
 from verify.maths.comparison import Comparison, HypothesisUnresolved, require
 from verify.support.claim import AboutOptions
 from verify.support.effort import Effort
@@ -27,7 +28,7 @@ def _if_resolved(relations: list[Comparison]) -> list[Comparison]:
     answers = [relation.holds() for relation in relations]
     if False not in answers:
         open_ones = (each for each, answer in zip(relations, answers, strict=True) if not answer and each.sign != "==")
-        if any(relation.margin() < -ROUNDING for relation in open_ones):
+        if any(margin_of(relation) < -ROUNDING for relation in open_ones):
             raise HypothesisUnresolved("the replay's balls stay narrow enough to tell the sides apart")
     return relations
 

@@ -16,9 +16,10 @@ from bandit_algorithms.reference.names import REFERENCES
 from verify.checker.bounds import terms_of
 from verify.checker.games import check_game, is_fixed
 from verify.claims.adversary import Adversary, Phase
-from verify.claims.errors import BadInput, Rejected, located
+from verify.claims.errors import BadInput, Rejected
 from verify.claims.games import Arms, ConvexSet, Game, Points, action_count
 from verify.claims.trials import TrialStatement
+from verify.support.errors import located
 from verify.support.progress import say
 from verify.trials.families.geometry import steepest_gradient
 from verify.trials.options import game_constants, tied_constants

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from statistics import fmean
 from typing import Literal
 
-from verify.claims.exhibits import Exhibit, Plot, Series, Table
+from verify.certificates.exhibits import Exhibit, Plot, Series, Table
 from verify.support.estimates import exponent_text, growth_exponent, rounded
 from verify.trials.simulation.outcomes import Outcome, Simulation
 

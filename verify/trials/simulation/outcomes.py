@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from verify.claims.exhibits import Exhibit, Note, Plot, Series, Table
+from verify.certificates.exhibits import Exhibit, Note, Plot, Series, Table
 from verify.support.progress import counted
 
 MOST_TRIALS_DRAWN = 5000

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Any
 from bandit_algorithms.reference.names import REFERENCES
 from verify.checker.curves import comparator_norm
 from verify.checker.games import MAX_REGRET_IN_SPACE
-from verify.claims.errors import BadInput, located
+from verify.claims.errors import BadInput
 from verify.claims.games import Arms, Game, Points, Space
 from verify.support.effort import Effort
+from verify.support.errors import located
 from verify.trials.families.geometry import steepest_gradient
 
 if TYPE_CHECKING:

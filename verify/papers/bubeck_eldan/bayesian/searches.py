@@ -13,7 +13,7 @@ from bandit_algorithms.bayesian.two_point import two_point
 from bandit_algorithms.convex.bodies import Box
 from bandit_algorithms.rationals import Point, scale, signed_axes
 from verify.cases.definition import Score
-from verify.claims.exhibits import Exhibit, Table
+from verify.certificates.exhibits import Exhibit, Table
 from verify.convex.bayesian import hard_priors
 from verify.convex.bayesian.certified import exact_game
 from verify.convex.bayesian.hard_priors import BOXES, HALF, UNIT_INTERVAL

@@ -15,8 +15,8 @@ from statistics import fmean
 from typing import Any
 
 from bandit_algorithms.rationals import identity
+from verify.certificates.exhibits import Exhibit, Plot, Series, Table
 from verify.claims.adversary import Adversary, Phase
-from verify.claims.exhibits import Exhibit, Plot, Series, Table
 from verify.claims.games import Game, Points, Vector
 from verify.support.effort import Effort
 from verify.support.local_search import LocalSearch

@@ -10,6 +10,7 @@ import numpy as np
 from flint import fmpq
 
 from bandit_algorithms.arrays import Array, Number, as_array, largest
+from verify.certificates.sides import margin_of
 from verify.maths.comparison import Comparison, at_most, require
 from verify.maths.reals import Real
 from verify.trials.rounds.games import Match, require_quick
@@ -48,7 +49,7 @@ class Ending:
 
     @cached_property
     def closest(self) -> tuple[float, Comparison]:
-        return min(((relation.margin(), relation) for relation in self.relations), key=lambda pair: pair[0])
+        return min(((margin_of(relation), relation) for relation in self.relations), key=lambda pair: pair[0])
 
 
 class Tree:

@@ -2,9 +2,9 @@
 
 from typing import Literal
 
+from verify.claims.certificate import Verdict
 from verify.claims.codec import Data
 
-Verdict = Literal["proved", "refuted", "supported", "vacuous", "undecided", "crashed"]
 ProfileName = Literal["quick", "standard", "deep"]
 FindingClass = Literal["error", "unstated hypothesis", "gap", "misprint"]
 Cost = Literal["result", "hypothesis", "argument", "nothing"]
