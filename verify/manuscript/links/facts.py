@@ -169,7 +169,12 @@ def _membership(member: Expression, space: Row, usage: Usage) -> Iterator[Expres
         yield apply("in", member, read_row(space, usage))
     elif _SIMPLEX.fullmatch(first.value) and first.kind == "NAME" and not (first.value == "P_cal" and first.lower):
         yield from distribution(member, usage, _dimension(space, usage))
-    elif len(space) == 1 and first.upper and (first.kind == "SET" or first.opens("[", "(", r"\{")):
+    elif (
+        len(space) == 1
+        and first.upper
+        and spelling(raised_row(first)) != "+"
+        and (first.kind == "SET" or first.opens("[", "(", r"\{"))
+    ):
         if not has(raised_row(first), "TIMES") and isinstance(member, Variable | Entry):
             yield apply("in", member, apply("reals", read_row(raised_row(first), usage)))
             yield from _bounds(_coordinate(member), first, usage)
@@ -206,7 +211,7 @@ def distribution(vector: Expression, usage: Usage, size: Expression | None = Non
 
 def _bounds(member: Expression, space: Item, usage: Usage) -> Iterator[Expression]:
     if space.kind == "SET":
-        script = "".join(map(spelling, space.lower)) + "".join(space.marks)
+        script = "".join(map(spelling, (*space.lower, raised_row(space)))) + "".join(space.marks)
         if ">0" in script or ("star" in script and (space.value == "N" or "+" in script)):
             yield Relation(member, ">", ZERO)
         elif "+" in script or ">=0" in script or space.value == "N":

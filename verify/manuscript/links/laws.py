@@ -11,6 +11,7 @@ from verify.checker.proofs.limits import TooLarge
 from verify.manuscript.links.bindings import joined_contexts
 from verify.manuscript.links.congruence import ranges_of
 from verify.manuscript.links.givens import Given
+from verify.manuscript.links.integrals import upwards
 from verify.manuscript.links.matrices import (
     ANY_NORM,
     DETERMINANT,
@@ -141,7 +142,7 @@ class _Pool:
                 yield Relation(square, ">=", ZERO)
             if self._has(square) and any(norm.term in children(x) and x != square for x, _ in self.found):
                 yield Relation(apply("mul", norm.term, norm.term), "==", square)
-        if isinstance(inner := norm.vector, Binder) and inner.operator in ("sum", "integral"):
+        if isinstance(inner := norm.vector, Binder) and inner.operator in ("sum", "integral") and not upwards(inner):
             yield Relation(
                 norm.term, "<=", Binder(inner.operator, inner.index, inner.ends, norm.of(inner.body), inner.where)
             )

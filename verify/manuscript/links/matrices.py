@@ -132,6 +132,8 @@ def _with_words(term: Expression, matrices: Collection[str]) -> Expression:
             return opaque(f"matrix {operator} #0{' #1' * len(rest)}", base, *rest)
         case Apply(operator, (matrix,)) if operator in NORMS and is_shaped(matrix) and not is_column(matrix):
             return norm_of(matrix, OPERATOR if operator == "norm" else opaque(f"operator {operator}"))
+        case Apply("abs", (norm,)) if text_of(norm) == NORM and re.match(r"0|1/|\\frac", text_of(children(norm)[2])):
+            return apply("abs", opaque("quasi-norm #1 of #0", *children(norm)[1:]))
         case Apply("dot", (left, right)) if is_shaped(left) and is_shaped(right) and not is_column(left):
             return opaque(TRACE, word(apply("transpose", left), right))
         case Apply("pow", (_, exponent)) if not isinstance(exponent, Number) and "⟦" in "".join(variables_of(exponent)):

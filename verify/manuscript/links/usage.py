@@ -111,6 +111,7 @@ class Usage:
             for row in rows
             for item in row
             if item.kind == "NAME" and (item.lower or item.value not in SIZES - {"H"})
+            if not re.fullmatch(r"L[_^]\{?(?:[12pq]|∞).*", spelling([item]))
         )
         self.matrices |= {name for name in names if name[0].isupper() and name not in ("T", "F")}
 
