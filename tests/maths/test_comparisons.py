@@ -3,8 +3,9 @@ from fractions import Fraction
 import pytest
 from flint import arb
 
-from verify import Bracket, Estimate, above, at_least, at_most, ball, below, equal, exp, log, require, sqrt
+from verify import Bracket, Comparison, Estimate, above, at_least, at_most, ball, below, equal, exp, log, require, sqrt
 from verify.certificates.sides import agrees, margin_of, record, weigh
+from verify.maths.adaptive_precision import decide
 from verify.maths.comparison import OutsideHypotheses
 
 TINY = Fraction(1, 10**200)
@@ -63,3 +64,13 @@ def test_a_hypothesis_that_is_not_certain_is_not_met():
 
 def test_rounding_noise_around_zero_has_no_margin():
     assert margin_of(equal(log(6) - log(2) - log(3), 0)) == 0
+
+
+def test_a_sign_that_comparisons_lack_is_not_taken_for_another():
+    with pytest.raises(ValueError, match="not '!='"):
+        require(Comparison(1, "!=", 1), "they differ")
+
+
+def test_an_infinite_side_decides_nothing():
+    assert decide(lambda: at_most(arb.pos_inf(), 1)).holds is None
+    assert decide(lambda: at_most(1, arb.pos_inf())).holds is None

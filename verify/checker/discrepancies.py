@@ -39,7 +39,7 @@ def check_difference(found: Difference) -> None:
         )
         own = expected[int(played[0])]
         tolerance = RELATIVE_TOLERANCE + CREEP * (found.round - 1)
-        better = (own is not None and (x is None or x - own > tolerance * max(1, abs(x))) for x in expected)
+        better = (own is not None and (x is None or x - own > tolerance * max(Fraction(1), abs(x))) for x in expected)
         insist(any(better), "it may be a tie")
         return
     if found.compared == "iterates":

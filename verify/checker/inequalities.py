@@ -13,7 +13,6 @@ from verify.claims.inequalities import (
 )
 from verify.claims.proofs import Proof
 from verify.maths.points import (
-    ExactPoint,
     at_point,
     certainly,
     definitions_exist,
@@ -27,15 +26,15 @@ from verify.maths.points import (
 )
 from verify.maths.printing import to_text
 from verify.maths.problem import read_problem
-from verify.maths.terms import Problem, Relation
+from verify.maths.terms import Problem
 
 
 def judge_inequality(statement: InequalityStatement, evidence: InequalityEvidence, oracles: Oracles) -> Ruling:
     problem = read_problem(statement)
     if isinstance(evidence, Counterexample):
-        used_z3 = _check_witness(problem, evidence.witness, evidence.ties, oracles)
+        used_z3 = _check_point(problem, evidence.witness, evidence.ties, oracles, refutes=True)
         if evidence.worst is not None:
-            _check_witness(problem, evidence.worst, {}, oracles)
+            _check_point(problem, evidence.worst, {}, oracles, refutes=True)
         return Ruling("refuted", _trusts(used_z3))
     if isinstance(evidence, Computation):
         insist(holds_by_evaluation(problem), "evaluation alone does not establish the claim")
@@ -45,7 +44,7 @@ def judge_inequality(statement: InequalityStatement, evidence: InequalityEvidenc
 
     if isinstance(evidence, Contradiction):
         return Ruling("vacuous", _trusts(replay_contradiction(problem, evidence.proof, oracles.z3)))
-    used_z3 = _check_example(problem, evidence.example, evidence.ties, oracles)
+    used_z3 = _check_point(problem, evidence.example, evidence.ties, oracles, refutes=False)
     return Ruling("proved", _trusts(replay(problem, evidence.proof, oracles.z3) or used_z3))
 
 
@@ -53,35 +52,23 @@ def _trusts(used_z3: bool) -> frozenset[Trust]:
     return frozenset(["z3"] if used_z3 else [])
 
 
-def _point(problem: Problem, texts: Mapping[str, str]) -> ExactPoint:
-    point = read_point(problem, texts)
+def _check_point(
+    problem: Problem, texts: Mapping[str, str], ties: Mapping[str, Proof], oracles: Oracles, *, refutes: bool
+) -> bool:
+    """The conditions hold there, and if it refutes, some goal fails. True if z3 was trusted."""
+    point, goals = read_point(problem, texts), range(len(problem.goals))
     insist(is_proper(problem, point), "a value of the point is undefined, or is not the integer that it must be")
-    return point
-
-
-def _check_example(problem: Problem, texts: Mapping[str, str], ties: Mapping[str, Proof], oracles: Oracles) -> bool:
-    point = _point(problem, texts)
     if span := read_span(texts):
-        insist(not ties and holds_within(problem, point, span, None), "the conditions need not hold in the span")
+        holds = any(holds_within(problem, point, span, index) for index in (goals if refutes else [None]))
+        insist(holds and not ties, f"the span need not hold {'a witness' if refutes else 'an example'}")
         return False
-    return _check_all(requirements(problem), point, ties, oracles)
-
-
-def _check_witness(problem: Problem, texts: Mapping[str, str], ties: Mapping[str, Proof], oracles: Oracles) -> bool:
-    point = _point(problem, texts)
-    if span := read_span(texts):
-        fails = any(holds_within(problem, point, span, index) for index in range(len(problem.goals)))
-        insist(fails and not ties, "the span need not hold a witness")
-        return False
-    insist(definitions_exist(problem, point), "a definition is undefined at the witness")
-    tied = [index for index in range(len(problem.goals)) if f"goal {index + 1}" in ties]
-    failing = tied or failing_goals(problem, point)
-    insist(failing, "the claim does not fail at the witness")
-    return _check_all(requirements(problem, failing[0]), point, ties, oracles)
-
-
-def _check_all(needed: Mapping[str, Relation], point: ExactPoint, ties: Mapping[str, Proof], oracles: Oracles) -> bool:
-    """True if z3 was trusted."""
+    failing = None
+    if refutes:
+        insist(definitions_exist(problem, point), "a definition is undefined at the witness")
+        failed = [index for index in goals if f"goal {index + 1}" in ties] or failing_goals(problem, point)
+        insist(failed, "the claim does not fail at the witness")
+        failing = failed[0]
+    needed = requirements(problem, failing)
     insist(ties.keys() <= needed.keys(), "a tie names no condition or goal")
     used_z3 = False
     for name, relation in needed.items():

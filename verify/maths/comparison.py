@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, get_args
 
 from flint import arb
 
 from verify.claims.cases import RelationSign
 from verify.maths.reals import Bracket, Real, ball, rational
+
+_SIGNS = get_args(RelationSign)
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,10 @@ class Comparison:
     sign: RelationSign
     right: Real | Estimate
     name: str = ""
+
+    def __post_init__(self) -> None:
+        if self.sign not in _SIGNS:
+            raise ValueError(f"a comparison's sign is one of {', '.join(_SIGNS)}, not {self.sign!r:.20}")
 
     def __bool__(self) -> bool:
         raise TypeError("a Comparison may be undecided: return it, pass it to require(), or call holds()")
