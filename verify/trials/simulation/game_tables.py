@@ -2,7 +2,7 @@
 
 import inspect
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from math import inf
 from typing import Any
 
@@ -31,7 +31,13 @@ from verify.trials.simulation.script import Script, script_of
 
 
 def parameters_of(function: Any) -> list[str]:
-    return [name for name in inspect.signature(function).parameters if name != "self"]
+    """Each trial asks again, of the methods of its own learner."""
+    return _parameters(function.__func__)[1:] if inspect.ismethod(function) else _parameters(function)
+
+
+@cache
+def _parameters(function: Any) -> list[str]:
+    return list(inspect.signature(function).parameters)
 
 
 def domain_of(decisions: DecisionSet) -> domains.Domain:
