@@ -28,6 +28,7 @@ from verify.manuscript.links.terms import (
 )
 from verify.maths.terms import Apply, Entry, Expression, Relation, Variable
 from verify.maths.walking import children, parts
+from verify.support.terms import innermost
 from verify.syntax.arithmetic import operands
 from verify.syntax.latex import to_latex
 
@@ -61,20 +62,18 @@ def fails_only_by_a_tie(attempt: Attempt) -> bool:
 
 def unaccounted(problem: Problem, tried: Sequence[Given], sampled: Attempt) -> set[str]:
     """The link's names of which the document says something that the samples need not meet."""
-    left_out = (x.term for x in tried if x.fact and x not in sampled.givens and x.term != problem.goal)
-    return {*problem.unread, *(name for term in left_out for name in own_names(term))} & quantity_names(
-        remainder(problem.goal)
-    )
+    names = quantity_names(remainder(problem.goal))
+    left_out = (innermost(x.term) for x in tried if x.fact and x not in sampled.givens and x.term != problem.goal)
+    # One that bounds some other quantity by the link's says little of those.
+    about = (x for x in left_out if not (subjects := own_names(children(x)[0])) or subjects & names)
+    return {*problem.unread, *(name for term in about for name in own_names(term))} & names
 
 
 def rests_on_more(goal: Relation, unknown: set[str]) -> bool:
-    """An equation may put in a value that we do not know. An inequality may rest on anything about its names.
-
-    How a variable is distributed is said in words, so a bound on a probability always may.
-    """
+    """An equation may put in a value that we do not know. An inequality may rest on anything about its names."""
     if goal.sign == "==":
         return bool(unknown & (quantity_names(goal.left) ^ quantity_names(goal.right)))
-    return bool(unknown) or any(operands(x, "P") for x in parts(remainder(goal)))
+    return bool(unknown)
 
 
 def has_untied_quantities(attempt: Attempt) -> bool:

@@ -126,6 +126,9 @@ def shows_intent(problem: Problem, edit: Edit, mended: Attempt) -> bool:
     used = [x.term for x in mended.givens if x.fact and x.fact.premises and not x.defines]
     if has_unknown_series(*used) or not all(_unread_parts(x) <= _unread_parts(goal) for x in used):
         return False
+    # How a variable is distributed is said in words. So only a stated bound on a probability can be misapplied.
+    if "P" in own_names(goal) and not (edit.kind in RESIZING and any("P" in own_names(x) for x in used)):
+        return False
     return edit.kind in (*RESIZING, "term") or _is_forced(problem, edit, mended, bool(alone))
 
 
