@@ -166,7 +166,8 @@ class _Search:
         for condition in list(dict.fromkeys(asked))[:MAX_SETTLED]:
             inner, context = condition, tuple[Binder, ...]()
             while isinstance(inner, Binder):
-                inner, context = inner.body, (*context, inner)
+                context = (*context, inner)
+                inner = inner.body
             self.prover.start_again()
             found = self._whole(Part(inner, context)) if isinstance(inner, Relation) else ()
             if shown_so := next((x for (x,) in found if x.doubts == 0), None):

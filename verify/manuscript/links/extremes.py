@@ -122,8 +122,15 @@ def optimality(fact: Fact) -> Iterator[Fact]:
 
     def derived(term: Expression, *provided: Expression) -> Fact:
         names = (*generic, other.name) if other.name in variables_of(term) else generic
-        kind = "relation" if isinstance(term, Relation) else "range"
-        return Fact(term, names, (*fact.provided, *provided), kind, fact.premises, fact.borrowed, (), fact.unmet)
+        return Fact(
+            term,
+            names,
+            (*fact.provided, *provided),
+            "relation" if isinstance(term, Relation) else "range",
+            fact.premises,
+            fact.borrowed,
+            unmet=fact.unmet,
+        )
 
     yield derived(Relation(value, ">=" if operator == "max" else "<=", body_at(best, other)), *_membership(best, other))
     yield derived(Relation(Binder(operator, best.index, best.ends, best.body, best.where), "==", value))

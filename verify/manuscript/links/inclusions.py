@@ -50,10 +50,8 @@ def _event_of(term: Expression, counted: bool = False) -> Expression | None:
             return event
         case Apply("mul", factors) if all(events := [_event_of(x, counted) for x in factors]):
             return joined("and", [x for x in events if x])
-        case Binder("sum" | "max" as operator, index, ends, body, where) if counted and (
-            event := _event_of(body, True)
-        ):
-            return Relation(Binder(operator, index, ends, apply("ind", event), where), ">", ZERO)
+        case Binder("sum" | "max" as operator, index, ends, body, where) if counted and (each := _event_of(body, True)):
+            return Relation(Binder(operator, index, ends, apply("ind", each), where), ">", ZERO)
     return None
 
 

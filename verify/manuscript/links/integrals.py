@@ -70,10 +70,10 @@ def _evaluated(integral: Binder) -> Evaluation | None:
     with suppress(NoFormula):
         if not _is_infinite(low) and (formula := antiderivative(named(integral.body), name)):
             values = {variables_of(x)[0]: term for term, x in constants.items()}
-            signs = _vanishing(formula, name) if high == INFINITY else []
+            negative = _vanishing(formula, name) if high == INFINITY else []
             last = ZERO if high == INFINITY else substitute(formula, {**values, name: high})
             slope = Relation(substitute(derivative(formula, name), values), "==", integral.body)
-            signs = [Relation(substitute(x, values), "<", ZERO) for x in signs if variables_of(x)]
+            signs = [Relation(substitute(x, values), "<", ZERO) for x in negative if variables_of(x)]
             value = apply("sub", last, substitute(formula, {**values, name: low}))
             return Evaluation(integral, value, slope, [*signs, *upwards(integral)])
     return None

@@ -35,7 +35,7 @@ from verify.manuscript.links.multiplying import Algebra, scaled_vector
 from verify.manuscript.links.problem import Fact
 from verify.manuscript.links.remainders import total
 from verify.manuscript.links.terms import NORMS, Context, is_rangeless, name_of, occurrences, opaque, text_of
-from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Relation, Variable
+from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Relation, Sign, Variable
 from verify.maths.walking import children, head_of
 from verify.support.terms import innermost, quantified, signed_addends, throughout
 from verify.syntax.arithmetic import apply, operands, whole
@@ -104,11 +104,11 @@ class _Pool:
             yield from (_law(x, around) for x in self._own_bounds(norm))
             yield from self._entries(norm)
         for (one, here), (other, there) in combinations(self.norms, 2):
-            if (around := joined_contexts(here, there)) is not None and (pairing := _pairing(one, other)):
+            if (both := joined_contexts(here, there)) is not None and (pairing := _pairing(one, other)):
                 supports = {_support(one.vector), _support(other.vector)}
                 is_written = any({*map(_support, operands(x, "dot"))} == supports for x, _ in self.found)
                 if is_written or one.weight != other.weight or self._atoms_of(pairing) & self._atoms:
-                    yield _law(Relation(apply("abs", pairing), "<=", apply("mul", one.term, other.term)), around)
+                    yield _law(Relation(apply("abs", pairing), "<=", apply("mul", one.term, other.term)), both)
 
     def _triangles(self, norm: _Norm, around: Context) -> Iterator[Given]:
         """A vector that is a combination of two or three others."""
@@ -249,7 +249,7 @@ class _Pool:
                         yield letters[:start], letters[start + len(inner) :], around
 
     def _if_relevant(
-        self, given: Given, left: Expression, sign: str, right: Expression, around: Context
+        self, given: Given, left: Expression, sign: Sign, right: Expression, around: Context
     ) -> Iterator[Given]:
         if self._atoms_of(left) & self._atoms:
             yield Given(throughout(Relation(left, sign, right), around), given.fact, given.provided)

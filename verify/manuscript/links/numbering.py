@@ -46,7 +46,7 @@ def _partial(series: Binder) -> Binder:
     """Partial sums of r[t] and of r[t + 1] end at the same entry."""
     point = Variable(series.index)
     indices = (y for x, _ in occurrences(series.body) if isinstance(x, Entry) for y in x.indices)
-    steps = {step for x in indices if (step := difference(x, point)) is not None}
+    steps = {gap for x in indices if (gap := difference(x, point)) is not None}
     step = steps.pop() if len(steps) == 1 and series.operator == "sum" else 0
     body, *where = (with_values(x, {point.name: shifted(point, -step)} if step else {}) for x in children(series)[1:])
     return Binder(series.operator, series.index, (shifted(series.ends[0], step), FAR), body, tuple(where))

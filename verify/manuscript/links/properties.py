@@ -1,7 +1,7 @@
 """What words say of a name, as in "a convex function f" and "the steps are nonincreasing", and the facts they mean."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
@@ -112,7 +112,8 @@ def qualities(sentence: Sentence) -> Iterator[Quality]:
         if named and re.match(r"[^.$]{0,30}\b(?:if|iff|when)\b", text[found.end() :]):
             continue
         following = (x for x in names if x.start > found.end() and _BEFORE_NAME.fullmatch(text, found.end(), x.start))
-        yield from (Quality(word, modulus, x, start) for x in named or [next(following, None)])
+        subjects: Sequence[Inline | None] = named or [next(following, None)]
+        yield from (Quality(word, modulus, x, start) for x in subjects)
 
 
 def meant_by(quality: Quality, sentence: str, usage: Usage) -> list[Fact]:
