@@ -4,7 +4,6 @@ import difflib
 import hashlib
 import importlib
 import pkgutil
-from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -13,16 +12,14 @@ import msgspec
 from verify.certificates.about import About
 from verify.certificates.envelope import Certificate
 from verify.claims.certificate import Statement
-from verify.claims.codec import Data, encode, from_plain
+from verify.claims.codec import Data
 from verify.claims.errors import BadInput
 from verify.prover.claim import InequalityClaim, inequality
 from verify.prover.composing.citations import Citing, among
 from verify.prover.composing.textbook import TEXTBOOK
-from verify.runner.digests import our_digest
 from verify.runner.loading import by_id, claims_in
-from verify.support import files
+from verify.runner.memory import Memory
 from verify.support.claim import Claim
-from verify.support.installation import cache_folder
 
 
 class CatalogueEntry(Data, frozen=True):
@@ -55,11 +52,9 @@ def catalogue() -> dict[str, CatalogueEntry]:
 @cache
 def _entries() -> dict[str, CatalogueEntry]:
     """The retired ones too. Importing them all takes seconds, so the list is kept until a source changes."""
-    with suppress(OSError, msgspec.MsgspecError):
-        return from_plain(msgspec.json.decode(_index().read_bytes()), dict[str, CatalogueEntry])
-    entries = _walk_catalogue()
-    with suppress(OSError):
-        files.replace(_index(), encode(entries))
+    memory = Memory("catalogue", dict[str, CatalogueEntry])
+    if (entries := memory.recall("index")) is None:
+        memory.keep("index", entries := _walk_catalogue())
     return entries
 
 
@@ -115,10 +110,6 @@ def notes_digest(certificate: Certificate) -> str:
 def _released_notes() -> frozenset[str]:
     """The digests of the notes that earlier releases gave their claims."""
     return frozenset(Path(__file__).with_name("released_notes.txt").read_text(encoding="ascii").split())
-
-
-def _index() -> Path:
-    return cache_folder("catalogue", our_digest()) / "index.json"
 
 
 def _walk_catalogue() -> dict[str, CatalogueEntry]:

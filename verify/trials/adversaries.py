@@ -18,10 +18,10 @@ from verify.maths.reals import rational
 from verify.trials.families.comparators import comparators_for
 from verify.trials.families.contexts import contexts_family
 from verify.trials.families.curved import curved_family
+from verify.trials.families.gain_vectors import inner_arms, offset_for
 from verify.trials.families.geometry import axis, short
 from verify.trials.families.patterns import Family, Levels, Pattern, linear_family
 from verify.trials.families.unbounded import unbounded_family
-from verify.trials.gain_vectors import inner_arms, offset_for
 
 Item = TypeVar("Item")
 

@@ -14,6 +14,7 @@ from verify.claims.adversary import Curve, Phase
 from verify.claims.games import ConvexSet, Simplex, Space, Vector
 from verify.claims.trials import TrialStatement
 from verify.trials.families import shapes
+from verify.trials.families.gain_vectors import offset_for
 from verify.trials.families.geometry import (
     Limits,
     axis,
@@ -26,7 +27,6 @@ from verify.trials.families.geometry import (
     zeros,
 )
 from verify.trials.families.patterns import Family, Pattern, rounds_of
-from verify.trials.gain_vectors import offset_for
 
 Loss = tuple[Curve, Vector]
 """With the point where it is least."""

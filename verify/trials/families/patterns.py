@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from verify.claims.adversary import Phase
 from verify.claims.games import Arms, ConvexSet, DecisionSet, Vector, action_count
 from verify.claims.trials import TrialStatement
-from verify.trials.gain_vectors import Bounded, Rivalry, rivalries
+from verify.trials.families.gain_vectors import Bounded, Rivalry, rivalries
 
 Level = int | str | Fraction
 
