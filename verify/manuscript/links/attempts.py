@@ -18,7 +18,13 @@ from verify.claims.models import Model
 from verify.manuscript.links.givens import Given, unfolded
 from verify.manuscript.links.lowering import STRUCTURED, Detail, Lowering, within_ranges
 from verify.manuscript.links.multiplying import Algebra
-from verify.manuscript.links.numbering import beyond_all_ends, has_unknown_series, numbered, own_numbering
+from verify.manuscript.links.numbering import (
+    beyond_all_ends,
+    has_unknown_series,
+    numbered,
+    own_numbering,
+    survives_the_limit,
+)
 from verify.manuscript.links.remainders import remainder
 from verify.manuscript.links.terms import needs
 from verify.manuscript.links.vectors import Space, in_coordinates
@@ -136,7 +142,7 @@ class Attempt:
         with suppress(*_REFUSED):
             goals = self._lowered(self._written_out(remainder(other)))
             known = read_sequent(self.statement).symbols.keys()
-            if not self._reading.coordinates.symbols.keys() & _names(goals) <= known:
+            if not self._reading.coordinates.symbols.keys() & {*all_names(*goals)} <= known:
                 return None
             gaps = np.zeros(1)
             if isinstance(goal := goals[0], Relation):
@@ -161,7 +167,7 @@ class Attempt:
 
     def decide(self, seconds: float, effort: Effort) -> Evidence | None:
         """It has held in the samples, so a proof is tried before a counterexample."""
-        if (seconds := min(seconds, effort.seconds_left())) <= 0:
+        if (seconds := min(seconds, effort.seconds_left())) <= 0 or not survives_the_limit(self.terms[0]):
             return None
         effort = replace(effort, budget=seconds, started=process_time())
         with suppress(*_REFUSED):
@@ -203,7 +209,3 @@ def _is_stateable(proposition: Expression) -> bool:
     while isinstance(proposition, Binder) and proposition.ends:
         proposition = proposition.body
     return getattr(proposition, "operator", "") not in ("in", "all")
-
-
-def _names(terms: Sequence[Expression]) -> set[str]:
-    return {*all_names(*terms)}

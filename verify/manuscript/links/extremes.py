@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from verify.checker.deductions.keys import key
 from verify.manuscript.links.problem import Fact
-from verify.manuscript.links.terms import Context, index_letters, is_rangeless, occurrences, set_of
+from verify.manuscript.links.terms import Context, index_letters, is_rangeless, names_in, occurrences, range_of, set_of
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Expression, Number, Relation, Variable
-from verify.maths.walking import body_at, children, map_children, range_at, substitute, variables_of
+from verify.maths.walking import body_at, children, map_children, substitute, variables_of
+from verify.prover.deductions.atoms import replaced
 from verify.syntax.arithmetic import apply, operands, product
 
 _SENSE = {"max": 1, "min": -1}
@@ -33,12 +34,15 @@ class _Points:
     def __init__(self, link: Relation, context: Context) -> None:
         self.context, self.signs = list(context), list[Expression]()
         self._taken = {*variables_of(link), *(x.index for x in context)}
+        self._link = link
 
     def within(self, term: Expression, sense: int, choosing: bool) -> Expression:
         """The link is harder to meet the larger `sense * term` is. Only continuous operations are entered."""
         if not any(isinstance(x, Binder) and x.operator in _SENSE for x, _ in occurrences(term)):
             return term
         match term:
+            case Binder("max" | "min") if self._depends_unseen(term):
+                return term
             case Binder("max" | "min" as operator) if _SENSE[operator] == sense and not choosing:
                 return self._at_any(term)
             case Binder("max" | "min" as operator) if _SENSE[operator] != sense and choosing:
@@ -60,6 +64,11 @@ class _Points:
                     return found
                 del self.signs[signs:]
         return term
+
+    def _depends_unseen(self, binder: Binder) -> bool:
+        """The R of a supremum of R over policies is not the R that stands elsewhere in the link."""
+        is_shared = not names_in(binder.body).isdisjoint(names_in(replaced(self._link, binder, ZERO)))
+        return is_shared and binder.index not in variables_of(binder.body)
 
     def _scaled(self, factors: Sequence[Expression], sense: int, choosing: bool) -> Expression | None:
         *others, last = factors
@@ -99,15 +108,10 @@ def bounds_of_extrema(goal: Expression) -> Iterator[Fact]:
             while isinstance(value, Binder) and value.operator == part.operator and (not value.ends or set_of(value)):
                 point = Variable(f"{value.index}_any")
                 points.append(point.name)
-                provided += _membership(value, point)
+                provided += range_of(value, point)
                 value = body_at(value, point)
             bound = Relation(part, ">=" if part.operator == "max" else "<=", value)
             yield Fact(bound, (*points, *sorted(index_letters(part))), tuple(provided))
-
-
-def _membership(binder: Binder, point: Expression) -> list[Expression]:
-    members = set_of(binder)
-    return [apply("in", point, members), *range_at(binder, point)[2:]] if members else range_at(binder, point)
 
 
 def optimality(fact: Fact) -> Iterator[Fact]:
@@ -132,6 +136,6 @@ def optimality(fact: Fact) -> Iterator[Fact]:
             unmet=fact.unmet,
         )
 
-    yield derived(Relation(value, ">=" if operator == "max" else "<=", body_at(best, other)), *_membership(best, other))
+    yield derived(Relation(value, ">=" if operator == "max" else "<=", body_at(best, other)), *range_of(best, other))
     yield derived(Relation(Binder(operator, best.index, best.ends, best.body, best.where), "==", value))
-    yield from map(derived, _membership(best, point))
+    yield from map(derived, range_of(best, point))

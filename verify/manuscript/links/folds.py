@@ -1,20 +1,22 @@
 """Sums, maxima, integrals and limits: over a range, over a set, or over whatever meets a condition."""
 
 from abc import abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from copy import copy
 
 from verify.claims.errors import BadInput
+from verify.manuscript.links.dependence import with_own_coordinates
 from verify.manuscript.links.rows import raised_row, unwrapped
-from verify.manuscript.links.terms import ENDS, INFINITY, is_index_letter, opaque
+from verify.manuscript.links.terms import ENDS, INFINITY, is_index_letter, is_unknown, opaque, set_of
 from verify.manuscript.links.transcribing import bound_name, size_of, transcribed
 from verify.manuscript.links.usage import Usage
-from verify.maths.terms import ONE, ZERO, Apply, Binder, Expression, Relation
-from verify.maths.walking import children, variables_of
+from verify.maths.terms import ONE, ZERO, Apply, Binder, Expression, Relation, Variable
+from verify.maths.walking import children, map_children, variables_of
 from verify.syntax import binders, ranges
 from verify.syntax.expressions import TermReader
 from verify.syntax.items import Item, Row, at, error_at, find, has, lone, names_in, spelling, split
+from verify.syntax.notation import FUNCTION_LETTERS
 from verify.syntax.reader import Step
 
 _COUNTED = ("sum", "prod", "max", "min", "argmax", "argmin")
@@ -56,7 +58,7 @@ def bound(reader: LenientReader, around: list[Binder], body: Callable[[], Expres
     finally:
         reader.scope = outer
     for each in reversed(around):
-        term = Binder(each.operator, each.index, each.ends, term, each.where)
+        term = with_own_coordinates(Binder(each.operator, each.index, each.ends, term, each.where))
     return term
 
 
@@ -66,9 +68,15 @@ def binders_of(reader: LenientReader, head: Item, script: Row, body: Row) -> lis
     for read in (_in_range, _over_set) if script and head.value in _COUNTED else ():
         with suppress(BadInput):
             if found := read(reader, head, script, body):
-                return found
+                return list(map(_up_to_a_size, found)) if head.upper else found
         reader.scope = outer
     return _over_anything(reader, head, script)
+
+
+def _up_to_a_size(binder: Binder) -> Binder:
+    """The numbers up to |S| are not the members of S, which a bare size at the end stands for."""
+    ends = (*binder.ends[:-1], Apply("abs", binder.ends[-1:])) if set_of(binder) else binder.ends
+    return Binder(binder.operator, binder.index, ends, binder.body, binder.where)
 
 
 def _in_range(reader: LenientReader, head: Item, script: Row, body: Row) -> list[Binder]:
@@ -167,4 +175,13 @@ def _integral(reader: LenientReader, row: Row, index: int) -> Step:
             raise error_at(head, "it is not clear what this runs over")
         limits = limits if len(measure) > 1 else [ends]
     around = Binder("integral", name, (), ZERO, tuple(Relation(x, ">", ZERO) for x in limits))
-    return bound(reader, [around], lambda: reader.expression(rest[:place], head)), index + 1 + end
+    functions = {*FUNCTION_LETTERS, *"gpq"} - {name, *reader.scope}
+    return bound(reader, [around], lambda: _at(reader.expression(rest[:place], head), name, functions)), index + 1 + end
+
+
+def _at(integrand: Expression, name: str, functions: Collection[str]) -> Expression:
+    """With its variable written, which a function or a density often goes without."""
+    if isinstance(integrand, Variable) and integrand.name in functions:
+        return Apply("call", (integrand, Variable(name)))
+    is_closed = is_unknown(integrand) or isinstance(integrand, Binder)
+    return integrand if is_closed else map_children(lambda x: _at(x, name, functions), integrand)

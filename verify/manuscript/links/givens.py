@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from verify.manuscript.links.dependence import coordinate, with_own_coordinates
 from verify.manuscript.links.matching import Values, match
 from verify.manuscript.links.problem import Fact
 from verify.manuscript.links.terms import (
     is_index_letter,
     is_unknown,
     name_of,
-    opaque,
     with_values,
 )
 from verify.maths.terms import Apply, Binder, Entry, Expression, Relation, Variable
@@ -52,7 +52,7 @@ def applied(body: Expression, values: Values) -> Expression:
             return node
         if isinstance(whole, Variable | Entry):
             return Entry(whole.name, (*children(whole), *node.indices))
-        return opaque(f"#0_{','.join(f'#{n + 1}' for n in range(len(node.indices)))}", whole, *node.indices)
+        return coordinate(whole, node.indices)
 
     return resolved(with_values(marked(body), values))
 
@@ -78,4 +78,5 @@ def _unfolded(term: Expression, definitions: tuple[Given, ...], depth: int) -> E
         return Apply(
             term.operator, (term.arguments[0], *(_unfolded(x, definitions, depth) for x in term.arguments[1:]))
         )
-    return map_children(lambda child: _unfolded(child, definitions, depth), term) if definitions else term
+    found = map_children(lambda child: _unfolded(child, definitions, depth), term) if definitions else term
+    return with_own_coordinates(found) if isinstance(found, Binder) and found != term else found

@@ -23,6 +23,7 @@ from verify.manuscript.links.matrices import (
     SYMMETRIC,
     inverse,
     is_column,
+    is_identity,
     is_number,
     is_row,
     is_weight,
@@ -308,5 +309,5 @@ def _rank_one_update(term: Expression) -> Iterator[Relation]:
         letters, rest = letters_of(outer), total([x for x in addends if x[1] is not addend])
         cut = next((n for n, x in enumerate(letters) if is_row(x)), 0)
         if cut and is_column(letters[cut - 1]):
-            form = apply("mul", scale, word(*letters[cut:], *[inverse(rest)] * (name_of(rest) != "I"), *letters[:cut]))
+            form = apply("mul", scale, word(*letters[cut:], *[inverse(rest)] * (not is_identity(rest)), *letters[:cut]))
             yield Relation(term, "==", apply("mul", opaque(DETERMINANT, rest), total([(1, ONE), (sign, form)])))

@@ -21,6 +21,7 @@ from verify.manuscript.links.terms import (
     name_of,
     occurrences,
     outside_expectations,
+    random_parameters,
     shown,
     text_of,
 )
@@ -60,6 +61,7 @@ class Lowering:
 
         self._measure = _measure(terms[0]) if self.exact else None
         self._constant = {x for x in outside_expectations(terms[0]) if not isinstance(x, Binder)}
+        self._drawn = random_parameters(*terms)
         self.meanings: dict[str, str] = {}
         self._integers: set[str] = set()
         self._random: set[str] = set()
@@ -184,6 +186,8 @@ class Lowering:
         operator = node.operator if isinstance(node, Apply) else ""
         if operator in ("P", "ind", *NORMS) or is_size(node):
             self._imply(Relation(lowered, ">=", ZERO), bound)
+        if text_of(node).startswith("size of "):
+            self._integers.add(name_of(lowered))
         if operator in ("P", "ind"):
             self._imply(Relation(lowered, "<=", ONE), bound)
         return lowered
@@ -238,7 +242,7 @@ class Lowering:
 
     def _is_constant(self, node: Expression) -> bool:
         """What the link writes outside every expectation is not random."""
-        if (is_parameter(node) and isinstance(node, Variable)) or is_size(node):
+        if (is_parameter(node) and isinstance(node, Variable) and node.name not in self._drawn) or is_size(node):
             return True
         return node in self._constant or (head(node) is not None and head(node) in map(head, self._constant))
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 
-from verify.manuscript.links.terms import NORMS, is_parameter, is_unknown, name_of, opaque, text_of
+from verify.manuscript.links.terms import NORMS, SIZES, is_parameter, is_unknown, name_of, opaque, text_of
 from verify.maths.terms import Apply, Binder, Entry, Expression, Number, Variable
 from verify.maths.walking import children, map_children, variables_of
 from verify.syntax.arithmetic import apply, operands, product, whole
@@ -30,6 +30,14 @@ def is_word(term: Expression) -> bool:
 
 def letters_of(term: Expression) -> tuple[Expression, ...]:
     return tuple(y for x in children(term)[1:] for y in letters_of(x)) if is_word(term) else (term,)
+
+
+def is_identity(term: Expression) -> bool:
+    """I or I_d, unlike an indicator I_t and an information matrix I(θ)."""
+    match term:
+        case Entry("I", (size,)):
+            return {*variables_of(size)} <= {*SIZES, *"mpk"}
+    return term == IDENTITY
 
 
 def inverse(matrix: Expression) -> Expression:
@@ -113,8 +121,20 @@ def _with_words(term: Expression, matrices: Collection[str]) -> Expression:
                 return is_shaped(first)
         return bool(operands(node, "transpose")) or (text_of(node).startswith("matrix") and not is_number(node))
 
+    def may_be_shaped(node: Expression) -> bool:
+        match node:
+            case Apply("E" | "sqrt" | "call", (inner, *_)) | Binder("prod" | "integral", _, _, inner):
+                return is_shaped(inner)
+        return False
+
     term = map_children(lambda child: _with_words(child, matrices), term)
     match term:
+        case Apply("mul", factors) if (
+            any(map(may_be_shaped, factors)) and sum(is_shaped(x) or may_be_shaped(x) for x in factors) > 1
+        ):
+            kept = [x for x in factors if not is_number(x) or is_shaped(x) or may_be_shaped(x)]
+            letters = (opaque("matrix #0", x) if may_be_shaped(x) else x for x in kept)
+            return product([*(x for x in factors if x not in kept), word(*letters)])
         case Apply("mul", factors) if is_shaped(term):
             factors = _with_increments(factors, [is_shaped(x) for x in factors])
             # Numbers are written first, so a Greek letter after a matrix is a vector.

@@ -14,6 +14,7 @@ from verify.manuscript.links.matrices import (
     TRACE,
     inverse,
     is_column,
+    is_identity,
     is_number,
     is_row,
     is_weight,
@@ -23,7 +24,7 @@ from verify.manuscript.links.matrices import (
     word,
 )
 from verify.manuscript.links.remainders import total
-from verify.manuscript.links.terms import NORMS, name_of, occurrences, opaque, text_of
+from verify.manuscript.links.terms import NORMS, occurrences, opaque, text_of
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Number
 from verify.maths.walking import children, map_children, variables_of
 from verify.support.terms import signed_addends
@@ -100,7 +101,7 @@ class Algebra:
         return apply("abs", opaque(_ROOT, square)) if square else found
 
     def _transposed(self, term: Expression) -> Expression:
-        if key(_unmarked(term)) in self._symmetric or name_of(term) == "I" or term == ZERO:
+        if key(_unmarked(term)) in self._symmetric or is_identity(term) or term == ZERO:
             return term
         if operands(term, "transpose"):
             return _marked(children(term)[0])
@@ -148,9 +149,9 @@ class Algebra:
 
     def _determinant(self, matrix: Expression) -> Expression:
         letters, scaled = letters_of(matrix), scaled_vector(matrix)
-        if scaled and isinstance(scaled[1], Entry) and scaled[1].name == "I":
+        if scaled and isinstance(scaled[1], Entry) and is_identity(scaled[1]):
             return apply("pow", scaled[0], scaled[1].indices[0])
-        if name_of(matrix) == "I":
+        if is_identity(matrix):
             return ONE
         if len(letters) > 1 and sum(key(_unmarked(_as_power(x)[0])) not in self._square for x in letters) < 2:
             return product([self._determinant(x) for x in letters])
@@ -191,7 +192,7 @@ def _as_power(letter: Expression) -> tuple[Expression, Fraction]:
 def _merged(letters: Sequence[Expression]) -> Iterator[Expression]:
     """Powers of one matrix that stand side by side are joined, and a small whole power is written out."""
     powers: list[tuple[Expression, Fraction]] = []
-    for base, exponent in (_as_power(x) for x in letters if name_of(x) != "I"):
+    for base, exponent in (_as_power(x) for x in letters if not is_identity(x)):
         if powers and key(_unmarked(powers[-1][0])) == key(_unmarked(base)):
             exponent += powers.pop()[1]
         powers += [(base, exponent)] * bool(exponent)

@@ -1,10 +1,19 @@
 """Sets and series as ranges of integers, which is all that the strict grammar has."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 
-from verify.manuscript.links.terms import is_index_letter, is_unknown, occurrences, opaque, text_of, with_values
-from verify.maths.terms import Binder, Entry, Expression, Relation, Variable
+from verify.manuscript.links.terms import (
+    is_index_letter,
+    is_unknown,
+    name_of,
+    occurrences,
+    opaque,
+    text_of,
+    with_values,
+)
+from verify.maths.terms import Binder, Entry, Expression, Number, Relation, Variable
 from verify.maths.walking import children, map_children, substitute, variables_of
 from verify.syntax.arithmetic import difference, shifted
 
@@ -12,16 +21,22 @@ FAR = opaque("the end of a long partial sum")
 
 
 def own_numbering(terms: Sequence[Expression]) -> Expression | None:
-    """The size of the one set, such as that of all arms, whose members are taken to be 1, 2 and so on."""
-    sets = (x for term in terms for x, _ in occurrences(term) if isinstance(x, Binder) and is_index_letter(x.index))
-    sizes = (end for x in sets for end in x.ends[1:] if len(children(end)) == 1)
-    return next(
-        (
-            x
-            for x in sizes
-            if text_of(x).startswith(r"size of \math") and text_of(x).endswith("}") and "_" not in text_of(x)
-        ),
-        None,
+    """The size of the one set, such as that of all arms, whose members can be taken to be 1, 2 and so on."""
+    found = [x for term in terms for x, _ in occurrences(term)]
+    sets = [x for x in found if isinstance(x, Binder) and is_index_letter(x.index) and x.ends[1:]]
+    own = next((x.ends[1] for x in sets if re.fullmatch(r"size of \\math[^_#]*\}", text_of(x.ends[1]))), None)
+    entries = (x for x in found if isinstance(x, Entry))
+    fixed = {(x.name, place) for x in entries for place, y in enumerate(x.indices) if isinstance(y, Number)}
+    inside = ((y, Variable(x.index)) for x in sets if x.ends[1] == own for y in (x.body, *x.where))
+    return None if any(_depends_on_numbering(term, index, fixed) for term, index in inside) else own
+
+
+def _depends_on_numbering(term: Expression, index: Variable, fixed: Collection[tuple[str, int]]) -> bool:
+    """It computes with the index, or puts it where a number stands elsewhere. `fixed` has those names and places."""
+    only_names = is_unknown(term) or getattr(term, "sign", "") in ("==", "!=") or getattr(term, "operator", "") == "in"
+    return term == index or any(
+        (name_of(term), place) in fixed if x == index and only_names else _depends_on_numbering(x, index, fixed)
+        for place, x in enumerate(children(term))
     )
 
 
@@ -70,3 +85,8 @@ def beyond_all_ends(terms: Sequence[Expression]) -> Iterator[Expression]:
         for end in binder.ends:
             if end != FAR and not any(x.index in variables_of(end) for x in around):
                 yield Relation(FAR, ">=", end)
+
+
+def survives_the_limit(goal: Expression) -> bool:
+    """A strict bound on all partial sums is no strict bound on their series."""
+    return getattr(goal, "sign", "") in ("<=", ">=", "==") or all(x != FAR for x, _ in occurrences(goal))

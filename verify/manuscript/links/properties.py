@@ -19,7 +19,7 @@ from verify.manuscript.links.usage import Usage
 from verify.maths.terms import ZERO, Apply, Entry, Expression, Relation, Variable
 from verify.maths.walking import children, map_children, substitute, variables_of
 from verify.syntax.arithmetic import apply
-from verify.syntax.items import at
+from verify.syntax.items import Row, at
 
 _SPELLINGS = {
     "nonnegative": r"non-?negative",
@@ -56,6 +56,9 @@ _AFTER_NAME = re.compile(rf"(?: and \$[^$]+\$)? (?:is|are|be),? (?:{_FILLER},? )
 _BEFORE_NAME = re.compile(rf"(?:,? (?!and \$[^$]+\$(?!-)){_FILLER}){{0,4}} |(?<=[ys]) of ", re.IGNORECASE)
 _OF_ANOTHER = re.compile(r"\b(?:of|in|on|at|with|to|over|by|from|under|for)(?: [a-z]+){0,2} $")
 _MODIFIED = re.compile(r"(?:\b(?!strict|monotonical|joint|continuous)\w+ly|quasi|neither|log|plus|almost|piecewise) $")
+_ANOTHER_MEANING = re.compile(r",? (?:or|homogeneous|part|recurrent|with (?:\w+ )?probability(?! one[.,]))\b")
+_PROVISO = re.compile(r" (?:only )?(?:(?:on|over) \$[\[(]|for \$[^$]*(?:[<>]|\\[lg]e)|(?:near|around) \$)[^$]*\$")
+_WITH_MODULUS = ("strongly convex", "smooth", "Lipschitz", "sub-Gaussian", "exp-concave")
 _OTHER_NORM = re.compile(
     r"with respect to|w\.?r\.?t|\bnorms?\b|relative|\b(?:in|under|for) (?:the )?\$\\(?:\||lVert|ell)"
 )
@@ -82,6 +85,8 @@ class Quality(NamedTuple):
     """As the L of "L-smooth"."""
     subject: Inline | None
     start: int
+    proviso: str = ""
+    """As "on $[0, 1]$"."""
 
     def __str__(self) -> str:
         quality = f"${self.modulus}$-{self.word}" if self.modulus else self.word
@@ -111,26 +116,40 @@ def qualities(sentence: Sentence) -> Iterator[Quality]:
             continue
         if named and re.match(r"[^.$]{0,30}\b(?:if|iff|when)\b", text[found.end() :]):
             continue
+        if _ANOTHER_MEANING.match(text, found.end()):
+            yield Quality(word, modulus, None, start)
+            continue
+        proviso = limit[0].strip() if (limit := _PROVISO.match(text, found.end())) else ""
         following = (x for x in names if x.start > found.end() and _BEFORE_NAME.fullmatch(text, found.end(), x.start))
         subjects: Sequence[Inline | None] = named or [next(following, None)]
-        yield from (Quality(word, modulus, x, start) for x in subjects)
+        yield from (Quality(word, modulus, x, start, proviso) for x in subjects)
 
 
 def meant_by(quality: Quality, sentence: str, usage: Usage) -> list[Fact]:
     with suppress(BadInput):
         word, row = quality.word, row_of(quality.subject.maths.latex if quality.subject else "")
         row = row[: next((n for n, x in enumerate(row) if x.kind in ("COLON", "RELATION")), len(row))]
+        if quality.modulus and word not in _WITH_MODULUS:
+            return []
         if len(row) == 1 and row[0].opens("(", r"\{"):
             row = row[0].rows[0]
-        elif len(row) == 2 and row[1].opens("(") and word in _OF_FUNCTIONS and len(row[1].rows[0]) == 1:
+        elif len(row) == 2 and row[1].opens("(") and word in _OF_FUNCTIONS and _is_placeholder(row[1].rows[0]):
             row = row[:1]
-        if word == "Lipschitz" and at(row, 0).kind == "NABLA":
+        if word == "Lipschitz" and at(row, 0).kind == "NABLA" and row[0].bare:
             word, row = "smooth", row[1:]
         is_euclidean = quality.modulus and not _OTHER_NORM.search(sentence)
         modulus = read_row(row_of(quality.modulus), usage) if is_euclidean else None
         names = (x for x in (facts.listed(row, usage) if row else ()) if isinstance(x, Variable | Entry))
-        return [fact for name in names for fact in described(name, word, modulus, usage)]
+        found = [fact for name in names for fact in described(name, word, modulus, usage)]
+        return (
+            [replace(x, unmet=(f"“it is used only {quality.proviso}”",)) for x in found] if quality.proviso else found
+        )
     return []
+
+
+def _is_placeholder(row: Row) -> bool:
+    """As the x of f(x) and the dot of f(·) are."""
+    return len(row) == 1 and row[0].kind in ("NAME", "TIMES") and row[0].bare
 
 
 def described(name: Variable | Entry, word: str, modulus: Expression | None, usage: Usage) -> list[Fact]:

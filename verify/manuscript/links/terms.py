@@ -13,8 +13,17 @@ from typing import cast
 
 from verify.maths.printing import to_text
 from verify.maths.terms import ZERO, Apply, Binder, Entry, Expression, Number, Relation, Variable
-from verify.maths.walking import always_integer, children, head_of, map_children, parts, substitute, variables_of
-from verify.syntax.arithmetic import shifted
+from verify.maths.walking import (
+    always_integer,
+    children,
+    head_of,
+    map_children,
+    parts,
+    range_at,
+    substitute,
+    variables_of,
+)
+from verify.syntax.arithmetic import apply, shifted
 
 Context = tuple[Binder, ...]
 """The sums and the like around a term, outermost first."""
@@ -34,6 +43,7 @@ _CONTINUOUS = re.compile(r"(?:[xyzuvwfgp]|(?!tau|ell)[a-z]{2,})(?:_.*)?")
 _INDEFINITE = re.compile(
     r"(?:O|o|Omega|Theta)(?:_cal|_tilde)*|⟦.*(?:\\mathcal\s*\{?\s*[Oo]\b|\\[cl]?dots|\\pm|(?<=[⟦+-])\\infty⟧|\b[OoÕ]\().*"
 )
+_OFTEN_RANDOM = ("tau", "epsilon")
 _UNKNOWNS = ("call", "E", "P", "dot", "grad", "proj", "transpose", "ind", *NORMS)
 
 
@@ -84,6 +94,12 @@ def set_of(binder: Binder) -> Expression | None:
     return opaque(members, *children(size)[1:]) if members != text_of(size) else None
 
 
+def range_of(binder: Binder, point: Expression) -> list[Expression]:
+    """What must hold of a point for the binder to reach it. The ends of a set count its members, and bound none."""
+    members = set_of(binder)
+    return [apply("in", point, members), *range_at(binder, point)[2:]] if members else range_at(binder, point)
+
+
 def is_size(term: Expression) -> bool:
     """Is it the number of members of a set, or an end or a dimension that is not written?"""
     return text_of(term).startswith(("size of ", "the "))
@@ -117,9 +133,9 @@ def is_measured(term: Expression) -> bool:
 
 
 def is_past(tag: Expression) -> bool:
-    """Does it make an expectation one given the rounds so far?"""
-    text = name_of(tag)
-    return len(children(tag)) == 2 and bool(re.fullmatch(r"⟦(?:(?:\\math\w+)?\{?[FHG]\}?_)?\{?#0(?:-1)?\}?⟧", text))
+    """Does it make an expectation one given the rounds so far? In lower bounds, E_i is that of the i-th environment."""
+    found = re.fullmatch(r"((?:\\math\w+)?\{?[FHG]\}?_)?\{?#0(?:-1)?\}?", text_of(tag))
+    return bool(found and len(children(tag)) == 2 and (found[1] or name_of(children(tag)[1]) not in ("i", "j", "a")))
 
 
 def is_rangeless(term: Expression) -> bool:
@@ -227,6 +243,26 @@ def quantities(term: Expression) -> Iterator[Expression]:
         yield term
     else:
         yield from (each for child in children(term) for each in quantities(child))
+
+
+def in_arithmetic(term: Expression) -> Iterator[Expression]:
+    """Its quantities and those of its sums and expectations, but not those that are only indices or arguments."""
+    for each in quantities(term):
+        yield each
+        if isinstance(each, Binder):
+            yield from in_arithmetic(each.body)
+        elif isinstance(each, Apply) and each.operator in ("E", "P", "ind"):
+            yield from in_arithmetic(each.arguments[0])
+
+
+def random_parameters(*terms: Expression) -> set[str]:
+    """Those that are often random, and those of an expectation or a probability that has nothing else in it."""
+    found = {*_OFTEN_RANDOM}
+    for mean in (x for term in terms for x, _ in occurrences(term) if is_measured(x)):
+        inside = [x for x, _ in unknowns(children(mean)[0])]
+        if all(isinstance(x, Variable) and is_parameter(x) and x.name not in _OFTEN_RANDOM for x in inside):
+            found |= names_in(*inside)
+    return found
 
 
 def outside_expectations(term: Expression) -> list[Expression]:

@@ -16,6 +16,8 @@ from verify.syntax.notation import FUNCTION_LETTERS
 Head = tuple[str, int]
 """A name, and the number of its subscripts."""
 _DUAL_NORM = re.compile(r"(?:\\\||Vert)\}?\s*_\{?\s*(?:\*|\\star|\\ast)")
+_SPACE = re.compile(r"[A-Z] ?[A-Z]|[A-GI-Z]_cal")
+"""A norm's subscript that is no matrix."""
 _ROUNDS, _ARMS = frozenset("tsn") | {"tau"}, frozenset("ijka")
 
 
@@ -46,6 +48,7 @@ class Usage:
         """Those with a raised 1, whose raised 2 is no square."""
         self.iterates: set[Head] = set()
         """Those with a raised index, as in `x^k`."""
+        self._bars: dict[Head, set[tuple[int, int]]] = defaultdict(set)
         self.pi_is_a_name = False
         self._ranges: dict[str, Counter[str]] = defaultdict(Counter)
         self._sums: dict[str, Item] = {}
@@ -71,7 +74,8 @@ class Usage:
                 self._ranges[item.lower[0][0].value][text] += 1
                 self._sums[text] = item
         elif item.opens("‖"):
-            self._note_matrices(*item.lower, *item.rows * any(spelling(x) in ("op", "F") for x in item.lower))
+            weights = (x for x in item.lower if not _SPACE.fullmatch(spelling(x).strip("{}")))
+            self._note_matrices(*weights, *item.rows * any(spelling(x) in ("op", "F") for x in item.lower))
         elif item.value in ("det", "trace", "eigmin", "eigmax") and item.kind == "FUNCTION":
             self._note_matrices(*(after.rows or [[after]]))
         elif item.kind == "RELATION" and item.value.startswith(("succ", "prec")):
@@ -95,6 +99,8 @@ class Usage:
         is_alone = after.kind == "RELATION" and before.kind not in (*OPERANDS, "SIGN", "TIMES")
         if item.value == "pi" and (item.lower or item.marks or (after.opens("(") and is_argument(after)) or is_alone):
             self.pi_is_a_name = True
+        if after.opens("("):
+            self._bars[head(item)].add(_bar_in(after))
         if not after.opens("("):
             if {before.kind, after.kind} & {*OPERANDS, "SIGN", "TIMES"} and before.kind != "NABLA":
                 self.factors.add(head(item))
@@ -134,6 +140,12 @@ class Usage:
             "call" if key not in self.factors or not is_sum(inside) or (indices and key in self.tables) else "unclear"
         )
 
+    def variant(self, name: Item, bracket: Item) -> str:
+        """What tells the name of H(X | Y) from that of H(X, Y), if both are written."""
+        count, before = _bar_in(bracket)
+        others = (x for size, x in self._bars.get(head(name), ()) if size == count and x != before)
+        return f"_given{before}" if before < count and any(others) else ""
+
     def told(self, kinds: Sequence[tuple[str, str]]) -> "Usage":
         """With what the user says that some names are."""
         other = copy(self)
@@ -151,6 +163,12 @@ class Usage:
             return None
         text, count = counts.most_common(1)[0]
         return self._sums[text] if 3 * count >= 2 * counts.total() else None
+
+
+def _bar_in(bracket: Item) -> tuple[int, int]:
+    """How many arguments it has, and how many of them stand before a bar."""
+    whole = bracket.rows[0]
+    return len(split(whole, "COMMA", "MID", "AND")), len(split(split(whole, "MID")[0], "COMMA", "AND"))
 
 
 def _is_scaled(size: Item, inside: Row) -> bool:

@@ -14,7 +14,7 @@ from verify.manuscript.links.terms import (
     unknowns,
 )
 from verify.maths.terms import ONE, Apply, Binder, Entry, Expression, Number, Relation, Variable
-from verify.maths.walking import children, map_children, variables_of
+from verify.maths.walking import children, map_children, parts, variables_of
 
 Head = tuple[str, int]
 DIMENSION = opaque("the dimension")
@@ -42,21 +42,30 @@ def space_of(terms: Sequence[Expression], kinds: Sequence[tuple[str, str]] = ())
         for binder in around
         if Variable(binder.index) == children(part)[-1] and binder.ends[:-1] == (ONE,) and binder.operator == "sum"
     ]
-    declared = [
+    declared = {
         children(part.arguments[1])[0]
         for part, _ in found
         if isinstance(part, Apply) and part.operator == "in" and head(part.arguments[0]) in own
         if getattr(part.arguments[1], "operator", "") == "reals"
-    ]
-    fractions = (x.left for x in terms[1:] if isinstance(x, Relation) and x.sign[0] == "<" and x.right == ONE)
-    points = frozenset(
-        (*(x.name for x in fractions if isinstance(x, Variable)), *(name for name, kind in kinds if kind == "point"))
-    )
+    }
+    points = frozenset((*_fractional(terms), *(name for name, kind in kinds if kind == "point")))
     has_matrices = any(text_of(x).startswith("matrix") for x, _ in occurrences(terms[0]))
     written = vectors & {_vector_of(part) for part, _ in found if not has_matrices}
-    return Space(
-        vectors, next((x for x in (*summed, *declared) if isinstance(x, Variable)), DIMENSION), written, points
-    )
+    # Vectors of different lengths are filled up with zeros, to a length of which nothing is known.
+    dimensions = [*declared] * (len(declared) == 1) if declared else summed
+    return Space(vectors, next((x for x in dimensions if isinstance(x, Variable)), DIMENSION), written, points)
+
+
+def _fractional(terms: Sequence[Expression]) -> Iterator[str]:
+    """The names that are at most 1, and a t that has a sign and counts nothing, as in a tail bound."""
+    holders = (x for x in parts(*terms) if isinstance(x, Entry | Binder))
+    counts = variables_of(*(y for x in holders for y in (x.ends if isinstance(x, Binder) else x.indices)))
+    for term in terms[1:]:
+        match term:
+            case Relation(Variable(name), "<" | "<=", Number(1)):
+                yield name
+            case Relation(Variable("t"), ">" | ">=", Number(0)) if "t" not in counts:
+                yield "t"
 
 
 def _vector_of(entry: Expression) -> Head | None:
