@@ -118,6 +118,25 @@ def test_gets_the_verdict_of_its_usual_meaning(claim, given, verdict):
         (r"\langle e_i, x \rangle = x_i", [r"x \in \mathbb{R}^d"], "basis vector"),
         (r"\exists x \ge 0: x^2 = 2", [], "name the value"),
         (r"\bigcup_{i=1}^n a_i \le 1", [], "union or an intersection"),
+        ("1 + 1/2 + ... + 1/2^n <= 2", [], "write the general term"),
+        ("1 + 1/2 + ... + 1/n! <= 2", [], "write the general term"),
+        ("2 + ... + 2n = n*(n + 1)", [], "write the general term"),
+        ("a_n + ... + a_1 <= n", ["a_i <= 1"], "from 1 up to n"),
+        ("a_H <= 1", [r"a_h \le 1 \text{ for } h = H, \dots, 1"], "from 1 up to H"),
+        (r"\sum_{t=1}^T a_t \le T", [r"a_T \le \dots \le a_1 \le 1"], "from 1 up to T"),
+        (r"\prod_{s=t}^0 a_s \le 1", [], "from 0 up to t"),
+        (r"\log \sum_{i=1}^K e^{x_i} - x_i \ge 0", [], "add brackets"),
+        (r"\sum_{t=1}^T a_t \max_{i \le K} b_i - c_t \le 0", [], "add brackets"),
+        (r"\sum_{2k \le n} a_k \le n", [], "what the index is"),
+        (r"\sum_{i+j=n} a_i a_j \le n", [], "what the index is"),
+        (r"\ln(1 + 1/n)^n \le 1", [], "(log(x))^n or log(x^n)"),
+        ("R <= 2", ["R <= 1/eta + eta whenever eta > 0"], "for all real"),
+        ("a = n + O(1) - 1", [], "one side or from both"),
+        ("a = exp(n + O(1))", [], "one side or from both"),
+        (r"n = 1 + \Theta(n)", [], "write O or Omega"),
+        (r"n \le \Theta(n)", [], "write O or Omega"),
+        (r"\sum_{t=1}^T \|g_t\|_t^2 \le T", [], "may name a norm"),
+        (r"\|g\|_\psi \le \|g\|_2", [], "may name a norm"),
     ],
 )
 def test_is_refused_with_advice(claim, given, says):
@@ -136,6 +155,10 @@ def test_is_refused_with_advice(claim, given, says):
         ("E[X] <= 1", ["X and Y are independent"], "independence"),
         ("E[(X - Y)^2] >= Var(X)", [], "--random Y"),
         ("E[X] <= 1", ["P(X > t) <= exp(-t)", "t > 0"], "for all real t"),
+        (r"\mathbb{E}\left(\sum_{i=1}^n X_i\right)^2 \le n", [], r"E[(\sum_{i=1}^n X_i)^2] or"),
+        (r"\mathbb{E}(X - a)_+ \le 1", [], "E[(X - a)_+] or (E[X - a])_+"),
+        ("E[X | Y, X > 0] <= 1", [], "random variables or one event"),
+        (r"\|X\|_2^2 = E[X^2]", ["X in R"], "E[|X|^p]"),
     ],
 )
 def test_what_would_be_ignored_about_random_variables_is_refused(claim, given, says):
@@ -156,6 +179,21 @@ def test_what_would_be_ignored_about_random_variables_is_refused(claim, given, s
 )
 def test_an_equation_does_not_define_an_operator(condition, meant):
     assert read_typed(Typed("E[X] <= 1", (condition,), random=("X",))).statement.given[0] == meant
+
+
+@pytest.mark.parametrize(
+    ("claim", "meant"),
+    [
+        (r"E \sum_{t=1}^T X_t - b_t \le 0", "E(sum(X[t] - b[t] for t in 1..T)) <= 0"),
+        (
+            r"\max_{i \le K} \sum_{t=1}^T X_{t,i} - b_t \le 0",
+            "max(sum(X[t, i] - b[t] for t in 1..T) for i in 1..K) <= 0",
+        ),
+        ("X >= 1 + 1/2 + ... + 1/(2^n - 1)", "X >= sum(1/i for i in 1..2^n - 1)"),
+    ],
+)
+def test_a_sum_keeps_its_terms(claim, meant):
+    assert read_typed(Typed(claim, random=("X",))).statement.claim == meant
 
 
 def test_an_ambiguity_carries_its_place_and_its_readings():

@@ -1,13 +1,19 @@
 """Sums, products, maxima and minima over an index: how far the body reaches, and what dots leave out."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
-from verify.maths.operators import BINDERS
+from verify.claims.errors import BadInput
+from verify.maths.evaluation import Undefined
+from verify.maths.operators import BINDERS, OPERATORS
 from verify.maths.terms import Apply, Binder, Entry, Expression, Number, Variable
-from verify.maths.walking import children, fresh_name, map_children, substitute, variables_of
+from verify.maths.values import Unknown
+from verify.maths.walking import children, fresh_name, map_children, parts, substitute, variables_of
+from verify.support.points import evaluate
 from verify.syntax import ranges
-from verify.syntax.arithmetic import apply, difference, product, shifted, summed_names
-from verify.syntax.items import OPERANDS, Row, ambiguous, at, error_at, find, has, split
+from verify.syntax.arithmetic import apply, difference, operands, product, shifted, summed_names, whole
+from verify.syntax.entries import mentions
+from verify.syntax.items import OPERANDS, Item, Row, ambiguous, at, error_at, find, has, split
 from verify.syntax.reader import Reader, Step
 
 MAX_BINDERS = 100
@@ -39,18 +45,19 @@ def folded(reader: Reader, row: Row, index: int) -> Step:
         raise error_at(head, _TOO_MANY)
     if head.marks or len(head.lower) > 1 or (head.upper and not head.lower):
         raise error_at(head, r"write the range as in \sum_{t=1}^T")
-    if not head.lower and after.kind == "GROUP" and (parts := _body_and_range(after.rows[0])):
-        spans = ranges.read_spans(reader, head, parts[1], parts[0])
-        return reader.scripted(ranges.bind(reader, head.value, spans, parts[0], head), after), index + 2
+    if not head.lower and after.kind == "GROUP" and (pieces := _body_and_range(after.rows[0])):
+        spans = ranges.read_spans(reader, head, pieces[1], pieces[0])
+        return reader.scripted(ranges.bind(reader, head.value, spans, pieces[0], head), after), index + 2
     end = term_end(row, index)
     if sum(item.kind == "BIG" for item in row[index:end]) > MAX_BINDERS:
         raise error_at(head, _TOO_MANY)
     spans = ranges.read_spans(reader, head, head.lower[0] if head.lower else [], row[index + 1 : end])
     names = {span.index for span in spans}
-    end = reach(reader, row, index, end, names)
-    body = row[index + 1 : end]
-    value = ranges.bind(reader, head.value, spans, body, head)
+    body = row[index + 1 : reach(reader, row, index, end, names)]
     inside = (at(row, index - 1).kind == "FUNCTION" and row[index - 1].value != "E") or at(row, index - 1).value == "/"
+    if inside and index + 1 + len(body) > end:
+        raise _unclear_reach(head, row[end])
+    value, end = ranges.bind(reader, head.value, spans, body, head), index + 1 + len(body)
     if len(body) == 1 or (head.value == "sum" and not inside) or not (apart := without_constants(value, body)):
         return value, end
     if head.value == "prod" or inside:
@@ -70,13 +77,24 @@ def _body_and_range(inside: Row) -> tuple[Row, Row] | None:
 
 
 def reach(reader: Reader, row: Row, index: int, end: int, names: set[str]) -> int:
-    """To the end of the term, or to a later sum that has nothing to do with it; and on while terms use the index."""
+    """To the end of the term, or to a later sum that has nothing to do with it.
+
+    It goes on while terms use its index, or that of a sum inside it.
+    """
+    inner = ranges.candidates(*(x for item in row[index + 1 : end] if item.kind == "BIG" for x in item.lower))
     for place in range(index + 2, end):
         if row[place].kind == "BIG" and not names & ranges.free_names(row[place:end]):
             while place > index + 1 and row[place - 1].kind in ("TIMES", "FUNCTION", "SIGN", "BIG"):
                 place -= 1
             if names & ranges.free_names(row[index + 1 : place]):
+                if _terms_using(reader, row, index, end, names - inner) > end:
+                    raise _unclear_reach(row[index], row[end])
                 return place
+    return _terms_using(reader, row, index, end, names | inner - {*reader.scope})
+
+
+def _terms_using(reader: Reader, row: Row, index: int, end: int, names: set[str]) -> int:
+    """Where the last of the further terms that use one of the names ends."""
     later, last, skipped = end, end, None
     while at(row, later).kind == "SIGN" and not names & {*reader.scope}:
         start, later = later, term_end(row, later)
@@ -84,10 +102,14 @@ def reach(reader: Reader, row: Row, index: int, end: int, names: set[str]) -> in
             break
         last, skipped = (later, None) if names & ranges.free_names(row[start:later]) else (last, skipped or row[start])
     if last > end and skipped:
-        raise error_at(skipped, f"it is not clear whether {row[index].typed:.40} reaches over this term: add brackets")
+        raise _unclear_reach(row[index], skipped)
     if last > end:
         reader.notes.use("A sum without brackets reaches over the terms that use its index.")
     return last
+
+
+def _unclear_reach(head: Item, sign: Item) -> BadInput:
+    return error_at(sign, f"it is not clear whether {head.typed:.40} reaches over this term: add brackets")
 
 
 def without_constants(value: Expression, body: Row) -> Expression | None:
@@ -118,6 +140,7 @@ def elided(reader: Reader, row: Row, operator: str = "") -> Expression:
     pattern = generalised(firsts, last, Variable(index))
     if pattern is None:
         raise error_at(dots, r"the pattern of these terms is not plain: write the general term, as in \sum_{t=1}^T a_t")
+    ranges.check_counts_up(reader, *pattern[1:], dots)
     reader.notes.whole |= set(summed_names(pattern[2]))
     return Binder(operator, index, pattern[1:], pattern[0])
 
@@ -153,7 +176,22 @@ def generalised(
         or any(isinstance(x, Entry) for x in (general, *children(general)))
         or (general == index and isinstance(low, Number))
     )
-    return (general, low, ends[1]) if plain else None
+    in_doubt = not any(mentions(general)) and _is_general_term(ends[1], low, len(firsts))
+    return (general, low, ends[1]) if plain and not in_doubt else None
+
+
+def _is_general_term(last: Expression, low: Expression, count: int) -> bool:
+    """Whether it gives the first terms too, and then leaps, as the 2^n of 1 + 2 + ... + 2^n does."""
+    names, gap = variables_of(last), apply("sub", last, low)
+    known = [name for name, row in OPERATORS.items() if row.value]
+    if len(names) != 1 or variables_of(low) or not all(operands(x, *known) for x in parts(gap) if children(x)):
+        return False
+    for start in (0, 1):
+        with suppress(Undefined, Unknown):
+            *firsts, following = (evaluate(substitute(gap, {names[0]: whole(start + n)})) for n in range(count + 1))
+            if firsts == list(range(count)) and following > count:
+                return True
+    return False
 
 
 def _head(term: Expression) -> tuple[str, int]:

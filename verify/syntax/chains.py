@@ -10,7 +10,7 @@ from verify.maths.terms import ZERO, Apply, Binder, Entry, Expression, Number, R
 from verify.maths.walking import body_at, parts, variables_of
 from verify.support.terms import FLIPPED, all_names, free_names
 from verify.syntax import binders, declarations, ranges
-from verify.syntax.arithmetic import apply, shifted
+from verify.syntax.arithmetic import apply, operands, shifted
 from verify.syntax.items import OPERANDS, Item, Row, ambiguous, at, error_at, find, has, lone, names_in, split
 from verify.syntax.links import Link, check_count, is_note
 from verify.syntax.orders import asymptotic_bounds
@@ -145,8 +145,8 @@ def _finiteness(reader: Reader, term: Expression, sign: Item) -> list[Expression
         case Binder("sum") | Apply("E" | "Var" | "Cov"):
             reader.notes.use("A series or an expectation that is less than infinity converges absolutely.")
             return [apply("finite", term)]
-        case Apply("add" | "mul" | "sqrt", operands):
-            return [each for operand in operands for each in _finiteness(reader, operand, sign)]
+        case Apply("add" | "mul" | "sqrt", arguments):
+            return [each for operand in arguments for each in _finiteness(reader, operand, sign)]
         case Apply("div" | "pow", (first, Number(value))) if value > 0:
             return _finiteness(reader, first, sign)
     if any(binders.is_fold(x, "sum") or getattr(x, "operator", "") in ("E", "Var", "Cov") for x in parts(term)):
@@ -163,7 +163,10 @@ def _related(reader: Reader, left: Expression, sign: Item, right: Expression) ->
     if value in _ORDERS:
         value, order = _ORDERS[value]
         right = apply(order, right)
-    if value in ("=", "==") and (bounds := asymptotic_bounds(reader, left, right)):
+    bounds = asymptotic_bounds(reader, left, right) if value in ("=", "==") else []
+    if any(operands(x, "Theta", "Thetatilde") for x in parts(*bounds or (left, right))):
+        raise error_at(sign, "Theta must be all of the right side of =: for a bound, write O or Omega")
+    if bounds:
         return [Link(each, sign) for each in bounds]
     if value not in ("=", *FLIPPED):
         raise error_at(sign, f"syntax error: unexpected {sign.typed}")

@@ -1,5 +1,7 @@
 """Functions and operators with their arguments: how far an argument reaches, and what each stands for."""
 
+import re
+
 from verify.maths.operators import OPERATORS
 from verify.maths.printing import to_text
 from verify.maths.terms import ONE, ZERO, Apply, Expression, Number, Relation
@@ -48,15 +50,18 @@ def _unwrapped(row: Row, unwrap: bool = True) -> Row:
 
 def _check_power(reader: Reader, head: Item, bracket: Item, following: Item) -> None:
     inside, typed = bracket.rows[0], head.source.text[bracket.start : bracket.end]
-    if bracket.upper and bracket.opens("{") and head.value == "log" and not lone(inside, "GROUP"):
-        raise ambiguous(head, bracket, "log(x)^2", "log(x^2)")
+    if bracket.upper and head.value == "log":
+        compounded = head.source.latex and is_sum(inside) and any(names_in(bracket.upper))  # as in (1 + 1/n)^n
+        if compounded or (bracket.opens("{") and not lone(inside, "GROUP")):
+            raise ambiguous(head, bracket, *(("(log(x))^n", "log(x^n)") if compounded else ("log(x)^2", "log(x^2)")))
     if head.value != "E":
         return
     # E(X - m)^2 is often a variance, and E(X - a)(Y - b) a covariance.
-    if bracket.upper and is_sum(inside) and not has(inside, "MID", "COMMA"):
+    powered = bracket.upper and (is_sum(inside) or at(inside, 0).kind == "BIG")
+    if inside and (powered or "+" in bracket.marks) and not has(inside, "MID", "COMMA"):
         base = head.source.text[inside[0].start : inside[-1].end]
-        power = typed[inside[-1].end - bracket.start :].partition("^")[2]
-        raise ambiguous(head, bracket, f"E[({base})^{power}]", f"(E[{base}])^{power}")
+        script = re.sub("^[^_^]*", "", typed[inside[-1].end - bracket.start :])
+        raise ambiguous(head, bracket, f"E[({base}){script}]", f"(E[{base}]){script}")
     if bracket.opens("(") and following.kind in ("GROUP", "NAME") and _is_random(reader, [following]):
         raise ambiguous(head, following, f"E[{typed}*{following.typed}]", f"E[{typed}]*{following.typed}")
 
@@ -78,7 +83,7 @@ def _unbracketed_expectation(reader: Reader, row: Row, index: int) -> Step:
     while at(row, end).kind in OPERANDS and not (row[end].kind == "FUNCTION" and row[end].value in MOMENTS):
         end += 1
     if has(row[index + 1 : end], "BIG"):
-        end = binders.term_end(row, index)
+        end = binders.reach(reader, row, index, binders.term_end(row, index), set())
     value = _with_scripts(reader, row[index], [reader.expression(row[index + 1 : end], row[index])])
     if at(row, end).kind == "TIMES" and _is_random(reader, row[end : binders.term_end(row, end - 1)]):
         raise error_at(row[index], "it is not clear how far this expectation reaches: write E[...]")
@@ -128,6 +133,8 @@ def _moment_arguments(reader: Reader, head: Item, inside: Row) -> list[Expressio
         count = 2 if head.value == "Cov" else 1
         operands = [reader.expression(piece, head) for piece in pieces[:count]]
     if any(map(is_proposition, conditions)):
+        if not all(map(is_proposition, conditions)) and not has(given[0], "DOTS"):
+            raise error_at(head, "the condition is either random variables or one event, whose parts 'and' joins")
         return [*operands, reader.proposition(given[0], head)]
     for piece in conditions:
         for name in names_in(piece[:1]):

@@ -147,7 +147,9 @@ def _latex_operation(node: Apply) -> str:
             return f" {template} ".join(_latex(each, RELATION) for each in operands)
         case Apply("pow", (base, exponent)):
             raised = to_text(exponent) if isinstance(exponent, Number) and "e" not in to_text(exponent) else texts[1]
-            return f"{_latex(base, ATOM)}^{{{raised}}}"
+            # Without brackets, the exponent of log(1 + 1/n)^n might be that of the argument.
+            enclosed = arithmetic.operands(base, "log") and not isinstance(exponent, Number)
+            return f"{_latex(base, ATOM + bool(enclosed))}^{{{raised}}}"
         case Apply("factorial" | "transpose" | "outer", operands) | Apply("inverse", (_,) as operands):
             texts = [_latex(each, ATOM) for each in operands]
         case Apply("E" | "P" | "Var" | "Cov" as operator, operands):

@@ -7,7 +7,7 @@ from verify.claims.errors import BadInput
 from verify.maths.printing import to_text
 from verify.maths.terms import ZERO, Apply, Binder, Entry, Expression, Number, Relation, Variable
 from verify.maths.walking import children, fresh_name, map_children, variables_of
-from verify.support.terms import innermost
+from verify.support.terms import all_names, innermost
 from verify.syntax.arithmetic import apply, operands, product, whole
 from verify.syntax.entries import mentions
 from verify.syntax.ranges import UNWRITTEN
@@ -21,7 +21,7 @@ _MAX_MATRIX_POWER = 8
 class Algebra:
     def __init__(self, shapes: Shapes, reader: Reader, terms: Sequence[Expression]) -> None:
         self.shapes, self.notes, self.terms, self.sets = shapes, reader.notes, terms, reader.vocabulary.sets
-        self.everything = list(nodes(*terms))
+        self.indices, self.everything = reader.vocabulary.indices, list(nodes(*terms))
         self.used = {key_of(x): x for x in reversed(self.everything) if isinstance(x, Variable | Entry)}
         self._dimension: Expression | None = None
 
@@ -183,6 +183,8 @@ class Algebra:
         ):
             raise _unclear(term, "say what is a vector or a matrix, as in 'x in R^d' or 'A in R^{d x d}'")
         if not rank:
+            if term.operator != "norm" and not self.shapes.random.isdisjoint(all_names(operand)):
+                raise _unclear(term, "write a norm of a random variable out, as in E[|X|^p]^(1/p)")
             return apply("abs", operand)
         if rank == 2:
             if order != [whole(2)]:
@@ -190,9 +192,17 @@ class Algebra:
             return apply("opnorm", operand)
         if order and self.shapes.of(term.arguments[1]):
             return apply("wnorm", operand, *order)
+        if order and self._names_a_norm(order[0]):
+            raise _unclear(term, r"this subscript may name a norm: write \|x\|_p with a condition on p, or \|x\|_A")
         if term.operator == "norm":
             self.notes.use("A norm without a subscript is Euclidean.")
         return apply("norm", operand) if order == [whole(2)] else apply(term.operator, operand, *order)
+
+    def _names_a_norm(self, order: Expression) -> bool:
+        """As the t of a local norm does, unlike an exponent that has a usual letter or a condition."""
+        if not isinstance(order, Variable | Entry) or order.name.split("_")[0] in ("p", "q", "r"):
+            return False
+        return key_of(order) not in self.shapes.compared or order.name in self.indices
 
     def symmetries(self, terms: Sequence[Expression], definitions: dict[str, Expression]) -> list[Expression]:
         """Matrices that are ordered, or whose eigenvalues are taken, are symmetric. The terms are typed."""

@@ -2,9 +2,10 @@
 
 from verify.claims.errors import BadInput
 from verify.maths.asymptotics import orders_in
+from verify.maths.printing import to_text
 from verify.maths.terms import Apply, Expression, Relation
-from verify.maths.walking import joined
-from verify.syntax.arithmetic import apply
+from verify.maths.walking import joined, parts
+from verify.syntax.arithmetic import apply, operands
 from verify.syntax.reader import Reader
 
 
@@ -19,8 +20,10 @@ def asymptotic_bounds(reader: Reader, left: Expression, right: Expression) -> li
         return [Relation(left, ">=", right)]
     if isinstance(right, Apply) and right.operator == "sub" and not orders_in(right.arguments[0]):
         raise BadInput("a = c - O(b) may bound a from one side or from both: write a >= c - O(b), or a = c + O(b)")
-    terms = right.arguments if isinstance(right, Apply) and right.operator == "add" else (right,)
+    terms = operands(right, "add") or (right,)
     exact, errors = [x for x in terms if not orders_in(x)], [x for x in terms if orders_in(x)]
+    if not all(orders_in(y) for x in parts(*errors) if orders_in(x) for y in operands(x, "add", "sub")):
+        raise BadInput(f"{to_text(right):.80} may be a bound from one side or from both: write <=, or a = c + O(b)")
     if not exact:
         reader.notes.use("a = O(b) bounds a from above only.")
         return [Relation(left, "<=", right)]

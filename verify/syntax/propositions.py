@@ -71,7 +71,8 @@ def _supposing(reader: Reader, premises: list[Link], said: list[Link], word: Ite
     if explains and not reader.claiming and not restricts:
         return [*said, *premises]
     failures = [negate(x.term) for x in premises if isinstance(x.term, Relation)]
-    if word.kind == "FOR" or len(failures) < len(premises) or not all(isinstance(x.term, Relation) for x in said):
+    of_all = word.kind == "FOR" or (word.typed.lower() == "whenever" and not indices[1] and not reader.scope)
+    if of_all or len(failures) < len(premises) or not all(isinstance(x.term, Relation) for x in said):
         raise error_at(word, f"a condition cannot hold for all real numbers: {AT_POINTS}")
     return [replace(x, term=apply("or", *failures, x.term), defines=False) for x in said]
 

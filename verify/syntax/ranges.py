@@ -4,11 +4,12 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from verify.maths.printing import to_text
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Expression, Relation, Variable
 from verify.maths.walking import always_integer, variables_of
 from verify.support.terms import flipped
 from verify.syntax import notation
-from verify.syntax.arithmetic import difference, shifted, summed_names
+from verify.syntax.arithmetic import affine, apply, difference, shifted, summed_names
 from verify.syntax.items import Item, Row, ambiguous, at, below, error_at, find, has, lone, names_in, split
 from verify.syntax.reader import Reader
 
@@ -17,6 +18,8 @@ UNWRITTEN = Variable("?")
 INFINITY = Variable("∞")
 _COUNTS = frozenset({*"TNKHMSABLdhr", *notation.INDEX_LETTERS})
 """Letters that are integers when an index is compared with them."""
+_FEW = 3
+"""A range that is empty once its variables are this large is not meant to count up."""
 
 
 @dataclass
@@ -116,6 +119,8 @@ def _indices(reader: Reader, head: Item, pieces: Sequence[Row], body: Row) -> li
             found += names[:1]
             continue
         new = [x for x in (names[1:-1] if len(sides) > 2 else names) if x and x not in (*reader.scope, *found)]
+        if len(sides) == 2 and not (found or names[0]) and free_names(sides[0]) & used - {*reader.scope}:
+            return []  # as in 2k <= n, whose index is not n
         if len(sides) == 2 and (len(new) == 2 or (found and new)):
             outside = _outside(reader, head)
             sure = [x for x in new if x not in outside and x in notation.INDEX_LETTERS and x in used]
@@ -165,7 +170,10 @@ def _ends(reader: Reader, row: Row, sign: Item, upper: Row | None) -> tuple[Expr
         return *counted, True
     if sign.value == "=":
         low = _end(reader, row, sign)
-        return low, _end(reader, upper, sign) if upper else low, True
+        high = _end(reader, upper, sign) if upper else low
+        if variables_of(low) and not variables_of(high):
+            check_counts_up(reader, low, high, sign)
+        return low, high, True
     space = row[0] if len(row) == 1 else sign
     if space.opens("[") and space.style == "]" and space.bare and len(ends := split(space.rows[0], "COMMA")) == 2:
         return reader.expression(ends[0], sign), _end(reader, ends[1], sign), False
@@ -191,7 +199,19 @@ def counted_set(reader: Reader, row: Row, near: Item) -> tuple[Expression, Expre
     lasts = [piece for piece in split(row[dots + 1 :], "COMMA") if piece]
     if not firsts or INFINITY in firsts or len(lasts) > 1 or any(difference(b, a) != 1 for a, b in pairwise(firsts)):
         raise error_at(row[dots], r"an index counts up by ones, as in 1, \dots, T")
-    return firsts[0], _end(reader, lasts[0], near) if lasts else INFINITY
+    last = _end(reader, lasts[0], near) if lasts else INFINITY
+    if row[dots].typed != "..":  # which is the strict grammar's, and may be empty
+        check_counts_up(reader, firsts[0], last, row[dots])
+    return firsts[0], last
+
+
+def check_counts_up(reader: Reader, first: Expression, last: Expression, near: Item) -> None:
+    """Whoever writes T, ..., 1 counts down, and means no empty range."""
+    slopes = affine(apply("sub", last, first))
+    constant = slopes.pop(ONE, 0)
+    falls = all(slope < 0 and isinstance(x, Variable) and x.name not in reader.scope for x, slope in slopes.items())
+    if falls and constant + _FEW * sum(slopes.values()) < 0:
+        raise error_at(near, f"this seems to count down: write it from {to_text(last):.40} up to {to_text(first):.40}")
 
 
 def _take_bounds(reader: Reader, spans: list[Span], links: list[Expression], filters: list[Expression]) -> None:
