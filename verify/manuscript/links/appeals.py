@@ -9,6 +9,7 @@ from itertools import combinations
 from msgspec.structs import replace as replace_fields
 
 from verify.manuscript.links.claims import Said
+from verify.manuscript.links.facts import OTHER_POINT, POINT
 from verify.manuscript.links.matching import match
 from verify.manuscript.links.problem import Fact
 from verify.manuscript.links.properties import SHAPES, described
@@ -38,11 +39,12 @@ _CONDITIONING = re.compile(r"tower|condition|total expectation|iterated", re.IGN
 
 
 def appealed_to(goal: Relation, words: str, setting: str, chosen: Sequence[Said], usage: Usage) -> list[Said]:
-    """`words` stand by the link, and `setting` in its theorem and proof."""
+    """`words` are the link and what stands by it, and `setting` in its theorem and proof."""
     shapes = list(_shapes_by_name(goal, words, chosen, usage))
     found = [*shapes, *_jensen(goal, [*chosen, *shapes]), *_tower(goal, words, chosen)]
-    found += _pinsker(goal) if "Pinsker" in words else ()
-    found += _independence(goal) if re.search(r"independen|i\.?i\.?d", f"{words} {setting}") else ()
+    found += [_pinsker()] if "Pinsker" in words else ()
+    found += _fatou(goal) if "Fatou" in words else ()
+    found += _independence(goal, words) if re.search(r"independen|i\.?i\.?d", f"{words} {setting}") else ()
     return found
 
 
@@ -122,15 +124,21 @@ def _weighed(mean: Expression, value: Putting, weights: Weights) -> Expression |
     return walk(mean, [], ())
 
 
-def _pinsker(goal: Relation) -> Iterator[Said]:
+def _pinsker() -> Said:
+    gap = apply("pow", apply("sub", POINT, OTHER_POINT), whole(2))
+    bound = Relation(apply("call", Variable("kl"), POINT, OTHER_POINT), ">=", apply("mul", whole(2), gap))
+    return Said(Fact(bound, (POINT.name, OTHER_POINT.name), near=True), ())
+
+
+def _fatou(goal: Relation) -> Iterator[Said]:
     for part, around in occurrences(goal):
-        if name_of(part) == "kl" and len(means := children(part)[isinstance(part, Apply) :]) == 2:
-            yield _law(
-                Relation(part, ">=", apply("mul", whole(2), apply("pow", apply("sub", *means), whole(2)))), around
-            )
+        match part:
+            case Apply("E", (Binder("liminf", index, (), body, where),)):
+                bound = Relation(part, "<=", Binder("liminf", index, (), apply("E", body), where))
+                yield _law(bound, around, f"“{shown(body)} is not negative”")
 
 
-def _independence(goal: Relation) -> Iterator[Said]:
+def _independence(goal: Relation, words: str) -> Iterator[Said]:
     """A product of expectations is the expectation of the product."""
     for part, around in occurrences(goal):
         means = [x for x in _factors(part) if operands(x, "E")]
@@ -144,6 +152,9 @@ def _independence(goal: Relation) -> Iterator[Said]:
                 joint = apply("E", Binder("prod", part.index, part.ends, mean[0], part.where), *mean[1:])
                 unmet = f"“the {', '.join(map(shown, drawn))} are independent over {part.index}”"
                 yield _law(Relation(part, "==", joint), around, unmet)
+        elif len(mean := operands(part, "E")) == 2 and is_unknown(mean[0]) and _conditions_on(mean[1], words):
+            unmet = f"“{shown(mean[0])} is independent of {shown(mean[1])}”"
+            yield _law(Relation(part, "==", apply("E", mean[0])), around, unmet)
         elif len(means) > 1 and len({children(x)[1:] for x in means}) == 1:
             bodies = [children(x)[0] for x in means]
             names = [sorted({name_of(x) for x in _random(body)} - {""}) for body in bodies]
@@ -192,8 +203,10 @@ def _tower(goal: Relation, words: str, chosen: Sequence[Said]) -> Iterator[Said]
 
 def _conditions_on(tag: Expression, words: str) -> bool:
     """Unlike an event or the name of a law."""
+    first = re.escape(re.split(r"[#_^]", text_of(tag))[0])
+    is_given = first and re.search(rf"(?:[^\\]\||\\mid|\\vert)(?:\s|\\[,;])*{first}", words)
     return is_past(tag) or bool(
-        _CONDITIONING.search(words) and not re.search(r"[=<>]|\\(?:sim|[lg]e|in)", text_of(tag))
+        (is_given or _CONDITIONING.search(words)) and not re.search(r"[=<>]|\\(?:sim|[lg]e|in)", text_of(tag))
     )
 
 

@@ -53,13 +53,14 @@ def _rest(link: Relation, fact: Fact) -> Iterator[Relation]:
                 return
 
 
-def from_near_facts(problem: Problem) -> tuple[Fact, ...]:
-    """Its own passage and what that cites, with the ranges. Nothing if that leaves out little, or has no relation.
+def near_facts(problem: Problem) -> tuple[Fact, ...]:
+    """Those of its own passage and of what that cites, with the ranges."""
+    return tuple(x for x in problem.facts if x.near or (x.kind == "range" and not x.borrowed))
 
-    Definitions from afar would hide the terms that these speak of. A bound on one quantity is followed up, as an
-    equation is.
-    """
-    kept = [x for x in problem.facts if x.near or (x.kind == "range" and not x.borrowed)]
+
+def from_near_facts(problem: Problem) -> tuple[Fact, ...]:
+    """Nothing, if they leave nothing out or have no relation. A bound on one quantity counts as an equation does."""
+    kept = near_facts(problem)
     related = (x for x in kept if x.kind in ("relation", "step") and x.premises)
     if not any(names_in(x.term) & names_in(problem.goal) for x in related):
         return ()

@@ -23,6 +23,7 @@ Block = Sentence | Display
 Limits = tuple[list[str], list[Expression]]
 _NONE: Limits = [], []
 _EVERY = re.compile(r"(?:\b(?:all|any|every|each)|\b[Ff]or (?:all|any|every|each)(?: [a-z-]+){1,2}) $")
+_EVERY_WITH = re.compile(r"(?i)\b(?:all|any|every|each) [a-z]+(?: \$)? (?:with|such that) $")
 _RANGE, _MEMBER = re.compile(r"[<>]|\\(?:[lg]e|in\b|[lc]?dots)"), re.compile(r"^\S+ ?(?:\\in\b|$)")
 _NOTE = re.compile(
     r"(?:(?P<names>=:|:=|\\triangleq|\\eqqcolon|\\coloneqq)|(?P<sign>[=<>]|\\(?:[lg]eq?|in)(?![a-z])))(?P<rest>.+)"
@@ -140,6 +141,7 @@ def _quantified(sentence: Sentence, usage: Usage) -> Limits:
         goes_on = ranges and sentence.text[ranges[-1].end : inline.start] == " and " and _MEMBER.search(latex)
         is_range = re.search(r"(?i)\bfor $", lead) and _RANGE.search(latex)
         names = (facts.limits(latex, usage) or _NONE)[0] if is_range else ()
+        goes_on = goes_on or _EVERY_WITH.search(wording.words(lead))
         if goes_on or _EVERY.search(lead) or any(map(is_index_letter, names)):
             ranges.append(inline)
     limits = [facts.limits(inline.maths.latex, usage) or _NONE for inline in ranges]

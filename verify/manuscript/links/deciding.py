@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from verify.checker.deductions.keys import key
 from verify.manuscript.links.attempts import Attempt, values_of
 from verify.manuscript.links.bindings import widened
-from verify.manuscript.links.chaining import continuations, from_near_facts
+from verify.manuscript.links.chaining import continuations, from_near_facts, near_facts
 from verify.manuscript.links.givens import Given, unfolded
 from verify.manuscript.links.matrices import in_any_norm
 from verify.manuscript.links.phrasing import edit_in_words, with_plain_signs
@@ -84,7 +84,10 @@ def decide(problem: Problem, effort: Effort) -> Outcome:
     if unclear := _unclear(unfolded(remainder(problem.goal), whole.fullest.definitions)):
         return _as_products(problem, unclear, effort)
     if whole.fails and (suspicion := suspect(problem, whole, search.prover)):
-        return _suspect(problem, suspicion)
+        # An edit that fits a standard fact, of which nothing says that it applies, shows nothing.
+        facts = (x.fact for x in suspicion.mended.attempt.givens if x.fact) if suspicion.mended else ()
+        if not any(x.unmet and not x.premises for x in facts):
+            return _suspect(problem, suspicion)
     reason = "it does not follow from the premises that were found"
     held = whole.fullest.look == "holds" and not whole.fails
     return Outcome(
@@ -134,6 +137,10 @@ class _Search:
             opposite = part._replace(goal=negate(part.goal), is_sign=False)
             if any(self.rounds(opposite).holding(opposite.goal)):
                 return
+        if part.supposed and not rounds:
+            # Definitions from afar hide how two events compare.
+            problem = _restricted(self.problem, part)
+            yield from self._whole(part, Rounds(replace(problem, facts=near_facts(problem)), self.effort, briefly=True))
         for proved in filter(None, map(self.prover.prove, (rounds or self.rounds(part)).holding(part.goal))):
             if part.is_sign or not _begs_the_question(proved.attempt):
                 shape = self._stated_increasing(part)

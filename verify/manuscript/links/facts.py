@@ -19,6 +19,7 @@ from verify.manuscript.links.terms import (
     index_letters,
     inner_terms,
     is_indefinite,
+    is_index,
     is_index_letter,
     is_parameter,
     is_unknown,
@@ -179,6 +180,8 @@ def _membership(member: Expression, space: Row, usage: Usage) -> Iterator[Expres
             yield apply("in", member, apply("reals", read_row(raised_row(first), usage)))
             yield from _bounds(_coordinate(member), first, usage)
     elif not first.opens("(") and (ends := counted_set(reader, space, first)):
+        if isinstance(ends[0], Entry) and not is_index(ends[0]):
+            return  # a list of means, such as mu_1, ..., mu_K
         yield Relation(member, ">=", ends[0])
         yield from [Relation(member, "<=", ends[1])] * (ends[1] != INFINITY)
     elif len(space) == 1 and (first.kind == "SET" or first.opens("[", "(", r"\{")):

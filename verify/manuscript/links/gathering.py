@@ -210,12 +210,18 @@ class Gatherer:
                     source = theorem or next((x for x in proved_in(target) if x not in own), None)
                     stated = self.reliable(target) if target.index < block.index or theorem else ()
                     found += (replace(x, theorem=source) for x in stated)
+                    found += self._notation(theorem) if theorem else ()
             elif target.kind == "theorem" and target not in own:
-                found += self.conclusions(target)
+                found += [*self.conclusions(target), *self._notation(target)]
             elif target.kind in _GENERAL[1:]:
                 stated = [x for each in self.outline.inside[target] for x in self.reliable(each)]
                 found += (x for x in stated if not re.search(r"(?i)\b(?:if|while|until) $", x.before))
         return found
+
+    def _notation(self, theorem: Environment) -> list[Said]:
+        """The families and functions that it defines, in whose terms it concludes."""
+        defining = (x for x in self.hypotheses(theorem) if x.fact.kind == "definition" and x.fact.generic)
+        return [x for x in defining if validity.introduces(x) and not is_parameter(children(x.fact.term)[0])]
 
     def earlier_results(self, link: Link) -> list[Said]:
         """The conclusions of the last few theorems before its own. A proof often uses them without saying so."""

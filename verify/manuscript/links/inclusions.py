@@ -4,12 +4,23 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from verify.checker.deductions.keys import key
+from verify.manuscript.links.bindings import needed
 from verify.manuscript.links.events import complement
-from verify.manuscript.links.terms import Context, is_index_letter, set_of
-from verify.maths.terms import ZERO, Apply, Binder, Entry, Expression, Number, Relation, Variable
-from verify.maths.walking import body_at, children, conjuncts, joined, parts, range_at, substitute, variables_of
+from verify.manuscript.links.terms import Context, is_index, is_index_letter, occurrences, set_of
+from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Number, Relation, Variable
+from verify.maths.walking import (
+    body_at,
+    children,
+    conjuncts,
+    joined,
+    map_children,
+    parts,
+    range_at,
+    substitute,
+    variables_of,
+)
 from verify.support.terms import flipped, signed_addends
-from verify.syntax.arithmetic import apply, operands, shifted
+from verify.syntax.arithmetic import apply, operands, product, shifted
 
 
 class Case(NamedTuple):
@@ -27,7 +38,7 @@ def cases(link: Relation, context: Context) -> list[Case]:
         # The prover compares two plain relations better at once.
         is_quantified = any(x.context != context for each in both for x in each)
         return [x for each in both for x in each] if all(both) and is_quantified else []
-    one, addends = _event_of(link.left), signed_addends(link.right)
+    one, addends = _event_of(link.left) if link.sign == "<=" else None, signed_addends(link.right)
     others = [x for sign, term in addends if sign > 0 and (x := _event_of(term, counted=True))]
     if one is None or len(others) < len(addends):
         return []
@@ -41,6 +52,28 @@ def cases(link: Relation, context: Context) -> list[Case]:
     }
     found = [x._replace(is_range=x.goal.left in chosen and x.goal.right in ends and x.goal.sign != "==") for x in found]
     return [x for x in found if x.goal not in x.supposed] or found[:1]
+
+
+def at_chosen(link: Relation, context: Context) -> list[Case]:
+    """A sum over k of terms with the factor 1(A = k) is its term at A, if A is in its range."""
+    for total, around in occurrences(link):
+        if isinstance(total, Binder) and total.operator == "sum" and not total.where and not set_of(total):
+            index, factors = Variable(total.index), operands(total.body, "mul") or (total.body,)
+            tests = (y for x in factors for y in operands(x, "ind") if getattr(y, "sign", "") == "==")
+            for test in (x for x in tests if index in children(x)):
+                chosen = next((x for x in children(test) if total.index not in variables_of(x)), None)
+                if isinstance(chosen, Entry) and is_index(chosen) and all(x.ends for x in around):
+                    rest = product([x for x in factors if x != apply("ind", test)] or [ONE])
+                    found = _put(link, total, substitute(rest, {total.index: chosen}))
+                    inner = (*context, *needed(around, variables_of(total)))
+                    ends = (y for x in range_at(total, chosen) for y in conjuncts(x) if isinstance(y, Relation))
+                    if sum(x == total for x, _ in occurrences(link)) == 1 and isinstance(found, Relation):
+                        return [Case(found, context, ()), *(Case(x, inner, (), is_range=True) for x in ends)]
+    return []
+
+
+def _put(term: Expression, old: Expression, new: Expression) -> Expression:
+    return new if term == old else map_children(lambda x: _put(x, old, new), term)
 
 
 def _event_of(term: Expression, counted: bool = False) -> Expression | None:

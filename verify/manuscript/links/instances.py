@@ -60,9 +60,9 @@ class Instances:
         stated = [each for x in problem.facts for each in [*optimality(x)] or [x]]
         stated = [replace(x, kind="relation") if _is_compound_range(x) else x for x in stated]
         stated += [x for x in problem.facts if any(optimality(x)) and children(x.term)[1] in parts(problem.goal)]
-        facts = (
-            replace(x, term=in_coordinates(x.term, self.space)) for x in (*stated, *bounds_of_extrema(problem.goal))
-        )
+        sides = (children(x.term)[1] for x in problem.facts if x.near and getattr(x.term, "sign", "") == "==")
+        extrema = (x for each in (problem.goal, *sides) for x in bounds_of_extrema(each))
+        facts = (replace(x, term=in_coordinates(x.term, self.space)) for x in (*stated, *extrema))
         self.facts = [x for fact in facts for x in (fact, *_in_expectation(fact))]
         self.known: dict[str, Known] = {}
         self.givens: dict[object, Given] = {}
@@ -222,7 +222,7 @@ class Instances:
     def _add(self, fact: Fact, term: Expression, values: Values, context: Context) -> list[str]:
         asked = self._asked(fact, values, context)
         # A range of its index is no condition: the fact holds for the terms in that range.
-        limits = [x for x in asked if context and _limits(x, context)]
+        limits = [x for x in asked if context and _limits(x, context, fact.borrowed)]
         if limits:
             last = context[-1]
             context = (*context[:-1], Binder(last.operator, last.index, last.ends, last.body, (*last.where, *limits)))
@@ -283,8 +283,12 @@ def _is_label(part: Expression) -> bool:
     return part in (OPERATOR, FROBENIUS, ANY_NORM) or text_of(part) == "*"
 
 
-def _limits(condition: Expression, context: Context) -> bool:
-    plain = all(isinstance(x, Variable) and is_parameter(x) for x, _ in unknowns(condition))
+def _limits(condition: Expression, context: Context, in_doubt: bool) -> bool:
+    plain = (
+        in_doubt
+        or any(x.where for x in context)
+        or all(isinstance(x, Variable) and is_parameter(x) for x, _ in unknowns(condition))
+    )
     return isinstance(condition, Relation) and plain and any(x.index in variables_of(condition) for x in context)
 
 

@@ -25,6 +25,7 @@ from verify.manuscript.links.terms import (
     SIZES,
     index_letters,
     is_indefinite,
+    is_index_letter,
     is_measured,
     is_parameter,
     is_unknown,
@@ -37,7 +38,7 @@ from verify.manuscript.links.terms import (
 from verify.manuscript.links.validity import introduces
 from verify.manuscript.outcomes import Answers, Outcome, Posed, Premise
 from verify.maths.terms import ONE, Apply, Binder, Entry, Expression, Number, Relation, Variable
-from verify.maths.walking import children, parts, variables_of
+from verify.maths.walking import children, head_of, parts, variables_of
 from verify.syntax.items import spelling
 
 MAX_FACTS = 60
@@ -89,9 +90,10 @@ class _Poser:
             assert fault
             return Posed(link, Outcome("unread", reason=fault[0]), fault_at=fault[1])
         near = [x for x in self._near(goal) if not self._restates(x, goal)]
+        near += self._abbreviated(goal, near)
         chosen = self._relevant(goal, near)
         chosen += self._conventions(goal, chosen)
-        chosen += appealed_to(goal, " ".join(self._words()), self._setting(), chosen, self.usage)
+        chosen += appealed_to(goal, " ".join([link.latex, *self._words()]), self._setting(), chosen, self.usage)
         premises = list(dict.fromkeys(premise for said in chosen for premise in said.premises))
         unmet = cache(partial(self._unmet, near))
         found = tuple(
@@ -155,6 +157,26 @@ class _Poser:
     def _words(self) -> list[str]:
         after = self.outline.explanations(self.block)
         return [self.link.annotation, *self.link.comments, self.lead, *(x.text for x in after)]
+
+    def _abbreviated(self, goal: Relation, near: Sequence[Said]) -> list[Said]:
+        """An undefined R_T may be the R_T^A(mu) that was defined, without the labels and arguments."""
+        name = name_of(goal.left)
+        if not isinstance(goal.left, Entry) or any(name in x.names for x in near if x.fact.kind != "range"):
+            return []
+        if any(x.fact.kind != "range" for x in self.gatherer.standing(name, self.link)):
+            return []
+        for said in (x for each in (name, f"{name}_up") for x in (*near, *self.gatherer.standing(each, self.link))):
+            term = said.fact.term
+            if isinstance(term, Relation) and term.sign == "==" and name_of(term.left) == f"{name}_up":
+                _, indices, arguments = head_of(term.left)
+                dropped = (*indices[len(goal.left.indices) :], *arguments)
+                if indices[: len(goal.left.indices)] == goal.left.indices and not any(
+                    map(is_index_letter, variables_of(*dropped))
+                ):
+                    unmet = (f"“{shown(goal.left)} stands for {shown(term.left)}”",)
+                    fact = Fact(Relation(goal.left, "==", term.right), kind="equation", unmet=unmet)
+                    return [Said(fact, said.premises, said.block)]
+        return []
 
     def _setting(self) -> str:
         holders = (*proved_in(self.block), *(x for x in self.block.within if x.kind == "proof"))
@@ -238,6 +260,7 @@ class _Poser:
             x
             for x in hypotheses
             if key(x.fact.term) not in met
+            and (is_parameter(children(x.fact.term)[0]) or not any(y.sign == ":=" for y in x.links))
             and (x.fact.kind != "definition" or is_parameter(children(x.fact.term)[0]) or not introduces(x))
         )
         own = {text for each in proved_in(self.block) for text in gatherer.suppositions(each)}

@@ -258,7 +258,7 @@ class PaperReader(NameReader):
         else:
             raise error_at(item, "this needs an argument")
         body, *given = split(inside, "MID") if item.value != "ind" else [inside]
-        tags = [self.opaque(x) for x in (*item.lower, raised_row(item), *given) if x]
+        tags = [self.opaque(x) for x in (*item.lower, raised_row(item), *given) if spelling(x).strip("{}")]
         if not body or item.marks or (tags and item.value == "ind"):
             raise error_at(item, "this cannot be read")
         value = self.expression(body, item) if item.value == "E" else self.event(body)

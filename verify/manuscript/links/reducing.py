@@ -11,7 +11,7 @@ from verify.manuscript.links.bindings import needed
 from verify.manuscript.links.congruence import aligned, shape
 from verify.manuscript.links.entrywise import entrywise
 from verify.manuscript.links.extremes import at_points
-from verify.manuscript.links.inclusions import cases
+from verify.manuscript.links.inclusions import at_chosen, cases
 from verify.manuscript.links.integrals import between_ends, evaluations, upwards
 from verify.manuscript.links.problem import Fact
 from verify.manuscript.links.ranges import inclusions, over_one_set, split
@@ -68,6 +68,7 @@ def reductions(link: Relation, termwise: bool, facts: Sequence[Fact]) -> list[tu
     equations = [x.term for x in facts if getattr(x.term, "sign", "") == "=="]
     kinds = {children(x)[1:] for x, _ in occurrences(link) if is_measured(x)}
     hiding = ("E",) if len(kinds) > 1 or any("sim" in text_of(x) for tags in kinds for x in tags) else ()
+    termwise |= any(operands(x.left, "sub") for x in _paired(remainder(link))[1])
     found = [_inside(link, (), depth) for depth in [("sum", "E"), ("sum",)] * termwise + [hiding]]
     if kinds or _holds_indicator(link):
         found.insert(0, _by_events(link))
@@ -81,7 +82,7 @@ def reductions(link: Relation, termwise: bool, facts: Sequence[Fact]) -> list[tu
 
 def _by_events(link: Relation) -> list[Part]:
     inner = _inside(link, (), ("sum", "E")) or [Part(remainder(flipped(link) if link.sign == ">=" else link))]
-    split = [cases(x.goal, x.context) if x.goal.sign in ("<=", "==") else [] for x in inner]
+    split = [cases(x.goal, x.context) or at_chosen(x.goal, x.context) for x in inner]
     each = (
         [Part(y.goal, y.context, y.is_range, supposed=y.supposed) for y in found] or [x]
         for x, found in zip(inner, split, strict=True)
