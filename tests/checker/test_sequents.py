@@ -38,6 +38,7 @@ def curve(slope=0, bend=0, *knots):
 DESCENT = statement("x[T + 1] >= 0", "T >= 1; x[1] == 1; all(x[t + 1] == x[t] - 1/sqrt(t + 1) for t in 1..T)", "T")
 JENSEN = statement("E(X^2) <= E(X)^2", "0 <= X <= 1", random="X")
 ANY = {"x": "-1", "y": "1"}
+CORNER = "f(1) + f(-1) - 2*f(0) < 2"
 
 
 @pytest.mark.parametrize(
@@ -73,11 +74,36 @@ ANY = {"x": "-1", "y": "1"}
         (statement("proj(K, x) >= y"), Model(ANY, boxes={"K": ((Fraction(1), Fraction(0)),)}), False),
         (statement("x[2] >= 1", "x in reals(d)", "d"), Model({"d": "1", "x[i]": "0"}), False),
         (statement("T <= O(1)"), Model({"T": "10^9"}), False),
+        (statement("X > 0", "X >= 0; finite(E(1/X))", random="X"), Model({"X[w]": "0"}), False),
+        (statement("X > 1", "X >= 0; finite(E(1/X))", random="X"), Model({"X[w]": "1"}), True),
+        (statement("X > 0 and E(1/X) > 0", "X >= 0; finite(E(1/X))", random="X"), Model({"X[w]": "0"}), False),
+        (statement(CORNER, "lipschitz(f, 1)"), Model({}, functions=curve(-1, 0, (0, 2, 0))), True),
+        (
+            statement(f"{CORNER} and grad(f, 0) <= 1", "lipschitz(f, 1)"),
+            Model({}, functions=curve(-1, 0, (0, 2, 0))),
+            False,
+        ),
         (statement("sum(1/t^2 for t in 1..inf) >= 3/2"), Model({}), False),
     ],
 )
 def test_a_countermodel(stated, model, refutes):
     assert verdict(stated, Countermodel(model)) == ("refuted" if refutes else None)
+
+
+@pytest.mark.parametrize(
+    ("stated", "why"),
+    [
+        (statement("size(x[1]) == size(x[2])", "x[t] in reals(t)", "t"), "cannot depend on its index"),
+        (statement("size(x[1]) == size(x[2])", "x[t] in reals(n[t])", "t n"), "cannot depend on its index"),
+        (statement("size(x[1]) >= 1", "x[t] in reals(N[1])", "N", "N"), "not random"),
+        (statement("trace(identity(N)) >= 0", "", "N", "N"), "not random"),
+        (statement("trace(identity(1/2)) == 0"), "must be an integer"),
+        (statement("f(y) >= 1", "f(x) = x; f(y) > 0", "f"), "declared an integer"),
+    ],
+)
+def test_a_declaration_that_would_be_lost_is_refused(stated, why):
+    with pytest.raises(BadInput, match=why):
+        read_sequent(stated)
 
 
 def test_order_is_not_kept_by_inverse_times_matrix():

@@ -4,6 +4,7 @@ import math
 from fractions import Fraction
 
 import pytest
+from msgspec.structs import replace
 
 import verify
 from verify import BadInput
@@ -47,6 +48,13 @@ def kl(p, q):
 )
 def test_a_bound_may_sum_over_arms(bound, value):
     assert float(terms_of(statement(bound), bernoulli("0.2", "0.7", "0.5")).bound) == pytest.approx(value)
+
+
+@pytest.mark.parametrize("name", ["(D)", "D ", "g_norm[1]"])
+def test_no_parameter_takes_the_place_of_a_value_of_the_game(name):
+    stated = replace(statement("sqrt(T)"), decisions="convex", bound="D*g_norm[1]", parameters={name: Fraction(0)})
+    with pytest.raises(BadInput, match="cannot name a parameter"):
+        terms_of(stated, Game(Box(1), 100, Adversary((Phase(((Fraction(1),),)),))))
 
 
 def test_a_bound_in_gaps_is_about_pseudo_regret_in_stochastic_games():

@@ -15,7 +15,7 @@ from verify.claims.models import Model
 from verify.claims.trials import TrialStatement
 from verify.maths.asymptotics import check_orders, orders_in, with_constant
 from verify.maths.evaluation import Undefined, at_rising_precision
-from verify.maths.grammar import parse_given, parse_term
+from verify.maths.grammar import NAME, parse_given, parse_term
 from verify.maths.models import ModelEvaluator
 from verify.maths.operators import is_proposition
 from verify.maths.printing import number_text, to_text
@@ -70,6 +70,8 @@ def game_variables(statement: TrialStatement) -> tuple[str, ...]:
 
 
 def read_formulas(statement: TrialStatement) -> Formulas:
+    if misnamed := [name for name in statement.parameters if not NAME.fullmatch(name)]:
+        raise BadInput(f"{misnamed[0]!r:.60} cannot name a parameter")
     if taken := set(statement.parameters) & set(game_variables(statement)):
         raise BadInput(f"{min(taken)} is set by the game, and cannot be a parameter")
     failure = statement.failure if statement.is_high_probability else None

@@ -23,7 +23,7 @@ from verify.claims.errors import Rejected
 from verify.claims.inequalities import InequalityStatement
 from verify.claims.models import Model
 from verify.maths.asymptotics import GIVEN_CONSTANT, orders_in, with_constant
-from verify.maths.definedness import inner_definedness, integrality, scalar_definedness
+from verify.maths.definedness import finite_expectations, inner_definedness, integrality, scalar_definedness
 from verify.maths.evaluation import Undefined, at_rising_precision
 from verify.maths.grammar import NAME, parse_term
 from verify.maths.models import ModelEvaluator
@@ -101,11 +101,12 @@ def is_model(sequent: Sequent, model: Model, failing: int | None = None) -> bool
 
     def ask() -> bool:
         evaluator = ModelEvaluator(sequent, model)
-        if not evaluator.meets_conditions():
-            return False
-        for _, definition in sequent.definitions if failing is not None else ():
+        if not (met := evaluator.meets_conditions()) or failing is None:
+            return met
+        for _, definition in sequent.definitions:
             evaluator.value(definition)
-        return failing is None or not evaluator.holds(sequent.goals[failing])
+        finite = all(map(evaluator.holds, finite_expectations(*sequent.goals)))
+        return finite and not evaluator.holds(sequent.goals[failing])
 
     return at_rising_precision(ask)
 

@@ -44,6 +44,8 @@ class Coordinates:
         )
         self.top = Place(outcome)
         self.symbols: dict[str, Symbol] = {}
+        self.identities: set[Expression] = set()
+        """The dimensions of the identity matrices that it met."""
         self._domains: dict[str, list[Shape]] = {}
         self.term = cache(self._term)
 
@@ -157,6 +159,7 @@ class Coordinates:
             case "outer" if ranks == [1, 1]:
                 return Shaped(shape + operands[1].shape, lambda i, j: Apply("mul", (at(i), operands[1].at(j))))
             case "identity" if ranks == [0] and place.bound.isdisjoint(variables_of(at())):
+                self.identities.add(at())
                 return Shaped((at(), at()), lambda i, j: Apply("if", (Relation(i, "==", j), ONE, ZERO)))
             case "transpose" if ranks == [2]:
                 return Shaped(shape[::-1], lambda i, j: at(j, i))

@@ -17,9 +17,12 @@ def value_at(curve: Curve, x: Value) -> Value:
     return sum((past * (jump + bend * past / 2) for past, jump, bend in [(x, slope, bend), *hinges]), constant)
 
 
+def has_kink(curves: Sequence[Curve]) -> bool:
+    return any(jump for curve in curves for _, jump, _ in curve.knots)
+
+
 def slope_at(curve: Curve, x: Value) -> Value:
-    """A statement with a gradient speaks of functions that have one everywhere."""
-    if any(jump for _, jump, _ in curve.knots):
+    if has_kink([curve]):
         raise Unknown("the function has a kink")
     hinges = (larger(x - rational(at), fmpq(0)) * rational(bend) for at, _, bend in curve.knots)
     return sum(hinges, rational(curve.coefficients[1]) + rational(curve.coefficients[2]) * x)

@@ -92,12 +92,11 @@ def _by_its_form(demand: Expression, integers: frozenset[str], ranges: list[Expr
     return demand in (*ranges, Relation(ONE, ">=", ONE))
 
 
-def finite_expectations(term: Expression) -> list[Expression]:
-    return _throughout(
-        term,
-        lambda node: [Apply("finite", (node,))] if isinstance(node, Binder) and node.operator == "E" else [],
-        lambda _: [],
-    )
+def finite_expectations(*terms: Expression) -> list[Expression]:
+    def demands(node: Expression) -> list[Expression]:
+        return [Apply("finite", (node,))] if isinstance(node, Binder) and node.operator == "E" else []
+
+    return [each for term in terms for each in _throughout(term, demands, lambda _: [])]
 
 
 def _throughout(term: Expression, demands: Demands, of_child: Demands) -> list[Expression]:

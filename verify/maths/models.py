@@ -12,7 +12,7 @@ from flint import ctx, fmpq
 from verify.claims.errors import BadInput
 from verify.claims.models import Model
 from verify.maths import curves, matrices
-from verify.maths.definedness import nonempty
+from verify.maths.definedness import finite_expectations, nonempty
 from verify.maths.evaluation import Evaluator, Undefined
 from verify.maths.grammar import parse_term
 from verify.maths.operators import BINDERS, OPERATORS, PROPERTIES
@@ -20,7 +20,7 @@ from verify.maths.printing import to_text
 from verify.maths.reals import rational
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Number, Relation, Sequent, Variable
 from verify.maths.values import Unknown, Value, compare, floor, tidy
-from verify.maths.walking import children, head_of, range_at, variables_of
+from verify.maths.walking import children, head_of, parts, range_at, variables_of
 
 MAX_WORK = 300_000_000
 """Bits that one model's evaluation may produce in all: some millions of operations."""
@@ -51,12 +51,20 @@ class ModelEvaluator(Evaluator):
         self._solved_by: dict[Key, Key] = {}
 
     def meets_conditions(self) -> bool:
+        """Apart from the finiteness of the claim's own expectations, for which an example need have no values."""
+        goals, conditions = self.sequent.goals, self.sequent.conditions
+        # A statement with a gradient speaks of functions that have one everywhere.
+        gradients = [x for x in parts(*goals, *conditions) if isinstance(x, Apply) and x.operator == "grad"]
+        kinked = {head.partition("[")[0] for head, each in self.model.functions.items() if curves.has_kink(each)}
+        if any(head_of(gradient.arguments[0])[0] in kinked for gradient in gradients):
+            return False
         for name, symbol in self.sequent.symbols.items():
             if symbol.kind in ("real", "integer") and not symbol.indices:
                 self.value(Variable(name))
         # In this order a recursion is solved from its start, and not by nested calls.
-        ordered = sorted(self.sequent.conditions, key=lambda each: (not isinstance(each, Binder), not _equation(each)))
-        return all(map(self.holds, ordered))
+        ordered = sorted(conditions, key=lambda each: (not isinstance(each, Binder), not _equation(each)))
+        own = finite_expectations(*goals)
+        return all(self.holds(each) for each in ordered if each not in own)
 
     def holds(self, relation: Expression) -> bool:
         match relation:
@@ -70,7 +78,8 @@ class ModelEvaluator(Evaluator):
                 return super().holds(relation)
             case Binder():
                 return all(true for _, true in self._each(relation, self.holds, *self._ends(relation)))
-            case Apply("finite", (Binder("E"),)):
+            case Apply("finite", (Binder("E") as expectation,)):
+                self.value(expectation)
                 return True
             case Apply("in", (point, region)):
                 sides = self._beside(self._named(self.model.boxes, region), point)

@@ -54,7 +54,9 @@ class Reading:
             for text, x in zip(statement.given, given, strict=True)
             if not isinstance(x, Definition)
         ]
-        self.definitions = written_out_definitions([each for each in given if isinstance(each, Definition)])
+        definitions = [each for each in given if isinstance(each, Definition)]
+        self.definitions = written_out_definitions(definitions)
+        self.functions = {head_of(each.head)[0] for each in definitions if isinstance(each.head, Apply)}
         bodies = [value.body for value in self.definitions.values()]
         everything = list(parts(self.claim, *self.conditions, *bodies, *others))
         names = {x.index if isinstance(x, Binder) else head_of(x)[0] for x in everything}
@@ -65,6 +67,8 @@ class Reading:
                     shape = len(children(head)), tuple(substitute(size, self.definitions) for size in sizes)
                     if name not in self.definitions and shapes.setdefault(name, shape) != shape:
                         raise BadInput(f"{name} is declared twice, and the dimensions differ")
+                    if set(variables_of(*children(head))) & set(variables_of(*shape[1])):
+                        raise BadInput(f"the dimension of {name} cannot depend on its index")
         self.coordinates = Coordinates(shapes, statement.random, {*names, *self.definitions})
 
     def propositions(self, proposition: Expression) -> list[Expression]:
@@ -103,26 +107,27 @@ def read_sequent(statement: InequalityStatement) -> Sequent:
     idle = set(statement.integers).difference(occurring)
     integers = integer_names(symbols).union(idle, (f"{name}[]" for name in idle))
     for name in sorted(occurring, key=[*values, *occurring].index):
+        # A family's indices are integers, but a function's arguments need not be.
         defined = reading.definitions.get(name)
-        whole_by_form = name in values or (defined and always_integer(defined.body, {*integers, *defined.parameters}))
+        indices = defined.parameters if defined and name not in reading.functions else ()
+        whole_by_form = name in values or (defined and always_integer(defined.body, {*integers, *indices}))
         if name in values and not always_integer(values[name], integers):
             conditions.append(integrality(values[name]))
         elif not (whole_by_form or integers & {name, f"{name}[]"}):
             raise BadInput(f"{name:.80} is declared an integer, but is no number or unknown family of the claim")
     if misdeclared := reading.definitions.keys() & statement.random:
         raise BadInput(f"{min(misdeclared):.80} is declared random, but is defined")
-    if not all(
-        always_integer(size, integers) and not set(variables_of(size)) & set(statement.random) for size in sizes
-    ):
-        raise BadInput("a dimension must be an integer that is not random")
+    for size in (*sizes, *coordinates.identities):
+        if not always_integer(size, integers) or {head_of(x)[0] for x in parts(size)} & set(statement.random):
+            raise BadInput("a dimension must be an integer that is not random")
     if not goals or len(symbols) > MAX_VARIABLES:
         raise BadInput(f"a claim needs a relation, and may have at most {MAX_VARIABLES} variables")
     check_size(*goals, *conditions, *values.values())
     check_orders(goals)
     conditions = with_given_constant(conditions, symbols)
     # What the statement writes is taken to be finite, unless that is what it claims.
-    finite = [each for goal in goals for each in finite_expectations(goal) if each not in goals]
-    conditions += dict.fromkeys([*finite, *(each for term in conditions for each in finite_expectations(term))])
+    finite = [each for each in finite_expectations(*goals) if each not in goals]
+    conditions += dict.fromkeys(finite + finite_expectations(*conditions))
     parameters = [Variable(name) for name, x in symbols.items() if x.kind in ("real", "integer") and not x.indices]
     named = [values[name] for name in variables_of(reading.claim) if name in values]
     return Sequent(tuple(goals), tuple(conditions), tuple(values.items()), symbols, (*parameters, *named))

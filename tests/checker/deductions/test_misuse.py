@@ -249,6 +249,14 @@ def test_convergence_does_not_pass_from_a_sum_to_a_series_with_the_same_value():
         apply(scope, d.Induction(f"all(finite({single} + n) for n in 0..0)", "n"))
 
 
+@pytest.mark.parametrize("test", ["defined({})", "{} >= 0 and 1 > 0", "all({} >= 0 for j in 1..1)"])
+def test_definedness_does_not_pass_to_an_equal_term_as_a_condition_on_an_index(test):
+    # The first maximum would have a term and the second none, so that it equals whatever one likes.
+    first, second = (f"max(c for k in 1..1 if {test.format(zero)})" for zero in ("0", "0*sqrt(-1)"))
+    with pytest.raises(Rejected, match="must be one relation"):
+        apply(scope_of(), d.Congruent(first, second))
+
+
 def test_renaming_an_index_leaves_the_family_of_that_name_substituted():
     family = Lambda(("j",), parse_given("j*i"))
     assert key(substitute(parse_given("sum(i[i] for i in 1..3)"), {"i": family})) == key(

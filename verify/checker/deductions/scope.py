@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from verify.checker.deductions.keys import key
 from verify.checker.ruling import insist
+from verify.claims.errors import Rejected
 from verify.maths.definedness import integer_names, integrality, scalar_definedness
 from verify.maths.grammar import NAME, parse_term
 from verify.maths.operators import is_scalar_operation
@@ -75,9 +76,13 @@ class Scope:
         used = {(name, 0) for name in variables_of(term) if name not in parameters}
         for name, indices in used | {(x.name, len(x.indices)) for x in parts(term) if isinstance(x, Entry)}:
             insist(name in self.symbols and self.symbols[name].indices == indices, f"{name:.40} is not known here")
-        # Convergence is no property of a value, so a term that equals a convergent sum must not stand in its place.
-        tested = (x.arguments[0] for x in parts(term) if isinstance(x, Apply) and x.operator == "finite")
-        insist(all(isinstance(x, Binder) for x in tested), "only a sum or an expectation can be called finite")
+        # Convergence and definedness are no properties of a value, so they must not pass between equal terms.
+        for part in parts(term):
+            match part:
+                case Apply("finite", (tested,)):
+                    insist(isinstance(tested, Binder), "only a sum or an expectation can be called finite")
+                case Binder(where=tests) if not all(isinstance(test, Relation) for test in tests):
+                    raise Rejected("each condition on an index must be one relation")
         return term
 
     def fact(self, proposition: Expression) -> Expression:
