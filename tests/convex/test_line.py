@@ -10,7 +10,8 @@ from msgspec.structs import replace
 
 from bandit_algorithms.convex.functions import Affine, MaxAffine
 from bandit_algorithms.exploration.multi_scale import LineMeasure, Uniform, finest_scale, halvings, multi_scale
-from verify.claims.codec import encode, from_plain, to_plain
+from verify.certificates.writing import encode, to_plain
+from verify.claims.codec import from_plain
 from verify.convex.line.mass import mass_of
 from verify.convex.line.pairs import Pair
 from verify.convex.line.picture import picture

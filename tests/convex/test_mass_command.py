@@ -8,7 +8,7 @@ import pytest
 
 import verify
 from verify import BadInput, Effort, Plot
-from verify.claims.codec import to_plain
+from verify.certificates.writing import to_plain
 from verify.convex.mass_claim import claim_from_inputs
 from verify.convex.typed.problem import Inputs, read_problem
 from verify.report.explain import explain

@@ -12,7 +12,8 @@ from bandit_algorithms.convex.bodies import Body, Box, Ellipsoid, Polytope
 from bandit_algorithms.convex.functions import Affine, Function, Square
 from bandit_algorithms.convex.programs import flatten, offset_from
 from bandit_algorithms.rationals import mean, minus, point, squared_length
-from verify.claims.codec import from_plain, to_plain
+from verify.certificates.writing import to_plain
+from verify.claims.codec import from_plain
 from verify.convex import strategies as convex
 
 ROUNDING = Fraction(1, 2**100)

@@ -5,8 +5,7 @@ from flint import arb
 
 from verify import Bracket, Comparison, Estimate, above, at_least, at_most, ball, below, equal, exp, log, require, sqrt
 from verify.certificates.sides import agrees, margin_of, record, weigh
-from verify.maths.adaptive_precision import decide
-from verify.maths.comparison import OutsideHypotheses
+from verify.maths.comparison import OutsideHypotheses, decide
 
 TINY = Fraction(1, 10**200)
 
@@ -72,5 +71,5 @@ def test_a_sign_that_comparisons_lack_is_not_taken_for_another():
 
 
 def test_an_infinite_side_decides_nothing():
-    assert decide(lambda: at_most(arb.pos_inf(), 1)).holds is None
-    assert decide(lambda: at_most(1, arb.pos_inf())).holds is None
+    assert decide(at_most(arb.pos_inf(), 1), 128).holds is None
+    assert decide(at_most(1, arb.pos_inf()), 128).holds is None

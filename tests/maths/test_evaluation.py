@@ -3,9 +3,9 @@ from fractions import Fraction
 import pytest
 from flint import arb, fmpq
 
-from verify.maths.evaluation import Undefined, holds
+from verify.maths.evaluation import Undefined
 from verify.maths.values import Unknown
-from verify.support.points import evaluate
+from verify.support.points import evaluate, holds
 from verify.syntax.parser import parse_clauses, parse_expression
 
 

@@ -7,7 +7,8 @@ from typing import Any
 import msgspec
 
 from verify.certificates.envelope import FORMAT, Certificate
-from verify.claims.codec import RATIONAL_PATTERN, to_plain
+from verify.certificates.writing import to_plain
+from verify.claims.codec import RATIONAL_PATTERN
 
 
 def schema() -> dict[str, Any]:

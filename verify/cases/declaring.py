@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any, Unpack
 from verify.cases.definition import CaseClaim, Family, Plan, Score, SideNames
 from verify.cases.pickling import allow_pickling_strategies
 from verify.certificates.exhibits import Exhibit
+from verify.certificates.writing import to_plain
 from verify.claims.cases import CaseStatement
-from verify.claims.codec import to_plain
 from verify.claims.errors import BadInput
 from verify.maths.comparison import Comparisons
 from verify.support.claim import AboutOptions, Finding

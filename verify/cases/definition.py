@@ -9,9 +9,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args, get_type_hints
 
+from verify.certificates.adaptive_precision import at_enough_precision
 from verify.certificates.exhibits import Exhibit
+from verify.certificates.writing import to_plain
 from verify.claims.cases import CaseStatement
-from verify.claims.codec import from_plain, to_plain
+from verify.claims.codec import from_plain
 from verify.claims.errors import BadInput
 from verify.claims.inequalities import InequalityStatement
 from verify.maths.comparison import Comparisons
@@ -99,8 +101,9 @@ class CaseClaim(Claim):
     def read_case(self, plain: Any) -> Any:
         return from_plain(plain, self.case_type)
 
-    def compare(self, case: Any, fault: str | None = None) -> Comparisons:
-        return self.predicate(self.read_case(case), **({} if fault is None else self.plan.faults[fault]))
+    def compare(self, case: Any, fault: str | None = None) -> tuple[Comparisons, int]:
+        overrides = {} if fault is None else self.plan.faults[fault]
+        return at_enough_precision(lambda: self.predicate(self.read_case(case), **overrides))
 
     def all_cases(self) -> Iterable[Any] | None:
         return map(to_plain, self.plan.every()) if self.plan.every else None

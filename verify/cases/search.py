@@ -7,9 +7,9 @@ from typing import Any
 from verify.cases.definition import CaseClaim, Family
 from verify.cases.tally import Enough, Tally
 from verify.certificates.exhibits import Exhibit, Note
+from verify.certificates.writing import encode
 from verify.claims.cases import Enumeration, Survey, Witnesses
 from verify.claims.certificate import Evidence, Inconclusive
-from verify.claims.codec import encode
 from verify.support.claim import Finding
 from verify.support.effort import PROFILES, Effort
 

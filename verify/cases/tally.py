@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from verify.certificates.sides import Weighing, margin_of, recall, record, weigh
+from verify.certificates.writing import encode, to_plain
 from verify.claims.cases import Outcome
-from verify.claims.codec import encode, to_plain
 from verify.maths.comparison import HypothesisUnresolved, OutsideHypotheses
 from verify.support.effort import Effort
 

@@ -1,1 +1,1 @@
-"""What a certificate holds for people: notes, exhibits and figures. No verdict depends on it, so it is not trusted."""
+"""How a certificate is written, and what it holds for people. No verdict depends on this, so it is not trusted."""

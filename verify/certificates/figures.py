@@ -16,7 +16,7 @@ from verify.checker.ruling import Ruling, insist
 from verify.claims.cases import Outcome
 from verify.claims.errors import Rejected
 from verify.claims.trials import Experiment, Statistic
-from verify.maths.adaptive_precision import Decision
+from verify.maths.comparison import Decision
 
 if TYPE_CHECKING:
     from verify.checker.bounds import Terms

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 from flint import arb, ctx
 
+from verify.certificates.adaptive_precision import PRECISIONS, at_enough_precision
+from verify.certificates.writing import write_rational
 from verify.claims.cases import Side, Sides
-from verify.claims.codec import read_rational, write_rational
-from verify.maths.adaptive_precision import PRECISIONS, Decision, decide
-from verify.maths.comparison import Comparison, Comparisons, Estimate, enclose, equal
+from verify.claims.codec import read_rational
+from verify.maths.comparison import Comparison, Comparisons, Decision, Estimate, decide, enclose, equal
 from verify.maths.reals import Bracket, Real, fraction
 
 _LONGEST_RATIONAL = 2000
@@ -29,7 +30,7 @@ class Weighing:
 
 def weigh(compare: Callable[[], Comparisons]) -> Weighing:
     """Raises `OutsideHypotheses` unless the case certainly meets the hypotheses."""
-    return weighing_of(decide(compare))
+    return weighing_of(decide(*at_enough_precision(compare)))
 
 
 def weighing_of(decision: Decision) -> Weighing:

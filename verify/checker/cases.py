@@ -1,13 +1,10 @@
 """Puts stored cases to a claim's own predicate."""
 
-from functools import partial
-
 from verify.checker.ruling import Oracles, Predicate, Ruling, Workings, insist
 from verify.claims.cases import CaseEvidence, CaseStatement, Enumeration, Outcome, Survey, Witnesses, WitnessFamily
 from verify.claims.certificate import Trust, Verdict
 from verify.claims.errors import Rejected
-from verify.maths.adaptive_precision import Decision, decide
-from verify.maths.comparison import OutsideHypotheses
+from verify.maths.comparison import Decision, OutsideHypotheses, decide
 
 
 def judge_cases(id: str, statement: CaseStatement, evidence: CaseEvidence, oracles: Oracles) -> Ruling:
@@ -51,7 +48,7 @@ class _Judge:
         count = 0
         for case in cases:
             try:
-                insist(decide(partial(self.predicate.compare, case)).holds, f"the claim is not certain at {case}")
+                insist(decide(*self.predicate.compare(case)).holds, f"the claim is not certain at {case}")
                 count += 1
             except OutsideHypotheses as outside:
                 insist(type(outside) is OutsideHypotheses, f"cannot tell whether {case} meets the hypotheses")
@@ -82,7 +79,7 @@ class _Judge:
 
     def decide(self, outcome: Outcome, role: str, fault: str | None = None) -> Decision:
         try:
-            decision = decide(partial(self.predicate.compare, outcome.case, fault))
+            decision = decide(*self.predicate.compare(outcome.case, fault))
         except OutsideHypotheses as outside:
             raise Rejected(f"{role} does not meet the hypothesis: {outside}") from None
         except Exception as error:

@@ -23,7 +23,8 @@ class Ruling:
 class Predicate(Protocol):
     """A claim's own exact code. Cases cross this boundary as plain JSON."""
 
-    def compare(self, case: Any, fault: str | None = None) -> Comparisons: ...
+    def compare(self, case: Any, fault: str | None = None) -> tuple[Comparisons, int]:
+        """With the precision that it chose for them. It may raise `OutsideHypotheses`."""
 
     def all_cases(self) -> Iterable[Any] | None:
         """Every case, if the claim is about finitely many."""

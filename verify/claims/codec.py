@@ -1,8 +1,8 @@
-"""JSON in which rationals stay exact."""
+"""Reads JSON in which rationals stay exact."""
 
 import re
 from fractions import Fraction
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import msgspec
 
@@ -25,14 +25,8 @@ def usually(value: T) -> T:
     return msgspec.field(default_factory=lambda: value)
 
 
-def write_rational(value: Fraction) -> str:
-    # FLINT, since Python refuses to convert integers of more than 4,300 digits.
-    from flint import fmpq
-
-    return str(fmpq(value.numerator, value.denominator))
-
-
 def read_rational(text: object) -> Fraction:
+    # FLINT, since Python refuses to convert integers of more than 4,300 digits.
     from flint import fmpq
 
     if not isinstance(text, str) or not re.fullmatch(RATIONAL_PATTERN, text):
@@ -43,12 +37,6 @@ def read_rational(text: object) -> Fraction:
     return Fraction(int(value.p), int(value.q))
 
 
-def _write(value: object) -> str:
-    if isinstance(value, Fraction):
-        return write_rational(value)
-    raise TypeError(f"cannot store a {type(value).__name__}: use Fractions, integers, text, tuples and dataclasses")
-
-
 def _read(kind: type, value: object) -> Fraction:
     if kind is Fraction:
         # Integers are allowed where a Fraction is declared, as they are in Python.
@@ -56,17 +44,8 @@ def _read(kind: type, value: object) -> Fraction:
     raise NotImplementedError(f"cannot read a {kind.__name__} from a certificate")
 
 
-def encode(value: object) -> bytes:
-    return msgspec.json.encode(value, enc_hook=_write)
-
-
 def decode(text: bytes, kind: type[T]) -> T:
     return msgspec.json.decode(text, type=kind, dec_hook=_read)
-
-
-def to_plain(value: object) -> Any:
-    """The value as it will be read back from JSON: dicts, lists, text and numbers."""
-    return msgspec.json.decode(encode(value))
 
 
 def from_plain(plain: object, kind: type[T]) -> T:

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, get_args
+from typing import Any, NamedTuple, get_args
 
-from flint import arb
+from flint import arb, ctx
 
 from verify.claims.cases import RelationSign
 from verify.maths.reals import Bracket, Real, ball, rational
@@ -83,6 +83,32 @@ class Comparison:
 
 
 Comparisons = Comparison | Sequence[Comparison]
+
+
+class Decision(NamedTuple):
+    holds: bool | None
+    """Of all the comparisons together: certainly true, certainly false, or None."""
+    comparisons: list[Comparison]
+    broken: list[Comparison]
+    suspects: list[Comparison]
+    """Those in which an estimate is on the wrong side by more than its error bar."""
+    precision: int
+
+
+def decide(made: Comparisons, precision: int) -> Decision:
+    comparisons = listed(made)
+    with ctx.workprec(precision):
+        answers = [comparison.holds() if comparison.is_finite else None for comparison in comparisons]
+        suspects = [c for c in comparisons if c.estimated and c.appears_to_hold() is False]
+    broken = [comparison for comparison, answer in zip(comparisons, answers, strict=True) if answer is False]
+    return Decision(False if broken else True if all(answers) else None, comparisons, broken, suspects, precision)
+
+
+def listed(comparisons: Comparisons) -> list[Comparison]:
+    each = list(comparisons) if isinstance(comparisons, list | tuple) else [comparisons]
+    if not each or not all(isinstance(comparison, Comparison) for comparison in each):
+        raise TypeError(f"a claim returns comparisons such as at_most(left, right), not {comparisons!r:.80}")
+    return each  # type: ignore[return-value]
 
 
 def at_most(left: Real | Estimate, right: Real | Estimate, name: str = "") -> Comparison:

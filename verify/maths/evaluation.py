@@ -37,14 +37,6 @@ class Undefined(ArithmeticError):
         return f"{to_text(self.part)} is undefined unless {to_text(self.needs)}"
 
 
-def holds(relation: Relation, point: Point | None = None, precisions: tuple[int, ...] = PRECISIONS) -> bool | None:
-    """True or False if that is certain, and otherwise None. Raises `Undefined`."""
-    try:
-        return refine(lambda evaluator: evaluator.holds(relation), point or {}, precisions)
-    except Unknown:
-        return None
-
-
 def refine(question: Callable[["Evaluator"], T], point: Point, precisions: tuple[int, ...] = PRECISIONS) -> T:
     return at_rising_precision(lambda: question(Evaluator(point)), precisions)
 

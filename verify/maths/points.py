@@ -8,7 +8,7 @@ from typing import NamedTuple
 from flint import ctx, fmpq
 
 from verify.claims.errors import BadInput
-from verify.maths.evaluation import PRECISIONS, Point, Undefined, holds, refine
+from verify.maths.evaluation import PRECISIONS, Point, Undefined, refine
 from verify.maths.grammar import parse_term
 from verify.maths.operators import is_scalar_operation
 from verify.maths.printing import number_text
@@ -64,8 +64,8 @@ def requirements(problem: Problem, failing: int | None = None) -> dict[str, Rela
 
 
 def certainly(relation: Relation, point: Point) -> bool:
-    with suppress(Undefined):
-        return holds(relation, point) is True
+    with suppress(Undefined, Unknown):
+        return refine(lambda evaluator: evaluator.holds(relation), point)
     return False
 
 

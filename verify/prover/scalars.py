@@ -7,7 +7,7 @@ from verify.claims.certificate import Inconclusive
 from verify.claims.errors import BadInput
 from verify.claims.inequalities import Computation, Contradiction, Counterexample, Derivation, InequalityEvidence
 from verify.claims.proofs import Proof
-from verify.maths.evaluation import holds, refine
+from verify.maths.evaluation import refine
 from verify.maths.points import ExactPoint, at_point, holds_by_evaluation, requirements
 from verify.maths.printing import to_text
 from verify.maths.terms import ZERO, Expression, Problem, Relation
@@ -20,7 +20,7 @@ from verify.prover.counterexamples.point_search import PointSearch
 from verify.prover.counterexamples.rounding import complexity, simplest
 from verify.prover.steps import abbreviate
 from verify.support.effort import Effort
-from verify.support.points import point_text, write_point
+from verify.support.points import holds, point_text, write_point
 
 _GLANCE = 2
 _LOOK = 16

@@ -16,9 +16,9 @@ from msgspec.structs import replace
 from verify.certificates.about import About
 from verify.certificates.envelope import Certificate
 from verify.certificates.exhibits import Exhibit, Listing, Note, Table
+from verify.certificates.writing import encode, to_plain
 from verify.claims.cases import CaseStatement, Survey
 from verify.claims.certificate import Inconclusive, Statement, Verdict
-from verify.claims.codec import encode, to_plain
 from verify.claims.deductions import Deduction
 from verify.claims.errors import BadInput
 from verify.claims.inequalities import InequalityStatement

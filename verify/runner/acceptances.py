@@ -12,7 +12,8 @@ from pathlib import Path
 import msgspec
 
 from verify.certificates.envelope import Certificate
-from verify.claims.codec import Data, encode, from_plain, to_plain
+from verify.certificates.writing import encode, to_plain
+from verify.claims.codec import Data, from_plain
 from verify.runner.digests import code_digest, digest_of, our_digest
 from verify.support.installation import cache_folder
 

@@ -10,10 +10,11 @@ from dataclasses import replace
 from verify import __version__
 from verify.certificates.envelope import Certificate
 from verify.certificates.figures import check_figures
+from verify.certificates.writing import to_plain
 from verify.checker import judge
 from verify.checker.ruling import Oracles, Ruling
 from verify.claims.certificate import Inconclusive
-from verify.claims.codec import from_plain, to_plain
+from verify.claims.codec import from_plain
 from verify.claims.errors import BadInput, Rejected
 from verify.runner.tasks import Task
 from verify.support.claim import Claim, Finding

@@ -10,7 +10,8 @@ from typing import Generic, TypeVar
 
 import msgspec
 
-from verify.claims.codec import decode, encode
+from verify.certificates.writing import encode
+from verify.claims.codec import decode
 from verify.runner.digests import our_digest
 from verify.support import files
 from verify.support.installation import cache_folder

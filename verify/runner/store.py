@@ -10,7 +10,8 @@ import msgspec
 
 from verify.certificates.envelope import FORMAT, Certificate
 from verify.certificates.exhibits import Listing
-from verify.claims.codec import encode, from_plain
+from verify.certificates.writing import encode
+from verify.claims.codec import from_plain
 from verify.claims.errors import BadInput, Rejected
 from verify.support.files import file_stem, names_for, read_text, write_new
 

@@ -10,8 +10,9 @@ import msgspec
 
 from verify.certificates.about import About, Cost, FindingClass, Source
 from verify.certificates.exhibits import Exhibit
+from verify.certificates.writing import to_plain
 from verify.claims.certificate import Evidence, Statement, Verdict
-from verify.claims.codec import from_plain, to_plain
+from verify.claims.codec import from_plain
 from verify.claims.errors import BadInput
 from verify.support.effort import Effort
 

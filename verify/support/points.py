@@ -7,7 +7,7 @@ from flint import arb, ctx
 from verify.maths.evaluation import PRECISIONS, Evaluator, Point, refine
 from verify.maths.points import ExactPoint, certainly, definitions_exist, failing_goals, is_proper
 from verify.maths.printing import to_text
-from verify.maths.terms import Expression, Problem
+from verify.maths.terms import Expression, Problem, Relation
 from verify.maths.values import Unknown, Value
 
 
@@ -21,6 +21,14 @@ def evaluate(expression: Expression, point: Point | None = None, bits: int | Non
         return value
 
     return refine(accurate, point or {})
+
+
+def holds(relation: Relation, point: Point | None = None, precisions: tuple[int, ...] = PRECISIONS) -> bool | None:
+    """True or False if that is certain, and otherwise None. Raises `Undefined`."""
+    try:
+        return refine(lambda evaluator: evaluator.holds(relation), point or {}, precisions)
+    except Unknown:
+        return None
 
 
 def meets_conditions(problem: Problem, point: ExactPoint) -> bool:

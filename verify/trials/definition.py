@@ -8,9 +8,10 @@ from typing import Literal, Unpack
 import msgspec
 
 from verify.certificates.exhibits import Exhibit
+from verify.certificates.writing import to_plain
 from verify.checker.bounds import read_formulas
 from verify.claims.adversary import Adversary, AdversaryClass
-from verify.claims.codec import from_plain, to_plain
+from verify.claims.codec import from_plain
 from verify.claims.errors import BadInput
 from verify.claims.games import DecisionSet, Game
 from verify.claims.trials import Crash, Experiment, RegretKind, SetFamily, Trials, TrialStatement

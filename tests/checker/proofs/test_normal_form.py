@@ -18,10 +18,10 @@ from verify.checker.proofs.normalise import Reader
 from verify.checker.theorems import LEMMAS
 from verify.claims import proofs
 from verify.claims.errors import Rejected
-from verify.maths.evaluation import Undefined, holds
+from verify.maths.evaluation import Undefined
 from verify.maths.terms import Problem
 from verify.maths.values import Unknown
-from verify.support.points import evaluate
+from verify.support.points import evaluate, holds
 from verify.syntax.parser import parse_clauses, parse_expression
 
 NAMES = ("x", "y", "n")

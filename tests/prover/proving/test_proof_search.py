@@ -4,8 +4,9 @@ from pathlib import Path
 import pytest
 
 import verify
+from verify.certificates.writing import to_plain
 from verify.checker.proofs import replay, replay_contradiction
-from verify.claims.codec import from_plain, to_plain
+from verify.claims.codec import from_plain
 from verify.claims.errors import Rejected
 from verify.claims.inequalities import InequalityStatement
 from verify.claims.proofs import Proof

@@ -4,10 +4,11 @@ import random
 
 import pytest
 
+from verify.certificates.writing import to_plain
 from verify.checker.proofs import replay
 from verify.checker.proofs.rules import Replay
 from verify.checker.proofs.steps import conditions, goals
-from verify.claims.codec import from_plain, to_plain
+from verify.claims.codec import from_plain
 from verify.claims.inequalities import InequalityStatement
 from verify.claims.proofs import Proof
 from verify.maths.problem import read_problem

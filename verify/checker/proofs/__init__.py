@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 
+from msgspec.json import encode
+
 from verify.checker.proofs.limits import TooLarge, allowance, metered
 from verify.checker.proofs.rules import Replay
 from verify.checker.ruling import insist
-from verify.claims.codec import encode
 from verify.claims.errors import BadInput, Rejected
 from verify.claims.proofs import Proof
 from verify.maths.terms import Problem

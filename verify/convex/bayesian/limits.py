@@ -5,7 +5,7 @@ import re
 from bandit_algorithms.bayesian.priors import Prior
 from bandit_algorithms.convex.bodies import Box
 from bandit_algorithms.convex.functions import MaxAffine
-from verify.claims.codec import encode
+from verify.certificates.writing import encode
 from verify.convex.bayesian.hypotheses import flaw_of
 from verify.maths.comparison import require
 

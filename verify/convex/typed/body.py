@@ -19,10 +19,11 @@ from verify.claims.errors import BadInput
 from verify.convex.boundary import extreme_points, farthest
 from verify.convex.optima.conic import propose
 from verify.convex.typed.forms import Space, Unreadable, show_number
-from verify.maths.evaluation import Undefined, holds
+from verify.maths.evaluation import Undefined
 from verify.maths.printing import to_text
 from verify.maths.terms import Apply, Relation
 from verify.maths.walking import variables_of
+from verify.support.points import holds
 from verify.syntax.links import MAX_RELATIONS
 from verify.syntax.names import standing_names
 from verify.syntax.parser import parse_clauses

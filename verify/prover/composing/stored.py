@@ -7,7 +7,8 @@ from pathlib import Path
 
 import msgspec
 
-from verify.claims.codec import decode, encode
+from verify.certificates.writing import encode
+from verify.claims.codec import decode
 from verify.claims.deductions import Deduction, Disproof
 from verify.claims.inequalities import Derivation
 from verify.prover.composing.citations import Node

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from flint import ctx
 
-from verify.maths.evaluation import Undefined, holds, refine
+from verify.maths.evaluation import Undefined, refine
 from verify.maths.points import ExactPoint, definitions_exist, is_proper, requirements
 from verify.maths.terms import Number, Problem, Relation
 from verify.maths.values import Unknown
@@ -13,7 +13,7 @@ from verify.prover.counterexamples.coordinates import size
 from verify.prover.counterexamples.descent import Sample
 from verify.prover.counterexamples.margin import Evaluation, Margins
 from verify.prover.counterexamples.rounding import Test, balls, complexity, exact_points, simplest
-from verify.support.points import is_witness, meets_conditions
+from verify.support.points import holds, is_witness, meets_conditions
 
 _PATIENCE = 12
 """After this many fruitless examinations of one kind, only a dwindling share is made."""

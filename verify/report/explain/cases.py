@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from verify.certificates.exhibits import Exhibit, Note
 from verify.certificates.sides import margin_of, recall
+from verify.certificates.writing import write_rational
 from verify.claims.cases import (
     CaseEvidence,
     CaseStatement,
@@ -22,7 +23,6 @@ from verify.claims.cases import (
     Witnesses,
     WitnessFamily,
 )
-from verify.claims.codec import write_rational
 from verify.maths.comparison import enclose
 from verify.maths.reals import Bracket, fraction
 from verify.report.explain.case_text import case_text

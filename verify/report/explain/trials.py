@@ -3,8 +3,8 @@
 from fractions import Fraction
 
 from verify.certificates.exhibits import Listing, Note, Table
+from verify.certificates.writing import write_rational
 from verify.checker.statistics import count_test
-from verify.claims.codec import write_rational
 from verify.claims.trials import Crash, Difference, Discrepancy, SkewedDraws, TrialEvidence, Trials, TrialStatement
 from verify.report.explain import differences
 from verify.report.explain.explanation import Explanation

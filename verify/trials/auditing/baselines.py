@@ -7,9 +7,9 @@ from fractions import Fraction
 from msgspec.structs import replace
 
 from verify.certificates.envelope import Certificate
+from verify.certificates.writing import encode
 from verify.checker.statistics import LEVEL, rank_test
 from verify.checker.trials import baseline_p_value
-from verify.claims.codec import encode
 from verify.claims.errors import BadInput
 from verify.claims.trials import Sample, Subject, Trials, TrialStatement
 from verify.maths.reals import ball

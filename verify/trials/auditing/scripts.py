@@ -8,12 +8,12 @@ from statistics import fmean
 from typing import Any
 
 import bandit_algorithms
+from verify.certificates.writing import to_plain
 from verify.checker import rules
 from verify.checker.bounds import terms_of
 from verify.checker.discrepancies import DRIFT_FACTOR, TOLERANCE, exceeds
 from verify.checker.statistics import LEVEL
 from verify.claims.certificate import Evidence
-from verify.claims.codec import to_plain
 from verify.claims.games import ConvexSet, Game, action_count
 from verify.claims.trials import Crash, Difference, Discrepancy, SkewedDraws, Trials
 from verify.trials import chance, environment
