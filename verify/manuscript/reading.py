@@ -12,7 +12,7 @@ from verify.manuscript.expansion import MAX_STEPS, Expander
 from verify.manuscript.files import MARKDOWN, open_paper
 from verify.manuscript.formulas import MAX_FORMULA, LinkNames, fault_in, inline_statements, split_display
 from verify.manuscript.outline import Outline
-from verify.manuscript.prose import plain_text, refs_in, words_for
+from verify.manuscript.prose import plain_text, refs_in, says_membership, words_for
 from verify.manuscript.rows import rows_of, side_of
 from verify.manuscript.signs import is_sign
 from verify.manuscript.tokens import PARAGRAPH, SPACE, Stream, Token, Tokens, closed, opened, text_of, tokenise, trimmed
@@ -72,6 +72,7 @@ class _Reader:
         self._text, self._inline, self._start = "", list[Inline](), start
         self._paragraph, self._starts_paragraph = 0, True
         self._group_labels: list[str] = []
+        self._last_formula: Tokens = []
         self._in_body = all(token.text != r"\begin{document}" for token in tokens)
         for token in self._stream:
             if token.text == r"\end{document}" and self._in_body:
@@ -258,9 +259,18 @@ class _Reader:
             maths = side_of([token for row in rows for token in row.tokens])[0]
             has_sign = any(is_sign(token.text) for token in tokens)
             statements = inline_statements(rows, len(self.blocks), self._inline_names) if has_sign else ()
-            offset = len(self._text)
+            self._join_to_interval(tokens, maths)
+            offset, self._last_formula = len(self._text), tokens
             self._write(f"${maths.latex}$", start)
             self._inline.append(Inline(maths, offset, len(self._text), statements))
+
+    def _join_to_interval(self, tokens: Tokens, interval: Maths) -> None:
+        r"""The words "$x$ lies in $[0, 1]$" state `x \in [0, 1]`, where the x stands."""
+        if not self._inline or (last := self._inline[-1]).statements:
+            return
+        if says_membership(self._text[: last.start], self._text[last.end :], interval.latex):
+            rows = rows_of([*self._last_formula, tokens[0]._replace(text=r"\in"), *tokens])
+            self._inline[-1] = replace(last, statements=inline_statements(rows, len(self.blocks), self._inline_names))
 
     def _read_display(self, start: Token, environment: str, end: str) -> None:
         self._end_sentence()

@@ -21,7 +21,7 @@ from verify.manuscript.tokens import (
     text_of,
     trimmed,
 )
-from verify.manuscript.vocabulary import SIZES, TEXTS, commands
+from verify.manuscript.vocabulary import SIZES, SWITCHES, TEXTS, commands
 
 GAPS = commands("quad qquad")
 THIN_SPACES = {*commands(", ; : > enskip enspace thinspace medspace thickspace space"), "\\ ", "~"}
@@ -45,6 +45,10 @@ _TAKE_SIGNS = commands("overset underset stackrel xrightarrow frac")
 _ALIGNMENTS = {"aligned": 0, "split": 0, "gathered": 0, "multlined": 0, "alignedat": 1}
 _SYSTEMS = {"array": 1, "cases": 0, "dcases": 0}
 _LENGTH = r"[-+\d. ]+(pt|e[mx]|[cm]m|in)|[-+\d. ]*\\\w*(skip\w*|jot)"
+_OPERATOR = re.compile(
+    r"[^_^]*(?:\\(?:sum|prod|int|lim|bigc[au]p)|max|min|sup|inf|\\Pr|(?:bb|ds|rm|bf|sf)[ {]*[EP])[} ]*$"
+)
+"""The end of what takes its limits from `\\underset` and `\\overset`."""
 _SIZED = re.compile(r"\\(left|right|[Bb]igg?[lr]?)")
 
 
@@ -94,7 +98,16 @@ def rows_of(tokens: Tokens) -> list[SourceRow]:
                 depth -= 1
                 row.tokens.append(token)
         elif text in TEXTS:
-            row.tokens += [token, *braced(_words(stream.argument()), token)]
+            words = _words(stream.argument())
+            is_bold_letter = text == r"\textbf" and re.fullmatch("[A-Za-z1]", text_of(words))
+            row.tokens += [token._replace(text=r"\mathbf") if is_bold_letter else token, *braced(words, token)]
+        elif text in (r"\underset", r"\overset"):
+            note, base = braced(stream.argument(), token), stream.argument()
+            if _OPERATOR.match(text_of(base)) and not is_sign(base[0].text):
+                stream.push([*_without_braces(base), token._replace(text="_" if "under" in text else "^"), *note])
+            else:
+                row.tokens.append(token)
+                stream.push([*note, *braced(base, token)])
         elif text == "{" and _is_bare_group(row.tokens, stream):
             pass
         elif not _is_absorbed(token, stream, row):
@@ -137,9 +150,13 @@ def _is_absorbed(token: Token, stream: Stream, row: SourceRow) -> bool:
         inside = stream.argument()
         stream.push(braced(inside, token) if _last(row.tokens) in ("^", "_") else inside)
     elif text == r"\mathop" and (inside := stream.argument()):
-        is_colon = text_of(inside) == ":"
-        row.tokens += [] if is_colon else [token]
-        stream.push(inside if is_colon else braced(inside, token))
+        # An unknown word with limits under it may bind a variable, and so it keeps its mark.
+        is_name = re.search(r"\\(?:math|text|rm)", text_of(inside)) and stream.peek() not in ("_", r"\limits")
+        if is_name or text_of(inside) == ":" or inside[0].text == r"\sum" or _OPERATOR.match(text_of(inside)):
+            stream.push(_without_braces(inside))
+        else:
+            row.tokens.append(token)
+            stream.push(braced(inside, token))
     elif text in _DROPPED_WITH_ARGUMENT:
         stream.take("*")
         stream.optional()
@@ -152,6 +169,11 @@ def _is_absorbed(token: Token, stream: Stream, row: SourceRow) -> bool:
     else:
         return text in _DROPPED or text in ("$", PARAGRAPH, r"\mathop")
     return True
+
+
+def _without_braces(argument: Tokens) -> Tokens:
+    """They stay where they end a switch of font."""
+    return braced(argument, argument[0]) if argument[0].text in SWITCHES else argument
 
 
 def _space(command: str, stream: Stream) -> str:

@@ -21,6 +21,14 @@ def proof(text, statement="Something holds."):
         (r"\int_0^1 f(x) dx + 1 \le V^\pi", r"integral(f(x) for x if ⟦from 0 to 1⟧) + 1 <= V_up[pi]"),
         (r"\sum_{a \in \mathcal{A}} N_a \le T", r"sum(N[a] for a in 1..⟦size of \mathcal{A}⟧) <= T"),
         (r"\log^+ x \le 2", r"⟦\log^+x⟧ <= 2"),
+        (r"\mathop{\mathbb{E}}[X] \le \textbf{E}{\left[Y\right]}", "E(X) <= E(Y)"),
+        (
+            r"\underset{t=1}{\overset{T}{\sum}} a_t \le \underset{x}{\mathop{\rm sup}} f{\left(x\right)}",
+            "sum(a[t] for t in 1..T) <= max(f(x) for x)",
+        ),
+        (r"\mathop{\mathrm{Reg}}\nolimits_T \le \mathop{\rm ave}_x x", r"Reg[T] <= ⟦\mathop{\rm ave}_xx⟧"),
+        (r"\nabla_t^\top (x - u) \le \left|\left|x\right|\right|", "dot(nabla[t], x - u) <= norm(x)"),
+        (r"\left|\left|a\right| - \left|b\right|\right| \le e^{-s}(y)", "abs(abs(a) - abs(b)) <= exp(-s)*y"),
     ],
 )
 def test_what_is_read(last_link, link, read):
@@ -36,6 +44,21 @@ def test_only_the_premises_that_are_needed_are_named(last_link):
     body = r"Let $\eta > 0$ and $\ell_t \in [0,1]$. " + proof(r"Hence \[ \ell_t^2 \le \ell_t. \]")
     outcome, used = last_link(body)
     assert (outcome.status, used) == ("follows", [r"\ell_t \in [0,1]"])
+
+
+@pytest.mark.parametrize(
+    ("statement", "status"),
+    [
+        (r"Let $u$ take values in $[0, 1]$.", "follows"),
+        (r"Suppose that the loss $u$ lies in $(0, 1]$.", "follows"),
+        (r"Take $u = 1/2$. Then all is well.", "follows"),
+        (r"Against any $u$ with $|2u - 1| \le 1$ all is well.", "follows"),
+        (r"Suppose that the mean of $u$ lies in $[0, 1]$.", "open"),
+        (r"Then $u$ lies in $[0, 1]$.", "open"),
+    ],
+)
+def test_hypotheses_in_words(last_link, statement, status):
+    assert last_link(proof(r"Hence \[ u^3 \le 1. \]", statement))[0].status == status
 
 
 def test_a_guess_is_a_condition_until_the_user_confirms_it(last_link):
@@ -71,6 +94,9 @@ def test_an_answer_that_cannot_be_read_is_refused(last_link):
         (r"(a + b)^2 = a^2 + 4ab + b^2", "(a + b)^2 == a^2 + 2*a*b + b^2"),
         (r"a^2 + 2ab + b^2 \le 2a^2 + b^2", "a^2 + 2*a*b + b^2 <= 2*a^2 + 2*b^2"),
         (r"e^x \le 1 + x", "exp(x) >= 1 + x"),
+        (r"(a + b)^2 - (a - b)^2 = 4ab + 2b^2", "(a + b)^2 - (a - b)^2 == 4*a*b"),
+        (r"(1 - \eta_t)^2 = 1 - 2\eta + \eta_t^2", "(1 - eta[t])^2 == 1 - 2*eta[t] + eta[t]^2"),
+        (r"\|x - y\|^2 + 2\langle x, y\rangle = \|x\|^2 + \|x\|^2", None),
         (r"\|x - y\|^2 = \|x\|^2 + 2\langle x, y\rangle + \|y\|^2", None),
     ],
 )
@@ -89,11 +115,13 @@ def test_a_slip_is_suspect(last_link, link, mended):
         r"a + b \le a",
         r"R_T \le 2\sqrt{T}",
         r"q x \le x",
+        r"m - m^2 \le 1/8",
         r"\max_{t \in [T]} (2 u t - t^2) = u^2",
         r"\mathrm{best}_{p \in S} (2 p) = \mathrm{best}_{p \in S} p",
         r"\Pr(X > 0) \ge 1 - \Pr(X > 0)",
         r"\mathbb{E}[Y^2 + X Y] = \mathbb{E}[Y^2]",
         r"\|x_1\|^2 + \|u\|^2 = \|u\|^2",
+        r"\Pr(X_1 > b) \Pr(X_2 > b) = \Pr(X_1 > b)^2",
     ],
 )
 def test_a_link_that_rests_on_something_else_is_no_alarm(last_link, link):
@@ -125,6 +153,7 @@ def test_an_edit_that_rests_on_a_premise_read_in_part_is_no_alarm(last_link):
     [
         (r"Let $u \ge 1$ and $v \ge 1$.", r"\frac{u}{2v} \le 2"),
         (r"Let $Q > 0$.", r"\frac{1}{1 + 1/Q^2} \ge \frac14"),
+        (r"We know that $u \ge b\sqrt{T \log N}$.", r"u \ge b\sqrt{T}"),
         (r"Set $g = 0$.", r"g = 1 - \lambda_n"),
         (r"Let $c_i > 0$.", r"r - 2 c_i \le r - 2 c^*"),
     ],
@@ -340,6 +369,7 @@ def test_a_bound_on_a_parameter_elsewhere_prevents_an_alarm(last_link):
         (r"\hat\ell_t(i)/2 + \hat\ell_t(i) = \frac{3\hat\ell_t(i)}{4}", r"$\frac{3 \hat\ell_t(i)}{2}$"),
         (r"\sum_{t=1}^T (\Phi_{t} - \Phi_{t+1}) = \Phi_1 - \Phi_T", r"$\Phi_T$ should be $\Phi_{T+1}$"),
         (r"e^x \le 1 + x", r"$\le$ should be $\ge$"),
+        (r"1 + \int_1^T \frac{dx}{\sqrt{x}} = 2\sqrt{T} + 1", r"$2 \sqrt{T} - 1$"),
         (r"\sum_{t=1}^T t = \frac{T(T-1)}{2}", r"$\frac{T (T + 1)}{2}$"),
         (
             r"\|x - \eta g\|^2 = \|x\|^2 - 2 \eta \langle g, x \rangle",

@@ -57,6 +57,19 @@ def restored_terms(link: Relation, left: Expression) -> Iterator[Edit]:
             yield Edit("term", Relation(link.left, link.sign, apply("add" if sign > 0 else "sub", link.right, term)))
 
 
+def spurious_terms(link: Relation) -> Iterator[Edit]:
+    """An equation without one term of its right side."""
+    terms = signed_addends(link.right)
+    for place, (_, term) in enumerate(terms if link.sign == "==" and len(terms) > 1 else ()):
+        if _is_seldom_zero(term) and {*variables_of(term)} <= {*variables_of(link.left)}:
+            yield Edit("term", Relation(link.left, link.sign, total(terms[:place] + terms[place + 1 :])))
+
+
+def renamed_vectors(link: Relation, vectors: Sequence[Expression]) -> Iterator[Edit]:
+    """An equation with one of these in the place of another."""
+    return (x for x in edits(link, vectors) if x.kind == "name" and link.sign == "==" and len(vectors) > 1)
+
+
 def _multiplied_out(term: Expression) -> Iterator[Signed]:
     """Of a square, only the squares."""
     if (addends := signed_addends(term)) != [(1, term)]:
@@ -157,6 +170,8 @@ def _of_part(term: Expression, quantities: Sequence[Expression], bound: tuple[st
             yield "sign", operand
         case Apply("pow", (base, Number(2))) | Apply("sqrt", (base,)):
             yield "power", base
+        case Apply("pow", (base, exponent)) if variables_of(exponent):
+            yield from (("constant", apply("pow", base, shifted(exponent, step))) for step in (1, -1))
         case Apply(operator, operands) if operator in _OTHER:
             yield "name", Apply(_OTHER[operator], operands)
         case Apply("div", (top, bottom)):
@@ -192,6 +207,10 @@ def _of_part(term: Expression, quantities: Sequence[Expression], bound: tuple[st
         yield from (("index", shifted(term, step)) for step in (1, -1))
     if isinstance(term, Variable | Entry):
         yield from (("name", each) for each in quantities if _is_like(each, term))
+        # An index that was left out, or one too many.
+        yield from (
+            ("index", x) for x in quantities if name_of(x) == term.name and bool(children(x)) != bool(children(term))
+        )
 
 
 def _is_like(other: Expression, term: Variable | Entry) -> bool:
@@ -211,6 +230,8 @@ def _of_addend(term: Expression, quantities: Sequence[Expression], bound: tuple[
     if not (isinstance(term, Apply) and term.operator == "neg"):
         yield "sign", negative(term)
     top, bottom = _fraction(term)
+    if sum(not isinstance(x, Number) for x in (*top, *bottom)) > 1:
+        yield "power", apply("sqrt", term)
     for each in filter(is_parameter, (*top, *bottom)):
         above, below = (_without(factors, each) + [each] * (each not in factors) for factors in (top, bottom))
         yield "factor", _joined(above, below)
@@ -249,12 +270,16 @@ def _joined(top: Sequence[Expression], bottom: Sequence[Expression]) -> Expressi
     """As an author writes it: with one number in lowest terms, and with a sum after the fraction."""
     ratio = _coefficient(top, bottom)
     above, below = (
-        [whole(number)] * (number != 1) + [x for x in factors if not isinstance(x, Number)]
+        [whole(number)] * (number != 1) + _as_powers([x for x in factors if not isinstance(x, Number)])
         for number, factors in ((ratio.numerator, top), (ratio.denominator, bottom))
     )
     after = [x for x in above if below and isinstance(x, Binder)]
     front = product([x for x in above if x not in after] or [ONE])
     return product([quotient(front, product(below)) if below else front, *after])
+
+
+def _as_powers(factors: Sequence[Expression]) -> list[Expression]:
+    return [x if count == 1 else apply("pow", x, whole(count)) for x, count in Counter(factors).items()]
 
 
 def _scaled(term: Expression, scale: Fraction) -> Expression:

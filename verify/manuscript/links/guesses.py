@@ -27,6 +27,8 @@ from verify.support.terms import throughout
 from verify.syntax.arithmetic import whole
 
 _AT_MOST_ONE: dict[str, Sign] = {"delta": "<", "gamma": "<", "p": "<="}
+_ALSO_REAL = ("s", "m", "h", "tau")
+"""These letters count only where they stand in an index or at the end of a sum."""
 _BOUNDED = ("r", "R", "ell")
 """Rewards and losses that are summed are mostly at most 1."""
 
@@ -49,7 +51,7 @@ def guesses(
     above = {_family(x.left): x.right for x in stated if x.sign[0] == "<"}
     positive = {
         _family(x)
-        for term in terms
+        for term in (*terms, unfolded(goal, definitions))
         for need, _ in needs(term)
         if need.sign != ">=" and not _is_mixed(need.left)
         for x, _ in unknowns(need.left)
@@ -58,6 +60,8 @@ def guesses(
     signed = {_family(x) for x in numbers}
     either = {_family(x) for x in _of_either_sign(goal)}
     ends = {x for term in terms for part, _ in occurrences(term) if isinstance(part, Binder) for x in parts(*part.ends)}
+    indices = (x for term in terms for part in parts(term) if isinstance(part, Entry) for x in parts(*part.indices))
+    counted = {*ends, *indices}
     bold, plain = list[Expression](), list[Expression]()
     for part, context in known:
         name, family = name_of(part), _family(part)
@@ -66,6 +70,7 @@ def guesses(
         if (
             isinstance(part, Variable)
             and (name in SIZES or is_index_letter(name))
+            and (name not in _ALSO_REAL or part in counted)
             and name != "a"
             and above.get(family) != ONE
         ):

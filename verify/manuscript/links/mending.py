@@ -6,13 +6,14 @@ from itertools import chain, islice
 from verify.checker.deductions.keys import key
 from verify.manuscript.links.attempts import Attempt
 from verify.manuscript.links.doubts import own_names
-from verify.manuscript.links.edits import RESIZING, Edit, edits, restored_terms
+from verify.manuscript.links.edits import RESIZING, Edit, edits, renamed_vectors, restored_terms, spurious_terms
 from verify.manuscript.links.givens import Given, unfolded
 from verify.manuscript.links.numbering import has_unknown_series
 from verify.manuscript.links.problem import Problem
 from verify.manuscript.links.remainders import common_terms, remainder
 from verify.manuscript.links.terms import (
     SIZES,
+    is_measured,
     is_parameter,
     is_size,
     is_unknown,
@@ -26,7 +27,7 @@ from verify.maths.terms import ZERO, Apply, Binder, Entry, Expression, Relation,
 from verify.maths.walking import children, map_children, parts, variables_of
 from verify.support.effort import Effort
 from verify.support.terms import innermost
-from verify.syntax.arithmetic import negative, operands
+from verify.syntax.arithmetic import negative, operands, whole
 
 MAX_EDITS = 700
 MAX_QUANTITIES = 14
@@ -38,13 +39,15 @@ def candidates(problem: Problem, attempt: Attempt, effort: Effort) -> Iterator[E
     """The edits that hold in the samples. One that leaves no room comes at once, and then the tightest."""
     goal, vectors = problem.goal, attempt.space.vectors
     near = [goal, *(x.term for x in attempt.givens if x.fact)]
-    named = (x for term in near for x, _ in unknowns(term) if isinstance(x, Variable | Entry))
-    quantities, names = (
-        [x for x in dict.fromkeys(named) if not is_vector(x, vectors)][:MAX_QUANTITIES],
-        {*variables_of(*near)},
+    named = dict.fromkeys(x for term in near for x, _ in unknowns(term) if isinstance(x, Variable | Entry))
+    quantities, names = [x for x in named if not is_vector(x, vectors)][:MAX_QUANTITIES], {*variables_of(*near)}
+    found = (
+        *edits(goal, quantities, common_terms(goal)),
+        *restored_terms(goal, _updated(unfolded(goal.left, attempt.definitions), attempt)),
+        *spurious_terms(goal),
+        *renamed_vectors(goal, [x for x in named if is_vector(x, vectors) and x in parts(goal)]),
     )
-    dropped = restored_terms(goal, _updated(unfolded(goal.left, attempt.definitions), attempt))
-    likely = sorted((*edits(goal, quantities, common_terms(goal)), *dropped), key=lambda x: _unlikeliness(goal, x))
+    likely = sorted(found, key=lambda x: _unlikeliness(goal, x))
     unlikely = (x for x in edits(goal, ()) if x.kind in ("constant", "sign", "power"))
     loose: list[tuple[float, int, Edit]] = []
     seen, end = {goal}, max(effort.seconds_left() - 0.2 * effort.budget, 0.2 * effort.budget)
@@ -56,6 +59,7 @@ def candidates(problem: Problem, attempt: Attempt, effort: Effort) -> Iterator[E
         seen.add(edit.link)
         if (room := attempt.room(edit.link)) is None or _is_trivial(problem, edit):
             continue
+        room *= goal.sign != "=="  # what an equation leaves is only rounding
         if room > (0.95 if edit.kind in RESIZING else 0.85) and ZERO not in children(remainder(edit.link)):
             continue  # one side has vanished or changed its sign
         if room > 1e-6 and edit.kind == "term":
@@ -89,13 +93,19 @@ def _is_trivial(problem: Problem, edit: Edit) -> bool:
     identity = key(edit.link.left) == key(edit.link.right)
     if edit.kind in ("name", "factor", "index") and any(map(_cancels, {*parts(edit.link)} - {*parts(problem.goal)})):
         return True
-    if edit.kind == "name" and edit.link.sign == "==" and len({*map(names_in, children(problem.goal))}) == 1:
-        return False  # both sides have the same names, so the step puts in none for another
+    if edit.kind == "name" and edit.link.sign == "==" and _puts_in_no_name(problem.goal, edit):
+        return False
     if edit.kind == "name" or (edit.kind == "index" and edit.link.sign != "=="):
         return identity or not {*names_in(problem.goal)} <= {*names_in(edit.link), *_introduced(problem)}
     if edit.kind in ("factor", "power") and edit.link.sign != "==":
         return identity and not {*names_in(problem.goal)} <= _introduced(problem)
     return False
+
+
+def _puts_in_no_name(goal: Relation, edit: Edit) -> bool:
+    """The step replaces no name by another if both sides have the same, or each keeps its own through the edit."""
+    left, right = map(names_in, children(goal))
+    return left == right or [left, right] == [*map(names_in, children(edit.link))]
 
 
 def _cancels(term: Expression) -> bool:
@@ -115,9 +125,14 @@ def shows_intent(problem: Problem, edit: Edit, mended: Attempt) -> bool:
     ties = (unfolded(x.term, mended.definitions) for x in mended.givens if x.fact and not x.defines)
     tied = {name for term in ties for name in own_names(term)}
     if edit.link.sign == "==":
-        return edit.kind != "name" or alone <= tied
+        is_identity = not mended.stated and _puts_in_no_name(problem.goal, edit)
+        return (edit.kind != "name" or is_identity or alone <= tied) and not _may_be_equal_in_law(problem, edit)
     alone -= own_names(edit.link) & {x for given in mended.definitions for x in own_names(children(given.term)[1])}
     if (problem.cites and alone) or not alone <= tied:
+        return False
+    # The link may be a special case, such as N = 2, of a premise whose N is only guessed to be at least 2.
+    guessed = (innermost(x.term) for x in mended.givens if not x.fact)
+    if any(children(x)[1] == whole(2) and not names_in(x) <= names_in(goal) for x in guessed):
         return False
     # The witness cannot be held to a condition on a set.
     if any(operands(innermost(x), "in") for given in mended.givens for x in given.provided):
@@ -130,6 +145,13 @@ def shows_intent(problem: Problem, edit: Edit, mended: Attempt) -> bool:
     if "P" in own_names(goal) and not (edit.kind in RESIZING and any("P" in own_names(x) for x in used)):
         return False
     return edit.kind in (*RESIZING, "term") or _is_forced(problem, edit, mended, bool(alone))
+
+
+def _may_be_equal_in_law(problem: Problem, edit: Edit) -> bool:
+    """That two variables have the same distribution is said in words."""
+    changed = {x for x, _ in unknowns(problem.goal)} ^ {x for x, _ in unknowns(edit.link)}
+    is_identity = key(edit.link.left) == key(edit.link.right)
+    return edit.kind in ("name", "index") and is_identity and any(map(is_measured, changed))
 
 
 def _unread_parts(term: Expression) -> set[object]:

@@ -58,14 +58,25 @@ def row_of(latex: str) -> Row:
     except RecursionError:
         raise Unreadable("it is nested too deeply") from None
     for inner in rows_in(row):
-        for index, item in enumerate(inner):
-            # Here a bare P or E is the measure, whatever its argument.
-            if item.kind == "NAME" and item.value in ("P", "E") and at(inner, index + 1).opens("["):
-                item.kind, item.value = "FUNCTION", "E"
-            elif item.kind == "STOP" and {at(inner, index - 1).kind, at(inner, index + 1).kind} <= {*OPERANDS}:
-                item.kind, item.value = "TIMES", "*"
+        for index in reversed(range(len(inner))):
+            _settle(inner, index)
     promote_operators([row], ("O", "Omega", "Theta", "size", "entry", "all", "call", "chi"), ())
     return row
+
+
+def _settle(row: Row, index: int) -> None:
+    """What an item is, where only its neighbours or its scripts tell."""
+    item, after = row[index], at(row, index + 1)
+    if item.kind == "NAME" and item.value in ("P", "E") and after.opens("["):
+        item.kind, item.value = "FUNCTION", "E"  # here it is the measure, whatever its argument
+    elif item.kind == "STOP" and {at(row, index - 1).kind, after.kind} <= {*OPERANDS}:
+        item.kind, item.value = "TIMES", "*"
+    elif item.kind == "NAME" and item.value == "e" and item.upper and not item.lower and after.opens("("):
+        row.insert(index + 1, after.like("TIMES", "*"))
+    elif item.kind == "NABLA" and "transpose" in item.marks and re.search(r"^\\nabla\s*_\{?[kst]\b", item.typed):
+        item.kind, item.value = "NAME", "nabla"
+    elif item.opens("|") and (bars := lone(item.rows[0], "GROUP")) and bars.opens("|") and bars.bare:
+        item.value, item.style, item.rows = "‖", "‖", bars.rows
 
 
 def _padded(spelled: str, found: re.Match[str]) -> str:
@@ -139,6 +150,8 @@ class _Scanner(Scanner):
     def _letters(self, word: str) -> None:
         letters = re.sub("[0-9].*", "", word)
         if self.upright or any(self.tokens[index].style == "upright" for index in self.open[-1:]):
+            if word in ("sup", "inf") and self._back(2).kind not in ("UNDER", "CARET"):
+                return self._emit(*notation.SYMBOLS[f"\\{word}"], self.at + len(word))
             try:
                 return self._word(word, self.at, "upright")
             except BadInput:
@@ -165,14 +178,15 @@ class _Parser(Parser):
             return inner if accent.value == "bold" else item
 
     def atom(self) -> Item:
-        """Braces round one name, as in `{\\mathbb{E}}`, hold nothing together."""
+        """Braces round one name or argument, as in `{\\mathbb{E}}{[X]}`, hold nothing together."""
         if item := self._accented:
             self._accented = None
             return item
         is_script = at(self.tokens, self.at - 1).kind in ("UNDER", "CARET")
         item = super().atom()
         inner = item.rows[0][0] if item.opens("{") and len(item.rows[0]) == 1 else item
-        if inner is not item and inner.kind in ("FUNCTION", "BIG", "NAME") and inner.upper is None and not is_script:
+        is_one = inner.kind in ("FUNCTION", "BIG", "NAME") or (inner.opens("(", "[") and inner.bare)
+        if inner is not item and is_one and inner.upper is None and not is_script:
             inner.start, inner.end = item.start, item.end
             return inner
         return item

@@ -1,7 +1,10 @@
 """Whether a link that fails under all its premises is a slip. Most are not: they rest on what was not read."""
 
+from collections.abc import Callable
 from functools import cache
-from typing import NamedTuple
+from typing import NamedTuple, cast
+
+from msgspec.structs import replace
 
 from verify.manuscript.links.attempts import Attempt
 from verify.manuscript.links.doubts import (
@@ -12,6 +15,7 @@ from verify.manuscript.links.doubts import (
     unaccounted,
 )
 from verify.manuscript.links.edits import Edit, reversal
+from verify.manuscript.links.integrals import evaluations
 from verify.manuscript.links.mending import SURENESS, candidates, holds_with_another_sign, overshoots, shows_intent
 from verify.manuscript.links.problem import Problem
 from verify.manuscript.links.proving import Proved, Prover
@@ -24,6 +28,7 @@ from verify.manuscript.links.terms import (
 from verify.maths.terms import Relation, Variable
 from verify.maths.walking import children
 from verify.prover.deciding import Refutation
+from verify.prover.deductions.atoms import replaced
 from verify.support.effort import Effort
 from verify.support.terms import has_infinite_range, innermost
 
@@ -39,6 +44,27 @@ class Suspicion(NamedTuple):
 
 
 def suspect(problem: Problem, rounds: Rounds, prover: Prover) -> Suspicion | None:
+    """A side's integrals are worked out, and then only the other side is edited."""
+    goal = worked_out = problem.goal
+    for each in evaluations(goal):
+        worked_out = cast(Relation, replaced(worked_out, each.integral, each.value))
+    if worked_out == goal:
+        return _suspect(problem, rounds, prover, lambda _: True)
+    kept = int(worked_out.left == goal.left)
+    problem = replace(problem, goal=worked_out)
+    if (
+        children(worked_out)[1 - kept] != children(goal)[1 - kept]
+        or not (rounds := Rounds(problem, prover.effort)).fails
+    ):
+        return None
+    found = _suspect(problem, rounds, prover, lambda edit: children(edit.link)[kept] == children(worked_out)[kept])
+    if found and found.edit:
+        link = cast(Relation, replaced(found.edit.link, children(worked_out)[kept], children(goal)[kept]))
+        return found._replace(edit=found.edit._replace(link=link))
+    return found
+
+
+def _suspect(problem: Problem, rounds: Rounds, prover: Prover, is_allowed: Callable[[Edit], bool]) -> Suspicion | None:
     goal, effort, attempt = problem.goal, prover.effort, rounds.fullest
     if not is_plain(remainder(goal)) or goal.sign == "!=" or fails_only_by_a_tie(attempt):
         return None
@@ -52,7 +78,7 @@ def suspect(problem: Problem, rounds: Rounds, prover: Prover) -> Suspicion | Non
     if has_untied_quantities(attempt) or rests_on_more(goal, unknown):
         return None
     tries = MAX_PROOFS
-    for edit in candidates(problem, attempt.thoroughly(), effort):
+    for edit in filter(is_allowed, candidates(problem, attempt.thoroughly(), effort)):
         if not tries or not (found := refutation()):
             break
         if found[0].fails_at(found[1], edit.link):

@@ -42,7 +42,7 @@ CHANCE = _any(r"probability|event|w\.p|w\.h\.p")
 LIKELY = _any(r"with (?:\w+ )?probability(?! one)|w\.p|w\.h\.p|(?:on|under) (?:the|this|that) (?:\w+ )?event")
 DEFINING = _any(
     r"defin(?:e|es|ed|ing)|let|set(?:ting)?|denot\w+|(?<!can )(?<!may )write|introduc\w+",
-    r"we take|choos\w+|pick\w*|put|where|given by|consider (?:an?|the)",
+    r"we take|^take|^call|abbreviat\w+|choos\w+|pick\w*|put|where|given by|consider (?:an?|the)",
 )
 ASSUMING = _any(
     r"assum\w+|suppose|such that|if|whenever|provided|as soon as|as long as|conditions?|satisf\w+|requir\w+"
@@ -71,6 +71,8 @@ OF_A_REFERENCE = re.compile(
     r"(?:(?:is|are) (?:true|satisfied)|holds?|(?P<denied>(?:is|are) (?:false|violated)|do(?:es)? not hold|fails?))\b"
 )
 FOR_ALL = re.compile(r"\b(?:for (?:all|any|every|each)|for)\s+(?:[a-z-]+\s+){0,2}$", re.IGNORECASE)
+_OPENS = _any(r"let|suppose|assume|if|fix|consider|given|set|define|run", r"^(?:take|pick|choose|select|put|write|use)")
+_OF_ANY = re.compile(r"\b(?:any|all|every|each) (?:[a-z]+ )?\$ (?:with|such that|satisfying) $")
 APPEAL = _any(
     r"Hoeffding|Azuma|Bernstein|Chernoff|Markov|Chebyshev|Pinsker|Freedman|Doob|Wald|Fano|union bound|independen\w+",
     r"cite|sub-?gaussian|martingale|smooth\w*|optimality|induction|large enough|sufficiently|asymptotic\w*",
@@ -132,7 +134,7 @@ def defines(clause: str) -> bool:
 def supposes(before: str, is_plain: bool, is_displayed: bool) -> bool:
     """Do these words of a theorem lead to a hypothesis? A plain formula gives one quantity a value or a range."""
     before, clause = words(before), last_clause(before)
-    opens = re.search(r"(?i)\b(?:let|suppose|assume|if|fix|consider|given|set|define|run)\b", before)
+    opens = _OPENS.search(before)
     is_open = not re.search(r"(?i)\b(?:then|we have|it holds)\b", before)
     after_comma = before.rstrip().endswith("$,")
     if is_displayed:
@@ -140,6 +142,8 @@ def supposes(before: str, is_plain: bool, is_displayed: bool) -> bool:
         return bool((opens and is_open and cue and not after_comma) or re.fullmatch(r"\W*where\W*", before))
     if opens and is_open:
         return is_plain or not after_comma
+    if _OF_ANY.search(before):
+        return True
     names = re.search(r"(?i)\b(?:where|with|for|when(?:ever)?|provided|choos\w+|choice|setting|taking)\b[^$]*$", before)
     lists = re.match(r"(?i)where\b", before) or (
         is_open and not after_comma and re.match(r"(?i)(?:for|with)\b", before)
