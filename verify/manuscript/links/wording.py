@@ -54,7 +54,7 @@ CONCLUDING = _any(
     r"then|we have|it holds|holds|satisf(?:y|ies)|guarantees?|achieves?|ensures?|enjoys|is (?:bounded|at most)"
 )
 JUSTIFYING = _any(
-    r"where|since|because|using|use[sd]?|by|as|follows|holds|due to|here|for (?:all|any|every)|with|recall\w*"
+    r"where|since|because|using|use[sd]?|by|as|follows|holds|due to|here|provided|for (?:all|any|every)|with|recall\w*"
 )
 USES = re.compile(r"\b(?:use[sd]?|using|follows from|because|since)\b(?!.*\b(?:get|obtain|so|thus|hence)\b).*[^.]$")
 OF_A_KIND = re.compile(
