@@ -3,7 +3,7 @@
 import re
 
 from verify.claims.errors import BadInput
-from verify.manuscript.links import facts
+from verify.manuscript.links import facts, qualifiers
 from verify.manuscript.links.claims import Said
 from verify.manuscript.links.problem import Fact
 from verify.manuscript.links.rows import Unreadable, row_of
@@ -44,14 +44,14 @@ def _in_latex(text: str, usage: Usage) -> list[Fact]:
     except Unreadable as error:
         raise BadInput(f"the hypothesis {text!r:.80} cannot be read: {error}") from None
     cut, found = find(row, "FOR"), []
-    limits = facts.limits(text[row[cut].start :], usage) if cut else ([], [])
+    limits = qualifiers.limits(text[row[cut].start :], usage) if cut else ([], [])
     for clause in split(row[:cut], "AND") if limits else ():
         signs, sides = [x for x in clause if x.kind == "RELATION"], split(clause, "RELATION")
         written = [text[x[0].start : x[-1].end] if x else "" for x in sides]
         for left, sign, right in zip(written, signs, written[1:], strict=False):
             if not (stated := facts.stated(left, _SIGNS.get(sign.value, sign.value), right, usage)):
                 return []
-            found += [facts.limited(x, *limits) for x in stated] if limits else []
+            found += [qualifiers.limited(x, *limits) for x in stated] if limits else []
     return found
 
 

@@ -35,6 +35,9 @@ from verify.syntax.arithmetic import apply, operands, product, whole
 
 Putting = Callable[[Expression], Expression]
 Weights = list[tuple[Expression, Context]]
+_EVENT_OR_LAW = re.compile(
+    r"[=<>]|\\(?:sim|[lg]e|in)|^(?:(?:\\math[a-z]+\{?)?[A-EPQ]|[pq]|\\(?:[mn]u|pi|rho|Omega))(?![a-z])(?!\}?_\{?#)"
+)
 _CONDITIONING = re.compile(r"tower|condition|total expectation|iterated", re.IGNORECASE)
 
 
@@ -205,9 +208,7 @@ def _conditions_on(tag: Expression, words: str) -> bool:
     """Unlike an event or the name of a law."""
     first = re.escape(re.split(r"[#_^]", text_of(tag))[0])
     is_given = first and re.search(rf"(?:[^\\]\||\\mid|\\vert)(?:\s|\\[,;])*{first}", words)
-    return is_past(tag) or bool(
-        (is_given or _CONDITIONING.search(words)) and not re.search(r"[=<>]|\\(?:sim|[lg]e|in)", text_of(tag))
-    )
+    return is_past(tag) or bool((is_given or _CONDITIONING.search(words)) and not _EVENT_OR_LAW.search(text_of(tag)))
 
 
 def _determined(others: Sequence[Expression], tag: Expression) -> list[str]:

@@ -15,11 +15,13 @@ from verify.manuscript.links.terms import (
     is_unknown,
     name_of,
     occurrences,
+    set_of,
     unknowns,
     with_values,
 )
 from verify.maths.terms import Binder, Expression, Relation, Variable
-from verify.maths.walking import variables_of
+from verify.maths.walking import children, variables_of
+from verify.syntax.arithmetic import affine, apply
 
 Known = tuple[Expression, Context]
 
@@ -62,6 +64,22 @@ def widened(fact: Fact, goal: Expression) -> Iterator[Fact]:
     names = sorted(x for x in bound & slots & {*variables_of(fact.term)} if not is_index_letter(x))
     if names and isinstance(fact.term, Relation) and fact.kind != "definition":
         yield replace(fact, generic=(*fact.generic, *names), borrowed=True)
+
+
+def at_values(fact: Fact, values: Values, context: Context) -> Fact:
+    """Borrowed, if it is stated up to T and used at T + 1, or from 1 on and used at 0."""
+    for end in (with_values(x, values) for x in fact.ends):
+        low, high = children(end)[:: 1 if getattr(end, "sign", "") == "<=" else -1]
+        excess = apply("sub", low, high)
+        for binder in reversed(context):
+            slope = affine(excess).get(Variable(binder.index), 0)
+            if slope > 0 and (len(binder.ends) == 1 or binder.operator.startswith("lim")):
+                return replace(fact, borrowed=True)
+            if slope and binder.ends and not set_of(binder):
+                excess = with_values(excess, {binder.index: binder.ends[slope > 0]})
+        if (coefficients := affine(excess).values()) and min(coefficients) > 0:
+            return replace(fact, borrowed=True)
+    return fact
 
 
 def _with_holes(pattern: Expression, values: Values, names: Sequence[str]) -> Expression:

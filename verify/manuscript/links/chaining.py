@@ -6,6 +6,7 @@ from typing import cast
 
 from msgspec.structs import replace
 
+from verify.manuscript.links.bindings import at_values
 from verify.manuscript.links.matching import match
 from verify.manuscript.links.problem import Fact, Problem
 from verify.manuscript.links.terms import (
@@ -21,7 +22,7 @@ from verify.manuscript.links.terms import (
     with_values,
 )
 from verify.maths.terms import Number, Relation, Sign
-from verify.maths.walking import children
+from verify.maths.walking import children, variables_of
 from verify.support.terms import flipped
 
 MAX_CONTINUED = 2
@@ -29,9 +30,13 @@ MAX_CONTINUED = 2
 
 def continuations(problem: Problem) -> Iterator[tuple[Relation, Fact]]:
     """With `a <= b` known, `a <= c` needs only `b <= c`. Each comes with the fact that it goes on from."""
-    known = (x for x in (*problem.orders, *problem.facts) if x.near and not x.provided and not x.within)
+    known = (x for x in (*problem.orders, *problem.facts) if x.near and not x.provided and not _is_about_points(x))
     latest = (x for x in known if x.kind in ("relation", "equation", "order") and isinstance(x.term, Relation))
     return islice(((rest, x) for x in latest for rest in _rest(problem.goal, x)), MAX_CONTINUED)
+
+
+def _is_about_points(fact: Fact) -> bool:
+    return not all(is_index_letter(name) for x in fact.within for name in variables_of(children(x)[0]))
 
 
 def _rest(link: Relation, fact: Fact) -> Iterator[Relation]:
@@ -43,7 +48,7 @@ def _rest(link: Relation, fact: Fact) -> Iterator[Relation]:
         for known in (fact.term, flipped(fact.term))[: 1 if fact.kind == "order" else 2]:
             fits = known.sign == "==" or (known.sign[0] == goal.sign[0] and known.sign != "!=")
             values = match(known.left, goal.left, fact.generic) if fits and names_in(goal.left) else None
-            if values is None or not names_in(known.left) - {*fact.generic}:
+            if values is None or at_values(fact, values, ()) != fact or not names_in(known.left) - {*fact.generic}:
                 continue
             indices = [value for name, value in values.items() if is_index_letter(name)]
             if all(is_index(x) and not (isinstance(x, Number) and x.value < 1) for x in indices):

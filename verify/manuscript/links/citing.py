@@ -7,6 +7,7 @@ from dataclasses import replace
 from msgspec.structs import replace as replace_fields
 
 from verify.manuscript.links.claims import Said
+from verify.manuscript.links.dependence import hides
 from verify.manuscript.links.givens import Given, unfolded
 from verify.manuscript.links.matching import Values
 from verify.manuscript.links.terms import SIZES, inner_terms, is_index_letter, name_of, unknowns, with_values
@@ -27,6 +28,8 @@ def with_substitutions(cited: Said, hypotheses: Sequence[Said], substitutions: S
     """None if they change nothing."""
     equations = [(children(x.fact.term), x) for x in substitutions]
     values = {name_of(left): right for (left, right), _ in equations if isinstance(left, Variable)}
+    if any(hides(cited.fact.term, name) for name in values):
+        return None
     values |= {f"{name}_any": value for name, value in values.items()}
     functions = [x.fact for (left, _), x in equations if children(left) and x.fact.kind == "definition"]
     found = _at(cited, hypotheses, values, [Given(x.term, x) for x in functions])
@@ -41,7 +44,7 @@ def for_all_values(cited: Said, hypotheses: Sequence[Said], letters: Collection[
     names = {x for x in names if not (is_index_letter(x) or x in SIZES or x.endswith("_star"))}
     # One that a hypothesis ties to another quantity is free only if that is too.
     tied = {x for each in _about(hypotheses, names) if each.fact.generic for x in variables_of(each.fact.term)}
-    if not names or names & tied:
+    if not names or names & tied or any(hides(cited.fact.term, x) for x in names):
         return None
     found = _at(cited, hypotheses, {x: Variable(f"{x}_any") for x in names}, ())
     generic = (*found.fact.generic, *(f"{x}_any" for x in sorted(names)))
@@ -68,4 +71,4 @@ def _at(cited: Said, hypotheses: Sequence[Said], values: Values, functions: Sequ
         within=tuple(map(changed, fact.within)),
         kind="relation",
     )
-    return replace(cited, fact=found, adapted=tuple(own))
+    return replace(cited, fact=found, adapted=(*cited.adapted, *own))

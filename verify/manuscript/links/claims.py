@@ -9,15 +9,16 @@ from itertools import pairwise
 from msgspec.structs import replace
 
 from verify.manuscript.document import Display, Environment, Inline, Link, Sentence, Statement
-from verify.manuscript.links import facts, wording
+from verify.manuscript.links import facts, qualifiers, wording
 from verify.manuscript.links.problem import Fact
 from verify.manuscript.links.properties import meant_by, qualities
 from verify.manuscript.links.reading import LABEL
-from verify.manuscript.links.terms import NORM_TOPIC, is_index_letter, names_in, topics
+from verify.manuscript.links.terms import NORM_TOPIC, SIZES, is_index_letter, names_in, topics
 from verify.manuscript.links.usage import Usage
 from verify.manuscript.outcomes import Premise
 from verify.maths.terms import Expression, Relation, Sign
 from verify.maths.walking import children, variables_of
+from verify.support.terms import all_names
 
 Block = Sentence | Display
 Limits = tuple[list[str], list[Expression]]
@@ -25,6 +26,8 @@ _NONE: Limits = [], []
 _EVERY = re.compile(r"(?:\b(?:all|any|every|each)|\b[Ff]or (?:all|any|every|each)(?: [a-z-]+){1,2}) $")
 _EVERY_WITH = re.compile(r"(?i)\b(?:all|any|every|each) [a-z]+(?: \$)? (?:with|such that) $")
 _RANGE, _MEMBER = re.compile(r"[<>]|\\(?:[lg]e|in\b|[lc]?dots)"), re.compile(r"^\S+ ?(?:\\in\b|$)")
+_OTHER_ORDER = re.compile(r"(?:\\(?:text|math)[a-z]*|\\rm|[{} ])*(?:\?|st|i?cx|lr|[dDpP])[{} ]*")
+"""At a sign, these ask a question or compare laws."""
 _NOTE = re.compile(
     r"(?:(?P<names>=:|:=|\\triangleq|\\eqqcolon|\\coloneqq)|(?P<sign>[=<>]|\\(?:[lg]eq?|in)(?![a-z])))(?P<rest>.+)"
     rf"|(?P<label>{LABEL.pattern}|[A-Z](?:_\w|_\{{\w+\}})?)"
@@ -42,7 +45,9 @@ class Said:
     theorem: Environment | None = None
     """Another theorem, under whose hypotheses it holds."""
     adapted: tuple["Said", ...] = ()
-    """Those of them that the fact itself asks for, in other letters."""
+    """Those of them that are not asked for: it asks for them itself in other letters, or they are of another case."""
+    after: str = ""
+    """The rest of its sentence."""
 
     @cached_property
     def names(self) -> frozenset[str]:
@@ -68,6 +73,7 @@ def said_in(block: Block, before: Sentence | None, after: Sentence | None, usage
     )
     if isinstance(block, Display):
         lead, generic = before.text if before else "", _NONE
+        rest = after.text if after and after.text[:1].islower() else ""
         if after and wording.FOR_ALL.match(after.text[: after.text.find("$")]):
             generic = _quantified(after, usage)
         elif before and not before.text.endswith("."):
@@ -79,6 +85,7 @@ def said_in(block: Block, before: Sentence | None, after: Sentence | None, usage
                 block.index,
                 lead,
                 links,
+                after=" ".join([*links[-1].comments, rest]),
             )
             for statement in _asserted(block.statements)
             for fact, links in _in_statement(statement, generic, usage)
@@ -89,7 +96,8 @@ def said_in(block: Block, before: Sentence | None, after: Sentence | None, usage
         quantifies = bool(wording.FOR_ALL.search(lead))
         for statement in _asserted(inline.statements):
             for fact, links in _in_statement(statement, _NONE if quantifies else generic, usage):
-                found.append(Said(fact, tuple(_premise(x, origin, False) for x in links), block.index, lead, links))
+                premises = tuple(_premise(x, origin, False) for x in links)
+                found.append(Said(fact, premises, block.index, lead, links, after=block.text[inline.end :]))
     for quality in qualities(block):
         if quality.subject:
             premise = Premise(str(quality).replace("$", ""), quality.subject.maths.place_at(0) or block.place, origin)
@@ -109,7 +117,7 @@ def _under_braces(block: Display, origin: str, usage: Usage) -> Iterator[Said]:
             for fact in facts.stated(term, sign, rest, usage):
                 # It is meant for each term of a sum around it.
                 summed = [x for x in variables_of(fact.term) if is_index_letter(x) and f"\\sum_{{{x}=" in written]
-                yield Said(facts.limited(fact, summed, ()), (premise,), block.index)
+                yield Said(qualifiers.limited(fact, summed, ()), (premise,), block.index)
 
 
 def antecedents(link: Link, block: Block, usage: Usage) -> Iterator[Said]:
@@ -140,16 +148,16 @@ def _quantified(sentence: Sentence, usage: Usage) -> Limits:
         lead, latex = sentence.text[: inline.start], inline.maths.latex
         goes_on = ranges and sentence.text[ranges[-1].end : inline.start] == " and " and _MEMBER.search(latex)
         is_range = re.search(r"(?i)\bfor $", lead) and _RANGE.search(latex)
-        names = (facts.limits(latex, usage) or _NONE)[0] if is_range else ()
+        names = (qualifiers.limits(latex, usage) or _NONE)[0] if is_range else ()
         goes_on = goes_on or _EVERY_WITH.search(wording.words(lead))
         if goes_on or _EVERY.search(lead) or any(map(is_index_letter, names)):
             ranges.append(inline)
-    limits = [facts.limits(inline.maths.latex, usage) or _NONE for inline in ranges]
+    limits = [qualifiers.limits(inline.maths.latex, usage) or _NONE for inline in ranges]
     return [name for each in limits for name in each[0]], [x for each in limits for x in each[1]]
 
 
 def _in_statement(statement: Statement, quantified: Limits, usage: Usage) -> Iterator[tuple[Fact, tuple[Link, ...]]]:
-    limits = [facts.limits(each.latex, usage) for each in statement.qualifiers]
+    limits = [qualifiers.limits(each.latex, usage) for each in statement.qualifiers]
     if None in limits:
         return
     limits.append(quantified)
@@ -157,22 +165,33 @@ def _in_statement(statement: Statement, quantified: Limits, usage: Usage) -> Ite
     provided = [x for each in limits if each for x in each[1]]
     # A definition stays one where its sentence says which values it is for.
     domain = [x for x in quantified[1] if not any(map(is_index_letter, variables_of(x)))]
+    if any(_OTHER_ORDER.fullmatch(x.annotation) for x in statement.links):
+        return
     found = [facts.stated(x.left.latex, x.sign, x.right.latex, usage) for x in statement.links]
     for link, each in zip(statement.links, found, strict=True):
         steps = (replace(x, kind="step") if x.kind == "relation" and len(found) > 2 else x for x in each)
-        for fact in steps:
+        for fact in (_at_one_point(x, generic) if link.sign == "=" else x for x in steps):
             asked = [x for x in provided if fact.kind != "definition" or x not in domain]
             yield from ((x, (link,)) for x in _limited(fact, generic, asked))
     if len(found) > 1 and (whole := _from_end_to_end(statement.links, usage)):
         yield from ((x, statement.links) for fact in whole for x in _limited(fact, generic, provided))
 
 
+def _at_one_point(fact: Fact, generic: Sequence[str]) -> Fact:
+    """Unless it is said for all x, f(x) = 0 is about one x, and no definition of f."""
+    if fact.kind != "definition":
+        return fact
+    shown = {*all_names(children(fact.term)[1]), *generic}
+    names = tuple(x for x in fact.generic if is_index_letter(x) or x in SIZES or x in shown)
+    return fact if names == fact.generic else replace(fact, generic=names, kind="equation")
+
+
 def _limited(fact: Fact, generic: Sequence[str], provided: Sequence[Expression]) -> list[Fact]:
     """What holds for all x holds for the x of the steps that follow, too."""
-    everywhere = facts.limited(fact, generic, provided)
+    everywhere = qualifiers.limited(fact, generic, provided)
     letters = [x for x in generic if is_index_letter(x)]
     is_renamed = everywhere.term != fact.term and not everywhere.within
-    return [everywhere, *[facts.limited(fact, letters, provided)] * is_renamed]
+    return [everywhere, *[qualifiers.limited(fact, letters, provided)] * is_renamed]
 
 
 def _from_end_to_end(links: Sequence[Link], usage: Usage) -> list[Fact]:

@@ -25,13 +25,18 @@ from verify.manuscript.links.suspecting import Suspicion, suspect
 from verify.manuscript.links.terms import (
     UNCLEAR,
     as_products,
+    is_calligraphic,
+    is_indefinite,
     is_measured,
     is_parameter,
+    is_size,
     is_unknown,
     name_of,
     names_in,
     occurrences,
     outside_expectations,
+    quantities,
+    random_parameters,
     shown,
     text_of,
     unknowns,
@@ -41,12 +46,11 @@ from verify.maths.terms import ZERO, Binder, Expression, Relation, Variable
 from verify.maths.walking import children, negate
 from verify.support.effort import Effort
 from verify.support.terms import innermost, signed_addends, throughout
-from verify.syntax.arithmetic import apply
+from verify.syntax.arithmetic import apply, operands
 from verify.syntax.latex import to_latex
 
 MAX_WITNESS = 40
 MAX_SETTLED = 3
-_OFTEN_RANDOM = ("tau", "epsilon")
 
 
 class _Shown(NamedTuple):
@@ -125,6 +129,8 @@ class _Search:
 
     def proofs(self) -> Iterator[Sequence[_Shown]]:
         problem, goal = self.problem, self.problem.goal
+        if any(map(_repeats_an_order, children(goal))):
+            return
         yield from self._reduced(goal)
         self.prover.start_again(briefly=True)
         for rest, fact in continuations(problem):
@@ -147,7 +153,7 @@ class _Search:
                 yield [_Shown(part._replace(increasing=None) if shape else part, proved, shape)]
 
     def _stated_increasing(self, part: Part) -> tuple[Fact, ...]:
-        name = children(part.increasing)[0] if part.increasing else ZERO
+        name = children(part.increasing)[0] if part.increasing and len(children(part.increasing)) == 2 else ZERO
         return tuple(x for x in self.problem.facts if x.term == apply("in", name, SHAPES["nondecreasing"]))[:1]
 
     def _reduced(self, goal: Relation) -> Iterator[Sequence[_Shown]]:
@@ -182,6 +188,12 @@ class _Search:
         return [*(x._replace(settled=tuple(more)) for x in proof), *more.values()]
 
 
+def _repeats_an_order(side: Expression) -> bool:
+    """O(T) - O(T) is not 0, though both are one term here."""
+    orders = [x for x in quantities(side) if is_indefinite(x)]
+    return len({*orders}) < len(orders)
+
+
 def _best(proofs: Iterator[Sequence[_Shown]], effort: Effort) -> Sequence[_Shown]:
     """A later round may state what an earlier one had to guess."""
     found: list[tuple[int, int, Sequence[_Shown]]] = []
@@ -206,14 +218,22 @@ def _taken_as_constant(problem: Problem, givens: Sequence[Given]) -> list[str]:
     goal = unfolded(remainder(problem.goal), [x for x in givens if x.defines])
     means = [x for x, _ in occurrences(goal) if is_measured(x)]
     drawn = {
-        *_OFTEN_RANDOM,
+        *random_parameters(goal),
         *(x for mean in means for tag in children(mean)[1:] for x in re.findall(r"\w+", text_of(tag))),
     }
     fixed = {x.name for x, _ in unknowns(goal) if isinstance(x, Variable) and is_parameter(x)} - drawn
     fixed |= {x.index for x, _ in occurrences(goal) if isinstance(x, Binder)}
     fixed |= {name for name, kind in problem.kinds if kind != "random"}
     outside, inside = map(name_of, outside_expectations(goal)), (name_of(x) for y in means for x, _ in unknowns(y))
-    return sorted(x for x in ({*outside} & {*inside}) - fixed if x and not x.startswith("⟦"))
+    named = {x for x in ({*outside} & {*inside}) - fixed if x and not x.startswith("⟦")}
+    texts = {*quantities(goal)} & {x for mean in means for x in quantities(children(mean)[0])}
+    return sorted(named | {shown(x) for x in texts if "\\" in text_of(x) and not is_size(x)})
+
+
+def _operators(goal: Relation) -> list[Expression]:
+    """The calligraphic factors that stand before another, as a Bellman operator does."""
+    factors = (y for x, _ in occurrences(goal) for y in operands(x, "mul")[:-1])
+    return [*dict.fromkeys(filter(is_calligraphic, factors))]
 
 
 def _used(givens: Sequence[Given]) -> tuple[int, ...]:
@@ -233,6 +253,7 @@ def _proved(problem: Problem, proof: Sequence[_Shown]) -> Outcome:
         *increasing,
         *dict.fromkeys(text for x in proof for text in x.part.asks),
         *unmet,
+        *(f"{shown(x)} is a number, and no operator" for x in _operators(remainder(problem.goal))),
         *(f"{x} is constant under the expectation" for x in constants),
     )
     return Outcome(
@@ -248,7 +269,7 @@ def _proved(problem: Problem, proof: Sequence[_Shown]) -> Outcome:
         },
         questions=Answers(
             hypothesis=tuple(Hypothesis(text) for text in (*asked, *unmet) if not re.search("[⟦“]|: ", text)),
-            symbol=tuple(Symbol(to_latex(Variable(x)), "real") for x in constants),
+            symbol=tuple(Symbol(to_latex(Variable(x)), "real") for x in constants if not x.startswith("⟦")),
         ),
         backing=tuple(Backing(role, "proved", x.attempt.statement, x.evidence) for role, x in roles.items()),
     )
@@ -262,7 +283,7 @@ def _in_words(part: Part) -> str:
 def _in_any_norm(problem: Problem, euclidean: Outcome, effort: Effort) -> Outcome:
     facts = tuple(replace(x, term=in_any_norm(x.term)) for x in problem.facts)
     search = _Search(replace(problem, goal=cast(Relation, in_any_norm(problem.goal)), facts=facts), effort)
-    if proof := _best(search.proofs(), effort):
+    if not problem.mixes_norms and (proof := _best(search.proofs(), effort)):
         return replace(_proved(search.problem, search.settled(proof)), read=euclidean.read)
     return replace(euclidean, status="conditional", conditions=(*euclidean.conditions, "‖·‖ is the Euclidean norm"))
 

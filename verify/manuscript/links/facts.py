@@ -1,13 +1,15 @@
-"""What a formula says: relations, memberships, and the ranges that limit them."""
+"""What a formula says: relations and memberships."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import cast
 
 from msgspec.structs import replace
 
 from verify.claims.errors import BadInput
+from verify.manuscript.links.dependence import hides_in_text
 from verify.manuscript.links.events import is_event, named_event
 from verify.manuscript.links.matrices import LOEWNER, SEMIDEFINITE
 from verify.manuscript.links.problem import Fact
@@ -15,7 +17,6 @@ from verify.manuscript.links.reading import PaperReader, read_row, read_side
 from verify.manuscript.links.rows import Unreadable, raised_row, row_of
 from verify.manuscript.links.terms import (
     PART_OF,
-    SIZES,
     index_letters,
     inner_terms,
     is_indefinite,
@@ -34,10 +35,10 @@ from verify.manuscript.links.transcribing import size_of, transcribed
 from verify.manuscript.links.usage import Usage
 from verify.manuscript.links.vectors import COORDINATE
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Number, Relation, Sign, Variable
-from verify.maths.walking import children, conjuncts, parts, substitute, variables_of
+from verify.maths.walking import children, parts
 from verify.support.terms import flipped
 from verify.syntax.arithmetic import apply, whole
-from verify.syntax.items import Item, Row, at, has, lone, spelling, split
+from verify.syntax.items import Item, Row, has, spelling, split
 from verify.syntax.ranges import INFINITY, counted_set
 
 SIGNS: dict[str, Sign] = {"=": "==", ":=": "==", "=:": "==", "<": "<", ">": ">", r"\le": "<=", r"\ge": ">="}
@@ -59,9 +60,9 @@ def stated(left: str, sign: str, right: str, usage: Usage) -> list[Fact]:
             return [general(apply("in", size_of(row_of(left), ()), opaque(PART_OF, transcribed(row_of(right), ()))))]
         if sign == r"\in" and (space := row_of(right)):
             members = listed(row_of(left), usage)
-            return [general(each) for member in members for each in _membership(member, space, usage)]
+            return [general(each) for member in members for each in membership(member, space, usage)]
         if sign in SIGNS and has(row_of(right), "DOTS") and has(row_of(right), "COMMA") and sign == "=":
-            return [general(x) for each in listed(row_of(left), usage) for x in _membership(each, row_of(right), usage)]
+            return [general(x) for each in listed(row_of(left), usage) for x in membership(each, row_of(right), usage)]
         if sign in SIGNS:
             lefts, rights = (left, right) if sign != "=:" else (right, left)
             pairs = ((x, y) for x in _sides(lefts, usage) for y in _sides(rights, usage))
@@ -125,12 +126,13 @@ def general(term: Expression | Fact, generic: Sequence[str] = ()) -> Fact:
         if (
             plain
             and not is_index
-            and not _hides(body, names)
+            and not hides_in_text(body, names)
             and not (names and {x for x in letters - names if x not in "nmh"})
         ):
             return Fact(term, tuple(sorted(names)), kind="definition")
     if term.sign == "==" and isinstance(head, Variable):
         return Fact(term, kind="equation")
+    letters -= _compared_indices(term) - {*generic} if term.sign != "==" else set()
     bounded = is_unknown(head) and all(is_parameter(x) for x, _ in unknowns(body))
     return Fact(
         term,
@@ -139,10 +141,14 @@ def general(term: Expression | Fact, generic: Sequence[str] = ()) -> Fact:
     )
 
 
-def _hides(body: Expression, names: Collection[str]) -> bool:
-    """Has it one of these letters in the text of an opaque term, where no value can be put in?"""
-    letters = (re.findall(r"\\[A-Za-z]+|[A-Za-z]", text_of(x)) for x in parts(body) if "\\" in text_of(x))
-    return any(letter.lstrip("\\") in names and not is_index_letter(letter) for each in letters for letter in each)
+def _compared_indices(term: Expression) -> set[str]:
+    """The i and j of mu[i] <= mu[j], which cannot be meant for all pairs unless that is said."""
+    places = defaultdict(set)
+    for part, _ in unknowns(term):
+        for place, index in enumerate(inner_terms(part) if name_of(part) and not text_of(part) else ()):
+            if isinstance(index, Variable) and index.name in index_letters(term):
+                places[name_of(part), place].add(index.name)
+    return {name for names in places.values() if len(names) > 1 for name in names}
 
 
 def _uses(body: Expression, head: Expression) -> bool:
@@ -159,7 +165,7 @@ def _projection(relation: Relation) -> Iterator[Expression | Fact]:
     yield relation
 
 
-def _membership(member: Expression, space: Row, usage: Usage) -> Iterator[Expression | Fact]:
+def membership(member: Expression, space: Row, usage: Usage) -> Iterator[Expression | Fact]:
     first, reader = space[0], PaperReader(usage)
     if first.value == r"\partial" and len(space) == 3 and space[2].opens("("):
         function = read_row(space[1:2], usage)
@@ -229,72 +235,3 @@ def _bounds(member: Expression, space: Item, usage: Usage) -> Iterator[Expressio
     for end, sign, strict in zip(terms, "><", (space.value == "(", space.style == ")"), strict=True):
         if end is not None:
             yield Relation(member, cast(Sign, sign if strict else f"{sign}="), end)
-
-
-def limits(latex: str, usage: Usage) -> tuple[list[str], list[Expression]] | None:
-    """The names that a qualifier such as `for all t >= 2` runs over, and their conditions. None if it is not read."""
-    with suppress(BadInput):
-        if any(x.kind == "FOR" and x.value == "some" for x in row_of(latex)):
-            return None
-        row = [x for x in row_of(latex) if x.kind not in ("FOR", "IF", "SURELY", "STOP")]
-        while (bracket := lone(row, "GROUP")) and bracket.opens("(", "{"):
-            row = bracket.rows[0]
-        if has(row, "OTHER", "OR") or any(x.style == "upright" and x.kind == "NAME" for x in row):
-            return None
-        names: list[str] = []
-        conditions: list[Expression] = []
-        for clause in filter(None, split(row, "AND", "COLON")):
-            for piece in [clause] if has(clause, "DOTS") else filter(None, split(clause, "COMMA")):
-                sides = split(piece, "RELATION")
-                subject = sides[len(sides) > 2]
-                names += variables_of(read_row(subject, usage))[:1] if lone(subject) else ()
-                if at(piece, 1).value == "in" or (at(piece, 1).value == "=" and has(piece, "DOTS")):
-                    found = _membership(read_row(piece[:1], usage), piece[2:], usage) if piece[2:] else ()
-                    conditions += [
-                        x for x in found if not isinstance(x, Fact) and (isinstance(x, Relation) or _is_in_a_set(x))
-                    ]
-                elif len(sides) > 1:
-                    conditions += conjuncts(PaperReader(usage).event(piece))
-        return names, conditions
-    return None
-
-
-def _is_in_a_set(condition: Expression) -> bool:
-    return getattr(condition, "operator", "") == "in" and bool(text_of(children(condition)[1]))
-
-
-def is_usual(condition: Expression) -> bool:
-    """Is it an end that an index has by convention, such as t >= 1 or t <= T?"""
-    if not isinstance(condition, Relation):
-        return False
-    for each in (condition, flipped(condition)):
-        if isinstance(each.left, Variable) and is_index_letter(each.left.name):
-            if each.sign in (">=", ">") and each.right in (ZERO, ONE):
-                return True
-            if each.sign == "<=" and isinstance(each.right, Variable) and each.right.name in "TKNdn":
-                return True
-    return False
-
-
-def limited(fact: Fact, generic: Sequence[str], provided: Sequence[Expression]) -> Fact:
-    own = {*variables_of(fact.term)}
-    sets = [x for x in provided if _is_in_a_set(x)]
-    provided = [
-        x
-        for x in provided
-        if x not in sets and not is_usual(x) and (own & {*generic} or not {*variables_of(x)} & {*generic})
-    ]
-    names = {*fact.generic, *(name for name in generic if name in variables_of(fact.term))}
-    if names == {*fact.generic} and not provided:
-        return fact
-    kind = "equation" if fact.kind == "definition" and provided else fact.kind
-    if kind == "definition":
-        return fact
-    # The x of "for all x" has nothing to do with any other.
-    apart = {x: Variable(f"{x}_any") for x in names if not is_index_letter(x) and x not in (*fact.generic, *SIZES)}
-    generic = sorted(apart[x].name if x in apart else x for x in names - SIZES - {*fact.generic} | {*fact.generic})
-    conditions = tuple(substitute(x, apart) for x in (*fact.provided, *provided))
-    within = tuple(substitute(x, apart) for x in sets)
-    return replace(
-        fact, term=substitute(fact.term, apart), within=within, generic=tuple(generic), provided=conditions, kind=kind
-    )

@@ -8,10 +8,11 @@ from dataclasses import replace
 from functools import cache, cached_property
 
 from verify.manuscript.document import Display, Environment, Link, Sentence
-from verify.manuscript.links import facts, validity, wording
+from verify.manuscript.links import facts, qualifiers, validity, wording
 from verify.manuscript.links.claims import Block, Said, antecedents, said_in
 from verify.manuscript.links.problem import Fact
 from verify.manuscript.links.properties import meant_by, qualities
+from verify.manuscript.links.provisos import narrowed
 from verify.manuscript.links.rows import Unreadable, row_of
 from verify.manuscript.links.surroundings import Surroundings, chapter_of, home, proved_in
 from verify.manuscript.links.terms import is_index_letter, is_parameter, name_of
@@ -33,7 +34,8 @@ class Gatherer:
         defining = (x for x in outline.blocks if any(each.kind == "definition" for each in x.within))
         self._visible = sorted({x.index for x in (*blocks, *defining)})
         self.usage = Usage(formula for block in blocks for formula in _formulas(block))
-        self.said = cache(self._said)
+        self.usage.note_matrices_in(x.text for x in blocks if isinstance(x, Sentence))
+        self.said, self.reliable = cache(self._said), cache(self._reliable)
 
     def _said(self, index: int) -> list[Said]:
         block = self.outline.blocks[index]
@@ -41,17 +43,17 @@ class Gatherer:
             block, self.outline.sentence(index - 1, block), self.outline.sentence(index + 1, block), self.usage
         )
 
-    def reliable(self, block: Block) -> list[Said]:
+    def _reliable(self, block: Block) -> list[Said]:
         """Without what is only an aim, one of several alternatives, or denied."""
         text = wording.words(block.text if isinstance(block, Sentence) else "")
         if re.search(r"\$,? or \$|contradict|\$ (?:is|are) (?:false|impossible)|\$ (?:cannot|does not|fails)", text):
             return []
-        found = [validity.particular(x) if wording.singles_out(x.before) else x for x in self.said(block.index)]
+        found = self.said(block.index)
         found = [
             validity.particular(x, _witnesses(x.before), True) if wording.names_a_witness(x.before) else x
             for x in found
         ]
-        found = [each for x in found for each in validity.by_kind(x)]
+        found = [each for x in found for each in narrowed(x)]
         return [x for x in found if validity.is_asserted(x, block) and not self._is_one_branch(x, block)]
 
     def _is_one_branch(self, said: Said, block: Block) -> bool:
@@ -158,13 +160,27 @@ class Gatherer:
         return [x for x, concludes in self._statement(theorem) if not concludes][::-1]
 
     def conclusions(self, theorem: Environment) -> list[Said]:
-        return [replace(x, theorem=theorem) for x, concludes in self._statement(theorem) if concludes]
+        """None of a conjecture, or of a list of equivalent or alternative statements."""
+        words = " ".join(x.text for x in self.outline.inside[theorem] if isinstance(x, Sentence))
+        if re.search(r"(?i)^conjecture|are equivalent|one of the following", f"{theorem.name} {words}"):
+            return []
+        found = (x for x, concludes in self._statement(theorem) if concludes)
+        return [replace(x, theorem=theorem, adapted=self._of_other_cases(theorem, x)) for x in found]
+
+    def _of_other_cases(self, theorem: Environment, conclusion: Said) -> tuple[Said, ...]:
+        """The hypotheses of its other sentences "If ..., then ...", unless this one adds to them."""
+        sentences = (x for x in self.outline.inside[theorem] if isinstance(x, Sentence))
+        cases = {x.index: x.text for x in sentences if re.match(r"(?:\W*\w+\W+)?[Ii]f\b.*\bthen\b", x.text)}
+        own = max((x for x in cases if x <= conclusion.block), default=None)
+        adds = own is None or re.search(r"(?i)moreover|addition|further|also|particular", cases[own])
+        others = {x for x in cases if x > conclusion.block or (x != own and not adds)}
+        return tuple(x for x in self.hypotheses(theorem) if x.block in others)
 
     def own_letters(self, theorem: Environment) -> set[str]:
         """Those that it brings in as any point or number, with "let" or "for", and those that it defines by them."""
         sentences = [x for x in self.outline.inside[theorem] if isinstance(x, Sentence)]
         brought = (y for x in sentences for y in x.maths if wording.brings_in(x.text[: y.start], x.text[y.end :]))
-        limits = (facts.limits(x.maths.latex, self.usage) for x in brought)
+        limits = (qualifiers.limits(x.maths.latex, self.usage) for x in brought)
         found = {name for each in limits if each for name in each[0]}
         defining = (x.fact.term for x in self.hypotheses(theorem) if x.fact.kind == "definition")
         return found | {name_of(children(x)[0]) for x in defining if found & {*variables_of(x)}}
@@ -215,7 +231,9 @@ class Gatherer:
                 found += [*self.conclusions(target), *self._notation(target)]
             elif target.kind in _GENERAL[1:]:
                 stated = [x for each in self.outline.inside[target] for x in self.reliable(each)]
-                found += (x for x in stated if not re.search(r"(?i)\b(?:if|while|until) $", x.before))
+                stated = [x for x in stated if not re.search(r"(?i)\b(?:if|while|until) $", x.before)]
+                applies = f"{target.heading} applies" if target.kind == "definition" else ""
+                found += (validity.supposing(x, applies) if applies and " if" in x.before else x for x in stated)
         return found
 
     def _notation(self, theorem: Environment) -> list[Said]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from verify.checker.deductions.keys import key
 from verify.manuscript.links.bindings import needed
 from verify.manuscript.links.events import complement
-from verify.manuscript.links.terms import Context, is_index, is_index_letter, occurrences, set_of
+from verify.manuscript.links.terms import Context, is_index, is_index_letter, occurrences, range_of, set_of
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Number, Relation, Variable
 from verify.maths.walking import (
     body_at,
@@ -189,8 +189,8 @@ def _at_witness(event: Expression, context: Context) -> Expression:
     points = [values[picked]] if picked else [Variable(x.index) for x in _members(some, context)]
     if not points:
         return event
-    granted = {key(y) for x in context for each in range_at(x, Variable(x.index)) for y in conjuncts(each)}
-    asked = [y for x in range_at(some, points[-1]) for y in conjuncts(x) if key(y) not in granted]
+    granted = {key(y) for x in context for each in range_of(x, Variable(x.index)) for y in conjuncts(each)}
+    asked = [y for x in range_of(some, points[-1]) for y in conjuncts(x) if key(y) not in granted]
     met = (substitute(x, {some.index: points[-1]}) for x in tests if x != picked)
     return joined("and", [*asked, *(_at_witness(x, context) for x in met)] or [event])
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from verify.checker.deductions.keys import key
-from verify.manuscript.links.bindings import Known, bindings, needed
+from verify.manuscript.links.bindings import Known, at_values, bindings, needed
 from verify.manuscript.links.extremes import bounds_of_extrema, optimality
 from verify.manuscript.links.facts import OTHER_POINT, POINT
 from verify.manuscript.links.givens import Given, applied, unfolded
@@ -26,14 +26,14 @@ from verify.manuscript.links.terms import (
     name_of,
     occurrences,
     quantities,
-    set_of,
+    range_of,
     text_of,
     unknowns,
     with_values,
 )
 from verify.manuscript.links.vectors import coordinates_of, in_coordinates, space_of
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Number, Relation, Variable
-from verify.maths.walking import children, conjuncts, head_of, parts, range_at, variables_of
+from verify.maths.walking import children, conjuncts, head_of, parts, variables_of
 from verify.support.terms import throughout
 from verify.syntax.arithmetic import affine, apply, difference, operands, shifted
 
@@ -70,9 +70,9 @@ class Instances:
         self._incidental: set[str] = set()
         """Quantities that only another relation brought. They get their ranges and definitions, and no more."""
         self._reached: dict[Fact, set[str]] = {}
-        ranges = [y for x in problem.context for each in range_at(x, Variable(x.index)) for y in conjuncts(each)]
+        ranges = [y for x in problem.context for each in range_of(x, Variable(x.index)) for y in conjuncts(each)]
         ranges += problem.supposed
-        particular = (x.term for x in stated if not x.generic and not x.borrowed and not x.provided)
+        particular = (x.term for x in stated if not (x.generic or x.borrowed or x.provided or x.unmet))
         self._granted = {key(x): {*variables_of(x)} for x in (*ranges, *particular)}
         self._learn(in_coordinates(remainder(problem.goal), self.space), ())
         for each in ranges:
@@ -227,7 +227,8 @@ class Instances:
             last = context[-1]
             context = (*context[:-1], Binder(last.operator, last.index, last.ends, last.body, (*last.where, *limits)))
         condition, provided = throughout(term, context), (throughout(x, context) for x in asked if x not in limits)
-        self.givens.setdefault(key(condition), Given(condition, fact, tuple(provided)))
+        source = at_values(fact, values, (*self._context, *context))
+        self.givens.setdefault(key(condition), Given(condition, source, tuple(provided)))
         new = self._learn(term, context)
         self._incidental.update(() if fact.is_about_one else new)
         return new
@@ -236,9 +237,8 @@ class Instances:
         """What it needs at these values, and is not evident."""
         # What is said of one particular t grants nothing under a sum over t.
         granted = {name for name, free in self._granted.items() if free.isdisjoint(x.index for x in context)}
-        granted |= {key(each) for binder in context for each in range_at(binder, Variable(binder.index))}
-        granted |= {key(apply("in", Variable(x.index), y)) for x in (*self._context, *context) if (y := set_of(x))}
-        roaming = {x.index for x in (*self._context, *context) if is_rangeless(x)}
+        granted |= {key(each) for binder in context for each in range_of(binder, Variable(binder.index))}
+        roaming = {x.index for x in (*self._context, *context)}
         members = (with_values(each, values) for each in fact.within)
         asked = [with_values(each, values) for each in fact.provided]
         asked += (x for x in members if roaming & {*variables_of(x)})

@@ -15,7 +15,7 @@ from verify.manuscript.links.terms import (
 )
 from verify.maths.terms import Binder, Entry, Expression, Number, Relation, Variable
 from verify.maths.walking import children, map_children, substitute, variables_of
-from verify.syntax.arithmetic import difference, shifted
+from verify.syntax.arithmetic import difference, operands, shifted
 
 FAR = opaque("the end of a long partial sum")
 
@@ -28,6 +28,8 @@ def own_numbering(terms: Sequence[Expression]) -> Expression | None:
     entries = (x for x in found if isinstance(x, Entry))
     fixed = {(x.name, place) for x in entries for place, y in enumerate(x.indices) if isinstance(y, Number)}
     inside = ((y, Variable(x.index)) for x in sets if x.ends[1] == own for y in (x.body, *x.where))
+    if any(own in operands(x.ends[1], "abs") for x in sets):
+        return None  # a sum up to its size is another sum
     return None if any(_depends_on_numbering(term, index, fixed) for term, index in inside) else own
 
 

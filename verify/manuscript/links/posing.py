@@ -10,7 +10,7 @@ from verify.checker.deductions.keys import key
 from verify.claims.errors import BadInput
 from verify.manuscript.answers import applies
 from verify.manuscript.document import Display, Document, Environment, Link, Sentence, Statement
-from verify.manuscript.links import citing, facts, wording
+from verify.manuscript.links import citing, facts, qualifiers, wording
 from verify.manuscript.links.answered import answered, symbol_name
 from verify.manuscript.links.appeals import appealed_to
 from verify.manuscript.links.claims import Said
@@ -35,6 +35,7 @@ from verify.manuscript.links.terms import (
     text_of,
     topics,
 )
+from verify.manuscript.links.usage import norm_labels
 from verify.manuscript.links.validity import introduces
 from verify.manuscript.outcomes import Answers, Outcome, Posed, Premise
 from verify.maths.terms import ONE, Apply, Binder, Entry, Expression, Number, Relation, Variable
@@ -113,8 +114,10 @@ class _Poser:
         ways = {facts.SIGNS.get(x.sign, "=")[0] for x in self.statement.links if x is not link} & {*"<>"}
         against_chain = goal.sign[0] in "<>" and ways == {*"<>"} - {goal.sign[0]}
         problem = replace(problem, orders=orders, unread=self._unread(goal, near), against_chain=against_chain)
-        any_norm = self.usage.has_dual_norm and not re.search(r"(?:\||Vert)\s*_\{?2", link.latex)
-        return Posed(link, replace(problem, any_norm=any_norm), tuple(premises))
+        if self.usage.has_dual_norm:
+            labels = norm_labels([link.left.latex, link.right.latex, *(x.text for x in premises)])
+            problem = replace(problem, any_norm=bool(labels & {"", "*"}), mixes_norms="2" in labels)
+        return Posed(link, problem, tuple(premises))
 
     def _unread(self, goal: Relation, near: Sequence[Said]) -> tuple[str, ...]:
         """A proof by contradiction derives what is false, from a supposition that may be about any name."""
@@ -199,7 +202,7 @@ class _Poser:
         found = [said for text in self.hypotheses for said in answered(text, self.usage)]
         for qualifier in self.statement.qualifiers:
             premise = Premise(qualifier.latex, qualifier.place_at(0), "the display")
-            conditions = (facts.limits(qualifier.latex, self.usage) or ([], []))[1]
+            conditions = (qualifiers.limits(qualifier.latex, self.usage) or ([], []))[1]
             found += [Said(Fact(each, kind="range"), (premise,)) for each in conditions if isinstance(each, Relation)]
         local = gatherer.local(link)
         substitutions = [x for x in local if abs(x.block - link.block) == 1 and citing.is_substitution(x)]

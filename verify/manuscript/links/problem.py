@@ -27,7 +27,9 @@ class Fact(Data, frozen=True):
     borrowed: bool = False
     """It is stated for another theorem, so the user has to confirm it here."""
     within: tuple[Expression, ...] = ()
-    """The sets that its generic variables are in. They are asked only of the variable of a supremum or the like."""
+    """The sets that its generic variables are in. They are asked only of the variable of a sum or a supremum."""
+    ends: tuple[Expression, ...] = ()
+    """The usual ones of its indices, such as t <= T. An instance that plainly lies beyond them has to be confirmed."""
     unmet: tuple[str, ...] = ()
     """The hypotheses of its theorem that the document was not seen to meet here, as they are written."""
     near: bool = False
@@ -66,5 +68,7 @@ class Problem(Data, frozen=True):
     """Its names that also stand in a formula nearby which is not among the facts."""
     any_norm: bool = False
     """The document writes a dual norm, so a norm without a subscript need not be Euclidean."""
+    mixes_norms: bool = False
+    """Beside such a norm or its dual, the link or a premise has the 2-norm, which is read as the same term."""
     against_chain: bool = False
     """The other inequalities of its chain go the other way."""

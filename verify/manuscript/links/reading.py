@@ -28,6 +28,7 @@ _CLOSED = ("(", "[", "{", r"\{")
 _SCALAR_FUNCTIONS = ("log", "log2", "exp", "sqrt", "max", "min", "abs", "floor", "ceil", "binom", "cbrt", "log10")
 LABEL = re.compile(r"(?:\\(?:text|mathrm)\{)?\((?:\\(?:text|mathrm)\{)?(?:[A-Za-z]|[iv]+|[IV]+|\\star)\}?\)\}?")
 """The name of a part of an earlier display, such as (a) or (II)."""
+_DERIVATIVE = re.compile(r"(d|\\partial)(?:\^[^/]*)?/\1[A-Za-z]")
 _BASE = re.compile(r"([^(\[{].*)\^(?:\w|\{[^{}]*\})")
 _OF_MATRICES = {"det": DETERMINANT, "trace": TRACE}
 _ORDERS = dict.fromkeys(("O", "O_cal"), ORDER)
@@ -127,11 +128,15 @@ class PaperReader(NameReader):
         match item.kind:
             case kind if kind not in OPERANDS or item.value == "arg":
                 raise error_at(item, "it is not clear how far this reaches")
+            case "FRAC" if _DERIVATIVE.match(spelling(item.rows[0]) + "/" + spelling(item.rows[1])):
+                raise error_at(item, "it is not clear how far this derivative reaches")
             case "BIG":
                 return folds.folded(self, row, index)
             case "FUNCTION" if item.value in ("E", "P", "ind"):
                 return self._measured(row, index)
-            case "FUNCTION" if item.value == "proj" and item.lower and after.opens(*_CLOSED) and after.bare:
+            case "FUNCTION" if (
+                item.value == "proj" and item.lower and not item.upper and after.opens(*_CLOSED) and after.bare
+            ):
                 return apply("proj", self.opaque(item.lower[0]), self.expression(after.rows[0], item)), index + 2
             case "FUNCTION" | "NAME" if item.value in _ORDERS and item.bare and after.opens(*_CLOSED) and after.bare:
                 return opaque(_ORDERS[item.value], self.expression(after.rows[0], item)), index + 2
@@ -221,6 +226,7 @@ class PaperReader(NameReader):
             raise error_at(following, "this is a value of a function's value")
         plain, squared = copy(name), spelling(raised_row(name)) == "2" and head(name) not in self.usage.numbered
         plain.upper = None if squared else name.upper
+        plain.value += self.usage.variant(name, bracket)
         function = self._labelled(plain)
         function = Variable(function.name) if isinstance(function, Constant) else function
         if not isinstance(function, Variable | Entry):
@@ -248,7 +254,7 @@ class PaperReader(NameReader):
             if after.opens("(") and not has(item.lower[0], "RELATION") and not has(item.lower[0], "GROUP"):
                 return self.opaque([item, after]), end
             return raised(apply("ind", self.event(item.lower[0])), self.exponent(item)), index + 1
-        if after.opens(*_CLOSED) and after.rows[0] and (after.bare or after.opens("[") or item.value != "E"):
+        if after.opens(*_CLOSED) and after.rows[0] and (item.value != "E" or _closes_the_mean(after)):
             inside, bracket = after.rows[0], after
         elif item.value == "E" and after.kind in OPERANDS:
             end = binders.term_end(row, index)
@@ -309,6 +315,11 @@ def _is_pi(before: Item, item: Item, after: Item) -> bool:
     """The number, as in `2 pi` and `pi^2`, even where a policy has the same letter."""
     is_plain = item.value == "pi" and not item.lower and not item.marks and not after.opens("(")
     return is_plain and (spelling(raised_row(item)) == "2" or (item.bare and before.kind == "NUMBER"))
+
+
+def _closes_the_mean(bracket: Item) -> bool:
+    """E(X - m)^2 is the mean of a square, but E(X)^2 and E[X - m]^2 are squares of means."""
+    return bracket.bare or bracket.opens("[") or (bracket.opens("(") and bool(lone(bracket.rows[0])))
 
 
 def _is_operator(item: Item) -> bool:

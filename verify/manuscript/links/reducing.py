@@ -84,7 +84,7 @@ def _by_events(link: Relation) -> list[Part]:
     inner = _inside(link, (), ("sum", "E")) or [Part(remainder(flipped(link) if link.sign == ">=" else link))]
     split = [cases(x.goal, x.context) or at_chosen(x.goal, x.context) for x in inner]
     each = (
-        [Part(y.goal, y.context, y.is_range, supposed=y.supposed) for y in found] or [x]
+        [Part(y.goal, y.context, y.is_range, x.increasing, y.supposed) for y in found] or [x]
         for x, found in zip(inner, split, strict=True)
     )
     return [x for parts in each for x in parts] if any(split) else []
@@ -141,9 +141,7 @@ def _with_constant(link: Relation) -> Iterator[Relation]:
     orders = [x for sign, x in signed_addends(right) if sign > 0 and text_of(x) in (ORDER, SOFT_ORDER)]
     if len(orders) != 1 or link.sign not in ("<=", "==") or (text_of(link.left) == SOFT_ORDER != text_of(orders[0])):
         return
-    logarithms = dict.fromkeys(
-        x for x, around in occurrences(left) if getattr(x, "operator", "") == "log" and not around
-    )
+    logarithms = dict.fromkeys(x for x, around in occurrences(left) if _is_logarithmic(x) and not around)
     hidden = [apply("add", ONE, apply("abs", x)) for x in logarithms if text_of(orders[0]) == SOFT_ORDER]
     bound = product([_CONSTANT, children(orders[0])[1], *hidden])
     gap = total([(1, left), *((-sign, x) for sign, x in signed_addends(right) if x is not orders[0])])
@@ -151,6 +149,13 @@ def _with_constant(link: Relation) -> Iterator[Relation]:
         found := Relation(apply("abs", gap) if link.sign == "==" and gap != left else gap, "<=", bound)
     ):
         yield found
+
+
+def _is_logarithmic(term: Expression) -> bool:
+    """Unlike log(2^T) and log(T!)."""
+    inner = [x for operand in operands(term, "log") for x, _ in occurrences(operand)]
+    growing = (y for x in inner for y in (*operands(x, "exp", "factorial", "binom"), *operands(x, "pow")[1:]))
+    return bool(inner) and not any(map(variables_of, growing)) and not _holds(term, "prod")
 
 
 def _inside(link: Relation, context: Context, depth: Sequence[str], is_random: bool = False) -> list[Part]:
@@ -265,7 +270,7 @@ def _under(term: Expression, operator: Binder | Apply) -> Expression | None:
         case Apply("E", (_, *tags)) if name == "sum" and holding == [0] and not getattr(operator, "where", ()):
             if getattr(operator, "index", "") in variables_of(*tags):
                 return None
-        case Binder("sum", index, ends) if is_linear and holding == [len(ends)]:
+        case Binder("sum", index, ends) if is_linear and holding == [len(ends)] and (name != "lim" or ends[1:]):
             if index in (*variables_of(operator), getattr(operator, "index", "")):
                 return None
         case _:

@@ -16,6 +16,11 @@ from verify.syntax.notation import FUNCTION_LETTERS
 Head = tuple[str, int]
 """A name, and the number of its subscripts."""
 _DUAL_NORM = re.compile(r"(?:\\\||Vert)\}?\s*_\{?\s*(?:\*|\\star|\\ast)")
+_NAMES = r"\$[^$]+\$(?:(?:,| and|, and) \$[^$]+\$)*"
+_CALLED_A_MATRIX = re.compile(
+    rf"(?:[Ll]et|where|that) {_NAMES} (?:is|are|be) (?:(?!of |in )[\w-]+ ){{0,4}}matri(?:x|ces)"
+    rf"|matri(?:x|ces) {_NAMES}"
+)
 _SPACE = re.compile(r"[A-Z] ?[A-Z]|[A-GI-Z]_cal")
 """A norm's subscript that is no matrix."""
 _ROUNDS, _ARMS = frozenset("tsn") | {"tau"}, frozenset("ijka")
@@ -30,6 +35,17 @@ def subscripts(item: Item) -> list[Row]:
 
 def head(item: Item) -> Head:
     return item.value, len(subscripts(item))
+
+
+def norm_labels(formulas: Iterable[str]) -> set[str]:
+    """The subscripts of their norms, with * for any star."""
+    found = set()
+    for latex in formulas:
+        with suppress(Unreadable):
+            norms = (x for row in rows_in(row_of(latex)) for x in row if x.opens("‖"))
+            labels = ("".join((*map(spelling, x.lower), *x.marks)).strip("{}") for x in norms)
+            found |= {re.sub(r"^\^?(?:star|ast)$", "*", x) for x in labels}
+    return found
 
 
 class Usage:
@@ -120,6 +136,14 @@ class Usage:
             if not re.fullmatch(r"L[_^]\{?(?:[12pq]|∞).*", spelling([item]))
         )
         self.matrices |= {name for name in names if name[0].isupper() and name not in ("T", "F")}
+
+    def note_matrices_in(self, sentences: Iterable[str]) -> None:
+        """Those that words call so."""
+        for found in (x for text in sentences if "matri" in text for x in _CALLED_A_MATRIX.finditer(text)):
+            for latex in re.findall(r"\$([^$]+)\$", found[0]):
+                with suppress(Unreadable):
+                    names = split(split(row_of(latex), "RELATION")[0], "COMMA")
+                    self.matrices |= {x[0].value for x in names if lone(x) and x[0].value[0].isupper()}
 
     def bracket_after(self, name: Item, bracket: Item) -> Literal["call", "product", "unclear"]:
         inside, key = bracket.rows[0], head(name)

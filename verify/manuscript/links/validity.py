@@ -135,20 +135,9 @@ def borrowed(said: Said) -> Said:
     return replace(said, fact=replace_fields(said.fact, borrowed=True))
 
 
-def by_kind(said: Said) -> list[Said]:
-    """What is said of every suboptimal arm k is said of this k, and of another only if that is suboptimal too."""
-    kind = wording.OF_A_KIND.search(said.before)
-    if not kind or kind[2] not in said.fact.generic or said.fact.kind == "definition":
-        return [said]
-    return [
-        particular(said, {kind[2]}, always=True),
-        supposing(said, f"it is used only where ${kind[2]}$ is {kind[1].strip()}"),
-    ]
-
-
 def supposing(said: Said, supposition: str) -> Said:
     """It is known only where these words apply."""
-    return replace(said, fact=replace_fields(said.fact, unmet=(f"“{supposition}”",)))
+    return replace(said, fact=replace_fields(said.fact, unmet=(*said.fact.unmet, f"“{supposition}”")))
 
 
 def limits_a_parameter(said: Said) -> bool:
