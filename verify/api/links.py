@@ -74,7 +74,7 @@ class _Found(Claim):
 
 def judge_all(document: Document, links: Sequence[Link], answers: Answers, effort: Effort) -> tuple[Judged, ...]:
     """A link that rested on a suspect one is decided again without it."""
-    memory, paper = Memory("papers", _LastRun), digest_of(ascii((document.main, document.title)).encode())
+    memory, paper = Memory("papers", _LastRun), name_in_memory(document)
     inputs = digest_of(ascii((document.digest, [link.id for link in links], answers)).encode(), _settings(effort))
     if (last := memory.recall(paper)) and last.inputs == inputs:
         return last.judged
@@ -91,6 +91,11 @@ def judge_all(document: Document, links: Sequence[Link], answers: Answers, effor
     if is_lasting:
         memory.keep(paper, _LastRun(inputs, tuple(judged.values())))
     return tuple(judged.values())
+
+
+def name_in_memory(document: Document) -> str:
+    """It stays the same while the document is edited."""
+    return digest_of(ascii((document.main, document.title)).encode())
 
 
 def _settings(effort: Effort) -> bytes:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from verify.api.links import Judged, judge_all
+from verify.api.links import Judged, judge_all, name_in_memory
 from verify.api.running import planned_effort
 from verify.claims.errors import BadInput
 from verify.manuscript import answers as user
@@ -14,6 +14,8 @@ from verify.manuscript.outcomes import Answers
 from verify.manuscript.reading import read_document
 from verify.manuscript.review import Review, Step
 from verify.report import manuscript_page, manuscript_text
+from verify.report.markup import mathml
+from verify.runner.memory import Memory
 from verify.runner.store import save_only
 from verify.support import files
 from verify.support.errors import located
@@ -90,9 +92,21 @@ def paper(
     paths = save_only((each for one in judged for each in one.certificates), folder, earlier)
     steps = tuple(_step(link, one, document, given, paths) for link, one in zip(links, judged, strict=True))
     notices = (*document.notices, *(user.unmatched(given, document, source) if source else ()))
-    report = manuscript_page.write(folder, Review(document, steps, notices, names, source))
+    report = _write_report(folder, Review(document, steps, notices, names, source))
     starter = _write_starter(folder / usual.name, steps)
     return CheckedPaper(document, steps, notices, names, source, folder, report, starter, usual)
+
+
+def _write_report(folder: Path, review: Review) -> Path:
+    """The formulas of the last report are remembered, since typesetting them again would be a third of a rerun."""
+    memory, name = Memory("formulas", dict[str, str]), name_in_memory(review.document)
+    earlier, formulas = memory.recall(name) or {}, dict[str, str]()
+    report = manuscript_page.write(
+        folder, review, lambda latex: formulas.setdefault(latex, earlier.get(latex) or str(mathml(latex)))
+    )
+    if formulas != earlier:
+        memory.keep(name, formulas)
+    return report
 
 
 def _step(link: Link, judged: Judged, document: Document, answers: Answers, paths: dict[str, Path]) -> Step:

@@ -1,7 +1,7 @@
 """The report on a manuscript."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from urllib.parse import quote
@@ -12,7 +12,6 @@ from verify.manuscript.document import Display, Document, Environment, Sentence
 from verify.manuscript.outcomes import Premise, Status
 from verify.manuscript.review import Review
 from verify.report import manuscript_text
-from verify.report.markup import mathml
 from verify.report.writing import rewrite, templates
 from verify.support.progress import printable
 
@@ -48,8 +47,9 @@ _PLAINER = (
 """Commands that the typesetter lacks, and what looks the same."""
 
 
-def write(folder: Path, review: Review) -> Path:
+def write(folder: Path, review: Review, to_mathml: Callable[[str], str]) -> Path:
     document, comments = review.document, manuscript_text.comments(review)
+    typeset = partial(_typeset, document, to_mathml)
     page = templates().get_template("manuscript.html")
     text = page.generate(
         review=review,
@@ -60,9 +60,9 @@ def write(folder: Path, review: Review) -> Path:
         details=manuscript_text.details,
         use_of_premises=manuscript_text.use_of_premises,
         is_formula=_is_formula,
-        displayed=partial(_displayed, document),
-        typeset=partial(_typeset, document),
-        prose=partial(_prose, document),
+        displayed=partial(_displayed, typeset),
+        typeset=typeset,
+        prose=partial(_prose, document, typeset),
         lead=partial(_lead, document),
         href=lambda path: quote(path.name),
         SIGNS=_SIGNS,
@@ -110,17 +110,17 @@ def _numbered(document: Document, text: str) -> str:
     return re.sub(r"\(\(([^()]*)\)\)", r"(\1)", re.sub(r"\\cite[a-z]*\{([^{}]*)\}", r"[\1]", text))
 
 
-def _prose(document: Document, text: str) -> Markup:
+def _prose(document: Document, typeset: Callable[[str], Markup], text: str) -> Markup:
     parts = _numbered(document, text).split("$")
-    return Markup().join(_typeset(document, part) if index % 2 else printable(part) for index, part in enumerate(parts))
+    return Markup().join(typeset(part) if index % 2 else printable(part) for index, part in enumerate(parts))
 
 
-def _displayed(document: Document, latex: str) -> Markup:
+def _displayed(typeset: Callable[[str], Markup], latex: str) -> Markup:
     """Between sized brackets, the typesetter would move a sum's limits to its side."""
-    return _typeset(document, re.sub(r"\\(sum|prod)(?=\s*[_^])", r"\\\1\\limits", latex))
+    return typeset(re.sub(r"\\(sum|prod)(?=\s*[_^])", r"\\\1\\limits", latex))
 
 
-def _typeset(document: Document, latex: str) -> Markup:
+def _typeset(document: Document, to_mathml: Callable[[str], str], latex: str) -> Markup:
     """A piece of a display may open a bracket that a later piece closes."""
     latex = _numbered(document, latex) if "ref{" in latex or r"\cite" in latex else latex
     for pattern, plainer in _PLAINER:
@@ -130,7 +130,7 @@ def _typeset(document: Document, latex: str) -> Markup:
     for side in re.findall(r"\\(left|right)(?![A-Za-z])", latex):
         depth += 1 if side == "left" else -1
         least = min(least, depth)
-    return mathml(r"\left. " * -least + latex + r" \right." * (depth - least))
+    return Markup(to_mathml(r"\left. " * -least + latex + r" \right." * (depth - least)))
 
 
 def _maths_out_of_text(match: re.Match[str]) -> str:

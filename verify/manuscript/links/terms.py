@@ -269,6 +269,7 @@ def outside_expectations(term: Expression) -> list[Expression]:
     return [] if is_measured(term) else [term, *(x for child in children(term) for x in outside_expectations(child))]
 
 
+@lru_cache(maxsize=20_000)
 def topics(term: Expression) -> frozenset[str]:
     """Its names, and a mark if it has a norm, since a bound on all distances names no point."""
     has_norm = any(isinstance(x, Apply) and x.operator in NORMS for x in parts(term))
