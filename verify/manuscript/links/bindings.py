@@ -70,7 +70,7 @@ def at_values(fact: Fact, values: Values, context: Context) -> Fact:
     """Borrowed, if it is stated up to T and used at T + 1, or from 1 on and used at 0."""
     for end in (with_values(x, values) for x in fact.ends):
         low, high = children(end)[:: 1 if getattr(end, "sign", "") == "<=" else -1]
-        excess = apply("sub", low, high)
+        excess: Expression = apply("sub", low, high)
         for binder in reversed(context):
             slope = affine(excess).get(Variable(binder.index), 0)
             if slope > 0 and (len(binder.ends) == 1 or binder.operator.startswith("lim")):

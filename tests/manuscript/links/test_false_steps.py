@@ -1,0 +1,179 @@
+"""False steps that would be proved if a term or a premise were taken for more than it says."""
+
+import pytest
+
+LINK = r"u + 1 \le v + 2"
+
+
+@pytest.fixture
+def outcome(last_link):
+    def run(words, link, lemma="It holds."):
+        proof = rf"\begin{{proof}} {words} Hence \[ {link}. \] \end{{proof}}"
+        theorems = rf"\begin{{theorem}}\label{{lem}} {lemma} \end{{theorem}} \begin{{theorem}} So. \end{{theorem}}"
+        return last_link(theorems + proof)[0]
+
+    return run
+
+
+@pytest.fixture
+def status(outcome):
+    return lambda *arguments: outcome(*arguments).status
+
+
+@pytest.mark.parametrize(
+    ("words", "link"),
+    [
+        ("", r"\sup_{x \in X} x_1 \le \inf_{x \in X} x_1"),
+        ("", r"\sum_{x \in X} x_1 = |X| x_1"),
+        ("Define $f(x) = x_1$.", r"\sum_{x \in X} f(x) \sum_{x \in X} f(x) = |X| \sum_{x \in X} f(x)^2"),
+        ("", r"\sup_{\pi} R_T \le \inf_{\pi} R_T"),
+        ("", r"\int_0^1 f g \, dx = (\int_0^1 f \, dx) (\int_0^1 g \, dx)"),
+        (r"We know that $f(x) \ge \sin x$ for all $x$.", r"f(y) + 1 \ge \sin x"),
+        (r"We know that $f(x) \ge x_1$ for all $x$.", r"f(y) + 1 \ge x_1"),
+    ],
+)
+def test_what_depends_on_a_bound_variable_is_no_constant(status, words, link):
+    assert status(words, link) in ("open", "suspect")
+
+
+@pytest.mark.parametrize(
+    ("words", "link"),
+    [
+        ("", r"\sum_{a \in \mathcal{A}} a = \frac{|\mathcal{A}| (|\mathcal{A}| + 1)}{2}"),
+        ("", r"\sum_{i \in \mathcal{S}} x_i = \sum_{i=1}^{|\mathcal{S}|} x_i"),
+        ("", r"\max_{i \in \mathcal{S}} i \le |\mathcal{S}|"),
+    ],
+)
+def test_the_members_of_a_set_are_not_1_2_and_so_on(status, words, link):
+    assert status(words, link) in ("open", "suspect")
+
+
+@pytest.mark.parametrize(
+    ("words", "link"),
+    [
+        ("", r"\sum_{t=1}^\infty \lim_{n \to \infty} a_{n,t} = \lim_{n \to \infty} \sum_{t=1}^\infty a_{n,t}"),
+        ("", r"\log(2^T) = \tilde{O}(1)"),
+        ("", "u + O(T) - O(T) = u"),
+        ("Let $b_t > 0$.", r"\sum_{t=1}^\infty (b_t - b_{t+1}) < b_1"),
+        ("", r"\frac{d}{dx} f(x) g(x) = g(x) \frac{d}{dx} f(x)"),
+        (r"We know $b_n \le 1$ for all $n \le N$.", r"\lim_{n \to \infty} b_n \le 1"),
+    ],
+)
+def test_limits_and_orders_are_no_numbers(status, words, link):
+    assert status(words, link) in ("open", "suspect")
+
+
+@pytest.mark.parametrize(
+    ("words", "link"),
+    [
+        (r"We know $\mathbb{E}_i[N_i] \le 1$.", r"\mathbb{E}[N_i] \le 1"),
+        ("", r"\mathbb{E}[\epsilon X] \mathbb{E}[Y] = \mathbb{E}[\epsilon Y] \mathbb{E}[X]"),
+        (r"We know $\mathbb{E}_\nu[X] = 0$.", r"\mathbb{E}[X] = 0"),
+        (r"We condition on $\mathcal{E}$.", r"\mathbb{E}[\mathbb{E}[X \mid \mathcal{E}]] = \mathbb{E}[X]"),
+        ("", r"\mathbb{E}(X)^2 = \mathbb{E}[X^2]"),
+    ],
+)
+def test_expectations_differ(status, words, link):
+    assert status(words, link) in ("open", "suspect")
+
+
+@pytest.mark.parametrize(
+    ("words", "link"),
+    [
+        (r"Let $x = \Pi_K^{A}(y)$ and $u \in K$.", r"\|x - u\|^2 \le \|y - u\|^2"),
+        ("", r"\|p + q\|_{TV}^2 + \|p - q\|_{TV}^2 = 2 \|p\|_{TV}^2 + 2 \|q\|_{TV}^2"),
+        (r"Let $x \in \mathbb{R}^d$.", r"\sum_{i=1}^k x_i^2 = \|x\|^2"),
+        (
+            r"Let $x \in \mathbb{R}^d$ and $y \in \mathbb{R}^n$.",
+            r"\|x\|_1 + \|y\|_1 \le d \|x\|_\infty + d \|y\|_\infty",
+        ),
+        ("Let $M$ be a matrix.", r"\langle M x, y \rangle = \langle x, M y \rangle"),
+        ("", r"x^\top I(\theta) x = x^\top x"),
+        ("", r"\sum_{t=1}^T I_t x_t x_t^\top = \sum_{t=1}^T x_t x_t^\top"),
+        (r"Let $A, B \in \mathbb{R}^{d \times d}$.", r"\mathbb{E}[A] \mathbb{E}[B] = \mathbb{E}[B] \mathbb{E}[A]"),
+    ],
+)
+def test_vectors_and_matrices_keep_their_kinds(status, words, link):
+    assert status(words, link) in ("open", "suspect")
+
+
+@pytest.mark.parametrize(
+    ("words", "link"),
+    [
+        (r"The function $f$ is increasing in its first argument, and $u \le v$.", r"f(w, u) \le f(w, v)"),
+        ("The function $f$ is convex or concave.", r"f(y) \ge f(x) + \langle \nabla f(x), y - x \rangle"),
+        (r"We know that $\nabla^2 f$ is $L$-Lipschitz.", r"\|\nabla f(x) - \nabla f(y)\| \le L \|x - y\|"),
+        ("We know that $f(x^2)$ is convex.", r"f(y) \ge f(x) + \langle \nabla f(x), y - x \rangle"),
+        (r"We know that $f$ is $\alpha$-concave.", r"f(y) \le f(x) + \langle \nabla f(x), y - x \rangle"),
+    ],
+)
+def test_a_quality_is_taken_as_it_is_said(status, words, link):
+    assert status(words, link) in ("open", "suspect")
+
+
+@pytest.mark.parametrize(
+    ("words", "link"),
+    [
+        (r"We know that $b_t \le 1$ for all $t \le T$.", r"b_{T+1} \le 1"),
+        (r"We know that $b_t \le 1$ for all $t > 1$.", r"b_1 \le 1"),
+        (r"We know that $b_t \le 1$ for some $t$.", r"\sum_{t=1}^T b_t \le T"),
+        (r"We know that $X \le 1$ in expectation.", r"X^3 \le 1"),
+        (r"We have \[ u \le v \] or \[ v \le 0. \]", r"u + 1 \le v + 2"),
+        ("We know that $f(x) = 0$.", "f(y) + 1 = 1"),
+        (r"We know that $\mu_i \le \mu_j$.", r"\mu_j - \mu_i \le 0"),
+        ("", r"H(X \mid Y) = H(X, Y)"),
+        (r"We have \[ u \overset{?}{\le} v. \]", r"u + 1 \le v + 2"),
+        (r"We have \[ X =_d Y. \]", "X - Y = 0"),
+        (r"We have \[ u = v \quad (\text{mod } 2). \]", "u + 1 = v + 1"),
+        (r"We test whether $u \le v$.", r"u + 1 \le v + 1"),
+        (r"The bound $u \le v$ need not hold.", r"u + 1 \le v + 1"),
+        (r"Let $N$ be the number of rounds where $b_t \le 1$.", r"\sum_{t=1}^T b_t \le T"),
+        (r"For the optimal arm $i$ we have $b_i \le 1$.", r"\sum_{i=1}^K b_i \le K"),
+        (r"If $u \le v$, we are done. So assume the opposite.", r"u + 1 \le v + 1"),
+        ("Equality holds for $u = v$.", "u + 1 = v + 1"),
+        (r"We know $f(x, y) \le 1$ for all $x, y \ge 0$.", r"f(-1, 1) + 1 \le 2"),
+    ],
+)
+def test_a_formula_is_no_more_general_than_it_is_stated(status, words, link):
+    assert status(words, link) in ("open", "suspect")
+
+
+@pytest.mark.parametrize(
+    ("words", "link", "condition"),
+    [
+        (
+            r"We know that $b_t \le 1$ for all $t \in [T]$.",
+            r"\sum_{t=1}^{T} b_{t+1} \le T",
+            "all(b[t + 1] <= 1 for t in 1..T)",
+        ),
+        (r"We know that $b_i \le 1$ for all $i \in S$.", r"\sum_{i=1}^K b_i \le K", "all(i in ⟦S⟧ for i in 1..K)"),
+        (r"We know that $b_t \le 1$ for $t$ large enough.", r"b_1 \le 1", "“it is used only where t is large enough”"),
+        (r"We know that $u \le v$ unless $w > 0$.", r"u + 1 \le v + 2", "“it is used only as stated: unless $w > 0$”"),
+        ("The function $f$ is increasing on $[0,1]$.", r"f(2) \le f(3)", "“it is used only on $[0,1]$”"),
+        ("Let $t > 0$.", r"e^{-t^2} \le e^{-t}", "t >= 1"),
+        ("", r"\mathbb{E}[N] = N", "N is constant under the expectation"),
+        (r"Let $\|\cdot\|_*$ be the dual of $\|\cdot\|$.", r"\|x\| \le \|x\|_2", "‖·‖ is the Euclidean norm"),
+        (r"Let $b_i = 0$ for $i \in S$.", r"\sum_{i=1}^K b_i = 0", "all(i in ⟦S⟧ for i in 1..K)"),
+        ("", r"\mathcal{T}(Q - R) = \mathcal{T} Q - \mathcal{T} R", "T_cal is a number, and no operator"),
+        ("", r"\phi(\mathbb{1}\{X > 2\}) \le \phi(\mathbb{1}\{X > 1\})", "phi(·) is increasing"),
+        (r"We have \[ u \le v \quad \text{if } w > 0. \]", LINK, "w > 0"),
+    ],
+)
+def test_what_would_make_it_true_is_a_condition(outcome, words, link, condition):
+    assert outcome(words, link).conditions == (condition,)
+
+
+@pytest.mark.parametrize(
+    "lemma",
+    [
+        r"We have $u \le v$ if and only if $w \le 0$.",
+        r"One of the following holds. First, $u \le v$. Second, $w \le 0$.",
+    ],
+)
+def test_a_lemma_need_not_assert_its_formulas(status, lemma):
+    assert status(r"We use \ref{lem}.", LINK, lemma) == "open"
+
+
+def test_one_case_of_a_lemma_needs_only_its_own_hypothesis(outcome):
+    lemma = r"If $w > 3$, then $u \le v$. If $w \le 3$, then $z \le 0$."
+    assert outcome(r"We use \ref{lem}.", LINK, lemma).conditions == ("w > 3",)
