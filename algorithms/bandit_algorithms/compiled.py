@@ -41,7 +41,7 @@ def compiled(function: Function, /) -> Function: ...
 def compiled(**options: Any) -> Callable[[Function], Function]: ...
 def compiled(function: Any = None, /, **options: Any) -> Any:
     """Compile on the first call. Options are `numba.njit`'s; by default the GIL is released and 1/0 is inf."""
-    options = {"nogil": True, "error_model": "numpy", **options}
+    options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, **options}
 
     def decorate(function: FunctionType) -> Any:
         if function.__closure__:

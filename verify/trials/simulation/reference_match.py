@@ -4,7 +4,7 @@ import math
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import numba
@@ -35,15 +35,9 @@ class Rounds:
         self.arms, self.gains = np.zeros(delay + 1, np.int64), np.zeros(delay + 1)
         self.vectors = np.zeros((delay + 1, width))
 
-    def play(self, rounds: int) -> None:
-        slot = self.slot
-        for _ in range(rounds):
-            self.moves.begin(self.learner)
-            self.act(slot)
-            slot = slot + 1 if slot < self.delay else 0
-            if self.moves.t > self.delay:
-                self.learn(slot)
-        self.slot = slot
+    def play(self, count: int) -> None:
+        """Uncompiled."""
+        _loop(self, count, type(self).act, type(self).learn)
 
     def act(self, slot: int) -> None:
         self.arms[slot] = arm = self.moves.admit(self.learner.select())
@@ -88,11 +82,29 @@ class ValueRounds(Rounds):
         self.learner.update(self.vectors[slot], self.gains[slot])
 
 
-@compiled
-def _play(rounds: Rounds, count: int) -> None:
-    local = in_registers(rounds)
-    local.play(count)
-    put_back(local, rounds)
+def _loop(rounds: Rounds, count: int, act: Any, learn: Any) -> None:
+    slot = rounds.slot
+    for _ in range(count):
+        rounds.moves.begin(rounds.learner)
+        act(rounds, slot)
+        slot = slot + 1 if slot < rounds.delay else 0
+        if rounds.moves.t > rounds.delay:
+            learn(rounds, slot)
+    rounds.slot = slot
+
+
+@cache
+def _compiled_loop(kind: type[Rounds]) -> Any:
+    """numba inlines these three itself. If LLVM did, it would optimise the whole game once more for each level."""
+    loop, act, learn = map(numba.njit(inline="always"), (_loop, kind.act, kind.learn))
+
+    @compiled
+    def play(rounds: Rounds, count: int) -> None:
+        local = in_registers(rounds)
+        loop(local, count, act, learn)
+        put_back(local, rounds)
+
+    return play
 
 
 @dataclass(frozen=True)
@@ -164,7 +176,7 @@ class ReferenceMatch:
         regrets, play, stride = [], None, FIRST_ROUNDS
         for seed in seeds:
             trial, done = compilable(self.start(seed)), 0
-            play = play or _play.compile((numba.typeof(trial), numba.int64))  # type: ignore[attr-defined]
+            play = play or _compiled_loop(type(trial)).compile((numba.typeof(trial), numba.int64))
             while done < self.horizon:
                 rounds, began = min(stride, self.horizon - done), time.perf_counter()
                 play(trial, rounds)
