@@ -13,8 +13,8 @@ from river.bandit import Exp3
 import verify
 from verify.claims.games import Game
 from verify.trials.adversaries import stock_games
+from verify.trials.auditing.finding_calls import find_calls
 from verify.trials.auditing.harness import Harness
-from verify.trials.auditing.introduction import introduce
 from verify.trials.auditing.worker.learner import as_attributes
 from verify.trials.auditing.worker.trial import BLOCK
 from verify.trials.environment import Environment
@@ -70,7 +70,7 @@ def beside_river() -> None:
         game = game_named(pattern, claim.statement, ROUNDS)
         with ExitStack() as stack:
             harness, _ = claim.harnesses(stack)
-            introduce(harness, game, 0)
+            find_calls(harness, game, 0)
             pairs = []
             for _ in range(REPEATS):
                 # Both processes count: the one that plays, checks the probabilities and adds up, and ours.

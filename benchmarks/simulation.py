@@ -27,8 +27,8 @@ from bandit_algorithms.reference.names import REFERENCES
 from verify import Adversary, Arms, Box, Game, Phase, simulated
 from verify.claims.games import Contexts
 from verify.support.parallel import cores
-from verify.trials.simulation.game import Match
-from verify.trials.simulation.script import repeating
+from verify.trials.simulation.lane_match import LaneMatch
+from verify.trials.simulation.phase_tables import repeating
 from verify.trials.simulation.trials import play_trials
 
 TUNED_FOR = 10**7
@@ -46,10 +46,10 @@ def seconds(work: Callable[[], object], clock: Callable[[], float] = time.proces
     return min(once() for _ in range(3))
 
 
-def against_first_axis(learner: Learner, rounds: int) -> Match:
-    script = repeating(np.eye(learner.dimension)[:1])
-    Match(learner, script, 1).regrets([0])  # Compiles.
-    return Match(learner, script, rounds)
+def against_first_axis(learner: Learner, rounds: int) -> LaneMatch:
+    phase_table = repeating(np.eye(learner.dimension)[:1])
+    LaneMatch(learner, phase_table, 1).regrets([0])  # Compiles.
+    return LaneMatch(learner, phase_table, rounds)
 
 
 def ghp(n: int, size: int, horizon: int = TUNED_FOR) -> GHP:

@@ -1,3 +1,4 @@
+import gc
 import os
 import signal
 import subprocess
@@ -10,6 +11,9 @@ pytest_plugins = ["pytester"]
 # Tests run side by side, so each keeps to one thread.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+# As in a search. Compiling a game spends a seventh of its time on the usual collections.
+gc.set_threshold(50_000, 10, 20)
 
 # A shell starts a background job with SIGINT ignored, and the commands that tests interrupt would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -9,16 +9,14 @@ This module imports numba, which takes a while: import modules that use it insid
 """
 
 import contextlib
-import hashlib
-import inspect
 import os
 import pickle
 import sys
 import time
 import uuid
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
-from types import CodeType, FunctionType, ModuleType
+from types import FunctionType
 from typing import Any, TypeVar, cast, overload
 
 import numba
@@ -27,10 +25,10 @@ import platformdirs
 from numba.core import caching, compiler, serialize
 from numba.extending import register_jitable
 
+from bandit_algorithms.fingerprints import fingerprint, is_library, names_in
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-LIBRARIES = {"numba", "llvmlite", "numpy", "scipy", *sys.stdlib_module_names}
-"""Their code is not followed: their versions stand for it."""
 UNUSED_SECONDS = 30 * 24 * 3600
 INLINED: Any = {"forceinline": True, "error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 
@@ -60,7 +58,7 @@ _admitted: set[FunctionType] = set()
 
 def admit_callees(function: FunctionType) -> None:
     """Lets compiled code call the plain functions that this one names, and those that they name."""
-    for callee in map(function.__globals__.get, _names(function.__code__)):
+    for callee in map(function.__globals__.get, names_in(function.__code__)):
         if isinstance(callee, FunctionType) and not is_library(callee.__module__) and callee not in _admitted:
             _admitted.add(callee)
             register_jitable(**INLINED)(callee)
@@ -69,64 +67,6 @@ def admit_callees(function: FunctionType) -> None:
 
 def cache_folder() -> Path:
     return Path(os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("bandit-verify")) / "compiled"
-
-
-def fingerprint(value: object) -> str:
-    """A hash of a function's code and of every function and constant that it reaches."""
-    return hashlib.sha256("\0".join(_describe(value, set())).encode()).hexdigest()
-
-
-def _describe(value: Any, seen: set[int]) -> Iterator[str]:
-    if isinstance(value, numba.core.dispatcher.Dispatcher):
-        yield from _describe(value.targetoptions, seen)
-        yield from _describe_function(value.py_func, seen)
-    elif isinstance(function := getattr(value, "_defn", value), FunctionType):
-        yield function.__qualname__
-        if not is_library(function.__module__):
-            # An intrinsic, or a stub whose overload stands elsewhere in its file.
-            with contextlib.suppress(OSError):
-                yield Path(inspect.getfile(function)).read_text(encoding="utf-8")
-            yield from _describe_function(function, seen)
-    elif isinstance(value, CodeType):
-        yield repr((value.co_name, value.co_code, value.co_names, value.co_varnames, value.co_argcount))
-        yield from _describe(value.co_consts, seen)
-    elif isinstance(value, np.ndarray):
-        yield repr((value.dtype, value.shape, value.tobytes()))
-    elif isinstance(value, tuple | list | dict):
-        yield f"{type(value).__name__} {len(value)} {getattr(value, '_fields', '')}"
-        for item in value.items() if isinstance(value, dict) else value:
-            yield from _describe(item, seen)
-    elif isinstance(value, set | frozenset):
-        yield repr(sorted(map(repr, value)))
-    elif isinstance(value, ModuleType):
-        yield value.__name__
-    else:
-        yield f"{value!r} {getattr(value, '_fields', '')}"
-
-
-def _describe_function(function: FunctionType, seen: set[int]) -> Iterator[str]:
-    if id(function) in seen:
-        yield function.__qualname__
-        return
-    seen.add(id(function))
-    yield from _describe((function.__code__, function.__defaults__), seen)
-    yield from _describe([cell.cell_contents for cell in function.__closure__ or ()], seen)
-    names = sorted(_names(function.__code__))
-    scopes, visited = [function.__globals__], set()
-    for scope in scopes:
-        for value in (scope[name] for name in names if name in scope):
-            yield from _describe(value, seen)
-            if isinstance(value, ModuleType) and not is_library(value.__name__) and value not in visited:
-                visited.add(value)
-                scopes.append(vars(value))
-
-
-def _names(code: CodeType) -> set[str]:
-    return set(code.co_names).union(*(_names(inner) for inner in code.co_consts if isinstance(inner, CodeType)))
-
-
-def is_library(module: str) -> bool:
-    return module.partition(".")[0] in LIBRARIES
 
 
 class _DiskCache(caching.NullCache):

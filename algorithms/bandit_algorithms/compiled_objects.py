@@ -24,7 +24,8 @@ import numpy as np
 from numba.core import cgutils, errors, imputils, types
 from numba.core.typing import templates
 
-from bandit_algorithms.compiled import INLINED, admit_callees, fingerprint, is_library
+from bandit_algorithms.compiled import INLINED, admit_callees
+from bandit_algorithms.fingerprints import fingerprint, is_library
 
 Object = TypeVar("Object")
 extending: Any = numba.extending

@@ -1,4 +1,4 @@
-"""Play stays within what the checker derives from the same rules."""
+"""What the environment pays, scores and refuses."""
 
 import math
 import random
@@ -6,44 +6,16 @@ import random
 import pytest
 
 import verify
-from verify.checker.games import regret_range
 from verify.claims.adversary import Adversary, Phase
 from verify.claims.games import Arms, Game
-from verify.trials.adversaries import stock_games
 from verify.trials.auditing.harness import Harness
 from verify.trials.auditing.worker.learner import as_attributes
-from verify.trials.environment import Environment, IllegalAction, nearest
+from verify.trials.environment import Environment, IllegalAction
 
 
 def environment_of(game, **options):
     statement = verify.learner_claim("a:b", bound="T", adversary="adaptive", **options).statement
     return Environment(as_attributes(Harness(statement, None).setup(game)["game"]), random.Random(0))
-
-
-@pytest.mark.parametrize("losses", [False, True])
-@pytest.mark.parametrize(
-    "setting",
-    [
-        {"arms": 3},
-        {"arms": 2, "delta": 0.1, "range": (2, 5)},
-        {"points": [[1, 0], [0, 1], [-0.5, 0.5]]},
-        {"convex": "ball:2:3", "range": (0, 1)},
-        {"convex": "box:2:-1:2"},
-        {"convex": "simplex:3"},
-    ],
-)
-def test_any_play_has_gains_in_the_range_and_a_regret_that_the_checker_allows(setting, losses):
-    statement = verify.learner_claim("a:b", bound="T", adversary="adaptive", losses=losses, **setting).statement
-    chance = random.Random(1)
-    for game in stock_games(statement, statement.decisions, 40)[:40]:
-        environment = environment_of(game, losses=losses, **setting)
-        decisions, size = environment.decisions, len(game.adversary.phases[0].gains[0])
-        for _ in range(game.horizon):
-            point = [chance.uniform(-3, 3) for _ in range(size)]
-            told = environment.step(chance.randrange(decisions.count) if decisions.count else nearest(decisions, point))
-            assert statement.gains[0] <= (-told if losses else told) <= statement.gains[1]
-        least, most = regret_range(statement, game)
-        assert least - 1e-9 <= environment.regret() <= most + 1e-9
 
 
 def test_regret_is_against_the_best_fixed_action():

@@ -10,7 +10,8 @@ from verify.checker.bounds import terms_of
 from verify.checker.games import adversary_class, check_game, regret_range
 from verify.claims.errors import BadInput, Rejected
 from verify.claims.trials import TrialStatement
-from verify.trials.adversaries import stock_games, varied
+from verify.trials.adversaries import stock_games
+from verify.trials.neighbours import varied
 
 HALF = Fraction(1, 2)
 ANY = TrialStatement("", "sqrt(T)", "expected", "adaptive", "arms")

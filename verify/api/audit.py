@@ -23,8 +23,9 @@ from verify.trials.auditing.claim import LearnerClaim
 from verify.trials.auditing.harness import TIMEOUT
 from verify.trials.auditing.libraries import as_named, assumed_by
 from verify.trials.auditing.references import check_fit
-from verify.trials.auditing.statements import checked_options, decision_set, statement_of
+from verify.trials.auditing.statements import checked_options, statement_of
 from verify.trials.auditing.subjects import Factory, interpreter, name_of
+from verify.trials.decision_sets import decision_set
 from verify.trials.options import GameOptions, Number, exact, whole
 
 _TUNED = {

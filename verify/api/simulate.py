@@ -17,12 +17,12 @@ from verify.claims.trials import TrialStatement
 from verify.support.errors import located
 from verify.support.files import new_folder
 from verify.support.parallel import cores
-from verify.trials.auditing.statements import decision_set
+from verify.trials.decision_sets import decision_set
 from verify.trials.options import GameOptions
 from verify.trials.simulation import chosen_game
 from verify.trials.simulation.algorithms import BAYESIAN, standard_name
 from verify.trials.simulation.chosen_game import ChosenGame
-from verify.trials.simulation.entries import enter, tunable_parameters
+from verify.trials.simulation.fitting import fit, tunable_parameters
 from verify.trials.simulation.growth import growth_exhibits
 from verify.trials.simulation.outcomes import Outcome, Simulation, exhibits_of, size_text, summary
 from verify.trials.simulation.scaled_gains import read_gains
@@ -109,10 +109,10 @@ def simulate(
             _choose(names, rounds, points, arms, convex, contexts, gains, gain_range, adversary, options)
             for rounds in horizons
         ]
-        entries = [[enter(name, chosen, delta, parameters, _theorem) for name in names] for chosen in games]
+        fitted = [[fit(name, chosen, delta, parameters, _theorem) for name in names] for chosen in games]
         folder = new_folder(out) if report else None
         seeds = range(seed * SEEDS_APART, seed * SEEDS_APART + trials)
-        for chosen, ready in zip(games, entries, strict=True):
+        for chosen, ready in zip(games, fitted, strict=True):
             words = "" if gains is not None and chosen.is_cycle else _in_words(chosen)
             outcomes = [entry.play(seeds, jobs, scheduler) for entry in ready]
             runs.append(Simulation(outcomes, chosen.horizon, seed, game=words))

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from verify import Comparison, Paper, at_most, ball, exp, log, require
 from verify.papers.declaring import supported
-from verify.trials.simulation.sequences import Block, Pattern, are_short, blocks_of, rounds_of, tighten
+from verify.papers.sequences import Block, Pattern, are_short, blocks_of, rounds_of, tighten
 
 PAPER = Paper(
     title="Prediction, learning, and games",

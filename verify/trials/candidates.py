@@ -47,14 +47,14 @@ class Candidate:
         return kind_of(self.game)
 
     @cached_property
-    def swings(self) -> bool:
+    def is_two_sided(self) -> bool:
         """Can its regret be far below 0? Then a right learner's may vary by many times the bound."""
         return self.terms.least < -self.terms.most / 20
 
     def error(self) -> float:
-        """Where regret swings, a standard error of the mean. Elsewhere high values are the very sign of a fault."""
+        """A standard error of the mean, if regret is two-sided. Elsewhere high values are the sign of a fault."""
         count = len(self.regrets)
-        if not self.swings or count < 2 or self.terms.failure is not None:
+        if not self.is_two_sided or count < 2 or self.terms.failure is not None:
             return 0
         mean = sum(self.regrets) / count
         return math.sqrt(sum((regret - mean) ** 2 for regret in self.regrets) / (count - 1) / count)
@@ -108,4 +108,4 @@ class Candidate:
         if self.terms.failure is not None:
             return few and self.level() > bound
         mean = mean_of(self.regrets)
-        return mean.value + (mean.error if few and not self.swings else -mean.error) > bound
+        return mean.value + (mean.error if few and not self.is_two_sided else -mean.error) > bound

@@ -100,8 +100,8 @@ class RegretClaim(Claim):
         caught: dict[str, Experiment | Crash] = {}
         for name, player in {} if search.refuted else self.plan.faults.items():
             try:
-                if effort.seconds_left() > 0 and (hunt := searched(player)).refuted:
-                    caught[name] = hunt.experiments[-1]
+                if effort.seconds_left() > 0 and (faulty := searched(player)).refuted:
+                    caught[name] = faulty.experiments[-1]
             except Crashed as failure:
                 caught[name] = failure.evidence
         finding = finding_of(search)

@@ -38,7 +38,7 @@ SLACK = 1e-6
 """For single precision: how far outside a convex set a point may be."""
 CANCELLATION = 1e-9
 """In space, this share of the size of all gains is taken off the regret, since huge ones may have cancelled."""
-ESCAPE = 1e100
+DECISIVE_LEAD = 1e100
 """In space, a learner that is ahead by this much has won. Gains are 0 from then on, lest its numbers overflow."""
 
 
@@ -194,7 +194,7 @@ class Environment:
         value = game.offset + sign * curved_gain(row, curve, point, height)
         if game.ceiling is None:
             value = min(max(value, game.low), game.high)
-        elif sign * self._earned > ESCAPE:
+        elif sign * self._earned > DECISIVE_LEAD:
             self.value = 0.0
             return [0.0] * len(point) if self._full else 0.0
         else:

@@ -13,8 +13,8 @@ from verify.checker.trials import MAX_TRIALS, SUSPICIOUS_ERRORS, looks_broken, r
 from verify.claims.errors import BadInput, Rejected
 from verify.claims.games import DecisionSet, Game
 from verify.claims.trials import Crash, Experiment, Sample, Search, TrialEvidence, TrialStatement
-from verify.trials.adversaries import varied
 from verify.trials.candidates import PLAIN_TRIALS, Candidate
+from verify.trials.neighbours import varied
 
 SEED_BLOCK = 100_000
 """The search takes its seeds from the first block, and each test from a later one."""

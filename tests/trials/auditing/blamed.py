@@ -40,16 +40,6 @@ class WithRng(Exp3):
         self.rng = rng or random.Random()
 
 
-class Swapped(Exp3):
-    def update(self, reward, arm):
-        super().update(arm, reward)
-
-
-class TakesLoss(Exp3):
-    def update(self, arm, loss):
-        super().update(arm, 1 - loss)
-
-
 class Remote(Exp3):
     def select(self):
         time.sleep(0.02)
@@ -72,13 +62,6 @@ class UCB:
         self.sums[arm] += reward
 
 
-class Estimates(UCB):
-    @property
-    def probabilities(self):
-        """Of success, for each Bernoulli arm."""
-        return [(total + 1) / (pulls + 2) for total, pulls in zip(self.sums, self.pulls, strict=True)]
-
-
 class Mostly(UCB):
     """With probability p it always plays the first arm."""
 
@@ -88,17 +71,6 @@ class Mostly(UCB):
 
     def select(self):
         return 0 if self.stuck else super().select()
-
-
-class Thompson:
-    def __init__(self, n_arms, a=1, b=1):
-        self.a, self.b = [a] * n_arms, [b] * n_arms
-
-    def select(self):
-        return max(range(len(self.a)), key=lambda arm: random.betavariate(self.a[arm], self.b[arm]))
-
-    def update(self, arm, reward):
-        (self.a if random.random() < reward else self.b)[arm] += 1
 
 
 class Dartboard:

@@ -10,7 +10,7 @@ import verify
 from verify.claims.errors import BadInput, Rejected
 from verify.claims.trials import Crash
 from verify.trials.adversaries import stock_games
-from verify.trials.auditing.introduction import introduce
+from verify.trials.auditing.finding_calls import find_calls
 from verify.trials.rerun import rerun
 
 CONTEXTS = {"arms": 2, "contexts": 2}
@@ -39,7 +39,7 @@ def test_a_class_is_compared_in_the_references_terms(compared, name, reference, 
 
 
 def test_a_comparison_that_leaves_out_a_kind_of_adversary_is_no_pass(compared, monkeypatch):
-    monkeypatch.setattr("verify.trials.auditing.comparing.pairs.Rivals.clock", itertools.count(step=1000).__next__)
+    monkeypatch.setattr("verify.trials.auditing.comparing.pairs.Players.clock", itertools.count(step=1000).__next__)
     certificate = compared("river.bandit:UCB", "ucb1")
     assert certificate.verdict == "undecided"
     assert "did not pay for a comparison against" in certificate.evidence.reason
@@ -70,7 +70,7 @@ def test_vowpal_wabbit_learns_from_contexts(options):
     game = stock_games(claim.statement, claim.statement.decisions, 1000)[0]
     with ExitStack() as stack:
         harness, _ = claim.harnesses(stack)
-        introduce(harness, game, 0)
+        find_calls(harness, game, 0)
         [learnt] = harness.trials(game, [0])
         harness.calls = replace(harness.calls, options={"cb_explore_adf": True, "epsilon": 1})
         [uniform] = harness.trials(game, [0])

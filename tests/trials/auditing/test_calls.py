@@ -10,7 +10,7 @@ import verify
 from verify import Arms, BadInput, Points
 from verify.trials.adversaries import stock_games
 from verify.trials.auditing.factories import choices_for
-from verify.trials.auditing.introduction import introduce
+from verify.trials.auditing.finding_calls import find_calls
 from verify.trials.auditing.methods import SELECT, UPDATE, method_named, update_choices
 from verify.trials.auditing.signatures import read_parameters, ways_to_call
 from verify.trials.auditing.worker.inspection import parameters_of
@@ -218,7 +218,7 @@ class NeedsReset(Uniform):
 def test_the_names_of_an_update_are_found_where_it_is_written(factory):
     with ExitStack() as stack:
         harness, _ = verify.learner_claim(factory, arms=2, bound="T").harnesses(stack)
-        introduce(harness, stock_games(harness.statement, Arms(2), 100)[0], 0)
+        find_calls(harness, stock_games(harness.statement, Arms(2), 100)[0], 0)
         assert harness.call_texts()[-1].endswith("=1 - gain)")
 
 
@@ -241,7 +241,7 @@ class Annotated(OnALine):
 def test_on_a_line_a_gradient_may_be_a_plain_number(factory):
     with ExitStack() as stack:
         harness, _ = verify.learner_claim(factory, convex="box:1:-1:1", feedback="gradient", bound="T").harnesses(stack)
-        introduce(harness, stock_games(harness.statement, harness.statement.decisions, 100)[0], 0)
+        find_calls(harness, stock_games(harness.statement, harness.statement.decisions, 100)[0], 0)
         assert [each.given for each in harness.calls.update] == ["the one gain"]
         assert harness.call_texts()[-1].endswith("=gradient of the loss)")
 
@@ -263,7 +263,7 @@ def hiding_its_signature(function):
 def test_of_several_types_the_first_that_is_accepted_is_kept(factory, call):
     with ExitStack() as stack:
         harness, _ = verify.learner_claim(factory, arms=2, bound="T").harnesses(stack)
-        introduce(harness, stock_games(harness.statement, Arms(2), 100)[0], 0)
+        find_calls(harness, stock_games(harness.statement, Arms(2), 100)[0], 0)
         assert harness.call_texts()[0].endswith(call)
 
 

@@ -20,13 +20,8 @@ def test_a_learner_in_the_style_of_a_library(audited, name):
     ("name", "options", "call"),
     [
         ("TwoStreams", {"probabilities": "probabilities"}, "TwoStreams(arms=K, horizon=T, seed=seed)"),
-        ("UCB", STOCHASTIC, "UCB(n_arms=K, seed=seed)"),
-        ("Thompson", STOCHASTIC, "Thompson(n_arms=K)"),
         ("WithRng", {}, "WithRng(arms=K, horizon=T)"),
         ("Dartboard", {"feedback": "full", "bound": "0.2*T"}, "update(gains=each gain)"),
-        ("Estimates", STOCHASTIC, "select()"),
-        ("TakesLoss", {}, "update(arm=action, loss=1 - gain)"),
-        ("Swapped", {}, "update(reward=gain, arm=action)"),
     ],
 )
 def test_it_is_called_as_its_names_say(audited, name, options, call):

@@ -14,7 +14,7 @@ import pytest
 
 import verify
 from verify.trials.adversaries import stock_games
-from verify.trials.auditing.introduction import introduce
+from verify.trials.auditing.finding_calls import find_calls
 
 ZOO = Path(__file__).with_name("zoo.py")
 OLD_PYTHONS = sorted(Path.home().glob(".pyenv/versions/3.[67].*/bin/python"))[:1]
@@ -136,7 +136,7 @@ def test_behind_a_launcher_it_is_the_learner_that_is_timed(audited, tmp_path):
     with ExitStack() as stack:
         harness, _ = verify.learner_claim(f"{ZOO}:Exp3", arms=2, bound="T/2", python=launcher).harnesses(stack)
         game = stock_games(harness.statement, verify.Arms(2), 50_000)[0]
-        introduce(harness, game, 0)
+        find_calls(harness, game, 0)
         harness.trials(game, [0])
         assert harness.seconds_used >= harness.playing_seconds - 0.02 > 0
 

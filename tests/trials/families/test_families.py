@@ -10,10 +10,11 @@ from verify.checker import rules
 from verify.checker.curves import FLAT
 from verify.checker.games import check_game, regret_range
 from verify.claims.errors import Rejected
-from verify.trials.adversaries import stock_games, varied
+from verify.trials.adversaries import stock_games
 from verify.trials.auditing.harness import Harness
 from verify.trials.auditing.worker.learner import as_attributes
 from verify.trials.environment import Environment, nearest
+from verify.trials.neighbours import varied
 
 GAMES = [
     {"arms": 3, "rewards": "bernoulli", "range": (2, 5)},
@@ -33,6 +34,11 @@ GAMES = [
     {"convex": "ball:2", "functions": "linear", "feedback": "gradient", "switches": 2},
     {"convex": "space:2", "feedback": "gradient", "gradient": 3},
     {"convex": "space:1", "switches": 1},
+    {"arms": 2, "delta": 0.1, "range": (2, 5), "adversary": "adaptive"},
+    {"points": [[1, 0], [0, 1], [-0.5, 0.5]], "adversary": "adaptive"},
+    {"convex": "ball:2:3", "range": (0, 1), "losses": True},
+    {"convex": "box:2:-1:2"},
+    {"convex": "simplex:3", "losses": True},
 ]
 
 

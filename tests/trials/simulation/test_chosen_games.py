@@ -5,13 +5,14 @@ from functools import partial
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 from typer.testing import CliRunner
 
 import verify
 from verify import BadInput
 from verify.checker.games import check_game, switches_of
 from verify.cli import build_app
-from verify.trials.simulation import entries
+from verify.trials.simulation import fitting
 
 simulate = partial(verify.simulate, jobs=1, report=False, horizon=2000)
 SIGNED = [[1, 0], [0, 1], [-1, 0.5]]
@@ -29,7 +30,7 @@ def played(monkeypatch):
             trial.play(match.horizon)
         return list(map(match.regret, trials))
 
-    monkeypatch.setattr(entries, "play_trials", play_trials)
+    monkeypatch.setattr(fitting, "play_trials", play_trials)
     return matches
 
 
@@ -100,7 +101,7 @@ def test_a_bandit_is_told_gains_between_0_and_1(name, options, played):
     game = played[0].game
     statement = verify.learner_claim("a.py:B", bound="T").statement
     fields = {"bernoulli": game.adversary.phases[0].bernoulli, "curvature": Fraction(0), "adversary": "adaptive"}
-    check_game(entries.replace_fields(statement, decisions=game.decisions, **fields), game)
+    check_game(replace(statement, decisions=game.decisions, **fields), game)
 
 
 def test_gradients_are_told_as_they_are_given(played):

@@ -17,7 +17,7 @@ from verify.trials.auditing.harness import Harness
 from verify.trials.auditing.worker.learner import as_attributes
 from verify.trials.environment import Environment
 from verify.trials.simulation import reference_match
-from verify.trials.simulation.game_tables import parameters_of
+from verify.trials.simulation.game_tables import parameter_names
 from verify.trials.simulation.trials import play_trials
 
 T = 150
@@ -91,7 +91,7 @@ GAMES = [
 
 
 def regret_in_the_environment(learner, game, seed):
-    full, contextual = len(parameters_of(learner.update)) == 1, bool(parameters_of(learner.select))
+    full, contextual = len(parameter_names(learner.update)) == 1, bool(parameter_names(learner.select))
     subject = Subject("", "full" if full else "bandit")
     statement = TrialStatement("", "", "expected", "adaptive", game.decisions, gradient=Fraction(1), subject=subject)
     random = np.random.default_rng(seed).spawn(1)[0]

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from bandit_algorithms.learners import Hedge
-from verify import Adversary, Arms, Ball, Effort, Game, Phase
+from verify import Adversary, Arms, Ball, Effort, Game, Phase, simulated
 from verify.checker.bounds import terms_of
 from verify.checker.games import check_game
 from verify.claims.errors import BadInput, Rejected
@@ -18,7 +18,7 @@ from verify.papers.geometric_hedge.support.shapes import hardest_shape
 from verify.papers.gradient_without_gradient import regret as fkm
 from verify.papers.nonstochastic_bandit import regret as auer
 from verify.papers.online_convex_programming import regret as ogd
-from verify.trials.simulation.sequences import Block
+from verify.papers.sequences import Block
 
 
 def quiet_game(decisions, size, horizon=10**6):
@@ -33,12 +33,17 @@ def quiet_game(decisions, size, horizon=10**6):
         (auer.EXP3, quiet_game(Arms(7), 7)),
         (auer.EXP3P, quiet_game(Arms(7), 7)),
         (ftpl.REGRET, quiet_game(Arms(7), 7)),
-        (fkm.REGRET, quiet_game(Ball(1), 1)),
     ],
     ids=lambda value: getattr(value, "id", ""),
 )
 def test_a_learner_shows_the_bound_that_the_catalogue_tests(claim, game):
     assert claim.player.learner_for(game).tuned_bound == pytest.approx(float(terms_of(claim.statement, game).bound))
+
+
+def test_the_one_point_method_shows_the_bound_of_its_reference():
+    game = quiet_game(Ball(1), 1)
+    bound = float(terms_of(fkm.REGRET.statement, game).bound)
+    assert simulated("BanditGradientDescent").learner_for(game).tuned_bound == pytest.approx(bound)
 
 
 def test_the_search_over_shapes_beats_the_known_ratio():

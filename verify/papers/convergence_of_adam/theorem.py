@@ -10,7 +10,7 @@ from verify import Comparison, at_most, require
 from verify.maths.reals import ball
 from verify.papers.convergence_of_adam import PAPER
 from verify.papers.declaring import supported
-from verify.trials.simulation.sequences import Block, Pattern, are_short, blocks_of, rounds_of, tighten
+from verify.papers.sequences import Block, Pattern, are_short, blocks_of, rounds_of, tighten
 
 ONE = Fraction(1)
 PATTERNS: list[Pattern] = [((ONE,),), ((-ONE,),), ((ONE,), (-ONE,)), ((3 * ONE,), (-ONE,), (-ONE,))]

@@ -15,7 +15,7 @@ one_point = partial(regret_bound, regret="expected", adversary="oblivious", gain
 
 REGRET = one_point(
     "fkm/regret",
-    simulated("BanditGradientDescent"),
+    simulated("fkm"),
     text=(
         "Bandit gradient descent, with ν = R/(C√T), δ = ∛(rR²d²/12T) and α = ∛(3Rd/(2r√T)). Its proof gives the bound "
         "3C·T^(5/6)·∛(12dR/r), here for linear gains of size at most C = 1 on [−1, 1], where r = R = 1."
@@ -26,8 +26,8 @@ REGRET = one_point(
     settings=lambda effort: [Setting(INTERVAL, T) for T in effort.pick([10**6], [10**6], [10**6, 3 * 10**7])],
     rounds=(3e7, 2e8, 1e10),
     faults={
-        "gains taken for losses": simulated("BanditGradientDescent", times={"nu": -1}),
-        "no step": simulated("BanditGradientDescent", nu=0),
+        "gains taken for losses": simulated("fkm", times={"nu": -1}),
+        "no step": simulated("fkm", nu=0),
     },
     title="The one-point method's expected regret",
     source=PAPER.at("Theorem 1, with the constant of its proof"),

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from verify import Comparison, at_most, require
 from verify.papers.declaring import supported
 from verify.papers.online_convex_programming import PAPER
-from verify.trials.simulation.sequences import Block, Pattern, are_short, blocks_of, rounds_of, tighten
+from verify.papers.sequences import Block, Pattern, are_short, blocks_of, rounds_of, tighten
 
 
 @dataclass(frozen=True)

@@ -45,7 +45,7 @@ def calls_through(adapter: str, options: dict[str, Any], game: Game, *, shows: b
     )
 
 
-def introduce_library(harness: Harness, game: Game, seed: int) -> bool:
+def find_library_calls(harness: Harness, game: Game, seed: int) -> bool:
     """Sets `harness.calls`, if its class is one that needs an adapter."""
     subject, adapter = harness.subject, adapter_for(harness.factory["classes"])
     if not adapter:

@@ -17,12 +17,13 @@ from verify.trials.adversaries import without_watchers
 from verify.trials.auditing import planning, probes
 from verify.trials.auditing.baselines import is_worse
 from verify.trials.auditing.bound_search import BoundSearch
-from verify.trials.auditing.comparing.pairs import Rivals
+from verify.trials.auditing.comparing.pairs import Players
 from verify.trials.auditing.comparing.plan import Comparer
 from verify.trials.auditing.draws import DrawWatch
+from verify.trials.auditing.finding_calls import find_calls
 from verify.trials.auditing.harness import Harness
-from verify.trials.auditing.introduction import introduce, refuse_if_miscalled
 from verify.trials.auditing.long_games import LongGames
+from verify.trials.auditing.miscalls import refuse_if_miscalled
 from verify.trials.auditing.references import Reference
 from verify.trials.auditing.statements import sets_of
 from verify.trials.findings import exhibits_of, finding_of
@@ -131,7 +132,7 @@ class Auditor:
             terms_of(self.statement, games[0])  # A bound without a value is bad input, whatever the learner does.
         self._allow(self.effort.budget)
         if not self.speeds:
-            (self.reference.meet if self.reference else introduce)(self.harness, games[0], seed)
+            (self.reference.find_calls_of_both if self.reference else find_calls)(self.harness, games[0], seed)
         self.speeds[decisions] = speed = probes.measure(self.harness, games[0], seed)
         if self.statement.given and not self.statement.horizon:
             speed.longest = nearest_horizon(self.statement, games[0], speed.longest)
@@ -144,7 +145,7 @@ class Auditor:
         horizons = {
             decisions: self.statement.horizon or min(start, _LONGEST_PROBE) for decisions, start in starts.items()
         }
-        self.comparer = Comparer(Rivals(self.harness, reference, self.search.first_seed), horizons)
+        self.comparer = Comparer(Players(self.harness, reference, self.search.first_seed), horizons)
         left = self.harness.deadline - self.harness.seconds_used
         self.comparer.run(min(allowance, 0.4 * left), (0.6 if self.statement.bound else 0.9) * left)
 

@@ -10,21 +10,22 @@ from verify.trials.adversaries import in_turns, pattern_of
 from verify.trials.auditing import planning
 from verify.trials.auditing.long_games import LongGames
 from verify.trials.auditing.probes import Speed
+from verify.trials.auditing.rare_failures import cheapest_to_refute, projected
 from verify.trials.candidates import Candidate, is_random, kind_of
 from verify.trials.coverage import cover_each_kind, sample_each_kind
+from verify.trials.neighbours import at_horizon
 from verify.trials.search import RegretSearch
-from verify.trials.traps import at_horizon, cheapest_to_refute, projected
 
 Horizons = Mapping[DecisionSet, int]
 
 _PAST_16_BITS = 40_000
 """Even a slow learner plays this many rounds once, if twice the allowance pays for that."""
 _RARE_TRIALS = 48
-_TRAPS = 4
+_STUCK_GAMES = 4
 _SHORT_TRIAL = 0.002
 """In seconds."""
 _TUNING_SECONDS = 11
-"""A better trap saves more than this in the test, under any profile."""
+"""A better game for a rare failure saves more than this in the test, under any profile."""
 
 # Shares of the allowance. The long games come on top of it.
 _LONG_GAMES = (0.75, 0.3, 0.25)
@@ -58,8 +59,8 @@ class BoundSearch:
         cover_each_kind(search, self._for_each_kind(starts), thoroughly=True)
         sample_each_kind(search, _SAMPLES * allowance)
         self.allow(_PATIENCE * allowance)
-        if (trap := self._lasting_trap(starts)) and not has_order:
-            self._exploit(trap, starts, seconds_left)
+        if (stuck := self._lasting_failure(starts)) and not has_order:
+            self._follow_up(stuck, starts, seconds_left)
         for leader in [] if pinned or has_order else planning.rising(search.leaders())[:3]:
             self._lengthen(leader)
         self.allow(4 * allowance)
@@ -147,33 +148,34 @@ class BoundSearch:
         candidate = self.search.admit(game)
         return bool(candidate and candidate.terms.breakable)
 
-    def _lasting_trap(self, starts: Horizons) -> Candidate | None:
+    def _lasting_failure(self, starts: Horizons) -> Candidate | None:
         """A learner that fails on one seed in ten looks right in a few trials, and still has linear regret."""
         search, seconds = self.search, _RARE_FAILURES * self.allowance
         horizons = {each: self._horizon_for(each, seconds / 2 / _RARE_TRIALS / len(starts), starts) for each in starts}
         # The first two games are those in which a failure costs most.
         steady = [game for setting in horizons.items() for game in self.games(*setting)[:2]]
         self._sweep_evenly(steady, seconds, _RARE_TRIALS)
-        if search.over or not (traps := planning.traps(search.leaders())[:_TRAPS]):
+        if search.over or not (suspects := planning.stuck_in(search.leaders())[:_STUCK_GAMES]):
             return None
-        # A trap that is only a slow start is gone in a longer game.
+        # What is only a slow start is gone in a longer game.
         longer = [
-            at_horizon(search.statement, trap.game, self._horizon_for(trap.game.decisions, seconds / 32, starts))
-            for trap in traps
+            at_horizon(search.statement, stuck.game, self._horizon_for(stuck.game.decisions, seconds / 32, starts))
+            for stuck in suspects
         ]
         self._sweep_evenly(longer, 2 * seconds, 16)
         played = [leader for leader in search.leaders() if leader.game in (*longer, *steady)]
-        return None if search.over else next(iter(planning.traps(played)), None)
+        return None if search.over else next(iter(planning.stuck_in(played)), None)
 
-    def _exploit(self, trap: Candidate, starts: Horizons, seconds_left: Callable[[], float]) -> None:
-        """A trap springs early, so short games show which is best. That one is then played for longer."""
+    def _follow_up(self, stuck: Candidate, starts: Horizons, seconds_left: Callable[[], float]) -> None:
+        """A learner gets stuck early, so short games show which is best. That one is then played for longer."""
         say("following up trials in which it never recovered")
-        search, decisions = self.search, trap.game.decisions
+        search, decisions = self.search, stuck.game.decisions
         short = self._horizon_for(decisions, _SHORT_TRIAL, starts)
         longest = self._horizon_for(decisions, self.allowance / 10, starts)
         stock = self.games(decisions, short)
-        games = [at_horizon(search.statement, trap.game, short), *stock[:2], *filter(is_random, stock)]
-        if not (rivals := [each for each in dict.fromkeys(map(search.admit, games)) if each and not each.swings]):
+        games = [at_horizon(search.statement, stuck.game, short), *stock[:2], *filter(is_random, stock)]
+        rivals = [each for each in dict.fromkeys(map(search.admit, games)) if each and not each.is_two_sided]
+        if not rivals:
             return
         self.allow(0.9 * seconds_left())
         seconds = min(max(2 * self.allowance, _TUNING_SECONDS), seconds_left() / 4)

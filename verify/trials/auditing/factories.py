@@ -25,6 +25,7 @@ _STEPS = f"({_MANY})?(steps|timesteps|trials|plays|pulls|turns)|budget|duration|
 _ITERATIONS = f"({_MANY})?(iters?|iterations|episodes)"
 _SEED = "(random|p?rng|rand|np|numpy|init|initial|base|master|run|trial|my)?seed(val|value|num|number)?|randominit"
 _GENERATOR = "p?rng|(random|np|numpy)?(gen|generator)|(np)?random|rand|rnd|(random|rng)state|rs"
+_ENVIRONMENT = "pull|env|environment"
 _GAME_CONSTANTS = {
     "sigma": "sigma|noise(std|sd|sigma|scale)",
     "mu": "mu|strongconvexity",
@@ -120,7 +121,7 @@ def _roles(
 
 
 def takes_an_environment(parameters: Sequence[Parameter]) -> bool:
-    return any(p.required and p.is_named("pull|env|environment") for p in parameters)
+    return any(p.required and p.is_named(_ENVIRONMENT) for p in parameters)
 
 
 def is_constant(parameter: Parameter) -> bool:
@@ -157,7 +158,7 @@ def _role_by_word(p: Parameter, decisions: DecisionSet) -> str:
         return "seed"
     if p.is_named(_GENERATOR) and (p.required or (p.is_named("randomstate") and p.default != "other")):
         return "seed"
-    return "pull" if p.is_named("pull|env|environment") else ""
+    return "pull" if p.is_named(_ENVIRONMENT) else ""
 
 
 def _role_by_letter(p: Parameter, is_second: bool, decisions: DecisionSet, taken: Collection[str]) -> str:

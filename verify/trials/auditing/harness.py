@@ -31,7 +31,7 @@ _USUAL_PLAY |= {"trace": False}
 
 
 class Harness:
-    """Use it in a `with` block, and `introduce` its learner first. A learner that fails raises `Crashed`."""
+    """Use it in a `with` block, and first set its `calls` with `find_calls`. A learner that fails raises `Crashed`."""
 
     def __init__(self, statement: TrialStatement, loader: Loader, *, timeout: float = TIMEOUT, jobs: int = 1) -> None:
         self.statement, self.loader, self.timeout, self.jobs = statement, loader, timeout, jobs

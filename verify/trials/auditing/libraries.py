@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from verify.claims.errors import BadInput
+from verify.trials.auditing.worker.inspection import classes_of
 from verify.trials.options import exact
 
 FOR_REFERENCE = "reference."
@@ -63,7 +64,7 @@ def as_named(factory: Any) -> tuple[Any, dict[str, Any]]:
 def assumed_by(factory: Any, said: Mapping[str, Any]) -> dict[str, Any]:
     """Arguments of an audit that a library's class implies, beside those that the user has `said`."""
     options = dict(said.get("options") or {})
-    paths = [factory.replace(":", ".")] if isinstance(factory, str) else _bases_of(factory)
+    paths = [factory.replace(":", ".")] if isinstance(factory, str) else classes_of(factory)
     paths = [path for path in paths if ".py." not in path]
     maximises = any(path.startswith(("river.bandit.", "SMPyBandits.")) for path in paths) and not said.get("contexts")
     if maximises and said.get("losses"):
@@ -85,10 +86,6 @@ def assumed_by(factory: Any, said: Mapping[str, Any]) -> dict[str, Any]:
     values["per_width"] = f"/({ends[-1] - ends[0]})" if ends else ""
     terms = {FOR_REFERENCE + key: term is True or f"={term.format(**values)}" for key, term in ours.items()}
     return implied | {"options": terms | options}
-
-
-def _bases_of(kind: Any) -> list[str]:
-    return [f"{base.__module__}.{base.__name__}" for base in getattr(kind, "__mro__", ())]
 
 
 def adapter_for(classes: Sequence[str]) -> str:

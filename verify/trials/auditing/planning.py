@@ -53,9 +53,10 @@ def by_promise(games: list[Game], leaders: Sequence[Candidate]) -> list[Game]:
     turns: Counter[str] = Counter()
 
     def promise(game: Game) -> float:
-        history = histories.get(game.adversary.name)
-        # An adversary that traps the learner only now and then keeps the place that it has once earned.
-        return 0 if not history else max(c.share_of_bound() for c in (history if _traps(history) else history[-1:]))
+        if not (history := histories.get(game.adversary.name)):
+            return 0
+        # An adversary that defeats the learner only now and then keeps the place that it has once earned.
+        return max(each.share_of_bound() for each in (history if _is_sometimes_stuck(history) else history[-1:]))
 
     def turn(game: Game) -> tuple[bool, int]:
         turns[pattern_of(game)] += 1
@@ -81,13 +82,13 @@ def rising(leaders: Sequence[Candidate]) -> list[Candidate]:
     return sorted(found, key=lambda leader: -leader.share_of_bound())
 
 
-def traps(leaders: Sequence[Candidate]) -> list[Candidate]:
+def stuck_in(leaders: Sequence[Candidate]) -> list[Candidate]:
     """Games in which the learner mostly does well, but sometimes never recovers; the most costly first."""
 
     def regret_a_round(history: list[Candidate]) -> float:
         return fmean(regret / leader.game.horizon for leader in history for regret in leader.regrets)
 
-    found = sorted(filter(_traps, _histories(leaders).values()), key=regret_a_round, reverse=True)
+    found = sorted(filter(_is_sometimes_stuck, _histories(leaders).values()), key=regret_a_round, reverse=True)
     return [next(filter(_is_stuck, history)) for history in found]
 
 
@@ -95,11 +96,11 @@ def _is_stuck(leader: Candidate) -> bool:
     return max(leader.regrets) > max(0.3 * leader.terms.most, 0.25 * float(leader.terms.bound))
 
 
-def _traps(history: Sequence[Candidate]) -> bool:
+def _is_sometimes_stuck(history: Sequence[Candidate]) -> bool:
     def spared(leader: Candidate) -> bool:
         return min(leader.regrets) < 0.1 * leader.terms.most
 
-    if history[0].swings:
+    if history[0].is_two_sided:
         return False
-    # Doing well in a longer game only is no trap: it is learning.
+    # Doing well in a longer game only is learning, and does not count.
     return any(_is_stuck(leader) and any(map(spared, history[: at + 1])) for at, leader in enumerate(history))

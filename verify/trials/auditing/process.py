@@ -17,6 +17,7 @@ from typing import IO, Any
 import psutil
 
 from verify.claims.errors import BadInput
+from verify.support.parallel import ONE_THREAD
 
 Message = dict[str, Any]
 
@@ -30,9 +31,7 @@ _OVERRUN_SECONDS = 5
 """A worker that computes minds its own time, and gets this long to stop."""
 _PROGRESS = struct.Struct("qqq")
 """The seed, the round, and the id of the process that plays: the one that we start may be only its launcher."""
-_SETTINGS = dict.fromkeys(
-    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "PYTHONDONTWRITEBYTECODE"), "1"
-)
+_SETTINGS = ONE_THREAD | {"PYTHONDONTWRITEBYTECODE": "1"}
 
 
 class Died(Exception):
@@ -67,7 +66,7 @@ class WorkerProcess:
         except OSError as error:
             self._status.close()
             raise BadInput(f"cannot run the interpreter {python}: {error.strerror}") from None
-        self._family = [psutil.Process(self._process.pid)]
+        self._tree = [psutil.Process(self._process.pid)]
         self._answers: queue.Queue[Message | None] = queue.Queue()
         threading.Thread(target=self._read, args=(self._process.stdout,), daemon=True).start()
         self._cpu = self._waited = 0.0
@@ -95,7 +94,7 @@ class WorkerProcess:
             if self._waits:
                 self._waited += max(0.0, time.monotonic() - start - (self._cpu_seconds() - cpu))
         if not self._loaded:
-            self._find_family()
+            self._find_tree()
         self._loaded, self._warm = True, self._warm or "trials" in answer or "shown" in answer
         return answer | {"seconds": time.monotonic() - start} if self._waits else answer
 
@@ -114,7 +113,7 @@ class WorkerProcess:
                 raise self._death("exit", f"its process {how}")
             # A machine that was suspended has not been waiting for the learner.
             waited, clock = min(time.monotonic() - clock, 1.0), time.monotonic()
-            self._find_family()
+            self._find_tree()
             used, running = self._cpu_seconds(), self._running()
             idle = waited if not running and used - cpu < _IDLE_SHARE * waited else 0.0
             self._waits |= self._loaded and bool(idle or (running and self._progress()[2] not in running))
@@ -133,12 +132,12 @@ class WorkerProcess:
     def close(self) -> None:
         if not self.alive:
             return
-        self._find_family()
+        self._find_tree()
         self._cpu, self.alive = self._cpu_seconds(), False
         with suppress(OSError):
             # The group is the worker's own, so it holds only what the learner started.
             os.killpg(self._process.pid, signal.SIGKILL) if hasattr(os, "killpg") else self._process.kill()
-        for process in self._family:
+        for process in self._tree:
             with suppress(psutil.Error):
                 process.kill()
         self._process.wait()
@@ -163,24 +162,24 @@ class WorkerProcess:
         with mmap.mmap(self._status.fileno(), size, access=mmap.ACCESS_READ) as status:
             return status[:]
 
-    def _find_family(self) -> None:
+    def _find_tree(self) -> None:
         """The process that we started, and all its descendants that we have seen and that still run."""
         with suppress(psutil.Error):
-            self._family += self._family[0].children(recursive=True)
-        self._family[1:] = [process for process in dict.fromkeys(self._family[1:]) if process.is_running()]
+            self._tree += self._tree[0].children(recursive=True)
+        self._tree[1:] = [process for process in dict.fromkeys(self._tree[1:]) if process.is_running()]
 
     def _cpu_seconds(self) -> float:
         total = 0.0
-        for process in self._family if self.alive else ():
+        for process in self._tree if self.alive else ():
             with suppress(psutil.Error):
                 total += sum(process.cpu_times()[:4])
         self._cpu = max(self._cpu, total)
         return self._cpu
 
     def _running(self) -> set[int]:
-        """Those of the family that compute, or wait only for a core or a disk. Only Linux tells."""
+        """Those of the process tree that compute, or wait only for a core or a disk. Only Linux tells."""
         running = set()
-        for process in self._family if psutil.LINUX else ():
+        for process in self._tree if psutil.LINUX else ():
             with suppress(psutil.Error):
                 if process.status() in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP):
                     running.add(process.pid)
@@ -190,7 +189,7 @@ class WorkerProcess:
         seed, round, player = self._progress()
         if cause == "hang" and hasattr(signal, "SIGUSR1"):
             with suppress(psutil.Error):
-                for process in (process for process in self._family if process.pid == player):
+                for process in (process for process in self._tree if process.pid == player):
                     process.send_signal(signal.SIGUSR1)  # The worker answers with its stack.
             time.sleep(_POLL_SECONDS)
         lines = self._read_status()[_PROGRESS.size :].decode(errors="replace").splitlines()

@@ -1,4 +1,4 @@
-"""A reference in its own process: what it is built with, and what it makes of another learner's history."""
+"""A reference in its own process: what it is built with, and how it is called."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -6,22 +6,20 @@ from dataclasses import replace as changed
 from itertools import product
 from typing import Any
 
-import numpy as np
 from msgspec.structs import replace
 
 from bandit_algorithms.reference.names import REFERENCES
-from verify.checker.discrepancies import DRIFT_FACTOR, TOLERANCE
 from verify.claims.errors import BadInput
 from verify.claims.games import Arms, Contexts, ConvexSet, Game, Points
-from verify.claims.trials import Discrepancy, Subject, TrialStatement
+from verify.claims.trials import Subject, TrialStatement
 from verify.trials.auditing.adapting import calls_through, has_model_for_each_arm
 from verify.trials.auditing.calls import keywords
+from verify.trials.auditing.finding_calls import find_calls
 from verify.trials.auditing.harness import Harness
-from verify.trials.auditing.introduction import introduce
 from verify.trials.auditing.libraries import FOR_REFERENCE, adapter_for
 from verify.trials.auditing.process import Message
 from verify.trials.auditing.subjects import Loader
-from verify.trials.search import Crashed, stored
+from verify.trials.search import Crashed
 
 _SETS: dict[str, tuple[Any, str]] = {
     "arms": (Arms | Points, "arms"),
@@ -31,13 +29,6 @@ _SETS: dict[str, tuple[Any, str]] = {
 }
 _CONVENTIONS = {"round_offset": (0, 1), "c": (3, 0)}
 """Parameters of our index policies on which the books differ. Unless the user sets one, either value will do."""
-_NUDGE = 1e-7
-_COARSENESS = {"tsallis-inf": 100}
-"""Of the nudge and the tolerance, where probabilities come from a solver that may stop early."""
-_SINGLE_PRECISION = 1e-6
-"""What a learner that works in single precision may add to its error in each round."""
-_CHAOS = 1e-2
-"""Once a nudge has moved the reference this far, nothing more can be learnt from comparing."""
 
 
 def check_fit(statement: TrialStatement) -> None:
@@ -55,7 +46,7 @@ def check_fit(statement: TrialStatement) -> None:
 
 
 class Reference(Harness):
-    """The user's is spoken to as the learner is. Ours hear the same through an adapter. Call `meet` first."""
+    """The user's is spoken to as the learner is. Ours hear the same through an adapter. Call `find_calls_of_both`."""
 
     def __init__(self, statement: TrialStatement, loader: Loader, *, timeout: float) -> None:
         assert statement.subject
@@ -72,11 +63,11 @@ class Reference(Harness):
     def call_text(self, reading: Message | None = None) -> str:
         return f"{self.subject.name}({', '.join(keywords(self.calls.options | (reading or {})))})".removesuffix("()")
 
-    def meet(self, learner: Harness, game: Game, seed: int) -> None:
-        """Shares out the options, and introduces both. Probabilities are read only if both have them, or on request."""
+    def find_calls_of_both(self, learner: Harness, game: Game, seed: int) -> None:
+        """Also shares out the options. Probabilities are read only if both have them, or on request."""
         assert learner.statement.subject
         options = learner.statement.subject.options
-        takes, learner_takes = parameters_of(self), parameters_of(learner)
+        takes, learner_takes = option_names(self), option_names(learner)
         own = {name.removeprefix(FOR_REFERENCE): v for name, v in options.items() if name.startswith(FOR_REFERENCE)}
         if unknown := [name for name in own if name not in takes and "**" not in takes]:
             known = ", ".join(takes) or "none"
@@ -90,12 +81,12 @@ class Reference(Harness):
             and (name in learner_takes or "**" in learner_takes or name not in takes)
         }
         learner.subject = replace(learner.subject, options=kept)
-        introduce(learner, game, seed)
+        find_calls(learner, game, seed)
         with self.refusing():
             if self.entry:
-                self._introduce_ours(learner, game, takes)
+                self._find_calls_of_ours(learner, game, takes)
             else:
-                introduce(self, game, seed, as_reference=True)
+                find_calls(self, game, seed, as_reference=True)
         if not (self.calls.shown_by or learner.subject.probabilities):
             learner.calls = changed(learner.calls, shown_by="")
         if not learner.calls.shown_by:
@@ -104,7 +95,7 @@ class Reference(Harness):
                 raise BadInput(f"the learner shows no probabilities (see --probabilities), and {name} has no select()")
             self.calls = changed(self.calls, shown_by="")
 
-    def _introduce_ours(self, learner: Harness, game: Game, takes: Sequence[str]) -> None:
+    def _find_calls_of_ours(self, learner: Harness, game: Game, takes: Sequence[str]) -> None:
         assert self.entry
         statement = self.statement
         delta = statement.parameters.get("delta") if statement.is_high_probability else None
@@ -141,42 +132,8 @@ class Reference(Harness):
         with self.refusing():
             return self.ask(game, seed, do, **more)
 
-    def compare_probabilities(self, learner: Harness, game: Game, seed: int, rounds: int) -> int | Discrepancy:
-        """The first round that differs, or else how many agreed."""
-        log = [entry for trial in learner.trials(game, [seed], rounds=rounds, record=True) for entry in trial["log"]]
-        coarseness = _COARSENESS.get(self.subject.name, 1)
-        # Rounding errors grow along a history, quickly so under losses. A twin with nudged gains shows how much.
-        nudges = (0, coarseness * _NUDGE)
-        histories = ([(action, self._nudged(gain, nudge)) for action, gain, _, _ in log] for nudge in nudges)
-        exact, nudged = (self.answer(game, seed, "follow", history=history)["shown"] for history in histories)
-        drift, agreed = 0.0, 0
-        creep = _SINGLE_PRECISION * _is_single([shown for *_, shown in log if shown])
-        for round, ((_, _, before, shown), expected, twin) in enumerate(zip(log, exact, nudged, strict=True), 1):
-            if shown is None or expected is None or twin is None:
-                continue
-            if len(expected) != len(shown) or not abs(sum(expected) - 1) < 1e-3:
-                raise BadInput(
-                    f"at round {round:,} the reference's probabilities are no distribution: {expected!r:.120}"
-                )
-            drift = max(drift, _distance(expected, twin))
-            if not drift < _CHAOS:
-                break
-            allowed = 1.01 * (coarseness * float(TOLERANCE) + DRIFT_FACTOR * drift) + creep * round
-            # Some learners move on to the next round's probabilities within `select`.
-            if _distance(shown, expected) > allowed and _distance(before or (), expected) > allowed:
-                found = (tuple(map(stored, shown)), tuple(map(stored, expected)), stored(drift))
-                return Discrepancy(game, seed, round, *found)
-            agreed += 1
-        return agreed
 
-    def _nudged(self, gain: Any, nudge: float) -> Any:
-        if isinstance(gain, list):
-            return [self._nudged(entry, nudge) for entry in gain]
-        low, high = self.told_range
-        return gain + nudge * (0.37 * low + 0.63 * high - gain)
-
-
-def parameters_of(harness: Harness) -> list[str]:
+def option_names(harness: Harness) -> list[str]:
     """Those that an option can set, with `**` if it takes any keyword."""
     if adapter_for(harness.factory["classes"]) == "Mabwiser":  # Its options are those of several classes.
         return ["**"]
@@ -192,13 +149,3 @@ def defaults_of(learner: Harness) -> dict[str, float]:
     parameters = () if calls.adapter else learner.factory["parameters"] or ()
     numbers = {p["name"]: p["default"] for p in parameters if type(p["default"]) in (int, float)}
     return {name: value for name, value in numbers.items() if value > 0 and name not in given}
-
-
-def _is_single(shown: list[list[float]]) -> bool:
-    """Numbers as round as 1/2 fit any precision, and say nothing."""
-    values = np.array(shown)
-    return bool((values.astype(np.float32) == values).all() and (values.astype(np.float16) != values).any())
-
-
-def _distance(first: Sequence[float], second: Sequence[float]) -> float:
-    return max(abs(a - b) for a, b in zip(first, second, strict=True)) if len(first) == len(second) else float("inf")

@@ -15,18 +15,9 @@ from verify.claims.games import ConvexSet, Simplex, Space, Vector
 from verify.claims.trials import TrialStatement
 from verify.trials.families import shapes
 from verify.trials.families.gain_vectors import offset_for
-from verify.trials.families.geometry import (
-    Limits,
-    axis,
-    between,
-    centre_of,
-    farthest_along,
-    needs,
-    short,
-    spare_room,
-    zeros,
-)
+from verify.trials.families.geometry import axis, between, centre_of, farthest_along, short, zeros
 from verify.trials.families.patterns import Family, Pattern, rounds_of
+from verify.trials.families.room import Limits, spare_room, width_and_slope
 
 Loss = tuple[Curve, Vector]
 """With the point where it is least."""
@@ -132,20 +123,20 @@ class Losses:
 
 
 @lru_cache(maxsize=1024)
-def _fitted(statement: Limits, body: ConvexSet, shape: Curve, bottom: Vector, strength: Fraction, level: int) -> Loss:
+def _fitted(allowed: Limits, body: ConvexSet, shape: Curve, bottom: Vector, strength: Fraction, level: int) -> Loss:
     """The flattest loss that the statement allows, plus as much of the shape as then fits."""
     for share in (10, 8, 6, 4, 2, 1, 0):
         # Far from the centre, even the flattest loss may be too large.
         near = between(centre_of(body), bottom, Fraction(share, 10))
-        width, steepest = spare_room(statement, body, near)
+        width, steepest = spare_room(allowed, body, near)
         if width >= 0 and (steepest or 0) >= 0:
             break
     in_space = isinstance(body, Space)
     extent = short(root_above(dot(near, near) if in_space else squared_diameter(body)))
     pieces = [(*slope, extent * height - dot(slope, near)) for *slope, height in shape.pieces]
-    used_width, used_slope = needs(body, Curve(tuple(pieces), shape.weights, near))
-    least_weight = (statement.curvature or Fraction(0)) / 2
-    bend = None if statement.smoothness is None else statement.smoothness / 2 - least_weight
+    used_width, used_slope = width_and_slope(body, Curve(tuple(pieces), shape.weights, near))
+    least_weight = (allowed.curvature or Fraction(0)) / 2
+    bend = None if allowed.smoothness is None else allowed.smoothness / 2 - least_weight
     limits = [(None if in_space else width, used_width), (steepest, used_slope), (bend, max(shape.weights, default=0))]
     factor = strength * short(min((room / used for room, used in limits if room is not None and used), default=0))
     weights = tuple(least_weight + factor * weight for weight in shape.weights or zeros(len(near)))
@@ -153,5 +144,5 @@ def _fitted(statement: Limits, body: ConvexSet, shape: Curve, bottom: Vector, st
     if in_space:
         return curve, near
     least, most = gain_span(body, zeros(len(near)), curve)
-    rise = least - statement.gains[0] if level else most - statement.gains[1]
+    rise = least - allowed.gains[0] if level else most - allowed.gains[1]
     return replace(curve, pieces=tuple((*slope, height + rise) for *slope, height in curve.pieces)), near

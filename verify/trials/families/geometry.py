@@ -1,28 +1,14 @@
-"""Places in a convex set, and the room that a statement leaves for a loss on it."""
+"""Short exact vectors, and places in a convex set."""
 
 from collections.abc import Iterable
 from decimal import ROUND_DOWN, Context
 from fractions import Fraction
-from typing import NamedTuple
 
 from bandit_algorithms.rationals import minus, plus, squared_length
-from verify.checker.curves import FLAT, gain_span, root_above, steepness
-from verify.checker.rules import moves
-from verify.claims.adversary import Curve
-from verify.claims.errors import BadInput
-from verify.claims.games import Ball, Box, ConvexSet, Game, Simplex, Vector
-from verify.claims.trials import TrialStatement
+from verify.checker.curves import root_above
+from verify.claims.games import Ball, Box, ConvexSet, Simplex, Vector
 
 _SHORT = Context(prec=4, rounding=ROUND_DOWN)
-
-
-class Limits(NamedTuple):
-    """What a statement asks of each loss."""
-
-    gains: tuple[Fraction, Fraction]
-    gradient: Fraction | None
-    curvature: Fraction | None
-    smoothness: Fraction | None
 
 
 def short(value: float | Fraction) -> Fraction:
@@ -64,37 +50,3 @@ def farthest_along(body: ConvexSet, direction: Vector) -> Vector:
         return axis(body.dimension, direction.index(max(direction)))
     length, radius = root_above(squared_length(direction)) or 1, body.radius if isinstance(body, Ball) else 1
     return tuple(radius * Fraction(int(10**8 * g / length), 10**8) for g in direction)
-
-
-def needs(body: ConvexSet, curve: Curve) -> tuple[Fraction, Fraction]:
-    """The width of the range and the length of the gradient that the checker derives for a loss."""
-    least, most = gain_span(body, zeros(body.dimension), curve)
-    return most - least, steepness(body, zeros(body.dimension), curve)
-
-
-def steepest_gradient(game: Game) -> Fraction:
-    rounds = {move for phase in game.adversary.phases for move in moves(phase, FLAT)}
-    return max(steepness(game.decisions, *move) for move in rounds)
-
-
-def least_bowl(statement: TrialStatement | Limits, bottom: Vector) -> Curve:
-    """The flattest loss that the statement allows, with its minimum at this point."""
-    flat = (zeros(len(bottom) + 1),)
-    return Curve(flat, (statement.curvature / 2,) * len(bottom), bottom) if statement.curvature else Curve(flat)
-
-
-def spare_room(statement: TrialStatement | Limits, body: ConvexSet, bottom: Vector) -> tuple[Fraction, Fraction | None]:
-    """What that loss leaves of the range's width and of the limit on the gradient."""
-    width, slope = needs(body, least_bowl(statement, bottom))
-    return statement.gains[1] - statement.gains[0] - width, statement.gradient and statement.gradient - slope
-
-
-def check_room(statement: TrialStatement, body: ConvexSet) -> None:
-    if statement.curvature is not None and isinstance(body, Box) and abs(body.low) > 10**6 * (body.high - body.low):
-        raise BadInput("this box is so far from the origin that curved losses on it are lost to rounding: move it")
-    if min(room or 0 for room in spare_room(statement, body, centre_of(body))) < 0:
-        width, slope = map(float, needs(body, least_bowl(statement, centre_of(body))))
-        raise BadInput(
-            f"no loss on this set is so strongly convex within these limits: even the flattest needs a range of "
-            f"width {width:.4g} and gradients of length {slope:.4g} (see --range and --gradient)"
-        )

@@ -19,7 +19,8 @@ from verify.claims.errors import BadInput
 from verify.claims.games import Arms, Contexts, ConvexSet, DecisionSet, Game, Points, Space, Vector
 from verify.claims.trials import TrialStatement
 from verify.trials.adversaries import game_against, pattern_of, stock_games
-from verify.trials.families.geometry import centre_of, least_bowl, needs
+from verify.trials.families.geometry import centre_of
+from verify.trials.families.room import least_bowl, width_and_slope
 from verify.trials.options import GameOptions, usual_range, with_game
 from verify.trials.simulation.scaled_gains import ScaledGains
 from verify.trials.simulation.tables import Numbers
@@ -124,7 +125,7 @@ def of_our_own(
         turns = range(min(decisions.count, (statement.switches or 0) + 1))
         return with_table(ScaledGains(None, np.array([np.roll(means, k) for k in turns]), 0), horizon, unit, options)
     if isinstance(decisions, ConvexSet) and statement.curvature:
-        least_width = float(needs(decisions, least_bowl(statement, centre_of(decisions)))[0])
+        least_width = float(width_and_slope(decisions, least_bowl(statement, centre_of(decisions)))[0])
         if gain_range and least_width > 1:
             raise BadInput(f"so strongly convex a loss needs a range of gains that is {least_width * unit:.4g} wide")
         width = 1 if gain_range else math.ceil(4 * least_width)

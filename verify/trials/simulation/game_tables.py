@@ -26,11 +26,11 @@ from verify.claims.games import (
     action_count,
     dimension_of,
 )
+from verify.trials.simulation.phase_tables import PhaseTable, tabulated
 from verify.trials.simulation.scaled_gains import MAX_DIMENSION, MAX_GAINS
-from verify.trials.simulation.script import Script, script_of
 
 
-def parameters_of(function: Any) -> list[str]:
+def parameter_names(function: Any) -> list[str]:
     """Each trial asks again, of the methods of its own learner."""
     return _parameters(function.__func__)[1:] if inspect.ismethod(function) else _parameters(function)
 
@@ -85,8 +85,8 @@ class GameTables:
         return isinstance(self.game.decisions, Arms) and not self.in_means
 
     @cached_property
-    def script(self) -> Script:
-        return script_of(self.game.adversary, self.dimension, self.actions)
+    def phase_table(self) -> PhaseTable:
+        return tabulated(self.game.adversary, self.dimension, self.actions)
 
     @cached_property
     def points(self) -> Floats:
@@ -107,10 +107,10 @@ class GameTables:
     def means(self) -> Floats:
         """Of each action, in each row."""
         if not isinstance(self.game.decisions, Points):
-            return self.script.vectors
-        if len(self.script.vectors) * len(self.points) > MAX_GAINS:
+            return self.phase_table.vectors
+        if len(self.phase_table.vectors) * len(self.points) > MAX_GAINS:
             raise Refused(f"treating each point as an arm would take more than the limit of {MAX_GAINS:,} gains")
-        return np.clip(self.action_gains(self.script.vectors), *self.gain_range)
+        return np.clip(self.action_gains(self.phase_table.vectors), *self.gain_range)
 
     def action_gains(self, vectors: Floats) -> Floats:
         if not isinstance(self.game.decisions, Points):
@@ -121,11 +121,11 @@ class GameTables:
         """The contexts of the first round, or room for them."""
         if isinstance(self.game.decisions, Contexts):
             return np.zeros((self.actions, self.dimension))
-        return self.points if parameters_of(learner.select) else np.zeros((0, 0))
+        return self.points if parameter_names(learner.select) else np.zeros((0, 0))
 
     def shows_rows(self, learner: Any) -> bool:
         """Is full feedback the gain vector, rather than each action's gain?"""
-        return "arms" not in parameters_of(type(learner))
+        return "arms" not in parameter_names(type(learner))
 
     @cached_property
     def segments(self) -> tuple[Integers, Floats]:
@@ -163,7 +163,7 @@ class GameTables:
     def _benchmarks(self) -> Floats:
         """For each row, the gain of its comparator or of its best action."""
         if not self.game.comparators:
-            return np.asarray(self.action_gains(self.script.vectors).max(axis=1))
+            return np.asarray(self.action_gains(self.phase_table.vectors).max(axis=1))
         gains = []
         for phase, point in with_comparators(self.game.adversary.phases, self.game.comparators):
             gains += [curved_gain(*move, point) for move in moves(phase, self._flat)] + [0] * (phase.pick == "random")
@@ -174,7 +174,7 @@ class GameTables:
         game = self.game
         if game.comparators or game.dynamic:
             return float((uses * self._benchmarks).sum())
-        total = np.ascontiguousarray(self.script.vectors.T * uses).sum(axis=1) + coins
+        total = np.ascontiguousarray(self.phase_table.vectors.T * uses).sum(axis=1) + coins
         if not action_count(game.decisions):
             return self.domain.best_gain(total)
         [gains] = self.action_gains(total[None])

@@ -12,7 +12,7 @@ import numpy as np
 from bandit_algorithms.decision_sets import Floats
 from bandit_algorithms.reference.sampling import dot
 from verify.trials.simulation.game_tables import GameTables
-from verify.trials.simulation.script import CYCLE, PROBABILITY, RANDOM, adaptive_choice, kahan_sum
+from verify.trials.simulation.phase_tables import CYCLE, PROBABILITY, RANDOM, adaptive_choice, kahan_sum
 
 
 class ShownProbabilities:
@@ -31,7 +31,7 @@ class Moves:
     """Picks each round's row of gains, and keeps the score."""
 
     def __init__(self, tables: GameTables, learner: Any, random: np.random.Generator) -> None:
-        self.phases, self.vectors, self.random = tables.script.phases, tables.script.vectors, random
+        self.phases, self.vectors, self.random = tables.phase_table.phases, tables.phase_table.vectors, random
         self.low, self.high = map(float, tables.gain_range)
         self.noise, self.in_means, self.K = float(tables.game.noise or 0), tables.in_means, tables.actions
         shows = self.K and hasattr(learner, "probabilities")

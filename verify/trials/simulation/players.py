@@ -11,7 +11,7 @@ from verify.claims.errors import BadInput
 from verify.claims.games import Arms, Game, Points, Space
 from verify.support.effort import Effort
 from verify.support.errors import located
-from verify.trials.families.geometry import steepest_gradient
+from verify.trials.families.room import steepest_gradient
 
 if TYPE_CHECKING:
     from bandit_algorithms.learners import Learner
@@ -25,14 +25,14 @@ class Simulated:
     keywords: Mapping[str, Any]
 
     def __call__(self, game: Game, seeds: range, effort: Effort) -> list[float]:
-        from verify.trials.simulation.game import Match
-        from verify.trials.simulation.script import script_for
+        from verify.trials.simulation.lane_match import LaneMatch
+        from verify.trials.simulation.phase_tables import tabulated_for
         from verify.trials.simulation.trials import play_trials
 
         if game.offset or game.noise or game.delay or game.dynamic or game.comparators:
             raise BadInput(f"{self.name} plays only linear gains, told at once and exactly, with no offset or switches")
         learner = self.learner_for(game)
-        match = Match(learner, script_for(game.adversary, learner), game.horizon, game.against)
+        match = LaneMatch(learner, tabulated_for(game.adversary, learner), game.horizon, game.against)
         return play_trials(match, seeds, jobs=effort.jobs, scheduler=effort.scheduler)
 
     def learner_for(self, game: Game) -> "Learner":

@@ -15,7 +15,7 @@ from bandit_algorithms.compiled_objects import compilable, in_registers, put_bac
 from bandit_algorithms.decision_sets import Refused
 from verify.checker.games import switches_of
 from verify.claims.games import Contexts, Game, action_count
-from verify.trials.simulation.game_tables import GameTables, parameters_of
+from verify.trials.simulation.game_tables import GameTables, parameter_names
 from verify.trials.simulation.moves import ArmMoves, ContextMoves, ConvexMoves
 
 FIRST_ROUNDS = 4096
@@ -132,7 +132,7 @@ class ReferenceMatch:
 
     @cached_property
     def _wanted(self) -> list[str]:
-        return parameters_of(self.kind)
+        return parameter_names(self.kind)
 
     @cached_property
     def _arguments(self) -> dict[str, Any]:
@@ -156,7 +156,7 @@ class ReferenceMatch:
     def start(self, seed: int) -> Rounds:
         """A trial before its first round. It plays the same uncompiled."""
         tables, learner = self.tables, self.learner(seed)
-        random, sees_vector = np.random.default_rng(seed).spawn(1)[0], len(parameters_of(learner.update)) == 1
+        random, sees_vector = np.random.default_rng(seed).spawn(1)[0], len(parameter_names(learner.update)) == 1
         delay = min(self.game.delay, self.horizon)
         if tables.in_hull:
             rounds = GradientRounds if sees_vector else ValueRounds
@@ -164,7 +164,7 @@ class ReferenceMatch:
         moves = (ContextMoves if isinstance(self.game.decisions, Contexts) else ArmMoves)(tables, learner, random)
         if sees_vector:
             return FullRounds(learner, moves, delay, tables.dimension if moves.shows_rows else tables.actions)
-        if parameters_of(learner.select):
+        if parameter_names(learner.select):
             return ContextualRounds(learner, moves, delay, tables.dimension)
         return Rounds(learner, moves, delay, 0)
 

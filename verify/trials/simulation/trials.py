@@ -5,9 +5,10 @@ import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 
+from verify.support.limits import seldom_collecting
 from verify.support.parallel import spread
 from verify.support.progress import say
-from verify.trials.simulation.game import Match
+from verify.trials.simulation.lane_match import LaneMatch
 from verify.trials.simulation.reference_match import ReferenceMatch
 
 SECONDS_BETWEEN_REPORTS = 2.0
@@ -40,7 +41,7 @@ class _Progress:
 
 
 def play_trials(
-    match: Match | ReferenceMatch, seeds: Sequence[int], *, jobs: int = 1, scheduler: str | None = None
+    match: LaneMatch | ReferenceMatch, seeds: Sequence[int], *, jobs: int = 1, scheduler: str | None = None
 ) -> list[float]:
     """One regret for each seed, the same however the work is shared."""
     if not seeds:
@@ -59,7 +60,7 @@ def play_trials(
         return regrets
 
     # The compiled loop releases the GIL, and threads start at once, where each process would load numba again.
-    with ThreadPoolExecutor(jobs) as pool:
+    with seldom_collecting(), ThreadPoolExecutor(jobs) as pool:
         try:
             futures = [pool.submit(match.regrets, share, progress.played) for share in shares]
             while wait(futures, SECONDS_BETWEEN_REPORTS).not_done:

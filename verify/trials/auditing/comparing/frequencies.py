@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from verify.checker.ruling import insist
 from verify.claims.games import Arms, ConvexSet, Game, action_count
 from verify.claims.trials import Difference
-from verify.trials.auditing.comparing.pairs import CONTROL, STORED_ROUNDS, Actions, Pair, Rivals, in_batches
+from verify.trials.auditing.comparing.pairs import CONTROL, STORED_ROUNDS, Actions, Pair, Players, in_batches
 from verify.trials.auditing.worker.following import EVENTS, STAGES, SUMS
 from verify.trials.search import stored
 
@@ -30,7 +30,7 @@ _SHORT_BATCH, _SHORT_GAMES = 200, 3
 
 
 @dataclass
-class Sample:
+class _Observations:
     game: Game
     rounds: int
     own: list[Totals] = field(default_factory=list)
@@ -63,70 +63,70 @@ def _moments(trials: Sequence[Totals]) -> tuple[Totals, Totals]:
 
 
 class Frequencies:
-    def __init__(self, rivals: Rivals) -> None:
-        self.rivals = rivals
+    def __init__(self, players: Players) -> None:
+        self.players = players
 
     def search(self, plays: Sequence[tuple[Game, int]], seconds: float) -> Difference | None:
         """A look at each game for half of the time, and then ever more trials of those that look odd."""
-        clock, samples = self.rivals.clock, []
+        clock, observed = self.players.clock, []
         start = clock()
         for game, rounds in plays:
-            samples.append(sample := Sample(game, rounds))
-            self._double(sample)
-            if found := self._pursue(sample):
+            observed.append(seen := _Observations(game, rounds))
+            self._double(seen)
+            if found := self._pursue(seen):
                 return found
-            if clock() > start + seconds / 2 and self.rivals.may_stop():
+            if clock() > start + seconds / 2 and self.players.may_stop():
                 break
-        while samples and clock() < start + seconds:
+        while observed and clock() < start + seconds:
             # Chance leaves a surprise as it is, however many trials there are.
-            sample = max(samples, key=lambda each: (each.surprise() - np.log2(len(each.own)) / 3, not each.tested))
-            self._double(sample, most=max(2, 16 * _BATCH_ROUNDS // sample.rounds))
-            if found := self._pursue(sample):
+            seen = max(observed, key=lambda each: (each.surprise() - np.log2(len(each.own)) / 3, not each.tested))
+            self._double(seen, most=max(2, 16 * _BATCH_ROUNDS // seen.rounds))
+            if found := self._pursue(seen):
                 return found
         return None
 
-    def _pursue(self, sample: Sample) -> Difference | None:
-        rivals = self.rivals
-        while sample.surprise() > _PROMISING and rivals.tests_left > _KEPT_TESTS:
-            if sample.control and len(sample.own) >= _FEWEST_TRIALS and sample.surprise() > _WORTH_A_TEST:
-                return self._test(sample)
-            if rivals.clock() > rivals.deadline:
-                if sample.surprise() > _WORTH_A_TEST + 1:
-                    rivals.doubt = sample.suspicion
+    def _pursue(self, seen: _Observations) -> Difference | None:
+        players = self.players
+        while seen.surprise() > _PROMISING and players.tests_left > _KEPT_TESTS:
+            if seen.control and len(seen.own) >= _FEWEST_TRIALS and seen.surprise() > _WORTH_A_TEST:
+                return self._test(seen)
+            if players.clock() > players.deadline:
+                if seen.surprise() > _WORTH_A_TEST + 1:
+                    players.doubt = seen.suspicion
                 break
-            if sample.control or sample.surprise() < _NEEDS_CONTROL:
-                self._double(sample)
+            if seen.control or seen.surprise() < _NEEDS_CONTROL:
+                self._double(seen)
             else:
-                sample.control = self._totals(sample.game, rivals.seeds(len(sample.own)), sample.rounds, control=True)
+                seen.control = self._totals(seen.game, players.seeds(len(seen.own)), seen.rounds, control=True)
         return None
 
-    def _double(self, sample: Sample, most: int = 2000) -> None:
-        on_convex = isinstance(sample.game.decisions, ConvexSet)
-        first = max(_FEWEST_TRIALS if on_convex else 1, _BATCH_ROUNDS // sample.rounds)
-        seeds = self.rivals.seeds(min(most, len(sample.own)) or first)
-        sample.own += self._totals(sample.game, seeds, sample.rounds)
-        if sample.control or on_convex:
-            sample.control += self._totals(sample.game, seeds, sample.rounds, control=True)
-        self.rivals.count(sample.game, sample.rounds, len(seeds))
+    def _double(self, seen: _Observations, most: int = 2000) -> None:
+        on_convex = isinstance(seen.game.decisions, ConvexSet)
+        first = max(_FEWEST_TRIALS if on_convex else 1, _BATCH_ROUNDS // seen.rounds)
+        seeds = self.players.seeds(min(most, len(seen.own)) or first)
+        seen.own += self._totals(seen.game, seeds, seen.rounds)
+        if seen.control or on_convex:
+            seen.control += self._totals(seen.game, seeds, seen.rounds, control=True)
+        self.players.count(seen.game, seen.rounds, len(seeds))
 
     def _totals(self, game: Game, seeds: range, rounds: int, *, control: bool = False) -> list[Totals]:
-        plays = (self.rivals.control if control else self.rivals.play)(game, seeds, rounds)
+        plays = (self.players.control if control else self.players.play)(game, seeds, rounds)
         trials = [(seed + CONTROL * control, actions) for seed, actions in zip(seeds, plays, strict=True)]
-        return list(np.array(self.rivals.reference.answer(game, seeds[0], "add_up", trials=trials)["totals"]))
+        return list(np.array(self.players.reference.answer(game, seeds[0], "add_up", trials=trials)["totals"]))
 
-    def _test(self, sample: Sample) -> Difference | None:
-        surprises, sample.tested = sample.surprises(), True
+    def _test(self, seen: _Observations) -> Difference | None:
+        surprises, seen.tested = seen.surprises(), True
         # The earliest stage that shows it nearly as well is the cheapest.
         stage = int(np.argmax(surprises.max(axis=1) >= 0.75 * surprises.max()))
-        event = events_in(sample.game)[int(surprises[stage].argmax())]
-        first, rounds = self.rivals.fresh_seed(), max(1, sample.rounds // STAGES[stage])
-        found = Difference(sample.game, first, rounds, "totals", self.rivals.reference.call_text(), event=event)
+        event = events_in(seen.game)[int(surprises[stage].argmax())]
+        first, rounds = self.players.fresh_seed(), max(1, seen.rounds // STAGES[stage])
+        found = Difference(seen.game, first, rounds, "totals", self.players.reference.call_text(), event=event)
         found = replace(found, first_seed=first, paired_rounds=rounds)
-        pairs = self.rivals.test(self.pairs(found), sample.suspicion)
+        pairs = self.players.test(self.pairs(found), seen.suspicion)
         return replace(found, pairs=pairs) if pairs else None
 
     def pairs(self, found: Difference) -> Iterator[list[Pair]]:
-        game, rounds, rivals = found.game, found.paired_rounds, self.rivals
+        game, rounds, players = found.game, found.paired_rounds, self.players
         if found.compared == "totals":
             insist(found.event in events_in(game), "what was counted is unknown")
             event = events_in(game).index(found.event)
@@ -140,7 +140,7 @@ class Frequencies:
         *history, action = (int(turn[0]) for turn in turns)
         waiting: tuple[list[Fraction], list[Fraction]] = ([], [])
         for seeds in in_batches(found.first_seed, _SHORT_BATCH):
-            for side, play in zip(waiting, (rivals.play, rivals.control), strict=True):
+            for side, play in zip(waiting, (players.play, players.control), strict=True):
                 side += [
                     Fraction(run[-1] == action) for run in play(game, seeds, rounds, found.seed) if run[:-1] == history
                 ]
@@ -150,40 +150,40 @@ class Frequencies:
 
     def shortened(self, found: Difference, games: Sequence[Game], seconds: float) -> Difference:
         """One short history after which an action's frequency differs, if one shows in the time."""
-        rivals, games = self.rivals, [found.game, *games]
+        players, games = self.players, [found.game, *games]
         fewest = min(action_count(game.decisions) for game in games)
         games = [game for game in dict.fromkeys(games) if game.decisions == Arms(fewest)][:_SHORT_GAMES]
-        end = min(rivals.clock() + seconds, rivals.deadline)
-        rivals.deadline = end + seconds
-        trees = [_Tree(game, rivals.seeds(1)[0]) for game in games]
-        while trees and rivals.tests_left and rivals.clock() < end:
-            for tree in trees:
-                tree.grow(rivals)
+        end = min(players.clock() + seconds, players.deadline)
+        players.deadline = end + seconds
+        openings = [_Openings(game, players.seeds(1)[0]) for game in games]
+        while openings and players.tests_left and players.clock() < end:
+            for each in openings:
+                each.grow(players)
             odd = [
                 (len(run), -surprise, index, run)
-                for index, tree in enumerate(trees)
-                for surprise, run in tree.oddities()
+                for index, each in enumerate(openings)
+                for surprise, run in each.oddities()
             ]
             if odd:
                 _, _, index, run = min(odd)
-                game, first = trees[index].game, rivals.fresh_seed()
+                game, first = openings[index].game, players.fresh_seed()
                 fields = {"compared": "frequencies", "first_seed": first, "paired_rounds": len(run)}
-                short = rivals.difference(game, trees[index].seed, list(run), **fields)
-                if pairs := rivals.test(self.pairs(short), ""):
+                short = players.difference(game, openings[index].seed, list(run), **fields)
+                if pairs := players.test(self.pairs(short), ""):
                     return replace(short, pairs=pairs)
         return found
 
 
-class _Tree:
+class _Openings:
     """How often each of the two opens a game in each way, against the very same gains."""
 
     def __init__(self, game: Game, seed: int) -> None:
         self.game, self.seed = game, seed
         self.counts: tuple[Counter[tuple[int, ...]], ...] = (Counter(), Counter())
 
-    def grow(self, rivals: Rivals) -> None:
-        seeds, rounds = rivals.seeds(_SHORT_BATCH), min(STORED_ROUNDS, self.game.horizon)
-        for counts, play in zip(self.counts, (rivals.play, rivals.control), strict=True):
+    def grow(self, players: Players) -> None:
+        seeds, rounds = players.seeds(_SHORT_BATCH), min(STORED_ROUNDS, self.game.horizon)
+        for counts, play in zip(self.counts, (players.play, players.control), strict=True):
             runs: list[Actions] = play(self.game, seeds, rounds, self.seed)
             counts.update(tuple(run[:end]) for run in runs for end in range(rounds + 1))
 

@@ -35,8 +35,8 @@ class OutOfTime(Exception):
     pass
 
 
-class Rivals:
-    """A learner and its reference, once they have met."""
+class Players:
+    """A learner and its reference, once the calls of both are known."""
 
     def __init__(self, learner: Harness, reference: Reference, first_seed: int) -> None:
         self.learner, self.reference, self.first_seed = learner, reference, first_seed

@@ -15,7 +15,7 @@ from verify.support.progress import say
 from verify.trials.adversaries import in_turns
 from verify.trials.auditing.comparing.frequencies import Frequencies
 from verify.trials.auditing.comparing.games import games_for
-from verify.trials.auditing.comparing.pairs import OutOfTime, Pair, Rivals
+from verify.trials.auditing.comparing.pairs import OutOfTime, Pair, Players
 from verify.trials.auditing.comparing.retuning import fitting_value
 from verify.trials.auditing.comparing.round_by_round import IsRandom, RoundByRound
 from verify.trials.auditing.planning import round_number
@@ -41,51 +41,51 @@ _SHORTENING = 0.25
 class Comparer:
     """`starts` has the least horizon for each decision set."""
 
-    def __init__(self, rivals: Rivals, starts: Mapping[DecisionSet, int]) -> None:
-        self.rivals, self.starts, self.statement = rivals, starts, rivals.learner.statement
+    def __init__(self, players: Players, starts: Mapping[DecisionSet, int]) -> None:
+        self.players, self.starts, self.statement = players, starts, players.learner.statement
         self._games = cache(lambda decisions, horizon: games_for(self.statement, decisions, horizon))
         self._openings = [game for game, _ in self._plays(_LENGTHS[0])[: _GAMES[0]]]
-        self.each_round, self.frequencies = RoundByRound(rivals, self._openings[0]), Frequencies(rivals)
+        self.each_round, self.frequencies = RoundByRound(players, self._openings[0]), Frequencies(players)
         self.compared: Comparison = self.each_round.compared
 
     def noted_in(self, trials: Trials) -> Trials:
-        call = self.rivals.reference.call_text(self.each_round.readings[0])
+        call = self.players.reference.call_text(self.each_round.readings[0])
         if not self.statement.bound:
-            lengths = self.rivals.lengths
+            lengths = self.players.lengths
             kinds = dict[str, tuple[int, ...]]()
             for game, length in lengths.items():
                 kinds[kind_of(game)] = max((length,), kinds.get(kind_of(game), ()))
             trials = replace(trials, search=replace(trials.search, games=len(lengths), kinds=kinds))
-        return replace(trials, compared_rounds=self.rivals.rounds, compared=self.compared, reference_call=call)
+        return replace(trials, compared_rounds=self.players.rounds, compared=self.compared, reference_call=call)
 
     def doubt(self) -> str:
         """Why it cannot be said that the two agree, if it cannot."""
-        if self.rivals.doubt:
+        if self.players.doubt:
             return (
-                f"it may differ from its reference: {self.rivals.doubt}, but fresh trials did not confirm that in time"
+                f"it may differ from its reference: {self.players.doubt}, but fresh trials did not confirm that in time"
             )
-        if self.rivals.near_miss:
+        if self.players.near_miss:
             return (
-                f"it did not play as its reference {self.rivals.near_miss}, but rounding could explain that: "
+                f"it did not play as its reference {self.players.near_miss}, but rounding could explain that: "
                 "compare them with a larger ridge, or a range of gains that is nearer to 0"
             )
-        if not self.rivals.rounds:
+        if not self.players.rounds:
             return "in no round could the learner be compared with its reference"
-        left = " or ".join(sorted(self.rivals.kinds_left))
+        left = " or ".join(sorted(self.players.kinds_left))
         return left and f"the budget did not pay for a comparison against {left} adversaries: raise --budget"
 
     def run(self, seconds: float, most: float) -> None:
         """Raises `Failure` at a difference. To confirm one, it may take the `most` seconds in all."""
-        say(f"comparing it with {self.rivals.reference.subject.name}")
-        self.rivals.deadline = self.rivals.clock() + min(most, _PATIENCE * seconds)
+        say(f"comparing it with {self.players.reference.subject.name}")
+        self.players.deadline = self.players.clock() + min(most, _PATIENCE * seconds)
         with suppress(OutOfTime):
             try:
-                self.rivals.begin(self._openings)
+                self.players.begin(self._openings)
                 self.each_round.study_reference(self._openings)
                 self._round_by_round(seconds)
             except IsRandom:
                 self.compared = "frequencies"
-                self.rivals.begin(self._openings)
+                self.players.begin(self._openings)
                 self._by_frequencies(_DEARER * seconds)
 
     def repeat(self, found: Difference | Discrepancy) -> Difference | Discrepancy | None:
@@ -95,7 +95,7 @@ class Comparer:
             is_own = found.compared in ("frequencies", "totals")
             rounds = range(found.round, 1 + (found.round if is_own else found.game.horizon))
             insist(found.paired_rounds in rounds and found.first_seed >= 0, "the pairs' rounds or seeds make no sense")
-            insist(found.reference_call == self.rivals.reference.call_text(), "the reference is built otherwise")
+            insist(found.reference_call == self.players.reference.call_text(), "the reference is built otherwise")
         if isinstance(found, Difference) and found.compared in ("frequencies", "totals"):
             batches = self.frequencies.pairs(found)
         else:
@@ -133,13 +133,13 @@ class Comparer:
         return [length for shorter, length in zip((0, *_LENGTHS), _LENGTHS, strict=False) if shorter < horizon]
 
     def _round_by_round(self, seconds: float) -> None:
-        rivals, lengths = self.rivals, self._lengths()
-        end, rate = rivals.clock() + seconds, 0.0
+        players, lengths = self.players, self._lengths()
+        end, rate = players.clock() + seconds, 0.0
         for left, length in zip(range(len(lengths), 0, -1), lengths, strict=True):
-            start, played = rivals.clock(), 0
+            start, played = players.clock(), 0
             count = _GAMES[_LENGTHS.index(length)] * max(1, int(seconds / _USUAL_SECONDS))
             # Where a difference must be confirmed, that takes dozens of games as long.
-            confirmable = (rivals.deadline - start) / 30 if self.compared in _CONFIRMED else math.inf
+            confirmable = (players.deadline - start) / 30 if self.compared in _CONFIRMED else math.inf
             affordable = min(end - start, confirmable) / rate if rate else math.inf
             if length > affordable:
                 length, left = round_number(affordable / 1.5), 1
@@ -147,28 +147,28 @@ class Comparer:
                     return
             # The short games are cheap, and a few of them are played however slow the learner is.
             for index, (game, rounds) in enumerate(self._plays(length)[:count]):
-                if found := self.each_round.first_in(game, rivals.seeds(1)[0], rounds):
+                if found := self.each_round.first_in(game, players.seeds(1)[0], rounds):
                     self._report(found, rounds, _SHORTENING * seconds)
                     return
                 played += rounds
-                if rivals.clock() > start + (end - start) / left and (rate or index >= 3) and rivals.may_stop():
+                if players.clock() > start + (end - start) / left and (rate or index >= 3) and players.may_stop():
                     break
-            rate = (rivals.clock() - start) / played
+            rate = (players.clock() - start) / played
             if left == 1:
                 return
 
     def _report(self, first: Difference | Discrepancy, rounds: int, seconds: float) -> None:
-        rivals, shortest = self.rivals, first
-        end = rivals.clock() + seconds
+        players, shortest = self.players, first
+        end = players.clock() + seconds
         with suppress(OutOfTime):
             for game in [*self._openings, *self._openings]:
-                if shortest.round == 1 or rivals.clock() > end:
+                if shortest.round == 1 or players.clock() > end:
                     break
                 most = min(shortest.round - 1, game.horizon)
-                shortest = self.each_round.first_in(game, rivals.seeds(1)[0], most) or shortest
-            if isinstance(shortest, Difference) and rivals.reference.entry:
+                shortest = self.each_round.first_in(game, players.seeds(1)[0], most) or shortest
+            if isinstance(shortest, Difference) and players.reference.entry:
                 plays = [(each.game, each.seed, each.round) for each in (shortest, first)]
-                plays += [(game, rivals.seeds(1)[0], min(game.horizon, _LENGTHS[1])) for game in self._openings[:3]]
+                plays += [(game, players.seeds(1)[0], min(game.horizon, _LENGTHS[1])) for game in self._openings[:3]]
                 shortest = replace(shortest, fits=fitting_value(self.each_round, plays))
         if isinstance(shortest, Discrepancy) or shortest.compared == "scores":
             raise Failure(shortest)
@@ -177,19 +177,19 @@ class Comparer:
         for found, length in ((shortest, shortest.round), (first, min(first.game.horizon, 4 * rounds))):
             if confirmed := self.each_round.confirmed(found, length):
                 raise Failure(confirmed)
-        rivals.doubt = f"in round {first.round:,} of the game “{first.game.adversary.name}” it played otherwise"
+        players.doubt = f"in round {first.round:,} of the game “{first.game.adversary.name}” it played otherwise"
 
     def _by_frequencies(self, seconds: float) -> None:
-        rivals, lengths = self.rivals, self._lengths()
-        end, rate = rivals.clock() + seconds, 0.0
+        players, lengths = self.players, self._lengths()
+        end, rate = players.clock() + seconds, 0.0
         for left, length in zip(range(len(lengths), 0, -1), lengths, strict=True):
-            start, before = rivals.clock(), rivals.rounds
+            start, before = players.clock(), players.rounds
             # A test takes dozens of pairs of games, so there is no use in looking at longer ones than that allows.
-            if rate * length * 30 > rivals.deadline - start or start > end:
+            if rate * length * 30 > players.deadline - start or start > end:
                 break
-            is_last = rate * length * 200 > rivals.deadline - start
+            is_last = rate * length * 200 > players.deadline - start
             if found := self.frequencies.search(self._plays(length), (end - start) / (1 if is_last else min(left, 3))):
                 with suppress(OutOfTime):
                     found = self.frequencies.shortened(found, self._openings, max(_FOR_A_SHORT_HISTORY, seconds / 2))
                 raise Failure(found)
-            rate = (rivals.clock() - start) / max(1, rivals.rounds - before)
+            rate = (players.clock() - start) / max(1, players.rounds - before)

@@ -17,8 +17,8 @@ from verify.trials.auditing.references import Reference, defaults_of
 def fitting_value(comparison: RoundByRound, plays: Sequence[tuple[Game, int, int]]) -> str:
     """As `name = value`, or empty. Each play is a game, a seed and a number of rounds."""
     reference, calls = comparison.reference, comparison.reference.calls
-    histories = [(game, seed, comparison.rivals.play(game, [seed], rounds)[0]) for game, seed, rounds in plays]
-    learner = comparison.rivals.learner
+    histories = [(game, seed, comparison.players.play(game, [seed], rounds)[0]) for game, seed, rounds in plays]
+    learner = comparison.players.learner
     own = [*defaults_of(learner).values(), *(v for v in learner.calls.options.values() if type(v) in (int, float))]
     for name, value in list(_other_values(reference, plays[0][0], own)):
         reference.calls = replace(calls, options=calls.options | {name: value})

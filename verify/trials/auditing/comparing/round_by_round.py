@@ -10,9 +10,10 @@ from msgspec.structs import replace
 from verify.checker.discrepancies import RELATIVE_TOLERANCE
 from verify.claims.games import ConvexSet, Game, action_count
 from verify.claims.trials import Comparison, Difference, Discrepancy
-from verify.trials.auditing.comparing.pairs import CONTROL, Actions, Pair, Rivals, in_batches
+from verify.trials.auditing.comparing.pairs import CONTROL, Actions, Pair, Players, in_batches
+from verify.trials.auditing.comparing.probabilities import compare_probabilities
 from verify.trials.auditing.process import Message
-from verify.trials.auditing.references import parameters_of
+from verify.trials.auditing.references import option_names
 from verify.trials.search import stored
 
 _TRIAL_ROUNDS = 60
@@ -24,10 +25,10 @@ class IsRandom(Exception):
 
 
 class RoundByRound:
-    def __init__(self, rivals: Rivals, game: Game) -> None:
-        self.rivals, self.reference = rivals, rivals.reference
+    def __init__(self, players: Players, game: Game) -> None:
+        self.players, self.reference = players, players.reference
         self.compared: Comparison = "iterates" if isinstance(game.decisions, ConvexSet) else "actions"
-        if rivals.learner.calls.shown_by and self.reference.calls.shown_by:
+        if players.learner.calls.shown_by and self.reference.calls.shown_by:
             self.compared = "probabilities"
         elif self.reference.has_scores:
             self.compared = "scores"
@@ -40,12 +41,12 @@ class RoundByRound:
         """From a few short games of its own. Raises `IsRandom`."""
         if self.compared in ("probabilities", "scores"):
             return
-        if self.reference.entry and "seed" in parameters_of(self.reference):
+        if self.reference.entry and "seed" in option_names(self.reference):
             raise IsRandom
-        traits, seed = [], self.rivals.first_seed + 1
+        traits, seed = [], self.players.first_seed + 1
         for game in games[:4]:
             rounds = min(game.horizon, _TRIAL_ROUNDS + 3 * action_count(game.decisions))
-            actions, again = self.rivals.control(game, [seed, seed + 1], rounds, seed)
+            actions, again = self.players.control(game, [seed, seed + 1], rounds, seed)
             if self.compared == "actions":
                 traits.append(self._ask("traits", game, seed, actions))
             if traits[-1]["is_random"] if traits else actions != again:
@@ -55,23 +56,23 @@ class RoundByRound:
         self._rules["assumes_own_action"] = any(each["assumes_own_action"] for each in traits)
 
     def first_in(self, game: Game, seed: int, rounds: int) -> Difference | Discrepancy | None:
-        rivals = self.rivals
+        players = self.players
         if self.compared == "probabilities":
-            outcome = self.reference.compare_probabilities(rivals.learner, game, seed, rounds)
-            rivals.count(game, outcome if isinstance(outcome, int) else 0)
+            outcome = compare_probabilities(players.learner, self.reference, game, seed, rounds)
+            players.count(game, outcome if isinstance(outcome, int) else 0)
             return None if isinstance(outcome, int) else outcome
-        [actions] = rivals.play(game, [seed], rounds)
+        [actions] = players.play(game, [seed], rounds)
         answer = self._ask(self.compared, game, seed, actions)
         if "expected" not in answer:
-            rivals.count(game, answer["agreed"])
+            players.count(game, answer["agreed"])
             if "doubtful" in answer:
-                rivals.near_miss = f"in round {answer['doubtful']:,} of the game “{game.adversary.name}”"
+                players.near_miss = f"in round {answer['doubtful']:,} of the game “{game.adversary.name}”"
             self.readings.sort(key=lambda each: each != dict(answer.get("reading", ())))
             return None
         if self.readings != self.reference.readings:
             # What is reported must not depend on which games came before.
             answer = self._ask(self.compared, game, seed, actions, self.reference.readings)
-        return rivals.difference(
+        return players.difference(
             game,
             seed,
             actions[: answer["agreed"] + 1],
@@ -85,9 +86,9 @@ class RoundByRound:
 
     def confirmed(self, found: Difference, rounds: int) -> Difference | None:
         """A reference may be random in a way that seldom shows. So it must agree with itself. Raises `IsRandom`."""
-        found = replace(found, first_seed=self.rivals.fresh_seed(), paired_rounds=rounds)
+        found = replace(found, first_seed=self.players.fresh_seed(), paired_rounds=rounds)
         suspicion = f"in round {found.round:,} of one game it did not play as its reference"
-        pairs = self.rivals.test(self.pairs(found), suspicion)
+        pairs = self.players.test(self.pairs(found), suspicion)
         return replace(found, pairs=pairs) if pairs else None
 
     def pairs(self, found: Difference) -> Iterator[list[Pair]]:
@@ -101,8 +102,8 @@ class RoundByRound:
             return [differs(tuple(tuple(a) if isinstance(a, list) else a for a in actions)) for actions in plays]
 
         for seeds in in_batches(found.first_seed, _BATCH):
-            own = marks(self.rivals.play(game, seeds, rounds, seed))
-            control = marks(self.rivals.control(game, seeds, rounds, seed))
+            own = marks(self.players.play(game, seeds, rounds, seed))
+            control = marks(self.players.control(game, seeds, rounds, seed))
             if any(control):
                 raise IsRandom
             yield list(zip(own, control, strict=True))

@@ -19,7 +19,7 @@ NUDGE = 1e-4
 """Of the range. An action that so much more gain would make the reference play is as good as tied."""
 CREEP = 1e-7
 """What single precision may add to a relative error in each round."""
-FAINT = 0.04
+SMALL_GRADIENT = 0.04
 """Until a coordinate has had a larger gradient, its steps depend on whatever guards against dividing by 0."""
 LAST_TRIES = 24
 
@@ -52,14 +52,14 @@ def by_scores(reference: Any, history: History, rules: Any) -> Answer:
 
 def by_iterates(reference: Any, history: History, rules: Any) -> Answer:
     """Rounding errors grow along a history. A twin whose feedback is changed a little shows how much."""
-    faint = FAINT * min(1, history.game.gradient or history.game.high - history.game.low)
-    loud = [not history.game.full] * len(history.actions[0])
+    small = SMALL_GRADIENT * min(1, history.game.gradient or history.game.high - history.game.low)
+    counted = [not history.game.full] * len(history.actions[0])
 
     def retell(_: Any, told: Any) -> Any:
         if not history.game.full:
             return told * (1 - 1e-7)
-        loud[:] = [was or abs(slope) > faint for was, slope in zip(loud, told)]
-        return [slope * (1 - 1e-7) * is_loud for slope, is_loud in zip(told, loud)]
+        counted[:] = [was or abs(slope) > small for was, slope in zip(counted, told)]
+        return [slope * (1 - 1e-7) * is_counted for slope, is_counted in zip(told, counted)]
 
     exact, twin = Follower(reference, history, 0), Follower(reference, history, 0, retell=retell)
     size = drift = 0.0

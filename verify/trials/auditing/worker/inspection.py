@@ -18,7 +18,7 @@ def factory_facts(factory: Any) -> Facts:
         "callable": callable(factory),
         "parameters": parameters_of(factory),
         "forwarded": _forwarded_parameters(factory),
-        "classes": _classes_of(factory),
+        "classes": classes_of(factory),
         "numpy": "numpy" in sys.modules,
     }
 
@@ -34,7 +34,7 @@ def learner_facts(learner: Any) -> Facts:
             attributes.append(name)
         elif not name.startswith("__"):
             methods[name] = _method_parameters(learner, name)
-    return {"methods": methods, "attributes": attributes, "classes": _classes_of(type(learner))}
+    return {"methods": methods, "attributes": attributes, "classes": classes_of(type(learner))}
 
 
 def _method_parameters(learner: Any, name: str) -> Optional[List[Facts]]:
@@ -102,5 +102,5 @@ def _forwarded_parameters(factory: Any) -> Optional[List[Facts]]:
     return None
 
 
-def _classes_of(kind: Any) -> List[str]:
+def classes_of(kind: Any) -> List[str]:
     return [f"{base.__module__}.{base.__name__}" for base in getattr(kind, "__mro__", ())]

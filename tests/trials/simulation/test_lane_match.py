@@ -14,9 +14,9 @@ from msgspec.structs import replace
 from bandit_algorithms.learners import GHP, Exp3, PerturbedLeader
 from verify import Adversary, BadInput, Phase
 from verify.trials.environment import Environment
-from verify.trials.simulation import game
-from verify.trials.simulation.game import Match
-from verify.trials.simulation.script import repeating, script_for
+from verify.trials.simulation import lane_match
+from verify.trials.simulation.lane_match import LaneMatch
+from verify.trials.simulation.phase_tables import repeating, tabulated_for
 from verify.trials.simulation.trials import play_trials
 
 
@@ -48,10 +48,10 @@ def plain_regret(learner, points, adversary, horizon, seed, against):
     rules |= {"dynamic": False, "comparators": (), "noise": None, "ceiling": None}
     decisions["dimension"] = points.shape[1]
     # With full feedback every arm has a coin of its own, as in the compiled game.
-    game, luck = SimpleNamespace(decisions=SimpleNamespace(**decisions), phases=phases, full=True, **rules), []
-    environment = Environment(game, SimpleNamespace(random=lambda: luck.pop(0)))
+    game, chances = SimpleNamespace(decisions=SimpleNamespace(**decisions), phases=phases, full=True, **rules), []
+    environment = Environment(game, SimpleNamespace(random=lambda: chances.pop(0)))
     for phase in islice(cycle(each for each in phases for _ in range(each.rounds)), horizon):
-        luck[:] = random.random(1 + coins * points.shape[1])[phase.pick != "random" :]
+        chances[:] = random.random(1 + coins * points.shape[1])[phase.pick != "random" :]
         environment.probabilities = learner.probabilities.tolist()
         action = learner.select()
         learner.update(action, environment.decisions.gain(environment.step(action), action))
@@ -61,9 +61,9 @@ def plain_regret(learner, points, adversary, horizon, seed, against):
 @pytest.mark.parametrize("against", [None, 1])
 @pytest.mark.parametrize("arms", [3, 43])
 def test_every_rule_of_an_adversary_on_arms(arms, against, monkeypatch):
-    monkeypatch.setattr(game, "MOST_ROUNDS_A_CALL", 17)
+    monkeypatch.setattr(lane_match, "MOST_ROUNDS_A_CALL", 17)
     adversary, learner = every_rule(arms, coins=True), Exp3(arms, 300)
-    regrets = play_trials(Match(learner, script_for(adversary, learner), 300, against), range(9))
+    regrets = play_trials(LaneMatch(learner, tabulated_for(adversary, learner), 300, against), range(9))
     assert regrets == [plain_regret(Exp3(arms, 300, s), np.eye(arms), adversary, 300, s, against) for s in range(9)]
 
 
@@ -71,14 +71,14 @@ def test_every_rule_of_an_adversary_on_arms(arms, against, monkeypatch):
 def test_the_compiled_game_is_ghp_played_one_round_at_a_time(extra):
     points = np.vstack([np.eye(2), np.random.default_rng(0).integers(0, 9, (extra, 2)) / 16])
     adversary, learner = every_rule(2, coins=False), GHP(points, 600)
-    regrets = play_trials(Match(learner, script_for(adversary, learner), 600), range(9))
+    regrets = play_trials(LaneMatch(learner, tabulated_for(adversary, learner), 600), range(9))
     assert regrets == [plain_regret(GHP(points, 600, seed), points, adversary, 600, seed, None) for seed in range(9)]
 
 
 @pytest.mark.parametrize("extra", [2, 40])
 def test_a_trial_depends_on_its_seed_alone(extra):
     points = np.vstack([np.eye(2), np.random.default_rng(0).random((extra, 2)) / 2])
-    match = Match(GHP(points, 40_000), repeating(np.array([[0.3, 0.7], [0.9, 0.1]])), 40_000)
+    match = LaneMatch(GHP(points, 40_000), repeating(np.array([[0.3, 0.7], [0.9, 0.1]])), 40_000)
     regrets = play_trials(match, range(19))
     assert len(set(regrets)) == 19
     assert play_trials(match, range(19), jobs=3) == regrets
@@ -88,7 +88,7 @@ def test_a_trial_depends_on_its_seed_alone(extra):
 def test_a_hundred_million_rounds_stay_finite_and_accurate():
     horizon, gains = 10**8, np.array([0.9, 0.1])
     learner = GHP(np.eye(2), horizon)
-    [regret] = Match(learner, repeating(gains[None]), horizon).regrets([0])
+    [regret] = LaneMatch(learner, repeating(gains[None]), horizon).regrets([0])
     mistakes = regret / 0.8
     assert mistakes == pytest.approx(round(mistakes), abs=1e-6)
 
@@ -103,7 +103,7 @@ def test_a_hundred_million_rounds_stay_finite_and_accurate():
 
 def test_a_learner_that_overflows_has_no_regret_to_report():
     learner = GHP(np.eye(2), 50_000, gamma=0, eta=0.005, copies=[10**5, 1])
-    assert np.isnan(Match(learner, repeating(np.eye(2)[:1]), 50_000).regrets([0, 1])).all()
+    assert np.isnan(LaneMatch(learner, repeating(np.eye(2)[:1]), 50_000).regrets([0, 1])).all()
 
 
 @pytest.mark.parametrize(
@@ -120,12 +120,12 @@ def test_a_learner_that_overflows_has_no_regret_to_report():
 )
 def test_an_adversary_that_does_not_fit_is_refused(learner, phase):
     with pytest.raises(BadInput, match="phase 1"):
-        script_for(Adversary((phase,)), learner)
+        tabulated_for(Adversary((phase,)), learner)
 
 
 def test_a_cluster_gives_the_same_trials_although_a_worker_is_killed():
     distributed = pytest.importorskip("distributed")
-    match, seeds = Match(Exp3(2, 200_000), repeating(np.eye(2)[:1]), 200_000), range(400)
+    match, seeds = LaneMatch(Exp3(2, 200_000), repeating(np.eye(2)[:1]), 200_000), range(400)
     expected = play_trials(match, seeds)
     unfinished = []
 

@@ -21,7 +21,7 @@ _WHOLE_FIELDS = ("pick", "first_row", "rows", "rounds", "bernoulli", "watch", "p
 _PHASE = np.dtype([(name, np.int64) for name in _WHOLE_FIELDS] + [("numerator", float), ("denominator", float)])
 
 
-class Script(NamedTuple):
+class PhaseTable(NamedTuple):
     phases: NDArray[Any]
     vectors: Floats
     """The rows of each phase in turn. A random phase's mean follows its rows."""
@@ -44,13 +44,13 @@ def kahan_sum(total: Any, lost_to_rounding: Any, gain: Any) -> tuple[Any, Any]:
     return after, owed - (after - total)
 
 
-def repeating(vectors: Floats) -> Script:
+def repeating(vectors: Floats) -> PhaseTable:
     """The rows in a cycle."""
     phase = (CYCLE, 0, len(vectors), FOREVER, False, 0, 0, 0, 1)
-    return Script(np.array([phase], _PHASE), np.ascontiguousarray(vectors, dtype=float), 0)
+    return PhaseTable(np.array([phase], _PHASE), np.ascontiguousarray(vectors, dtype=float), 0)
 
 
-def script_of(adversary: Adversary, dimension: int, actions: int, place_of: Callable[[int], int] = int) -> Script:
+def tabulated(adversary: Adversary, dimension: int, actions: int, place_of: Callable[[int], int] = int) -> PhaseTable:
     """Compiled code checks no index, so whatever could lead it out of an array is refused here."""
     if not adversary.phases:
         raise BadInput("the adversary has no phases")
@@ -64,17 +64,17 @@ def script_of(adversary: Adversary, dimension: int, actions: int, place_of: Call
         if phase.pick == "random":
             vectors.append(mean_row(phase.gains))
     draws = max(1 + dimension if phase.bernoulli else int(phase.pick == "random") for phase in adversary.phases)
-    return Script(np.array(phases, _PHASE), np.array(vectors, dtype=float), draws)
+    return PhaseTable(np.array(phases, _PHASE), np.array(vectors, dtype=float), draws)
 
 
-def script_for(adversary: Adversary, learner: Learner) -> Script:
+def tabulated_for(adversary: Adversary, learner: Learner) -> PhaseTable:
     """For a learner that plays several games at once."""
     for number, phase in enumerate(adversary.phases, 1):
         if phase.bernoulli and (learner.points is not None or not learner.actions):
             raise BadInput(f"phase {number} of the adversary has Bernoulli gains, which only arms can have")
         if phase.pick == "probability" and not isinstance(learner, ExponentialWeights):
             raise BadInput(f"phase {number} of the adversary watches probabilities, which this learner does not show")
-    return script_of(adversary, learner.dimension, learner.actions, getattr(learner, "place_of", int))
+    return tabulated(adversary, learner.dimension, learner.actions, getattr(learner, "place_of", int))
 
 
 def _fault_in(phase: Phase, dimension: int, actions: int) -> str:

@@ -1,4 +1,4 @@
-"""The compiled game: one of our learners against a scripted adversary, in up to eight trials at once."""
+"""The compiled game for the classes in `bandit_algorithms.learners`, in up to eight trials at once."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from bandit_algorithms.decision_sets import Floats, Integers
 from bandit_algorithms.learners.lanes import WIDTH, aligned, as_lanes, do_not_unroll, every_lane, with_lane
 from bandit_algorithms.learners.learner import Learner, Round, gain_of, part
 from bandit_algorithms.learners.weights import ExponentialWeights
-from verify.trials.simulation.script import CYCLE, PROBABILITY, RANDOM, Script, adaptive_choice, kahan_sum
+from verify.trials.simulation.phase_tables import CYCLE, PROBABILITY, RANDOM, PhaseTable, adaptive_choice, kahan_sum
 
 MOST_ROUNDS_A_CALL = 32_003
 """Not a power of two, or the games' random numbers would compete for the same cache lines."""
@@ -37,28 +37,28 @@ class Score(NamedTuple):
 
 
 @part
-def _pick_rows(phase: Any, turn: int, now: int, score: Score, p: Floats, luck: Floats, rows: Integers) -> None:
+def _pick_rows(phase: Any, turn: int, now: int, score: Score, p: Floats, uniforms: Floats, rows: Integers) -> None:
     """The adversary's move in each game, made before the learner's."""
     first = phase.first_row
     if phase.pick == CYCLE:
         for game in range(WIDTH):
             rows[game] = first + turn
     elif phase.pick == RANDOM:
-        for game in range(len(luck)):
-            rows[game] = first + int(luck[game, 0] * phase.rows)
+        for game in range(len(uniforms)):
+            rows[game] = first + int(uniforms[game, 0] * phase.rows)
     else:
-        for game in range(len(luck)):
+        for game in range(len(uniforms)):
             shown = p[phase.place + game] if phase.pick == PROBABILITY else 0.0
             rows[game] = first + adaptive_choice(phase, int(score.last_action[game]), score.plays[game], now, shown)
 
 
 @part
-def _toss_coins(round: Round, luck: Floats) -> None:
+def _toss_coins(round: Round, uniforms: Floats) -> None:
     """Each game gets a gain vector of its own, in the last rows of the table."""
-    for game in range(len(luck)):
+    for game in range(len(uniforms)):
         row = len(round.vectors) - WIDTH + game
         for arm in range(round.vectors.shape[1]):
-            round.vectors[row, arm] = luck[game, 1 + arm] < round.vectors[round.rows[game], arm]
+            round.vectors[row, arm] = uniforms[game, 1 + arm] < round.vectors[round.rows[game], arm]
         round.rows[game] = row
 
 
@@ -112,20 +112,20 @@ def _game_loop(choose: Any, learn: Any) -> Callable[..., None]:
         means: Round | None,
         score: Score,
         draws: Floats,
-        luck: Floats,
+        uniforms: Floats,
         rounds: int,
     ) -> None:
         now, stage, elapsed = score.clock[0], score.clock[1], score.clock[2]
         turn = elapsed % phases[stage].rows
         for t in range(rounds):
             phase = phases[stage]
-            _pick_rows(phase, turn, now, score, p, luck[:, t], round.rows)
+            _pick_rows(phase, turn, now, score, p, uniforms[:, t], round.rows)
             choose(state, draws, t, round)
             if means is not None:
                 _keep_score_in_means(score, round, points, phase, means)
             if phase.bernoulli:
-                _toss_coins(round, luck[:, t])
-            _pay(round, points, len(luck))
+                _toss_coins(round, uniforms[:, t])
+            _pay(round, points, len(uniforms))
             learn(state, round)
             if means is None:
                 _keep_score(score, round, phase.bernoulli)
@@ -139,14 +139,14 @@ def _game_loop(choose: Any, learn: Any) -> Callable[..., None]:
 
 
 @dataclass(frozen=True)
-class Match:
+class LaneMatch:
     """A learner, an adversary and a horizon. A trial depends on these and on its seed, and on nothing else.
 
     The learner draws from `numpy.random.default_rng(seed)`, as it does when it plays one round at a time.
     """
 
     learner: Learner
-    script: Script
+    phase_table: PhaseTable
     horizon: int
     against: int | None = None
     """As in `Game`: the regret against this action, in mean gains."""
@@ -162,25 +162,25 @@ class Match:
         return [regret for start in starts for regret in self._together(seeds[start : start + self.games], played)]
 
     def _together(self, seeds: Sequence[int], played: Callable[[int], None]) -> list[float]:
-        learner, script, games = self.learner, self.script, len(seeds)
+        learner, phase_table, games = self.learner, self.phase_table, len(seeds)
         own = [np.random.default_rng(seed) for seed in seeds]
         state, score = learner.start(own[0], specialised=True), self._no_score(games)
         p = learner.weights_in(state).p.reshape(-1) if isinstance(learner, ExponentialWeights) else np.zeros(0)
-        round = Round.over(aligned(np.vstack([script.vectors, np.zeros((WIDTH, learner.dimension))])))
+        round = Round.over(aligned(np.vstack([phase_table.vectors, np.zeros((WIDTH, learner.dimension))])))
         means = None if self.against is None else Round.over(round.vectors)._replace(actions=round.actions)
-        others = [random.spawn(1)[0] for random in own] if script.draws_a_round else []
+        others = [random.spawn(1)[0] for random in own] if phase_table.draws_a_round else []
 
         stride = self._rounds_a_call()
         draws = np.zeros((games, stride, learner.draws_a_round))
-        luck = np.zeros((games, stride, script.draws_a_round))
+        uniforms = np.zeros((games, stride, phase_table.draws_a_round))
         play, points = _game_loop(learner.choose, learner.learn), learner.points_in(state)
         for done in range(0, self.horizon, stride):
             rounds = min(stride, self.horizon - done)
             for game, random in enumerate(own):
                 random.random(out=draws[game, :rounds])
             for game, random in enumerate(others):
-                random.random(out=luck[game, :rounds])
-            play(state, points, p, script.phases, round, means, score, draws, luck, rounds)
+                random.random(out=uniforms[game, :rounds])
+            play(state, points, p, phase_table.phases, round, means, score, draws, uniforms, rounds)
             played(rounds * games)
         finite = np.isfinite(p.reshape(-1, learner.games))
         return [self._regret(score, game) if finite[:, game].all() else np.nan for game in range(games)]
@@ -193,7 +193,7 @@ class Match:
             clock=counts(3),
             last_action=aligned(np.zeros(WIDTH)),
             plays=counts(games, max(self.learner.actions, 1)),
-            uses=counts(games, len(self.script.vectors) + WIDTH),
+            uses=counts(games, len(self.phase_table.vectors) + WIDTH),
             paid=aligned(np.zeros((games, self.learner.dimension))),
             earned=aligned(np.zeros(WIDTH)),
             lost_to_rounding=aligned(np.zeros(WIDTH)),
@@ -202,11 +202,13 @@ class Match:
     def _rounds_a_call(self) -> int:
         learner = self.learner
         work = max(learner.actions, 1) * (1 if learner.points is None else learner.dimension**2)
-        draws = learner.games * (learner.draws_a_round + self.script.draws_a_round)
+        draws = learner.games * (learner.draws_a_round + self.phase_table.draws_a_round)
         return max(1, min(self.horizon, MOST_ROUNDS_A_CALL, WORK_A_CALL // work, 2**19 // max(draws, 1)))
 
     def _regret(self, score: Score, game: int) -> float:
-        total = np.ascontiguousarray(self.script.vectors.T * score.uses[game, :-WIDTH]).sum(axis=1) + score.paid[game]
+        total = (
+            np.ascontiguousarray(self.phase_table.vectors.T * score.uses[game, :-WIDTH]).sum(axis=1) + score.paid[game]
+        )
         learner = self.learner
         best = learner.best_gain(total) if self.against is None else learner.gains_of_actions(total)[self.against]
         return float(best - score.earned[game])

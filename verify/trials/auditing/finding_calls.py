@@ -1,6 +1,5 @@
 """Finding out how a learner is called, from its signatures and a few rounds of play."""
 
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -8,31 +7,29 @@ from itertools import product
 from typing import Any
 
 from verify.claims.errors import BadInput
-from verify.claims.games import Contexts, ConvexSet, Game, Points, dimension_of
+from verify.claims.games import Contexts, ConvexSet, Game, dimension_of
 from verify.claims.trials import Crash
 from verify.trials.auditing import factories, libraries, methods
-from verify.trials.auditing.adapting import introduce_library
+from verify.trials.auditing.adapting import find_library_calls
 from verify.trials.auditing.calls import Calls
 from verify.trials.auditing.harness import Harness
+from verify.trials.auditing.miscalls import FIRST_ROUNDS, NOT_STARTED, UNANNOTATED, is_of_wrong_type
 from verify.trials.auditing.process import Message
 from verify.trials.auditing.signatures import Parameter, names_of, read_parameters, ways_to_call
 from verify.trials.options import is_text
 from verify.trials.search import Crashed
 
-_ROUNDS = 8
-_UNANNOTATED = "has no annotation of its type"
-_NOT_STARTED = "was not called before the first round"
 _SETS = {"K", "n", "list of actions", "list of points", "array of points", "domain"}
 
 
-def introduce(harness: Harness, game: Game, seed: int, *, as_reference: bool = False) -> None:
+def find_calls(harness: Harness, game: Game, seed: int, *, as_reference: bool = False) -> None:
     """Sets `harness.calls`. Where a parameter may expect one of several types, the first that it accepts is kept."""
-    if introduce_library(harness, game, seed):
+    if find_library_calls(harness, game, seed):
         return None
     failures: list[tuple[Calls, Crash]] = []
     for building, unset in _ways_to_build(harness, game, as_reference):
         harness.calls = building
-        guesses_generator = any(_UNANNOTATED in guess for guess in building.guesses)
+        guesses_generator = any(UNANNOTATED in guess for guess in building.guesses)
         first = seed or int(guesses_generator)  # `rng or Random()` would take the seed 0 for none.
         try:
             ways = [building] if building.owns_loop else _ways_to_play(harness, game, first, unset, as_reference)
@@ -46,55 +43,13 @@ def introduce(harness: Harness, game: Game, seed: int, *, as_reference: bool = F
                 _check_in_place(harness, game, first)
                 return _check_shown(harness, game, seed)
             failures.append((calls, crash))
-            if not _is_of_wrong_type(crash):
+            if not is_of_wrong_type(crash):
                 break
-        if not (_is_of_wrong_type(failures[-1][1]) or guesses_generator):
+        if not (is_of_wrong_type(failures[-1][1]) or guesses_generator):
             break
     # The way that got furthest, and of those the documented one.
-    harness.calls, crash = max(failures, key=lambda failure: (not _is_of_wrong_type(failure[1]), failure[1].round))
+    harness.calls, crash = max(failures, key=lambda failure: (not is_of_wrong_type(failure[1]), failure[1].round))
     raise Crashed(crash)
-
-
-def refuse_if_miscalled(harness: Harness, crash: Crash) -> None:
-    """A learner is not blamed for a failure that a wrong guess of ours would explain."""
-    calls = harness.calls
-    at_once = (crash.cause, crash.round) in (("exception", 0), ("illegal action", 1))
-    guesses = [guess for guess in calls.guesses if _UNANNOTATED not in guess or _may_be_the_generator(calls, crash)]
-    unstarted = [guess for guess in guesses if _NOT_STARTED in guess]
-    rows = [guess for guess in guesses if methods.UNCLEAR_ROW in guess]
-    doubts = [guess for guess in guesses if guess not in unstarted + rows] * (at_once or _is_of_wrong_type(crash))
-    doubts += unstarted if (crash.cause, crash.round) == ("exception", 1) else []
-    doubts += rows if crash.cause == "exception" and 1 <= crash.round - crash.game.delay <= _ROUNDS else []
-    has_features = isinstance(crash.game.decisions, Contexts)
-    positions = [each for each in calls.factory if not (has_features and each.given == "n")]
-    is_documented = [each.given for each in positions[1:3] if each.by_position] == ["T", "seed"]
-    if not is_documented and crash.round <= 1 and (_is_of_wrong_type(crash) or crash.message.startswith("it played (")):
-        doubts = doubts or ["it is not the documented one"]
-    if crash.round == 1 and _is_action_with_more(crash):
-        doubts.append("select returns several values, and only the action was expected")
-    if doubts:
-        raise BadInput(
-            f"called as {'; '.join(harness.call_texts())}, the learner failed: {crash.message}\n"
-            f"The call may be at fault, since {' and '.join(doubts)}. If so, make that plain, or wrap the learner as "
-            f"FACTORY(arms, horizon, seed) with select() and update(arm, gain).\n{crash.traceback}".rstrip()
-        )
-
-
-def _is_action_with_more(crash: Crash) -> bool:
-    """Such as `(arm, p)`. Where actions are points, a tuple of numbers is just a wrong point."""
-    found = re.match(r"it played \((.*), which is not", crash.message)
-    if not found or crash.cause != "illegal action":
-        return False
-    is_nested = re.search(r"\[|(?<!\w)\(", found[1])
-    return bool(is_nested) or not isinstance(crash.game.decisions, Points | ConvexSet)
-
-
-def _may_be_the_generator(calls: Calls, crash: Crash) -> bool:
-    return "'int' object" in crash.message or any(each.given in factories.GENERATORS for each in calls.factory)
-
-
-def _is_of_wrong_type(crash: Crash) -> bool:
-    return crash.cause == "exception" and crash.message.startswith(("TypeError", "AttributeError"))
 
 
 def _short_game(harness: Harness, calls: Calls, game: Game, seed: int, as_reference: bool) -> Crash | None:
@@ -104,7 +59,7 @@ def _short_game(harness: Harness, calls: Calls, game: Game, seed: int, as_refere
         if as_reference and not calls.select_method:
             harness.ask(game, seed, "follow", history=[(0, _some_feedback(harness, game))])
         else:
-            harness.trials(game, [seed], rounds=min(_ROUNDS + game.delay, game.horizon))
+            harness.trials(game, [seed], rounds=min(FIRST_ROUNDS + game.delay, game.horizon))
     except Crashed as failure:
         return failure.evidence
     return None
@@ -167,7 +122,7 @@ def _ways_to_build(harness: Harness, game: Game, as_reference: bool) -> Iterator
     if owns_loop and (subject.probabilities or as_reference):
         raise BadInput("a learner that owns its loop can neither show probabilities nor be a reference")
     choices = factories.choices_for(parameters, options, game.decisions, owns_loop)
-    guesses += [f"{p.name} {_UNANNOTATED}" for p, forms in choices.items() if forms[0] == "seed" and forms[1:]]
+    guesses += [f"{p.name} {UNANNOTATED}" for p, forms in choices.items() if forms[0] == "seed" and forms[1:]]
     guesses += [f"{name} was given as text" for name, value in options.items() if is_text(value)]
     unset = []
     if not subject.options and not any(_SETS & set(forms) for forms in choices.values()):
@@ -217,7 +172,7 @@ def _ways_to_play(harness: Harness, game: Game, seed: int, unset: list[Parameter
     guesses += methods.unclear_rows(told, offers)
     start = "startGame" if libraries.library_of(classes) == "SMPyBandits" else ""
     starts = [name for name in found if name[0] != "_" and Parameter(name).is_named(methods.START) and not start]
-    guesses += [f"its {name} {_NOT_STARTED}" for name in starts]
+    guesses += [f"its {name} {NOT_STARTED}" for name in starts]
     playing = replace(
         building,
         start=start,
