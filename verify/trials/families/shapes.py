@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 
 DRAWS = 3
 """From each strategy."""
-_DRAWN_DIMENSION = 3
 _KINKED_AXES = 4
 
 
@@ -63,12 +62,17 @@ def basin(direction: Vector) -> Curve:
 @cache
 def drawn(size: int) -> dict[str, list[Curve]]:
     """Functions from `verify.convex.strategies`, of up to three of the coordinates. The same in every run."""
+    used = sorted({0, size // 2, size - 1})
+    return {name: [_as_curve(each, used, size) for each in some] for name, some in _functions(len(used)).items()}
+
+
+@cache
+def _functions(dimension: int) -> dict[str, list["Function"]]:
     from bandit_algorithms.convex.bodies import Box
     from verify.cases.generation import examples_of
     from verify.convex import strategies
 
-    used = sorted({0, size // 2, size - 1})[:_DRAWN_DIMENSION]
-    body = Box((Fraction(-1, 4),) * len(used), (Fraction(1, 4),) * len(used))
+    body = Box((Fraction(-1, 4),) * dimension, (Fraction(1, 4),) * dimension)
     kinds = {
         "facets": strategies.max_affine_functions,
         "flat bottom": strategies.flat_bottoms,
@@ -78,8 +82,7 @@ def drawn(size: int) -> dict[str, list[Curve]]:
         "mixture": strategies.convex_functions,
     }
     # Hypothesis begins with its simplest examples.
-    functions = {name: examples_of(kind(body, zeros(len(used))), 4 * DRAWS)[-DRAWS:] for name, kind in kinds.items()}
-    return {name: [_as_curve(function, used, size) for function in some] for name, some in functions.items()}
+    return {name: examples_of(kind(body, zeros(dimension)), 4 * DRAWS)[-DRAWS:] for name, kind in kinds.items()}
 
 
 def _as_curve(function: "Function", used: Sequence[int], size: int) -> Curve:

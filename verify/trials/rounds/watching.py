@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from itertools import islice
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -107,13 +107,20 @@ def watch(
     """
     runs, horizon = effort.pick((2, 250), (5, 1_000), (100, 2_000))
     for match in long_matches(runs, horizon, 1, effort.seed_for("watch")):
-        history = play(match)
+        history, rounds = _run_of(match)
         first = horizon - 1 if complete else 0
-        rooms = np.array([_least_room(relations, played) for played in islice(watched_rounds(history), first, None)])
+        rooms = np.array([_least_room(relations, played) for played in rounds[first:]])
         if (suspects := np.flatnonzero(rooms < -ROUNDING)).size:
             score(replace(history, turns=history.turns[: first + suspects[0] + 1]))
         elif not complete:
             score(replace(history, turns=history.turns[: rooms[:SHORT].round(9).argmin() + 1]))
+
+
+@lru_cache(maxsize=5)
+def _run_of(match: Match) -> tuple[History, list[Round]]:
+    """With one seed, every claim watches the same runs."""
+    history = play(match)
+    return history, list(watched_rounds(history))
 
 
 def _least_room(relations: Callable[[Round], list[Comparison]], played: Round) -> float:
