@@ -94,9 +94,10 @@ def _loop(rounds: Rounds, count: int, act: Any, learn: Any) -> None:
 
 
 @cache
-def _compiled_loop(kind: type[Rounds]) -> Any:
+def _compiled_loop(*methods: Any) -> Any:
     """numba inlines these three itself. If LLVM did, it would optimise the whole game once more for each level."""
-    loop, act, learn = map(numba.njit(inline="always"), (_loop, kind.act, kind.learn))
+    inlined: Any = numba.njit(inline="always")
+    loop, act, learn = map(inlined, (_loop, *methods))
 
     @compiled
     def play(rounds: Rounds, count: int) -> None:
@@ -176,7 +177,9 @@ class ReferenceMatch:
         regrets, play, stride = [], None, FIRST_ROUNDS
         for seed in seeds:
             trial, done = compilable(self.start(seed)), 0
-            play = play or _compiled_loop(type(trial)).compile((numba.typeof(trial), numba.int64))
+            play = play or _compiled_loop(type(trial).act, type(trial).learn).compile(
+                (numba.typeof(trial), numba.int64)
+            )
             while done < self.horizon:
                 rounds, began = min(stride, self.horizon - done), time.perf_counter()
                 play(trial, rounds)
