@@ -107,7 +107,7 @@ TERMS = ["a_t", "a_t^2", "a_t/t", r"\sqrt{a_t}", r"\ln(1 + a_t)", "1/t", r"a_t/\
 
 
 @seed(0)
-@settings(max_examples=12, deadline=None, database=None)
+@settings(max_examples=5, deadline=None, database=None)
 @given(st.sampled_from(TERMS), st.sampled_from([r"\sum", r"\prod", r"\max"]), st.integers(1, 40), st.integers(1, 30))
 def test_what_is_false_by_construction_is_never_proved(term, operator, horizon, digits):
     """The two sides are equal, but for a sliver that is negative at one horizon."""

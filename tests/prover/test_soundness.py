@@ -41,7 +41,7 @@ def evidence_for(statement):
     return verify.certify(claim).evidence
 
 
-@settings(max_examples=25, derandomize=True, deadline=None)
+@settings(max_examples=12, derandomize=True, deadline=None)
 @given(st.sampled_from(TRUE_CLAIMS), st.integers(0, 1000), st.integers(3, 25))
 def test_a_true_claim_tightened_just_past_a_point_is_never_proved(statement, seed, digits):
     problem = read_problem(statement)

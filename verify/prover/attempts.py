@@ -19,6 +19,8 @@ from verify.support.effort import Effort
 Step = TypeVar("Step", bound=Expression)
 Proved = TypeVar("Proved")
 
+UNDECIDED = "neither a proof nor a counterexample was found"
+ADVICE = "try a larger budget, or give steps"
 STEP_SEARCH = 1.0
 """Seconds for finding out why the author's steps were not proved."""
 

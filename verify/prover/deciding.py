@@ -26,9 +26,14 @@ _SECONDS_A_ROUND = 0.05
 def decide(statement: InequalityStatement, steps: Sequence[str], effort: Effort) -> Finding:
     """Raises `BadInput` if the statement cannot be read, or is undefined somewhere and is not refuted."""
     if effort.budget_is_default:
-        effort = replace(effort, budget=min(effort.budget, effort.pick(10, 10, 120) * (1 + len(steps))))
+        effort = replace(effort, budget=min(effort.budget, usual_budget(effort, len(steps))))
     attempt = _attempt_at(statement, steps, effort)
     return attempt.finding(attempt.decide())
+
+
+def usual_budget(effort: Effort, steps: int) -> float:
+    """For a claim with so many steps and citations, if nobody has asked for a budget."""
+    return effort.pick(10, 10, 120) * (1 + steps)
 
 
 def refute(statement: InequalityStatement, effort: Effort, rounds: int = 16) -> Refutation | None:

@@ -22,7 +22,7 @@ from verify.support.terms import all_names, innermost, is_vector
 from verify.syntax.arithmetic import operands
 
 _MIN_SECONDS, _MAX_SECONDS = 0.3, 2.0
-_GLANCE = 0.03
+_BRIEF_SECONDS = 0.03
 
 
 def on_both_readings(
@@ -38,7 +38,7 @@ def on_both_readings(
     with suppress(*UNCONFIRMED):
         while candidate and process_time() < end:
             everywhere = InModel(sequent, candidate.model, names).sequent(general, others)
-            if not (broken := ModelSearch(everywhere, seed).counterexample(_GLANCE)):
+            if not (broken := ModelSearch(everywhere, seed).counterexample(_BRIEF_SECONDS)):
                 if find_deduction(to_prove(everywhere, Deduction(Reasoning(()))), (end - process_time()) / 2):
                     return candidate
                 break

@@ -21,7 +21,7 @@ _CONSTANTS = (1, 2, 3, 4, 6, 10, 30, 100, 1000, 10**6, 10**12)
 _POWERS = (0, 1, 2, 3, 4, 6, 12)
 _LOOSENINGS = (1, 10, 1000, 2)
 _SHARES, _SHARES_WITH_TILDE = (0.15, 0.4, 0.5, 1), (0.15, 0.35, 0.3, 0.4)
-_LOOK = 0.06
+_BRIEF = 0.06
 """Seconds in which to refute one proposal."""
 
 
@@ -62,5 +62,5 @@ def _survives(sequent: Sequent, samples: Samples, seed: int, draft: Deduction) -
         return False
     fixed = replace(sequent, goals=goals)
     if problem := as_problem(fixed):
-        return ScalarAttempt(problem, (), Effort(seed=seed, budget=4 * _LOOK)).search(rounds=4, share=1.0) is None
-    return ModelSearch(fixed, seed).counterexample(_LOOK) is None
+        return ScalarAttempt(problem, (), Effort(seed=seed, budget=4 * _BRIEF)).search(rounds=4, share=1.0) is None
+    return ModelSearch(fixed, seed).counterexample(_BRIEF) is None

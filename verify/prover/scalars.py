@@ -13,7 +13,7 @@ from verify.maths.printing import to_text
 from verify.maths.terms import ZERO, Expression, Problem, Relation
 from verify.maths.values import Unknown
 from verify.maths.walking import map_children, variables_of
-from verify.prover.attempts import STEP_SEARCH, Attempt
+from verify.prover.attempts import ADVICE, STEP_SEARCH, UNDECIDED, Attempt
 from verify.prover.counterexamples.critical_values import domain_of
 from verify.prover.counterexamples.crossings import find_crossing
 from verify.prover.counterexamples.point_search import PointSearch
@@ -22,8 +22,8 @@ from verify.prover.steps import abbreviate
 from verify.support.effort import Effort
 from verify.support.points import holds, point_text, write_point
 
-_GLANCE = 2
-_LOOK = 16
+_BRIEF = 2
+_LONGER = 16
 """Rounds of the search before the first attempt at a proof, and before the second."""
 _FIRST_ATTEMPT = 2.0
 _TIE_ATTEMPT = 0.5
@@ -48,9 +48,9 @@ class ScalarAttempt(Attempt[Relation, Derivation | Contradiction]):
         # An author who gives steps has a proof in mind, which is not worth interrupting.
         first_attempt = 0.45 * self.effort.budget if self.steps else min(_FIRST_ATTEMPT, 0.25 * self.effort.budget)
         return (
-            self.search(_GLANCE, share=0.5)
+            self.search(_BRIEF, share=0.5)
             or self.prove(first_attempt)
-            or self.search(_LOOK, share=0.25)
+            or self.search(_LONGER, share=0.25)
             or self.prove_at_length()
             or self.search(self.effort.pick(100, 400, 10_000), share=0.9)
             or self.give_up()
@@ -62,7 +62,7 @@ class ScalarAttempt(Attempt[Relation, Derivation | Contradiction]):
 
     def search(self, rounds: int, share: float) -> Counterexample | None:
         # An undefined point is an error that should come quickly, unless a valid witness turns up.
-        rounds = min(rounds, _LOOK) if self._is_undefined else rounds
+        rounds = min(rounds, _LONGER) if self._is_undefined else rounds
         self.points.run(rounds, share * self.effort.seconds_left())
         if self.found.witness is not None:
             witness, worst = self.points.polish(min(2.0, max(0.1, 0.5 * self.effort.seconds_left())))
@@ -84,7 +84,7 @@ class ScalarAttempt(Attempt[Relation, Derivation | Contradiction]):
     def _refute(self, relation: Relation, seconds: float) -> str | None:
         """Where the relation fails, under the claim's conditions."""
         effort = self.effort.with_budget(seconds)
-        found = ScalarAttempt(replace(self.problem, goals=(relation,), definitions=()), (), effort).search(_GLANCE, 0.7)
+        found = ScalarAttempt(replace(self.problem, goals=(relation,), definitions=()), (), effort).search(_BRIEF, 0.7)
         return point_text(found.witness) if found else None
 
     def prove_at_length(self) -> Derivation | Contradiction | None:
@@ -121,8 +121,7 @@ class ScalarAttempt(Attempt[Relation, Derivation | Contradiction]):
             tried.append(f"the tightest left a margin of {self.points.tightest.evaluation.gap:.2g}")
         if self._example() is None:
             return Inconclusive("no point was found that meets the conditions, and no proof that none does", (*tried,))
-        reason = "neither a proof nor a counterexample was found"
-        return Inconclusive(f"{reason}: {self._obstacle()}", (*tried,))
+        return Inconclusive(f"{UNDECIDED}: {self._obstacle()}", (*tried,))
 
     def _example(self) -> tuple[dict[str, str], dict[str, Proof]] | None:
         if self.found.example is not None:
@@ -130,7 +129,7 @@ class ScalarAttempt(Attempt[Relation, Derivation | Contradiction]):
         for point in sorted(self.found.likely_examples, key=lambda point: complexity(*point.values()))[:3]:
             if (ties := self._prove_ties(point, None)) is not None:
                 return write_point(self.problem, point), ties
-        crossing = self._crossing(None, _LOOK)
+        crossing = self._crossing(None, _LONGER)
         return (crossing, {}) if crossing else None
 
     def _prove_ties(self, point: ExactPoint, failing: int | None) -> dict[str, Proof] | None:
@@ -174,7 +173,7 @@ class ScalarAttempt(Attempt[Relation, Derivation | Contradiction]):
                 refine(lambda evaluator: evaluator.holds(goal), {})  # noqa: B023
         except Unknown as error:
             return str(error)
-        return "try a larger budget, or give steps"
+        return ADVICE
 
     def _what_became_of(self, step: Relation, seconds: float) -> str:
         if holds_by_evaluation(replace(self.problem, goals=(step,))):

@@ -24,7 +24,7 @@ from verify.maths.asymptotics import orders_in
 from verify.maths.terms import Expression, Sequent
 from verify.maths.walking import head_of, parts
 from verify.prover import every_point, orders, paths, series
-from verify.prover.attempts import Attempt
+from verify.prover.attempts import ADVICE, UNDECIDED, Attempt
 from verify.prover.deductions import find_deduction
 from verify.prover.deductions.citing import lemmas_proved
 from verify.prover.models.search import ModelSearch
@@ -32,7 +32,7 @@ from verify.support.effort import Effort
 from verify.support.points import point_text
 from verify.support.terms import has_infinite_range
 
-_GLANCE = 0.05
+_BRIEF_SECONDS = 0.05
 _FIRST_ATTEMPT = 1.5
 _FIRST_ROUND = 10
 
@@ -68,7 +68,7 @@ class SequentAttempt(Attempt[Expression, Deduction | Inconsistency]):
         lemmas = lemmas_proved()
         # Most false claims fail at a glance and most proofs are short, so each side gets a brief turn first.
         return (
-            self.refute(_GLANCE * (6 if self.has_orders else 1))
+            self.refute(_BRIEF_SECONDS * (6 if self.has_orders else 1))
             or self.prove(first := 0.45 * left() if self.steps else min(_FIRST_ATTEMPT, 0.2 * left()))
             # The library's lemmas are proved once in a process, and that should not cost a claim its turn.
             or (self.prove(min(first, 0.2 * left())) if lemmas_proved() > lemmas else None)
@@ -128,8 +128,7 @@ class SequentAttempt(Attempt[Expression, Deduction | Inconsistency]):
             return Inconclusive(f"neither a proof nor a path to infinity was found: {advice}")
         closest = self.models.closest
         tried = (f"the closest case left a margin of {closest[1]:.2g}",) if closest else ()
-        reason = "neither a proof nor a counterexample was found: try a larger budget, or give steps"
-        return Inconclusive(reason, tried, closest=closest[0] if closest else None)
+        return Inconclusive(f"{UNDECIDED}: {ADVICE}", tried, closest=closest[0] if closest else None)
 
     def _what_became_of(self, step: Expression, seconds: float) -> str:
         found = ModelSearch(replace(self.sequent, goals=(step,)), self.seed).counterexample(seconds)

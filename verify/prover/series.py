@@ -21,7 +21,7 @@ from verify.prover.deductions.totals import with_ends
 from verify.prover.models.search import ModelSearch
 
 _LENGTHS = (60, 600, 25_000)
-_GLANCE = 0.02
+_BRIEF_SECONDS = 0.02
 
 
 def find_construction(sequent: Sequent, seconds: float, seed: int) -> Construction | None:
@@ -29,7 +29,7 @@ def find_construction(sequent: Sequent, seconds: float, seed: int) -> Constructi
     for formulas, numeric in closed_forms(sequent):
         if process_time() > end:
             break
-        if model := ModelSearch(_cut(replace(numeric, goals=()), _LENGTHS[0]), seed).example(_GLANCE):
+        if model := ModelSearch(_cut(replace(numeric, goals=()), _LENGTHS[0]), seed).example(_BRIEF_SECONDS):
             draft = _construction(formulas, model)
             if proof := find_deduction(
                 to_construct(sequent, draft, Scope({}, {}, {})), (end - process_time()) / 3, seed=seed
@@ -58,7 +58,7 @@ def _proposals(sequent: Sequent, seconds: float, end: float, seed: int) -> Itera
         for formulas, numeric in closed_forms(sequent):
             if process_time() > end:
                 return
-            look = _GLANCE if formulas else seconds / 6
+            look = _BRIEF_SECONDS if formulas else seconds / 6
             if found := ModelSearch(_cut(numeric, length), seed).counterexample(look):
                 construction, constant = _construction(formulas, found.model), fresh_name("C", sequent.symbols)
                 for until in (str(length), ""):

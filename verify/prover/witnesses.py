@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from msgspec import structs
 
-from verify.claims.deductions import Countermodel, Disproof
+from verify.claims.deductions import Countermodel
 from verify.claims.inequalities import Counterexample, InequalityStatement
 from verify.claims.models import Model
 from verify.claims.proofs import Proof
@@ -74,11 +74,11 @@ class ModelWitness:
 Witness = PointWitness | ModelWitness
 
 
-def witnesses_in(statement: InequalityStatement, found: Counterexample | Countermodel | Disproof) -> list[Witness]:
-    """Those that can be moved. A span cannot, and nor can values that come with a proof."""
+def witnesses_in(statement: InequalityStatement, found: Counterexample | Countermodel) -> list[Witness]:
+    """Those that can be moved. One with a span cannot."""
     if isinstance(found, Countermodel):
         return [ModelWitness(read_sequent(statement), found.model, found.goal)]
-    if isinstance(found, Disproof) or read_span(found.witness):
+    if read_span(found.witness):
         return []
     points = [
         {name: read_value(text) for name, text in texts.items()}

@@ -16,6 +16,16 @@ def flipped(relation: Relation) -> Relation:
     return Relation(relation.right, FLIPPED[relation.sign], relation.left)
 
 
+def ordered_sides(relation: Relation) -> tuple[Expression, Expression]:
+    """The smaller and then the larger. For an equation, the right side comes first."""
+    return (relation.left, relation.right) if relation.sign[0] == "<" else (relation.right, relation.left)
+
+
+def is_strict(relation: Relation) -> bool:
+    """Whether it fails where its sides are equal."""
+    return relation.sign in ("<", ">", "!=")
+
+
 def signed_addends(term: Expression, sign: int = 1) -> list[tuple[int, Expression]]:
     """Through all sums, differences and negations, with nothing simplified."""
     match term:

@@ -11,6 +11,7 @@ from verify.maths.walking import body_at, parts, variables_of
 from verify.support.terms import FLIPPED, all_names, free_names
 from verify.syntax import binders, declarations, ranges
 from verify.syntax.arithmetic import apply, operands, shifted
+from verify.syntax.dots import elided
 from verify.syntax.items import OPERANDS, Item, Row, ambiguous, at, error_at, find, has, lone, names_in, split
 from verify.syntax.links import Link, check_count, is_note
 from verify.syntax.orders import asymptotic_bounds
@@ -115,7 +116,7 @@ def _compared(reader: Reader, lefts: _Side, sign: Item, rights: _Side) -> list[L
 
 def _for_each_listed(reader: Reader, side: _Side, said: Callable[[Expression], list[Link]]) -> list[Link]:
     """As in x_1, ..., x_n >= 0."""
-    listed = binders.elided(reader, _with_commas(side, next(filter(None, side))[0]), "all")
+    listed = elided(reader, _with_commas(side, next(filter(None, side))[0]), "all")
     assert isinstance(listed, Binder)
     return [
         quantified_link(link, ranges.Span(listed.index, listed.ends[0], listed.ends[1])) for link in said(listed.body)
@@ -183,7 +184,7 @@ def _dotted_chain(reader: Reader, row: Row, dots: int) -> list[Link]:
     if row[dots + 1].value != sign.value or {at(row, start - 1).kind, at(after, 1).kind} - {"", "RELATION"}:
         raise error_at(row[dots], "cannot read these dots: write the general case, as in a_t <= a_{t+1}")
     listed = [x.like("COMMA", ",") if x.kind == "RELATION" else x for x in row[start : dots + 3]]
-    entries = binders.elided(reader, listed, "all")
+    entries = elided(reader, listed, "all")
     assert isinstance(entries, Binder)
     following = body_at(entries, shifted(Variable(entries.index), 1))
     span = ranges.Span(entries.index, entries.ends[0], shifted(entries.ends[1], -1))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from verify.claims.errors import BadInput
 from verify.maths.terms import Apply, Binder, Entry, Expression, Relation, Variable
 from verify.maths.walking import substitute, variables_of
-from verify.support.terms import occurrences
+from verify.support.terms import occurrences, ordered_sides
 from verify.syntax.arithmetic import affine, difference, shifted
 from verify.syntax.ranges import INFINITY
 
@@ -65,11 +65,12 @@ def offsets(term: Expression, index: str) -> dict[Slot, list[int]]:
     return {slot: sorted(gaps) for slot, gaps in found.items()}
 
 
-def subscript_names(term: Expression) -> list[str]:
+@lru_cache(maxsize=4096)
+def subscript_names(term: Expression) -> tuple[str, ...]:
     """The free variables in its subscripts."""
     found = ((name, binders) for entry, binders in mentions(term) for name in variables_of(*entry.indices))
     free = set(variables_of(term))
-    return list(dict.fromkeys(x for x, binders in found if x in free.difference(each.index for each in binders)))
+    return tuple(dict.fromkeys(x for x, binders in found if x in free.difference(each.index for each in binders)))
 
 
 class Order:
@@ -77,7 +78,7 @@ class Order:
 
     def __init__(self, conditions: Sequence[Expression]) -> None:
         self.known = [
-            (x.left, x.right) if x.sign[0] == "<" else (x.right, x.left)
+            ordered_sides(x)
             for x in conditions
             if isinstance(x, Relation) and x.sign[0] in "<>" and not any(mentions(x))
         ][:30]

@@ -7,6 +7,7 @@ from verify.maths.terms import ZERO, Apply, Constant, Entry, Expression, Number,
 from verify.maths.walking import joined
 from verify.syntax import binders, functions, notation, propositions
 from verify.syntax.arithmetic import apply, negative, number, product, quotient, raised
+from verify.syntax.dots import elided
 from verify.syntax.false_products import EQUATION_NUMBER, check_not_a_call
 from verify.syntax.items import OPERANDS, Item, Row, ambiguous, at, error_at, has, is_sum, lone, spelling, split
 from verify.syntax.links import Link
@@ -30,7 +31,7 @@ class TermReader(Reader):
         if has(row, "LATTICE"):
             return self._lattice(row)
         if has(row, "DOTS"):
-            return binders.elided(self, row)
+            return elided(self, row)
         first, index = self._term(row, 0)
         terms = [first]
         while index < len(row):

@@ -84,9 +84,9 @@ class Ranges:
         return Span(term.index, low, high, list(term.where)).over(term.operator, term.body)
 
     def covering(
-        self, term: Expression, index: str, speakers: Sequence[Expression], lone_step: bool = False
+        self, term: Expression, index: str, context: Sequence[Expression], lone_step: bool = False
     ) -> list[Range]:
-        """The usual range, and as much more as it takes to reach the entries that the speakers mention."""
+        """The usual range, and as much more as it takes to reach the entries that the terms of `context` mention."""
         gaps = offsets(term, index)
         spans = self.usual(index, gaps)
         if sizes := [(size, gaps[slot]) for slot in gaps if (size := dimension_at(slot, self.shapes))]:
@@ -100,7 +100,7 @@ class Ranges:
         for slot, found in (recursions or latest).items():
             # An entry after the first, as in x_{t+1} = ..., starts after the least one mentioned.
             first = found[0] if len(found) > 1 or found[0] < 1 else found[0] - 1
-            for low, high in self.reached(speakers, slot):
+            for low, high in self.reached(context, slot):
                 single = len(found) == 1 and found[0] < 1
                 if low == high and variables_of(low):
                     lows += [shifted(x, -first) for x in [self._least(low)] if self.order.at_most(x, ZERO)]
@@ -114,15 +114,15 @@ class Ranges:
             [x for x in dict.fromkeys(lows) if x in dict(spans) or _is_defined(term, index, x)] or [ONE]
         )
         for slot, found in recursions.items():
-            if len(found) > 1 and (start := self._late_start(slot, speakers)):
+            if len(found) > 1 and (start := self._late_start(slot, context)):
                 low = shifted(start, -found[0])
             while isinstance(term, Relation) and self._is_start(slot, low, found, slot == head):
                 low = shifted(low, 1)
         return [(low, high) for high in [*self.order.greatest(highs), *self._beyond(highs)]]
 
-    def _late_start(self, slot: Slot, speakers: Sequence[Expression]) -> Expression | None:
+    def _late_start(self, slot: Slot, context: Sequence[Expression]) -> Expression | None:
         """The 2 of x_2 <= c, if nothing is mentioned before it."""
-        lows = [low for low, _ in self.reached([*speakers, *self.conditions], slot)]
+        lows = [low for low, _ in self.reached([*context, *self.conditions], slot)]
         starts = (x for x in lows if isinstance(x, Number) and x.value >= 2 and _has(self.bounded, slot, x))
         return next((x for x in starts if all(self.order.at_most(x, low) for low in lows)), None)
 
@@ -154,21 +154,21 @@ class Ranges:
         return any(low == place for low, _ in self.reached([*self.claim, *self.conditions], slot))
 
     def quantified(
-        self, term: Expression, indices: Sequence[str], speakers: Sequence[Expression], lone_step: bool = False
+        self, term: Expression, indices: Sequence[str], context: Sequence[Expression], lone_step: bool = False
     ) -> list[Expression]:
         terms = [term]
         for index in reversed(indices):
-            spans = self.covering(term, index, speakers, lone_step)
+            spans = self.covering(term, index, context, lone_step)
             terms = [over(each, index, span, self.variables) for each in terms for span in spans]
         return terms
 
-    def scattered(self, term: Expression, indices: Sequence[str], speakers: Sequence[Expression]) -> list[Expression]:
+    def scattered(self, term: Expression, indices: Sequence[str], context: Sequence[Expression]) -> list[Expression]:
         """The term at the entries whose indices no range is known to reach, such as a_{2^k} and mu_{A_t}."""
         own = {x.entry for x in mentions(term) if set(x.entry.indices) == set(map(Variable, indices))}
         if len(own) != 1 or len({x.entry for x in mentions(term) if x.entry.name == next(iter(own)).name}) != 1:
             return []
         (entry,), found = own, []
-        for mention in (x for speaker in speakers for x in mentions(speaker)):
+        for mention in (x for other in context for x in mentions(other)):
             alike = mention.entry.name == entry.name and len(mention.entry.indices) == len(entry.indices)
             coordinate = any(dimension_at((entry.name, n), self.shapes) for n in range(len(entry.indices)))
             if alike and not coordinate and not all(map(mention.reach, range(len(entry.indices)))):

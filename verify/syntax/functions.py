@@ -2,19 +2,34 @@
 
 import re
 
+from verify.maths import operators
 from verify.maths.operators import OPERATORS
 from verify.maths.printing import to_text
-from verify.maths.terms import ONE, ZERO, Apply, Expression, Number, Relation
+from verify.maths.terms import ONE, ZERO, Expression, Number, Relation
 from verify.maths.walking import negate
 from verify.support.terms import flipped
 from verify.syntax import binders
 from verify.syntax.arithmetic import apply, logarithm, negative, product, quotient, raised, whole
-from verify.syntax.items import OPERANDS, Item, Row, ambiguous, at, error_at, find, has, is_sum, lone, names_in, split
+from verify.syntax.dots import elided
+from verify.syntax.items import (
+    BRACKETS,
+    OPERANDS,
+    Item,
+    Row,
+    ambiguous,
+    at,
+    error_at,
+    find,
+    has,
+    is_sum,
+    lone,
+    names_in,
+    split,
+)
 from verify.syntax.links import MOMENTS, is_proposition
 from verify.syntax.reader import Reader, Step
 from verify.syntax.tree import without_gaps
 
-_BRACKETS = ("(", "[", "{", r"\{")
 _NORMS = {"1": "norm1", "∞": "maxnorm", "inf": "maxnorm", "infty": "maxnorm", "F": "frobenius", "op": "opnorm"}
 _FILTRATION = "filtrations cannot be stated: condition on a random variable, as in E[X | Y]"
 
@@ -29,9 +44,9 @@ def applied(reader: Reader, row: Row, index: int) -> Step:
         return raised(apply("ind", event), reader.exponent(head)), index + 1
     if head.value in MOMENTS and head.lower:
         raise error_at(head, f"a subscript on {head.value} cannot be read, and {_FILTRATION}")
-    if after.kind not in OPERANDS or (head.value == "ind" and not after.opens(*_BRACKETS)):
+    if after.kind not in OPERANDS or (head.value == "ind" and not after.opens(*BRACKETS)):
         raise error_at(head, f"{head.typed} needs an argument, in brackets")
-    if after.opens(*_BRACKETS):
+    if after.opens(*BRACKETS):
         _check_power(reader, head, after, at(row, index + 2))
         value = _with_scripts(reader, head, _arguments(reader, head, _unwrapped(after.rows[0], after.value == "{")))
         return reader.scripted(value, after), index + 2
@@ -45,7 +60,7 @@ def applied(reader: Reader, row: Row, index: int) -> Step:
 
 def _unwrapped(row: Row, unwrap: bool = True) -> Row:
     inner = lone(row, "GROUP")
-    return inner.rows[0] if unwrap and inner and inner.opens(*_BRACKETS) and inner.bare else row
+    return inner.rows[0] if unwrap and inner and inner.opens(*BRACKETS) and inner.bare else row
 
 
 def _check_power(reader: Reader, head: Item, bracket: Item, following: Item) -> None:
@@ -114,7 +129,7 @@ def _arguments(reader: Reader, head: Item, inside: Row) -> list[Expression]:
         condition, *branches = split(inside, "COMMA")
         return [reader.proposition(condition, head), *(reader.expression(x, head) for x in branches)]
     if head.value in ("max", "min") and has(inside, "DOTS"):
-        return [binders.elided(reader, inside, head.value)]
+        return [elided(reader, inside, head.value)]
     return reader.listed(inside, head)
 
 
@@ -181,7 +196,7 @@ def _value(reader: Reader, head: Item, arguments: list[Expression]) -> Expressio
             return apply(name, argument)
         case "max" | "min", [argument] if binders.is_fold(argument):
             return argument
-        case "E" | "P" | "Var" | "Cov", [*operands, event] if operands and _is_event(event):
+        case "E" | "P" | "Var" | "Cov", [*operands, event] if operands and operators.is_proposition(event):
             return _given_event(reader, name, operands, event)
     takes = OPERATORS[name].takes if name in OPERATORS else "nn" if name == "pow" else "n"
     fewest = len(takes) - 2 * takes.endswith("*")
@@ -194,14 +209,6 @@ def _value(reader: Reader, head: Item, arguments: list[Expression]) -> Expressio
         wanted = wanted.replace(" arg", " or more arg") if takes.endswith("*") else wanted
         raise error_at(head, f"{name} takes {wanted}, not {len(arguments)}")
     return apply(name, *arguments)
-
-
-def _is_event(term: Expression) -> bool:
-    return (
-        isinstance(term, Relation)
-        or (isinstance(term, Apply) and term.operator in ("and", "or"))
-        or binders.is_fold(term, "all")
-    )
 
 
 def _given_event(reader: Reader, name: str, operands: list[Expression], event: Expression) -> Expression:
@@ -284,7 +291,8 @@ def cases(reader: Reader, item: Item) -> Expression:
         test = None if lone(condition, "ELSE") else reader.proposition(condition, item)
         branches.append((test, reader.expression(value, item)))
     tests = [test for test, _ in branches]
-    covered = len(tests) == 2 and isinstance(tests[0], Relation) and _same(negate(tests[0]), tests[1])
+    opposites = [x for test in tests[:1] if isinstance(test, Relation) for x in (negate(test), flipped(negate(test)))]
+    covered = len(tests) == 2 and tests[1] in opposites
     if len(tests) < 2 or None in tests[:-1] or not (tests[-1] is None or covered):
         raise error_at(item, "these cases may not cover everything: make the last one 'otherwise'")
     result = branches[-1][1]
@@ -296,7 +304,3 @@ def cases(reader: Reader, item: Item) -> Expression:
 
 def _trimmed(row: Row) -> Row:
     return row[:-1] if row and (row[-1].kind == "COMMA" or row[-1].value == ";") else row
-
-
-def _same(relation: Relation, other: Expression | None) -> bool:
-    return other in (relation, flipped(relation))

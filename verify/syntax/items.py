@@ -7,6 +7,7 @@ from verify.claims.errors import BadInput
 from verify.maths.printing import to_text
 from verify.maths.terms import Expression
 
+BRACKETS = ("(", "[", "{", r"\{")
 OPERANDS = ("NUMBER", "NAME", "GROUP", "FRAC", "BINOM", "SQRT", "FUNCTION", "BIG", "SET", "NABLA")
 
 
@@ -103,11 +104,22 @@ def rows_in(*rows: Row) -> Iterator[Row]:
     stack = list(reversed(rows))
     while stack:
         yield (row := stack.pop())
-        stack += [inner for item in reversed(row) for inner in reversed(below(item))]
+        for item in reversed(row):
+            if item.rows or item.lower or item.upper:  # most are leaves
+                stack += reversed(below(item))
 
 
 def names_in(*rows: Row) -> Iterator[Item]:
     return (item for row in rows_in(*rows) for item in row if item.kind == "NAME")
+
+
+def outside_labels(row: Row) -> Iterator[tuple[Row, int, Item]]:
+    """Each name with its row and its place there, in order, but for those in the subscript of a name."""
+    for index, item in enumerate(row):
+        if item.kind == "NAME":
+            yield row, index, item
+        for inner in (*item.rows, item.upper or [], *(item.lower if item.kind != "NAME" else ())):
+            yield from outside_labels(inner)
 
 
 def split(row: Row, *kinds: str) -> list[Row]:

@@ -4,7 +4,20 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 
 from verify.syntax import brackets, notation, usage
-from verify.syntax.items import Item, Row, Source, ambiguous, at, error_at, find, has, lone, names_in, rows_in
+from verify.syntax.items import (
+    Item,
+    Row,
+    Source,
+    ambiguous,
+    at,
+    error_at,
+    find,
+    has,
+    lone,
+    names_in,
+    outside_labels,
+    rows_in,
+)
 from verify.syntax.lost_scripts import check_lost_scripts
 from verify.syntax.tree import parse
 from verify.syntax.usage import places, plain_name
@@ -163,7 +176,7 @@ def _check_spellings(texts: Sequence[Row], vocabulary: Vocabulary, declared: Col
     named = [(x, x.value if x.value in vocabulary.families else plain_name(x)) for x in names_in(*texts)]
     vocabulary.names |= {name for _, name in named}
     in_labels = {x.value for item, name in named if name != item.value for x in names_in(*item.lower)}
-    elsewhere = {x.value for row in texts for x in _outside_labels(row)}
+    elsewhere = {x.value for row in texts for _, _, x in outside_labels(row)}
     names = vocabulary.names - (in_labels - elsewhere)
     for name, item in {name: item for item, name in reversed(named)}.items():
         check_spelling(item, name, names, declared)
@@ -174,10 +187,3 @@ def _check_spellings(texts: Sequence[Row], vocabulary: Vocabulary, declared: Col
         if digits and stem in vocabulary.families:
             raise ambiguous(item, item, f"{stem}_{digits}", f"{stem}^{digits}")
     check_near_twins(texts, vocabulary.indices)
-
-
-def _outside_labels(row: Row) -> Iterable[Item]:
-    for item in row:
-        yield from [item] if item.kind == "NAME" else ()
-        for inner in (*item.rows, item.upper or [], *(item.lower if item.kind != "NAME" else ())):
-            yield from _outside_labels(inner)

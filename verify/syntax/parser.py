@@ -9,7 +9,7 @@ from verify.maths.printing import to_text
 from verify.maths.terms import Apply, Constant, Expression, Relation, Variable
 from verify.maths.walking import check_size, children, depth_limit, parts
 from verify.syntax.expressions import TermReader
-from verify.syntax.items import Row, Source, at, error_at, find, has
+from verify.syntax.items import Row, Source, at, error_at, find, has, outside_labels
 from verify.syntax.links import is_proposition
 from verify.syntax.names import survey
 from verify.syntax.reader import Reader
@@ -82,18 +82,13 @@ def _start(
     return TermReader(vocabulary), row
 
 
-def _check_known(row: Row, declared: Collection[str]) -> None:
-    for index, item in enumerate(row):
-        if (
-            item.kind == "NAME"
-            and (name := plain_name(item)) not in (*declared, "e", "pi")
-            and not (at(row, index - 1).value == "in" and not has(item.upper or [], "NAME"))
-        ):
+def _check_known(text: Row, declared: Collection[str]) -> None:
+    for row, index, item in outside_labels(text):
+        is_set = at(row, index - 1).value == "in" and not has(item.upper or [], "NAME")
+        if (name := plain_name(item)) not in (*declared, "e", "pi") and not is_set:
             allowed = f"the variables here are {', '.join(sorted(declared))}" if declared else "expected a number"
             kind = "function" if at(row, index + 1).opens("(") else "name"
             raise error_at(item, f"unknown {kind} {name}: {allowed}")
-        for inner in (*item.rows, item.upper or [], *(item.lower if item.kind != "NAME" else ())):
-            _check_known(inner, declared)
 
 
 def _check_scalar(*terms: Expression) -> None:

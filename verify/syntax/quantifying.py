@@ -85,8 +85,8 @@ class Quantifier:
         claim, added = self._claim()
         self.ranges.claim = [*claim, *self.ranges.claim[len(self.claim) :]]
         self.own = set(variables_of(*self.ranges.claim)) | {to_text(x.head) for x in self.defined.values()}
-        speakers = self._with_definitions(self.ranges.claim)
-        firsts = {n: self._condition(x, speakers) for n, x in enumerate(self.given) if n not in self.defined}
+        context = self._with_definitions(self.ranges.claim)
+        firsts = {n: self._condition(x, context) for n, x in enumerate(self.given) if n not in self.defined}
         given: list[Expression | Definition] = []
         for place, link in enumerate(self.given):
             if place in self.defined:
@@ -97,7 +97,7 @@ class Quantifier:
                 others = [x for n, terms in firsts.items() if n != place for x in terms if not is_declaration(x)]
                 recursive = any(_is_recursion(link.term, x) for x in self._candidates(link))
                 others = [x for x in others if not (recursive or link.defines) or not isinstance(x, Binder)]
-                given += self._condition(link, [*speakers, *self._with_definitions(others)], echo=True)
+                given += self._condition(link, [*context, *self._with_definitions(others)], echo=True)
         given += added
         self.reader.notes.whole |= self.ranges.whole
         return claim, [*given, *lower_bounds(self.reader, claim, given, self.sizes)]
@@ -169,7 +169,7 @@ class Quantifier:
                     added += [throughout(x, binders) for x in ends if x.right != INFINITY]
         return list(dict.fromkeys(added))
 
-    def _condition(self, link: Link, speakers: Sequence[Expression], echo: bool = False) -> list[Expression]:
+    def _condition(self, link: Link, context: Sequence[Expression], echo: bool = False) -> list[Expression]:
         term = _entry_first(link.term)
         if is_declaration(term):
             return [term]
@@ -186,10 +186,10 @@ class Quantifier:
                 lone_step = not recursive and not link.defines and self._is_one_step(link, index)
         if not indices:
             return [term]
-        terms = self.ranges.quantified(term, indices, speakers, lone_step)
-        scattered = self.ranges.scattered(term, indices, speakers)
+        terms = self.ranges.quantified(term, indices, context, lone_step)
+        scattered = self.ranges.scattered(term, indices, context)
         slots = [slot for index in indices for slot in offsets(term, index)]
-        if scattered and not all(self.ranges.reached(speakers, slot) for slot in slots):
+        if scattered and not all(self.ranges.reached(context, slot) for slot in slots):
             return scattered  # only entries such as mu_{A_t} are mentioned
         for each in terms if echo else ():
             self._echo(each, len(indices))

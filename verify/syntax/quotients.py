@@ -3,7 +3,7 @@
 from verify.maths.terms import ONE, Apply, Expression, Number
 from verify.maths.walking import head_of, variables_of
 from verify.syntax.arithmetic import apply, product, quotient, whole
-from verify.syntax.items import Row, ambiguous, at, error_at, has
+from verify.syntax.items import BRACKETS, Row, ambiguous, at, error_at, has
 
 _SMALL = {"delta", "epsilon", "eps"}
 _RATIOS = frozenset("abpquvwxyz")
@@ -21,7 +21,7 @@ def divided(top: list[Expression], bottom: list[Expression], before: Row, after:
         return [result]
     *others, final = last.arguments
     inside = [*top[:-1], apply(last.operator, *others, quotient(final, bottom[0]))]
-    unbracketed = at(before, len(before) - 2).kind == "FUNCTION" and not before[-1].opens("(", "[", "{", r"\{")
+    unbracketed = at(before, len(before) - 2).kind == "FUNCTION" and not before[-1].opens(*BRACKETS)
     unbracketed |= before[-1].kind == "NAME" and has(before, "FUNCTION") and last.operator in ("log", "log2")
     logarithm = unbracketed and last.operator in ("log", "log2")
     if logarithm and final == ONE:

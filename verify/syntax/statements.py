@@ -9,13 +9,16 @@ from typing import TypeVar
 
 from verify.claims.errors import BadInput
 from verify.claims.inequalities import InequalityStatement
+from verify.maths.asymptotics import orders_in
+from verify.maths.operators import PROPERTIES
 from verify.maths.printing import to_text
 from verify.maths.problem import read_sequent
-from verify.maths.terms import Constant, Definition, Expression, Variable
+from verify.maths.terms import Apply, Constant, Definition, Entry, Expression, Variable
 from verify.maths.walking import check_size, depth_limit, head_of, joined
 from verify.support.errors import located
-from verify.syntax import sense
+from verify.syntax import plausibility, symbols
 from verify.syntax.arithmetic import operands
+from verify.syntax.bare_names import bare_names_apart, renamed
 from verify.syntax.definitions import definitions
 from verify.syntax.expressions import TermReader
 from verify.syntax.false_products import check_false_products
@@ -27,7 +30,7 @@ from verify.syntax.names import survey
 from verify.syntax.parser import parse_expression
 from verify.syntax.quantifying import Quantifier
 from verify.syntax.reader import Reader
-from verify.syntax.shapes import Shapes
+from verify.syntax.shapes import Shapes, nodes
 from verify.syntax.tokens import MAX_LENGTH
 from verify.syntax.tree import parse
 from verify.syntax.typed import Read, Typed
@@ -39,7 +42,7 @@ T = TypeVar("T")
 
 @lru_cache(maxsize=4_000)
 def read_typed(typed: Typed) -> Read:
-    """Raises `BadInput` unless there is exactly one reading, and it makes sense."""
+    """Raises `BadInput` unless there is exactly one reading, and it makes plausibility."""
     texts = (typed.claim, *typed.given, *typed.integers, *typed.random, *typed.steps)
     if len(texts) > MAX_RELATIONS + 1:
         raise BadInput(f"there are more conditions than the limit of {MAX_RELATIONS:,}")
@@ -53,7 +56,7 @@ def read_name(text: str) -> str:
     r"""The one spelling of a variable: `eta` for `η` and `\eta`."""
     name = parse_expression(text)
     if isinstance(name, Constant):
-        raise sense.constant_as_variable(name.name)
+        raise plausibility.constant_as_variable(name.name)
     if not isinstance(name, Variable):
         raise BadInput(f"expected the name of a variable, not {text!r:.80}")
     return name.name
@@ -81,12 +84,12 @@ class _Statement:
         quantifier.ranges = _copied(quantifier.ranges)
         sources = (Source(text, f"step {number}") for number, text in enumerate(texts, 1))
         steps = [step for source in sources for step in self._step(algebra, quantifier, source)]
-        sense.note_conventions(reader, [x for x in self.terms if not isinstance(x, Definition)])
+        _note_conventions(reader, [x for x in self.terms if not isinstance(x, Definition)])
         return Read(self.statement, tuple(map(to_text, steps)), tuple(reader.notes.conventions))
 
     @cached_property
     def _names(self) -> list[str]:
-        return sense.free_and_whole_names(self.terms)[0]
+        return symbols.free_and_whole_names(self.terms)[0]
 
     def _step(self, algebra: Algebra, quantifier: Quantifier, source: Source) -> Iterator[Expression]:
         reader, known = quantifier.reader, quantifier.reader.vocabulary
@@ -97,9 +100,9 @@ class _Statement:
             if is_note(link.term):
                 raise error_at(link.item, "a step must be a relation such as a <= b")
             with located(f"in {source.place}"):
-                term = algebra.typed(sense.renamed(link.term, reader.notes.renamed))
+                term = algebra.typed(renamed(link.term, reader.notes.renamed))
                 terms = quantifier.step(replace(link, term=term))
-            for name in sense.free_and_whole_names(terms)[0]:
+            for name in symbols.free_and_whole_names(terms)[0]:
                 if name not in self._names:
                     listed = ", ".join(sorted(self._names))
                     raise error_at(link.item, f"unknown name {name}: the variables here are {listed}")
@@ -127,7 +130,7 @@ def _read(typed: Typed) -> _Statement:
     check_lost_names(rows, {*declared, *vocabulary.defined})
     reader = TermReader(vocabulary)
     claim, given = _claim_and_conditions([_links(reader, row) for row in rows])
-    claim, given = sense.bare_names_apart(reader, claim, given)
+    claim, given = bare_names_apart(reader, claim, given)
     algebra = _algebra(reader, [*claim, *given])
     algebra.check_marked_names(vocabulary.defined)
     notes, given = [x for x in given if is_note(x.term)], [x for x in given if not is_note(x.term)]
@@ -139,13 +142,13 @@ def _read(typed: Typed) -> _Statement:
         *algebra.symmetries([joined("and", [x.term for x in claim]), *(x.term for x in given)], bodies),
     ]
     given += [Link(term, rows[0][0]) for term in implied if all(term != x.term for x in given)]
-    given += sense.natural_numbers(reader, notes, given)
-    sense.check_functions(claim, given, bodies)
+    given += plausibility.natural_numbers(reader, notes, given)
+    plausibility.check_functions(claim, given, bodies)
     vocabulary.integers |= {head_of(name)[0] for x in notes for name in operands(x.term, "integer", "natural")}
-    sense.check_conditions(claim, given, defined)
+    plausibility.check_conditions(claim, given, defined)
     quantifier = Quantifier(reader, claim, given, defined)
     goals, conditions = quantifier.statement()
-    sense.check_indices(goals, conditions)
+    plausibility.check_indices(goals, conditions)
     return _Statement(_statement(reader, goals, conditions, notes), [*goals, *conditions], algebra, quantifier)
 
 
@@ -165,7 +168,7 @@ def _claim_and_conditions(texts: Sequence[list[Link]]) -> tuple[list[Link], list
         raise BadInput(f"there are more conditions than the limit of {MAX_RELATIONS:,}")
     for link in claim:
         # Papers print the range beside the claim, as in "log(1+x) <= x, x > -1".
-        if link.aside and sense.is_about_a_name(link.term):
+        if link.aside and plausibility.is_about_a_name(link.term):
             raise error_at(
                 link.item, f"{to_text(link.term):.80} looks like a condition: give it as one, or join it with 'and'"
             )
@@ -183,15 +186,15 @@ def _statement(
     defined = {head_of(x.head)[0]: x for x in conditions if isinstance(x, Definition)}
     terms = [*goals, *(x for x in conditions if not isinstance(x, Definition))]
     real = {head_of(name)[0] for x in notes for name in operands(x.term, "real")}
-    names, whole = sense.free_and_whole_names([*goals, *conditions])
-    integers = sense.declared_names(reader, reader.vocabulary.integers, names, "an integer")
-    random = sense.declared_names(reader, reader.vocabulary.random, names, "random")
+    names, whole = symbols.free_and_whole_names([*goals, *conditions])
+    integers = symbols.declared_names(reader, reader.vocabulary.integers, names, "an integer")
+    random = symbols.declared_names(reader, reader.vocabulary.random, names, "random")
     for name in sorted((whole | reader.notes.whole) & {*names} - integers - real - defined.keys()):
-        sense.check_whole(reader, name)
+        symbols.check_whole(reader, name)
         reader.notes.use(f"{name} is an integer, since it is an index, an end of a range or a dimension.")
         integers.add(name)
-    sense.check_random([*terms, *(x.body for x in defined.values())], random, defined)
-    sense.check_forgotten_random(goals, random, defined)
+    symbols.check_random([*terms, *(x.body for x in defined.values())], random, defined)
+    symbols.check_forgotten_random(goals, random, defined)
     statement = InequalityStatement(
         to_text(joined("and", goals)),
         tuple(map(to_text, conditions)),
@@ -200,3 +203,21 @@ def _statement(
     )
     read_sequent(statement)
     return statement
+
+
+def _note_conventions(reader: Reader, terms: Sequence[Expression]) -> None:
+    use = reader.notes.use
+    if orders := orders_in(*terms):
+        use("The constant in O or Omega is one for all values that meet the conditions, not only for large ones.")
+    if any(order.endswith("tilde") for order in orders):
+        use("A tilde hides powers of the logarithms of the variables.")
+    if reader.vocabulary.random:
+        use("A relation with a random variable holds almost surely, and the expectations that are written are finite.")
+    for node in nodes(*terms):
+        match node:
+            case Apply(operator, (function, *_)) if operator in PROPERTIES:
+                use(f"{head_of(function)[0]} has its properties on the whole space.")
+                if operator in ("increasing", "decreasing"):
+                    use(f"{head_of(function)[0]} is a function of one number, and proofs allow it equal values.")
+            case Apply("proj", (region, _)) | Apply("in", (_, Variable() | Entry() as region)):
+                use(f"{head_of(region)[0]} is a closed convex set that is not empty.")

@@ -5,7 +5,21 @@ from itertools import takewhile
 
 from verify.maths.operators import PROPERTIES
 from verify.syntax import notation
-from verify.syntax.items import OPERANDS, Item, Row, at, find, has, is_sum, lone, names_in, rows_in, spelling, split
+from verify.syntax.items import (
+    BRACKETS,
+    OPERANDS,
+    Item,
+    Row,
+    at,
+    find,
+    has,
+    is_sum,
+    lone,
+    names_in,
+    rows_in,
+    spelling,
+    split,
+)
 from verify.syntax.links import is_family_of_events
 
 Head = tuple[str, bool]
@@ -97,7 +111,7 @@ def _promote(item: Item, after: Item, event: bool, alone: bool, of_random: bool)
         item.kind, item.value = "BIG", "sum" if item.value == "Sigma" else "prod"
         return
     inside = list(names_in(*after.rows))
-    bracket = after.opens("(", "[", "{", r"\{")
+    bracket = after.opens(*BRACKETS)
     if operator in ("P", "ind"):
         sure = event or (item.value in ("Pr", "Prob") and bracket)
     elif operator in ("E", "Var", "Cov"):

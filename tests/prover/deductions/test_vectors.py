@@ -21,7 +21,7 @@ NEEDING = {
     "multipliers on the simplex": "gibbs tsallis-range overlap positive-part",
     "a sum that may vanish": "jensen-root norm-chain",
     "relaxations": "hedge-round log-sum-exp popoviciu subgaussian-tail means kantorovich",
-    "the library": "triangle pinsker hoeffding-lemma holder paley-zygmund expected-maximum-of-many",
+    "the library, beyond what the textbook's tests prove": "paley-zygmund expected-maximum-of-many",
     "one index apart": "tsallis-self-bounding gini-near-vertex",
     "events": "union-bound second-moment-method",
     "the tower rule": "tower total-variance martingale-step conditional-convex",

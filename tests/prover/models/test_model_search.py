@@ -1,6 +1,5 @@
 """Each kind of condition is met, and each kind of counterexample is found, short, and accepted by the checker."""
 
-from dataclasses import replace
 from fractions import Fraction
 
 import pytest
@@ -8,7 +7,6 @@ import pytest
 from verify.checker.sequents import is_model
 from verify.claims.inequalities import InequalityStatement
 from verify.claims.models import Curve, Model
-from verify.maths.grammar import parse_term
 from verify.maths.problem import read_sequent
 from verify.prover.models.search import ModelSearch
 
@@ -155,10 +153,3 @@ def test_an_example_may_be_too_long_to_add_up():
 def test_contradictory_conditions_have_no_example():
     statement = sequent("a[1] >= 0; T >= 1; all(a[t] > 0 for t in 1..T); sum(a[t] for t in 1..T) <= 0")
     assert ModelSearch(statement).example(0.05) is None
-
-
-def test_a_warm_start_is_used_only_if_it_still_serves():
-    statement, start = sequent("sum(1/t for t in 1..T) <= 3; T >= 1"), Model({"T": "5000"})
-    assert ModelSearch(statement, 0, start).counterexample(0).model == start
-    narrower = replace(statement, conditions=(*statement.conditions, parse_term("T <= 100", "p")))
-    assert ModelSearch(narrower, 0, start).counterexample(AMPLE).model.values == {"T": "11"}

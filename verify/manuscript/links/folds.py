@@ -43,12 +43,7 @@ def folded(reader: LenientReader, row: Row, index: int) -> Step:
     )
     body = row[index + 1 : end]
     value = bound(reader, around, lambda: reader.expression(body, head))
-    inside = (at(row, index - 1).kind == "FUNCTION" and row[index - 1].value != "E") or at(row, index - 1).value == "/"
-    if len(body) == 1 or (head.value == "sum" and not inside) or not (apart := binders.without_constants(value, body)):
-        return value, end
-    if head.value == "prod" or inside:
-        raise error_at(head, "it is not clear how far this reaches")
-    return apart, end
+    return binders.ended(reader, row, index, end, value), end
 
 
 def bound(reader: LenientReader, around: list[Binder], body: Callable[[], Expression]) -> Expression:

@@ -14,11 +14,13 @@ from verify.claims.models import Model
 from verify.maths.problem import as_problem, read_sequent
 from verify.maths.terms import Expression, Sequent
 from verify.prover import deductions
+from verify.prover.attempts import ADVICE, UNDECIDED
 from verify.prover.composing.citations import Node
 from verify.prover.composing.examples import constant_example
 from verify.prover.composing.instances import Citer, Offer
 from verify.prover.composing.lemmas import Proved, as_lemmas
-from verify.prover.deciding import Refutation, decide, refute
+from verify.prover.deciding import Refutation, decide, refute, usual_budget
+from verify.prover.deductions.deepening import Deepening
 from verify.prover.deductions.frames import Search
 from verify.prover.deductions.tasks import TaskEffort
 from verify.prover.sequents import SequentAttempt
@@ -31,7 +33,7 @@ from verify.support.references import cited_claims
 
 _CONVERSION_SECONDS = 5.0
 _EXAMPLE_SECONDS = 0.3
-_GLANCE = 2
+_FEW_ROUNDS = 2
 
 
 class _Unproved(Exception):
@@ -46,7 +48,7 @@ def decide_composed(node: Node, evidence_for: Callable[[Node], Evidence], effort
             raise _Unproved(f"it uses {fallen.id}, which is refuted and so proves nothing")
     except _Unproved as reason:
         return Finding((not statement.assumed and refute(statement, effort)) or Inconclusive(str(reason)))
-    usual = effort.pick(10, 10, 120) * (1 + len(node.read.steps) + len(node.uses))
+    usual = usual_budget(effort, len(node.read.steps) + len(node.uses))
     budget = min(effort.seconds_left(), usual) if effort.budget_is_default else effort.seconds_left()
     try:
         return _conclude(node, offers, replace(effort.with_budget(budget), budget_is_default=False))
@@ -72,7 +74,7 @@ def _conclude(node: Node, offers: Sequence[Offer], effort: Effort) -> Finding:
     statement, steps = node.read.statement, node.read.steps
     is_scalar = as_problem(read_sequent(statement)) is not None
     attempt = _Attempt(statement, steps, offers, replace(effort, budget=(0.6 if is_scalar else 0.9) * effort.budget))
-    evidence: Evidence = (refute(statement, effort, _GLANCE) if is_scalar else None) or attempt.decide()
+    evidence: Evidence = (refute(statement, effort, _FEW_ROUNDS) if is_scalar else None) or attempt.decide()
     if isinstance(evidence, Inconclusive) and is_scalar:
         # The searches for statements about numbers alone reach further.
         evidence = _as_deduction(statement, decide(statement, steps, effort).evidence, attempt)
@@ -93,7 +95,7 @@ def _as_deduction(statement: InequalityStatement, evidence: Evidence, attempt: "
         return evidence
     lemmas = as_lemmas("", statement, evidence, _CONVERSION_SECONDS)
     if not lemmas or read_sequent(statement).definitions:
-        return Inconclusive("neither a proof nor a counterexample was found: try a larger budget, or give steps")
+        return Inconclusive(f"{UNDECIDED}: {ADVICE}")
     return rule.Deduction(
         structs.replace(lemmas[-1].proof, lemmas=tuple(lemmas[:-1])),
         attempt.models.example(1) or Model(getattr(evidence, "example", {})),
@@ -124,7 +126,7 @@ def _meet(
 ) -> rule.Reasoning:
     if unknown := read_sequent(needed).symbols.keys() - read_sequent(statement).symbols.keys():
         raise _Unproved(f"{id} applies only if {needed.claim:.300}, and nothing is given about {min(unknown)}")
-    if found := refute(needed, effort, _GLANCE):
+    if found := refute(needed, effort, _FEW_ROUNDS):
         raise _Unproved(f"{id} applies only if {needed.claim:.300}, which fails at {point_text(_place(found)):.300}")
     goals, seed = to_meet(read_sequent(statement), needed), effort.seed_for("models")
     search = _Search(needed, goals, (), [offer for offer in offers if not offer.values], seed)
@@ -160,7 +162,7 @@ class _Attempt(SequentAttempt):
         return list(dict.fromkeys(each for search in self._searches.values() for each in search.citer.remarks()))
 
 
-class _Search(deductions.Deepening):
+class _Search(Deepening):
     def __init__(
         self,
         statement: InequalityStatement,

@@ -155,7 +155,7 @@ class Citer:
             if given.keys() == values.keys():
                 return
         name = offer, task.frame, task.goal
-        if name not in self._found or not self._found[name]:
+        if not self._found.get(name):
             self._found[name] = list(islice(self._matches(task, offer, facts, same, outermost), MAX_INSTANCES))
         for values in self._found[name]:
             yield from _for_all(task, free, offer, values)

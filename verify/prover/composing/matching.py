@@ -12,6 +12,7 @@ from verify.prover.composing.values import Value
 from verify.prover.deductions.algebra import simplify, sub
 from verify.prover.deductions.atoms import UNKNOWN
 from verify.prover.deductions.solving import isolated
+from verify.support.terms import FLIPPED
 
 Values = dict[str, Value]
 
@@ -124,7 +125,7 @@ def _unify(pattern: Expression, target: Expression, values: Values, bound: tuple
         case Relation(left, sign, right), Relation(one, other, two):
             if sign.rstrip("=") == other.rstrip("="):
                 yield from _each((left, right), (one, two), values, bound)
-            if sign.rstrip("=") == other.translate(str.maketrans("<>", "><")).rstrip("="):
+            if sign.rstrip("=") == FLIPPED[other].rstrip("="):
                 yield from _each((left, right), (two, one), values, bound)
         case Apply("add" | "mul" as operator, operands), Apply(other, below) if operator == other:
             yield from _shared_out(operator, operands, below[:MAX_OPERANDS], values, bound)

@@ -14,6 +14,7 @@ from verify.prover.counterexamples.descent import Sample
 from verify.prover.counterexamples.margin import Evaluation, Margins
 from verify.prover.counterexamples.rounding import Test, balls, complexity, exact_points, simplest
 from verify.support.points import holds, is_witness, meets_conditions
+from verify.support.terms import is_strict
 
 _PATIENCE = 12
 """After this many fruitless examinations of one kind, only a dwindling share is made."""
@@ -39,7 +40,7 @@ class Findings:
             self.example = self.near(sample, self._is_example)
         if state == "undefined" and self.undefined is None and self._worth(f"undefined {size(sample.coordinates) < 9}"):
             self.undefined = self.near(sample, lambda point: bool(self.why_undefined(point)))
-        strict = self.problem.goals[goal].sign in ("<", ">", "!=")
+        strict = is_strict(self.problem.goals[goal])
         touching = strict and (state == "tie" or (state == "holds" and refined and sample.evaluation.gap < 1e-6))
         # Where one goal of a chain is undefined, another may fail.
         partly = state == "undefined" and len(self.problem.goals) > 1
@@ -66,7 +67,7 @@ class Findings:
             return False
         if is_witness(self.problem, point):
             return True
-        strict = self.problem.goals[evaluation.goal].sign in ("<", ">", "!=")
+        strict = is_strict(self.problem.goals[evaluation.goal])
         if (
             (evaluation.state == "broken" or strict)
             and self._only_ties(point, evaluation.goal)

@@ -8,7 +8,7 @@ from flint import arb, ctx
 from verify.maths.terms import Apply, Expression, Problem, Relation
 from verify.prover.counterexamples.coordinates import NEAREST, Axes, Coordinates, place, size
 from verify.prover.counterexamples.programs import Program, Values, may_hold
-from verify.support.terms import signed_addends
+from verify.support.terms import is_strict, signed_addends
 
 State = Literal["broken", "holds", "tie", "outside", "undefined"]
 
@@ -102,7 +102,7 @@ class Margins:
 
     def _urgency(self, evaluation: Evaluation) -> tuple[int, float]:
         """A tie breaks a strict goal."""
-        strict = evaluation.state == "tie" and self.problem.goals[evaluation.goal].sign in ("<", ">", "!=")
+        strict = evaluation.state == "tie" and is_strict(self.problem.goals[evaluation.goal])
         return (0, 0.0) if strict else evaluation.score
 
 

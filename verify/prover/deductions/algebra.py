@@ -61,11 +61,6 @@ def offset(term: Expression, origin: Expression) -> int | None:
     return int(gap) if gap is not None and gap.denominator == 1 else None
 
 
-def slack(relation: Relation) -> Expression:
-    """The larger side less the smaller."""
-    return sub(relation.right, relation.left) if relation.sign[0] == "<" else sub(relation.left, relation.right)
-
-
 @lru_cache(maxsize=50_000)
 def simplify(term: Expression) -> Expression:
     """Collects like terms and powers, and multiplies nothing out. Sums and the like keep their keys."""
@@ -159,6 +154,11 @@ def factors(term: Expression) -> tuple[Fraction, Powers]:
             return _raised(E, simplify(exponent))
     base = simplify(term)
     return factors(base) if base != term and not is_sum(base) else (Fraction(1), {key(base): (base, ONE)})
+
+
+def exponent_of(term: Expression, base: Expression) -> Expression:
+    """That of its factor with this base, or 0."""
+    return factors(term)[1].get(key(base), (base, ZERO))[1]
 
 
 def _raised(base: Expression, exponent: Expression) -> tuple[Fraction, Powers]:

@@ -7,6 +7,7 @@ from verify.checker.deductions.keys import key
 from verify.maths.operators import is_scalar_operation
 from verify.maths.terms import Apply, Binder, Expression, Variable
 from verify.maths.walking import children, map_children, substitute, variables_of
+from verify.syntax.arithmetic import operands
 
 UNKNOWN = Variable("#unknown")
 """It stands for an atom that is solved for."""
@@ -17,20 +18,20 @@ def mentions(term: Expression, name: str) -> bool:
 
 
 def on(name: str) -> Callable[[Expression], bool]:
-    """For `varies`: whether a term mentions this variable."""
+    """The test whether a term mentions this variable."""
     return lambda term: mentions(term, name)
 
 
 @lru_cache(maxsize=50_000)
 def atoms_of(term: Expression) -> tuple[Expression, ...]:
     """Variables are not listed."""
-    if is_scalar_operation(term) or (isinstance(term, Apply) and term.operator == "defined"):
+    if is_scalar_operation(term) or operands(term, "defined"):
         return tuple(dict.fromkeys(atom for child in children(term) for atom in atoms_of(child)))
     return (term,) if children(term) else ()
 
 
 def replaced(term: Expression, old: Expression, new: Expression) -> Expression:
-    """With `new` for each part that has the key of `old`, outside sums and the like."""
+    """With `new` for each part that has the key of `old`: in an `if` or an index too, but not in a sum."""
     if type(term) is type(old) and key(term) == key(old):
         return new
     return term if isinstance(term, Binder) else map_children(lambda part: replaced(part, old, new), term)

@@ -8,8 +8,8 @@ from verify.checker.deductions.keys import key
 from verify.claims import deductions as rule
 from verify.maths.definedness import partial_operations
 from verify.maths.printing import to_text
-from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Relation, Sign, Variable
-from verify.maths.walking import body_at, children, negate, substitute
+from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Relation, Variable
+from verify.maths.walking import body_at, negate, substitute
 from verify.prover.deductions.algebra import call, offset, rational, sub
 from verify.prover.deductions.atoms import atoms_of
 from verify.prover.deductions.frames import Facts, Reason
@@ -17,10 +17,11 @@ from verify.prover.deductions.induction import by_growing, induction_to
 from verify.prover.deductions.instances import instances, places_in
 from verify.prover.deductions.ranges import cite_on, live
 from verify.prover.deductions.recursions import recursions
+from verify.prover.deductions.relations import SIGNS
 from verify.prover.deductions.tasks import Task
 from verify.prover.deductions.totals import termwise, with_ends
-
-SIGNS: tuple[Sign, ...] = (">", ">=", "<", "<=")
+from verify.support.terms import is_strict
+from verify.syntax.arithmetic import operands
 
 
 def branches(task: Task, atoms: Facts) -> Iterator[Expression]:
@@ -35,8 +36,8 @@ def branches(task: Task, atoms: Facts) -> Iterator[Expression]:
 def signs(task: Task, atoms: Facts) -> Iterator[Expression]:
     """A strict sign is sought only where a domain or the goal may need it."""
     operations = [each for term in (task.goal, *task.using) for each in _operations(term)]
-    is_strict = isinstance(task.goal, Relation) and task.goal.sign in ("<", ">", "!=")
-    delicate = {key(atom) for term in (*operations, *[task.goal] * is_strict) for atom in atoms_of(term)}
+    strict = isinstance(task.goal, Relation) and is_strict(task.goal)
+    delicate = {key(atom) for term in (*operations, *[task.goal] * strict) for atom in atoms_of(term)}
     for binder in live(task, atoms, "sum", "E", "prod", "max", "min"):
         if len(binder.ends) != 1 or task.frame.knows(Apply("finite", (binder,))):
             work = partial(_signs, task.alone, binder, key(binder) in delicate)
@@ -50,7 +51,7 @@ def _family_of(task: Task, binder: Binder) -> str:
 
 
 def _operations(term: Expression) -> Iterator[Expression]:
-    for each in children(term) if isinstance(term, Apply) and term.operator == "defined" else [term]:
+    for each in operands(term, "defined") or [term]:
         for operation in partial_operations(each):
             is_root = operation.operator == "sqrt" or (rational(operation.arguments[-1]) or 0) > 0
             if operation.operator == "div" or is_root:

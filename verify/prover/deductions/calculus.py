@@ -13,7 +13,7 @@ from verify.prover.deductions.algebra import add, at, call, div, factors, mul, o
 from verify.prover.deductions.atoms import UNKNOWN, mentions, on, put, replaced
 from verify.prover.deductions.collecting import expand, line, linear_parts
 from verify.prover.deductions.solving import isolated
-from verify.support.terms import coordinate
+from verify.support.terms import coordinate, ordered_sides
 
 MAX_NESTING = 5
 
@@ -131,7 +131,7 @@ def _piecewise(term: Expression, x: str, depth: int) -> Expression | None:
 
 def _excess(relation: Relation, x: str) -> Expression:
     """Positive where it holds, if its sides are."""
-    small, large = (relation.left, relation.right) if relation.sign[0] == "<" else (relation.right, relation.left)
+    small, large = ordered_sides(relation)
     return sub(div(large, small), 1) if mentions(small, x) and mentions(large, x) else sub(large, small)
 
 

@@ -9,15 +9,16 @@ from verify.claims import deductions as rule
 from verify.claims.errors import BadInput, Rejected
 from verify.maths.definedness import partial_operations
 from verify.maths.printing import to_text
-from verify.maths.terms import ZERO, Apply, Binder, Expression, Relation
+from verify.maths.terms import ZERO, Binder, Expression, Relation
 from verify.maths.walking import children, negate, variables_of
 from verify.prover.deductions.algebra import is_plain_sum
 from verify.prover.deductions.atoms import atoms_of, bare_variables
 from verify.prover.deductions.clock import OutOfTime
-from verify.prover.deductions.frames import Reason
+from verify.prover.deductions.frames import Facts, Reason
 from verify.prover.deductions.instances import instance, instances, undecided_guards
 from verify.prover.deductions.tasks import Task
 from verify.support.terms import linked
+from verify.syntax.arithmetic import operands
 
 MAX_ROUNDS = 12
 MAX_ATOMS = 40
@@ -26,7 +27,7 @@ MAX_ATOMS = 40
 def by_scalar_step(task: Task) -> Reason | None:
     """First from facts about the goal's own atoms, and then from those that bring in further ones."""
     goal = task.goal
-    if not (isinstance(goal, Relation) or (isinstance(goal, Apply) and goal.operator == "defined")):
+    if not (isinstance(goal, Relation) or operands(goal, "defined")):
         return None
     if isinstance(goal, Relation) and key(goal.left) == key(goal.right) and (reason := leaf(task, (), 0)):
         return reason
@@ -51,7 +52,7 @@ def _selections(task: Task) -> Iterator[list[Expression]]:
     """More and more facts."""
     facts = relevant(task, [fact for fact in task.using if isinstance(fact, Relation)])
     # A sum's sign seldom matters unless a domain needs it, and keeps the scalar search from eliminating the sum.
-    delicate = _atoms(*(x for term in (task.goal, *facts) for x in (*partial_operations(term), *_defined(term))))
+    delicate = _atoms(*(y for x in (task.goal, *facts) for y in (*partial_operations(x), *operands(x, "defined"))))
     idle = [x for x in facts if isinstance(x, Relation) and x.right == ZERO and isinstance(x.left, Binder)]
     idle = [x for x in idle if x not in task.using and key(children(x)[0]) not in delicate]
     if idle and task.using:
@@ -61,10 +62,6 @@ def _selections(task: Task) -> Iterator[list[Expression]]:
         before, facts = facts, relevant(task, facts, wider=True)
         if len(facts) > len(before):
             yield facts
-
-
-def _defined(term: Expression) -> tuple[Expression, ...]:
-    return term.arguments if isinstance(term, Apply) and term.operator == "defined" else ()
 
 
 def leaf(task: Task, facts: Sequence[Expression], seconds: float | None = None) -> Reason | None:
@@ -95,10 +92,9 @@ def relevant(task: Task, facts: Sequence[Expression], wider: bool = False) -> li
         names = set(variables_of(task.goal))
         for fact in task.frame.relations:
             own = _atoms(fact)
-            if own.keys() & atoms.keys() or (own and not is_plain_sum(task.goal) and names & bare_variables(fact)):
-                found.setdefault(key(fact), fact)
-            if not own and not names:
-                # Such a goal is false by now, and only a contradiction gives it.
+            shares = own.keys() & atoms.keys() or (own and not is_plain_sum(task.goal) and names & bare_variables(fact))
+            # A goal without variables is false by now, and only a contradiction gives it.
+            if shares or not (own or names):
                 found.setdefault(key(fact), fact)
         found |= {key(fact): fact for fact in instances(task.aside, list(atoms.values()), wider=True)}
     asked: dict[int, int] = {}
@@ -140,7 +136,7 @@ def by_cases(task: Task) -> Reason | None:
     if isinstance(task.goal, Binder) or not task.effort.seconds:
         return None
     atoms = list(_atoms(task.goal, *relevant(task, task.using)).values())
-    conditions = [x.arguments[0] for x in atoms if isinstance(x, Apply) and x.operator == "if"]
+    conditions = [x for atom in atoms for x in operands(atom, "if")[:1]]
     for on in (*conditions, *undecided_guards(task, atoms)):
         if isinstance(on, Relation) and not task.holds(on) and not task.holds(negate(on)):
             return task.split(on)
@@ -162,3 +158,11 @@ def _at_ends(task: Task, fact: Expression) -> Iterator[Expression]:
     for end in fact.ends if isinstance(fact, Binder) else ():
         if found := instance(task, fact, end):
             yield from _at_ends(task, found)
+
+
+def close_quickly(task: Task, facts: Facts) -> Reason | None:
+    """First by routine steps from these facts and the conditions on their atoms, which is far quicker."""
+    atoms = {key(atom) for term in (task.goal, *facts) for atom in atoms_of(term)}
+    given = (x for x in task.frame.relations if atoms.issuperset(map(key, atoms_of(x))))
+    stated = [*(x for x in facts if isinstance(x, Relation)), *given]
+    return (leaf(task, stated, 0) if isinstance(task.goal, Relation) else None) or task.close(*facts)

@@ -1,13 +1,25 @@
 """Multiplies terms out, and collects them by what varies."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from itertools import product
 
 from verify.checker.deductions.keys import key
 from verify.maths.terms import ONE, ZERO, Expression, Variable
-from verify.prover.deductions.algebra import add, addends, call, div, factors, from_factors, is_sum, mul, rational
+from verify.maths.walking import joined
+from verify.prover.deductions.algebra import (
+    add,
+    addends,
+    call,
+    div,
+    factors,
+    from_factors,
+    is_sum,
+    mul,
+    rational,
+    simplify,
+)
 from verify.prover.deductions.atoms import UNKNOWN, on, replaced
 
 MAX_EXPANDED_TERMS = 200
@@ -59,3 +71,12 @@ def line(term: Expression, name: str) -> tuple[Expression, Expression] | None:
 def line_in(term: Expression, atom: Expression) -> tuple[Expression, Expression] | None:
     """The same, in an atom."""
     return line(replaced(term, atom, UNKNOWN), UNKNOWN.name)
+
+
+def distinct(terms: Iterable[Expression]) -> list[Expression]:
+    return list({key(simplify(term)): term for term in terms}.values())
+
+
+def combined(terms: Iterable[tuple[Expression, Expression]]) -> Expression:
+    """Each term after its coefficient, unsimplified, as the termwise rule takes them."""
+    return joined("add", [call("mul", *each) for each in terms])

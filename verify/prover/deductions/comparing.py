@@ -4,16 +4,17 @@ from functools import partial
 from itertools import permutations
 
 from verify.maths.terms import ZERO, Binder, Expression, Relation, Sign, Variable
-from verify.maths.walking import body_at, joined, variables_of
-from verify.prover.deductions.algebra import HALF, add, call, div, factors, mul, power, slack, sub, tidy
+from verify.maths.walking import body_at, variables_of
+from verify.prover.deductions.algebra import HALF, add, call, div, factors, mul, power, sub, tidy
 from verify.prover.deductions.atoms import atoms_of, binders, mentions, on, replaced
 from verify.prover.deductions.closing import relevant
-from verify.prover.deductions.collecting import expand, linear_parts
+from verify.prover.deductions.collecting import combined, expand, linear_parts
 from verify.prover.deductions.factoring import factored
 from verify.prover.deductions.frames import Reason
 from verify.prover.deductions.induction import induction_to
 from verify.prover.deductions.majorants import opposite_factors
 from verify.prover.deductions.ranges import live
+from verify.prover.deductions.relations import slack
 from verify.prover.deductions.tasks import COMPARISONS, Task, only_for
 from verify.prover.deductions.totals import (
     Total,
@@ -136,7 +137,7 @@ def by_worst_value(task: Task) -> Reason | None:
                     (part, with_body(binder, k, rest))
                     for rest, part in linear_parts(body_at(binder, Variable(k)), on(u))
                 ]
-                pairs.append((binder, joined("add", [call("mul", *each) for each in terms])))
+                pairs.append((binder, combined(terms)))
                 room = replaced(room, binder, add(*(_worked_out(*each) for each in terms)))
             own = {part: times for times, part in linear_parts(room, on(u))}
             square, slope, rest = (own.pop(power(Variable(u), n), ZERO) for n in (2, 1, 0))

@@ -10,12 +10,13 @@ from verify.claims import deductions as rule
 from verify.maths.printing import to_text
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Expression, Relation, Variable
 from verify.maths.walking import joined, negate
-from verify.prover.deductions.algebra import add, call, rational, slack
+from verify.prover.deductions.algebra import add, call, rational
 from verify.prover.deductions.atoms import atoms_of, binders
 from verify.prover.deductions.calculus import slope
 from verify.prover.deductions.closing import conclude, leaf
 from verify.prover.deductions.frames import Facts, Reason
 from verify.prover.deductions.instances import instance
+from verify.prover.deductions.relations import slack
 from verify.prover.deductions.tasks import Task
 from verify.prover.deductions.totals import termwise
 

@@ -7,12 +7,13 @@ from verify.claims import deductions as rule
 from verify.maths.printing import to_text
 from verify.maths.terms import ONE, ZERO, Binder, Entry, Expression, Relation, Variable
 from verify.maths.walking import body_at, parts
-from verify.prover.deductions.algebra import call, div, mul, slack, tidy
+from verify.prover.deductions.algebra import call, div, mul, tidy
 from verify.prover.deductions.atoms import atoms_of, binders, on, replaced
 from verify.prover.deductions.collecting import line_in, separate
 from verify.prover.deductions.factoring import factored
 from verify.prover.deductions.frames import Reason
 from verify.prover.deductions.instances import instance
+from verify.prover.deductions.relations import slack
 from verify.prover.deductions.tasks import Task
 from verify.prover.deductions.totals import count_of, direction, termwise, with_body
 

@@ -7,11 +7,12 @@ from itertools import product
 
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Expression, Relation, Variable
 from verify.maths.walking import parts
-from verify.prover.deductions.algebra import add, at, call, div, factors, mul, offset, power, rational, slack, sub
+from verify.prover.deductions.algebra import add, at, call, div, factors, mul, offset, power, rational, sub
 from verify.prover.deductions.atoms import atoms_of, mentions, on, replaced
 from verify.prover.deductions.calculus import NoFormula, antiderivative, antidifference, derivative, rises, step_ratio
 from verify.prover.deductions.collecting import line, separate
 from verify.prover.deductions.factoring import factored
+from verify.prover.deductions.relations import slack
 from verify.prover.deductions.solving import isolated
 
 

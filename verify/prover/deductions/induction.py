@@ -7,12 +7,13 @@ from verify.claims import deductions as rule
 from verify.maths.printing import to_text
 from verify.maths.terms import Apply, Binder, Entry, Expression, Relation, Variable
 from verify.maths.walking import map_children, parts, substitute, variables_of
-from verify.prover.deductions.algebra import add, is_plain_sum, mul, rational, slack, sub, tidy
+from verify.prover.deductions.algebra import add, is_plain_sum, mul, rational, sub, tidy
 from verify.prover.deductions.atoms import replaced
 from verify.prover.deductions.collecting import line
 from verify.prover.deductions.frames import Reason
 from verify.prover.deductions.instances import instance
 from verify.prover.deductions.recursions import recursions
+from verify.prover.deductions.relations import slack
 from verify.prover.deductions.tasks import Task, only_for
 from verify.prover.deductions.totals import totals, with_ends
 

@@ -69,8 +69,8 @@ def by_instance(task: Task) -> Reason | None:
 
     for fact in frame.given if frame.fixed and _families(task.goal) else ():
         for places in places_in_fact(fact, ()) if _families(fact) >= _families(task.goal) else ():
-            if instance(task, fact, *places) and frame.knows(task.goal):
-                return Reason(rule.Known(), frame.needs([task.goal]))
+            if instance(task, fact, *places) and (reason := task.known()):
+                return reason
     return None
 
 

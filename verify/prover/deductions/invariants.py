@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from verify.checker.deductions.keys import key
-from verify.maths.terms import ONE, ZERO, Binder, Entry, Expression, Relation, Sign, Variable
+from verify.maths.terms import ONE, ZERO, Binder, Entry, Expression, Relation, Variable
 from verify.maths.walking import body_at, children, for_all, parts, variables_of
 from verify.prover.deductions.algebra import add, mul, sub
 from verify.prover.deductions.atoms import atoms_of
@@ -12,6 +12,7 @@ from verify.prover.deductions.closing import by_scalar_step
 from verify.prover.deductions.frames import Frame, Reason
 from verify.prover.deductions.induction import induction
 from verify.prover.deductions.recursions import Recursion, recursions
+from verify.prover.deductions.relations import SIGNS
 from verify.prover.deductions.tasks import Task, TaskEffort
 from verify.prover.deductions.totals import with_ends
 from verify.support.terms import innermost
@@ -68,10 +69,9 @@ def _guesses(
 ) -> Iterator[list[Relation]]:
     """Lists of alternatives, each with the strongest first."""
     entry = recursion.entry(index)
-    signs: tuple[Sign, ...] = (">", ">=", "<", "<=")
-    yield [Relation(entry, sign, ZERO) for sign in signs]
+    yield [Relation(entry, sign, ZERO) for sign in SIGNS]
     if thorough:
-        yield [Relation(entry, sign, recursion.entry(first)) for sign in signs[1::2]]
+        yield [Relation(entry, sign, recursion.entry(first)) for sign in SIGNS[1::2]]
         values = task.frame.inside(
             Binder("all", index.name, (first, *recursion.time.ends[1:]), ZERO), index.name
         ).samples.values

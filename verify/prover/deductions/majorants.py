@@ -10,7 +10,20 @@ from verify.checker.deductions.keys import key
 from verify.maths.operators import is_scalar_operation
 from verify.maths.terms import ONE, ZERO, Apply, Constant, Entry, Expression, Number, Relation, Variable
 from verify.maths.walking import body_at, fresh_name, variables_of
-from verify.prover.deductions.algebra import E, add, addends, at, call, div, factors, mul, power, simplify, slack, sub
+from verify.prover.deductions.algebra import (
+    E,
+    add,
+    addends,
+    at,
+    call,
+    div,
+    exponent_of,
+    factors,
+    mul,
+    power,
+    simplify,
+    sub,
+)
 from verify.prover.deductions.atoms import (
     UNKNOWN,
     atoms_of,
@@ -21,13 +34,13 @@ from verify.prover.deductions.atoms import (
     on,
     replaced,
 )
-from verify.prover.deductions.bounds import SIGNS
 from verify.prover.deductions.calculus import smooth_pieces
 from verify.prover.deductions.collecting import separate
 from verify.prover.deductions.formula_potentials import formulas, is_formula
 from verify.prover.deductions.frames import Facts, Frame, Reason
 from verify.prover.deductions.instances import relations_near
 from verify.prover.deductions.ranges import live
+from verify.prover.deductions.relations import SIGNS, slack
 from verify.prover.deductions.solving import isolated
 from verify.prover.deductions.states import earlier
 from verify.prover.deductions.tasks import Task
@@ -100,7 +113,7 @@ def _simpler(
     yield from with_limits(inside, term, t, goal)
     # With pi squared, the goal speaks of the sum of 1/t^2.
     for addend in addends(slack(goal)) if isinstance(goal, Relation) else ():
-        if factors(addend)[1].get(key(PI), (PI, ONE))[1] == Number(Fraction(2)):
+        if exponent_of(addend, PI) == Number(Fraction(2)):
             yield mul(6, addend, power(mul(PI, Variable(t)), -2))
     for relation in relations_near(inside, list(moving_atoms(term, t).values())):
         for one, other in ((relation.left, relation.right), (relation.right, relation.left)):

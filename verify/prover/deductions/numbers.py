@@ -20,11 +20,12 @@ from verify.maths.printing import to_text
 from verify.maths.terms import Binder, Entry, Expression, Number, Relation, Sequent, Variable
 from verify.maths.values import Unknown
 from verify.maths.walking import body_at, children, substitute, variables_of
-from verify.prover.deductions.algebra import as_term, is_plain_sum, rational, slack, sub, tidy
+from verify.prover.deductions.algebra import as_term, is_plain_sum, rational, sub, tidy
 from verify.prover.deductions.atoms import atoms_of
 from verify.prover.deductions.collecting import line
 from verify.prover.deductions.frames import Facts, Reason
 from verify.prover.deductions.ranges import live
+from verify.prover.deductions.relations import slack
 from verify.prover.deductions.tasks import Task, only_for
 from verify.syntax.arithmetic import operands
 

@@ -189,25 +189,25 @@ class _Search:
         t, index = self.t, Variable(self.t)
         integral = antiderivative(self.summand, t) if is_formula(self.summand, t) else None
         yield from _bound_in_part(self.total, t)
-        yield from self._spending(integral)
+        yield from self._decaying(integral)
         for times in MULTIPLES:
             yield from (mul(times, each) for each in filter(None, (integral, *(x.potential for x in self.integrals))))
         for addend in addends(self.summand):
             if moving_atoms(addend, t):
                 yield from (mul(times, weight, addend) for times in (-1, -2, 1, 2) for weight in (1, index))
 
-    def _spending(self, integral: Expression | None) -> Iterator[Expression]:
-        """The part of the bound that does not grow is spent as some term decays."""
+    def _decaying(self, integral: Expression | None) -> Iterator[Expression]:
+        """The bound, less its constant part times a term that decays from 1."""
         t, ends = self.t, self.total.binder.ends
         so_far = self.bounds[0] if self.bounds else self.total.bound or ZERO
-        budget = add(*(each for each in addends(so_far) if not mentions(each, t)))
+        constant = add(*(each for each in addends(so_far) if not mentions(each, t)))
         decaying = [separate(integral, on(t))[1]] if integral else []
         decaying += [
             x for x in map(simplify, parts(self.summand)) if any(mentions(n, t) for _, n in factors(x)[1].values())
         ]
         decaying += [power(add(sub(Variable(t), ends[0]), 2), exponent) for exponent in (-1, Fraction(-1, 2))]
-        for each in decaying if budget != ZERO else ():
-            yield sub(so_far, mul(budget, div(each, at(each, t, sub(ends[0], 1)))))
+        for each in decaying if constant != ZERO else ():
+            yield sub(so_far, mul(constant, div(each, at(each, t, sub(ends[0], 1)))))
 
 
 def _bound_so_far(total: Total, t: str) -> Iterator[Expression]:

@@ -8,10 +8,10 @@ from msgspec.structs import replace
 from verify.checker.deductions.keys import key
 from verify.maths.definedness import integer_names
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Expression, Relation, Variable
-from verify.maths.walking import always_integer, body_at, joined, variables_of
+from verify.maths.walking import always_integer, body_at, variables_of
 from verify.prover.deductions.algebra import Operand, call, div, mul, offset, sub
 from verify.prover.deductions.atoms import atoms_of, mentions, on, replaced
-from verify.prover.deductions.collecting import linear_parts
+from verify.prover.deductions.collecting import combined, linear_parts
 from verify.prover.deductions.frames import Facts
 from verify.prover.deductions.tasks import Task
 from verify.prover.deductions.totals import ends_of, range_key, termwise, with_body, with_ends
@@ -121,7 +121,7 @@ def _expansions(task: Task, group: list[Binder], index: str) -> list[Expression]
     for binder, own in expanded.items():
         others = {key(part) for each in group if each is not binder for _, part in expanded[each] if part != ONE}
         if any(key(part) in others for _, part in own) and (len(own) > 1 or own[0][0] != ONE):
-            combination = joined("add", [Apply("mul", (times, with_body(binder, index, part))) for times, part in own])
+            combination = combined((times, with_body(binder, index, part)) for times, part in own)
             facts += termwise(task, binder, "==", combination) or ()
     return facts
 

@@ -7,7 +7,6 @@ from functools import partial
 import numpy as np
 
 from verify.checker.deductions.keys import key
-from verify.claims import deductions as rule
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Constant, Expression, Number, Relation, Variable
 from verify.maths.walking import body_at, parts, variables_of
 from verify.prover.deductions.algebra import Operand, add, at, call, div, mul, power, simplify, sub
@@ -105,7 +104,5 @@ def _part_of(task: Task, binder: Binder, theorem: str, **values: Operand) -> Ite
 def by_convergence(task: Task) -> Reason | None:
     match task.goal:
         case Apply("finite", (Binder("sum", _, (_,)) as series,)):
-            for facts in _from_above(task.at_depth(1), series, None):
-                if facts:
-                    return Reason(rule.Known(), task.frame.needs([task.goal]))
+            return task.known() if any(_from_above(task.at_depth(1), series, None)) else None
     return None

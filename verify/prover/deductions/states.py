@@ -17,13 +17,13 @@ from verify.prover.deductions.algebra import (
     at,
     call,
     div,
+    exponent_of,
     factors,
     mul,
     offset,
     power,
     rational,
     simplify,
-    slack,
     sub,
     tidy,
 )
@@ -33,6 +33,7 @@ from verify.prover.deductions.collecting import expand, line, line_in, linear_pa
 from verify.prover.deductions.factoring import factored
 from verify.prover.deductions.frames import Frame
 from verify.prover.deductions.instances import relations_near
+from verify.prover.deductions.relations import slack
 
 STATE, CHANGE, INPUT = "#state", "#change", "#input"
 MAX_PIECES = 6
@@ -203,7 +204,7 @@ def _rates(term: Expression) -> Iterator[Expression]:
     """Its derivative in the change, at no change. A factor of the change needs no derivative of the rest."""
     found = []
     for addend in expand(term, on(CHANGE), most=1):
-        if factors(addend)[1].get(key(Variable(CHANGE)), (ZERO, ZERO))[1] == ONE:
+        if exponent_of(addend, Variable(CHANGE)) == ONE:
             found.append([at(div(addend, Variable(CHANGE)), CHANGE, 0)])
             continue
         found.append([])
@@ -252,7 +253,7 @@ def dampings(frame: Frame, addend: Expression, t: str) -> Iterator[tuple[Express
         if key(new) in atoms and shape and shape[0] != ONE and not mentions(rate := factored(shape[0]), t):
             linear[key(new)] = new, rate, shape[1]
     for name, (new, rate, gain) in linear.items():
-        exponent = factors(addend)[1].get(name, (new, ZERO))[1]
+        exponent = exponent_of(addend, new)
         if (degree := rational(exponent) or 0) > 0:
             weight = div(addend, power(new, exponent))
             own = power(rate, min(degree, 1))

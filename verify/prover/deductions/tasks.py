@@ -15,17 +15,18 @@ from verify.checker.deductions.scope import Goal, Scope
 from verify.claims import deductions as rule
 from verify.claims.errors import BadInput, Rejected
 from verify.maths.printing import to_text
-from verify.maths.terms import Apply, Binder, Expression, Relation
+from verify.maths.terms import Binder, Expression, Relation
 from verify.maths.walking import conjuncts
 from verify.prover.deductions.algebra import Operand, as_term
 from verify.prover.deductions.atoms import atoms_of
 from verify.prover.deductions.frames import Derived, Frame, Reason
+from verify.prover.deductions.relations import SIGNS
 from verify.support.terms import FLIPPED
+from verify.syntax.arithmetic import operands
 
 R = TypeVar("R", bound=rule.Rule)
 
-INEQUALITIES = ("<=", "<", ">=", ">")
-COMPARISONS = (*INEQUALITIES, "==")
+COMPARISONS = (*SIGNS, "==")
 
 
 class TaskEffort(NamedTuple):
@@ -65,6 +66,10 @@ class Task:
         """Another goal in the same place."""
         return Task(self.frame, goal, self.effort, using)
 
+    def within(self, frame: Frame) -> "Task":
+        """The same effort in another place."""
+        return Task(frame, self.goal, self.effort)
+
     @property
     def alone(self) -> "Task":
         return replace(self, using=())
@@ -89,9 +94,11 @@ class Task:
         frame, attempt = self.frame, (self.goal, self.effort, self.using, self.frame.search.under_way)
         if self.goal in frame.shown:
             return frame.shown[self.goal]
-        if frame.knows(self.goal):
-            return Reason(rule.Known(), frame.needs([self.goal]))
-        return frame.first_time(attempt, self._by_any_method)
+        return self.known() or frame.first_time(attempt, self._by_any_method)
+
+    def known(self) -> Reason | None:
+        """If the goal is a fact already."""
+        return Reason(rule.Known(), self.frame.needs([self.goal])) if self.frame.knows(self.goal) else None
 
     def _by_any_method(self) -> Reason | None:
         frame = self.frame
@@ -184,7 +191,7 @@ class Task:
         # Ranges are quick to decide, and of the other goals the last is the likeliest to fail.
         for position in sorted(range(len(tasks)), key=lambda x: (_order(tasks[x].goal), -x)):
             task = tasks[position]
-            if not (reason := how(task) if how and not _is_definedness(task.goal) else task.prove()):
+            if not (reason := how(task) if how and not operands(task.goal, "defined") else task.prove()):
                 return None
             if task.frame is not self.frame:
                 steps, needs = task.frame.steps_for(reason.needs)
@@ -197,7 +204,7 @@ class Task:
         for scope, claim in goals:
             frame = self.frame.child(scope, base)
             assumed = [x for x in frame.assumed if frame is not self.frame and isinstance(x, Relation) and atoms_of(x)]
-            yield Task(frame, claim, self.effort, () if _is_definedness(claim) else (*self.using, *assumed))
+            yield Task(frame, claim, self.effort, () if operands(claim, "defined") else (*self.using, *assumed))
 
 
 def only_for(*signs: str) -> Callable[[Method], Method]:
@@ -213,12 +220,8 @@ def only_for(*signs: str) -> Callable[[Method], Method]:
     return restricted
 
 
-def _is_definedness(claim: Expression) -> bool:
-    return isinstance(claim, Apply) and claim.operator == "defined"
-
-
 def _order(claim: Expression) -> int:
-    return 2 if _is_definedness(claim) else int(bool(atoms_of(claim)))
+    return 2 if operands(claim, "defined") else int(bool(atoms_of(claim)))
 
 
 def _premises(step: rule.Rule, scope: Scope) -> list[Expression]:

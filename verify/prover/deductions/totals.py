@@ -11,9 +11,10 @@ from verify.claims import deductions as rule
 from verify.maths.printing import to_text
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Expression, Relation, Sign, Variable
 from verify.maths.walking import body_at, joined, range_at
-from verify.prover.deductions.algebra import Operand, add, as_term, call, mul, slack, sub, tidy
+from verify.prover.deductions.algebra import Operand, add, as_term, call, mul, sub, tidy
 from verify.prover.deductions.atoms import atoms_of, binders, replaced
 from verify.prover.deductions.collecting import linear_parts
+from verify.prover.deductions.relations import slack
 from verify.prover.deductions.tasks import Method, Task
 
 

@@ -6,7 +6,7 @@ from functools import partial
 from verify.checker.deductions.keys import key
 from verify.maths.terms import ONE, ZERO, Binder, Entry, Expression, Relation, Sign, Variable
 from verify.maths.walking import substitute
-from verify.prover.deductions.algebra import add, at, div, mul, power, slack, sub, tidy
+from verify.prover.deductions.algebra import add, at, div, mul, power, sub, tidy
 from verify.prover.deductions.atoms import atoms_of, binders, mentions, replaced
 from verify.prover.deductions.calculus import smooth_pieces
 from verify.prover.deductions.collecting import line_in
@@ -16,6 +16,7 @@ from verify.prover.deductions.induction import induction
 from verify.prover.deductions.instances import instance, relations_near
 from verify.prover.deductions.majorants import with_limits
 from verify.prover.deductions.recursions import Recursion, recursions
+from verify.prover.deductions.relations import slack
 from verify.prover.deductions.solving import isolated
 from verify.prover.deductions.tasks import Task, only_for
 from verify.prover.deductions.totals import direction

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from verify.prover.models.floats import Array, Batch
+from verify.prover.models.floats import Batch
 from verify.prover.models.generation import generate
 from verify.prover.models.genes import Genomes, Layout
 from verify.prover.models.margins import clearly_fails, margin, violation
+from verify.prover.models.operations import Array
 
 UNDEFINED, INFEASIBLE = 1.5, 2
 """Scores from -1 to 1 are margins. Those above `INFEASIBLE` say how badly the conditions are broken."""

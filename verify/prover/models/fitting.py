@@ -7,8 +7,8 @@ import numpy as np
 from verify.maths.grammar import parse_term
 from verify.maths.printing import to_text
 from verify.maths.terms import Expression, Number
-from verify.prover.models.floats import Array
 from verify.prover.models.numerals import rational, rounded
+from verify.prover.models.operations import Array
 
 
 def fits(values: Array, ranges: Sequence[Array], indices: Sequence[str]) -> Iterator[Expression]:

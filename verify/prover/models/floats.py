@@ -15,9 +15,8 @@ import numpy as np
 
 from verify.maths.terms import Apply, Binder, Constant, Entry, Expression, Number, Relation, Variable
 from verify.maths.walking import variables_of
-from verify.prover.models.operations import OPERATIONS, TIE, either, has_factorial, logarithm, truth
+from verify.prover.models.operations import OPERATIONS, TIE, Array, either, has_factorial, logarithm, truth
 
-Array = Any
 Bound = dict[str, Any]
 """The values of indices, and under `RANK` the number of axes in use."""
 Compiled = Callable[["Batch", Bound], Array]

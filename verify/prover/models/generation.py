@@ -10,7 +10,8 @@ from verify.maths.terms import Binder, Expression
 from verify.maths.walking import children
 from verify.prover.models import floats
 from verify.prover.models.bounds import Bound, offset
-from verify.prover.models.floats import Array, Batch, compiled
+from verify.prover.models.floats import Batch, compiled
+from verify.prover.models.operations import Array
 from verify.prover.models.plan import Part, Plan
 from verify.prover.models.repairs import Repairing
 from verify.support.terms import free_names, occurrences

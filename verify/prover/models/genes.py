@@ -9,8 +9,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from verify.prover.models.floats import Array, Batch
+from verify.prover.models.floats import Batch
 from verify.prover.models.generation import Interval, Slice
+from verify.prover.models.operations import Array
 from verify.prover.models.plan import Part, Plan
 
 EXTREME = 1000.0

@@ -7,9 +7,9 @@ from functools import lru_cache
 import numpy as np
 
 from verify.maths.terms import ZERO, Apply, Binder, Expression, Relation
-from verify.prover.models.floats import Array, Batch, Bound
-from verify.prover.models.operations import TIE
-from verify.support.terms import quantified
+from verify.prover.models.floats import Batch, Bound
+from verify.prover.models.operations import TIE, Array
+from verify.support.terms import is_strict, quantified
 
 NOISE = 1e-10
 
@@ -22,7 +22,7 @@ def violation(batch: Batch, conditions: Iterable[Expression]) -> Array:
             bound, inside = batch.grid(binders)
             for end in binders[0].ends if binders else ():
                 total += ~(abs(batch.value(end)) <= batch.reach)
-            room = _room(batch, relation, bound) + (-TIE / 100 if relation.sign in ("<", ">", "!=") else TIE)
+            room = _room(batch, relation, bound) + (-TIE / 100 if is_strict(relation) else TIE)
             short = np.where(inside, np.where(room >= 0, 0, np.fmin(1e-3 - room, 2)), 0)
             total += short.sum(axis=tuple(range(short.ndim - 1))) if short.ndim else short
     return total

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from verify.prover.models.floats import Array
+from verify.prover.models.operations import Array
 
 DIGITS = (1, 2, 3, 4, 6, 9, 12)
 _DENOMINATOR = 2520

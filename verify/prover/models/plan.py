@@ -16,8 +16,9 @@ from verify.maths.definedness import integer_names
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Number, Relation, Sequent, Variable
 from verify.maths.walking import always_integer, children, parts, substitute, variables_of
 from verify.prover.models.bounds import Bound, Condition, is_positive, isolate, offset, split
-from verify.prover.models.floats import SERIES_TERMS, Array, Batch
+from verify.prover.models.floats import SERIES_TERMS, Batch
 from verify.prover.models.lowering import OUTCOMES, WEIGHT, Lowering
+from verify.prover.models.operations import Array
 from verify.prover.models.recursions import defined_entries, driven_entries, lead_of, recursive_entries
 from verify.prover.models.repairs import Repair, repair_for
 from verify.support.terms import closure, free_names, innermost, occurrences, quantified

@@ -9,8 +9,9 @@ import numpy as np
 from verify.maths.terms import Apply, Binder, Entry, Number
 from verify.maths.walking import parts
 from verify.prover.models.bounds import Condition
-from verify.prover.models.floats import RANK, Array, Batch
-from verify.support.terms import free_names
+from verify.prover.models.floats import RANK, Batch
+from verify.prover.models.operations import Array
+from verify.support.terms import free_names, ordered_sides
 
 
 class Repair(NamedTuple):
@@ -43,7 +44,7 @@ class Repairing:
         self.at = [batch.value(index, indices) for index in repair.entry.indices]
         self.places, self.inside = np.broadcast_arrays(batch.positions(self.name, self.at), inside)
         self.entries = self.table.take(self.places)
-        sides = (relation.right, relation.left) if relation.sign[0] == "<" else (relation.left, relation.right)
+        sides = ordered_sides(relation)[::-1]
         if self.kind == "sphere" and any(isinstance(x, Apply) and x.operator == "sqrt" for x in sides):
             sides = Apply("mul", (sides[0], sides[0])), Apply("mul", (sides[1], sides[1]))
         self.difference = Apply("sub", sides)

@@ -10,10 +10,11 @@ import numpy as np
 from verify.maths.terms import ZERO, Binder, Expression, Sequent
 from verify.maths.walking import conjuncts
 from verify.prover.models.evolution import INFEASIBLE, Population
-from verify.prover.models.floats import Array, Batch, TooLarge
+from verify.prover.models.floats import Batch, TooLarge
 from verify.prover.models.genes import Layout
 from verify.prover.models.lowering import OUTCOMES
 from verify.prover.models.margins import clearly_fails
+from verify.prover.models.operations import Array
 from verify.prover.models.plan import Plan, plan_for
 
 T = TypeVar("T")

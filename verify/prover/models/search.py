@@ -18,15 +18,16 @@ from verify.maths.terms import Expression, Relation, Sequent
 from verify.maths.values import Unknown
 from verify.prover.models.equations import reweighted
 from verify.prover.models.evolution import INFEASIBLE, UNDEFINED, Population
-from verify.prover.models.floats import Array, Batch, TooLarge
+from verify.prover.models.floats import Batch, TooLarge
 from verify.prover.models.genes import Layout
 from verify.prover.models.margins import clearly_fails, margin
+from verify.prover.models.operations import Array
 from verify.prover.models.plan import Plan, plan_for
 from verify.prover.models.shrinking import plainer, smaller
 from verify.prover.models.sizes import BATCH, searches_for
 from verify.prover.models.witnesses import Test, Witness, is_long
 from verify.prover.models.writing import LONG, write_model
-from verify.support.terms import has_infinite_range, quantified
+from verify.support.terms import has_infinite_range, is_strict, quantified
 
 UNCONFIRMED = (Undefined, Unknown, BadInput, RecursionError)
 """What the evaluation of a model may raise."""
@@ -36,10 +37,10 @@ _EXAMPLE_CAPS = (2, 3, 2, 6, 24, 3, 200, 5000)
 
 
 class ModelSearch:
-    """`start` is a model of a similar sequent, which is tried first. Goals with O or series are left alone."""
+    """Goals with O or series are left alone."""
 
-    def __init__(self, sequent: Sequent, seed: int = 0, start: Model | None = None) -> None:
-        self.sequent, self.plan, self._start = sequent, plan_for(sequent), start
+    def __init__(self, sequent: Sequent, seed: int = 0) -> None:
+        self.sequent, self.plan = sequent, plan_for(sequent)
         self.undefined: tuple[Model, Undefined] | None = None
         """A model of the conditions at which a goal or a definition is undefined."""
         self._rng, self._seed = np.random.default_rng(seed), seed
@@ -52,13 +53,11 @@ class ModelSearch:
         self._polish = 0.1
         """Seconds for each way of shortening a counterexample. They come on top, since the search is then over."""
         self._searched = self._wasted = 0.0
-        self._glanced = self._mirrored = False
+        self._started = self._mirrored = False
 
     @np.errstate(all="ignore")
     def example(self, seconds: float) -> Model | None:
         end, rng, counts = process_time() + seconds, np.random.default_rng(self._seed), dict.fromkeys(_EXAMPLE_CAPS, 64)
-        if self._start and not self._example and self._confirmed(self._start):
-            self._example = self._start
         for attempt, cap in enumerate(cycle(_EXAMPLE_CAPS)):
             if self._example or not self._possible or (attempt and process_time() > end):
                 break
@@ -73,10 +72,10 @@ class ModelSearch:
     def counterexample(self, seconds: float) -> Countermodel | None:
         """Each call goes on where the last one stopped."""
         end, self._polish = process_time() + seconds, min(max(seconds / 4, 0.1), 0.3)
-        if not self._glanced and self._possible:
+        if not self._started and self._possible:
             with suppress(TooLarge):
-                self._glanced = True
-                self._found = self._glance()
+                self._started = True
+                self._found = self._first_batch()
         while not self._found and self._goals and self._possible and (left := end - process_time()) > 0:
             if self._searched > 0.1 and self.plan.lowering.space and not self._mirrored:
                 self._searches += searches_for(plan_for(self.sequent, mirrored=True), 0.5, large=False)
@@ -108,10 +107,8 @@ class ModelSearch:
         defined = sum((0 * batch.value(value) for _, value in plan.sequent.definitions), np.ones(batch.count))
         return np.min([defined, *(margin(batch, plan.sequent.goals[x], ties) for x in self._goals)], axis=0)
 
-    def _glance(self) -> Countermodel | None:
+    def _first_batch(self) -> Countermodel | None:
         """At moderate numbers, where a value that floats lack is most likely undefined and has not overflowed."""
-        if self._start and (found := self._first_confirmed(iter([self._start]), self._goals)):
-            return found
         plan = self.plan
         population = Population(Layout(plan, dict.fromkeys(plan.sizes, 3), tame=True), self._rng, BATCH, self._goals)
         population.start()
@@ -123,7 +120,7 @@ class ModelSearch:
                 return found
         for number in self._goals:
             goal = plan.sequent.goals[number]
-            if isinstance(relation := quantified(goal)[1], Relation) and relation.sign in ("<", ">", "!="):
+            if isinstance(relation := quantified(goal)[1], Relation) and is_strict(relation):
                 batch, is_tie = population.build(population.tried), partial(_is_tie, goal)
                 for column in np.flatnonzero(is_tie(batch) & (population.scores < INFEASIBLE))[:3]:
                     start = population.build(population.tried[:, [column]])

@@ -5,7 +5,7 @@ from time import process_time
 import numpy as np
 
 from verify.prover.models.evolution import INFEASIBLE, Population
-from verify.prover.models.floats import Array
+from verify.prover.models.operations import Array
 
 
 def plainer(found: Population, genes: Array, seconds: float) -> Array:

@@ -8,9 +8,10 @@ from time import process_time
 import numpy as np
 
 from verify.prover.models.evolution import Population
-from verify.prover.models.floats import Array, TooLarge
+from verify.prover.models.floats import TooLarge
 from verify.prover.models.genes import Layout
 from verify.prover.models.lowering import OUTCOMES
+from verify.prover.models.operations import Array
 from verify.prover.models.plan import Plan
 
 BATCH = 256

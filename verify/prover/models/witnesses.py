@@ -11,16 +11,17 @@ from verify.maths.terms import Expression, Number
 from verify.maths.walking import variables_of
 from verify.prover.models import fitting
 from verify.prover.models.equations import balanced
-from verify.prover.models.floats import Array, Batch, TooLarge
+from verify.prover.models.floats import Batch, TooLarge
 from verify.prover.models.generation import Interval, Slice, generate
 from verify.prover.models.margins import violation
 from verify.prover.models.numerals import DIGITS, is_simple_fraction, length, rounded
+from verify.prover.models.operations import Array
 from verify.prover.models.plan import Part, Plan
 from verify.prover.models.writing import LONG, general_entry, lying_on, reached, solved, tabulate, write_model
 
 Test = Callable[[Batch], Array]
 Change = dict[str, Array]
-"""New wishes for some names. Where a table has nan, the old wish stands."""
+"""New targets for some names. Where a table has nan, the old target stands."""
 
 _DIGITS = "#digits"
 _PLAIN = (0, 1, -1, 2, 0.5, 0.1, 10)
@@ -29,8 +30,8 @@ _CELLS = 400_000
 
 
 @dataclass
-class Wishes:
-    """A `Chooser` that comes as near to given values as the bounds allow. An infinite wish stays on its bound."""
+class Targets:
+    """A `Chooser` that comes as near to given values as the bounds allow. An infinite target stays on its bound."""
 
     wanted: Batch
     on_bounds: bool
@@ -39,28 +40,28 @@ class Wishes:
 
     def __post_init__(self) -> None:
         self.count = self.wanted.count
-        self._wishes: dict[str, Array] = {}
+        self._targets: dict[str, Array] = {}
 
     def first(self, part: Part, batch: Batch, room: Interval) -> Array:
-        self._wishes[part.name] = _laid_out(self.wanted, part.name, batch)
-        return self._within(self._wishes[part.name], room)
+        self._targets[part.name] = _laid_out(self.wanted, part.name, batch)
+        return self._within(self._targets[part.name], room)
 
     def again(self, part: Part, at: Slice, chosen: Array, room: Interval) -> Array:
-        return self._within(chosen if part.repairs else self._wishes[part.name][at], room)
+        return self._within(chosen if part.repairs else self._targets[part.name][at], room)
 
     def slack(self, part: Part) -> Array:
         return 0
 
-    def _within(self, wish: Array, room: Interval) -> Array:
-        values = room.clip(wish)
+    def _within(self, target: Array, room: Interval) -> Array:
+        values = room.clip(target)
         values = np.where(np.isinf(values), 0, values)
-        kept = values == wish
+        kept = values == target
         if self.on_bounds:
             kept |= (values == room.low) | (values == room.high)
         if kept.all():
             return values
         digits = self.wanted.tables[_DIGITS]
-        inward = np.where(wish > values, rounded(values, digits, -1), rounded(values, digits, 1))
+        inward = np.where(target > values, rounded(values, digits, -1), rounded(values, digits, 1))
         return np.where(kept | is_simple_fraction(values) | (room.low == room.high), values, inward)
 
 
@@ -69,7 +70,7 @@ class Witness:
 
     def __init__(self, plan: Plan, start: Batch, test: Test, on_bounds: bool) -> None:
         self.plan, self.test, self.on_bounds, self.values = plan, test, on_bounds, start
-        self.wishes = replace(start, tables=start.tables | {_DIGITS: np.full(1, 12.0)}, known={})
+        self.targets = replace(start, tables=start.tables | {_DIGITS: np.full(1, 12.0)}, known={})
         self.formulas: dict[str, Expression | None] = {}
         """For the families that are settled. One with None follows a bound."""
         self._free = [part for part in plan.parts.values() if not solved(plan, part, start).all()]
@@ -105,13 +106,13 @@ class Witness:
         return table
 
     def _settle(self, changes: list[Change]) -> tuple[Batch, Batch, Array]:
-        """The wishes and the values after each change, and which pass."""
-        wanted = self.wishes.take(np.zeros(len(changes), int))
+        """The targets and the values after each change, and which pass."""
+        wanted = self.targets.take(np.zeros(len(changes), int))
         for column, change in enumerate(changes):
             for name, table in change.items():
                 np.copyto(wanted.tables[name][..., column], table[..., 0], where=~np.isnan(table[..., 0]))
         try:
-            batch = generate(self.plan, Wishes(wanted, self.on_bounds), wanted.reach)
+            batch = generate(self.plan, Targets(wanted, self.on_bounds), wanted.reach)
             return wanted, batch, (violation(batch, self.plan.sequent.conditions) == 0) & self.test(batch)
         except TooLarge:
             return wanted, wanted, np.zeros(len(changes), bool)
@@ -135,7 +136,7 @@ class Witness:
         return bool(passes.any())
 
     def _adopt(self, wanted: Batch, batch: Batch, column: int) -> None:
-        self.wishes, self.values = wanted.take([column]), batch.take([column])
+        self.targets, self.values = wanted.take([column]), batch.take([column])
         self.values.cells = batch.cells // batch.count
 
     def _costs(self, batch: Batch) -> Array:
@@ -149,38 +150,38 @@ class Witness:
         return total
 
     def _fit(self, part: Part) -> None:
-        name, head, wishes = part.name, general_entry(self.plan, part), self.wishes.tables[part.name]
-        values, axes = _laid_out(self.values, name, self.wishes)[..., 0], self.wishes.axes(name)
+        name, head, targets = part.name, general_entry(self.plan, part), self.targets.tables[part.name]
+        values, axes = _laid_out(self.values, name, self.targets)[..., 0], self.targets.axes(name)
         fits = list(fitting.fits(values, [axis.ravel() for axis in axes], variables_of(head)))
-        whole = [tabulate(self.wishes, head, formula) for formula in fits]
-        ends = np.zeros(wishes.shape, bool)
-        np.moveaxis(ends, int(np.argmax(wishes.shape)), 0)[[0, -2, -1]] = True
-        first = (np.cumsum(ends, axis=int(np.argmax(wishes.shape))) == 1) & ends
-        start = ~np.logical_or.reduce([np.zeros_like(ends), *(reached(self.wishes, x) for x in part.recursions)])
+        whole = [tabulate(self.targets, head, formula) for formula in fits]
+        ends = np.zeros(targets.shape, bool)
+        np.moveaxis(ends, int(np.argmax(targets.shape)), 0)[[0, -2, -1]] = True
+        first = (np.cumsum(ends, axis=int(np.argmax(targets.shape))) == 1) & ends
+        start = ~np.logical_or.reduce([np.zeros_like(ends), *(reached(self.targets, x) for x in part.recursions)])
         tight = [np.where(start, np.nan, way * np.inf) for way in (1, -1) if part.recursions and self.on_bounds]
         tables = [*tight, *whole, *(np.where(kept, np.nan, each) for kept in (first, ends) for each in whole)]
         if (found := self._adopt_first([{name: each} for each in tables])) is not None:
             self.formulas[name] = fits[(found - len(tight)) % len(fits)] if found >= len(tight) else None
             # The entries that keep values of their own are rounded.
-            own = np.where(np.isnan(tables[found]), self.wishes.tables[name], np.nan)
+            own = np.where(np.isnan(tables[found]), self.targets.tables[name], np.nan)
             self._adopt_first([{name: rounded(own, digits)} for digits in DIGITS if not np.isnan(own).all()])
 
     def _guesses(self) -> list[Change]:
         """Plain numbers throughout, which no rounding of one value at a time would reach."""
         rng, names = np.random.default_rng(0), [part.name for part in self._free if not part.integer]
         numbers = [0, 0, 1, 1, 1, 1, -1, 2, 2, 0.5, 0.5, 3, 5]
-        tables = {name: rng.choice(numbers, (_GUESSES, *self.wishes.tables[name].shape)) for name in names}
+        tables = {name: rng.choice(numbers, (_GUESSES, *self.targets.tables[name].shape)) for name in names}
         return [{name: table[row] for name, table in tables.items()} | {_DIGITS: np.ones(1)} for row in range(_GUESSES)]
 
     def _changes(self) -> Iterator[Change]:
         for part in self._free:
-            name, wishes = part.name, self.wishes.tables[part.name]
+            name, targets = part.name, self.targets.tables[part.name]
             if part.size:
-                size = wishes[0]
+                size = targets[0]
                 smaller = {*np.arange(size - 3, size), *np.rint(size * np.array([0.5, 0.75, 0.9, 0.97, 0.99]))}
                 yield from ({name: np.full(1, x)} for x in sorted(smaller) if 0 <= x < size)
-            elif name not in self.formulas and wishes.size <= 200:
-                table = _laid_out(self.values, name, self.wishes)
+            elif name not in self.formulas and targets.size <= 200:
+                table = _laid_out(self.values, name, self.targets)
                 near = [rounded(table, digits, way) for digits in (1, 2, 3, 5) for way in (1, -1)]
                 options = np.array([*(np.full(table.shape, x) for x in _PLAIN), *near, rounded(table**0.5, 1)])
                 options = np.rint(options) if part.integer else options

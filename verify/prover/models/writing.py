@@ -11,9 +11,10 @@ from verify.maths.printing import to_text
 from verify.maths.terms import Apply, Entry, Expression, Number, Variable
 from verify.maths.walking import children, fresh_name, variables_of
 from verify.prover.models.bounds import Bound, offset
-from verify.prover.models.floats import RANK, Array, Batch
+from verify.prover.models.floats import RANK, Batch
 from verify.prover.models.generation import extents
 from verify.prover.models.numerals import length, rational
+from verify.prover.models.operations import Array
 from verify.prover.models.plan import Part, Plan
 from verify.support.terms import free_names
 

@@ -6,14 +6,13 @@ from typing import NamedTuple
 from flint import fmpq
 
 from verify.checker.proofs.context import Context, Inequality
-from verify.checker.proofs.factors import primitive
 from verify.checker.proofs.forms import ONE, Form, Monomial, number, single
 from verify.checker.proofs.limits import spend
 from verify.claims import proofs
 from verify.claims.proofs import Argument, Fact
 from verify.prover.proving import hypotheses
 from verify.prover.proving.hypotheses import Cores
-from verify.prover.proving.shapes import atoms_of, kink_limits
+from verify.prover.proving.shapes import atoms_of, kink_limits, with_coprime_coefficients
 
 Row = dict[int, fmpq]
 TARGET = -1
@@ -36,7 +35,7 @@ def linear_argument(context: Context, goal: Inequality, ignored: Cores = frozens
     columns += [_Column(bound) for each in monomials for bound in hypotheses.within(each, context.range(each))]
     if argument := _combination(goal, columns):
         return argument
-    whole = number(1 / abs(primitive(goal.form)[0])) * goal.form if goal.form else goal.form
+    whole = with_coprime_coefficients(goal.form)
     if (
         not goal.strict
         and context.integral(whole)

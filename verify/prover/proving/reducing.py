@@ -32,7 +32,7 @@ class Reduction(NamedTuple):
 
     context: Context
     goal: Inequality
-    spare: Cores
+    spare: Cores = frozenset()
     steps: tuple[Step, ...] = ()
     closing: Argument | None = None
     """An argument for what is left, if one came without a search."""

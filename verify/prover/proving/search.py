@@ -94,7 +94,7 @@ class Search:
                 node = max(root.open, key=lambda node: node.estimate)
                 if node.estimate < math.inf and len(self.nodes) < MAX_GOALS:
                     self._advance(node, solver_depth(), 0)
-                elif not self._rescue(node, set()):
+                elif not self._last_resort_below(node, set()):
                     return None
             if all(self._confirm(node) for node in root.subgoals):
                 filled: T = self._fill(template)
@@ -110,7 +110,7 @@ class Search:
     def _advance(self, node: Node, solver_depth: int, depth: int) -> None:
         spend(20)
         node.steps += 1
-        if depth < solver_depth and (node.steps > LAST_RESORT_STEPS or not depth) and self._resort(node):
+        if depth < solver_depth and (node.steps > LAST_RESORT_STEPS or not depth) and self._by_last_resort(node):
             return
         best = min(node.attempts, key=lambda attempt: attempt.estimate, default=None)
         if best is None or node.untried_estimate < best.estimate:
@@ -154,17 +154,17 @@ class Search:
                 Expansion(max(cost, LEAST_COST) + ATTEMPT_PENALTY * len(node.attempts), argument, subgoals)
             )
 
-    def _resort(self, node: Node) -> bool:
+    def _by_last_resort(self, node: Node) -> bool:
         if self.last_resort and node.proof is None and not node.last_resort_tried:
             node.last_resort_tried = True
             node.proof = self.last_resort(node.goal)
         return node.proof is not None
 
-    def _rescue(self, node: Node, seen: set[Node]) -> bool:
+    def _last_resort_below(self, node: Node, seen: set[Node]) -> bool:
         """With no move left, try the last resort on this goal and on all below it."""
-        if node not in seen and not self._resort(node):
+        if node not in seen and not self._by_last_resort(node):
             seen.add(node)
-            if any(all(self._rescue(each, seen) for each in attempt.open) for attempt in node.attempts):
+            if any(all(self._last_resort_below(each, seen) for each in attempt.open) for attempt in node.attempts):
                 self._update(node)
         return node.proof is not None
 

@@ -1,13 +1,16 @@
 """Questions about the shape of a form, and solving an equation for one of its atoms."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
+from flint import fmpq
+
 from verify.checker.proofs.context import Context
 from verify.checker.proofs.derivatives import derivative
-from verify.checker.proofs.factors import cancel
+from verify.checker.proofs.factors import cancel, primitive
 from verify.checker.proofs.forms import ONE, Atom, Exponent, Form, Monomial, number, single
 from verify.checker.proofs.intervals import EMPTY
 from verify.checker.proofs.normalise import Reader
@@ -57,6 +60,18 @@ def difficulty(form: Form) -> float:
     """A guess at how hard its sign is to prove."""
     functions = atoms_of(form, "log", "exp", "base", *KINKS)
     return len(variables(form)) + 0.06 * len(form) + sum(0.35 + 0.05 * len(atom.arguments[0]) for atom in functions)
+
+
+def grouped(terms: Iterable[tuple[Monomial, fmpq]], key: Callable[[Monomial], Monomial]) -> dict[Monomial, Form]:
+    """The sum of the terms for each key of a monomial."""
+    groups = defaultdict(list)
+    for term in terms:
+        groups[key(term[0])].append(term)
+    return {name: Form(own) for name, own in groups.items()}
+
+
+def with_coprime_coefficients(form: Form) -> Form:
+    return number(1 / abs(primitive(form)[0])) * form if form else form
 
 
 def depending_on(monomial: Monomial, atom: Atom) -> Monomial:

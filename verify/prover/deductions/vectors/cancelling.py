@@ -13,7 +13,7 @@ from verify.prover.deductions.collecting import expand
 from verify.prover.deductions.frames import Facts
 from verify.prover.deductions.tasks import Task
 from verify.prover.deductions.vectors.expanding import Monomial, Polynomial
-from verify.prover.models.floats import Array
+from verify.prover.models.operations import Array
 
 MAX_HYPOTHESES_USED = 6
 MIN_GENERIC = 12
@@ -43,7 +43,7 @@ class Cancellations:
         generic = usable & ~(vanishing & ~vanishing.all(axis=2, keepdims=True)).any(axis=(0, 1))
         usable = generic if generic.sum() >= MIN_GENERIC else usable
         self.tables = np.concatenate([tables, values[:, None]], axis=1)[:, :, usable]
-        names = list(dict.fromkeys((span, name) for span, *pair in monomials for name in pair))
+        names = list(dict.fromkeys((domain, name) for domain, *pair in monomials for name in pair))
         self.size = len(names)
         self.lengths = np.array([[len(list(parts(each.get(x, ZERO)))) for x in monomials] for each in polynomials])
         """A short coefficient is the best to divide by, as it is the least likely to vanish."""

@@ -1,4 +1,4 @@
-"""Regret bounds for gradient descent: each round pays with the fall of a potential, such as the distance to a point."""
+"""Regret bounds for gradient descent: a round's regret is at most the fall of a potential, such as a distance."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -18,26 +18,27 @@ from verify.prover.deductions.algebra import (
     mul,
     power,
     simplify,
-    slack,
     sub,
     tidy,
 )
 from verify.prover.deductions.atoms import atoms_of, has, having, mentions, on
 from verify.prover.deductions.calculus import slope
 from verify.prover.deductions.citing import cite
-from verify.prover.deductions.collecting import expand
+from verify.prover.deductions.collecting import distinct, expand
 from verify.prover.deductions.frames import Facts, Frame, Reason
 from verify.prover.deductions.induction import induction_to
 from verify.prover.deductions.recursions import Recursion, recursions
+from verify.prover.deductions.relations import nonnegative, slack
 from verify.prover.deductions.tasks import Task
+from verify.prover.deductions.vectors.domains import Combination, Domain, weighted_sum
 from verify.prover.deductions.vectors.relaxations import Derive, Relaxation
-from verify.prover.deductions.vectors.spans import Combination, Span, distinct, nonnegative
+from verify.support.terms import ordered_sides
 
 
 class Descent(NamedTuple):
-    """A recursion x[t + 1] == x[t] - rate*gradient, with or without a projection, at the span's index."""
+    """A recursion x[t + 1] == x[t] - rate*gradient, with or without a projection, at the domain's index."""
 
-    span: Span
+    domain: Domain
     point: Expression
     rate: Expression
     gradient: Expression
@@ -48,11 +49,11 @@ class Descent(NamedTuple):
         return Binder("sum", self.coordinate.index, self.coordinate.ends, square) if self.coordinate else square
 
     def at(self, term: Expression, time: Expression) -> Expression:
-        return tidy(substitute(term, {self.span.name: time}))
+        return tidy(substitute(term, {self.domain.name: time}))
 
     def distances(self, excess: Expression) -> list[Expression]:
         """Squared, to each point that the goal may compare with."""
-        symbols = self.span.frame.symbols
+        symbols = self.domain.frame.symbols
         if self.coordinate:
             names = [
                 x.name for x in parts(excess) if isinstance(x, Entry) and symbols[x.name].shape and len(x.indices) == 1
@@ -67,23 +68,23 @@ def _descent(frame: Frame, recursion: Recursion) -> Descent | None:
     relation, (coordinate, *others) = recursion.relation, (*recursion.others, None)
     if (relation.sign, relation.left, recursion.lead) != ("==", recursion.latest, 1) or others[1:]:
         return None
-    span = Span(frame, Binder("sum", recursion.time.index, recursion.time.ends, ZERO))
-    following = substitute(relation.right, {recursion.time.index: span.index})
+    domain = Domain(frame, Binder("sum", recursion.time.index, recursion.time.ends, ZERO))
+    following = substitute(relation.right, {recursion.time.index: domain.index})
     if isinstance(following, Apply) and following.operator == "proj":
         target = following.arguments[1]
         following = body_at(target, following.arguments[2]) if isinstance(target, Binder) else target
     for other in recursions(frame):
-        at_the_index = substitute(other.relation, {other.time.index: span.index})
+        at_the_index = substitute(other.relation, {other.time.index: domain.index})
         if other.relation.sign == "==" and key(children(at_the_index)[0]) == key(following):
             following = children(at_the_index)[1]
             break
-    point = recursion.entry(span.index)
+    point = recursion.entry(domain.index)
     step = sub(point, following)
     gradients = [x for x in atoms_of(step) if isinstance(x, Apply | Entry) and key(x) in factors(step)[1]]
     gradients = [x for x in gradients if on(coordinate.index)(x)] if coordinate else gradients[-1:]
-    if len(gradients) != 1 or len(span.range.ends) != 2 or not has(following, point):
+    if len(gradients) != 1 or len(domain.range.ends) != 2 or not has(following, point):
         return None
-    return Descent(span, point, div(step, gradients[0]), gradients[0], coordinate)
+    return Descent(domain, point, div(step, gradients[0]), gradients[0], coordinate)
 
 
 def potentials(frame: Frame, excess: Expression) -> Iterator[Relaxation]:
@@ -94,16 +95,16 @@ def potentials(frame: Frame, excess: Expression) -> Iterator[Relaxation]:
 
 def _mentioned(descent: Descent, excess: Expression) -> Iterator[tuple[Expression, Expression]]:
     """The goal's terms about the first point, at any time, each with its multiplier."""
-    first = descent.at(descent.point, descent.span.range.ends[0])
+    first = descent.at(descent.point, descent.domain.range.ends[0])
 
     def at_any_time(term: Expression) -> Expression:
         match term, first:
             case Entry(name, (time, *others)), Entry(family, (start, *_)) if (name, time) == (family, start):
-                return Entry(name, (descent.span.index, *others))
+                return Entry(name, (descent.domain.index, *others))
         return map_children(at_any_time, term)
 
     for atom in atoms_of(excess):
-        if not descent.span.has(atom) and at_any_time(atom) != atom and (times := slope(excess, atom)) is not None:
+        if not descent.domain.has(atom) and at_any_time(atom) != atom and (times := slope(excess, atom)) is not None:
             yield times, at_any_time(atom)
 
 
@@ -111,7 +112,7 @@ def by_invariant(task: Task) -> Reason | None:
     """An induction for a bound on the last point: as it stands, or with the last distance beside the first."""
     goal, frame = task.relation, task.frame
     for descent in filter(None, (_descent(frame, each) for each in recursions(frame))):
-        low, horizon = descent.span.range.ends
+        low, horizon = descent.domain.range.ends
         if not isinstance(horizon, Variable) or any(isinstance(x, Binder) and horizon in x.ends for x in parts(goal)):
             continue
         claims = [goal]
@@ -127,26 +128,26 @@ def by_invariant(task: Task) -> Reason | None:
 
 
 def _regrets(descent: Descent, excess: Expression) -> Iterator[Relaxation]:
-    span, rate = descent.span, descent.rate
-    sums = span.sums(excess)
-    linear = [(times, x) for x in sums if (times := slope(excess, x)) is not None and not having(*sums)(times)]
-    rest = add(*expand(sub(excess, add(*(mul(*each) for each in linear))), having(*sums)))
+    domain, rate = descent.domain, descent.rate
+    sums = domain.sums(excess)
+    linear = [(times, x) for times, x in domain.tangent(excess) if not having(*sums)(times)]
+    rest = add(*expand(sub(excess, weighted_sum(linear)), having(*sums)))
     family = [x.name for x in parts(descent.point) if isinstance(x, Entry)][:1]
     for addend in addends(rest) if linear else ():
         # The comparator's loss may stand outside the sum.
         own = [x for x in parts(addend) if isinstance(x, Apply) and x.operator == "call"]
         if own and not any(isinstance(x, Entry) and x.name in family for x in parts(*own)):
-            linear, rest = [*linear, (div(addend, span.count), span.of(ONE))], sub(rest, addend)
+            linear, rest = [*linear, (div(addend, domain.count), domain.of(ONE))], sub(rest, addend)
     options = [*_mentioned(descent, excess), *((div(1, mul(2, rate)), x) for x in descent.distances(excess))]
     squares = [ZERO, *_gradient_bounds(descent), descent.squared(descent.gradient)]
     for times, potential in options if linear else ():
         for fall, bound, derive in _falls(descent, times, potential):
             for extra in (mul(times, rate, rate, square) for square in squares):
-                terms = [*linear, (ONE, span.of(fall)), (ONE, span.of(extra))]
-                if span.suggests(nonnegative(span.summand(terms))):
-                    total = span.of(extra) if span.varies(extra) else mul(span.count, extra)
+                terms = [*linear, (ONE, domain.of(fall)), (ONE, domain.of(extra))]
+                if domain.suggests(nonnegative(domain.summand(terms))):
+                    total = domain.of(extra) if domain.varies(extra) else mul(domain.count, extra)
                     yield Relaxation(
-                        sub(rest, add(bound, total)), partial(_derived, span, terms, derive), 0.4, final=True
+                        sub(rest, add(bound, total)), partial(_derived, domain, terms, derive), 0.4, final=True
                     )
                     break
 
@@ -155,36 +156,36 @@ def _falls(
     descent: Descent, times: Expression, potential: Expression
 ) -> Iterator[tuple[Expression, Expression, Derive]]:
     """What a round gains, a bound on the total, and how that is derived."""
-    span, (low, high) = descent.span, descent.span.range.ends
-    following = add(span.index, 1)
-    weighted = call("mul", at(times, span.name, sub(span.index, 1)), potential)
+    domain, (low, high) = descent.domain, descent.domain.range.ends
+    following = add(domain.index, 1)
+    weighted = call("mul", at(times, domain.name, sub(domain.index, 1)), potential)
     values: dict[str, Operand] = {"l": low, "h": high}
     fall = call("sub", weighted, descent.at(weighted, following))
     first, last = descent.at(weighted, low), descent.at(weighted, add(high, 1))
-    telescope = values | {f"a[{span.name}]": call("neg", weighted)}
+    telescope = values | {f"a[{domain.name}]": call("neg", weighted)}
     for bound in (first, sub(first, last)):
         yield fall, simplify(bound), lambda task: task.cite("sum-telescope", telescope)
-    for limit in _limits(span, potential) if span.varies(times) else ():
-        abel = values | {f"c[{span.name}]": times, f"r[{span.name}]": potential, "R": limit}
+    for limit in _limits(domain, potential) if domain.varies(times) else ():
+        abel = values | {f"c[{domain.name}]": times, f"r[{domain.name}]": potential, "R": limit}
         fall = call("mul", times, call("sub", potential, descent.at(potential, following)))
-        yield fall, mul(at(times, span.name, high), limit), partial(cite, name="abel", values=abel)
+        yield fall, mul(at(times, domain.name, high), limit), partial(cite, name="abel", values=abel)
 
 
-def _limits(span: Span, square: Expression) -> list[Expression]:
+def _limits(domain: Domain, square: Expression) -> list[Expression]:
     """The bounds that conditions give it."""
     found = []
-    for condition in span.conditions:
-        small, large = children(condition)[:: 1 if condition.sign[0] == "<" else -1]
+    for condition in domain.conditions:
+        small, large = ordered_sides(condition)
         found += [x for x, y in ((large, small), (power(large, 2), power(small, 2))) if key(y) == key(square)]
-    return [each for each in found if not span.varies(each)]
+    return [each for each in found if not domain.varies(each)]
 
 
 def _gradient_bounds(descent: Descent) -> list[Expression]:
-    stated = parts(*descent.span.frame.search.root.assumed)
+    stated = parts(*descent.domain.frame.search.root.assumed)
     constants = [x.arguments[1] for x in stated if isinstance(x, Apply) and x.operator == "lipschitz"]
-    return [*_limits(descent.span, descent.squared(descent.gradient)), *(power(each, 2) for each in constants)]
+    return [*_limits(descent.domain, descent.squared(descent.gradient)), *(power(each, 2) for each in constants)]
 
 
-def _derived(span: Span, terms: Combination, derive: Derive, task: Task) -> Facts | None:
-    facts = span.termwise(task, terms, ">=")
+def _derived(domain: Domain, terms: Combination, derive: Derive, task: Task) -> Facts | None:
+    facts = domain.termwise(task, terms, ">=")
     return facts and (more := derive(task.alone)) and [*facts, *more]

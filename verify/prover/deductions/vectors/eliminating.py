@@ -13,15 +13,18 @@ from verify.claims import deductions as rule
 from verify.maths.printing import to_text
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Expression, Relation, Variable
 from verify.maths.walking import children, negate
-from verify.prover.deductions.algebra import add, call, mul, power, slack, sub
+from verify.prover.deductions.algebra import add, call, mul, power, sub
 from verify.prover.deductions.atoms import binders, scalar_parts
-from verify.prover.deductions.collecting import linear_parts
+from verify.prover.deductions.closing import close_quickly
+from verify.prover.deductions.collecting import distinct, linear_parts
 from verify.prover.deductions.frames import Facts, Frame, Reason
 from verify.prover.deductions.instances import instance
+from verify.prover.deductions.relations import nonnegative, slack
 from verify.prover.deductions.solving import root_of
 from verify.prover.deductions.tasks import Task, only_for
 from verify.prover.deductions.totals import range_key
 from verify.prover.deductions.vectors.cancelling import Cancellations, weights_of
+from verify.prover.deductions.vectors.domains import Domain
 from verify.prover.deductions.vectors.expanding import CONSTANT, Expander, defines, has_unknown
 from verify.prover.deductions.vectors.functions import (
     Hypothesis,
@@ -32,8 +35,7 @@ from verify.prover.deductions.vectors.functions import (
     points,
 )
 from verify.prover.deductions.vectors.shares import cauchy_schwarz
-from verify.prover.deductions.vectors.spans import Span, concluded, distinct, nonnegative
-from verify.support.terms import is_vector
+from verify.support.terms import is_vector, ordered_sides
 
 MAX_SOLUTIONS = 20
 MAX_NORMS = 3
@@ -43,7 +45,7 @@ MAX_PAIRS = 12
 def _inequalities(hypothesis: Hypothesis) -> Iterator[tuple[Expression, Hypothesis]]:
     """What it says is not negative, with an absolute value taken apart, and norms squared."""
     relation = hypothesis.relation
-    small, large = children(relation)[:: 1 if relation.sign[0] == "<" else -1]
+    small, large = ordered_sides(relation)
     if relation.sign == "==":
         yield from ((each, hypothesis) for each in (sub(large, small), sub(small, large)))
     elif isinstance(small, Apply) and small.operator == "abs":
@@ -97,15 +99,15 @@ def _angles(task: Task, relations: Sequence[Relation]) -> Iterator[Hypothesis]:
     norms = distinct(x for x in roots if isinstance(x, Binder) and len(x.ends) == 2 and root_of(x.body))
     for a, b in combinations(norms[:MAX_NORMS], 2):
         assert isinstance(a, Binder) and isinstance(b, Binder)
-        if (span := Span(task.frame, a)).has(b):
-            bodies = {"a": span.body(a), "b": span.body(b)}
+        if (domain := Domain(task.frame, a)).has(b):
+            bodies = {"a": domain.body(a), "b": domain.body(b)}
             bodies["c"] = mul(*(root_of(each) or ONE for each in bodies.values()))
-            claim = Relation(call("abs", span.of(bodies["c"])), "<=", mul(call("sqrt", a), call("sqrt", b)))
-            yield Hypothesis(claim, partial(_by_cauchy_schwarz, claim, span, bodies))
+            claim = Relation(call("abs", domain.of(bodies["c"])), "<=", mul(call("sqrt", a), call("sqrt", b)))
+            yield Hypothesis(claim, partial(_by_cauchy_schwarz, claim, domain, bodies))
 
 
-def _by_cauchy_schwarz(claim: Relation, span: Span, bodies: dict[str, Expression], task: Task) -> object:
-    return (facts := cauchy_schwarz(task, span, bodies)) and task.show(claim, partial(concluded, facts=facts))
+def _by_cauchy_schwarz(claim: Relation, domain: Domain, bodies: dict[str, Expression], task: Task) -> object:
+    return (facts := cauchy_schwarz(task, domain, bodies)) and task.show(claim, partial(close_quickly, facts=facts))
 
 
 def _with(
@@ -133,9 +135,9 @@ def _prove(
         hypothesis.derive(task)
         if not task.frame.knows(hypothesis.relation):
             return None
-        steps = task.alone.at_depth(0).show(nonnegative(excess), partial(concluded, facts=[hypothesis.relation]))
+        steps = task.alone.at_depth(0).show(nonnegative(excess), partial(close_quickly, facts=[hypothesis.relation]))
         claim = nonnegative(Apply("mul", (weight, excess)))
-        if not (steps and (found := task.alone.at_depth(0).show(claim, partial(concluded, facts=steps)))):
+        if not (steps and (found := task.alone.at_depth(0).show(claim, partial(close_quickly, facts=steps)))):
             return None
         facts += found
     rest = sub(slack(task.relation), add(*(mul(weight, excess) for weight, excess, _ in used)))
@@ -144,14 +146,14 @@ def _prove(
     def at_a_coordinate(inner: Task) -> Reason | None:
         places = [Variable(name) for name in inner.frame.names if inner.frame is not task.frame]
         found = (instance(inner, each, place) for each in expander.coordinates for place in places)
-        return concluded(inner, list(filter(None, found))) if isinstance(inner.goal, Relation) else inner.prove()
+        return close_quickly(inner, list(filter(None, found))) if isinstance(inner.goal, Relation) else inner.prove()
 
     for group in dict.fromkeys(range_key(x) for _, x in sums):
         own = [(times, x) for times, x in sums if range_key(x) == group]
-        if (found := Span(task.frame, own[0][1]).termwise(task.at_depth(0), own, ">=", at_a_coordinate)) is None:
+        if (found := Domain(task.frame, own[0][1]).termwise(task.at_depth(0), own, ">=", at_a_coordinate)) is None:
             return None
         facts += found
-    return concluded(task, facts) or (task.close(*facts, *stated) if stated else None)
+    return close_quickly(task, facts) or (task.close(*facts, *stated) if stated else None)
 
 
 def by_distance(task: Task) -> Reason | None:

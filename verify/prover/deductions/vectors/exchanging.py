@@ -10,11 +10,11 @@ from verify.maths.terms import ONE, ZERO, Binder, Expression, Relation, Variable
 from verify.maths.walking import body_at, fresh_name, parts, variables_of
 from verify.prover.deductions.algebra import Operand, call, div
 from verify.prover.deductions.atoms import atoms_of, binders, has, put
+from verify.prover.deductions.closing import close_quickly
 from verify.prover.deductions.frames import Facts, Frame, Reason
 from verify.prover.deductions.tasks import Task
 from verify.prover.deductions.totals import range_key, termwise
 from verify.prover.deductions.vectors.relaxations import Relaxation
-from verify.prover.deductions.vectors.spans import concluded
 
 
 def exchanges(frame: Frame, excess: Expression) -> Iterator[Relaxation]:
@@ -78,7 +78,7 @@ def _equations(task: Task, term: Expression, common: Binder) -> list[Expression]
         def at_an_index(at: Task) -> Reason | None:
             if at.frame is task.frame:
                 return at.prove()
-            return concluded(at, _equations(at.alone, body_at(binder, Variable(at.frame.names[0])), common))
+            return close_quickly(at, _equations(at.alone, body_at(binder, Variable(at.frame.names[0])), common))
 
         # Each equation shows that an expectation on its left is finite.
         facts += [] if key(nested) == key(binder) else termwise(task, nested, "==", binder, at_an_index) or []

@@ -11,8 +11,8 @@ from verify.prover.deductions.frames import Facts
 from verify.prover.deductions.solving import isolated
 from verify.prover.deductions.tasks import Task
 from verify.prover.deductions.totals import range_key
+from verify.prover.deductions.vectors.domains import Domain, over_entries
 from verify.prover.deductions.vectors.functions import is_about_coordinates
-from verify.prover.deductions.vectors.spans import Span, has_unknowns
 
 Monomial = tuple[str, str, str]
 """The key of a range, which is empty outside sums, and those of two factors."""
@@ -56,8 +56,8 @@ class Expander:
         found: dict[Monomial, list[Expression]] = {}
         for times, part in linear_parts(self.rewritten(term), self.is_unknown):
             if isinstance(part, Binder) and part.operator == "sum":
-                span = Span(self.frame, part)
-                for inner, each in linear_parts(self.rewritten(span.body(part)), span.varies):
+                domain = Domain(self.frame, part)
+                for inner, each in linear_parts(self.rewritten(domain.body(part)), domain.varies):
                     found.setdefault((range_key(part), *_pair(each)), []).append(mul(times, inner))
             elif binders(part, "sum", "E") or not all(_is_factor(x, times) for x, times in factors(part)[1].values()):
                 found.setdefault(CONSTANT, []).append(mul(times, part))
@@ -78,8 +78,9 @@ def _is_value(term: Expression) -> bool:
 
 
 def has_unknown(term: Expression) -> bool:
+    """Values of unknown functions, or sums of entries such as inner products."""
     return any(
-        _is_value(x) or (isinstance(x, Binder) and x.operator == "sum" and has_unknowns(x)) for x in atoms_of(term)
+        _is_value(x) or (isinstance(x, Binder) and x.operator == "sum" and over_entries(x)) for x in atoms_of(term)
     )
 
 

@@ -12,11 +12,13 @@ from verify.maths.terms import Apply, Binder, Entry, Expression, Lambda, Relatio
 from verify.maths.walking import body_at, conjuncts, parts, substitute, variables_of
 from verify.prover.deductions.algebra import Operand, add, as_term, call, div, mul, sub
 from verify.prover.deductions.atoms import atoms_of, mentions
+from verify.prover.deductions.closing import close_quickly
+from verify.prover.deductions.collecting import distinct
 from verify.prover.deductions.factoring import factored
 from verify.prover.deductions.frames import Facts, Frame, Reason
 from verify.prover.deductions.instances import instance
+from verify.prover.deductions.relations import nonnegative
 from verify.prover.deductions.tasks import Task, only_for
-from verify.prover.deductions.vectors.spans import concluded, distinct, nonnegative
 from verify.support.terms import coordinate, is_vector
 
 MAX_POINTS = 5
@@ -147,7 +149,7 @@ def _chords(task: Task, name: str, head: Expression, own: Facts) -> Iterator[Hyp
         if is_vector(b):
             return inner.frame.search.once(_chords, lambda: inner.alone.show(claim))
         tangents = [x for y in (a, c) for x in inner.aside.cite(*_citation(name, {"f": head}, x=b, y=y)) or ()]
-        return inner.alone.at_depth(0).show(claim, partial(concluded, facts=tangents))
+        return inner.alone.at_depth(0).show(claim, partial(close_quickly, facts=tangents))
 
     for a, b, c in permutations(own, 3) if _chords not in task.frame.search.under_way else ():
         low, middle, high = (call("call", head, each) for each in (a, b, c))

@@ -10,12 +10,12 @@ from verify.maths.terms import ONE, Apply, Binder, Entry, Expression, Relation, 
 from verify.maths.walking import body_at, children, joined, substitute
 from verify.prover.deductions.algebra import Operand, call, div
 from verify.prover.deductions.atoms import atoms_of, mentions
-from verify.prover.deductions.collecting import linear_parts
+from verify.prover.deductions.collecting import distinct, linear_parts
 from verify.prover.deductions.frames import Facts, Reason
 from verify.prover.deductions.ranges import cite_on
 from verify.prover.deductions.tasks import Task
 from verify.prover.deductions.totals import termwise
-from verify.prover.deductions.vectors.spans import distinct, guard_of
+from verify.prover.deductions.vectors.domains import guard_of
 
 
 class _Square:

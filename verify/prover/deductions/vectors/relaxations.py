@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from verify.checker.deductions.keys import key
-from verify.maths.terms import ONE, Binder, Expression, Relation, Sign, Variable
+from verify.maths.terms import ONE, ZERO, Binder, Expression, Relation, Sign, Variable
 from verify.maths.walking import variables_of
 from verify.prover.deductions.algebra import (
     E,
@@ -13,22 +12,23 @@ from verify.prover.deductions.algebra import (
     addends,
     call,
     div,
+    exponent_of,
     factors,
     mul,
     power,
     rational,
     simplify,
-    slack,
     sub,
 )
 from verify.prover.deductions.atoms import atoms_of, binders, has, put, scalar_parts
 from verify.prover.deductions.calculus import slope
-from verify.prover.deductions.collecting import expand, separate
+from verify.prover.deductions.collecting import distinct, expand, separate
 from verify.prover.deductions.frames import Facts, Frame
 from verify.prover.deductions.ranges import cite_on
+from verify.prover.deductions.relations import nonnegative, slack
 from verify.prover.deductions.solving import isolated, undone
 from verify.prover.deductions.tasks import Task
-from verify.prover.deductions.vectors.spans import Span, as_sums, distinct, has_unknowns, nonnegative, spans
+from verify.prover.deductions.vectors.domains import Domain, as_sums, domains, over_entries, weighted_sum
 
 Derive = Callable[[Task], Facts | None]
 
@@ -44,7 +44,7 @@ class Relaxation(NamedTuple):
     """The excess keeps its value, so this also serves for an equation."""
     final: bool = False
     """The new goal may be for any method."""
-    apart: tuple[Span, Expression, Expression, Expression] | None = None
+    apart: tuple[Domain, Expression, Expression, Expression] | None = None
     """An entry and its bounds, if the new goal may divide by their difference."""
 
 
@@ -72,7 +72,7 @@ def inverses(frame: Frame, excess: Expression) -> Iterator[Relaxation]:
 def hypotheses(frame: Frame, excess: Expression) -> Iterator[Relaxation]:
     """Put for a sum, or for a variable, the bound that a condition on sums gives it."""
     for fact in frame.relations:
-        if fact.sign != "!=" and any(map(has_unknowns, binders(fact, "sum", "E", "max"))):
+        if fact.sign != "!=" and any(map(over_entries, binders(fact, "sum", "E", "max"))):
             for changed in substitutions(frame, excess, fact, *map(Variable, variables_of(fact))):
                 yield Relaxation(changed, partial(lambda known, _: [known], fact), 0.8)
 
@@ -113,20 +113,20 @@ def _by_scalar_step(excess: Expression, part: Expression, sign: Sign, bound: Exp
 
 def _scales(frame: Frame, excess: Expression, term: Expression) -> Iterator[Expression]:
     """Of a sum of exponentials: their common factor, that at the mean exponent, and their number."""
-    for span in spans(frame, term):
-        for binder in span.sums(term):
-            if (exponent := factors(span.body(binder))[1].get(key(E))) is not None:
-                yield simplify(call("exp", add(*(x for x in expand(exponent[1]) if not span.varies(x)))))
-                mean = as_sums(span, mul(exponent[1], div(span.body(binder), call("exp", exponent[1]))))
+    for domain in domains(frame, term):
+        for binder in domain.sums(term):
+            if (exponent := exponent_of(domain.body(binder), E)) != ZERO:
+                yield simplify(call("exp", add(*(x for x in expand(exponent) if not domain.varies(x)))))
+                mean = as_sums(domain, mul(exponent, div(domain.body(binder), call("exp", exponent))))
                 if all(has(excess, each) for _, each in mean):
-                    yield simplify(call("exp", add(*(mul(*each) for each in mean))))
-            if span.range.ends:
-                yield span.count
+                    yield simplify(call("exp", weighted_sum(mean)))
+            if domain.range.ends:
+                yield domain.count
 
 
 def products(frame: Frame, excess: Expression) -> Iterator[Relaxation]:
     """A product of positive factors is the exponential of a sum."""
-    for binder in filter(has_unknowns, binders(excess, "prod")):
+    for binder in filter(over_entries, binders(excess, "prod")):
         total = Binder("sum", binder.index, binder.ends, call("log", binder.body))
         facts = partial(lambda each, task: cite_on(task, "product-log", each) or None, binder)
         yield replacing(excess, binder, call("exp", total), facts, 0.5)

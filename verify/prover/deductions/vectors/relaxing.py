@@ -5,30 +5,30 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache, partial
-from itertools import count
+from itertools import count, islice, tee
 from typing import NamedTuple
 
 from verify.checker.proofs.limits import TooLarge
-from verify.maths.terms import ZERO, Binder, Expression, Relation, Sign, Variable
-from verify.maths.walking import children, negate, parts, variables_of
-from verify.prover.deductions.algebra import HALF, addends, factors, mul, simplify, slack, sub
-from verify.prover.deductions.atoms import atoms_of, binders, mentions, put, scalar_parts
+from verify.maths.terms import ZERO, Binder, Expression, Relation, Sign
+from verify.maths.walking import negate, parts, variables_of
+from verify.prover.deductions.algebra import HALF, addends, factors, mul, simplify, sub
+from verify.prover.deductions.atoms import binders, mentions, put, scalar_parts
 from verify.prover.deductions.citing import termwise_as_written
-from verify.prover.deductions.closing import conclude
+from verify.prover.deductions.closing import close_quickly
 from verify.prover.deductions.comparing import by_terms
 from verify.prover.deductions.extremes import by_witness
 from verify.prover.deductions.frames import Frame, Reason
 from verify.prover.deductions.instances import instance
-from verify.prover.deductions.ranges import cite_on
 from verify.prover.deductions.recursions import recursions
+from verify.prover.deductions.relations import nonnegative, slack, towards_zero
 from verify.prover.deductions.tasks import COMPARISONS, Method, Task, only_for
 from verify.prover.deductions.vectors import bounding, descent, exchanging, expectations, jensen, matching, relaxations
+from verify.prover.deductions.vectors.branches import by_branches, by_events
+from verify.prover.deductions.vectors.domains import domains, over_entries, plausible
 from verify.prover.deductions.vectors.eliminating import by_elimination, may_eliminate
 from verify.prover.deductions.vectors.functions import by_monotonicity, has_functions
 from verify.prover.deductions.vectors.linearising import from_terms, linearisations, when_constant
 from verify.prover.deductions.vectors.relaxations import Relaxation
-from verify.prover.deductions.vectors.spans import concluded, has_unknowns, nonnegative, plausible, spans, towards_zero
-from verify.syntax.arithmetic import operands
 
 MOVES: tuple[Callable[[Frame, Expression], Iterator[Relaxation]], ...] = (
     exchanging.exchanges,
@@ -60,24 +60,15 @@ class Plan(NamedTuple):
     ending: Method
 
 
-class _Plans:
-    """Those found so far, by the goal that was being looked at, and the search for more."""
-
-    def __init__(self, frame: Frame, goal: Relation) -> None:
-        self.found: list[list[Plan]] = []
-        self.more = _search(frame, slack(goal), goal.sign)
-
-    def at(self, position: int) -> list[Plan] | None:
-        with suppress(TooLarge):
-            if position == len(self.found) and (plans := next(self.more, None)) is not None:
-                self.found.append(plans)
-        return self.found[position] if position < len(self.found) else None
-
-
 @lru_cache(maxsize=64)
-def _plans(frame: Frame, goal: Relation, facts: int) -> _Plans:
-    """They are looked for anew when the number of facts changes."""
-    return _Plans(frame, goal)
+def _plans(frame: Frame, goal: Relation, facts: int) -> Iterator[Plan | None]:
+    """It is only ever copied, so each is found once. They are looked for anew when the number of facts changes."""
+
+    def found() -> Iterator[Plan | None]:
+        with suppress(TooLarge):
+            yield from _search(frame, slack(goal), goal.sign)
+
+    return tee(found())[0]
 
 
 @only_for(*COMPARISONS)
@@ -93,13 +84,10 @@ def by_relaxing(task: Task) -> Reason | None:
     if (facts := termwise_as_written(task, goal)) and (reason := task.close(*facts)):
         return reason
     _remember_instances(task)
-    plans = _plans(frame, goal, len(frame.given))
-    attempts = count(1)
-    for position in range(patience if len(frame.samples) else min(patience, 4)):
+    plans, attempts = tee(_plans(frame, goal, len(frame.given)))[1], count(1)
+    for plan in islice(plans, patience if len(frame.samples) else min(patience, 4)):
         frame.search.seconds_left()
-        if (found := plans.at(position)) is None:
-            break
-        for plan in found:
+        if plan:
             # A false leaf is given up at once, so one that takes long in an early plan is likely to be true.
             seconds = max(task.effort.seconds, FIRST_SECONDS / next(attempts) * bool(len(frame.samples)))
             if reason := _follow(plan, replace(task, effort=task.effort._replace(seconds=seconds))):
@@ -111,7 +99,7 @@ def _remember_instances(task: Task) -> None:
     """Of the general facts about sums, such as conditional expectations, at the indices that have been named."""
     frame = task.frame
     for fact in frame.given:
-        if isinstance(fact, Binder) and isinstance(fact.body, Relation) and spans(frame, fact.body):
+        if isinstance(fact, Binder) and isinstance(fact.body, Relation) and domains(frame, fact.body):
             found = (instance(task.aside, fact, x) for x in frame.places_for(fact) if mentions(task.goal, x.name))
             frame.remember(list(filter(None, found)))
 
@@ -130,39 +118,40 @@ def _is_about_fixed_ranges(frame: Frame, goal: Relation) -> bool:
     operators = ("sum", "E", "prod", *("min", "max") * has_functions(frame))
     sums = [each for each in binders(goal, *operators) if len(each.ends) != 1]
     ends = set(variables_of(*(end for each in sums for end in each.ends)))
-    return any(map(has_unknowns, sums)) and ends <= frame.search.root.symbols.keys()
+    return any(map(over_entries, sums)) and ends <= frame.search.root.symbols.keys()
 
 
-def _search(frame: Frame, excess: Expression, sign: Sign) -> Iterator[list[Plan]]:
+def _search(frame: Frame, excess: Expression, sign: Sign) -> Iterator[Plan | None]:
+    """None follows each goal that was looked at, so that the caller can stop."""
     serial, seen = count(), {excess}
     queue: list[tuple[float, int, Expression, Path, Method | None]] = [(0, next(serial), excess, (), None)]
     while queue:
         cost, _, excess, path, ending = heapq.heappop(queue)
         if ending:
-            yield [Plan(path, ending)]
+            yield Plan(path, ending)
             continue
         for doubt, ending in _endings(frame, excess, path, sign):
             if doubt:
                 heapq.heappush(queue, (cost + doubt, next(serial), excess, path, ending))
             else:
-                yield [Plan(path, ending)]
-        yield []
+                yield Plan(path, ending)
+        yield None
         for move in MOVES[: 2 if sign == "==" else None] if len(path) < MAX_RELAXATIONS else ():
             for step in (each._replace(excess=_with_signs(frame, each.excess)) for each in move(frame, excess)):
                 if step.excess not in seen and _is_promising(frame, excess, step):
-                    seen.update([step.excess] if spans(frame, step.excess) else [])
+                    seen.update([step.excess] if domains(frame, step.excess) else [])
                     heapq.heappush(queue, (cost + step.cost, next(serial), step.excess, (*path, step), None))
 
 
 def _endings(frame: Frame, excess: Expression, path: Path, sign: Sign) -> Iterator[tuple[float, Method]]:
-    if path and (path[-1].final or not any(map(has_unknowns, binders(excess, "sum", "E", "prod")))):
+    if path and (path[-1].final or not any(map(over_entries, binders(excess, "sum", "E", "prod")))):
         yield 0, Task.prove
     yield from ((0.6, ending) for ending in jensen.by_tangents(frame, excess, _by_structure))
     yield from ((2.2, ending) for ending in ([] if path else matching.by_inner_products(frame, excess)))
-    for span in spans(frame, excess):
-        for doubt, combination in linearisations(span, excess, sign):
-            ending = partial(from_terms, span=span, combination=combination, how=_by_structure)
-            yield doubt + 0.55 * span.is_nested(combination), ending
+    for domain in domains(frame, excess):
+        for doubt, combination in linearisations(domain, excess, sign):
+            ending = partial(from_terms, domain=domain, combination=combination, how=_by_structure)
+            yield doubt + 0.55 * domain.is_nested(combination), ending
     if path and all(step.equivalent or step.same for step in path) and may_eliminate(frame, excess):
         yield 0, by_elimination
     elif path and not path[-1].equivalent:
@@ -175,18 +164,6 @@ def _by_structure(task: Task) -> Reason | None:
     return next(filter(None, (each(task) for each in (methods if task.effort.depth else [Task.prove]))), None)
 
 
-def by_events(task: Task) -> Reason | None:
-    """A maximum in the condition of an `if` is attained, which gives the union bound."""
-
-    def with_the_term(inner: Task) -> Reason | None:
-        place, sums = Variable(inner.frame.names[0]), binders(inner.goal, "sum")
-        return inner.close(*(fact for each in sums for fact in cite_on(inner, "sum-term", each, m=place)))
-
-    conditions = [x for atom in atoms_of(task.goal) for x in operands(atom, "if")[:1]]
-    extremes = (each for condition in conditions for each in binders(condition, "max", "min"))
-    return next(filter(None, (task.naming(each, with_the_term) for each in extremes)), None)
-
-
 def _with_signs(frame: Frame, term: Expression) -> Expression:
     """Without the absolute values that make no difference in the samples."""
     for part in scalar_parts(term):
@@ -196,31 +173,13 @@ def _with_signs(frame: Frame, term: Expression) -> Expression:
     return term
 
 
-@only_for(*COMPARISONS)
-def by_branches(task: Task) -> Reason | None:
-    """The goal with each branch in place of an absolute value, or of the larger or smaller of two terms.
-
-    That term is a side of the goal, or else the size of sums or of function values.
-    """
-    goal = task.relation
-    for part in (*children(goal), *scalar_parts(slack(goal))):
-        is_size = operands(part, "abs") and (spans(task.frame, part) or may_eliminate(task.frame, part))
-        if is_size or (part in children(goal) and atoms_of(goal) and goal.sign != "=="):
-            branches = operands(part, "max", "min") or [mul(k, x) for x in operands(part, "abs") for k in (1, -1)]
-            claims = (put(goal, part, each) for each in branches)
-            shown = [fact for claim in claims if not task.frame.refutes(claim) for fact in task.show(claim) or ()]
-            if shown and (reason := conclude(task, *shown)):
-                return reason
-    return None
-
-
 @only_for("<=", ">=")
 def by_squaring(task: Task) -> Reason | None:
     """A root bounds whatever is not positive, so the other side may be taken to be positive before it is squared."""
     for addend in addends(room := slack(task.relation)):
         other = sub(addend, room)
-        is_root = any(times == HALF and spans(task.frame, x) for x, times in factors(addend)[1].values())
-        if is_root and factors(addend)[0] > 0 and spans(task.frame, other) and task.frame.refutes(nonnegative(other)):
+        is_root = any(times == HALF and domains(task.frame, x) for x, times in factors(addend)[1].values())
+        if is_root and factors(addend)[0] > 0 and domains(task.frame, other) and task.frame.refutes(nonnegative(other)):
             return task.split(Relation(other, "<=", ZERO), _by_structure)
     return None
 
@@ -245,4 +204,4 @@ def _follow(plan: Plan, task: Task) -> Reason | None:
         )
     shown = task.show(Relation(step.excess, towards_zero(task.relation), ZERO), rest)
     facts = step.facts(task) if shown else None
-    return concluded(task, [*shown, *facts]) if shown and facts is not None else None
+    return close_quickly(task, [*shown, *facts]) if shown and facts is not None else None

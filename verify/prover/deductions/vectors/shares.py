@@ -6,23 +6,26 @@ from functools import partial
 from msgspec.structs import replace
 
 from verify.checker.deductions.keys import key
-from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Number, Relation, Variable
+from verify.maths.terms import ONE, ZERO, Binder, Entry, Expression, Number, Relation, Variable
 from verify.maths.walking import body_at, for_all, joined, variables_of
 from verify.prover.deductions.algebra import as_term, call, factors, rational
 from verify.prover.deductions.atoms import has
 from verify.prover.deductions.citing import cite
+from verify.prover.deductions.closing import close_quickly
 from verify.prover.deductions.frames import Facts, Reason
 from verify.prover.deductions.instances import instances
 from verify.prover.deductions.ranges import cite_on, live
+from verify.prover.deductions.relations import nonnegative
 from verify.prover.deductions.tasks import Task
 from verify.prover.deductions.totals import ends_of, termwise
-from verify.prover.deductions.vectors.spans import Span, concluded, nonnegative
+from verify.prover.deductions.vectors.domains import Domain
+from verify.syntax.arithmetic import operands
 
 
 def shares(task: Task, atoms: Facts) -> Iterator[Expression]:
     """What it finds is remembered at the outermost frame, so each thing is looked for once."""
     root = task.frame.search.root
-    outside = Task(root, task.goal, task.effort)
+    outside = task.within(root)
 
     def once(subject: Expression, find: Callable[[], list[Expression]]) -> list[Expression]:
         if not set(variables_of(subject)) <= root.symbols.keys():
@@ -33,28 +36,28 @@ def shares(task: Task, atoms: Facts) -> Iterator[Expression]:
     for equation in root.assumed:
         match equation:
             case Relation(Binder("sum", i, (_, _), Entry(name, (*_, Variable(last)))) as total, "==") if last == i:
-                span = Span(root, total)
+                domain = Domain(root, total)
                 for entry in (x for x in atoms if isinstance(x, Entry) and x.name == name):
-                    yield from instances(task, atoms, of=once(total, partial(_within, outside, span, equation)))
-                    yield from once(entry, partial(_strictly_within, outside, span, equation, entry.indices[-1]))
-                for binder in filter(span.has, live(task, atoms, "sum")):
-                    if key(binder) != key(total) and key(span.body(total)) in factors(span.body(binder))[1]:
-                        yield from once(binder, partial(_positive, outside, span, equation, binder))
+                    yield from instances(task, atoms, of=once(total, partial(_within, outside, domain, equation)))
+                    yield from once(entry, partial(_strictly_within, outside, domain, equation, entry.indices[-1]))
+                for binder in filter(domain.has, live(task, atoms, "sum")):
+                    if key(binder) != key(total) and key(domain.body(total)) in factors(domain.body(binder))[1]:
+                        yield from once(binder, partial(_positive, outside, domain, equation, binder))
 
 
-def _within(task: Task, span: Span, equation: Relation) -> list[Expression]:
+def _within(task: Task, domain: Domain, equation: Relation) -> list[Expression]:
     """Each term is at most the total."""
     total = equation.left
     assert isinstance(total, Binder)
 
     def as_a_term(inner: Task) -> Reason | None:
-        return concluded(inner, [equation, *cite_on(inner, "sum-term", total, m=span.index)])
+        return close_quickly(inner, [equation, *cite_on(inner, "sum-term", total, m=domain.index)])
 
-    claim = for_all(span.range, Relation(span.body(total), "<=", equation.right))
-    return task.show(claim, lambda inner: inner.fix(span.name, as_a_term)) or []
+    claim = for_all(domain.range, Relation(domain.body(total), "<=", equation.right))
+    return task.show(claim, lambda inner: inner.fix(domain.name, as_a_term)) or []
 
 
-def _strictly_within(task: Task, span: Span, equation: Relation, place: Expression) -> list[Expression]:
+def _strictly_within(task: Task, domain: Domain, equation: Relation, place: Expression) -> list[Expression]:
     """As the first or the last term is another one, and is positive."""
     total = equation.left
     assert isinstance(total, Binder)
@@ -62,10 +65,10 @@ def _strictly_within(task: Task, span: Span, equation: Relation, place: Expressi
 
     def with_another(inner: Task) -> Reason | None:
         end = total.ends[0 if inner.holds(is_last) else 1]
-        found = cite_on(inner, "sum-term", others_than(span, total, place), m=end)
-        return inner.close(equation, *found, *taken_apart(inner, span, total, place))
+        found = cite_on(inner, "sum-term", others_than(domain, total, place), m=end)
+        return inner.close(equation, *found, *taken_apart(inner, domain, total, place))
 
-    positive = for_all(span.range, Relation(span.body(total), ">", ZERO))
+    positive = for_all(domain.range, Relation(domain.body(total), ">", ZERO))
     if not task.frame.knows(positive) or task.frame.refutes(claim):
         return []
     return (
@@ -73,41 +76,41 @@ def _strictly_within(task: Task, span: Span, equation: Relation, place: Expressi
     )
 
 
-def _positive(task: Task, span: Span, equation: Relation, binder: Binder) -> list[Expression]:
+def _positive(task: Task, domain: Domain, equation: Relation, binder: Binder) -> list[Expression]:
     """Were it not, each weight would vanish."""
     claim = Relation(binder, ">", ZERO)
 
     def by_weights(case: Task) -> Reason | None:
         if case.frame.knows(claim):
             return case.prove()
-        vanishing(case, span, binder)
-        return concluded(case, [equation, *(termwise(case, equation.left, "<=", ZERO) or ())])
+        vanishing(case, domain, binder)
+        return close_quickly(case, [equation, *(termwise(case, equation.left, "<=", ZERO) or ())])
 
-    if task.frame.refutes(claim) or not span.suggests(nonnegative(span.body(binder))):
+    if task.frame.refutes(claim) or not domain.suggests(nonnegative(domain.body(binder))):
         return []
-    if task.frame.knows(for_all(span.range, Relation(span.body(span.sums(equation)[0]), ">", ZERO))):
+    if task.frame.knows(for_all(domain.range, Relation(domain.body(domain.sums(equation)[0]), ">", ZERO))):
         return []
     return task.show(claim, lambda inner: inner.split(claim, by_weights)) or []
 
 
-def vanishing(task: Task, span: Span, binder: Binder) -> None:
+def vanishing(task: Task, domain: Domain, binder: Binder) -> None:
     """Remember that each term is 0, where a sum with no negative terms is known not to be positive."""
-    body = span.body(binder)
+    body = domain.body(binder)
     powers = list(factors(body)[1].values())
     root = powers[0][0] if len(powers) == 1 and (rational(powers[0][1]) or 1) > 0 else body
-    root = root.arguments[0] if isinstance(root, Apply) and root.operator == "abs" else root
+    root = next(iter(operands(root, "abs")), root)
     for term in dict.fromkeys((body, root)):
-        task.frame.remember(task.at_depth(0).show(for_all(span.range, Relation(term, "==", ZERO))) or ())
+        task.frame.remember(task.at_depth(0).show(for_all(domain.range, Relation(term, "==", ZERO))) or ())
 
 
-def others_than(span: Span, binder: Binder, place: Expression) -> Binder:
-    return span.of(call("if", Relation(span.index, "!=", place), span.body(binder), 0))
+def others_than(domain: Domain, binder: Binder, place: Expression) -> Binder:
+    return domain.of(call("if", Relation(domain.index, "!=", place), domain.body(binder), 0))
 
 
-def taken_apart(task: Task, span: Span, binder: Binder, place: Expression) -> list[Expression]:
+def taken_apart(task: Task, domain: Domain, binder: Binder, place: Expression) -> list[Expression]:
     """That a sum is its term at one place, and the others."""
-    single = span.of(call("if", Relation(span.index, "==", place), span.body(binder), 0))
-    found = termwise(task.at_depth(0), binder, "==", joined("add", [others_than(span, binder, place), single]))
+    single = domain.of(call("if", Relation(domain.index, "==", place), domain.body(binder), 0))
+    found = termwise(task.at_depth(0), binder, "==", joined("add", [others_than(domain, binder, place), single]))
     return (found or []) + cite_on(task, "sum-pick", binder, m=place)
 
 
@@ -126,6 +129,6 @@ def squares(task: Task, atoms: Facts) -> Iterator[Expression]:
                 yield from termwise(task, call("mul", 2, mean, mean), "<=", larger) or ()
 
 
-def cauchy_schwarz(task: Task, span: Span, bodies: dict[str, Expression]) -> list[Expression]:
-    values = {f"{name}[{span.name}]": body for name, body in bodies.items()}
-    return cite(task, "cauchy-schwarz", values | ends_of(span.range)) or []
+def cauchy_schwarz(task: Task, domain: Domain, bodies: dict[str, Expression]) -> list[Expression]:
+    values = {f"{name}[{domain.name}]": body for name, body in bodies.items()}
+    return cite(task, "cauchy-schwarz", values | ends_of(domain.range)) or []

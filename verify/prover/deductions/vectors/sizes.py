@@ -6,12 +6,13 @@ from msgspec.structs import replace
 
 from verify.maths.terms import Apply, Binder, Entry, Expression, Number, Relation, Variable
 from verify.maths.walking import body_at
-from verify.prover.deductions.algebra import call, mul, slack
+from verify.prover.deductions.algebra import call, mul
 from verify.prover.deductions.atoms import mentions
 from verify.prover.deductions.citing import cite
 from verify.prover.deductions.closing import conclude, leaf
 from verify.prover.deductions.frames import Facts, Reason
 from verify.prover.deductions.instances import instances
+from verify.prover.deductions.relations import slack
 from verify.prover.deductions.solving import isolated
 from verify.prover.deductions.tasks import Task
 from verify.prover.deductions.totals import termwise
@@ -67,7 +68,7 @@ class Sizes:
     def _of_sum(self, total: Binder) -> Expression | None:
         name = self.task.frame.fresh("t")
         body = body_at(total, Variable(name))
-        inside = Task(self.task.frame.inside(total, name), self.task.goal, self.task.effort)
+        inside = self.task.within(self.task.frame.inside(total, name))
         if (size := Sizes(inside, self.outcome, self.equations).of(body)) is None:
             return None
         most = replace(total, index=name, body=size)

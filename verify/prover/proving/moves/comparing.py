@@ -34,10 +34,7 @@ def without_roots(fact: Goal) -> Known:
     powers = [cancel(side**degree) for side in (small, large)]
     if any(k.denominator > 1 and not atom.constant for side in powers for atom, k in side.powers):
         raise Hopeless
-    known = fact.lemma(f"compare-powers{'-strictly' * fact.strict}", *powers, number(Fraction(1, degree)))
-    if not is_closed(known.fact):
-        raise Hopeless
-    return known
+    return _compared(fact, "powers", *powers, number(Fraction(1, degree)), at_once=True)
 
 
 def _powers(goal: Goal, large: Form) -> Iterator[Move]:
@@ -110,16 +107,17 @@ def _compare(goal: Goal, how: str, large: Form, *more: Form, at_once: bool = Fal
     """With `at_once`, only if the comparison is then evident."""
     if not large or large == goal.form:
         raise Hopeless
-    known = goal.lemma(f"compare-{how}{'-strictly' * goal.strict}", large - goal.form, large, *more)
+    return goal.combine([[_compared(goal, how, large - goal.form, large, *more, at_once=at_once)]])
+
+
+def _compared(goal: Goal, how: str, *values: Form, at_once: bool) -> Known:
+    known = goal.lemma(f"compare-{how}{'-strictly' * goal.strict}", *values)
     if at_once and not is_closed(known.fact):
         raise Hopeless
-    return goal.combine([[known]])
+    return known
 
 
 def _exponentiate(goal: Goal, unit: Form, at_once: bool = False) -> Argument:
     scaled = goal.form * Reader(goal.context).power(unit, -1)
     large = Form(term for term in scaled if term[1] > 0)
-    known = goal.lemma(f"compare-exps{'-strictly' * goal.strict}", large - scaled, large)
-    if at_once and not is_closed(known.fact):
-        raise Hopeless
-    return goal.combine([[known]], divisor=unit)
+    return goal.combine([[_compared(goal, "exps", large - scaled, large, at_once=at_once)]], divisor=unit)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 from itertools import pairwise
@@ -136,11 +137,9 @@ def _subdivide(goal: Goal, most: int) -> Argument:
         context, inequality = steps.enter(context, given)
         if context.shows(inequality):
             return proofs.Evident()
-        try:
+        with suppress(Rejected):
             if steps.mean_value_shows(context, inequality):
                 return proofs.MeanValue()
-        except Rejected:
-            pass
         leaves += 1
         live = atoms_of(inequality.form, "variable")
         if leaves > most or depth > MAX_BOX_DEPTH or not live or context.shows(Inequality(-inequality.form, True)):

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 from itertools import islice, pairwise, product
@@ -124,7 +125,7 @@ def _means(goal: Goal) -> Argument:
 
 
 def _differences(goal: Goal, work: int) -> Argument:
-    state = Reduction(goal.context, goal.inequality, frozenset())
+    state = Reduction(goal.context, goal.inequality)
     for atom in goal.variables:
         root = math.lcm(*(k.denominator for inner, k in _all_powers(state.goal.form) if inner == atom))
         if 1 < root <= MAX_ROOT:
@@ -143,10 +144,8 @@ def _differences(goal: Goal, work: int) -> Argument:
         raise Hopeless
     ranges = (context.range(atom.value) for atom in variables(form))
     if not facts and len(degrees(form)) == 1 and any(end.value for each in ranges for end in each):
-        try:
+        with suppress(Hopeless):
             return state.wrap(by_differences(context, state.goal, None, work))
-        except Hopeless:
-            pass
     return state.wrap(by_differences(context, state.goal, facts, work))
 
 
@@ -160,7 +159,7 @@ def _all_powers(form: Form) -> Iterator[tuple[Atom, int | Fraction]]:
 def _homogenise(goal: Goal, fact: Inequality) -> Argument:
     """Write the variables over a common denominator. The fact then fixes that denominator, or bounds it."""
     *news, unit = hypotheses.new_names(goal.context, "xyzwvut", len(goal.variables) + 1)
-    state = Reduction(goal.context, goal.inequality, frozenset())
+    state = Reduction(goal.context, goal.inequality)
     for step in over_denominator(list(map(str, goal.variables)), news, unit):
         state = state.after(step)
     (denominator,) = variables(variable(unit))
@@ -189,7 +188,7 @@ def _as_ratios(goal: Goal, equation: Form, atoms: list[Atom]) -> Argument:
     if value is None or mean is None:
         raise Hopeless
     names, first = hypotheses.new_names(goal.context, "xyzwvut", len(atoms)), str(atoms[0])
-    state = Reduction(goal.context, goal.inequality, frozenset()).eliminating(atoms[-1], value)
+    state = Reduction(goal.context, goal.inequality).eliminating(atoms[-1], value)
     state = state.after(next(over_denominator([first], [], names[0])))
     for atom, (above, below) in zip(atoms, pairwise(names), strict=False):
         new, stands_for = f"({mean})*{above}/{below}", f"({mean})*{above}/{atom}"

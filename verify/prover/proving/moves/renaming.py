@@ -69,7 +69,7 @@ def ratios(goal: Goal) -> Iterator[Move]:
     for value in list(dict.fromkeys(values))[:MAX_RATIOS]:
         if not (value.atom and value.atom.kind == "variable"):
             if len(variables(value)) > 1:
-                yield Move(0.2, partial(_reduce, goal, value))
+                yield Move(0.2, partial(_drop_a_variable, goal, value))
                 if len(value) == 1 and not any(goal.context.nonzero(atom.value) for atom in variables(value)):
                     # Naming a product divides by one of its factors, so set apart where that is zero.
                     signed = (
@@ -77,10 +77,10 @@ def ratios(goal: Goal) -> Iterator[Move]:
                     )
                     yield from (Move(0.3, partial(goal.cases, on)) for on in islice(filter(None, signed), 1))
             for atom in variables(value):
-                yield Move(1.2, partial(_untangle, goal, atom, value))
+                yield Move(1.2, partial(_rename_if_simpler, goal, atom, value))
 
 
-def _reduce(goal: Goal, value: Form) -> Argument:
+def _drop_a_variable(goal: Goal, value: Form) -> Argument:
     """Rename so that a variable drops out, of the facts too if they are needed."""
     for atom in variables(value):
         around = (inner for inner in atoms_of(goal.form, "base", "exp", "ceil", "floor") if atom in inner.atoms)
@@ -92,7 +92,7 @@ def _reduce(goal: Goal, value: Form) -> Argument:
     raise Hopeless
 
 
-def _untangle(goal: Goal, atom: Atom, value: Form) -> Argument:
+def _rename_if_simpler(goal: Goal, atom: Atom, value: Form) -> Argument:
     def simpler(form: Form) -> bool:
         more_exponentials = len(atoms_of(form, "exp")) > len(atoms_of(goal.form, "exp"))
         return difficulty(form) < difficulty(goal.form) - (1 if more_exponentials else 0.2)
@@ -127,7 +127,7 @@ def _wrappers(form: Form, atom: Atom) -> Iterator[tuple[Atom, int | Fraction]]:
 
 
 def _eliminate(goal: Goal, atom: Atom, value: Form) -> Argument:
-    state = Reduction(goal.context, goal.inequality, frozenset()).eliminating(atom, value)
+    state = Reduction(goal.context, goal.inequality).eliminating(atom, value)
     return state.wrap(goal.sub(*state.goal, goal.scope.rewritten(state.context, atom, value)))
 
 

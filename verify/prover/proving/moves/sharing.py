@@ -7,12 +7,12 @@ from functools import partial
 
 import numpy as np
 
-from verify.checker.proofs.forms import Form, Monomial, number, total, varying
+from verify.checker.proofs.forms import ZERO, Form, Monomial, number, varying
 from verify.claims.proofs import Argument
 from verify.prover.proving.goals import Goal, Hopeless, Move
 from verify.prover.proving.points import Values
 from verify.prover.proving.rationals import simplest_between
-from verify.prover.proving.shapes import atoms_of, depending_on
+from verify.prover.proving.shapes import atoms_of, depending_on, grouped
 
 MAX_PAIRED_TERMS = 24
 
@@ -21,11 +21,8 @@ def groups(goal: Goal) -> Iterator[Move]:
     """Collect the terms by how they depend on one atom. Groups that look non-negative are proved apart."""
     seen: set[frozenset[Form]] = set()
     for atom in atoms_of(goal.form, "variable", "log", "exp", "base"):
-        collected: dict[Monomial, list[Form]] = {}
-        for term in goal.form:
-            collected.setdefault(depending_on(term[0], atom), []).append(Form([term]))
-        parts = [total(terms) for terms in collected.values()]
-        free = total(collected.get(frozenset(), []))
+        collected = grouped(goal.form, partial(depending_on, atom=atom))
+        parts, free = list(collected.values()), collected.get(frozenset(), ZERO)
         for split in (parts, [free, goal.form - free], *([part, goal.form - part] for part in parts if len(part) > 1)):
             split = [part for part in split if part]
             if len(split) > 1 and frozenset(split) not in seen:
@@ -80,17 +77,15 @@ def allotments(goal: Goal) -> Iterator[Move]:
 def _blockings(goal: Goal) -> Iterator[list[Form]]:
     """The terms with constants collected; and with logarithms collected too, as they stood before multiplying out."""
     seen = []
-    for with_logs in (True, False):
-        collected: dict[Monomial, list[Form]] = {}
-        for term in goal.form:
-            key = frozenset(
-                power for power in varying(term[0]) if not (with_logs and power[0].kind == "log" and power[1] == 1)
-            )
-            collected.setdefault(key, []).append(Form([term]))
-        blocks = [total(same) for same in collected.values()]
+    for key in (_apart_from_logarithms, varying):
+        blocks = list(grouped(goal.form, key).values())
         if 2 < len(blocks) <= MAX_PAIRED_TERMS and goal.points.count and blocks not in seen:
             seen.append(blocks)
             yield blocks
+
+
+def _apart_from_logarithms(monomial: Monomial) -> Monomial:
+    return frozenset((atom, k) for atom, k in varying(monomial) if (atom.kind, k) != ("log", 1))
 
 
 def _largest_ratio(above: Values, below: Values) -> float:

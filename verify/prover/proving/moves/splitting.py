@@ -8,7 +8,7 @@ import numpy as np
 
 from verify.checker.proofs import steps
 from verify.checker.proofs.context import Inequality
-from verify.checker.proofs.factors import factorise, primitive, raw_power
+from verify.checker.proofs.factors import factorise, raw_power
 from verify.checker.proofs.forms import ONE, Atom, Form, number, single
 from verify.claims import proofs
 from verify.claims.proofs import Argument
@@ -16,7 +16,7 @@ from verify.prover.proving.goals import Goal, Hopeless, Move
 from verify.prover.proving.points import end_to_float
 from verify.prover.proving.scope import Scope
 from verify.prover.proving.segments import moved
-from verify.prover.proving.shapes import atoms_of, has_sum_below, kink_limits, variables
+from verify.prover.proving.shapes import atoms_of, has_sum_below, kink_limits, variables, with_coprime_coefficients
 
 MAX_ENUMERATED = 300
 
@@ -113,7 +113,7 @@ def integers(goal: Goal) -> Iterator[Move]:
 def rounding(goal: Goal) -> Iterator[Move]:
     """An integer that is above -1 is not negative."""
     if goal.form and not goal.strict and (atoms_of(goal.form, "floor", "ceil") or goal.needs_facts):
-        whole = number(1 / abs(primitive(goal.form)[0])) * goal.form
+        whole = with_coprime_coefficients(goal.form)
         if goal.context.integral(whole):
             yield Move(0.3, partial(_have, goal, Inequality(whole + ONE, strict=True)))
 

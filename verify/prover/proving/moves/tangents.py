@@ -8,12 +8,12 @@ from itertools import product
 import numpy as np
 
 from verify.checker.proofs.factors import cancel, factorise
-from verify.checker.proofs.forms import ONE, Form, Monomial, number, total, varying
+from verify.checker.proofs.forms import ONE, Form, number, total, varying
 from verify.checker.proofs.normalise import Reader
 from verify.claims.proofs import Argument
 from verify.prover.proving.goals import Goal, Hopeless, Move
 from verify.prover.proving.points import Floats, Points
-from verify.prover.proving.shapes import formal_derivative, is_cyclic, is_separable, solve, variables
+from verify.prover.proving.shapes import formal_derivative, grouped, is_cyclic, is_separable, solve, variables
 
 MAX_ROOT = 4
 MAX_WEIGHTINGS = 3
@@ -55,12 +55,8 @@ def _separate(goal: Goal, fact: Form) -> Argument:
 
 def cyclic_roots(goal: Goal, cost: float) -> Iterator[Move]:
     """Bound a cyclic sum of roots by Hölder's inequality, which leaves none. Samples choose the weights."""
-    groups: dict[Monomial, list[Form]] = {}
-    for term in goal.form.ordered:
-        groups.setdefault(frozenset(each for each in varying(term[0]) if each[1].denominator > 1), []).append(
-            Form([term])
-        )
-    sums = (total(terms) for roots, terms in groups.items() if any(atom.kind == "base" for atom, _ in roots))
+    groups = grouped(goal.form.ordered, lambda term: frozenset(x for x in varying(term) if x[1].denominator > 1))
+    sums = (terms for roots, terms in groups.items() if any(atom.kind == "base" for atom, _ in roots))
     first = next((each for each in sums if not is_cyclic(each, tuple(goal.variables))), None)
     if first is None or len(goal.variables) not in COEFFICIENTS or not (side := goal.points.of(first).sign):
         return

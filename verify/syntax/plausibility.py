@@ -1,22 +1,18 @@
 """Checks on a whole statement, for readings that are well formed and yet not what anyone would mean."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
 
 from verify.claims.errors import BadInput
-from verify.maths.asymptotics import orders_in
 from verify.maths.operators import PROPERTIES
 from verify.maths.printing import to_text
 from verify.maths.terms import ONE, Apply, Binder, Constant, Definition, Entry, Expression, Number, Relation, Variable
-from verify.maths.walking import children, fresh_name, head_of, map_children, parts, variables_of
-from verify.support.terms import all_names, closure, flipped, innermost
-from verify.syntax import notation
-from verify.syntax.arithmetic import affine, operands
+from verify.maths.walking import children, head_of, parts, variables_of
+from verify.support.terms import all_names, flipped, innermost
+from verify.syntax.arithmetic import operands
 from verify.syntax.entries import mentions
 from verify.syntax.items import error_at
 from verify.syntax.links import AT_POINTS, MOMENTS, Link, is_declaration
 from verify.syntax.reader import Reader
-from verify.syntax.shapes import Shapes, nodes
 
 _ANY_FUNCTION = (*"fghFGL", "ell", "phi", "psi")
 
@@ -29,41 +25,6 @@ def constant_as_variable(name: str) -> BadInput:
 
 def is_about_a_name(term: Expression) -> bool:
     return not isinstance(x := innermost(term), Relation) or any(isinstance(y, Variable | Entry) for y in children(x))
-
-
-def renamed(term: Expression, names: Mapping[str, str]) -> Expression:
-    if isinstance(term, Variable):
-        return Variable(names.get(term.name, term.name))
-    return map_children(lambda child: renamed(child, names), term) if names else term
-
-
-def bare_names_apart(reader: Reader, claim: list[Link], given: list[Link]) -> tuple[list[Link], list[Link]]:
-    """A name with and without an index is a vector and its coordinates, or two things, as in `Delta_i >= Delta`."""
-    terms = [link.term for link in (*claim, *given)]
-    both = {x.name for x in parts(*terms) if isinstance(x, Entry)} & {*variables_of(*terms)}
-    if not both:
-        return claim, given
-    apart = {name: f"{name}#" for name in both}
-    shapes = Shapes([renamed(term, apart) for term in terms], set(), reader.vocabulary.random)
-    for name in sorted(both):
-        bare, indexed = shapes.known.get((apart[name], 0), ()), shapes.known.get((name, 1), ())
-        if (bare or name in reader.vocabulary.bold) and not indexed:
-            continue
-        together = any(
-            name in variables_of(x) and any(head_of(y)[0] == name and children(y) for y in parts(x)) for x in terms
-        )
-        defined = any(x.defines and Variable(name) in (head := children(x.term)[0], *head_of(head)[2]) for x in given)
-        if not (together or defined or indexed):
-            raise BadInput(
-                f"{name} is used both with and without an index: write the index everywhere, declare a vector as "
-                f"in '{name} in R^d', or rename one"
-            )
-        reader.notes.renamed[name] = new = fresh_name(f"{name}_fixed", reader.vocabulary.names)
-        reader.vocabulary.bold |= {new} if name in reader.vocabulary.bold else set()
-        reader.notes.use(f"{name} without an index is a quantity of its own, and is called {new}.")
-    names = reader.notes.renamed
-    claim, given = ([replace(x, term=renamed(x.term, names)) for x in links] for links in (claim, given))
-    return claim, given
 
 
 def natural_numbers(reader: Reader, notes: Sequence[Link], given: Sequence[Link]) -> list[Link]:
@@ -140,7 +101,7 @@ def _tied(names: set[str], given: Sequence[Link], defined: Collection[int]) -> b
 def _seems_general(condition: Expression) -> set[str]:
     """The variables for all of which it may be meant: x in f(x) >= 0, and t in P(X > t) <= exp(-t)."""
     moments = [x for x in parts(condition) if isinstance(x, Apply) and x.operator in MOMENTS]
-    on_both_sides = {x for x in variables_of(*moments) if x in _outside_moments(condition) and not x[0].isupper()}
+    on_both_sides = {x for x in variables_of(*moments) if x in outside_moments(condition) and not x[0].isupper()}
     return {x for x in (*variables_of(*_points(condition)), *on_both_sides) if "_" not in x.removesuffix("_fixed")}
 
 
@@ -160,10 +121,10 @@ def _points(*terms: Expression) -> list[Expression]:
     return [point for call in calls for point in call.arguments[1:]]
 
 
-def _outside_moments(term: Expression) -> list[str]:
+def outside_moments(term: Expression) -> list[str]:
     if isinstance(term, Apply) and term.operator in MOMENTS:
         return []
-    return [head_of(term)[0], *(name for child in children(term) for name in _outside_moments(child))]
+    return [head_of(term)[0], *(name for child in children(term) for name in outside_moments(child))]
 
 
 def check_indices(goals: Sequence[Expression], given: Sequence[Expression | Definition]) -> None:
@@ -183,96 +144,3 @@ def _free_in(given: Expression | Definition) -> set[str]:
     if isinstance(given, Definition):
         return {*variables_of(given.body)} - {*variables_of(given.head)}
     return set() if is_declaration(given) else {*variables_of(given)}
-
-
-def free_and_whole_names(statement: Sequence[Expression | Definition]) -> tuple[list[str], set[str]]:
-    """The names in a statement, and those of them that must be integers."""
-    terms = [x for x in statement if not isinstance(x, Definition)]
-    definitions = [x for x in statement if isinstance(x, Definition)]
-    names: list[str] = []
-    for term in terms:
-        names += (
-            variables_of(term)
-            if not is_declaration(term)
-            else [head_of(children(term)[0])[0], *variables_of(children(term)[1])]
-        )
-    for each in definitions:
-        name, indices, arguments = head_of(each.head)
-        names += [name, *(x for x in variables_of(each.body) if Variable(x) not in (*indices, *arguments))]
-    whole = set()
-    for node in parts(*(x for x in terms if not is_declaration(x)), *(x.body for x in definitions)):
-        names += [node.name] if isinstance(node, Entry) else []
-        if isinstance(node, Binder):
-            whole |= {part.name for end in node.ends for part in affine(end) if isinstance(part, Entry)}
-        if isinstance(node, Entry) or (isinstance(node, Apply) and node.operator in ("factorial", "binom", "identity")):
-            whole |= {
-                head_of(part)[0]
-                for index in children(node)
-                for part, factor in affine(index).items()
-                if factor.denominator == 1 and isinstance(part, Variable | Entry)
-            }
-    return list(dict.fromkeys(names)), whole
-
-
-def declared_names(reader: Reader, declared: Collection[str], names: Sequence[str], kind: str) -> set[str]:
-    """A family may be named with an index, and X also names X_1 and X_2. An index that is bound needs no mention."""
-    found = set()
-    for name in declared:
-        stem = name.rpartition("_")[0]
-        if name in names:
-            found |= {name}
-        elif stem in names and stem in reader.vocabulary.families:
-            found |= {stem}
-        elif labelled := {x for x in names if x.rpartition("_")[0] == name}:
-            found |= labelled
-        elif name not in reader.vocabulary.indices or kind == "random":
-            listed = f"the variables are {', '.join(names)}" if names else "there are no variables"
-            raise BadInput(f"{name} is declared {kind} but does not occur: {listed:.300}")
-    return found
-
-
-def check_whole(reader: Reader, name: str) -> None:
-    stem = name.split("_")[0]
-    if name not in reader.notes.whole and stem in {*"fgpqxyzXYZ", *notation.WORDS} - {"tau", "ell", "nu"}:
-        raise BadInput(
-            f"{name} stands where an integer must: declare it one with --int, or if it is a label, rename it"
-        )
-
-
-def check_random(terms: Sequence[Expression], random: Collection[str], defined: Mapping[str, Definition]) -> None:
-    """An expectation of names that are not random would be those names themselves."""
-    uses = closure({name: {*all_names(each.body)} for name, each in defined.items()})
-    varying = {*random, *(name for name, used in uses.items() if not used.isdisjoint(random))}
-    for node in parts(*terms):
-        if isinstance(node, Apply) and node.operator in MOMENTS:
-            for operand in node.arguments:
-                if (names := all_names(operand)) and not varying & {*names}:
-                    name = next((x for x in names if x[0].isupper()), names[0])
-                    raise BadInput(
-                        f"in {to_text(node):.80}: nothing is random: name the random variables, as in --random {name}"
-                    )
-
-
-def check_forgotten_random(goals: Sequence[Expression], random: Collection[str], defined: Collection[str]) -> None:
-    """X, Y or Z, if the claim only has it inside expectations."""
-    for name in {x for goal in goals for x in all_names(goal)} - {x for goal in goals for x in _outside_moments(goal)}:
-        if name.split("_")[0] in ("X", "Y", "Z") and name not in (*random, *defined):
-            raise BadInput(f"{name} is not random: add --random {name}, or if it is a constant, use a small letter")
-
-
-def note_conventions(reader: Reader, terms: Sequence[Expression]) -> None:
-    use = reader.notes.use
-    if orders := orders_in(*terms):
-        use("The constant in O or Omega is one for all values that meet the conditions, not only for large ones.")
-    if any(order.endswith("tilde") for order in orders):
-        use("A tilde hides powers of the logarithms of the variables.")
-    if reader.vocabulary.random:
-        use("A relation with a random variable holds almost surely, and the expectations that are written are finite.")
-    for node in nodes(*terms):
-        match node:
-            case Apply(operator, (function, *_)) if operator in PROPERTIES:
-                use(f"{head_of(function)[0]} has its properties on the whole space.")
-                if operator in ("increasing", "decreasing"):
-                    use(f"{head_of(function)[0]} is a function of one number, and proofs allow it equal values.")
-            case Apply("proj", (region, _)) | Apply("in", (_, Variable() | Entry() as region)):
-                use(f"{head_of(region)[0]} is a closed convex set that is not empty.")

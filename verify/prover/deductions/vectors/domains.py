@@ -1,6 +1,6 @@
-"""The range that some sums or expectations share, and what is known of sums over it."""
+"""The domain of summation that some sums or expectations share, and what is known of sums over it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -9,11 +9,12 @@ from msgspec.structs import replace
 from verify.checker.deductions.keys import key
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Relation, Sign, Variable
 from verify.maths.walking import body_at, children, joined, parts
-from verify.prover.deductions.algebra import add, call, div, mul, simplify, slack, sub
-from verify.prover.deductions.atoms import atoms_of, binders, mentions, moving_atoms, put_inside
-from verify.prover.deductions.closing import leaf
-from verify.prover.deductions.collecting import linear_parts
-from verify.prover.deductions.frames import Facts, Frame, Reason
+from verify.prover.deductions.algebra import add, call, div, mul, sub
+from verify.prover.deductions.atoms import binders, mentions, moving_atoms, put_inside
+from verify.prover.deductions.calculus import slope
+from verify.prover.deductions.collecting import distinct, linear_parts
+from verify.prover.deductions.frames import Frame
+from verify.prover.deductions.relations import slack
 from verify.prover.deductions.solving import isolated
 from verify.prover.deductions.tasks import Method, Task
 from verify.prover.deductions.totals import count_of, range_key, termwise, with_body
@@ -28,7 +29,7 @@ class KnownSum(NamedTuple):
     value: Expression
 
 
-class Span:
+class Domain:
     """With a `guard`, it has only the indices that meet it, and only sums of the form `if(guard, body, 0)`."""
 
     def __init__(self, frame: Frame, binder: Binder, guarded: bool = False) -> None:
@@ -44,6 +45,10 @@ class Span:
 
     def sums(self, *terms: Expression) -> list[Binder]:
         return list({key(x): x for term in terms for x in binders(term, "sum", "E") if self.has(x)}.values())
+
+    def tangent(self, excess: Expression) -> list[tuple[Expression, Binder]]:
+        """Its sums, each after the derivative in it. One that stands inside a kink is left out."""
+        return [(times, x) for x in self.sums(excess) if (times := slope(excess, x)) is not None]
 
     def varies(self, term: Expression) -> bool:
         return mentions(term, self.name)
@@ -128,6 +133,10 @@ class Span:
         return any(not isinstance(x, Entry) for x in self.entries(self.summand(combination)))
 
 
+def weighted_sum(combination: Combination) -> Expression:
+    return add(*(mul(*each) for each in combination))
+
+
 def guard_of(body: Expression) -> Relation | None:
     match body:
         case Apply("if", (Relation() as guard, _, otherwise)) if otherwise == ZERO:
@@ -135,19 +144,20 @@ def guard_of(body: Expression) -> Relation | None:
     return None
 
 
-def spans(frame: Frame, *terms: Expression) -> list[Span]:
+def domains(frame: Frame, *terms: Expression) -> list[Domain]:
     """Of the sums and expectations with unknowns in them."""
-    found: dict[tuple[str, str], Span] = {}
-    sums = [x for term in terms for x in binders(term, "sum", "E") if len(x.ends) != 1 and has_unknowns(x)]
+    found: dict[tuple[str, str], Domain] = {}
+    sums = [x for term in terms for x in binders(term, "sum", "E") if len(x.ends) != 1 and over_entries(x)]
     for binder in sums:
         if binder.ends and (guard := guard_of(body_at(binder, Variable("#")))):
-            found.setdefault((range_key(binder), key(guard)), Span(frame, binder, guarded=True))
+            found.setdefault((range_key(binder), key(guard)), Domain(frame, binder, guarded=True))
     for binder in sums:
-        found.setdefault((range_key(binder), ""), Span(frame, binder))
+        found.setdefault((range_key(binder), ""), Domain(frame, binder))
     return list(found.values())
 
 
-def has_unknowns(binder: Binder) -> bool:
+def over_entries(binder: Binder) -> bool:
+    """Whether its index is that of an entry, so that its terms are no formula."""
     return any(isinstance(part, Entry) and mentions(part, binder.index) for part in parts(binder.body))
 
 
@@ -157,48 +167,27 @@ def plausible(samples: Samples, claim: Relation) -> bool:
     return 2 * int((values != values).sum()) <= len(samples) and not samples.refutes(claim)
 
 
-def nonnegative(term: Expression) -> Relation:
-    return Relation(term, ">=", ZERO)
-
-
-def distinct(terms: Iterable[Expression]) -> list[Expression]:
-    return list({key(simplify(term)): term for term in terms}.values())
-
-
-def towards_zero(relation: Relation) -> Sign:
-    """How its slack stands to 0."""
-    return "==" if relation.sign == "==" else ">" if len(relation.sign) == 1 else ">="
-
-
-def concluded(task: Task, facts: Facts) -> Reason | None:
-    """Prove the goal from these facts: first with only the conditions on their atoms, which is far quicker."""
-    atoms = {key(atom) for term in (task.goal, *facts) for atom in atoms_of(term)}
-    given = (x for x in task.frame.relations if atoms.issuperset(map(key, atoms_of(x))))
-    stated = [*(x for x in facts if isinstance(x, Relation)), *given]
-    return (leaf(task, stated, 0) if isinstance(task.goal, Relation) else None) or task.close(*facts)
-
-
-def mean_of(span: Span, binder: Binder) -> Entry | None:
+def mean_of(domain: Domain, binder: Binder) -> Entry | None:
     """The entry, if this is its expectation, or its mean under weights that add up to 1."""
-    weights = [span.body(each.binder) for each in span.known if each.value == ONE]
-    return next((x for weight in weights if isinstance(x := div(span.body(binder), weight), Entry)), None)
+    weights = [domain.body(each.binder) for each in domain.known if each.value == ONE]
+    return next((x for weight in weights if isinstance(x := div(domain.body(binder), weight), Entry)), None)
 
 
-def as_sums(span: Span, body: Expression) -> Combination:
-    return [(times, span.of(part)) for times, part in linear_parts(body, span.varies)]
+def as_sums(domain: Domain, body: Expression) -> Combination:
+    return [(times, domain.of(part)) for times, part in linear_parts(body, domain.varies)]
 
 
-def limits(span: Span, entry: Expression, *terms: Expression) -> tuple[list[Expression], list[Expression]]:
+def limits(domain: Domain, entry: Expression, *terms: Expression) -> tuple[list[Expression], list[Expression]]:
     """Lower and upper bounds on an entry, from the conditions and from the maxima in the terms."""
-    sides = [children(each) for each in span.conditions if each.sign != "!="]
-    sides += [(body_at(x, span.index), x) for term in terms for x in binders(term, "max", "min")]
+    sides = [children(each) for each in domain.conditions if each.sign != "!="]
+    sides += [(body_at(x, domain.index), x) for term in terms for x in binders(term, "max", "min")]
     found = []
     for left, right in sides:
-        inner, bound = (left, right) if span.varies(left) else (right, left)
+        inner, bound = (left, right) if domain.varies(left) else (right, left)
         is_size = isinstance(inner, Apply) and inner.operator == "abs"
         for value in (bound, mul(-1, bound))[: 1 + is_size]:
             bare = children(inner)[0] if is_size else inner
             limit = value if key(bare) == key(entry) else isolated(sub(bare, value), entry)
-            found += [limit] if limit is not None and not span.varies(limit) else []
-    lows, highs = ([x for x in distinct(found) if span.suggests(Relation(entry, s, x))] for s in (">=", "<="))
+            found += [limit] if limit is not None and not domain.varies(limit) else []
+    lows, highs = ([x for x in distinct(found) if domain.suggests(Relation(entry, s, x))] for s in (">=", "<="))
     return lows, highs
