@@ -49,6 +49,7 @@ _OPERATOR = re.compile(
     r"[^_^]*(?:\\(?:sum|prod|int|lim|bigc[au]p)|max|min|sup|inf|\\Pr|(?:bb|ds|rm|bf|sf)[ {]*[EP])[} ]*$"
 )
 """The end of what takes its limits from `\\underset` and `\\overset`."""
+_WORD = re.compile(r"\\(?:math[a-z]+|text[a-z]*|rm)[ {]+[A-Za-z]+\}?")
 _SIZED = re.compile(r"\\(left|right|[Bb]igg?[lr]?)")
 
 
@@ -151,7 +152,7 @@ def _is_absorbed(token: Token, stream: Stream, row: SourceRow) -> bool:
         stream.push(braced(inside, token) if _last(row.tokens) in ("^", "_") else inside)
     elif text == r"\mathop" and (inside := stream.argument()):
         # An unknown word with limits under it may bind a variable, and so it keeps its mark.
-        is_name = re.search(r"\\(?:math|text|rm)", text_of(inside)) and stream.peek() not in ("_", r"\limits")
+        is_name = _WORD.fullmatch(text_of(inside)) and stream.peek() not in ("_", r"\limits")
         if is_name or text_of(inside) == ":" or inside[0].text == r"\sum" or _OPERATOR.match(text_of(inside)):
             stream.push(_without_braces(inside))
         else:

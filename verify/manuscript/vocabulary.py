@@ -52,6 +52,7 @@ ALWAYS_DEFINED = r"""
 \def\makeatletter{} \def\makeatother{} \def\ExplSyntaxOn{} \def\ExplSyntaxOff{} \def\delimsize{} \def\empty{}
 \def\texorpdfstring#1#2{#1} \def\AtBeginDocument#1{#1} \def\mathchoice#1#2#3#4{#1} \def\mathpalette#1#2{#1{}{#2}}
 \def\nicefrac{\frac} \def\sfrac{\frac} \def\mleft{\left} \def\mright{\right} \def\lbrack{[} \def\rbrack{]}
+\def\textmd{\textrm} \def\widecheck{\check} \def\mathbold{\mathbf}
 \def\lparen{(} \def\rparen{)} \def\lbrace{\{} \def\rbrace{\}} \def\sp{^} \def\sb{_} \def\cr{\\} \def\lt{<} \def\gt{>}
 \newcommand\todo[2][]{} \newcommand\hyperref[2][]{#2 \ref{#1}}
 \newcommand\stackon[3][]{\overset{#3}{#2}} \newcommand\stackunder[3][]{\underset{#3}{#2}} \def\ensurestackMath#1{#1}

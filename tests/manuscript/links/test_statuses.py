@@ -94,6 +94,7 @@ def test_an_answer_that_cannot_be_read_is_refused(last_link):
         (r"(a + b)^2 = a^2 + 4ab + b^2", "(a + b)^2 == a^2 + 2*a*b + b^2"),
         (r"a^2 + 2ab + b^2 \le 2a^2 + b^2", "a^2 + 2*a*b + b^2 <= 2*a^2 + 2*b^2"),
         (r"e^x \le 1 + x", "exp(x) >= 1 + x"),
+        (r"\sum_{i=1}^T (2t - 1) = T^2", "sum(2*i - 1 for i in 1..T) == T^2"),
         (r"(a + b)^2 - (a - b)^2 = 4ab + 2b^2", "(a + b)^2 - (a - b)^2 == 4*a*b"),
         (r"(1 - \eta_t)^2 = 1 - 2\eta + \eta_t^2", "(1 - eta[t])^2 == 1 - 2*eta[t] + eta[t]^2"),
         (r"\|x - y\|^2 + 2\langle x, y\rangle = \|x\|^2 + \|x\|^2", None),
@@ -115,6 +116,7 @@ def test_a_slip_is_suspect(last_link, link, mended):
         r"a + b \le a",
         r"R_T \le 2\sqrt{T}",
         r"q x \le x",
+        r"8 \log (T+1)^2 \le 16 \log(T+1)",
         r"m - m^2 \le 1/8",
         r"\max_{t \in [T]} (2 u t - t^2) = u^2",
         r"\mathrm{best}_{p \in S} (2 p) = \mathrm{best}_{p \in S} p",
@@ -132,6 +134,7 @@ def test_a_link_that_rests_on_something_else_is_no_alarm(last_link, link):
     ("words", "link"),
     [
         (r"For instance $u \le 1/2$.", r"u^2 \le u^2/2 + 1/8"),
+        ("In that case half of it shrinks.", r"2 x^2 + 2 y^2 \le (x + y)^2"),
         ("We look for a contradiction.", r"2 x^2 + 2 y^2 \le (x + y)^2"),
         (r"For instance $\eta = 1$.", r"(1 - \eta) x + y = x + y - x"),
     ],

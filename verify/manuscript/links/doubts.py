@@ -1,6 +1,8 @@
 """Signs that a link which fails rests on something that was not read, and so is no slip."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
+from typing import cast
 
 from verify.checker.deductions.keys import key
 from verify.manuscript.links.attempts import Attempt
@@ -27,9 +29,9 @@ from verify.manuscript.links.terms import (
     unknowns,
 )
 from verify.maths.terms import Apply, Entry, Expression, Relation, Variable
-from verify.maths.walking import children, parts
+from verify.maths.walking import children, map_children, parts
 from verify.support.terms import innermost
-from verify.syntax.arithmetic import operands
+from verify.syntax.arithmetic import apply, operands
 from verify.syntax.latex import to_latex
 
 
@@ -58,6 +60,20 @@ def fails_only_by_a_tie(attempt: Attempt) -> bool:
     goal = attempt.goal
     weak = Relation(goal.left, "<=" if goal.sign == "<" else ">=", goal.right)
     return goal.sign in ("<", ">") and attempt.room(weak) is not None
+
+
+def holds_with_powers_inside(problem: Problem, attempt: Attempt) -> bool:
+    r"""Some authors mean the logarithm of a square by `\log(x)^2`."""
+    unclear = {term for term, text in problem.spellings if re.match(r"\\l(?:og|n)\b(?! ?\^)", text)}
+
+    def inside(term: Expression) -> Expression:
+        match term:
+            case Apply("pow", (Apply("log", (operand,)), exponent)) if term in unclear:
+                return apply("log", apply("pow", operand, exponent))
+        return map_children(inside, term)
+
+    goal = cast(Relation, inside(problem.goal))
+    return goal != problem.goal and attempt.room(goal) is not None
 
 
 def unaccounted(problem: Problem, tried: Sequence[Given], sampled: Attempt) -> set[str]:

@@ -9,7 +9,16 @@ from math import prod
 from typing import Literal, NamedTuple, cast
 
 from verify.manuscript.links.remainders import Signed, total
-from verify.manuscript.links.terms import inner_terms, is_index, is_parameter, is_unknown, name_of, text_of, unknowns
+from verify.manuscript.links.terms import (
+    inner_terms,
+    is_index,
+    is_index_letter,
+    is_parameter,
+    is_unknown,
+    name_of,
+    text_of,
+    unknowns,
+)
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Number, Operator, Relation, Variable
 from verify.maths.walking import children, map_children, parts, substitute, variables_of
 from verify.support.terms import FLIPPED, signed_addends
@@ -185,7 +194,13 @@ def _of_part(term: Expression, quantities: Sequence[Expression], bound: tuple[st
                         "factor" if is_parameter(factor) else "constant",
                         product([*factors[:place], *factors[place + 1 :]]),
                     )
-        case Binder(_, _, ends):
+        case Binder(_, own, ends, body):
+            if own not in variables_of(body):
+                strays = (
+                    x for x in variables_of(body) if is_index_letter(x) and x not in (*bound, *variables_of(*ends))
+                )
+                bodies = (substitute(body, {x: Variable(own)}) for x in strays)
+                yield from (("index", _with_child(term, children(term).index(body), x)) for x in bodies)
             for place, end in enumerate(ends):
                 yield from (("index", _with_child(term, place, shifted(end, step))) for step in (1, -1))
                 if isinstance(end, Variable):

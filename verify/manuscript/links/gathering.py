@@ -134,12 +134,20 @@ class Gatherer:
                     )
                     yield from (replace(stated[0], fact=Fact(negate(x))) for x in terms if not is_general)
 
+    def _just_before(self, block: Block) -> list[Block]:
+        nearby = self.outline.blocks[max(block.index - BLOCKS_NEARBY, 0) : block.index]
+        return [x for x in nearby if home(x) is home(block)]
+
+    def is_in_an_unread_case(self, link: Link) -> bool:
+        """One that is told in words alone."""
+        before = [x for x in self._just_before(self.outline.blocks[link.block]) if isinstance(x, Sentence)]
+        return any(wording.IN_A_CASE.search(x.text) for x in before) and not any(map(_links, before))
+
     def passed_over(self, link: Link, taken: Collection[Link]) -> set[str]:
         """The names in the comparisons around it that are not `taken`, and in its theorem's that are unreadable."""
         block, outline = self.outline.blocks[link.block], self.outline
-        before = [x for x in outline.blocks[max(link.block - BLOCKS_NEARBY, 0) : link.block] if home(x) is home(block)]
         stating = [x for theorem in proved_in(block) for x in outline.inside[theorem] if isinstance(x, Sentence)]
-        nearby = (*before, *outline.explanations(block), *stating)
+        nearby = (*self._just_before(block), *outline.explanations(block), *stating)
         aims = (x for each in nearby for x in self.said(each.index) if each in stating or wording.announces(x.before))
         known = {*taken, *(each for x in aims for each in x.links)}
         found: set[str] = set()

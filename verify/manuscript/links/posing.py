@@ -125,7 +125,9 @@ class _Poser:
         proof = self.outline.inside[home(self.block)] if proved_in(self.block) else []
         if not any(isinstance(x, Sentence) and "contradict" in x.text for x in proof):
             taken = {x for said in near if said.fact.kind != "order" for x in said.links}
-            names &= self.gatherer.passed_over(self.link, taken)
+            in_a_case = self.gatherer.is_in_an_unread_case(self.link)
+            own = {x for x in names if in_a_case and not is_parameter(Variable(x))}
+            names &= self.gatherer.passed_over(self.link, taken) | own
         return tuple(sorted(names))
 
     def _why_stated(self, goal: Relation | None) -> str:

@@ -37,6 +37,7 @@ OTHER_CASE = _any(
     r"otherwise|else|conversely|case(?! of)|^(?:\w+,? )?(?:if|when)|on the (?:other hand|complement\w*)",
     r"now (?:suppose|assume)|(?:suppose|assume) now",
 )
+IN_A_CASE = _any(r"in (?:this|that) case|case (?:when|where|that|in which)")
 CASES_END = _any(r"(?:both|all|either|any|each|two|three) cases?|in general|contradict\w*|by induction")
 CHANCE = _any(r"probability|event|w\.p|w\.h\.p")
 LIKELY = _any(r"with (?:\w+ )?probability(?! one)|w\.p|w\.h\.p|(?:on|under) (?:the|this|that) (?:\w+ )?event")
