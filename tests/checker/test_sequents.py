@@ -96,6 +96,11 @@ def test_a_countermodel(stated, model, refutes):
         (statement("size(x[1]) == size(x[2])", "x[t] in reals(t)", "t"), "cannot depend on its index"),
         (statement("size(x[1]) == size(x[2])", "x[t] in reals(n[t])", "t n"), "cannot depend on its index"),
         (statement("size(x[1]) >= 1", "x[t] in reals(N[1])", "N", "N"), "not random"),
+        (
+            statement("size(x[1]) == 2", "y in reals(1); y >= 0; x[t] in reals(if(y >= 0, 2, 1))"),
+            "a formula in numbers",
+        ),
+        (statement("trace(E(identity(N), X)) >= 0", "", "N", "N X"), "not random"),
         (statement("trace(identity(N)) >= 0", "", "N", "N"), "not random"),
         (statement("trace(identity(1/2)) == 0"), "must be an integer"),
         (statement("f(y) >= 1", "f(x) = x; f(y) > 0", "f"), "declared an integer"),

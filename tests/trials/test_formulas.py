@@ -57,6 +57,11 @@ def test_no_parameter_takes_the_place_of_a_value_of_the_game(name):
         terms_of(stated, Game(Box(1), 100, Adversary((Phase(((Fraction(1),),)),))))
 
 
+def test_the_squares_of_random_rewards_are_not_those_of_their_means():
+    with pytest.raises(BadInput, match="a game that fixes it"):
+        terms_of(replace(statement("sqrt(T)"), bound="g_norm[1]"), bernoulli("0.1", "0.1"))
+
+
 def test_a_bound_in_gaps_is_about_pseudo_regret_in_stochastic_games():
     stated = statement(UCB1)
     assert (stated.regret, stated.adversary) == ("pseudo", "stochastic")

@@ -194,7 +194,8 @@ def gradient_squares(game: Game) -> list[Fraction]:
     """For each coordinate of the gain vectors, the sum of its squares. Empty unless that is the same in every trial."""
     totals = [Fraction(0)] * dimension_of(game.decisions)
     for rounds, rows, phase in rules.stretches(game.adversary.phases, game.horizon, False):
-        if phase.curves or game.noise or len({tuple(map(abs, row)) for row in rows}) > 1:
+        coins = phase.bernoulli and isinstance(game.decisions, Arms)
+        if phase.curves or coins or game.noise or len({tuple(map(abs, row)) for row in rows}) > 1:
             return []
         totals = [total + rounds * g**2 for total, g in zip(totals, rows[0], strict=True)]
     return totals

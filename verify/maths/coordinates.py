@@ -54,6 +54,10 @@ class Coordinates:
         outcome, each = self.top.outcome, conjuncts(self.proposition(proposition, self.top))
         return [Binder("all", outcome, (), p) if outcome in variables_of(p) else p for p in each]
 
+    def is_random(self, term: Expression) -> bool:
+        """Of a term in coordinates."""
+        return any(name.split("_")[0] == self.top.outcome for name in variables_of(term))
+
     def number(self, node: Expression, place: Place) -> Expression:
         return self._shaped(node, place, 0).at()
 

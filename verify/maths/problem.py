@@ -95,9 +95,7 @@ def read_sequent(statement: InequalityStatement) -> Sequent:
     plain = {
         name: coordinates.term(x.body, coordinates.top) for name, x in reading.definitions.items() if not x.parameters
     }
-    values = {
-        name: x.at() for name, x in plain.items() if not x.shape and coordinates.top.outcome not in variables_of(x.at())
-    }
+    values = {name: x.at() for name, x in plain.items() if not x.shape and not coordinates.is_random(x.at())}
     symbols = {
         name: replace(x, kind="integer") if name in statement.integers and x.kind == "real" else x
         for name, x in coordinates.symbols.items()
@@ -117,8 +115,12 @@ def read_sequent(statement: InequalityStatement) -> Sequent:
             raise BadInput(f"{name:.80} is declared an integer, but is no number or unknown family of the claim")
     if misdeclared := reading.definitions.keys() & statement.random:
         raise BadInput(f"{min(misdeclared):.80} is declared random, but is defined")
+    for size in sizes:
+        # A declared dimension is copied into terms as it stands.
+        if coordinates.number(size, coordinates.top) != size:
+            raise BadInput(f"the dimension {to_text(size):.80} must be a formula in numbers that are not random")
     for size in (*sizes, *coordinates.identities):
-        if not always_integer(size, integers) or {head_of(x)[0] for x in parts(size)} & set(statement.random):
+        if not always_integer(size, integers) or coordinates.is_random(size):
             raise BadInput("a dimension must be an integer that is not random")
     if not goals or len(symbols) > MAX_VARIABLES:
         raise BadInput(f"a claim needs a relation, and may have at most {MAX_VARIABLES} variables")
