@@ -1,10 +1,10 @@
 """Terms that depend on a point x without having x as a part: its coordinates, and opaque texts with its letter."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
-from verify.manuscript.links.terms import in_arithmetic, is_index_letter, occurrences, opaque, set_of, text_of
-from verify.maths.terms import Binder, Entry, Expression, Variable
+from verify.manuscript.links.terms import is_index_letter, occurrences, opaque, quantities, set_of, text_of
+from verify.maths.terms import Apply, Binder, Entry, Expression, Variable
 from verify.maths.walking import map_children, parts, variables_of
 
 _ROUNDS = frozenset("tsknTKN") | {"tau"}
@@ -20,7 +20,17 @@ def _coordinates(term: Expression, name: str) -> set[Expression]:
     if name not in variables_of(term):
         return {*entries}
     others = (x for x in entries if _ROUNDS.isdisjoint(variables_of(*x.indices)))
-    return {x for x in others if variables_of(x) or x in in_arithmetic(term)}
+    return {x for x in others if variables_of(x) or x in _scalars(term)}
+
+
+def _scalars(term: Expression) -> Iterator[Expression]:
+    """Its quantities and those of its sums and expectations, but not those that are indices, arguments or vectors."""
+    for each in quantities(term):
+        yield each
+        if isinstance(each, Binder):
+            yield from _scalars(each.body)
+        elif isinstance(each, Apply) and each.operator in ("E", "P", "ind"):
+            yield from _scalars(each.arguments[0])
 
 
 def with_own_coordinates(binder: Binder) -> Binder:

@@ -5,9 +5,19 @@ from typing import NamedTuple
 
 from verify.checker.deductions.keys import key
 from verify.manuscript.links.problem import Fact
-from verify.manuscript.links.terms import Context, index_letters, is_rangeless, names_in, occurrences, range_of, set_of
+from verify.manuscript.links.terms import (
+    Context,
+    bare,
+    index_letters,
+    is_rangeless,
+    names_in,
+    occurrences,
+    range_of,
+    renamed,
+    set_of,
+)
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Expression, Number, Relation, Variable
-from verify.maths.walking import body_at, children, map_children, substitute, variables_of
+from verify.maths.walking import body_at, children, map_children, variables_of
 from verify.prover.deductions.atoms import replaced
 from verify.syntax.arithmetic import apply, operands, product
 
@@ -80,13 +90,10 @@ class _Points:
         return apply("mul", *others, inner)
 
     def _at_any(self, binder: Binder) -> Expression:
-        index = binder.index
-        while index in self._taken:
-            index += "_prime"
-        self._taken.add(index)
-        where = tuple(substitute(x, {binder.index: Variable(index)}) for x in binder.where)
-        self.context.append(Binder(binder.operator, index, binder.ends, ZERO, where))
-        return body_at(binder, Variable(index))
+        binder = renamed(binder, self._taken)
+        self._taken.add(binder.index)
+        self.context.append(bare(binder))
+        return binder.body
 
     def _at_known(self, binder: Binder) -> Expression:
         """The latest point that runs over the same set. One of the same name is preferred."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from verify.checker.deductions.keys import key
 from verify.manuscript.links.bindings import needed
 from verify.manuscript.links.events import complement
-from verify.manuscript.links.terms import Context, is_index, is_index_letter, occurrences, range_of, set_of
+from verify.manuscript.links.terms import Context, is_index, is_index_letter, occurrences, range_of, renamed, set_of
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Number, Relation, Variable
 from verify.maths.walking import (
     body_at,
@@ -109,8 +109,8 @@ def _shown(known: Sequence[Expression], target: Expression, context: Context, ta
     for event in known:
         rest = [x for x in known if x is not event]
         if some := _existence(event):
-            member = _named(some, taken)
-            yield from _shown([*rest, member.body], target, (*context, _bare(member)), {*taken, member.index})
+            member = renamed(some, taken)
+            yield from _shown([*rest, member.body], target, (*context, _over_integers(member)), {*taken, member.index})
             return
         if alternatives := operands(event, "or"):
             yield from (x for each in alternatives for x in _shown([*rest, each], target, context, taken))
@@ -124,8 +124,8 @@ def _shown(known: Sequence[Expression], target: Expression, context: Context, ta
     elif len(each := conjuncts(_at_witness(target, context))) > 1:
         yield from (x for part in each for x in _shown(known, part, context, taken))
     elif some := _existence(complement(each[0])):
-        member = _named(some, taken)
-        yield from _shown(known, complement(member.body), (*context, _bare(member)), {*taken, member.index})
+        member = renamed(some, taken)
+        yield from _shown(known, complement(member.body), (*context, _over_integers(member)), {*taken, member.index})
     else:
         supposed = tuple(x for event in known for x in _at_members(event, context))
         yield Case(
@@ -141,16 +141,8 @@ def _happens(event: Expression) -> Relation:
     return Relation(apply("ind", event), ">", ZERO)
 
 
-def _named(binder: Binder, taken: set[str]) -> Binder:
-    index = binder.index
-    while index in taken:
-        index += "_prime"
-    where = tuple(substitute(x, {binder.index: Variable(index)}) for x in binder.where)
-    return Binder("max", index, binder.ends, body_at(binder, Variable(index)), where)
-
-
-def _bare(binder: Binder) -> Binder:
-    """Between indices, a < b is a + 1 <= b."""
+def _over_integers(binder: Binder) -> Binder:
+    """Its range, in which a < b between indices is a + 1 <= b."""
     where = (
         Relation(shifted(x.left, 1), "<=", x.right)
         if isinstance(x, Relation) and x.sign == "<" and all(map(_is_counted, children(x)))
@@ -167,7 +159,7 @@ def _is_counted(term: Expression) -> bool:
 
 def _members(binder: Binder, context: Context) -> list[Binder]:
     """The indices at hand that run over the same range, or have the same name."""
-    same = [x for x in context if key(_bare(x)) == key(_bare(binder))]
+    same = [x for x in context if key(_over_integers(x)) == key(_over_integers(binder))]
     named = (x for x in context if x.index == binder.index and not set_of(x) and not set_of(binder))
     return (
         [x for x in same if x.index == binder.index]
@@ -198,5 +190,5 @@ def _at_witness(event: Expression, context: Context) -> Expression:
 def _at_members(event: Expression, context: Context) -> list[Expression]:
     """What holds for all members of a range holds for those at hand."""
     some = _existence(complement(event))
-    same = [x for x in context if some and key(_bare(x)) == key(_bare(some))]
+    same = [x for x in context if some and key(_over_integers(x)) == key(_over_integers(some))]
     return [complement(body_at(some, Variable(x.index))) for x in same if some] or [event]

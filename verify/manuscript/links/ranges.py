@@ -72,7 +72,7 @@ def _in_order(spans: Collection[Span]) -> list[Expression]:
     return order if steps >= {*pairwise(order)} else []
 
 
-def inclusions(facts: Sequence[Fact]) -> dict[Span, Fact]:
+def stated_subsets(facts: Sequence[Fact]) -> dict[Span, Fact]:
     """The pairs of sets of which the first is stated to lie in the second."""
     pairs = ((children(x.term), x) for x in facts if not (x.borrowed or x.provided or x.unmet))
     return {

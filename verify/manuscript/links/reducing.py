@@ -13,8 +13,9 @@ from verify.manuscript.links.entrywise import entrywise
 from verify.manuscript.links.extremes import at_points
 from verify.manuscript.links.inclusions import at_chosen, cases
 from verify.manuscript.links.integrals import between_ends, evaluations, upwards
+from verify.manuscript.links.interchanging import both_under, has_operator, leading_operators
 from verify.manuscript.links.problem import Fact
-from verify.manuscript.links.ranges import inclusions, over_one_set, split
+from verify.manuscript.links.ranges import over_one_set, split, stated_subsets
 from verify.manuscript.links.remainders import remainder, total
 from verify.manuscript.links.terms import (
     ORDER,
@@ -25,7 +26,6 @@ from verify.manuscript.links.terms import (
     is_index,
     is_measured,
     is_parameter,
-    is_past,
     name_of,
     occurrences,
     outside_expectations,
@@ -33,13 +33,11 @@ from verify.manuscript.links.terms import (
     text_of,
 )
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Relation, Variable
-from verify.maths.walking import body_at, children, map_children, substitute, variables_of
+from verify.maths.walking import children, map_children, variables_of
 from verify.prover.deductions.atoms import replaced
 from verify.support.terms import all_names, flipped, signed_addends
 from verify.syntax.arithmetic import apply, difference, operands, product, whole
 
-_LINEAR = ("sum", "integral", "lim")
-_MONOTONE = (*_LINEAR, "max", "min", "limsup", "liminf")
 _MAX_PARTS = 6
 _CONSTANT = whole(100)
 
@@ -70,7 +68,7 @@ def reductions(link: Relation, termwise: bool, facts: Sequence[Fact]) -> list[tu
     hiding = ("E",) if len(kinds) > 1 or any("sim" in text_of(x) for tags in kinds for x in tags) else ()
     termwise |= any(operands(x.left, "sub") for x in _paired(remainder(link))[1])
     found = [_inside(link, (), depth) for depth in [("sum", "E"), ("sum",)] * termwise + [hiding]]
-    if kinds or _holds_indicator(link):
+    if kinds or _has_indicator(link):
         found.insert(0, _by_events(link))
     found += [*_by_ranges(remainder(link), facts), _by_congruence(link, {*all_names(*equations)})]
     if entries := entrywise(remainder(link), facts):
@@ -90,7 +88,7 @@ def _by_events(link: Relation) -> list[Part]:
     return [x for parts in each for x in parts] if any(split) else []
 
 
-def _holds_indicator(link: Relation) -> bool:
+def _has_indicator(link: Relation) -> bool:
     return any(operands(x, "ind") for x, _ in occurrences(link))
 
 
@@ -102,7 +100,7 @@ def _by_ranges(link: Relation, facts: Sequence[Fact]) -> Iterator[list[Part]]:
     if pieces := split(link):
         rest, order = pieces[0], [_sign(x, ()) for x in pieces[1]]
         yield from (_unless_settled(rest, depth) + order or [Part(rest)] for depth in [("sum",), ()])
-    stated = inclusions(facts)
+    stated = stated_subsets(facts)
     if common := over_one_set(link, stated):
         asks = tuple(f"{shown(x)} is a subset of {shown(y)}" for x, y in common[1] if (x, y) not in stated)
         used = tuple(stated[pair] for pair in common[1] if pair in stated)
@@ -155,7 +153,7 @@ def _is_logarithmic(term: Expression) -> bool:
     """Unlike log(2^T) and log(T!)."""
     inner = [x for operand in operands(term, "log") for x, _ in occurrences(operand)]
     growing = (y for x in inner for y in (*operands(x, "exp", "factorial", "binom"), *operands(x, "pow")[1:]))
-    return bool(inner) and not any(map(variables_of, growing)) and not _holds(term, "prod")
+    return bool(inner) and not any(map(variables_of, growing)) and not has_operator(term, "prod")
 
 
 def _inside(link: Relation, context: Context, depth: Sequence[str], is_random: bool = False) -> list[Part]:
@@ -165,11 +163,11 @@ def _inside(link: Relation, context: Context, depth: Sequence[str], is_random: b
         return []
     pairs, signs = _paired(link)
     is_mixed = any(operands(x.left, "sub") for x in signs)
-    for operator in () if is_mixed else _operators(link, context):
+    for operator in () if is_mixed else leading_operators(link, context):
         kind = "E" if isinstance(operator, Apply) else "sum" if len(operator.ends) == 2 else ""
         if kind == "E" and is_random and any(name_of(x) and not is_parameter(x) for x in outside_expectations(link)):
             continue  # what stood in the outer expectation is no constant for this one
-        if sides := _both_under(link, operator):
+        if sides := both_under(link, operator):
             bounded = [operator] if isinstance(operator, Binder) else []
             within = (*context, *(between_ends(x) if link.sign == "<=" else x for x in bounded))
             if (deeper := _inside(sides, within, depth, is_random or kind == "E")) or not kind or kind in depth:
@@ -180,7 +178,7 @@ def _inside(link: Relation, context: Context, depth: Sequence[str], is_random: b
     if found := _by_monotony(link, context):
         return found
     inner = [_inside(pair, context, depth, is_random) for pair in pairs]
-    is_logarithm = "sum" in depth and getattr(link.left, "operator", "") == "log" and _holds(link, "sum")
+    is_logarithm = "sum" in depth and getattr(link.left, "operator", "") == "log" and has_operator(link, "sum")
     if not any(inner) and not (pairs and (_is_function(link.left) or is_logarithm or is_mixed)):
         return []
     found = [part for pair, parts in zip(pairs, inner, strict=True) for part in parts or [Part(pair, context)]]
@@ -194,7 +192,7 @@ def _at_points(link: Relation, context: Context, depth: Sequence[str], is_random
     else:
         inner = [y for x in operands(link.left, "abs") for y in (x, apply("neg", x))]
         bounds = [Relation(x, "<=", link.right) for x in inner or [link.left]]
-        if inner and _holds(link.left, "integral"):
+        if inner and has_operator(link.left, "integral"):
             halves = [_inside(x, context, depth, is_random) for x in bounds]
             return [*halves[0], *halves[1]] * all(halves)
     found = [at_points(x, context) for x in bounds]
@@ -219,82 +217,6 @@ def _by_monotony(link: Relation, context: Context) -> list[Part]:
             function = map_children(lambda x: Variable("·") if x is low else x, left)
             return [Part(Relation(low, "<=", high), context, increasing=function)]
     return []
-
-
-def _operators(link: Relation, context: Context) -> Iterator[Binder | Apply]:
-    """The first on each side, without its body, and with an index that means nothing else here."""
-    taken = {*variables_of(link), *(x.index for x in context)}
-    for side in (link.left, link.right):
-        first = next((x for x, _ in occurrences(side) if isinstance(x, Binder) or is_measured(x)), None)
-        if isinstance(first, Binder):
-            index = first.index
-            while index in taken:
-                index += "_prime"
-            where = tuple(substitute(x, {first.index: Variable(index)}) for x in first.where)
-            yield Binder(first.operator, index, first.ends, ZERO, where)
-        elif first is not None:
-            yield apply("E", ZERO, *children(first)[1:])
-
-
-def _both_under(link: Relation, operator: Binder | Apply) -> Relation | None:
-    name, is_bound = operator.operator, link.sign == "<="
-    if is_bound and name not in (*_MONOTONE, "E"):
-        return None
-    left, right = (_under(side, operator) for side in children(link))
-    # What is left must not be the link itself, as it is if both sides are constant for the operator.
-    return (
-        None if left is None or right is None or (left, right) == children(link) else Relation(left, link.sign, right)
-    )
-
-
-def _under(term: Expression, operator: Binder | Apply) -> Expression | None:
-    """What the operator has to be applied to, to give this term."""
-    name = operator.operator
-    if isinstance(term, Binder) and isinstance(operator, Binder):
-        if key(Binder(term.operator, term.index, term.ends, ZERO, term.where)) == key(operator):
-            return body_at(term, Variable(operator.index))
-    elif is_measured(term) and name == "E" and children(term)[1:] == children(operator)[1:]:
-        body, *tags = children(term)
-        return apply("ind", body) if getattr(term, "operator", "") == "P" else body if tags else _without_past(body)
-    if not _holds(term, name):
-        return term if name in ("E", "lim", "limsup", "liminf") or (term == ZERO and name in _LINEAR) else None
-    is_linear, holding = name in (*_LINEAR, "E"), [n for n, x in enumerate(children(term)) if _holds(x, name)]
-    match term:
-        case Apply("add" | "sub" | "neg") if is_linear:
-            holding = list(range(len(children(term))))
-        case Apply("mul" | "div") if is_linear and len(holding) == 1 and (term.operator == "mul" or holding == [0]):
-            pass
-        case Apply("add" | "sub") if name in ("max", "min") and len(holding) == 1:
-            if term.operator == "sub" and holding != [0]:
-                return None
-        case Apply("E", (_, *tags)) if name == "sum" and holding == [0] and not getattr(operator, "where", ()):
-            if getattr(operator, "index", "") in variables_of(*tags):
-                return None
-        case Binder("sum", index, ends) if is_linear and holding == [len(ends)] and (name != "lim" or ends[1:]):
-            if index in (*variables_of(operator), getattr(operator, "index", "")):
-                return None
-        case _:
-            return None
-    inner = [_under(x, operator) if n in holding else x for n, x in enumerate(children(term))]
-    kept = iter([x for x in inner if x is not None])
-    return None if None in inner else map_children(lambda _: next(kept), term)
-
-
-def _without_past(body: Expression) -> Expression:
-    """The tower rule, within an expectation."""
-    match body:
-        case Apply("E", (inner, tag)) if is_past(tag):
-            return inner
-        case Apply("add" | "sub" | "neg") | Binder("sum", _, (_, Variable()), _, ()):
-            return map_children(_without_past, body)
-    return body
-
-
-def _holds(term: Expression, name: str) -> bool:
-    """Has it an operator of this name?"""
-    return any(
-        is_measured(x) if name == "E" else isinstance(x, Binder) and x.operator == name for x, _ in occurrences(term)
-    )
 
 
 def _paired(link: Relation) -> tuple[list[Relation], list[Relation]]:

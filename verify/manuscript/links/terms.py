@@ -7,7 +7,7 @@
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import lru_cache
 from typing import cast
 
@@ -98,6 +98,20 @@ def range_of(binder: Binder, point: Expression) -> list[Expression]:
     """What must hold of a point for the binder to reach it. The ends of a set count its members, and bound none."""
     members = set_of(binder)
     return [apply("in", point, members), *range_at(binder, point)[2:]] if members else range_at(binder, point)
+
+
+def renamed(binder: Binder, taken: Collection[str]) -> Binder:
+    """With an index that is none of these."""
+    index = binder.index
+    while index in taken:
+        index += "_prime"
+    body, *where = (substitute(x, {binder.index: Variable(index)}) for x in (binder.body, *binder.where))
+    return Binder(binder.operator, index, binder.ends, body, tuple(where))
+
+
+def bare(binder: Binder) -> Binder:
+    """Only its range."""
+    return Binder(binder.operator, binder.index, binder.ends, ZERO, binder.where)
 
 
 def is_size(term: Expression) -> bool:
@@ -243,16 +257,6 @@ def quantities(term: Expression) -> Iterator[Expression]:
         yield term
     else:
         yield from (each for child in children(term) for each in quantities(child))
-
-
-def in_arithmetic(term: Expression) -> Iterator[Expression]:
-    """Its quantities and those of its sums and expectations, but not those that are only indices or arguments."""
-    for each in quantities(term):
-        yield each
-        if isinstance(each, Binder):
-            yield from in_arithmetic(each.body)
-        elif isinstance(each, Apply) and each.operator in ("E", "P", "ind"):
-            yield from in_arithmetic(each.arguments[0])
 
 
 def random_parameters(*terms: Expression) -> set[str]:
