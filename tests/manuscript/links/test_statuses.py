@@ -61,6 +61,16 @@ def test_hypotheses_in_words(last_link, statement, status):
     assert last_link(proof(r"Hence \[ u^3 \le 1. \]", statement))[0].status == status
 
 
+def test_what_limits_a_variable_is_not_said_of_all(last_link):
+    body = proof(r"Hence \[ \|z\| \le U. \]", r"Against any $u$ with $\|u\| \le U$ all is well.")
+    assert last_link(body)[0].status == "open"
+
+
+def test_a_family_may_have_the_letter_of_an_index(last_link):
+    body = r"Let $\tau_j = 2^j$. " + proof(r"Hence \[ \sum_{j=1}^J \tau_j = \sum_{j=1}^J 2^j. \]")
+    assert last_link(body)[0].status == "follows"
+
+
 def test_a_guess_is_a_condition_until_the_user_confirms_it(last_link):
     body = proof(r"Hence \[ \sum_{t=1}^T b_t \le \sum_{t=1}^T (b_t + c_t). \]")
     outcome, _ = last_link(body)

@@ -191,8 +191,9 @@ def name_of(term: Expression) -> str:
 
 def names_in(*terms: Expression) -> frozenset[str]:
     """Those of its quantities, without the letters that are only indices."""
-    found = (name_of(part) for term in terms for part, _ in unknowns(term))
-    return frozenset(name for name in found if name and not (is_index_letter(name) and name not in "nmh"))
+    found = (part for term in terms for part, _ in unknowns(term))
+    named = (x for x in found if not (isinstance(x, Variable) and is_index_letter(x.name) and x.name not in "nmh"))
+    return frozenset(filter(None, map(name_of, named)))
 
 
 @lru_cache(maxsize=20_000)

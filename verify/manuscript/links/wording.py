@@ -71,9 +71,10 @@ OF_A_REFERENCE = re.compile(
     r"(?i:assum\w+|suppose|if|when) (?:that )?(?P<refs>(?:(?:\w+ )?\(?\\ref\{[^{}]*\}\)?(?:,| and|, and)? )+)"
     r"(?:(?:is|are) (?:true|satisfied)|holds?|(?P<denied>(?:is|are) (?:false|violated)|do(?:es)? not hold|fails?))\b"
 )
-FOR_ALL = re.compile(r"\b(?:for (?:all|any|every|each)|for)\s+(?:[a-z-]+\s+){0,2}$", re.IGNORECASE)
+_OF_ANY = re.compile(r"\b(?:any|all|every|each) (?:[a-z]+ )?\$(?:[^$]+\$)? (?:with|such that|satisfying) $")
+FOR_ALL = re.compile(rf"(?i)\b(?:for (?:all|any|every|each)|for)\s+(?:[a-z-]+\s+){{0,2}}$|{_OF_ANY.pattern}")
+"""What follows limits a variable, and is not claimed for all its values."""
 _OPENS = _any(r"let|suppose|assume|if|fix|consider|given|set|define|run", r"^(?:take|pick|choose|select|put|write|use)")
-_OF_ANY = re.compile(r"\b(?:any|all|every|each) (?:[a-z]+ )?\$ (?:with|such that|satisfying) $")
 APPEAL = _any(
     r"Hoeffding|Azuma|Bernstein|Chernoff|Markov|Chebyshev|Pinsker|Freedman|Doob|Wald|Fano|union bound|independen\w+",
     r"cite|sub-?gaussian|martingale|smooth\w*|optimality|induction|large enough|sufficiently|asymptotic\w*",
