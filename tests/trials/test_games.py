@@ -105,6 +105,7 @@ def test_ranges_on_convex_sets():
         ),
         (replace(ANY, decisions="convex"), game(Phase(((1, 0),)), decisions=Ball(2)), "outside"),
         (replace(ANY, decisions="convex", gradient=1), game(Phase(((1, 1),)), decisions=Simplex(2)), "too long"),
+        (replace(ANY, gradient=1), game(Phase(((HALF, HALF),), bernoulli=True)), "too long"),
         (replace(ANY, horizon=99), game(Phase(((0, 1),))), "horizon"),
         (replace(ANY, adversary="stochastic"), game(Phase(((0, 1), (1, 0)))), "oblivious"),
         (replace(ANY, regret="pseudo"), game(Phase(((HALF, HALF),), bernoulli=True)), "comparator"),

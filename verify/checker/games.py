@@ -109,7 +109,9 @@ def _check_gains(statement: TrialStatement, game: Game, phase: Phase) -> None:
                 len(curve.pieces) == 1 and 2 * max(curve.weights, default=0) <= statement.smoothness,
                 "a loss is not smooth",
             )
-        insist(limit is None or curves.steepness(decisions, row, curve) <= limit, "a gain vector is too long")
+        coins = phase.bernoulli and isinstance(decisions, Arms)
+        paid = [max(map(abs, rules.bernoulli_support(mean, low, high))) for mean in row] if coins else row
+        insist(limit is None or curves.steepness(decisions, paid, curve) <= limit, "a gain vector is too long")
         legal = isinstance(decisions, Space) or (low <= least and most <= high)
         insist(legal, f"a gain lies outside [{statement.gains[0]}, {statement.gains[1]}]")
 
