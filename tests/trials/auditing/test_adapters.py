@@ -1,6 +1,5 @@
 """The real river, mabwiser and Vowpal Wabbit, named without glue."""
 
-import itertools
 from contextlib import ExitStack
 from dataclasses import replace
 
@@ -36,13 +35,6 @@ def compared(audited):
 )
 def test_a_class_is_compared_in_the_references_terms(compared, name, reference, options, verdict):
     assert compared(name, reference, **options).verdict == verdict
-
-
-def test_a_comparison_that_leaves_out_a_kind_of_adversary_is_no_pass(compared, monkeypatch):
-    monkeypatch.setattr("verify.trials.auditing.comparing.pairs.Players.clock", itertools.count(step=1000).__next__)
-    certificate = compared("river.bandit:UCB", "ucb1")
-    assert certificate.verdict == "undecided"
-    assert "did not pay for a comparison against" in certificate.evidence.reason
 
 
 def test_mabwisers_linucb_starts_with_its_penalty_in_place_of_the_inverse(compared, reproduced):

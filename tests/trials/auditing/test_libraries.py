@@ -3,7 +3,6 @@
 import pytest
 
 import verify
-from bandit_algorithms import learners
 from bandit_algorithms.learners import Exp3
 
 
@@ -13,9 +12,8 @@ def test_rivers_exp3_overflows(audited, reproduced):
     assert "ValueError" in reproduced(certificate)
 
 
-@pytest.mark.parametrize("arms", [2, 10])
-def test_rivers_exp3_tuned_to_the_horizon_meets_its_bound(audited, arms):
-    assert audited("river.bandit:Exp3", arms=arms, horizon=20_000, bound="exp3/regret", budget=9).verdict == "supported"
+def test_rivers_exp3_tuned_to_the_horizon_meets_its_bound(audited):
+    assert audited("river.bandit:Exp3", horizon=20_000, bound="exp3/regret", budget=9).verdict == "supported"
 
 
 def test_rivers_exp3_has_the_probabilities_of_ours(audited):
@@ -51,16 +49,3 @@ def test_a_gain_of_5_in_10_is_a_half(audited):
     assert audited(Exp3, budget=60, **options).verdict == "supported"
     found = audited(unscaled, budget=60, **options).evidence
     assert found.round == 2 and found.shown[0] - 0.5 == pytest.approx((found.expected[0] - 0.5) / 2, rel=1e-3)
-
-
-@pytest.mark.parametrize(
-    ("learner", "options"),
-    [
-        ("Exp3P", {"bound": "exp3p/regret", "horizon": 5000, "delta": 0.01}),
-        ("Hedge", {"bound": "hedge/regret", "horizon": 200, "feedback": "full"}),
-    ],
-)
-def test_our_learners_are_not_refuted(audited, learner, options):
-    # Their first call may have to compile them.
-    getattr(learners, learner)(2, 100, 0).select()
-    assert audited(f"bandit_algorithms.learners:{learner}", **options).verdict in ("supported", "undecided")

@@ -1,5 +1,6 @@
 """Comparing with a reference when there are no probabilities to read."""
 
+import itertools
 from fractions import Fraction
 from pathlib import Path
 
@@ -65,6 +66,13 @@ def test_an_innocent_variation_is_not_blamed(compared, learner, reference, optio
     assert (certificate.verdict, certificate.evidence.compared) == ("supported", how)
     assert certificate.evidence.compared_rounds > 100
     assert max(explain(certificate).facts["coverage"]["adversaries"].values()) == [40]
+
+
+def test_a_comparison_that_leaves_out_a_kind_of_adversary_is_no_pass(compared, monkeypatch):
+    monkeypatch.setattr("verify.trials.auditing.comparing.pairs.Players.clock", itertools.count(step=1000).__next__)
+    certificate = compared("UCB", "ucb1")
+    assert certificate.verdict == "undecided"
+    assert "did not pay for a comparison against" in certificate.evidence.reason
 
 
 def test_rounding_that_a_small_ridge_magnifies_is_not_blamed_and_a_fault_still_is(compared):

@@ -41,7 +41,7 @@ def test_a_broken_bound_is_refuted_and_reproduced(audited, reproduced, learner, 
 
 
 def test_a_right_learner_is_supported_at_horizons_that_the_audit_chose(audited):
-    certificate = audited("Shown", bound="exp3/regret")
+    certificate = audited("Shown", budget=3, bound="exp3/regret")
     horizons = certificate.evidence.search.horizons
     assert certificate.verdict == "supported" and horizons[0] == 200 and horizons[-1] >= 40_000
 
