@@ -29,7 +29,8 @@ def growing(decisions: DecisionSet, name: str, shortest: int, effort: Effort) ->
 
 
 def balls(effort: Effort) -> list[Setting]:
-    larger = (Setting(Ball(d), 100_000, f"the ball in {d} dimensions", cost=d / 2) for d in (2, 3, 5))
+    stock = effort.pick(6, None, None)  # A quick search reaches no more, and many take a solver to set up.
+    larger = (Setting(Ball(d), 100_000, f"the ball in {d} dimensions", stock=stock, cost=d / 2) for d in (2, 3, 5))
     return [*growing(Ball(1), "[−1, 1]", 10_000, effort), *larger]
 
 

@@ -22,7 +22,9 @@ from verify.trials.families.unbounded import unbounded_family
 Item = TypeVar("Item")
 
 
-def stock_games(statement: TrialStatement, decisions: DecisionSet, horizon: int, name: str = "") -> list[Game]:
+def stock_games(
+    statement: TrialStatement, decisions: DecisionSet, horizon: int, name: str = "", most: int | None = None
+) -> list[Game]:
     """Games against adversaries of the statement's class, the most telling first.
 
     An adversary's name is the same at every horizon. Each pattern comes once before any comes again with the arms
@@ -38,10 +40,10 @@ def stock_games(statement: TrialStatement, decisions: DecisionSet, horizon: int,
     for rivalry in inner_arms(statement, decisions):
         gap = Pattern("constant gap", [Levels(rivalry, decisions, horizon).steady(1, 0)])
         ranked.append(((0.5, 0), rivalry.name, 0, gap))
-    games = []
+    games: list[Game] = []
     for _, variant, favourite, pattern in sorted(ranked, key=lambda entry: entry[0]):
         adversary = Adversary(tuple(_with_rewards(statement, p) for p in pattern.phases), f"{pattern.name}, {variant}")
-        if _is_allowed(statement, Game(decisions, horizon, adversary)):
+        if len(games) != most and _is_allowed(statement, Game(decisions, horizon, adversary)):
             games.append(game_against(statement, decisions, horizon, adversary, name, favourite, pattern.hints))
     return games
 

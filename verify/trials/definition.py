@@ -114,7 +114,7 @@ class RegretClaim(Claim):
         for adversary in setting.adversaries:
             yield game_against(self.statement, setting.decisions, setting.horizon, adversary, setting.name)
         if setting.stock != 0:
-            yield from games_within(self.statement, setting.decisions, setting.horizon, setting.name)[: setting.stock]
+            yield from games_within(self.statement, setting.decisions, setting.horizon, setting.name, setting.stock)
 
 
 def regret_bound(

@@ -34,14 +34,17 @@ def is_within(statement: TrialStatement, game: Game) -> bool:
     return True
 
 
-def games_within(statement: TrialStatement, decisions: DecisionSet, horizon: int, name: str = "") -> list[Game]:
+def games_within(
+    statement: TrialStatement, decisions: DecisionSet, horizon: int, name: str = "", most: int | None = None
+) -> list[Game]:
     """The stock games that are within, and more on the edge. If none is, all: whoever plays them hears why not."""
-    stock, formulas = stock_games(statement, decisions, horizon, name), read_formulas(statement)
+    formulas = read_formulas(statement)
     if not any(map(_varies_with_the_adversary, (formulas.bound, *formulas.conditions))):
-        return stock
+        return stock_games(statement, decisions, horizon, name, most)
+    stock = stock_games(statement, decisions, horizon, name)
     inside = [game for game in stock if is_within(statement, game)]
     more = [game for game in _on_the_edge(statement, stock) if is_legal(statement, game) and is_within(statement, game)]
-    return [*inside[:4], *more[:8], *inside[4:], *more[8:]] or stock
+    return ([*inside[:4], *more[:8], *inside[4:], *more[8:]] or stock)[:most]
 
 
 def nearest_horizon(statement: TrialStatement, game: Game, wanted: int) -> int:

@@ -141,7 +141,7 @@ def _room(statement: TrialStatement, decisions: Bounded, row: Vector) -> Fractio
 
 
 def _norm(row: Vector) -> Fraction:
-    """The Euclidean norm if it is rational, and otherwise a little more."""
+    """As `root_above` would give it, but to fewer digits, which keeps the gain vectors short."""
     square = dot(row, row)
     scaled = square.numerator * square.denominator * 10**12
     root = isqrt(scaled)
