@@ -266,6 +266,11 @@ def test_a_definition_for_some_values_is_put_in(last_link):
     assert last_link(body)[0].status == "follows"
 
 
+def test_an_earlier_slip_that_contradicts_a_range_is_no_premise(last_link):
+    steps = r"We have \[ \frac{1}{1 - \gamma} \le 1 + \gamma. \] Hence \[ u + \gamma^2 \le u + \gamma^2/2. \]"
+    assert last_link(r"Let $\gamma \in (0, 1/2]$. " + proof(steps))[0].status not in PROVED
+
+
 def test_a_distrusted_link_is_no_premise(last_link):
     body = proof(rf"We have \[ u \le v. \] {LINK}")
     assert last_link(body)[0].status == "follows"

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
+from typing import cast
 
-from verify.manuscript.links.attempts import Attempt
+from verify.manuscript.links.attempts import Attempt, is_proof
 from verify.manuscript.links.givens import Given, unfolded
 from verify.manuscript.links.guesses import guesses
 from verify.manuscript.links.instances import Instances
@@ -13,7 +14,7 @@ from verify.manuscript.links.problem import Problem
 from verify.manuscript.links.remainders import remainder
 from verify.manuscript.links.terms import SIZES, is_parameter, names_in, unknowns
 from verify.maths.terms import Expression, Relation, Variable
-from verify.maths.walking import children, variables_of
+from verify.maths.walking import children, negate, variables_of
 from verify.support.effort import Effort
 
 MANY_GIVENS = 18
@@ -35,7 +36,20 @@ class Rounds:
         random = [name for name, kind in self.problem.kinds if kind == "random"]
         guessed = [self._guesses.setdefault(x, Given(x)) for x in found if not self._narrows(x)]
         givens = [x for x in givens if not any(map(self._narrows, x.provided))]
+        givens = [x for x in givens if not self._contradicts_the_ranges(x, givens)]
         return Attempt(self.goal, [*givens, *self._laws(givens), *guessed], space, "all", random)
+
+    def _contradicts_the_ranges(self, given: Given, givens: list[Given]) -> bool:
+        """As the slip 1/(1 - p) <= 1 + p does, for p in (0, 1). Samples meet it within rounding, at a tiny p."""
+        names = {x for x, _ in unknowns(given.term)}
+        is_derived = given.fact and not given.fact.is_about_one and isinstance(given.term, Relation)
+        if not is_derived or not all(isinstance(x, Variable) and is_parameter(x) for x in names):
+            return False
+        ranges = [x for x in givens if x.fact and x.fact.kind == "range" and {y for y, _ in unknowns(x.term)} <= names]
+        denial = Attempt(cast(Relation, negate(given.term)), ranges, self._instances.space, "all")
+        return (
+            bool(ranges) and denial.look == "holds" and is_proof(denial.decide(0.03 * self.effort.budget, self.effort))
+        )
 
     def _laws(self, givens: list[Given]) -> list[Given]:
         definitions = [x for x in givens if x.defines]
