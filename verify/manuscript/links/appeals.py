@@ -9,10 +9,13 @@ from itertools import combinations
 from msgspec.structs import replace as replace_fields
 
 from verify.manuscript.links.claims import Said
+from verify.manuscript.links.counting import Law, laws_of_counts
+from verify.manuscript.links.diagonals import diagonal_forms
 from verify.manuscript.links.facts import OTHER_POINT, POINT
 from verify.manuscript.links.matching import match
 from verify.manuscript.links.problem import Fact
 from verify.manuscript.links.properties import SHAPES, described
+from verify.manuscript.links.remainders import total
 from verify.manuscript.links.terms import (
     Context,
     index_letters,
@@ -30,8 +33,8 @@ from verify.manuscript.links.terms import (
 from verify.manuscript.links.usage import Usage
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Relation, Variable
 from verify.maths.walking import children, map_children, variables_of
-from verify.support.terms import throughout
-from verify.syntax.arithmetic import apply, operands, product, whole
+from verify.support.terms import signed_addends, throughout
+from verify.syntax.arithmetic import apply, difference, operands, product, whole
 
 Putting = Callable[[Expression], Expression]
 Weights = list[tuple[Expression, Context]]
@@ -47,8 +50,16 @@ def appealed_to(goal: Relation, words: str, setting: str, chosen: Sequence[Said]
     found = [*shapes, *_jensen(goal, [*chosen, *shapes]), *_tower(goal, words, chosen)]
     found += [_pinsker()] if "Pinsker" in words else ()
     found += _fatou(goal) if "Fatou" in words else ()
-    found += _independence(goal, words) if re.search(r"independen|i\.?i\.?d", f"{words} {setting}") else ()
-    return found
+    found += _independence(goal, words, setting) if re.search(r"independen|i\.?i\.?d", f"{words} {setting}") else ()
+    found += (_derived(x, law) for x in chosen if x.fact.kind == "definition" for law in laws_of_counts(x.fact, goal))
+    found += (_law(x.term, x.around, *x.unmet) for x in diagonal_forms(goal, [x.fact.term for x in chosen]))
+    return [*found, *_known_taken_out(goal)]
+
+
+def _derived(source: Said, law: Law) -> Said:
+    fact = _law(law.term, law.around, *source.fact.unmet, *law.unmet).fact
+    generic = tuple(x for x in fact.generic if not source.fact.fixes(x))
+    return replace(source, fact=replace_fields(fact, generic=generic, borrowed=source.fact.borrowed))
 
 
 def _law(term: Relation, around: Context = (), *unmet: str) -> Said:
@@ -84,14 +95,14 @@ def _jensen(goal: Relation, chosen: Sequence[Said]) -> Iterator[Said]:
         naming = [x for x in chosen if x.fact.kind == "definition" and children(x.fact.term)[0] == point][:1]
         mean = children(naming[0].fact.term)[1] if naming else point
         weights: Weights = []
-        total = _weighed(mean, lambda _: ONE, weights) if said else None
-        if said and total is not None and not any(x.fact.borrowed or x.theorem for x in naming):
+        mass = _weighed(mean, lambda _: ONE, weights) if said else None
+        if said and mass is not None and not any(x.fact.borrowed or x.theorem for x in naming):
             average = _weighed(mean, partial(apply, "call", function), [])
             bound = Relation(
                 apply("call", function, point), "<=" if _shape_in(said.fact) == "convex" else ">=", average or ONE
             )
             asked = [throughout(Relation(x, ">=", ZERO), inner) for x, inner in weights if variables_of(x) or x != ONE]
-            asked += [Relation(total, "==", ONE)] * bool(weights)
+            asked += [Relation(mass, "==", ONE)] * bool(weights)
             fact = replace_fields(
                 _law(bound, around).fact, provided=tuple(asked), unmet=said.fact.unmet, borrowed=said.fact.borrowed
             )
@@ -141,7 +152,7 @@ def _fatou(goal: Relation) -> Iterator[Said]:
                 yield _law(bound, around, f"“{shown(body)} is not negative”")
 
 
-def _independence(goal: Relation, words: str) -> Iterator[Said]:
+def _independence(goal: Relation, words: str, setting: str) -> Iterator[Said]:
     """A product of expectations is the expectation of the product."""
     for part, around in occurrences(goal):
         means = [x for x in _factors(part) if operands(x, "E")]
@@ -158,6 +169,13 @@ def _independence(goal: Relation, words: str) -> Iterator[Said]:
         elif len(mean := operands(part, "E")) == 2 and is_unknown(mean[0]) and _conditions_on(mean[1], words):
             unmet = f"“{shown(mean[0])} is independent of {shown(mean[1])}”"
             yield _law(Relation(part, "==", apply("E", mean[0])), around, unmet)
+            for first in _first_draws(mean[0], goal) if re.search(r"i\.?i\.?d|identical", words + setting) else ():
+                yield _law(
+                    Relation(part, "==", apply("E", first)),
+                    around,
+                    unmet,
+                    f"“{shown(mean[0])} has the law of {shown(first)}”",
+                )
         elif len(means) > 1 and len({children(x)[1:] for x in means}) == 1:
             bodies = [children(x)[0] for x in means]
             names = [sorted({name_of(x) for x in _random(body)} - {""}) for body in bodies]
@@ -165,6 +183,12 @@ def _independence(goal: Relation, words: str) -> Iterator[Said]:
                 joint = apply("E", product(bodies), *children(means[0])[1:])
                 unmet = f"“{' and '.join(', '.join(x) for x in names)} are independent”"
                 yield _law(Relation(product(means), "==", joint), around, unmet)
+
+
+def _first_draws(draw: Expression, goal: Relation) -> Iterator[Expression]:
+    """The X_1 of an X_t, if the link has its mean."""
+    firsts = (with_values(draw, {x: ONE}) for x in sorted(index_letters(draw)))
+    return (x for x in firsts if any(part == apply("E", x) for part, _ in occurrences(goal)))
 
 
 def _factors(term: Expression) -> list[Expression]:
@@ -202,6 +226,22 @@ def _tower(goal: Relation, words: str, chosen: Sequence[Said]) -> Iterator[Said]
                     unmet = (*fact.unmet, *_determined(others, with_values(children(mean)[1], values)))
                     if not any(fact.fixes(x.index) for x, _ in occurrences(goal) if isinstance(x, Binder)):
                         yield replace(said, fact=replace_fields(law, unmet=unmet, borrowed=fact.borrowed))
+
+
+def _known_taken_out(goal: Relation) -> Iterator[Said]:
+    """Given the past, a term of an earlier round is its own mean."""
+    for part, around in occurrences(goal):
+        match part:
+            case Apply("E", (body, tag)) if is_past(tag) and len(addends := signed_addends(body)) > 1:
+                if known := [x for _, x in addends if all(_is_up_to(y, children(tag)[1]) for y in _random(x))]:
+                    means = [(sign, x if x in known else apply("E", x, tag)) for sign, x in addends]
+                    unmet = _determined([y for x in known for y in _random(x)], tag)
+                    yield _law(Relation(part, "==", total(means)), around, *unmet)
+
+
+def _is_up_to(quantity: Expression, time: Expression) -> bool:
+    gaps = [difference(x, time) for x in children(quantity)] if isinstance(quantity, Entry) else []
+    return any(x is not None for x in gaps) and all(x is None or x <= 0 for x in gaps)
 
 
 def _conditions_on(tag: Expression, words: str) -> bool:

@@ -11,14 +11,15 @@ from msgspec.structs import replace
 from verify.manuscript.document import Display, Environment, Inline, Link, Sentence, Statement
 from verify.manuscript.links import facts, qualifiers, wording
 from verify.manuscript.links.problem import Fact
-from verify.manuscript.links.properties import meant_by, qualities
+from verify.manuscript.links.properties import comparisons, meant_by, qualities
 from verify.manuscript.links.reading import LABEL
 from verify.manuscript.links.terms import NORM_TOPIC, SIZES, is_index_letter, names_in, topics
 from verify.manuscript.links.usage import Usage
 from verify.manuscript.outcomes import Premise
 from verify.maths.terms import Expression, Relation, Sign
-from verify.maths.walking import children, variables_of
+from verify.maths.walking import children, joined, variables_of
 from verify.support.terms import all_names
+from verify.syntax.arithmetic import apply
 
 Block = Sentence | Display
 Limits = tuple[list[str], list[Expression]]
@@ -98,6 +99,14 @@ def said_in(block: Block, before: Sentence | None, after: Sentence | None, usage
             for fact, links in _in_statement(statement, _NONE if quantifies else generic, usage):
                 premises = tuple(_premise(x, origin, False) for x in links)
                 found.append(Said(fact, premises, block.index, lead, links, after=block.text[inline.end :]))
+        for fact, links in _implication(inline.statements, usage):
+            text = inline.maths.latex.strip()
+            found.append(Said(fact, (Premise(text, links[0].place, origin),), block.index, lead, links))
+    for subject, sign, bound in comparisons(block):
+        text, lead = f"{subject.maths.latex} {sign} {bound.maths.latex}", block.text[: subject.start]
+        premise = Premise(text, subject.maths.place_at(0) or block.place, origin)
+        stated = facts.stated(subject.maths.latex, sign, bound.maths.latex, usage)
+        found += (Said(replace(x, borrowed=True), (premise,), block.index, lead) for x in stated)
     for quality in qualities(block):
         if quality.subject:
             premise = Premise(str(quality).replace("$", ""), quality.subject.maths.place_at(0) or block.place, origin)
@@ -130,10 +139,21 @@ def antecedents(link: Link, block: Block, usage: Usage) -> Iterator[Said]:
             yield Said(fact, tuple(_premise(x, "the display", True) for x in links), block.index, links=links)
 
 
+def _implication(statements: Sequence[Statement], usage: Usage) -> Iterator[tuple[Fact, tuple[Link, ...]]]:
+    """As a bound between the indicators of its two sides."""
+    if [x.connective for x in statements] == ["", r"\implies"] and not any(x.qualifiers for x in statements):
+        sides = [[facts.stated(x.left.latex, x.sign, x.right.latex, usage) for x in y.links] for y in statements]
+        if all(sides) and all(
+            len(x) == 1 and isinstance(x[0].term, Relation) and x[0].kind != "order" for y in sides for x in y
+        ):
+            one, other = (apply("ind", joined("and", [x[0].term for x in each])) for each in sides)
+            yield facts.general(Relation(one, "<=", other)), (*statements[0].links, *statements[1].links)
+
+
 def _asserted(statements: Sequence[Statement]) -> Sequence[Statement]:
     """Neither side of an implication or an alternative is."""
-    joined = any(re.search(r"impl|iff|arrow|\bor\b|\bif\b|lor|vee", each.connective) for each in statements)
-    return () if joined else statements
+    is_joined = any(re.search(r"impl|iff|arrow|\bor\b|\bif\b|lor|vee", each.connective) for each in statements)
+    return () if is_joined else statements
 
 
 def _premise(link: Link, origin: str, displayed: bool) -> Premise:
@@ -196,7 +216,7 @@ def _limited(fact: Fact, generic: Sequence[str], provided: Sequence[Expression])
 
 def _from_end_to_end(links: Sequence[Link], usage: Usage) -> list[Fact]:
     signs = {facts.SIGNS.get(link.sign) for link in links} - {"=="}
-    joined = all(a.right.latex == b.left.latex for a, b in pairwise(links))
+    is_chain = all(a.right.latex == b.left.latex for a, b in pairwise(links))
     directions: tuple[tuple[set[Sign], str], ...] = (
         (set(), "="),
         ({"<="}, r"\le"),
@@ -205,5 +225,5 @@ def _from_end_to_end(links: Sequence[Link], usage: Usage) -> list[Fact]:
         ({">=", ">"}, ">"),
     )
     sign = next((sign for allowed, sign in directions if signs <= allowed), None)
-    found = facts.stated(links[0].left.latex, sign, links[-1].right.latex, usage) if sign and joined else []
+    found = facts.stated(links[0].left.latex, sign, links[-1].right.latex, usage) if sign and is_chain else []
     return [x for x in found if isinstance(x.term, Relation) and names_in(x.term)]

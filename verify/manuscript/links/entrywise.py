@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from verify.manuscript.links.matrices import is_column, is_number, is_word, letters_of
+from verify.manuscript.links.matrices import is_column, is_diagonal_entry, is_number, is_word, letters_of
 from verify.manuscript.links.problem import Fact
 from verify.manuscript.links.terms import name_of, names_in, occurrences, shown, unknowns
 from verify.manuscript.links.vectors import head
@@ -22,7 +22,8 @@ def entrywise(link: Relation, facts: Sequence[Fact]) -> tuple[Relation, tuple[st
     equated = {head(children(x.term)[0]) for x in facts if getattr(x.term, "sign", "") == "==" and not _has_max(x)}
     defined = {name_of(x) for x, _ in unknowns(link) if head(x) and head(x) in equated}
     middles = [*dict.fromkeys(y for x in words if _is_form(x) for y in letters_of(x)[1:-1])]
-    signed = {x for x in names - names_in(*middles) if _PART.fullmatch(x)}
+    diagonals = (x for x, _ in unknowns(link) if is_diagonal_entry(x))
+    signed = {x for x in names - names_in(*middles, *diagonals) if _PART.fullmatch(x)}
     stems = [_PART.sub(r"\1", x) for x in sorted(signed)]
     is_paired = any(x in names or stems.count(x) > 1 for x in stems)
     if not is_paired or signed & defined or len({x for x, _ in unknowns(link)}) < 3 or not _is_linear(link, words):

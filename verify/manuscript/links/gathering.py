@@ -276,11 +276,15 @@ class Gatherer:
                 if kinds <= {*_GENERAL} and validity.lasts(said, kinds):
                     pass
                 elif (
-                    said.fact.kind == "definition"
-                    and said.fact.generic
-                    and validity.introduces(said)
-                    and "remark" not in kinds
-                ) or ("proof" not in kinds and validity.limits_a_parameter(said)):
+                    (
+                        said.fact.kind == "definition"
+                        and said.fact.generic
+                        and validity.introduces(said)
+                        and "remark" not in kinds
+                    )
+                    or ("proof" not in kinds and validity.limits_a_parameter(said))
+                    or validity.gives_a_value(said, block)
+                ):
                     said = validity.borrowed(said)
                 else:
                     continue

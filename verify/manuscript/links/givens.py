@@ -13,8 +13,8 @@ from verify.manuscript.links.terms import (
     name_of,
     with_values,
 )
-from verify.maths.terms import Apply, Binder, Entry, Expression, Relation, Variable
-from verify.maths.walking import children, map_children, variables_of
+from verify.maths.terms import Apply, Binder, Entry, Expression, Number, Relation, Variable
+from verify.maths.walking import children, map_children, negate, variables_of
 
 MAX_UNFOLDINGS = 6
 
@@ -79,4 +79,7 @@ def _unfolded(term: Expression, definitions: tuple[Given, ...], depth: int) -> E
             term.operator, (term.arguments[0], *(_unfolded(x, definitions, depth) for x in term.arguments[1:]))
         )
     found = map_children(lambda child: _unfolded(child, definitions, depth), term) if definitions else term
+    match found:
+        case Relation(Apply("ind", (Relation() as event,)), ">" | "<=" as sign, Number(0)) if found != term:
+            return event if sign == ">" else negate(event)
     return with_own_coordinates(found) if isinstance(found, Binder) and found != term else found

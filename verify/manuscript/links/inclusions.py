@@ -14,6 +14,7 @@ from verify.maths.walking import (
     conjuncts,
     joined,
     map_children,
+    negate,
     parts,
     range_at,
     substitute,
@@ -45,13 +46,21 @@ def cases(link: Relation, context: Context) -> list[Case]:
     taken = {*variables_of(link), *(x.index for x in context)}
     found = list(_shown([one], joined("or", others), context, taken))
     if any(_existence(x.goal) for x in found):
-        return []
+        return _by_contraposition(one, others, context)
     ends = {x for part in parts(link) if isinstance(part, Binder) for x in part.ends}
-    chosen = {
-        y for part in parts(link) if getattr(part, "sign", "") == "==" for y in children(part) if isinstance(y, Entry)
-    }
+    equations = (x for x, _ in occurrences(link) if getattr(x, "sign", "") == "==")
+    chosen = {y for x in equations for y in children(x) if isinstance(y, Entry)}
     found = [x._replace(is_range=x.goal.left in chosen and x.goal.right in ends and x.goal.sign != "==") for x in found]
     return [x for x in found if x.goal not in x.supposed] or found[:1]
+
+
+def _by_contraposition(one: Expression, others: Sequence[Expression], context: Context) -> list[Case]:
+    """If one sum is below another, so is some term. No witness can be named, but the converse is about all terms."""
+    some = _existence(others[0]) if len(others) == 1 else None
+    if not some or len(some.ends) != 2 or not isinstance(one, Relation) or _existence(one):
+        return []
+    none = Binder("all", some.index, some.ends, complement(some.body), some.where)
+    return [Case(negate(one), context, (none,))] if isinstance(none.body, Relation) else []
 
 
 def at_chosen(link: Relation, context: Context) -> list[Case]:

@@ -331,7 +331,7 @@ def _is_simple(fact: Fact) -> bool:
 def _subject(fact: Fact) -> object:
     assert isinstance(fact.term, Relation)
     name, indices, arguments = head_of(fact.term.left)
-    return name, len(indices), len(arguments)
+    return name, tuple(x if isinstance(x, Number) else None for x in indices), len(arguments)
 
 
 def _in_expectation(fact: Fact) -> Iterator[Fact]:

@@ -195,11 +195,22 @@ class _Pool:
                     )
                 elif self._key(matrix) == self._key(inverse(base)) and self._is_definite(base):
                     yield _law(Relation(form, "<=" if is_least else ">=", apply("div", square, eigenvalue)), around)
+        for eigenvalue in extremes:
+            yield from (_law(x, ()) for x in self._of_gram_matrix(eigenvalue))
         for term, around in self.found:
             if (term in extremes or text_of(term) == DETERMINANT) and self._is_definite(children(term)[1]):
                 yield _law(Relation(term, ">", ZERO), around)
             updates = (x for x in _rank_one_update(term) if self._has(children(x.right)[1]))
             yield from (_law(x, around) for x in (*self._cancellations(term), *updates))
+
+    def _of_gram_matrix(self, eigenvalue: Expression) -> Iterator[Relation]:
+        """An eigenvalue of A^T A, by the norms of A. The signs of its entries do not change the Frobenius norm."""
+        match letters_of(children(eigenvalue)[1]):
+            case [Apply("transpose", (one,)), other] | [other, Apply("transpose", (one,))] if one == other:
+                signed = children(one)[1] if text_of(one) == "matrix abs #0" else one
+                for norm in (norm_of(one, OPERATOR), norm_of(one, FROBENIUS), norm_of(signed, FROBENIUS)):
+                    if any(x == norm for x, _ in self.found):
+                        yield Relation(eigenvalue, "<=", apply("pow", norm, whole(2)))
 
     def _unless_symmetric(self, matrix: Expression) -> tuple[Expression, ...]:
         return () if self.algebra.is_symmetric(matrix) else (apply("in", matrix, SYMMETRIC),)

@@ -179,8 +179,14 @@ def _is_coefficient(term: Expression) -> bool:
     return len(last) == 2 and all(isinstance(x, Variable) and x.name in ("i", "j", "k") for x in last)
 
 
+def is_diagonal_entry(term: Expression) -> bool:
+    return _is_coefficient(term) and len({*children(term)}) == 1
+
+
 def is_column(term: Expression) -> bool:
-    """Vectors have small letters."""
+    """Vectors have small letters, or are written out."""
+    if text_of(term).startswith("\\begin"):
+        return "&" not in text_of(term)
     match term:
         case Apply("add" | "sub" | "neg", (*_, last)) | Apply("div" | "E", (last, *_)) | Binder("sum", _, _, last):
             return is_column(last)

@@ -79,6 +79,14 @@ _OF_FUNCTIONS = {
 SHAPES = {shape: opaque(f"the {shape} functions") for shape in ("convex", "concave", "nondecreasing")}
 
 
+_BELOW = r"(?:upper[ -])?bounded (?:from above |above )?by|at most|(?:no (?:more|larger|greater)|less|smaller) than"
+_ABOVE = r"(?:lower[ -]bounded|bounded (?:from )?below) by|at least|(?:no (?:less|smaller)|larger|greater) than"
+_COMPARED = re.compile(
+    r"(?<![\w$])(?:\$(?P<plain>[^$]+)\$|the [a-z]+ \$(?P<described>[^$]+)\$ of (?:[a-z ]|\$[^$]+\$)+?) is "
+    rf"(?:(?P<below>{_BELOW})|{_ABOVE}) \$(?P<bound>[^$]+)\$(?=[.,;]|$)"
+)
+
+
 class Quality(NamedTuple):
     word: str
     modulus: str
@@ -123,6 +131,18 @@ def qualities(sentence: Sentence) -> Iterator[Quality]:
         following = (x for x in names if x.start > found.end() and _BEFORE_NAME.fullmatch(text, found.end(), x.start))
         subjects: Sequence[Inline | None] = named or [next(following, None)]
         yield from (Quality(word, modulus, x, start, proviso) for x in subjects)
+
+
+def comparisons(sentence: Sentence) -> Iterator[tuple[Inline, str, Inline]]:
+    """Those in words, as in "x is at most y"."""
+    starts = {x.start + 1: x for x in sentence.maths}
+    for found in _COMPARED.finditer(sentence.text):
+        subject, bound = (
+            starts.get(found.start("plain" if found["plain"] else "described")),
+            starts.get(found.start("bound")),
+        )
+        if subject and bound and not _OF_ANOTHER.search(sentence.text[: found.start()]):
+            yield subject, r"\le" if found["below"] else r"\ge", bound
 
 
 def meant_by(quality: Quality, sentence: str, usage: Usage) -> list[Fact]:

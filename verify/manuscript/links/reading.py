@@ -10,13 +10,13 @@ from verify.manuscript.links import events, folds
 from verify.manuscript.links.matrices import DETERMINANT, NORM, TRACE, with_matrices, word
 from verify.manuscript.links.names import NameReader
 from verify.manuscript.links.rows import HYPERBOLIC, Unreadable, raised_row, row_of
-from verify.manuscript.links.terms import ORDER, SOFT_ORDER, UNCLEAR, is_parameter, opaque, text_of
+from verify.manuscript.links.terms import ORDER, SOFT_ORDER, UNCLEAR, is_parameter, is_past, opaque, text_of
 from verify.manuscript.links.transcribing import as_typed, size_of, transcribed
-from verify.manuscript.links.usage import Usage, head
+from verify.manuscript.links.usage import Usage, head, subscripts
 from verify.maths.terms import Constant, Entry, Expression, Variable
 from verify.maths.walking import check_size, children
 from verify.syntax import binders, functions
-from verify.syntax.arithmetic import apply, negative, raised, whole
+from verify.syntax.arithmetic import apply, negative, raised, shifted, whole
 from verify.syntax.expressions import TermReader
 from verify.syntax.items import OPERANDS, Item, Row, at, error_at, has, is_sum, lone, names_in, spelling, split
 from verify.syntax.reader import Step
@@ -176,7 +176,8 @@ class PaperReader(NameReader):
                 if reading == "call":
                     return self._called(item, after, at(row, index + 2)), index + 2
             case "NAME" if after.opens("[") and not has(after.rows[0][1:], "SIGN") and not item.upper:
-                return self._unclear(item, after), index + 2
+                if not at(after.rows[0], 0).value.startswith(r"\begin"):
+                    return self._unclear(item, after), index + 2
         if spelling(raised_row(item)) == "T" and after.kind in OPERANDS and not is_parameter(Variable(item.value)):
             plain = copy(item)
             plain.upper = None
@@ -264,7 +265,9 @@ class PaperReader(NameReader):
         else:
             raise error_at(item, "this needs an argument")
         body, *given = split(inside, "MID") if item.value != "ind" else [inside]
-        tags = [self.opaque(x) for x in (*item.lower, raised_row(item), *given) if spelling(x).strip("{}")]
+        tags = [
+            _at_its_time(self.opaque(x)) for x in (*item.lower, raised_row(item), *given) if spelling(x).strip("{}")
+        ]
         if not body or item.marks or (tags and item.value == "ind"):
             raise error_at(item, "this cannot be read")
         value = self.expression(body, item) if item.value == "E" else self.event(body)
@@ -287,6 +290,8 @@ class PaperReader(NameReader):
         if item.opens("⟨") and item.lower and not item.upper and not text_of(weight := self._weight(item)):
             left, *others = (self.expression(x, item) for x in split(item.rows[0], "COMMA"))
             return word(apply("transpose", left), weight, *others)
+        if (entry := _entry_of(item)) and entry.value not in self.usage.coordinate_first:
+            return self.power(entry)
         if item.kind == "GROUP" and (item.lower or item.value not in (*_CLOSED, "|", "⌈", "⌊", "⟨", "cases")):
             raise error_at(item, "this is no number")
         return super().power(item)
@@ -309,6 +314,23 @@ class PaperReader(NameReader):
             return self.expression(script, item)
         label = text_of(self.opaque(script)) if script else ""
         return opaque(label + "*" * bool(item.marks), *(children(self.opaque(script))[1:] if script else ()))
+
+
+def _at_its_time(tag: Expression) -> Expression:
+    """With the t - 1 of F_{t-1} as its argument, so that at t + 1 it is F_t."""
+    text = re.sub(r"\{#0-1\}$|^#0-1$", "#0", text_of(tag))
+    return opaque(text, shifted(children(tag)[1], -1)) if is_past(tag) and text != text_of(tag) else tag
+
+
+def _entry_of(bracket: Item) -> Item | None:
+    """The Z_{k,k} of (Z)_{k,k}, unlike the sequence (x_t)_t."""
+    name, scripts = lone(bracket.rows[0]) if bracket.opens("(") else None, subscripts(bracket)
+    letters = {x.value if (x := lone(script)) and x.bare else "" for script in scripts}
+    if not name or name.upper or bracket.upper or bracket.marks or len(scripts) != 2 or not letters <= {*"ijk"}:
+        return None
+    entry = copy(name)
+    entry.lower = [*name.lower, *bracket.lower]
+    return entry if letters.isdisjoint(x.value for x in names_in(*name.lower)) else None
 
 
 def _is_pi(before: Item, item: Item, after: Item) -> bool:

@@ -110,6 +110,8 @@ class Usage:
         if "transpose" in item.marks or (spelling(raised_row(item)) == "-1" and after.kind == "NAME"):
             self._note_matrices([item])
         letters = [{x.value for x in names_in(piece)} for piece in subscripts(item)]
+        if len(letters) == 2 and letters[0] == letters[1] and letters[0] in ({"i"}, {"j"}, {"k"}):
+            self._note_matrices([item])
         if len(letters) == 2 and letters[0] and letters[0] <= _ARMS and letters[1] and letters[1] <= _ROUNDS:
             self.coordinate_first.add(item.value)
         is_alone = after.kind == "RELATION" and before.kind not in (*OPERANDS, "SIGN", "TIMES")
@@ -148,6 +150,8 @@ class Usage:
     def bracket_after(self, name: Item, bracket: Item) -> Literal["call", "product", "unclear"]:
         inside, key = bracket.rows[0], head(name)
         if has(inside, "COMMA", "MID", "RELATION", "COLON", "OTHER") and not has(inside, "SIGN"):
+            return "call"
+        if name.value == "lambda" and name.lower and spelling(name.lower[0]) in ("min", "max") and not is_sum(inside):
             return "call"
         if name.value in SIZES - {"H"} and name.style != "upright" and _is_scaled(name, inside):
             return "product"

@@ -34,7 +34,8 @@ def is_asserted(said: Said, block: Block) -> bool:
     doubts = wording.doubts(said.before)
     is_constant = doubts <= {"some", "exist", "exists"} and said.fact.kind == "range"
     is_witnessed = doubts <= {"exist", "exists"} and wording.names_a_witness(said.before)
-    is_named = any(x.sign == ":=" for x in said.links) and doubts <= {"some", "exist", "exists"}
+    lists = {x for x in doubts if wording.LISTS_EVENTS.match(x) or x in ("at least one", "one of")}
+    is_named = any(x.sign == ":=" for x in said.links) and doubts <= {"some", "exist", "exists", *lists}
     if wording.announces(said.before) or (doubts and not (is_constant or is_witnessed or is_named)):
         return False
     if isinstance(block, Display):
@@ -146,6 +147,12 @@ def limits_a_parameter(said: Said) -> bool:
     if not isinstance(term, Relation) or term.sign in ("==", "!=") or is_index_letter(name_of(term.left)):
         return False
     return bool(said.names - SIZES) and all(is_parameter(x) for x, _ in unknowns(term))
+
+
+def gives_a_value(said: Said, block: Block) -> bool:
+    """As `V = r/(1 - gamma)` does in running text, whatever case its sentence is about."""
+    fact, is_outside = said.fact, all(x.kind == "section" for x in block.within)
+    return is_outside and fact.kind == "definition" and not fact.generic and len(said.names) > 1
 
 
 def reach(said: Said, block: Block) -> float:

@@ -1,0 +1,65 @@
+"""Steps that rest on counts, conditioning, events or words, each beside a false step of the same shape."""
+
+import pytest
+
+COUNT = r"Let $N_k(t) = \sum_{s=1}^t \mathbb{1}\{A_s = k\}$."
+PAST = r"We have $\mathbb{E}[M_t \mid \mathcal{F}_{t-1}] \le M_{t-1}$ for all $t$."
+EVENTS = r"Define $E := \{x_t > 1\}$ and $F := \{y_t > 1\}$."
+CROWD = " ".join(rf"We have $u + {n} y \le {x}$." for n, x in enumerate("bcpqrvw", 2))
+
+
+def pulls(test):
+    return rf"\sum_{{t=1}}^T \mathbb{{1}}\{{A_t = k, {test}\}}"
+
+
+@pytest.fixture
+def step(last_link):
+    def run(words, link, after="."):
+        proof = rf"\begin{{proof}} {words} Hence \[ {link} \] {after} \end{{proof}}"
+        return last_link(rf"\begin{{theorem}} It holds. \end{{theorem}} {proof}")[0]
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("words", "link", "right", "wrong"),
+    [
+        (COUNT, pulls("N_k(@) = 1") + r" \le 1", "t-1", "t-2"),
+        (COUNT, pulls(r"N_k(t-1) \le 1") + r" \le @", "2", "1"),
+        (COUNT, r"N_k(T) \le @ + " + pulls(r"N_k(t-1) \ge 2"), "2", "1"),
+        (
+            COUNT,
+            r"\sum_{t=1}^T \frac{\mathbb{1}\{A_t = k\}}{\sqrt{N_k(t)}} = \sum_{n=1}^{N_k(@)} \frac{1}{\sqrt{n}}",
+            "T",
+            "T-1",
+        ),
+        (PAST, r"\mathbb{E}[M_{s+1} - M_s \mid \mathcal{F}_s] @ 0", r"\le", r"\ge"),
+        ("", r"\sum_{k=1}^K \mathbb{1}\{A_t = k\} \mu_k = @", r"\mu_{A_t}", r"\mu_{A_{t+1}}"),
+        ("", r"\Pr(X_t > 1) \le \sum_{k=1}^K \Pr(A_t = k, X_t > @)", "1", "2"),
+        ("", r"\Pr(\sum_{t=1}^T X_t \ge @) \le \Pr(\exists t \le T: X_t \ge 1)", "T", "0"),
+        (EVENTS, r"\sum_{t=1}^T \Pr(x_t + y_t > @) \le \sum_{t=1}^T (\Pr(E) + \Pr(F))", "2", "1"),
+        (r"Note that $X_t > 1 \implies Y_t > 2$.", r"\Pr(X_t > 1) @ \Pr(Y_t > 2)", r"\le", r"\ge"),
+        (r"The gap $b$ is at most $c^2$.", r"2 b @ 2 c^2 + 1", r"\le", r"\ge"),
+        ("", r"x^\top D x = \sum_{i=1}^d D_{i,i} x_i^@", "2", "3"),
+        ("", r"\lambda_{\max}(A^\top A) @ \|A\|_F^2", r"\le", r"\ge"),
+        ("By Pinsker's inequality,", r"3 \mathrm{kl}(p, q) \ge @ (p - q)^2", "6", "7"),
+        (
+            "By Fatou's lemma,",
+            r"\mathbb{E}[\liminf_{t \to \infty} X_t] @ \liminf_{t \to \infty} \mathbb{E}[X_t]",
+            r"\le",
+            r"\ge",
+        ),
+        (CROWD + r" Also $z \le 2 x$ and $x \le 3$.", r"z \le @", "6", "5"),
+    ],
+)
+def test_a_step_and_its_false_twin(step, words, link, right, wrong):
+    assert step(words, link.replace("@", right)).status in ("follows", "conditional")
+    assert step(words, link.replace("@", wrong)).status in ("open", "suspect")
+
+
+def test_a_proviso_after_a_display_is_its_premise(step):
+    assert step("", r"x^2 \le 4", r"provided that $-2 \le x \le 2$.").status == "follows"
+
+
+def test_no_sign_is_guessed_against_a_definition(step):
+    assert step(CROWD + r" Let $z = -1 - x^2$.", r"u + 2 y \le b + z").status in ("open", "suspect")
