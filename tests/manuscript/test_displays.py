@@ -58,6 +58,8 @@ def chains(display):
         (r"&a &&= b, & &c &&= d \\ &e &&= f", ["a;=;b", "c;=;d", "e;=;f"]),
         (r"a = 1 \text{\quad} b = 2 \text{, } c = 3 \text{.}", ["a;=;1", "b;=;2", "c;=;3"]),
         (r"\min_x f(x)", []),
+        (r"z \le a/2 + z/2 + b, \qquad z \le a + b", [r"z;\le;a/2+z/2+b", r"z;\le;a+b"]),
+        (r"x \ge \log(1 + x), \qquad x \ge 0", [r"x;\ge;\log(1+x)"]),
     ],
 )
 def test_chains(display, body, expected):

@@ -123,6 +123,13 @@ def _sides(piece: _Piece) -> list[list[Item]]:
     return [list(side) for is_sign, side in groupby(solid, lambda item: item.role == "sign") if not is_sign]
 
 
+def _opening(items: Sequence[Item]) -> list[str]:
+    """The first side and the sign after it."""
+    solid = [item for item in items if not item.is_blank]
+    end = next(index for index, item in enumerate(solid) if item.role == "sign")
+    return [token.text for token in tokens_in(solid[: end + 1])]
+
+
 def _bounded_names(piece: _Piece) -> set[str]:
     """The names that it gives a range, as `t >= 1` and `x in X` do."""
     signs = {item.sign.text for item in piece.items if item.sign and item.role == "sign"}
@@ -202,6 +209,8 @@ class _Splitter:
         if len(_sides(piece)[0]) == 1 and len(pieces) > 1 and not pieces[1].has_sign and pieces[1].first.role == "term":
             return True
         chain, times = self._in_row[-1].items, 1 if piece.is_set_apart else 2
+        if _opening(chain) == _opening(piece.items) and sum(x.text.isalpha() for x in _sides(piece)[-1]) > 1:
+            return False  # a second bound on the same quantity, unlike that of `x >= log(1 + x), x >= 0`
         used = {token.text for token in tokens_in(chain)}
         return bool(_bounded_names(piece) & used) and len(tokens_in(chain)) > times * len(tokens_in(piece.items))
 

@@ -66,6 +66,11 @@ def test_what_limits_a_variable_is_not_said_of_all(last_link):
     assert last_link(body)[0].status == "open"
 
 
+@pytest.mark.parametrize(("words", "status"), [("On the good event,", "follows"), ("Consider the event", "open")])
+def test_what_holds_on_an_event_is_a_premise(last_link, words, status):
+    assert last_link(proof(rf"{words} $|u - v| \le 1$. Hence \[ u \le v + 1. \]"))[0].status == status
+
+
 def test_a_family_may_have_the_letter_of_an_index(last_link):
     body = r"Let $\tau_j = 2^j$. " + proof(r"Hence \[ \sum_{j=1}^J \tau_j = \sum_{j=1}^J 2^j. \]")
     assert last_link(body)[0].status == "follows"
@@ -104,6 +109,7 @@ def test_an_answer_that_cannot_be_read_is_refused(last_link):
         (r"(a + b)^2 = a^2 + 4ab + b^2", "(a + b)^2 == a^2 + 2*a*b + b^2"),
         (r"a^2 + 2ab + b^2 \le 2a^2 + b^2", "a^2 + 2*a*b + b^2 <= 2*a^2 + 2*b^2"),
         (r"e^x \le 1 + x", "exp(x) >= 1 + x"),
+        (r"\beta u + (1 - \beta) v - v = (1 - \beta)(u - v)", "beta*u + (1 - beta)*v - v == beta*(u - v)"),
         (r"\sum_{i=1}^T (2t - 1) = T^2", "sum(2*i - 1 for i in 1..T) == T^2"),
         (r"(a + b)^2 - (a - b)^2 = 4ab + 2b^2", "(a + b)^2 - (a - b)^2 == 4*a*b"),
         (r"(1 - \eta_t)^2 = 1 - 2\eta + \eta_t^2", "(1 - eta[t])^2 == 1 - 2*eta[t] + eta[t]^2"),

@@ -183,6 +183,8 @@ def _of_part(term: Expression, quantities: Sequence[Expression], bound: tuple[st
             yield from (("constant", apply("pow", base, shifted(exponent, step))) for step in (1, -1))
         case Apply(operator, operands) if operator in _OTHER:
             yield "name", Apply(_OTHER[operator], operands)
+        case Apply("sub", (Number(1), operand)) if is_parameter(operand):
+            yield "factor", operand
         case Apply("div", (top, bottom)):
             yield "constant" if isinstance(bottom, Number) else "factor", top
             yield "factor", apply("mul", top, bottom)

@@ -39,7 +39,9 @@ OTHER_CASE = _any(
 )
 IN_A_CASE = _any(r"in (?:this|that) case|case (?:when|where|that|in which)")
 CASES_END = _any(r"(?:both|all|either|any|each|two|three) cases?|in general|contradict\w*|by induction")
-CHANCE = _any(r"probability|event|w\.p|w\.h\.p")
+_ON_EVENT = r"(?:\w+,? )?(?:on|under) (?:the|this|that) (?:\w+ )?event(?: \$)?,"
+CHANCE = _any(rf"probability|^(?!{_ON_EVENT}).*\bevent|w\.p|w\.h\.p")
+"""A formula after these words may be an event, and no claim. What holds on an event is one."""
 LIKELY = _any(r"with (?:\w+ )?probability(?! one)|w\.p|w\.h\.p|(?:on|under) (?:the|this|that) (?:\w+ )?event")
 DEFINING = _any(
     r"defin(?:e|es|ed|ing)|let|set(?:ting)?|denot\w+|(?<!can )(?<!may )write|introduc\w+",
