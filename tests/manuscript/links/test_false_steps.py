@@ -156,6 +156,10 @@ def test_a_formula_is_no_more_general_than_it_is_stated(status, words, link):
         (r"Let $b_i = 0$ for $i \in S$.", r"\sum_{i=1}^K b_i = 0", "all(i in ⟦S⟧ for i in 1..K)"),
         ("", r"\mathcal{T}(Q - R) = \mathcal{T} Q - \mathcal{T} R", "T_cal is a number, and no operator"),
         ("", r"\phi(\mathbb{1}\{X > 2\}) \le \phi(\mathbb{1}\{X > 1\})", "phi(·) is increasing"),
+        (r"We hope that $u \le v$.", LINK, r"“u \le v holds here”"),
+        (r"Fix $i \in S$. Then $b_i \le 1$.", r"\sum_{i=1}^K b_i \le K", "all(i in ⟦S⟧ for i in 1..K)"),
+        (r"During exploration, $b_t \le 1$.", r"b_1 + 1 \le 2", r"“b_t \le 1 holds at these indices too”"),
+        (r"On $G$, we have $Y \le 1$.", r"\mathbb{E}[Y] \le 1", r"“Y \le 1 holds surely”"),
         (r"We have \[ u \le v \quad \text{if } w > 0. \]", LINK, "w > 0"),
     ],
 )

@@ -17,6 +17,7 @@ from verify.manuscript.links.claims import Said
 from verify.manuscript.links.gathering import Gatherer
 from verify.manuscript.links.matrices import LOEWNER, quadratic_form
 from verify.manuscript.links.problem import Fact, Problem
+from verify.manuscript.links.provisos import under_fixed_indices
 from verify.manuscript.links.reading import read_row, read_side
 from verify.manuscript.links.rows import Unreadable, raised_row
 from verify.manuscript.links.surroundings import Surroundings, chapter_of, home, proved_in
@@ -34,9 +35,10 @@ from verify.manuscript.links.terms import (
     shown,
     text_of,
     topics,
+    unknowns,
 )
 from verify.manuscript.links.usage import norm_labels
-from verify.manuscript.links.validity import introduces
+from verify.manuscript.links.validity import introduces, supposing
 from verify.manuscript.outcomes import Answers, Outcome, Posed, Premise
 from verify.maths.terms import ONE, Apply, Binder, Entry, Expression, Number, Relation, Variable
 from verify.maths.walking import children, head_of, parts, variables_of
@@ -44,6 +46,7 @@ from verify.syntax.items import spelling
 
 MAX_FACTS = 60
 _ROUNDS = 4
+_ON_AN_EVENT = re.compile(r"(?:^|, )(?:[Oo]n|[Cc]ondition\w+ on|Given that) \$|^If \$[A-Z][^$]*\$")
 _STATED = {"theorem": "a theorem's statement", "definition": "a definition", "assumption": "an assumption"}
 _STATED |= {"algorithm": "a line of an algorithm"}
 
@@ -93,6 +96,7 @@ class _Poser:
         near = [x for x in self._near(goal) if not self._restates(x, goal)]
         near += self._abbreviated(goal, near)
         chosen = self._relevant(goal, near)
+        chosen = list(map(self._under_a_measure, chosen)) if _has_measure(goal) else chosen
         chosen += self._conventions(goal, chosen)
         chosen += appealed_to(goal, " ".join([link.latex, *self._words()]), self._setting(), chosen, self.usage)
         premises = list(dict.fromkeys(premise for said in chosen for premise in said.premises))
@@ -206,7 +210,7 @@ class _Poser:
             premise = Premise(qualifier.latex, qualifier.place_at(0), "the display")
             conditions = (qualifiers.limits(qualifier.latex, self.usage) or ([], []))[1]
             found += [Said(Fact(each, kind="range"), (premise,)) for each in conditions if isinstance(each, Relation)]
-        local = gatherer.local(link)
+        local = under_fixed_indices(gatherer.local(link))
         substitutions = [x for x in local if abs(x.block - link.block) == 1 and citing.is_substitution(x)]
         found += local
         for theorem in dict.fromkeys(proved_in(self.block)):
@@ -254,6 +258,16 @@ class _Poser:
                 for x in (*said.names, *topics(said.fact.term) & {NORM_TOPIC}, *names_in(*said.fact.provided))
             }
         return list(chosen.values())[:MAX_FACTS]
+
+    def _under_a_measure(self, said: Said) -> Said:
+        """What a proof or a theorem says after it has turned to an event may hold only there."""
+        block = self.outline.blocks[said.block]
+        if said.block < 0 or not _is_pathwise(said) or all(is_parameter(x) for x, _ in unknowns(said.fact.term)):
+            return said
+        around = self.outline.inside[holder] if (holder := home(block)) and holder.kind != "section" else [block]
+        words = (x.text for x in around if isinstance(x, Sentence) and x.index <= said.block)
+        is_doubtful = any(wording.LIKELY.search(x) or _ON_AN_EVENT.search(x) for x in words)
+        return supposing(said, f"{said.premises[0].text} holds surely") if is_doubtful and said.premises else said
 
     def _unmet(self, near: Sequence[Said], theorem: Environment, adapted: Sequence[Said]) -> tuple[str, ...]:
         """The hypotheses of another theorem that are not stated here too. To name a quantity supposes nothing."""
@@ -315,8 +329,11 @@ def _has_measure(term: Expression) -> bool:
 
 def _is_only_likely(said: Said) -> bool:
     """What holds with high probability, or on an event, does not hold under an expectation."""
-    is_pathwise = said.fact.kind != "definition" and not _has_measure(said.fact.term)
-    return is_pathwise and bool(wording.LIKELY.search(wording.words(said.before)))
+    return _is_pathwise(said) and bool(wording.LIKELY.search(wording.words(f"{said.before} {said.after}")))
+
+
+def _is_pathwise(said: Said) -> bool:
+    return said.fact.kind != "definition" and not _has_measure(said.fact.term)
 
 
 def _subject(fact: Fact) -> Hashable:

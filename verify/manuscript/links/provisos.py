@@ -1,13 +1,16 @@
 """Words that narrow down a formula, as in "for some t", "for every suboptimal arm k" and "unless x > 0"."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from verify.manuscript.links import wording
 from verify.manuscript.links.claims import Said
-from verify.manuscript.links.terms import is_measured
-from verify.manuscript.links.validity import particular, supposing
-from verify.maths.walking import parts
+from verify.manuscript.links.qualifiers import limited
+from verify.manuscript.links.terms import is_index_letter, is_measured, is_parameter, name_of, unknowns
+from verify.manuscript.links.validity import introduces, particular, supposing
+from verify.maths.terms import ZERO, Binder, Variable
+from verify.maths.walking import children, parts
 
 _LETTER = r"\$\\?(?P<letter>[A-Za-z]+)\b[^$]*\$"
 _EVERY, _FOR = r"\b(?:any|every|each|all)", r"\b(?:[Ff]or|any|every|each|all)"
@@ -29,6 +32,34 @@ _PROVISO = re.compile(
     r"\W*(?:holds? )?((?:unless|except|when(?:ever)?|(?:only )?if|provided|as (?:long|soon) as|eventually"
     rf"|\w (?:even|odd)|for(?= \$[^$]*\$,? (?:and|or) \$[^$]*\$ (?:for \$|otherwise)))\b{_CLAUSE})"
 )
+_CONNECTIVES = (
+    r"and|but|so|thus|hence|then|therefore|also|now|moreover|furthermore|finally|indeed|clearly|here|i\.e\.|since"
+    r"|because|as|by|from|where|with|for|if|when(?:ever)?|provided|such|to|particular|directly"
+)
+_VERBS = (
+    r"let|set|fix|tak(?:e|ing)|is|ha(?:ve|s|ving)|us(?:e[sd]?|ing)|gets?|(?:know|not[ei]|recall|observ|see|show|follow"
+    r"|impl[yi]|assum|suppos|hold|obtain|find|conclud|deduc|giv|yield|mean|ensur|guarante|satisf|verif|prov|tell)\w*"
+)
+_NOUNS = r"bounds?|(?:in)?equalit\w+|identity|inclusion|fact|assumption|hypothesis|condition|choice|case|regret|clear"
+_ASSERTS = re.compile(
+    rf"(?:^|[,:;(]|\b(?:{_CONNECTIVES}|{_VERBS}|{_NOUNS})(?:(?: \S+){{0,2}} that)?) ?$", re.IGNORECASE
+)
+"""The words that lead to a formula which running text asserts."""
+_HEDGES = re.compile(
+    r"\b(?:no|neither|without(?! loss)|could|may(?! assume)|most|half|there (?:is|are)|according|terms|cannot"
+    r"|(?:un)?likely|possible)\b[^$]*$",
+    re.IGNORECASE,
+)
+_IS_DISCUSSED = re.compile(r"\W*(?:(?:is|are) (?!true|valid|satisfied)|in at (?:most|least)|for (?:all but|\w+ arms))")
+_SCOPE = re.compile(
+    r"(?:^|, )(?:On|During|After|Before|From (?:some|round|time)|Eventually|Initially|As \$[^$]*\\to)\b"
+    r"(?! the (?:one|other) hand| \w+ing\b| some (?:algebra|calc|simpl))"
+    r"|\b[Ff]or an? (?!fixed|given)[a-z]+ [a-z]+ \$\w\$|\$\w\$ (?:except|(?:larger|greater|smaller|less|other) than)"
+    rf"|{_EVERY} (?:active|good|bad|suboptimal) \$\w\$"
+)
+"""The formula is about some rounds or arms."""
+_REBINDS = re.compile(rf"{_EVERY} (?:[a-z]+ )?\$")
+_FIXES = re.compile(r"(?:^|, )(?:Let|[Ff]ix|Pick|Take|Consider)(?: an?y?| some)?(?: [a-z]+)? $")
 _SOME = [
     rf"\b[Ff]or (?:some|(?:in)?finitely many|most|at (?:least|most) one) (?:[a-z]+ )?{_LETTER}",
     rf"\bthe (?:optimal|best|worst|first|last|final|chosen|selected) {_MEMBER} {_LETTER}",
@@ -53,15 +84,50 @@ def narrowed(said: Said) -> list[Said]:
     if wording.singles_out(said.before) or _SELECTS.search(said.before):
         said = particular(said)
     said = particular(said, {x["letter"] for x in _found(_SOME, said)}, always=True)
+    if _is_in_doubt(said):
+        return [supposing(said, f"{said.premises[0].text} holds here")]
     for kind in _found(_KINDS, said) if said.fact.kind != "definition" else ():
         letter, words, generic = kind["letter"], kind["kind"].strip(), said.fact.generic
-        limited = supposing(said, f"it is used only where {letter} is {words}")
+        narrow = supposing(said, f"it is used only where {letter} is {words}")
         if letter in generic and not ("$" in words and said.fact.provided):
-            return [particular(said, {letter}, always=True), limited]
+            return [particular(said, {letter}, always=True), narrow]
         is_asymptotic = re.match(_LARGE, words) and said.fact.kind != "range"
         if is_asymptotic or (f"{letter}_any" in generic and not said.fact.provided):
-            return [limited]
+            return [narrow]
+    if said.fact.kind != "definition" or not introduces(said):
+        own = particular(said, None, always=True)
+        is_scoped = (_SCOPE.search(said.before) and not said.before.endswith(".")) or _SCOPE.search(said.after)
+        if own is not said and is_scoped and said.premises:
+            return [own, supposing(said, f"{said.premises[0].text} holds at these indices too")]
     return [said]
+
+
+def _is_in_doubt(said: Said) -> bool:
+    """Running text also mentions what it does not assert. It seldom so mentions a definition, a sign or a set."""
+    if not said.links or any(x.link for x in said.premises) or said.links[0].sign in (":=", r"\in"):
+        return False
+    is_plain = ZERO in children(said.fact.term) or all(is_parameter(x) for x, _ in unknowns(said.fact.term))
+    if is_plain or said.fact.kind in ("definition", "equation"):
+        return False
+    before = wording.words(said.before)
+    return not _ASSERTS.search(before) or bool(_HEDGES.search(before) or _IS_DISCUSSED.match(said.after))
+
+
+def under_fixed_indices(passage: Sequence[Said]) -> list[Said]:
+    """After "fix t >= m", what is said of t is known only for such t. After "let j = ...", it is known of that j."""
+    fixing = [x for x in passage if _FIXES.search(x.before) and is_index_letter(name_of(children(x.fact.term)[0]))]
+    found = []
+    for said in passage:
+        letters = (x for x in said.fact.generic if said.fact.kind != "definition" and not _REBINDS.search(said.before))
+        for letter in letters:
+            before = [x for x in fixing if x.block <= said.block and children(x.fact.term)[0] == Variable(letter)]
+            terms = [x.fact.term for x in before if x.block == max(each.block for each in before)]
+            if any(getattr(x, "sign", "") == "==" or isinstance(children(x)[1], Binder) for x in terms):
+                said = particular(said, {letter}, always=True)
+            elif terms:
+                said = replace(said, fact=limited(said.fact, [letter], terms))
+        found.append(said)
+    return found
 
 
 def _found(patterns: list[str], said: Said) -> Iterator[re.Match[str]]:

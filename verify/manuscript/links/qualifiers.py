@@ -93,6 +93,11 @@ def _as_usual_end(condition: Expression) -> Relation | None:
     return None
 
 
+def _is_about_a_point(condition: Expression, generic: Sequence[str]) -> bool:
+    """A fact without that point does not need it. But a quantity may depend on T without showing it."""
+    return not {*variables_of(condition)}.isdisjoint({*generic} - SIZES)
+
+
 def limited(fact: Fact, generic: Sequence[str], provided: Sequence[Expression]) -> Fact:
     """For all values of `generic` that meet these conditions."""
     own = {*variables_of(fact.term)}
@@ -101,7 +106,7 @@ def limited(fact: Fact, generic: Sequence[str], provided: Sequence[Expression]) 
     provided = [
         x
         for x in provided
-        if x not in sets and x not in ends and (own & {*generic} or not {*variables_of(x)} & {*generic})
+        if x not in sets and x not in ends and (own & {*generic} or not _is_about_a_point(x, generic))
     ]
     # A value for the members of a set, such as 0, is seldom that of all.
     if fact.kind == "definition" and not provided and not (sets and isinstance(children(fact.term)[1], Number)):
@@ -109,13 +114,14 @@ def limited(fact: Fact, generic: Sequence[str], provided: Sequence[Expression]) 
     added = {x for x in own & {*generic} if x not in (*fact.generic, *SIZES) and not hides(fact.term, x)}
     # The x of "for all x" has nothing to do with any other.
     apart = {x: Variable(f"{x}_any") for x in added if not is_index_letter(x)}
-    names = sorted({*fact.generic, *(apart[x].name if x in apart else x for x in added)})
+    members = {*fact.generic, *added}
+    names = sorted(apart[x].name if x in apart else x for x in members)
     return replace(
         fact,
         term=substitute(fact.term, apart),
         generic=tuple(names),
         provided=tuple(substitute(x, apart) for x in (*fact.provided, *provided)),
-        within=tuple(substitute(x, apart) for x in sets if {*variables_of(children(x)[0])} & {*fact.generic, *added}),
-        ends=tuple(x for x in ends.values() if name_of(x.left) in names),
+        within=tuple(substitute(x, apart) for x in (*fact.within, *sets) if members & {*variables_of(children(x)[0])}),
+        ends=tuple(x for x in (*fact.ends, *ends.values()) if name_of(x.left) in names),
         kind="equation" if fact.kind == "definition" else fact.kind,
     )
