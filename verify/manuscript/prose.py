@@ -21,13 +21,18 @@ _PRINTED |= dict.fromkeys(commands("quad qquad newline"), " ") | {r"\ss": "ß", 
 _ACCENTS = {r"\'": "\u0301", r"\`": "\u0300", r"\^": "\u0302", r"\"": "\u0308", r"\~": "\u0303", r"\c": "\u0327"}
 _REFERENCE = re.compile(rf"\\(?:{'|'.join(name[1:] for name in sorted(REFERENCES))})\*?\s*\{{([^{{}}]*)\}}")
 _LIES_IN = re.compile(r" (?:(?:is|are|be|lies?|takes? (?:its |their )?values|(?:is|are) bounded) in|belongs? to) ")
-_OF_ANOTHER = re.compile(r"\b(?:of|in|on|at|with|to|over|by|from|under|for|after|per)(?: [a-z-]+){0,3} $", re.I)
+OF_ANOTHER = re.compile(
+    r"(?:\b(?:of|in|on|at|with|to|over|by|from|under|for|after|per)(?: [a-z-]+){0,3}"
+    r"|\b(?:of|between) \$[^$]*\$ and|\$ (?:minus|plus|times)) $",
+    re.IGNORECASE,
+)
+"""The name after these words is not the subject of its sentence."""
 
 
 def says_membership(before: str, between: str, interval: str) -> bool:
     """Do the words between two formulas put the first, and not something of it, in the second?"""
     is_interval = re.fullmatch(r"(?:\\left)?[(\[][^,]+,[^,]+[)\]]", interval)
-    return bool(is_interval and _LIES_IN.fullmatch(between) and not _OF_ANOTHER.search(before))
+    return bool(is_interval and _LIES_IN.fullmatch(between) and not OF_ANOTHER.search(before))
 
 
 def words_for(token: Token, stream: Stream) -> str:

@@ -52,6 +52,7 @@ def test_the_members_of_a_set_are_not_1_2_and_so_on(status, words, link):
     ("words", "link"),
     [
         ("", r"\sum_{t=1}^\infty \lim_{n \to \infty} a_{n,t} = \lim_{n \to \infty} \sum_{t=1}^\infty a_{n,t}"),
+        (r"Let $x_t > 0$.", r"\prod_{t=1}^\infty x_t > 0"),
         ("", r"\log(2^T) = \tilde{O}(1)"),
         ("", "u + O(T) - O(T) = u"),
         ("Let $b_t > 0$.", r"\sum_{t=1}^\infty (b_t - b_{t+1}) < b_1"),
@@ -68,8 +69,6 @@ def test_limits_and_orders_are_no_numbers(status, words, link):
     [
         (r"We know $\mathbb{E}_i[N_i] \le 1$.", r"\mathbb{E}[N_i] \le 1"),
         ("", r"\mathbb{E}[\epsilon X] \mathbb{E}[Y] = \mathbb{E}[\epsilon Y] \mathbb{E}[X]"),
-        (r"We know $\mathbb{E}_\nu[X] = 0$.", r"\mathbb{E}[X] = 0"),
-        (r"We condition on $\mathcal{E}$.", r"\mathbb{E}[\mathbb{E}[X \mid \mathcal{E}]] = \mathbb{E}[X]"),
         ("", r"\mathbb{E}(X)^2 = \mathbb{E}[X^2]"),
     ],
 )
@@ -88,6 +87,7 @@ def test_expectations_differ(status, words, link):
             r"\|x\|_1 + \|y\|_1 \le d \|x\|_\infty + d \|y\|_\infty",
         ),
         ("Let $M$ be a matrix.", r"\langle M x, y \rangle = \langle x, M y \rangle"),
+        ("", r"\operatorname{tr}(I_n) = \operatorname{tr}(I_d)"),
         ("", r"x^\top I(\theta) x = x^\top x"),
         ("", r"\sum_{t=1}^T I_t x_t x_t^\top = \sum_{t=1}^T x_t x_t^\top"),
         (r"Let $A, B \in \mathbb{R}^{d \times d}$.", r"\mathbb{E}[A] \mathbb{E}[B] = \mathbb{E}[B] \mathbb{E}[A]"),
@@ -101,6 +101,7 @@ def test_vectors_and_matrices_keep_their_kinds(status, words, link):
     ("words", "link"),
     [
         (r"The function $f$ is increasing in its first argument, and $u \le v$.", r"f(w, u) \le f(w, v)"),
+        ("The gap between $u$ and $v$ is positive.", "2 v > v"),
         ("The function $f$ is convex or concave.", r"f(y) \ge f(x) + \langle \nabla f(x), y - x \rangle"),
         (r"We know that $\nabla^2 f$ is $L$-Lipschitz.", r"\|\nabla f(x) - \nabla f(y)\| \le L \|x - y\|"),
         ("We know that $f(x^2)$ is convex.", r"f(y) \ge f(x) + \langle \nabla f(x), y - x \rangle"),
@@ -156,6 +157,12 @@ def test_a_formula_is_no_more_general_than_it_is_stated(status, words, link):
         (r"Let $b_i = 0$ for $i \in S$.", r"\sum_{i=1}^K b_i = 0", "all(i in ⟦S⟧ for i in 1..K)"),
         ("", r"\mathcal{T}(Q - R) = \mathcal{T} Q - \mathcal{T} R", "T_cal is a number, and no operator"),
         ("", r"\phi(\mathbb{1}\{X > 2\}) \le \phi(\mathbb{1}\{X > 1\})", "phi(·) is increasing"),
+        (
+            r"We know $\mathbb{E}_\nu[X] = 0$.",
+            r"\mathbb{E}[X] = 0",
+            r"“⟦\nu⟧ is a σ-field or a variable, and no event or law”",
+        ),
+        (r"Let $\eta = 1/X$.", r"\mathbb{E}[\eta Y] = \eta \mathbb{E}[Y]", "eta is constant under the expectation"),
         (r"We hope that $u \le v$.", LINK, r"“u \le v holds here”"),
         (r"Fix $i \in S$. Then $b_i \le 1$.", r"\sum_{i=1}^K b_i \le K", "all(i in ⟦S⟧ for i in 1..K)"),
         (r"During exploration, $b_t \le 1$.", r"b_1 + 1 \le 2", r"“b_t \le 1 holds at these indices too”"),

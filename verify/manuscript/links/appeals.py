@@ -38,9 +38,12 @@ from verify.syntax.arithmetic import apply, difference, operands, product, whole
 
 Putting = Callable[[Expression], Expression]
 Weights = list[tuple[Expression, Context]]
-_EVENT_OR_LAW = re.compile(
-    r"[=<>]|\\(?:sim|[lg]e|in)|^(?:(?:\\math[a-z]+\{?)?[A-EPQ]|[pq]|\\(?:[mn]u|pi|rho|Omega))(?![a-z])(?!\}?_\{?#)"
+_RELATION = re.compile(r"[=<>]|\\(?:sim|[lg]e|in|ne|not)")
+_VARIABLES = re.compile(
+    r"(?:(?:\\math[a-z]+\{?[FH]\}?|[FHS-Zu-z]|\\[xz]i|(?:\\math[a-z]+\{?G\}?|[AIasi]|\\theta)(?=_))"
+    r"(?:[_^](?:\{[^{}]*\}|#?\w))*,?(?:\\[lc]?dots,)?)+"
 )
+"""A σ-field or random variables, by their usual letters. Any other tag may be an event or a law."""
 _CONDITIONING = re.compile(r"tower|condition|total expectation|iterated", re.IGNORECASE)
 
 
@@ -159,7 +162,7 @@ def _independence(goal: Relation, words: str, setting: str) -> Iterator[Said]:
         if isinstance(part, Binder) and part.operator == "prod" and (mean := operands(part.body, "E")):
             drawn = [x for x in _random(mean[0]) if not isinstance(x, Binder)]
             if (
-                drawn
+                0 < len(drawn) == len({*map(name_of, drawn)})
                 and all(part.index in variables_of(x) for x in drawn)
                 and part.index not in variables_of(*mean[1:])
             ):
@@ -245,14 +248,17 @@ def _is_up_to(quantity: Expression, time: Expression) -> bool:
 
 
 def _conditions_on(tag: Expression, words: str) -> bool:
-    """Unlike an event or the name of a law."""
+    """Is it written after a bar, or do the words speak of conditioning?"""
     first = re.escape(re.split(r"[#_^]", text_of(tag))[0])
     is_given = first and re.search(rf"(?:[^\\]\||\\mid|\\vert)(?:\s|\\[,;])*{first}", words)
-    return is_past(tag) or bool((is_given or _CONDITIONING.search(words)) and not _EVENT_OR_LAW.search(text_of(tag)))
+    return is_past(tag) or bool((is_given or _CONDITIONING.search(words)) and not _RELATION.search(text_of(tag)))
 
 
 def _determined(others: Sequence[Expression], tag: Expression) -> list[str]:
-    return [f"“{shown(x)} is determined by {shown(tag)}”" for x in dict.fromkeys(others)]
+    """What the tower rule needs."""
+    found = [f"“{shown(x)} is determined by {shown(tag)}”" for x in dict.fromkeys(others)]
+    is_plain = is_past(tag) or _VARIABLES.fullmatch(text_of(tag))
+    return found if is_plain else [*found, f"“{shown(tag)} is a σ-field or a variable, and no event or law”"]
 
 
 def _linear(

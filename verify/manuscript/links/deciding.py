@@ -28,6 +28,7 @@ from verify.manuscript.links.terms import (
     UNCLEAR,
     Context,
     as_products,
+    index_letters,
     is_calligraphic,
     is_indefinite,
     is_measured,
@@ -287,6 +288,9 @@ def _taken_as_constant(problem: Problem, givens: Sequence[Given]) -> list[str]:
         *random_parameters(goal),
         *(x for mean in means for tag in children(mean)[1:] for x in re.findall(r"\w+", text_of(tag))),
     }
+    for name, value in (children(x.term) for x in problem.facts if x.kind == "definition"):
+        if any(name_of(x)[:1].isupper() and not is_parameter(x) for x, _ in unknowns(value)):
+            drawn.add(name_of(name))
     fixed = {x.name for x, _ in unknowns(goal) if isinstance(x, Variable) and is_parameter(x)} - drawn
     fixed |= {x.index for x, _ in occurrences(goal) if isinstance(x, Binder)}
     fixed |= {name for name, kind in problem.kinds if kind != "random"}
@@ -299,7 +303,7 @@ def _taken_as_constant(problem: Problem, givens: Sequence[Given]) -> list[str]:
 def _operators(goal: Relation) -> list[Expression]:
     """The calligraphic factors that stand before another, as a Bellman operator does."""
     factors = (y for x, _ in occurrences(goal) for y in operands(x, "mul")[:-1])
-    return [*dict.fromkeys(filter(is_calligraphic, factors))]
+    return [x for x in dict.fromkeys(factors) if is_calligraphic(x) and not index_letters(x)]
 
 
 def _used(givens: Sequence[Given]) -> tuple[int, ...]:

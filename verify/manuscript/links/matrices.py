@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 
-from verify.manuscript.links.terms import NORMS, SIZES, is_parameter, is_unknown, name_of, opaque, text_of
+from verify.manuscript.links.terms import NORMS, SIZES, is_parameter, is_unknown, name_of, names_in, opaque, text_of
 from verify.maths.terms import Apply, Binder, Entry, Expression, Number, Variable
 from verify.maths.walking import children, map_children, variables_of
 from verify.syntax.arithmetic import apply, operands, product, whole
@@ -129,8 +129,8 @@ def _with_words(term: Expression, matrices: Collection[str]) -> Expression:
 
     term = map_children(lambda child: _with_words(child, matrices), term)
     match term:
-        case Apply("mul", factors) if (
-            any(map(may_be_shaped, factors)) and sum(is_shaped(x) or may_be_shaped(x) for x in factors) > 1
+        case Apply("mul", factors) if any(map(may_be_shaped, factors)) and (
+            len({names_in(x) for x in factors if is_shaped(x) or may_be_shaped(x)}) > 1
         ):
             kept = [x for x in factors if not is_number(x) or is_shaped(x) or may_be_shaped(x)]
             letters = (opaque("matrix #0", x) if may_be_shaped(x) else x for x in kept)

@@ -141,6 +141,8 @@ class Algebra:
     def _trace(self, matrix: Expression) -> Expression:
         if found := _linear(self._trace, matrix, ()):
             return found
+        if is_identity(matrix) and children(matrix):
+            return children(matrix)[0]
         letters = letters_of(matrix)
         turns = [[*x[n:], *x[:n]] for x in (letters, self._reversed(letters)) for n in range(len(x))]
         if form := next((x for x in turns if is_number(word(*x))), None):

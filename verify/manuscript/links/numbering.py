@@ -14,7 +14,7 @@ from verify.manuscript.links.terms import (
     with_values,
 )
 from verify.maths.terms import Binder, Entry, Expression, Number, Relation, Variable
-from verify.maths.walking import children, map_children, substitute, variables_of
+from verify.maths.walking import children, map_children, parts, substitute, variables_of
 from verify.syntax.arithmetic import difference, operands, shifted
 
 FAR = opaque("the end of a long partial sum")
@@ -90,5 +90,9 @@ def beyond_all_ends(terms: Sequence[Expression]) -> Iterator[Expression]:
 
 
 def survives_the_limit(goal: Expression) -> bool:
-    """A strict bound on all partial sums is no strict bound on their series."""
-    return getattr(goal, "sign", "") in ("<=", ">=", "==") or all(x != FAR for x, _ in occurrences(goal))
+    """A strict bound on all partial sums or products is no strict bound on their limit."""
+    return getattr(goal, "sign", "") in ("<=", ">=", "==") or not any(map(_is_endless, parts(goal)))
+
+
+def _is_endless(term: Expression) -> bool:
+    return isinstance(term, Binder) and any(x == FAR or "infty" in text_of(x) for x in term.ends)

@@ -16,6 +16,7 @@ from verify.manuscript.links.reading import read_row, read_side
 from verify.manuscript.links.rows import row_of
 from verify.manuscript.links.terms import is_index_letter, opaque
 from verify.manuscript.links.usage import Usage
+from verify.manuscript.prose import OF_ANOTHER
 from verify.maths.terms import ZERO, Apply, Entry, Expression, Relation, Variable
 from verify.maths.walking import children, map_children, substitute, variables_of
 from verify.syntax.arithmetic import apply
@@ -54,7 +55,6 @@ _PLAIN_WORDS = (
 _FILLER = rf"(?:(?:\$[^$]+\$-|\d+-)?(?:{'|'.join(_SPELLINGS.values())})|{_PLAIN_WORDS})"
 _AFTER_NAME = re.compile(rf"(?: and \$[^$]+\$)? (?:is|are|be),? (?:{_FILLER},? ){{0,7}}", re.IGNORECASE)
 _BEFORE_NAME = re.compile(rf"(?:,? (?!and \$[^$]+\$(?!-)){_FILLER}){{0,4}} |(?<=[ys]) of ", re.IGNORECASE)
-_OF_ANOTHER = re.compile(r"\b(?:of|in|on|at|with|to|over|by|from|under|for)(?: [a-z]+){0,2} $")
 _MODIFIED = re.compile(r"(?:\b(?!strict|monotonical|joint|continuous)\w+ly|quasi|neither|log|plus|almost|piecewise) $")
 _ANOTHER_MEANING = re.compile(r",? (?:or|homogeneous|part|recurrent|with (?:\w+ )?probability(?! one[.,]))\b")
 _PROVISO = re.compile(r" (?:only )?(?:(?:on|over) \$[\[(]|for \$[^$]*(?:[<>]|\\[lg]e)|(?:near|around) \$)[^$]*\$")
@@ -119,7 +119,7 @@ def qualities(sentence: Sentence) -> Iterator[Quality]:
             continue
         if word == "Lipschitz" and named and re.search(r"gradients? of $", text[: named[0].start]):
             word = "smooth"
-        elif named and _OF_ANOTHER.search(text[: named[0].start]):
+        elif named and OF_ANOTHER.search(text[: named[0].start]):
             yield Quality(word, modulus, None, start)
             continue
         if named and re.match(r"[^.$]{0,30}\b(?:if|iff|when)\b", text[found.end() :]):
@@ -141,7 +141,7 @@ def comparisons(sentence: Sentence) -> Iterator[tuple[Inline, str, Inline]]:
             starts.get(found.start("plain" if found["plain"] else "described")),
             starts.get(found.start("bound")),
         )
-        if subject and bound and not _OF_ANOTHER.search(sentence.text[: found.start()]):
+        if subject and bound and not OF_ANOTHER.search(sentence.text[: found.start()]):
             yield subject, r"\le" if found["below"] else r"\ge", bound
 
 

@@ -60,10 +60,6 @@ JUSTIFYING = _any(
     r"where|since|because|using|use[sd]?|by|as|follows|holds|due to|here|provided|for (?:all|any|every)|with|recall\w*"
 )
 USES = re.compile(r"\b(?:use[sd]?|using|follows from|because|since)\b(?!.*\b(?:get|obtain|so|thus|hence)\b).*[^.]$")
-OF_A_KIND = re.compile(
-    r"\b(?:any|every|each|all) (?!fixed|given|two|other|possible)"
-    r"((?:[a-z-]+ ){1,2})(?:arm|action|expert|round)s? \$(\w)\$"
-)
 FIXES = re.compile(r"[Ll]et \$(\w)\$ (?:be|denote) (?:the|an?y? [^$.]*\b(?:which|where|such that|with|when)\b)")
 NAMES_A_STEP = re.compile(
     r"(?i:first|second|third|fourth|last|final|this|that|the) (?:\w+ )?(?:(?:in)?equalit|step|line)"
@@ -99,7 +95,7 @@ def doubts(before: str) -> set[str]:
 
 def supposed(sentence: str) -> str:
     """Its opening, if that is a hypothesis."""
-    found = re.match(r"(?:Suppose|Assume|If|Under) .*?(?=,? then\b|, we\b|\W*$)", sentence)
+    found = re.match(r"(?:Suppose|Assume|If|When|Under) .*?(?=,? then\b|, we\b|\W*$)", sentence)
     return found[0] if found else ""
 
 
