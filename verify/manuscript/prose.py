@@ -22,7 +22,7 @@ _ACCENTS = {r"\'": "\u0301", r"\`": "\u0300", r"\^": "\u0302", r"\"": "\u0308", 
 _REFERENCE = re.compile(rf"\\(?:{'|'.join(name[1:] for name in sorted(REFERENCES))})\*?\s*\{{([^{{}}]*)\}}")
 _LIES_IN = re.compile(r" (?:(?:is|are|be|lies?|takes? (?:its |their )?values|(?:is|are) bounded) in|belongs? to) ")
 OF_ANOTHER = re.compile(
-    r"(?:\b(?:of|in|on|at|with|to|over|by|from|under|for|after|per)(?: [a-z-]+){0,3}"
+    r"(?:\b(?:of|in|on|at|with|to|over|by|from|under|for|after|per|between)(?: [a-z-]+){0,3}"
     r"|\b(?:of|between) \$[^$]*\$ and|\$ (?:minus|plus|times)) $",
     re.IGNORECASE,
 )
