@@ -49,12 +49,22 @@ def step(last_link):
             r"\le",
             r"\ge",
         ),
+        ("", r"\frac{g_i}{3} < \frac{g_i}{@}", "2", "4"),
+        ("", r"3 \sqrt{T} + 1 \lesssim @", r"\sqrt{T}", r"\log(T)"),
+        (r"The matrix is $K_t \succeq 0$.", r"\frac{K^2 b^2}{@} \le K^2 b^2", "2", "0.5"),
         (CROWD + r" Also $z \le 2 x$ and $x \le 3$.", r"z \le @", "6", "5"),
     ],
 )
 def test_a_step_and_its_false_twin(step, words, link, right, wrong):
     assert step(words, link.replace("@", right)).status in ("follows", "conditional")
     assert step(words, link.replace("@", wrong)).status in ("open", "suspect")
+
+
+@pytest.mark.parametrize(("event", "status"), [("G", "follows"), ("G^c", "open"), (r"G \cup F", "open"), ("F", "open")])
+def test_what_holds_on_an_event(last_link, event, status):
+    setting = r"Let $G := \{\forall t \ge 1: |x_t - y_t| \le c\}$."
+    proof = rf"\begin{{proof}} On ${event}$, we have \[ x_t \le y_t + c. \] \end{{proof}}"
+    assert last_link(rf"{setting} \begin{{theorem}} It holds. \end{{theorem}} {proof}")[0].status == status
 
 
 def test_a_proviso_after_a_display_is_its_premise(step):

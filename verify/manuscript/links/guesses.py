@@ -87,7 +87,7 @@ def guesses(
                 bold.append(throughout(Relation(part, _AT_MOST_ONE[name], ONE), context))
             if name.removesuffix("_up") in _BOUNDED and family not in above and context:
                 bold.append(throughout(Relation(part, "<=", ONE), context))
-            strict = family in positive or is_parameter(part)
+            strict = family in positive or is_parameter(part) or (goal.sign in "<>" and ZERO not in children(goal))
             if family not in below or (
                 family in positive and below[family] == Relation(below[family].left, ">=", ZERO)
             ):

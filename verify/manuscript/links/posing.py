@@ -15,6 +15,7 @@ from verify.manuscript.links.answered import answered, symbol_name
 from verify.manuscript.links.appeals import appealed_to
 from verify.manuscript.links.claims import Said
 from verify.manuscript.links.gathering import Gatherer
+from verify.manuscript.links.good_events import events_in, held_on
 from verify.manuscript.links.matrices import LOEWNER, quadratic_form
 from verify.manuscript.links.problem import Fact, Problem
 from verify.manuscript.links.provisos import under_fixed_indices
@@ -23,6 +24,7 @@ from verify.manuscript.links.rows import Unreadable, raised_row
 from verify.manuscript.links.surroundings import Surroundings, chapter_of, home, proved_in
 from verify.manuscript.links.terms import (
     NORM_TOPIC,
+    ORDER,
     SIZES,
     index_letters,
     is_indefinite,
@@ -32,6 +34,7 @@ from verify.manuscript.links.terms import (
     is_unknown,
     name_of,
     names_in,
+    opaque,
     shown,
     text_of,
     topics,
@@ -85,6 +88,9 @@ class _Poser:
         sign = link.sign if fault else facts.compared(link.left.latex, link.sign, link.right.latex)
         if sign in LOEWNER[:2] and not fault:
             sides, sign = list(map(quadratic_form, sides)), r"\ge" if "succ" in sign else r"\le"
+        if sign in (r"\lesssim", r"\gtrsim") and not fault:
+            smaller, larger = sides[:: 1 if "less" in sign else -1]
+            sides, sign = [smaller, opaque(ORDER, larger)], r"\le"
         if sign not in facts.SIGNS:
             fault = f"{link.sign} does not compare two numbers", link.place
         goal = None if fault else Relation(sides[0], facts.SIGNS[sign], sides[1])
@@ -95,6 +101,7 @@ class _Poser:
             return Posed(link, Outcome("unread", reason=fault[0]), fault_at=fault[1])
         near = [x for x in self._near(goal) if not self._restates(x, goal)]
         near += self._abbreviated(goal, near)
+        near += [] if _has_measure(goal) else [*self._on_events(near)]
         chosen = self._relevant(goal, near)
         chosen = list(map(self._under_a_measure, chosen)) if _has_measure(goal) else chosen
         chosen += self._conventions(goal, chosen)
@@ -186,6 +193,13 @@ class _Poser:
                     fact = Fact(Relation(goal.left, "==", term.right), kind="equation", unmet=unmet)
                     return [Said(fact, said.premises, said.block)]
         return []
+
+    def _on_events(self, near: Sequence[Said]) -> Iterator[Said]:
+        for event in events_in(self.lead * (not self.lead.endswith(".")), self.usage):
+            defining = (*near, *self.gatherer.standing(name_of(event), self.link))
+            for said in [x for x in defining if any(held_on(event, x.fact))][:1]:
+                for fact in held_on(event, said.fact):
+                    yield Said(replace(fact, borrowed=said.fact.borrowed, unmet=said.fact.unmet), said.premises)
 
     def _setting(self) -> str:
         holders = (*proved_in(self.block), *(x for x in self.block.within if x.kind == "proof"))

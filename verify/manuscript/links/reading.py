@@ -14,7 +14,7 @@ from verify.manuscript.links.terms import ORDER, SOFT_ORDER, UNCLEAR, is_paramet
 from verify.manuscript.links.transcribing import as_typed, size_of, transcribed
 from verify.manuscript.links.usage import Usage, head, subscripts
 from verify.maths.terms import Constant, Entry, Expression, Variable
-from verify.maths.walking import check_size, children
+from verify.maths.walking import check_size, children, parts, variables_of
 from verify.syntax import binders, functions
 from verify.syntax.arithmetic import apply, negative, raised, shifted, whole
 from verify.syntax.expressions import TermReader
@@ -52,7 +52,9 @@ def read_side(latex: str, usage: Usage, spellings: dict[Expression, str] | None 
 
 def read_row(row: Row, usage: Usage, spellings: dict[Expression, str] | None = None) -> Expression:
     try:
-        term = with_matrices(PaperReader(usage, spellings).expression(row, row[0]), usage.matrices)
+        term = PaperReader(usage, spellings).expression(row, row[0])
+        indexed = {x.name for x in parts(term) if isinstance(x, Entry)}
+        term = with_matrices(term, usage.matrices_among({*variables_of(term)}, indexed))
         check_size(term)
     except (BadInput, RecursionError) as error:
         raise Unreadable(str(error).partition(" (column")[0], row[0].start) from None

@@ -56,6 +56,9 @@ class Usage:
         """Those that are called at an index, as in `p_t(i)`."""
         self.heads: set[Head] = set()
         self.matrices: set[str] = set()
+        self._with_diagonal: set[str] = set()
+        self._sizes_too: set[str] = set()
+        """The K of a matrix K_t, which by itself is a size."""
         self.sets: set[Head] = set()
         """Those that a sum runs over."""
         self.coordinate_first: set[str] = set()
@@ -75,7 +78,8 @@ class Usage:
                 for row in rows_in(row_of(latex)) if len(latex) > 1 else ():
                     for members, space in pairwise(split(row, "RELATION")):
                         if at(space, 0).kind == "SET" and has(raised_row(space[0]), "TIMES"):
-                            self.matrices |= {x[-1].value for x in split(members, "COMMA") if x}
+                            self.matrices |= (named := {x[-1].value for x in split(members, "COMMA") if x})
+                            self._sizes_too -= named
                     for index, item in enumerate(row):
                         self._note(at(row, index - 1), item, at(row, index + 1), at(row, index + 2))
 
@@ -111,7 +115,7 @@ class Usage:
             self._note_matrices([item])
         letters = [{x.value for x in names_in(piece)} for piece in subscripts(item)]
         if len(letters) == 2 and letters[0] == letters[1] and letters[0] in ({"i"}, {"j"}, {"k"}):
-            self._note_matrices([item])
+            self._with_diagonal.add(item.value)
         if len(letters) == 2 and letters[0] and letters[0] <= _ARMS and letters[1] and letters[1] <= _ROUNDS:
             self.coordinate_first.add(item.value)
         is_alone = after.kind == "RELATION" and before.kind not in (*OPERANDS, "SIGN", "TIMES")
@@ -130,14 +134,20 @@ class Usage:
                 self.tables.add(head(item))
 
     def _note_matrices(self, *rows: Row) -> None:
-        names = (
+        names = {
             item.value
             for row in rows
             for item in row
             if item.kind == "NAME" and (item.lower or item.value not in SIZES - {"H"})
             if not re.fullmatch(r"L[_^]\{?(?:[12pq]|∞).*", spelling([item]))
-        )
+        }
+        self._sizes_too |= names & SIZES - {"H"} - self.matrices
         self.matrices |= {name for name in names if name[0].isupper() and name not in ("T", "F")}
+
+    def matrices_among(self, plain: set[str], indexed: set[str]) -> set[str]:
+        """For a formula that has these names without and with subscripts."""
+        diagonal = {x for x in self._with_diagonal & plain if x[0].isupper() and x not in SIZES}
+        return self.matrices - (self._sizes_too & plain - indexed) | diagonal
 
     def note_matrices_in(self, sentences: Iterable[str]) -> None:
         """Those that words call so."""
@@ -146,6 +156,7 @@ class Usage:
                 with suppress(Unreadable):
                     names = split(split(row_of(latex), "RELATION")[0], "COMMA")
                     self.matrices |= {x[0].value for x in names if lone(x) and x[0].value[0].isupper()}
+                    self._sizes_too -= {x[0].value for x in names if lone(x) and not x[0].lower}
 
     def bracket_after(self, name: Item, bracket: Item) -> Literal["call", "product", "unclear"]:
         inside, key = bracket.rows[0], head(name)
@@ -182,6 +193,7 @@ class Usage:
             other.called = other.called | heads if kind == "function" else other.called - heads
             other.factors = other.factors - heads if kind == "function" else other.factors | heads
             other.matrices = other.matrices | {name} if kind == "matrix" else other.matrices - {name}
+            other._sizes_too, other._with_diagonal = other._sizes_too - {name}, other._with_diagonal - {name}
         return other
 
     def usual_sum(self, index: str) -> Item | None:
