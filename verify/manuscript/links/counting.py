@@ -6,7 +6,16 @@ from typing import NamedTuple
 from verify.checker.deductions.keys import key
 from verify.manuscript.links.matching import Values, match
 from verify.manuscript.links.problem import Fact
-from verify.manuscript.links.terms import Context, is_unknown, name_of, occurrences, set_of, shown, with_values
+from verify.manuscript.links.terms import (
+    Context,
+    is_measured,
+    is_unknown,
+    name_of,
+    occurrences,
+    set_of,
+    shown,
+    with_values,
+)
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Expression, Number, Relation, Variable
 from verify.maths.walking import body_at, children, conjuncts, fresh_name, parts, variables_of
 from verify.prover.deductions.atoms import replaced
@@ -82,7 +91,7 @@ def _of_sum(count: _Count, total: Binder) -> Iterator[Relation]:
     if weights:
         number = Variable(fresh_name("n", {*all_names(total)}))
         term = replaced(product([*weights, *(apply("ind", x) for x in others)]), count.term, shifted(number, -lag))
-        is_captured = any(isinstance(x, Binder) for x in parts(term))
+        is_captured = any(isinstance(x, Binder) or is_measured(x) for x in parts(term))
         if total.ends[0] == count.total.ends[0] and index.name not in variables_of(term) and not is_captured:
             yield Relation(total, "==", Binder("sum", number.name, (ONE, count.through(total.ends[1])), term))
         return

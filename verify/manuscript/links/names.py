@@ -19,6 +19,8 @@ class NameReader(folds.LenientReader):
         """Unlike the labels of `x^{(t)}`, `V^\\pi` and `w_t^i`."""
         if item.value == "e" and not item.lower:
             return True
+        if (bracket := lone(exponent, "GROUP")) and item.value in "TKn" and has(bracket.rows[0], "FRAC", "TIMES"):
+            return not item.lower
         if not exponent or lone(exponent, "GROUP") or any(x.style == "upright" for x in names_in(exponent)):
             return False
         base = _GREEK_OR_WORD.fullmatch(item.value) and item.value not in ("ell", "theta", "mu", "pi", "phi")

@@ -225,7 +225,12 @@ class PaperReader(NameReader):
         return functions.applied(self, row, index)
 
     def _called(self, name: Item, bracket: Item, following: Item) -> Expression:
-        if following.opens("(") and len(following.rows[0]) == 1 and following.bare:
+        if (
+            following.opens("(")
+            and len(following.rows[0]) == 1
+            and following.bare
+            and not lone(following.rows[0], "FRAC")
+        ):
             raise error_at(following, "this is a value of a function's value")
         plain, squared = copy(name), spelling(raised_row(name)) == "2" and head(name) not in self.usage.numbered
         plain.upper = None if squared else name.upper
