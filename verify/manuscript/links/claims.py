@@ -100,8 +100,9 @@ def said_in(block: Block, before: Sentence | None, after: Sentence | None, usage
                 premises = tuple(_premise(x, origin, False) for x in links)
                 found.append(Said(fact, premises, block.index, lead, links, after=block.text[inline.end :]))
         for fact, links in _implication(inline.statements, usage):
-            text = inline.maths.latex.strip()
-            found.append(Said(fact, (Premise(text, links[0].place, origin),), block.index, lead, links))
+            premises = (Premise(inline.maths.latex.strip(), links[0].place, origin),)
+            each = _limited(fact, *generic)
+            found += (Said(x, premises, block.index, lead, links, after=block.text[inline.end :]) for x in each)
     for subject, sign, bound in comparisons(block):
         text, lead = f"{subject.maths.latex} {sign} {bound.maths.latex}", block.text[: subject.start]
         premise = Premise(text, subject.maths.place_at(0) or block.place, origin)
@@ -166,8 +167,9 @@ def _quantified(sentence: Sentence, usage: Usage) -> Limits:
     ranges: list[Inline] = []
     for inline in sentence.maths:
         lead, latex = sentence.text[: inline.start], inline.maths.latex
-        goes_on = ranges and sentence.text[ranges[-1].end : inline.start] == " and " and _MEMBER.search(latex)
-        is_range = re.search(r"(?i)\bfor $", lead) and _RANGE.search(latex)
+        is_next = ranges and sentence.text[ranges[-1].end : inline.start] == " and "
+        goes_on = is_next and _MEMBER.search(latex)
+        is_range = (is_next or re.search(r"(?i)\bfor $", lead)) and _RANGE.search(latex)
         names = (qualifiers.limits(latex, usage) or _NONE)[0] if is_range else ()
         goes_on = goes_on or _EVERY_WITH.search(wording.words(lead))
         if goes_on or _EVERY.search(lead) or any(map(is_index_letter, names)):

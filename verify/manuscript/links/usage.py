@@ -162,7 +162,8 @@ class Usage:
         inside, key = bracket.rows[0], head(name)
         if has(inside, "COMMA", "MID", "RELATION", "COLON", "OTHER") and not has(inside, "SIGN"):
             return "call"
-        if name.value == "lambda" and name.lower and spelling(name.lower[0]) in ("min", "max") and not is_sum(inside):
+        is_eigenvalue = name.value == "lambda" and name.lower and spelling(name.lower[0]) in ("min", "max")
+        if is_eigenvalue and (not is_sum(inside) or all(x.value in self.matrices for x in inside[:1])):
             return "call"
         if name.value in SIZES - {"H"} and name.style != "upright" and _is_scaled(name, inside):
             return "product"
