@@ -20,6 +20,7 @@ def proof(text, statement="Something holds."):
         (r"x^\top y \le \|x\|_2 \|y\|", "dot(x, y) <= norm(x)*norm(y)"),
         (r"\int_0^1 f(x) dx + 1 \le V^\pi", r"integral(f(x) for x if ⟦from 0 to 1⟧) + 1 <= V_up[pi]"),
         (r"\sum_{a \in \mathcal{A}} N_a \le T", r"sum(N[a] for a in 1..⟦size of \mathcal{A}⟧) <= T"),
+        (r"\frac{d}{\delta} f(x) \le \frac{d}{dx} f(x)", r"d/delta*f(x) <= ⟦\frac{d}{dx}f(x)⟧"),
         (r"\log^+ x \le 2", r"⟦\log^+x⟧ <= 2"),
         (r"\mathop{\mathbb{E}}[X] \le \textbf{E}{\left[Y\right]}", "E(X) <= E(Y)"),
         (

@@ -248,6 +248,7 @@ class _Poser:
 
     def _relevant(self, goal: Relation, near: Sequence[Said]) -> list[Said]:
         names, chosen, subjects = {*topics(goal), *variables_of(goal)}, dict[Hashable, Said](), dict[Hashable, int]()
+        has_measure = _has_measure(goal)
         for _ in range(_ROUNDS):
             standing = [x for name in sorted(names) for x in self.gatherer.standing(name, self.link)]
             for number, said in enumerate((*near, *standing)):
@@ -257,7 +258,7 @@ class _Poser:
                     not about & names
                     or self.link in said.links
                     or (fact.kind == "order" and not (number < len(near) and is_indefinite(goal)))
-                    or (_has_measure(goal) and _is_only_likely(said))
+                    or (has_measure and _is_only_likely(said))
                     or any(x.link in self.distrusted for x in said.premises)
                 ):
                     continue

@@ -28,7 +28,7 @@ _CLOSED = ("(", "[", "{", r"\{")
 _SCALAR_FUNCTIONS = ("log", "log2", "exp", "sqrt", "max", "min", "abs", "floor", "ceil", "binom", "cbrt", "log10")
 LABEL = re.compile(r"(?:\\(?:text|mathrm)\{)?\((?:\\(?:text|mathrm)\{)?(?:[A-Za-z]|[iv]+|[IV]+|\\star)\}?\)\}?")
 """The name of a part of an earlier display, such as (a) or (II)."""
-_DERIVATIVE = re.compile(r"(d|\\partial)(?:\^[^/]*)?/\1[A-Za-z]")
+_DERIVATIVE = re.compile(r"(d|\\partial)(?:\^[^/]*)?/(?!delta)\1[A-Za-z]")
 _BASE = re.compile(r"([^(\[{].*)\^(?:\w|\{[^{}]*\})")
 _OF_MATRICES = {"det": DETERMINANT, "trace": TRACE}
 _ORDERS = dict.fromkeys(("O", "O_cal"), ORDER)
