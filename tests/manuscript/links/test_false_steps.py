@@ -53,6 +53,7 @@ def test_the_members_of_a_set_are_not_1_2_and_so_on(status, words, link):
     [
         ("", r"\sum_{t=1}^\infty \lim_{n \to \infty} a_{n,t} = \lim_{n \to \infty} \sum_{t=1}^\infty a_{n,t}"),
         (r"Let $x_t > 0$.", r"\prod_{t=1}^\infty x_t > 0"),
+        (r"Let $u \le 0$.", r"-1 \lesssim u"),
         ("", r"\log(2^T) = \tilde{O}(1)"),
         ("", "u + O(T) - O(T) = u"),
         ("Let $b_t > 0$.", r"\sum_{t=1}^\infty (b_t - b_{t+1}) < b_1"),
@@ -191,3 +192,8 @@ def test_a_lemma_need_not_assert_its_formulas(status, lemma):
 def test_one_case_of_a_lemma_needs_only_its_own_hypothesis(outcome):
     lemma = r"If $w > 3$, then $u \le v$. If $w \le 3$, then $z \le 0$."
     assert outcome(r"We use \ref{lem}.", LINK, lemma).conditions == ("w > 3",)
+
+
+def test_what_holds_on_an_event_is_not_known_off_it(last_link):
+    words = r"Let $G = \{X \le 1\}$. On $G$, all is well, and otherwise \[ X + 1 \le 2. \]"
+    assert last_link(rf"\begin{{proof}} {words} \end{{proof}}")[0].status == "open"

@@ -10,6 +10,7 @@ from verify.manuscript.links.terms import (
     SIZES,
     UNCLEAR,
     Context,
+    is_indefinite,
     is_index_letter,
     is_parameter,
     is_past,
@@ -151,6 +152,8 @@ def _family(term: Expression) -> object:
 def _has_sign(part: Expression, context: Context, vectors: Collection[Head]) -> bool:
     """May one be guessed?"""
     if is_vector(part, vectors) or any(x.index == COORDINATE.name for x in context) or is_size(part):
+        return False
+    if is_indefinite(part):
         return False
     if isinstance(part, Apply) and part.operator == "E":
         return isinstance(part.arguments[0], Variable | Entry) and all(map(is_past, part.arguments[1:]))

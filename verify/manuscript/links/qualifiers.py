@@ -122,6 +122,6 @@ def limited(fact: Fact, generic: Sequence[str], provided: Sequence[Expression]) 
         generic=tuple(names),
         provided=tuple(substitute(x, apart) for x in (*fact.provided, *provided)),
         within=tuple(substitute(x, apart) for x in (*fact.within, *sets) if members & {*variables_of(children(x)[0])}),
-        ends=tuple(x for x in (*fact.ends, *ends.values()) if name_of(x.left) in names),
+        ends=tuple(x for x in (*fact.ends, *ends.values()) if name_of(children(x)[0]) in names),
         kind="equation" if fact.kind == "definition" else fact.kind,
     )

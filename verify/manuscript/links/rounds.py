@@ -46,7 +46,7 @@ class Rounds:
         if not is_derived or not all(isinstance(x, Variable) and is_parameter(x) for x in names):
             return False
         ranges = [x for x in givens if x.fact and x.fact.kind == "range" and {y for y, _ in unknowns(x.term)} <= names]
-        denial = Attempt(cast(Relation, negate(given.term)), ranges, self._instances.space, "all")
+        denial = Attempt(negate(cast(Relation, given.term)), ranges, self._instances.space, "all")
         return (
             bool(ranges) and denial.look == "holds" and is_proof(denial.decide(0.03 * self.effort.budget, self.effort))
         )
