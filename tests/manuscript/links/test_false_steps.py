@@ -54,6 +54,7 @@ def test_the_members_of_a_set_are_not_1_2_and_so_on(status, words, link):
         ("", r"\sum_{t=1}^\infty \lim_{n \to \infty} a_{n,t} = \lim_{n \to \infty} \sum_{t=1}^\infty a_{n,t}"),
         (r"Let $x_t > 0$.", r"\prod_{t=1}^\infty x_t > 0"),
         (r"Let $u \le 0$.", r"-1 \lesssim u"),
+        ("", r"\int_0^T X_t^2 dW_t \ge 0"),
         ("", r"\log(2^T) = \tilde{O}(1)"),
         ("", "u + O(T) - O(T) = u"),
         ("Let $b_t > 0$.", r"\sum_{t=1}^\infty (b_t - b_{t+1}) < b_1"),
@@ -70,6 +71,7 @@ def test_limits_and_orders_are_no_numbers(status, words, link):
     [
         (r"We know $\mathbb{E}_i[N_i] \le 1$.", r"\mathbb{E}[N_i] \le 1"),
         ("", r"\mathbb{E}[\epsilon X] \mathbb{E}[Y] = \mathbb{E}[\epsilon Y] \mathbb{E}[X]"),
+        ("", r"\overline{x^2} = \bar{x}^2"),
         ("", r"\mathbb{E}(X)^2 = \mathbb{E}[X^2]"),
     ],
 )

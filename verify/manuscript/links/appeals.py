@@ -18,6 +18,7 @@ from verify.manuscript.links.properties import SHAPES, described
 from verify.manuscript.links.remainders import total
 from verify.manuscript.links.terms import (
     Context,
+    factors_of,
     index_letters,
     is_measured,
     is_parameter,
@@ -158,7 +159,7 @@ def _fatou(goal: Relation) -> Iterator[Said]:
 def _independence(goal: Relation, words: str, setting: str) -> Iterator[Said]:
     """A product of expectations is the expectation of the product."""
     for part, around in occurrences(goal):
-        means = [x for x in _factors(part) if operands(x, "E")]
+        means = [x for x in factors_of(part) if operands(x, "E")]
         if isinstance(part, Binder) and part.operator == "prod" and (mean := operands(part.body, "E")):
             drawn = [x for x in _random(mean[0]) if not isinstance(x, Binder)]
             if (
@@ -192,10 +193,6 @@ def _first_draws(draw: Expression, goal: Relation) -> Iterator[Expression]:
     """The X_1 of an X_t, if the link has its mean."""
     firsts = (with_values(draw, {x: ONE}) for x in sorted(index_letters(draw)))
     return (x for x in firsts if any(part == apply("E", x) for part, _ in occurrences(goal)))
-
-
-def _factors(term: Expression) -> list[Expression]:
-    return [y for x in operands(term, "mul") for y in _factors(x)] or [term]
 
 
 def _random(term: Expression) -> list[Expression]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from verify.manuscript.links.doubts import possible_operators
 from verify.manuscript.links.givens import Given, unfolded
 from verify.manuscript.links.problem import Fact, Problem
 from verify.manuscript.links.proving import Proved
@@ -11,7 +12,6 @@ from verify.manuscript.links.reducing import Part
 from verify.manuscript.links.remainders import remainder
 from verify.manuscript.links.terms import (
     index_letters,
-    is_calligraphic,
     is_measured,
     is_parameter,
     is_size,
@@ -25,10 +25,9 @@ from verify.manuscript.links.terms import (
     unknowns,
 )
 from verify.manuscript.outcomes import Answers, Backing, Hypothesis, Outcome, Symbol
-from verify.maths.terms import Binder, Expression, Relation, Variable
+from verify.maths.terms import Binder, Expression, Variable
 from verify.maths.walking import children
 from verify.support.terms import innermost, throughout
-from verify.syntax.arithmetic import operands
 from verify.syntax.latex import to_latex
 
 
@@ -77,12 +76,13 @@ def as_outcome(problem: Problem, proof: Sequence[Shown]) -> Outcome:
     givens = [given for x in proof for given in x.givens]
     unmet, constants = unmet_of(givens), _taken_as_constant(problem, givens)
     increasing = (f"{shown(x.part.increasing)} is increasing" for x in proof if x.part.increasing)
+    operators = (x for x in possible_operators(remainder(problem.goal)) if not index_letters(x))
     listed = (
         *map(shown, conditions),
         *increasing,
         *dict.fromkeys(text for x in proof for text in x.part.asks),
         *unmet,
-        *(f"{shown(x)} is a number, and no operator" for x in _operators(remainder(problem.goal))),
+        *(f"{shown(x)} is a number, and no operator" for x in operators),
         *(f"{x} is constant under the expectation" for x in constants),
     )
     return Outcome(
@@ -122,12 +122,6 @@ def _taken_as_constant(problem: Problem, givens: Sequence[Given]) -> list[str]:
     named = {x for x in ({*outside} & {*inside}) - fixed if x and not x.startswith("⟦")}
     texts = {*quantities(goal)} & {x for mean in means for x in quantities(children(mean)[0])}
     return sorted(named | {shown(x) for x in texts if "\\" in text_of(x) and not is_size(x)})
-
-
-def _operators(goal: Relation) -> list[Expression]:
-    """The calligraphic factors that stand before another, as a Bellman operator does."""
-    factors = (y for x, _ in occurrences(goal) for y in operands(x, "mul")[:-1])
-    return [x for x in dict.fromkeys(factors) if is_calligraphic(x) and not index_letters(x)]
 
 
 def _in_words(part: Part) -> str:

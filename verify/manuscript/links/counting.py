@@ -1,6 +1,6 @@
 """What follows from the definition of a count, such as that of the rounds so far in which an arm was played."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from verify.checker.deductions.keys import key
@@ -8,6 +8,7 @@ from verify.manuscript.links.matching import Values, match
 from verify.manuscript.links.problem import Fact
 from verify.manuscript.links.terms import (
     Context,
+    factors_of,
     is_measured,
     is_unknown,
     name_of,
@@ -81,7 +82,7 @@ def _of_sum(count: _Count, total: Binder) -> Iterator[Relation]:
     """In the rounds that are counted, the count takes each value once."""
     index, (event,) = Variable(total.index), children(body_at(count.total, Variable(total.index)))
     lag = difference(index, count.total.ends[1])
-    factors = _factors(total.body)
+    factors = factors_of(total.body)
     tests = [y for x in (*total.where, *(x for each in factors for x in operands(each, "ind"))) for y in conjuncts(x)]
     weights = [x for x in factors if not operands(x, "ind")]
     others = [x for x in tests if key(x) not in {key(y) for y in conjuncts(event)}]
@@ -106,12 +107,3 @@ def _of_sum(count: _Count, total: Binder) -> Iterator[Relation]:
             first = ONE if total.ends[0] == test.right and count.total.ends[0] == ONE else total.ends[0]
             rounds = Binder("sum", index.name, (first, total.ends[1]), apply("ind", event))
             yield Relation(rounds, "<=", apply("add", apply("max", below, ZERO), total))
-
-
-def _factors(term: Expression) -> Sequence[Expression]:
-    match term:
-        case Apply("mul", factors):
-            return [y for x in factors for y in _factors(x)]
-        case Apply("div", (top, bottom)) if top != ONE:
-            return [*_factors(top), apply("div", ONE, bottom)]
-    return [term]

@@ -37,9 +37,15 @@ from verify.syntax.latex import to_latex
 
 def is_plain(goal: Relation) -> bool:
     """With one reading, and no order of growth or operator in it."""
-    if is_indefinite(goal) or has_unknown_series(goal) or any(map(_may_be_an_operator, _factors(goal))):
+    if is_indefinite(goal) or has_unknown_series(goal) or possible_operators(goal):
         return False
     return not any(text_of(x).startswith(UNCLEAR) for x, _ in unknowns(goal))
+
+
+def possible_operators(goal: Relation) -> list[Expression]:
+    """The factors that may act on the next one, as a Bellman operator does."""
+    factors = (y for x, _ in occurrences(goal) for y in operands(x, "mul")[:-1])
+    return [*dict.fromkeys(filter(_may_be_an_operator, factors))]
 
 
 def _may_be_an_operator(factor: Expression) -> bool:
@@ -48,11 +54,6 @@ def _may_be_an_operator(factor: Expression) -> bool:
         return False
     is_a_word = to_latex(Variable(factor.name)).startswith(r"\mathrm")
     return is_a_word or is_calligraphic(factor) or any(map(text_of, children(factor)))
-
-
-def _factors(term: Expression) -> Iterator[Expression]:
-    products = (x for x, _ in occurrences(term) if isinstance(x, Apply) and x.operator == "mul")
-    return (factor for each in products for factor in each.arguments[:-1])
 
 
 def fails_only_by_a_tie(attempt: Attempt) -> bool:

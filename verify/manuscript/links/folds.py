@@ -160,7 +160,7 @@ def _integral(reader: LenientReader, row: Row, index: int) -> Step:
     end = place + 2 + at(rest, place + 2).opens("(")
     measure = rest[place + 1 : end]
     variable = list(names_in(measure[-1].rows[0]))[:1] if len(measure) > 1 else measure
-    if not variable:
+    if not variable or (variable[0].lower and variable[0].value[0].isupper()):  # the dW_t of a stochastic integral
         raise error_at(head, "it is not clear what the variable is")
     name = bound_name(variable[0])
     limits = [transcribed([head], reader.scope), *[transcribed(measure, [*reader.scope, name])] * (len(measure) > 1)]

@@ -94,20 +94,20 @@ def _used_as_numbers(term: Expression, is_scalar: bool) -> Iterator[str]:
             yield from _used_as_numbers(operand, True)
 
 
-def _factors(term: Expression) -> Iterator[Expression]:
+def _operands(term: Expression) -> Iterator[Expression]:
     inner = operands(term, "add", "sub", "neg", "mul", "div", "pow")
-    yield from (y for x in inner for y in _factors(x)) if inner else [term]
+    yield from (y for x in inner for y in _operands(x)) if inner else [term]
 
 
 def _is_measure(term: Expression) -> bool:
     """Is it made of norms, inner products and small parameters alone?"""
-    found = list(_factors(term))
+    found = list(_operands(term))
     is_small = all(is_number(x) and not name_of(x)[:1].isupper() for x in found)
     return is_small and any(operands(x, "dot", *NORMS) for x in found)
 
 
 def _has_no_vector(term: Expression) -> bool:
-    return all(is_number(x) for x in _factors(term))
+    return all(is_number(x) for x in _operands(term))
 
 
 def _with_words(term: Expression, matrices: Collection[str]) -> Expression:

@@ -21,6 +21,7 @@ from verify.manuscript.links.terms import (
     ORDER,
     SOFT_ORDER,
     Context,
+    factors_of,
     inner_terms,
     is_indefinite,
     is_index,
@@ -128,7 +129,7 @@ def _unless_settled(link: Relation, depth: Sequence[str] = ()) -> list[Part]:
 def _without_factor(link: Relation) -> list[Part]:
     """The sign of a difference that multiplies both sides is seldom stated."""
     pairs, signs = _paired(link) if link.sign == "<=" else ([], [])
-    is_difference = any(operands(x, "sub") for sign in signs for x in _factors(sign.left))
+    is_difference = any(operands(x, "sub") for sign in signs for x in factors_of(sign.left))
     return [*map(Part, pairs), *(_sign(x, ()) for x in signs)] * is_difference
 
 
@@ -229,7 +230,7 @@ def _paired(link: Relation) -> tuple[list[Relation], list[Relation]]:
         return [
             Relation(x, sign, y) if n > 0 else Relation(y, sign, x) for (n, x), (_, y) in zip(ones, others, strict=True)
         ], []
-    above, below = _factors(left), _factors(right)
+    above, below = factors_of(left), factors_of(right)
     if common := [x for x in above if x in below and above.count(x) == below.count(x) == 1]:
         rest = (product([x for x in factors if x not in common] or [ONE]) for factors in (above, below))
         return [Relation(next(rest), sign, next(rest))], [Relation(product(common), ">=", ZERO)] * (sign != "==")
@@ -239,15 +240,6 @@ def _paired(link: Relation) -> tuple[list[Relation], list[Relation]]:
         return [], []
     pairs = [Relation(x, sign, y) for x, y in zip(inner_terms(left), inner_terms(right), strict=True) if x != y]
     return ([], []) if any(isinstance(x.left, Relation) for x in pairs) else (pairs, [])
-
-
-def _factors(term: Expression) -> Sequence[Expression]:
-    match term:
-        case Apply("mul", factors):
-            return [each for x in factors for each in _factors(x)]
-        case Apply("div", (top, bottom)) if top != ONE:
-            return [*_factors(top), apply("div", ONE, bottom)]
-    return [term]
 
 
 def _is_function(term: Expression) -> bool:

@@ -1,11 +1,12 @@
 """A manuscript's LaTeX as rows of items. What `verify prove` would refuse becomes an item of the kind `OTHER`."""
 
 import re
+from contextlib import suppress
 from functools import lru_cache, partial
 
 from verify.claims.errors import BadInput
 from verify.syntax import notation
-from verify.syntax.items import OPERANDS, Item, Row, Source, at, lone, rows_in
+from verify.syntax.items import OPERANDS, Item, Row, Source, at, lone, rows_in, spelling
 from verify.syntax.tokens import Scanner
 from verify.syntax.tree import Parser
 from verify.syntax.usage import promote_operators
@@ -169,13 +170,15 @@ class _Parser(Parser):
     _accented: Item | None = None
 
     def accented(self, accent: Item) -> Item:
-        inner = self._accented = self.atom()
-        try:
-            return super().accented(accent)
-        except BadInput:
-            item = accent.like("GROUP", accent.value)
-            item.rows, item.end = [[inner]], inner.end
-            return inner if accent.value == "bold" else item
+        """A bar over a square is its mean, and no square of a mean."""
+        inner = self.atom()
+        if accent.value != "bar" or not any(spelling(raised_row(x)).isdigit() for row in inner.rows for x in row):
+            self._accented = inner
+            with suppress(BadInput):
+                return super().accented(accent)
+        item = accent.like("GROUP", accent.value)
+        item.rows, item.end = [[inner]], inner.end
+        return inner if accent.value == "bold" else item
 
     def atom(self) -> Item:
         """Braces round one name or argument, as in `{\\mathbb{E}}{[X]}`, hold nothing together."""

@@ -12,7 +12,7 @@ from functools import lru_cache
 from typing import cast
 
 from verify.maths.printing import to_text
-from verify.maths.terms import ZERO, Apply, Binder, Entry, Expression, Number, Relation, Variable
+from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Number, Relation, Variable
 from verify.maths.walking import (
     always_integer,
     children,
@@ -250,6 +250,16 @@ def needs(term: Expression) -> Iterator[tuple[Relation, Context]]:
                 continue
         if unknowns(operand) and not any(map(is_rangeless, around)):
             yield need, around
+
+
+def factors_of(term: Expression) -> list[Expression]:
+    """A denominator counts as its reciprocal."""
+    match term:
+        case Apply("mul", factors):
+            return [each for x in factors for each in factors_of(x)]
+        case Apply("div", (top, bottom)) if top != ONE:
+            return [*factors_of(top), apply("div", ONE, bottom)]
+    return [term]
 
 
 def quantities(term: Expression) -> Iterator[Expression]:
