@@ -35,6 +35,7 @@ def step(last_link):
         ),
         ("", r"f(x) \left(\frac{a}{b}\right) = \frac{a f(x)}{@}", "b", "a"),
         ("", r"T^{(1 - \frac{1}{@})} = \sqrt{T}", "2", "3"),
+        (COUNT, r"\sum_{t=1}^T N_{A_t}(@)^2 = \sum_{k=1}^K \sum_{n=1}^{N_k(T)} n^2", "t", "t-1"),
         (PAST, r"\mathbb{E}[M_{s+1} - M_s \mid \mathcal{F}_s] @ 0", r"\le", r"\ge"),
         ("", r"\sum_{k=1}^K \mathbb{1}\{A_t = k\} \mu_k = @", r"\mu_{A_t}", r"\mu_{A_{t+1}}"),
         ("", r"\Pr(X_t > 1) \le \sum_{k=1}^K \Pr(A_t = k, X_t > @)", "1", "2"),

@@ -1,6 +1,7 @@
 """The values of a fact's variables at which it speaks of known quantities."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -44,7 +45,7 @@ def bindings(
         for part, around in targets:
             if type(part) is not type(pattern) or name_of(part) != name_of(pattern):
                 continue
-            more = match(_with_holes(pattern, values, [*free, *own]), part, [f"{x}#" for x in (*free, *own)])
+            more = _matched(pattern, tuple(values.items()), (*free, *own), part)
             if more is None or not all(_may_stand_for(x, more[f"{x}#"], pattern) for x in free):
                 continue
             more = {x: more[f"{x}#"] for x in free}
@@ -86,9 +87,13 @@ def at_values(fact: Fact, values: Values, context: Context) -> Fact:
     return fact
 
 
-def _with_holes(pattern: Expression, values: Values, names: Sequence[str]) -> Expression:
-    """Its variables get names that no value has."""
-    return with_values(pattern, values | {name: Variable(f"{name}#") for name in names})
+@lru_cache(maxsize=20_000)
+def _matched(
+    pattern: Expression, values: tuple[tuple[str, Expression], ...], names: tuple[str, ...], term: Expression
+) -> Values | None:
+    """Its variables get names that no value has. Each round and each part asks the same again."""
+    holes = with_values(pattern, dict(values) | {name: Variable(f"{name}#") for name in names})
+    return match(holes, term, [f"{name}#" for name in names])
 
 
 def _may_stand_for(name: str, value: Expression, pattern: Expression) -> bool:

@@ -25,7 +25,6 @@ Block = Sentence | Display
 Limits = tuple[list[str], list[Expression]]
 _NONE: Limits = [], []
 _EVERY = re.compile(r"(?:\b(?:all|any|every|each)|\b[Ff]or (?:all|any|every|each)(?: [a-z-]+){1,2}) $")
-_EVERY_WITH = re.compile(r"(?i)\b(?:all|any|every|each) [a-z]+(?: \$)? (?:with|such that) $")
 _RANGE, _MEMBER = re.compile(r"[<>]|\\(?:[lg]e|in\b|[lc]?dots)"), re.compile(r"^\S+ ?(?:\\in\b|$)")
 _OTHER_ORDER = re.compile(r"(?:\\(?:text|math)[a-z]*|\\rm|[{} ])*(?:\?|st|i?cx|lr|[dDpP])[{} ]*")
 """At a sign, these ask a question or compare laws."""
@@ -171,7 +170,6 @@ def _quantified(sentence: Sentence, usage: Usage) -> Limits:
         goes_on = is_next and _MEMBER.search(latex)
         is_range = (is_next or re.search(r"(?i)\bfor $", lead)) and _RANGE.search(latex)
         names = (qualifiers.limits(latex, usage) or _NONE)[0] if is_range else ()
-        goes_on = goes_on or _EVERY_WITH.search(wording.words(lead))
         if goes_on or _EVERY.search(lead) or any(map(is_index_letter, names)):
             ranges.append(inline)
     limits = [qualifiers.limits(inline.maths.latex, usage) or _NONE for inline in ranges]

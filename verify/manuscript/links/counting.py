@@ -58,6 +58,9 @@ def laws_of_counts(definition: Fact, goal: Relation) -> Iterator[Law]:
             if total.operator == "sum" and len(total.ends) == 2 and not set_of(total):
                 unmet = _unless_counted(count, Variable(total.index), (total,))
                 yield from (Law(x, around[:place], unmet) for x in _of_sum(count, total))
+                arms = [x[0] for _, x in found if x and x[0].operator == "sum" and x[0] != total and not place]
+                for each in (x for x in arms if len(x.ends) == 2 and not x.where and not set_of(x)):
+                    yield from (Law(x, (), (*unmet, among)) for x, among in _by_arm(count, total, each.ends))
 
 
 def _as_count(definition: Fact, term: Expression) -> _Count | None:
@@ -90,11 +93,9 @@ def _of_sum(count: _Count, total: Binder) -> Iterator[Relation]:
     if lag not in (0, 1) or lag is None or not is_counted or index.name in variables_of(count.through(ONE)):
         return
     if weights:
-        number = Variable(fresh_name("n", {*all_names(total)}))
-        term = replaced(product([*weights, *(apply("ind", x) for x in others)]), count.term, shifted(number, -lag))
-        is_captured = any(isinstance(x, Binder) or is_measured(x) for x in parts(term))
-        if total.ends[0] == count.total.ends[0] and index.name not in variables_of(term) and not is_captured:
-            yield Relation(total, "==", Binder("sum", number.name, (ONE, count.through(total.ends[1])), term))
+        term = product([*weights, *(apply("ind", x) for x in others)])
+        if found := _over_values(count, total, term, count.through(total.ends[1])):
+            yield Relation(total, "==", found)
         return
     for test in (y for x in others if isinstance(x, Relation) for y in (x, flipped(x)) if y.left == count.term):
         if index.name in variables_of(test.right):
@@ -107,3 +108,26 @@ def _of_sum(count: _Count, total: Binder) -> Iterator[Relation]:
             first = ONE if total.ends[0] == test.right and count.total.ends[0] == ONE else total.ends[0]
             rounds = Binder("sum", index.name, (first, total.ends[1]), apply("ind", event))
             yield Relation(rounds, "<=", apply("add", apply("max", below, ZERO), total))
+
+
+def _over_values(count: _Count, total: Binder, term: Expression, last: Expression) -> Binder | None:
+    """The sum of a term over the values that the count takes, if it depends on the round only through the count."""
+    lag, number = difference(Variable(total.index), count.total.ends[1]), fresh_name("n", {*all_names(total, last)})
+    if lag is None or lag not in (0, 1) or total.ends[0] != count.total.ends[0]:
+        return None
+    found = replaced(term, count.term, shifted(Variable(number), -lag))
+    is_captured = any(isinstance(x, Binder) or is_measured(x) for x in parts(found))
+    return None if is_captured or total.index in variables_of(found) else Binder("sum", number, (ONE, last), found)
+
+
+def _by_arm(count: _Count, total: Binder, ends: tuple[Expression, ...]) -> Iterator[tuple[Relation, str]]:
+    """A sum over rounds of a term in the count of the arm that is played, as a sum over arms."""
+    match body_at(count.total, Variable(total.index)):
+        case Apply("ind", (Relation(played, "==", same),)) if played == same and not total.where:
+            arm = Variable(fresh_name("k", {*all_names(total, *ends)}))
+            own = count._replace(values={x: arm if y == played else y for x, y in count.values.items()})
+            last = own.through(total.ends[1])
+            is_plain = sum(x == played for x in count.values.values()) == 1 and total.index not in variables_of(last)
+            if is_plain and arm.name in variables_of(last) and (found := _over_values(count, total, total.body, last)):
+                among = f"“{shown(played)} is one of {shown(ends[0])}, ..., {shown(ends[1])}”"
+                yield Relation(total, "==", Binder("sum", arm.name, ends, found)), among
