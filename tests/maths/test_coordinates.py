@@ -92,6 +92,7 @@ def test_what_is_undefined(text):
         "f(x) + f(0)",
         "sum(x[d] for d in 1..2)",
         "norm(z)",
+        "pnorm(1, 1/0)",
         "E(X) + O(1)*i",
     ],
 )

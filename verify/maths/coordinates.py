@@ -152,6 +152,8 @@ class Coordinates:
             case "mul" | "div" if operator == "mul" or not ranks[1]:
                 shape = max((each.shape for each in operands), key=len)
                 return Shaped(shape, lambda *i: Apply(operator, tuple(x.at(*i[: len(x.shape)]) for x in operands)))
+            case "pnorm" if not any(ranks) and not (isinstance(p := node.arguments[1], Number) and p.value > 0):
+                raise _mistyped(node, "the p in the norm of a number must be a positive number")
             case "norm" | "norm1" | "maxnorm" | "pnorm" | "dot" if not any(ranks):
                 return self.term(
                     Apply("mul", node.arguments) if operator == "dot" else Apply("abs", node.arguments[:1]), place

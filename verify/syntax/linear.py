@@ -185,6 +185,8 @@ class Algebra:
         if not rank:
             if term.operator != "norm" and not self.shapes.random.isdisjoint(all_names(operand)):
                 raise _unclear(term, "write a norm of a random variable out, as in E[|X|^p]^(1/p)")
+            if not all(isinstance(x, Variable | Entry) or (isinstance(x, Number) and x.value > 0) for x in order):
+                raise _unclear(term, "write the norm of a number as |x|")
             return apply("abs", operand)
         if rank == 2:
             if order != [whole(2)]:

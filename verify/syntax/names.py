@@ -1,5 +1,6 @@
 """What each name stands for, judged over all the texts of a statement: a number, a family, a function or a set."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 
@@ -17,6 +18,7 @@ from verify.syntax.items import (
     names_in,
     outside_labels,
     rows_in,
+    spelling,
 )
 from verify.syntax.lost_scripts import check_lost_scripts
 from verify.syntax.tree import parse
@@ -46,7 +48,7 @@ def survey(texts: Sequence[Row], vocabulary: Vocabulary, declared: Collection[st
     known = {*vocabulary.names, *declared}
     if not vocabulary.scalar:
         vocabulary.indices |= usage.bound_names(texts)
-    pairs = vocabulary.indices | ({"i", "j"} if usage.declared_vectors(texts) else set())
+    pairs = vocabulary.indices | ({"i", "j"} if usage.declared_vectors(texts) or _has_numbered_entry(texts) else set())
     resolve_words(texts, known, declared, pairs, vocabulary.random)
     _take_plus_labels(texts)
     vocabulary.defined |= {item.value for item in defined_heads(texts[1:])}
@@ -71,6 +73,12 @@ def survey(texts: Sequence[Row], vocabulary: Vocabulary, declared: Collection[st
         _rename_constants(texts, vocabulary)
         _find_bold(texts, vocabulary)
     _check_spellings(texts, vocabulary, {*declared, *vocabulary.defined, *vocabulary.functions})
+
+
+def _has_numbered_entry(texts: Sequence[Row]) -> bool:
+    """Beside a_{12}, the ij of a_{ij} is no label."""
+    scripts = [(x.value, spelling(x.lower[0])) for x in names_in(*texts) if x.lower]
+    return any((name, "ij") in scripts for name, script in scripts if script[:1].isdigit())
 
 
 def _take_plus_labels(texts: Sequence[Row]) -> None:
@@ -119,10 +127,10 @@ def _varies(found: Sequence[Item], texts: Sequence[Row]) -> bool:
     claimed = {x.value for x in names_in(texts[0])}
     heads = defined_heads(texts[1:])
     for item in _general(found, texts) if _unmatched(found, texts) else ():
-        letter = item.lower[0][0].value
+        letter, *others = _index_letters(item)
         text = next(row for row in texts if row[0].source is item.source)
         formula = item in heads and sum(x.value == letter for x in names_in(text)) > 1
-        if formula or letter not in claimed:
+        if not others and (formula or letter not in claimed):
             return True
     return False
 
@@ -134,7 +142,13 @@ def _is_multiple(script: Row) -> bool:
 def _general(found: Sequence[Item], texts: Sequence[Row]) -> list[Item]:
     """The uses in conditions that may speak of every index."""
     given = [item for item in found if item.source is not texts[0][0].source]
-    return [item for item in given if (x := lone(item.lower[0])) and x.value in notation.INDEX_LETTERS]
+    return [item for item in given if _index_letters(item)]
+
+
+def _index_letters(item: Item) -> list[str]:
+    """The i and j of a_{i,j}. Nothing, if its subscript has anything else."""
+    letters = spelling(item.lower[0]).split(",")
+    return letters if {*letters} <= notation.INDEX_LETTERS else []
 
 
 def _unmatched(found: Sequence[Item], texts: Sequence[Row]) -> list[Item]:
@@ -144,9 +158,13 @@ def _unmatched(found: Sequence[Item], texts: Sequence[Row]) -> list[Item]:
 
 
 def _check_labels(found: Sequence[Item], texts: Sequence[Row]) -> None:
+    spelt: dict[str, str] = {}
+    for item in found:
+        if (other := spelt.setdefault(re.sub("[{,}]", "", name := plain_name(item)), name)) != name:
+            raise error_at(item, f"{other} and {name} would be two variables: use one spelling")
     if (unmatched := _unmatched(found, texts)) and (general := _general(found, texts)):
-        name, letter = plain_name(general[0]), general[0].lower[0][0].value
-        advice = f"if it holds of every index, add 'for all {letter}'; if not, give {plain_name(unmatched[0])} a name"
+        name, letters = plain_name(general[0]), ", ".join(_index_letters(general[0]))
+        advice = f"if it holds of every index, add 'for all {letters}'; if not, give {plain_name(unmatched[0])} a name"
         raise error_at(general[0], f"this is about {name}, and the claim also has {plain_name(unmatched[0])}: {advice}")
 
 
