@@ -181,6 +181,60 @@ def test_what_would_make_it_true_is_a_condition(outcome, words, link, condition)
 
 
 @pytest.mark.parametrize(
+    ("words", "link"),
+    [
+        (r"For any $u$ with $\|u\| \le U$, we have $f(u) \le 1$.", r"f(w) \le 1"),
+        (r"For every $t$ with $a_t > 0$, we have $b_t \le 1$.", r"\sum_{t=1}^T b_t \le T"),
+        (r"For any $x$ satisfying $g(x) \le 0$, we have $f(x) \le 1$.", r"f(y) \le 1"),
+        (r"For any $x$ of norm one, we have $f(x) \le 1$.", r"f(y) \le 1"),
+        (r"For all $t$ where $a_t > 0$, we have $b_t \le 1$.", r"\sum_{t=1}^T b_t \le T"),
+        (r"For each $i$ whose gap is large, we have $b_i \le 1$.", r"\sum_{i=1}^K b_i \le K"),
+        (r"We have $b_i \le 1$ for every $i$ with $\Delta_i > 0$.", r"\sum_{i=1}^K b_i \le K"),
+        (r"We have \[ b_i \le 1 \] for every $i$ with $\Delta_i > 0$.", r"\sum_{i=1}^K b_i \le K"),
+        (r"For those $t$ with $a_t > 0$, we have $b_t \le 1$.", r"\sum_{t=1}^T b_t \le T"),
+        (r"For all $t \in [T]$ in which we explore, we have $b_t \le 1$.", r"\sum_{t=1}^T b_t \le T"),
+        (r"For all $t \ge 2$ with $a_t > 0$, we have $b_t \le 1$.", r"\sum_{t=2}^T b_t \le T"),
+        (r"For all rounds in which $a_t > 0$, we have $b_t \le 1$.", r"\sum_{t=1}^T b_t \le T"),
+        (r"In all exploration rounds, we have $b_t \le 1$.", r"\sum_{t=1}^T b_t \le T"),
+        (r"For arms that are eliminated, we have $b_i \le 1$.", r"\sum_{i=1}^K b_i \le K"),
+        (r"In the first phase, we have $b_t \le 1$.", r"\sum_{t=1}^T b_t \le T"),
+        (r"For suboptimal arms, $b_i \le 1$.", r"\sum_{i=1}^K b_i \le K"),
+        (r"We have $b_i \le 1$ for the suboptimal arms.", r"\sum_{i=1}^K b_i \le K"),
+        (r"Let $i$ be a suboptimal arm. Then $b_i \le 1$.", r"\sum_{i=1}^K b_i \le K"),
+        (r"Fix an arm $i$ with $\Delta_i > 0$. Then $b_i \le 1$.", r"\sum_{i=1}^K b_i \le K"),
+        (r"Consider a round $t$ in which we explore. We have $b_t \le 1$.", r"\sum_{t=1}^T b_t \le T"),
+        (r"Suppose that arm $i$ is eliminated. Then $b_i \le 1$.", r"\sum_{i=1}^K b_i \le K"),
+        (r"Once the good arms are found, $b_t \le 1$.", r"\sum_{t=1}^T b_t \le T"),
+        (r"Any eliminated arm satisfies $b_i \le 1$.", r"\sum_{i=1}^K b_i \le K"),
+        (r"Since arm $i$ was chosen, we have $b_i \le 1$.", r"\sum_{i=1}^K b_i \le K"),
+        (r"In the stochastic setting we have $u \le v$. In the adversarial setting,", r"u + 1 \le v + 1"),
+        (r"Under $\nu$ we have $X \le 1$. Under $\nu'$,", r"X + 1 \le 2"),
+        (r"For $t = 2, 4, \dots, T$ we have $b_t \le 1$.", r"\sum_{t=2}^T b_t \le T"),
+        (r"For $t \in \{1, T\}$ we have $b_t \le 1$.", r"\sum_{t=1}^T b_t \le T"),
+        (r"For $i = 1, 2$ we have $b_i \le 1$.", r"\sum_{i=1}^K b_i \le K"),
+        (r"For $t = 1$ we have $b_t \le 1$.", r"\sum_{t=1}^T b_t \le T"),
+        (r"For $i \ne j$ we have $a_{i,j} = 0$.", r"a_{1,1} + 1 = 1"),
+    ],
+)
+def test_what_is_said_of_some_members_is_not_known_of_the_others(status, words, link):
+    assert status(words, link) != "follows"
+
+
+@pytest.mark.parametrize(
+    ("words", "link"),
+    [
+        (r"For all $t$ in $[T]$, $b_t \le 1$.", r"\sum_{t=1}^T b_t \le T"),
+        (r"In every round, we have $b_t \le 1$.", r"\sum_{t=1}^T b_t \le T"),
+        (r"Fix a round $t$. Then $b_t \le 1$.", r"\sum_{t=1}^T b_t \le T"),
+        (r"For every $t$ with $a_t > 0$, we have $b_t \le 1$.", r"2 b_t \le 2"),
+        (r"Let $i$ be a suboptimal arm. Then $b_i \le 1$.", r"2 b_i \le 2"),
+    ],
+)
+def test_words_that_leave_no_member_out_add_no_condition(status, words, link):
+    assert status(words, link) == "follows"
+
+
+@pytest.mark.parametrize(
     "lemma",
     [
         r"We have $u \le v$ if and only if $w \le 0$.",
@@ -196,6 +250,7 @@ def test_one_case_of_a_lemma_needs_only_its_own_hypothesis(outcome):
     assert outcome(r"We use \ref{lem}.", LINK, lemma).conditions == ("w > 3",)
 
 
-def test_what_holds_on_an_event_is_not_known_off_it(last_link):
-    words = r"Let $G = \{X \le 1\}$. On $G$, all is well, and otherwise \[ X + 1 \le 2. \]"
+@pytest.mark.parametrize("elsewhere", ["otherwise", "in general"])
+def test_what_holds_on_an_event_is_not_known_off_it(last_link, elsewhere):
+    words = rf"Let $G = \{{X \le 1\}}$. On $G$, all is well, and {elsewhere} \[ X + 1 \le 2. \]"
     assert last_link(rf"\begin{{proof}} {words} \end{{proof}}")[0].status == "open"

@@ -2,21 +2,25 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
 from msgspec.structs import replace
 
+from verify.claims.errors import BadInput
 from verify.manuscript.document import Display, Environment, Inline, Link, Sentence, Statement
 from verify.manuscript.links import facts, qualifiers, wording
 from verify.manuscript.links.problem import Fact
 from verify.manuscript.links.properties import comparisons, meant_by, qualities
 from verify.manuscript.links.reading import LABEL
+from verify.manuscript.links.rows import row_of
 from verify.manuscript.links.terms import NORM_TOPIC, SIZES, is_index_letter, names_in, topics
+from verify.manuscript.links.transcribing import transcribed
 from verify.manuscript.links.usage import Usage
 from verify.manuscript.outcomes import Premise
-from verify.maths.terms import Expression, Relation, Sign
+from verify.maths.terms import ZERO, Expression, Relation, Sign
 from verify.maths.walking import children, joined, variables_of
 from verify.support.terms import all_names
 from verify.syntax.arithmetic import apply
@@ -25,7 +29,8 @@ Block = Sentence | Display
 Limits = tuple[list[str], list[Expression]]
 _NONE: Limits = [], []
 _EVERY = re.compile(r"(?:\b(?:all|any|every|each)|\b[Ff]or (?:all|any|every|each)(?: [a-z-]+){1,2}) $")
-_RANGE, _MEMBER = re.compile(r"[<>]|\\(?:[lg]e|in\b|[lc]?dots)"), re.compile(r"^\S+ ?(?:\\in\b|$)")
+_EVERY_WITH = re.compile(r"(?i)\b(?:all|any|every|each) [a-z]+ (?:with|such that) $")
+_RANGE, _MEMBER = re.compile(r"[<>=]|\\(?:[lgn]e|(?:not)?in\b|equiv|[lc]?dots)"), re.compile(r"^\S+ ?(?:\\in\b|$)")
 _OTHER_ORDER = re.compile(r"(?:\\(?:text|math)[a-z]*|\\rm|[{} ])*(?:\?|st|i?cx|lr|[dDpP])[{} ]*")
 """At a sign, these ask a question or compare laws."""
 _NOTE = re.compile(
@@ -169,11 +174,22 @@ def _quantified(sentence: Sentence, usage: Usage) -> Limits:
         is_next = ranges and sentence.text[ranges[-1].end : inline.start] == " and "
         goes_on = is_next and _MEMBER.search(latex)
         is_range = (is_next or re.search(r"(?i)\bfor $", lead)) and _RANGE.search(latex)
-        names = (qualifiers.limits(latex, usage) or _NONE)[0] if is_range else ()
+        names = _limits(latex, usage)[0] if is_range else ()
+        goes_on = goes_on or _EVERY_WITH.search(wording.words(lead))
         if goes_on or _EVERY.search(lead) or any(map(is_index_letter, names)):
             ranges.append(inline)
-    limits = [qualifiers.limits(inline.maths.latex, usage) or _NONE for inline in ranges]
+    limits = [_limits(inline.maths.latex, usage) for inline in ranges]
     return [name for each in limits for name in each[0]], [x for each in limits for x in each[1]]
+
+
+def _limits(latex: str, usage: Usage) -> Limits:
+    """A range that cannot be read still limits its index."""
+    if found := qualifiers.limits(latex, usage):
+        return found
+    with suppress(BadInput):
+        if (row := row_of(latex)) and is_index_letter(row[0].value):
+            return [row[0].value], [Relation(transcribed(row, ()), ">", ZERO)]
+    return _NONE
 
 
 def _in_statement(statement: Statement, quantified: Limits, usage: Usage) -> Iterator[tuple[Fact, tuple[Link, ...]]]:

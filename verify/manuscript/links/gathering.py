@@ -12,7 +12,7 @@ from verify.manuscript.links import facts, qualifiers, validity, wording
 from verify.manuscript.links.claims import Block, Said, antecedents, said_in
 from verify.manuscript.links.problem import Fact
 from verify.manuscript.links.properties import meant_by, qualities
-from verify.manuscript.links.provisos import narrowed
+from verify.manuscript.links.provisos import narrowed, under_described_indices
 from verify.manuscript.links.rows import Unreadable, row_of
 from verify.manuscript.links.surroundings import Surroundings, chapter_of, home, proved_in
 from verify.manuscript.links.terms import is_index_letter, is_parameter, name_of
@@ -115,9 +115,10 @@ class Gatherer:
         later = [x for each in outline.explanations(block) for x in self.reliable(each) if not validity.is_derived(x)]
         later = [validity.particular(x, None, True) if "induct" in x.before.lower() else x for x in later]
         later += self.reliable(reason) if (reason := outline.reason_for(block)) else ()
-        fixed = {name for x in earlier if isinstance(x, Sentence) for name in wording.FIXES.findall(x.text)}
+        sentences = [x for x in earlier if isinstance(x, Sentence)]
+        fixed = {name for x in sentences for name in wording.FIXES.findall(x.text)}
         found = [*own, *later, *sorted(dict.fromkeys([*kept, *(case or ())]), key=lambda x: -x.block)]
-        return [validity.particular(x, fixed) if fixed else x for x in found]
+        return [*under_described_indices([validity.particular(x, fixed) if fixed else x for x in found], sentences)]
 
     def _supposed_by_reference(self, block: Block) -> Iterator[Said]:
         """As in "assume that (3) is false"."""

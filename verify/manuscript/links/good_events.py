@@ -20,7 +20,7 @@ _ON = re.compile(r"(?:^|, |\b(?:hence|thus|so|then|that) )(?:on|under) (?:the (?
 
 def events_in(words: str, usage: Usage) -> Iterator[Expression]:
     """Those that they say have happened."""
-    last = re.split(r"\b(?:otherwise|else|while|whereas|but|off|outside|complement)\b", words)[-1]
+    last = re.split(r"\b(?:otherwise|else|while|whereas|but|off|outside|complement|general|always|cases?)\b", words)[-1]
     for latex in (x for found in _ON.findall(last)[-1:] if r"\cup" not in found for x in found.split(r"\cap")):
         with suppress(BadInput):
             yield from filter(None, [named_event(read_side(latex, usage))])

@@ -1,9 +1,10 @@
 """Words that narrow down a formula, as in "for some t", "for every suboptimal arm k" and "unless x > 0"."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from verify.manuscript.document import Sentence
 from verify.manuscript.links import wording
 from verify.manuscript.links.claims import Said
 from verify.manuscript.links.qualifiers import limited
@@ -15,6 +16,8 @@ from verify.maths.walking import children, parts
 _LETTER = r"\$\\?(?P<letter>[A-Za-z]+)\b[^$]*\$"
 _EVERY, _FOR = r"\b(?:any|every|each|all)", r"\b(?:[Ff]or|any|every|each|all)"
 _MEMBER = r"(?:arm|action|expert|round|time)s?"
+_KIND = r"(?!(?:all|any|every|each|the|an?|fixed|given|arbitrary|possible|single|one|two) )[a-z-]+ "
+_WHICH = r"(?:with(?! (?:\w+ )?probability)|where|when|whose|that|which|such|satisfying|(?:in|at|for) which)\b"
 _LARGE = r"sufficiently (?:large|small)|(?:large|small) enough"
 _CLAUSE = r"(?:[^$.,;]|\$[^$]*\$)*"
 
@@ -52,24 +55,42 @@ _HEDGES = re.compile(
 )
 _IS_DISCUSSED = re.compile(r"\W*(?:(?:is|are) (?!true|valid|satisfied)|in at (?:most|least)|for (?:all but|\w+ arms))")
 _SCOPE = re.compile(
-    r"(?:^|, )(?:On|During|After|Before|From (?:some|round|time)|Eventually|Initially|As \$[^$]*\\to)\b"
+    r"(?:^|, )(?:On|During|After|Before|Once|While|Near|From (?:some|round|time)|Eventually|Initially|As \$[^$]*\\to)\b"
     r"(?! the (?:one|other) hand| \w+ing\b| some (?:algebra|calc|simpl))"
     r"|\b[Ff]or an? (?!fixed|given)[a-z]+ [a-z]+ \$\w\$|\$\w\$ (?:except|(?:larger|greater|smaller|less|other) than)"
     rf"|{_EVERY} (?:active|good|bad|suboptimal) \$\w\$"
+    rf"|(?:^|, )(?:An?y?|Every|Each|All) {_KIND}{_MEMBER}\b"
+    rf"|\b(?:[Ff]or|[Ii]n|[Aa]t) (?:(?:all|any|every|each|the|an?) )*(?:{_KIND}{_MEMBER}\b(?! \$)|{_MEMBER} {_WHICH})"
+    r"|\b(?:[Ii]n|after|before|during) the (?:[a-z]+ )?(?:phase|stage|epoch|switch)\b"
 )
 """The formula is about some rounds or arms."""
 _REBINDS = re.compile(rf"{_EVERY} (?:[a-z]+ )?\$")
 _FIXES = re.compile(r"(?:^|, )(?:Let|[Ff]ix|Pick|Take|Consider)(?: an?y?| some)?(?: [a-z]+)? $")
+_CHOOSES = r"\b(?:[Ff]ix|Pick|Take|Consider|Choose) (?:an?y? |some )?"
+_DESCRIBED = [
+    rf"\b[Ll]et {_LETTER} be an?y? {_KIND}{_MEMBER}\b",
+    rf"{_CHOOSES}{_KIND}{_MEMBER} {_LETTER}",
+    rf"{_CHOOSES}(?:[a-z]+ )?{_LETTER} {_WHICH}{_CLAUSE}",
+    rf"\b(?:Suppose|Assume|If|Since|Because|As) (?:that )?(?:the )?{_MEMBER} {_LETTER} [a-z]{_CLAUSE}",
+]
+"""The steps after these words are about an arm or a round of some kind."""
 _SOME = [
     rf"\b[Ff]or (?:some|(?:in)?finitely many|most|at (?:least|most) one) (?:[a-z]+ )?{_LETTER}",
     rf"\bthe (?:optimal|best|worst|first|last|final|chosen|selected) {_MEMBER} {_LETTER}",
 ]
 _SELECTS = re.compile(rf"\b(?:the|of)(?: first| last)? {_MEMBER} (?:\$\w\$ )?(?:(?:in|at|for) which|where|when|that) $")
+_GOES_ON = (
+    r"(?:and|or|but|so|thus|hence|then|also|since|because|as|by|if|we|it|there|one|an?|the|this|these|are|be|can|must"
+    rf"|simultaneously|almost|with (?:\w+ )?probability|in(?= \$(?:\[|\\{{))"
+    rf"|(?!satisfying|having|verifying)(?:{_VERBS}))(?!\w)"
+)
+"""Any other word after "for all t" says which t are meant."""
 _KINDS = [
     rf"{_EVERY} (?!fixed|given|two|other|possible)(?P<kind>(?:[a-z-]+ ){{1,2}})(?:arm|action|expert|round)s? {_LETTER}",
     rf"{_FOR} (?P<kind>{_LARGE}|large|small|even|odd|unit|negative|non-?zero) (?:[a-z]+ )?{_LETTER}",
     rf"{_FOR} {_LETTER} (?P<kind>{_LARGE}|even\b|odd\b)",
-    rf"{_EVERY} (?:[a-z]+ )?{_LETTER} (?P<kind>(?:such that|(?:in|at|for) which|satisfying) \$[^$]*\$)",
+    rf"(?:{_FOR}|\bthose) (?:[a-z]+ )?{_LETTER}(?: and \$[^$]*\$)? (?!{_GOES_ON})"
+    rf"(?P<kind>[a-z]{_CLAUSE}?)(?=(?<!which)(?<!where) (?:we|it|then|there)\b|[.,;:]|\W*$)",
 ]
 
 
@@ -88,11 +109,13 @@ def narrowed(said: Said) -> list[Said]:
         return [supposing(said, f"{said.premises[0].text} holds here")]
     for kind in _found(_KINDS, said) if said.fact.kind != "definition" else ():
         letter, words, generic = kind["letter"], kind["kind"].strip(), said.fact.generic
-        narrow = supposing(said, f"it is used only where {letter} is {words}")
-        if letter in generic and not ("$" in words and said.fact.provided):
+        is_adjective = kind.start("kind") < kind.start("letter") or re.match(rf"{_LARGE}|even|odd", words)
+        meant = f"where {letter} is {words}" if is_adjective else f"for {letter} {words}"
+        narrow = supposing(said, f"it is used only {meant}")
+        if letter in generic:
             return [particular(said, {letter}, always=True), narrow]
         is_asymptotic = re.match(_LARGE, words) and said.fact.kind != "range"
-        if is_asymptotic or (f"{letter}_any" in generic and not said.fact.provided):
+        if is_asymptotic or f"{letter}_any" in generic:
             return [narrow]
     if said.fact.kind != "definition" or not introduces(said):
         own = particular(said, None, always=True)
@@ -128,6 +151,17 @@ def under_fixed_indices(passage: Sequence[Said]) -> list[Said]:
                 said = replace(said, fact=limited(said.fact, [letter], terms))
         found.append(said)
     return found
+
+
+def under_described_indices(passage: Sequence[Said], sentences: Iterable[Sentence]) -> Sequence[Said]:
+    """After "fix a suboptimal arm i", what is said of i is known of another arm only if that is suboptimal too."""
+    for start, words in ((x.index, y) for x in sentences for each in _DESCRIBED for y in re.finditer(each, x.text)):
+        found = []
+        for said in passage:
+            own = particular(said, {words["letter"]}, not _REBINDS.search(said.before)) if said.block >= start else said
+            found += [said] if own is said else [own, supposing(said, f"it is used only as stated: {words[0]}")]
+        passage = found
+    return passage
 
 
 def _found(patterns: list[str], said: Said) -> Iterator[re.Match[str]]:

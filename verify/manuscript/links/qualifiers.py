@@ -69,9 +69,9 @@ def _one_for_each_name(clause: Row) -> list[Row]:
 
 
 def _as_conditions(member: Expression, space: Row, usage: Usage) -> list[Expression]:
-    """A cube or a simplex counts as a set of which nothing is known."""
+    """A cube, a simplex or a list of members counts as a set of which nothing is known."""
     found = [x for x in membership(member, space, usage) if not isinstance(x, Fact)]
-    if COORDINATE.name in variables_of(*found):
+    if COORDINATE.name in variables_of(*found) or (not found and space[0].kind != "SET"):
         return [apply("in", member, transcribed(space, ()))]
     return [x for x in found if isinstance(x, Relation) or _is_in_a_set(x)]
 

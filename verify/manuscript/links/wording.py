@@ -28,12 +28,15 @@ UNRELIABLE = _any(
     r"for (?:example|instance)|e\.g|experiments?|figure|instead|in practice|some|exists?",
     r"(?:earlier|previous|prior|existing) (?:work|analys)\w*|^(?:in expectation|on average)",
 )
+_IN_A_SETTING = r"^(?:in the \w+ (?:setting|regime|scenario)|for algorithm|under(?= \$[, ]))"
 SUPPOSING = _any(
+    _IN_A_SETTING,
     r"^(?:\w+,? )?(?:if|when(?:ever)?|provided|as soon as|as long as)",
     r"case(?! of)|suppose|assum(?:e|ing)|(?:on|under) (?:the|this|that) (?:\w+ )?event",
 )
 PROVISO = re.compile(r"\b(?:if|when(?:ever)?|provided(?: that)?|as (?:soon|long) as) \$")
 OTHER_CASE = _any(
+    _IN_A_SETTING,
     r"otherwise|else|conversely|case(?! of)|^(?:\w+,? )?(?:if|when)|on the (?:other hand|complement\w*)",
     r"now (?:suppose|assume)|(?:suppose|assume) now",
 )
