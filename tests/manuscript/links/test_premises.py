@@ -2,6 +2,8 @@
 
 import pytest
 
+from verify.manuscript.links.attempts import Attempt
+
 COUNT = r"Let $N_k(t) = \sum_{s=1}^t \mathbb{1}\{A_s = k\}$."
 PAST = r"We have $\mathbb{E}[M_t \mid \mathcal{F}_{t-1}] \le M_{t-1}$ for all $t$."
 EVENTS = r"Define $E := \{x_t > 1\}$ and $F := \{y_t > 1\}$."
@@ -76,3 +78,25 @@ def test_a_proviso_after_a_display_is_its_premise(step):
 
 def test_no_sign_is_guessed_against_a_definition(step):
     assert step(CROWD + r" Let $z = -1 - x^2$.", r"u + 2 y \le b + z").status in ("open", "suspect")
+
+
+def test_a_definition_in_the_same_letters_is_preferred_on_a_condition(last_link):
+    defined = r"Define \[ U_a(m) := a + 2m. \] \section{Next} Define \[ U_h(s) := h s. \] \section{Proofs}"
+
+    def step(link):
+        return last_link(rf"{defined} \begin{{proof}} Hence \[ {link}. \] \end{{proof}}")[0]
+
+    assert step("U_a(m) - a = 2m").conditions == ("“U[a, m] keeps its earlier definition”",)
+    assert step("U_h(s) - h s = 0").status == "follows"
+
+
+def test_a_sum_over_the_set_of_arms_is_its_term_at_the_chosen_one(step):
+    link = r"\sum_{a \in \mathcal{A}} \mathbb{1}\{A_t = a\} f(a) = f(A_@)"
+    assert step("", link.replace("@", "t")).status == "conditional"
+    assert step("", link.replace("@", "{t+1}")).status not in ("follows", "conditional")
+
+
+def test_a_proof_that_was_cut_short_gets_a_longer_turn(step, monkeypatch):
+    decide = Attempt.decide
+    monkeypatch.setattr(Attempt, "decide", lambda self, x, effort: decide(self, x, effort) if x > 2 else None)
+    assert step("", r"2xy \le x^2 + y^2").status in ("follows", "conditional")

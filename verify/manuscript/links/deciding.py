@@ -36,12 +36,8 @@ MAX_WITNESS = 40
 def decide(problem: Problem, effort: Effort) -> Outcome:
     problem = replace(problem, facts=tuple(dict.fromkeys(y for x in problem.facts for y in widened(x, problem.goal))))
     search = Search(problem, effort)
-    if proof := best(search.proofs(), effort):
-        found = as_outcome(problem, search.settled(proof))
-        is_euclidean = any(
-            in_any_norm(x) != x for each in proof for x in (each.part.goal, *(y.term for y in each.givens))
-        )
-        return _in_any_norm(problem, found, effort) if problem.any_norm and is_euclidean else found
+    if found := _proved(search):
+        return found
     whole = search.rounds(Part(problem.goal))
     if unclear := _unclear(unfolded(remainder(problem.goal), whole.fullest.definitions)):
         return _as_products(problem, unclear, effort)
@@ -50,6 +46,8 @@ def decide(problem: Problem, effort: Effort) -> Outcome:
         facts = (x.fact for x in suspicion.mended.attempt.givens if x.fact) if suspicion.mended else ()
         if not any(x.unmet and not x.premises for x in facts):
             return _suspect(problem, suspicion)
+    if not whole.fails and search.prover.lengthen() and (found := _proved(search)):
+        return found
     reason = "it does not follow from the premises that were found"
     held = whole.fullest.look == "holds" and not whole.fails
     return Outcome(
@@ -59,6 +57,15 @@ def decide(problem: Problem, effort: Effort) -> Outcome:
         remainder=shown(remainder(problem.goal)),
         reason="it held in every sample, but no proof was found" if held else reason,
     )
+
+
+def _proved(search: Search) -> Outcome | None:
+    problem, effort = search.problem, search.effort
+    if not (proof := best(search.proofs(), effort)):
+        return None
+    found = as_outcome(problem, search.settled(proof))
+    is_euclidean = any(in_any_norm(x) != x for each in proof for x in (each.part.goal, *(y.term for y in each.givens)))
+    return _in_any_norm(problem, found, effort) if problem.any_norm and is_euclidean else found
 
 
 def _in_any_norm(problem: Problem, euclidean: Outcome, effort: Effort) -> Outcome:

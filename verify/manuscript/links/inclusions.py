@@ -6,6 +6,7 @@ from typing import NamedTuple
 from verify.checker.deductions.keys import key
 from verify.manuscript.links.bindings import needed
 from verify.manuscript.links.events import complement
+from verify.manuscript.links.numbering import own_numbering
 from verify.manuscript.links.terms import Context, is_index, is_index_letter, occurrences, range_of, renamed, set_of
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Number, Relation, Variable
 from verify.maths.walking import (
@@ -66,7 +67,8 @@ def _by_contraposition(one: Expression, others: Sequence[Expression], context: C
 def at_chosen(link: Relation, context: Context) -> list[Case]:
     """A sum over k of terms with the factor 1(A = k) is its term at A, if A is in its range."""
     for total, around in occurrences(link):
-        if isinstance(total, Binder) and total.operator == "sum" and not total.where and not set_of(total):
+        is_sum = isinstance(total, Binder) and total.operator == "sum" and not total.where
+        if isinstance(total, Binder) and is_sum and (not set_of(total) or total.ends[1] == own_numbering([link])):
             index, factors = Variable(total.index), operands(total.body, "mul") or (total.body,)
             tests = (y for x in factors for y in operands(x, "ind") if getattr(y, "sign", "") == "==")
             for test in (x for x in tests if index in children(x)):

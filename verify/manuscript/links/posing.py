@@ -251,7 +251,7 @@ class _Poser:
         has_measure = _has_measure(goal)
         for _ in range(_ROUNDS):
             standing = [x for name in sorted(names) for x in self.gatherer.standing(name, self.link)]
-            for number, said in enumerate((*near, *standing)):
+            for number, said in enumerate((*near, *_in_own_letters(goal, standing), *standing)):
                 fact, subject = said.fact, _subject(said.fact)
                 about = said.names if fact.kind == "equation" and number < len(near) else said.subjects
                 if (
@@ -349,6 +349,15 @@ def _is_only_likely(said: Said) -> bool:
 
 def _is_pathwise(said: Said) -> bool:
     return said.fact.kind != "definition" and not _has_measure(said.fact.term)
+
+
+def _in_own_letters(goal: Relation, standing: Sequence[Said]) -> Iterator[Said]:
+    """For U_a(m), an earlier definition of U_a(m) is likelier than a later one of U_h(s)."""
+    used, nearest = {*parts(goal)}, dict[Hashable, bool]()
+    for said in (x for x in standing if len(x.fact.generic) > 1 and _subject(x.fact) and x.premises):
+        head = children(said.fact.term)[0]
+        if not nearest.setdefault(_subject(said.fact), head in used) and head in used:
+            yield supposing(said, f"{shown(head)} keeps its earlier definition")
 
 
 def _subject(fact: Fact) -> Hashable:

@@ -16,6 +16,7 @@ from verify.support.terms import innermost
 
 _FIRST, _SECOND, _RECHECK, _BRIEF, _IN_VAIN = 0.15, 0.15, 0.04, 0.25, 0.33
 """Shares of the budget. The last is for all the proofs that fail."""
+_LONGER = 3
 
 
 class Proved(NamedTuple):
@@ -27,12 +28,20 @@ class Prover:
     def __init__(self, effort: Effort) -> None:
         self.effort = effort
         self._tried: dict[object, Evidence | None] = {}
+        self._scale = 1
         self.start_again()
+
+    def lengthen(self) -> bool:
+        """Gives longer turns from now on. False if no proof was cut short, or if there is no time for one."""
+        unfinished = None in self._tried.values()
+        self._tried = {statement: found for statement, found in self._tried.items() if found is not None}
+        self._scale = _LONGER
+        return unfinished and self.effort.seconds_left() > _FIRST * self.effort.budget
 
     def start_again(self, briefly: bool = False) -> None:
         """If `briefly`, it leaves time for a search for a slip."""
-        self._patience = _IN_VAIN * self.effort.budget
-        self._reserve = max(self.effort.seconds_left() - _BRIEF * self.effort.budget, 0) * briefly
+        self._patience = self._scale * _IN_VAIN * self.effort.budget
+        self._reserve = max(self.effort.seconds_left() - self._scale * _BRIEF * self.effort.budget, 0) * briefly
 
     @property
     def _has_time(self) -> bool:
@@ -52,7 +61,7 @@ class Prover:
         least = self._fewest(attempt)
         if not self._has_time:
             return None
-        if found := self._decided(least, _FIRST):
+        if self._scale == 1 and (found := self._decided(least, _FIRST)):
             return self._without_idle(found, [x for x in least.givens if not x.fact and _is_beyond_samples(x)])
         if not self._has_time:
             return None
@@ -69,7 +78,7 @@ class Prover:
 
     def _decided(self, attempt: Attempt, share: float) -> Proved | None:
         if attempt.statement not in self._tried:
-            self._tried[attempt.statement] = attempt.decide(share * self.effort.budget, self.effort)
+            self._tried[attempt.statement] = attempt.decide(self._scale * share * self.effort.budget, self.effort)
         evidence = self._tried[attempt.statement]
         return Proved(attempt, evidence) if evidence is not None and is_proof(evidence) else None
 
