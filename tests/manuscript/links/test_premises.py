@@ -100,3 +100,8 @@ def test_a_proof_that_was_cut_short_gets_a_longer_turn(step, monkeypatch):
     decide = Attempt.decide
     monkeypatch.setattr(Attempt, "decide", lambda self, x, effort: decide(self, x, effort) if x > 2 else None)
     assert step("", r"2xy \le x^2 + y^2").status in ("follows", "conditional")
+
+
+def test_a_bound_between_two_names_is_not_doubted_for_one_that_was_said_elsewhere(last_link):
+    setting = r"We assume \[ V \le U. \] \section{Proofs}"
+    assert last_link(rf"{setting} \begin{{proof}} Hence \[ V \le U_n. \] \end{{proof}}")[0].status == "open"

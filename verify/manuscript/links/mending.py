@@ -162,6 +162,9 @@ def _is_forced(problem: Problem, edit: Edit, mended: Attempt, has_one_sided: boo
     """The edit makes another claim, and that this one is true says little against the author's."""
     reasons = {x.fact.kind if x.fact else "guess" for x in mended.givens if not _is_about_parameters(x)}
     if edit.kind in ("name", "index"):
+        # That V <= U was said somewhere is no reason to doubt V <= U_n.
+        if all(map(is_unknown, children(edit.link))) and not any(x.fact and x.fact.near for x in mended.givens):
+            return False
         is_derived = not own_names(edit.link) or (
             edit.kind == "index" and bool(reasons - {"range", "definition", "guess"})
         )

@@ -14,9 +14,9 @@ from verify.maths.walking import children, variables_of
 from verify.support.effort import Effort
 from verify.support.terms import innermost
 
-_FIRST, _SECOND, _RECHECK, _BRIEF, _IN_VAIN = 0.15, 0.15, 0.04, 0.25, 0.33
+_FIRST, _SECOND, _RECHECK, _BRIEF, _IN_VAIN = 0.2, 0.2, 0.04, 0.3, 0.4
 """Shares of the budget. The last is for all the proofs that fail."""
-_LONGER = 3
+_LONGER = 2
 
 
 class Proved(NamedTuple):
