@@ -105,7 +105,7 @@ def rows():
     yield Row("prove", "The same from Python", [sys.executable, "-c", proving], 0.5, 5)
     yield Row("pytest", "pytest with one claim", [*PYTEST, "test_claim.py"], repeats=5)
     yield Row("pytest", "pytest with no claim", [*PYTEST, "test_plain.py"], repeats=5)
-    yield Row("pytest", "The same without our plugin", [*PYTEST, "test_plain.py", "-p", "no:bandit_verify"], repeats=5)
+    yield Row("pytest", "The same without the plugin", [*PYTEST, "test_plain.py", "-p", "no:bandit_verify"], repeats=5)
     for count in (100, 1000):
         yield Row("files", f"A file of {count:,} inequalities", [*VERIFY, "run", f"{count}.jsonl"])
     yield Row("paper", "`verify paper` on the example", [*VERIFY, "paper", str(PAPER)], repeats=3, status=1)

@@ -97,7 +97,7 @@ def beside_c() -> None:
 
 
 def speed() -> None:
-    print("| Work | Baseline | Its ns a round | Ours | Ratio | Target |\n|---|---|--:|--:|--:|---|")
+    print("| Work | Baseline | Its ns a round | `verify` | Ratio | Target |\n|---|---|--:|--:|--:|---|")
     beside_c()
     for arms in 2, 10, 100:
         theirs = in_river(arms)
@@ -197,7 +197,7 @@ def references() -> None:
         "tsallis-inf": {},
     }
     games = {"arms": bernoulli_game, "contexts": contextual_game, "domain": linear_game}
-    print(f"\n| Reference, {MANY} trials on one core | Baseline | Its ns a round | Ours | Ratio | Target |")
+    print(f"\n| Reference, {MANY} trials on one core | Baseline | Its ns a round | `verify` | Ratio | Target |")
     print("|---|---|--:|--:|--:|---|")
     for name, others in rivals.items():
         match = simulated(name).match(games[REFERENCES[name].plays](rounds := 50_000))

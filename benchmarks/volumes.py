@@ -207,7 +207,7 @@ def cone_measure() -> None:
 
 if __name__ == "__main__":
     if shutil.which("lrs"):
-        print("| Case | n | Levels | Ours | lrs | Normaliz |\n|---|---|---|---|---|---|")
+        print("| Case | n | Levels | `verify` | lrs | Normaliz |\n|---|---|---|---|---|---|")
         for title, instance in cases().items():
             compare(title, instance)
     else:
