@@ -1,5 +1,7 @@
 """Each rule is used once rightly, and then misused, one side condition at a time, on a claim that is false."""
 
+from dataclasses import replace
+
 import pytest
 
 from verify.checker.proofs import replay, replay_contradiction
@@ -257,5 +259,6 @@ def test_a_proof_that_would_blow_up_meets_a_limit(argument):
 
 def test_a_new_variable_is_real_even_if_it_has_the_name_of_an_integer_that_dropped_out():
     falls = Increasing(Segment("-t", "t", "0", "1"))
+    stale = replace(problem("abs(x) >= 0"), integers=frozenset("t"))
     with pytest.raises(Rejected):
-        replay_contradiction(problem("pnorm(x, t) >= 0", integers="t"), Proof((), (falls,)), is_unsatisfiable)
+        replay_contradiction(stale, Proof((), (falls,)), is_unsatisfiable)
