@@ -39,6 +39,20 @@ def test_a_suite_without_claims_is_left_alone(pytester):
     pytester.runpytest_subprocess().assert_outcomes(passed=1)
 
 
+def test_the_package_is_loaded_from_its_installed_bytecode(pytester):
+    pytester.makepyfile(
+        """
+        from importlib.machinery import SourceFileLoader
+
+        import verify.maths.terms
+
+        def test_it():
+            assert isinstance(verify.maths.terms.__loader__, SourceFileLoader)
+        """
+    )
+    pytester.runpytest_subprocess().assert_outcomes(passed=1)
+
+
 def test_a_projects_own_profile_of_the_same_name_wins(pytester):
     pytester.makeconftest("from hypothesis import settings\nsettings.register_profile('quick', max_examples=7)")
     pytester.makepyfile("from hypothesis import settings\ndef test_it(): assert settings.default.max_examples == 7")

@@ -1,6 +1,8 @@
 """Makes each claim at the top of a test module a test. A suite that has none imports nothing more of ours."""
 
 import sys
+from collections.abc import Sequence
+from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -17,6 +19,18 @@ _PROFILES = ("quick", "standard", "deep")
 _SEEN = pytest.StashKey[set["Claim"]]()
 _TRUSTING = "verify_trusting"
 """The name of the test's property that says what a verdict trusts. Unlike a variable, it leaves xdist's workers."""
+
+
+class _PlainFinder:
+    """pytest would compile a plugin's modules anew to rewrite their asserts, which takes longer than a proof."""
+
+    def find_spec(self, name: str, path: Sequence[str] | None, target: object = None) -> ModuleSpec | None:
+        return PathFinder.find_spec(name, path) if name.startswith(("verify.", "bandit_algorithms.")) else None
+
+
+def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
+    sys.meta_path.insert(0, finder := _PlainFinder())
+    early_config.add_cleanup(lambda: sys.meta_path.remove(finder))
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
