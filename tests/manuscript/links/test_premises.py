@@ -105,3 +105,28 @@ def test_a_proof_that_was_cut_short_gets_a_longer_turn(step, monkeypatch):
 def test_a_bound_between_two_names_is_not_doubted_for_one_that_was_said_elsewhere(last_link):
     setting = r"We assume \[ V \le U. \] \section{Proofs}"
     assert last_link(rf"{setting} \begin{{proof}} Hence \[ V \le U_n. \] \end{{proof}}")[0].status == "open"
+
+
+@pytest.mark.parametrize("name", ["A", r"\mathcal F", "h"])
+@pytest.mark.parametrize(
+    "value",
+    [
+        r"\max_{a \in @} g(a)",
+        r"\sum_{a \in @} g(a)",
+        "|@|",
+        r"\mathbb P(X \in @)",
+        r"\mathbb P(@^c)",
+        r"\mathbb E_{x \sim @}[g(x)]",
+        r"\int g \, d@",
+        "@'(x)",
+        r"\|@^+\|",
+    ],
+)
+def test_a_definition_depends_on_a_parameter_that_is_a_set_a_measure_or_a_function(last_link, name, value):
+    setting = rf"Define \[ M({name}) := {value.replace('@', name)}. \]"
+    assert last_link(rf"{setting} \begin{{proof}} Hence \[ M(U) \le M(V). \] \end{{proof}}")[0].status == "open"
+
+
+def test_a_definition_holds_at_every_point_though_it_names_an_optimal_one(last_link):
+    proof = r"\begin{proof} Hence \[ D(u) - D(v) = f(u) - f(v). \] \end{proof}"
+    assert last_link(rf"Define \[ D(x) := f(x) - f(x^*). \] {proof}")[0].status == "follows"

@@ -1,13 +1,25 @@
-"""Terms that depend on a point x without having x as a part: its coordinates, and opaque texts with its letter."""
+"""Terms that depend on a point x without having x as a part: its coordinates, and texts or names with its letter."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
-from verify.manuscript.links.terms import is_index_letter, occurrences, opaque, quantities, set_of, text_of
+from verify.manuscript.links.terms import (
+    EVENT,
+    is_index_letter,
+    name_of,
+    occurrences,
+    opaque,
+    quantities,
+    set_of,
+    text_of,
+    unknowns,
+)
 from verify.maths.terms import Apply, Binder, Entry, Expression, Variable
 from verify.maths.walking import map_children, parts, variables_of
 
 _ROUNDS = frozenset("tsknTKN") | {"tau"}
+_OWN_WORDS = re.compile(r"^the .*|(?<![\\\w])[a-z-]{2,}(?= )")
+"""Such as "size of". In the text of a document's formula, only a command or a hole has a space after it."""
 
 
 def coordinate(point: Expression, indices: Sequence[Expression]) -> Expression:
@@ -47,12 +59,24 @@ def with_own_coordinates(binder: Binder) -> Binder:
     return Binder(binder.operator, binder.index, binder.ends, changed(binder.body), tuple(map(changed, binder.where)))
 
 
-def hides_in_text(term: Expression, names: Collection[str]) -> bool:
-    """Has it one of these letters in the text of an opaque term, where no value can be put in?"""
-    letters = (re.findall(r"\\[A-Za-z]+|[A-Za-z]", text_of(x)) for x in parts(term) if "\\" in text_of(x))
-    return any(letter.lstrip("\\") in names and not is_index_letter(letter) for each in letters for letter in each)
+def hides_in_text(term: Expression, name: str) -> bool:
+    """Has it this letter in the text of an opaque term, where no value can be put in?"""
+    texts = (_OWN_WORDS.sub("", text_of(x)) for x in parts(term))
+    letters = (x.lstrip("\\") for text in texts for x in re.findall(r"\\[A-Za-z]+|[A-Za-z]", text))
+    return not is_index_letter(name) and name.split("_")[0] in letters
+
+
+def hides_in_name(term: Expression, name: str) -> bool:
+    """As P(A), w⁺, f'(x) and an integral by dP do. Beside a point x, the names x' and x* are other points."""
+    derived = (EVENT + name, f"{name}_plus", f"{name}_minus")
+    if any(name_of(x) in derived or (isinstance(x, Apply) and name_of(x) == f"{name}_prime") for x in parts(term)):
+        return True
+    if any(x == Variable(name) for x, _ in unknowns(term)):
+        return False
+    is_measure = any(isinstance(x, Binder) and (x.operator, x.index) == ("integral", name) for x in parts(term))
+    return is_measure or any(name_of(x).startswith(f"{name}_") for x, _ in unknowns(term))
 
 
 def hides(term: Expression, name: str) -> bool:
     """Would it still depend on this variable after a value is put in?"""
-    return hides_in_text(term, {name}) or bool(_coordinates(term, name))
+    return hides_in_text(term, name) or hides_in_name(term, name) or bool(_coordinates(term, name))

@@ -9,7 +9,7 @@ from typing import cast
 from msgspec.structs import replace
 
 from verify.claims.errors import BadInput
-from verify.manuscript.links.dependence import hides_in_text
+from verify.manuscript.links.dependence import hides_in_name, hides_in_text
 from verify.manuscript.links.events import is_event, named_event
 from verify.manuscript.links.matrices import LOEWNER, SEMIDEFINITE
 from verify.manuscript.links.problem import Fact
@@ -123,12 +123,9 @@ def general(term: Expression | Fact, generic: Sequence[str] = ()) -> Fact:
         names = {x.name for x in slots if isinstance(x, Variable)}
         plain = len(names) == len(slots) and not any(x.endswith("_star") for x in names)
         is_index = isinstance(head, Variable) and is_index_letter(head.name)
-        if (
-            plain
-            and not is_index
-            and not hides_in_text(body, names)
-            and not (names and {x for x in letters - names if x not in "nmh"})
-        ):
+        hidden = {x for x in names if hides_in_text(body, x) or hides_in_name(body, x)}
+        letters -= hidden
+        if plain and not (is_index or hidden or (names and {x for x in letters - names if x not in "nmh"})):
             return Fact(term, tuple(sorted(names)), kind="definition")
     if term.sign == "==" and isinstance(head, Variable):
         return Fact(term, kind="equation")
