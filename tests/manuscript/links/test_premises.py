@@ -119,12 +119,24 @@ def test_a_bound_between_two_names_is_not_doubted_for_one_that_was_said_elsewher
         r"\mathbb E_{x \sim @}[g(x)]",
         r"\int g \, d@",
         "@'(x)",
+        "w^2 + b",
         r"\|@^+\|",
     ],
 )
 def test_a_definition_depends_on_a_parameter_that_is_a_set_a_measure_or_a_function(last_link, name, value):
     setting = rf"Define \[ M({name}) := {value.replace('@', name)}. \]"
     assert last_link(rf"{setting} \begin{{proof}} Hence \[ M(U) \le M(V). \] \end{{proof}}")[0].status == "open"
+
+
+@pytest.mark.parametrize(
+    ("setting", "link"),
+    [
+        (r"f_\theta(x) := w x", r"\sup_\theta f_\theta(x) + \sup_\theta (-f_\theta(x)) \le 0"),
+        (r"Z_t := \sum_{i=1}^K w_i", r"Z_{t+1} \le Z_t"),
+    ],
+)
+def test_a_definition_that_leaves_out_its_parameter_is_no_constant(last_link, setting, link):
+    assert last_link(rf"Define \[ {setting}. \] \begin{{proof}} Hence \[ {link}. \] \end{{proof}}")[0].status == "open"
 
 
 def test_a_definition_holds_at_every_point_though_it_names_an_optimal_one(last_link):

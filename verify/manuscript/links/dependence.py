@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from verify.manuscript.links.terms import (
     EVENT,
     is_index_letter,
+    is_parameter,
+    is_size,
     name_of,
     occurrences,
     opaque,
@@ -59,24 +61,30 @@ def with_own_coordinates(binder: Binder) -> Binder:
     return Binder(binder.operator, binder.index, binder.ends, changed(binder.body), tuple(map(changed, binder.where)))
 
 
-def hides_in_text(term: Expression, name: str) -> bool:
+def _hides_in_text(term: Expression, name: str) -> bool:
     """Has it this letter in the text of an opaque term, where no value can be put in?"""
     texts = (_OWN_WORDS.sub("", text_of(x)) for x in parts(term))
     letters = (x.lstrip("\\") for text in texts for x in re.findall(r"\\[A-Za-z]+|[A-Za-z]", text))
     return not is_index_letter(name) and name.split("_")[0] in letters
 
 
-def hides_in_name(term: Expression, name: str) -> bool:
-    """As P(A), w⁺, f'(x) and an integral by dP do. Beside a point x, the names x' and x* are other points."""
+def _hides_in_name(term: Expression, name: str) -> bool:
+    """As P(A), w⁺, f'(x) and f* do. Beside a point x, the names x' and x* are other points."""
     derived = (EVENT + name, f"{name}_plus", f"{name}_minus")
     if any(name_of(x) in derived or (isinstance(x, Apply) and name_of(x) == f"{name}_prime") for x in parts(term)):
         return True
-    if any(x == Variable(name) for x, _ in unknowns(term)):
-        return False
-    is_measure = any(isinstance(x, Binder) and (x.operator, x.index) == ("integral", name) for x in parts(term))
-    return is_measure or any(name_of(x).startswith(f"{name}_") for x, _ in unknowns(term))
+    found = [x for x, _ in unknowns(term)]
+    return Variable(name) not in found and any(name_of(x).startswith(f"{name}_") for x in found)
+
+
+def hides_parameter(body: Expression, name: str) -> bool:
+    """Then a definition says nothing at other values. One that leaves it out, as f_θ(x) = <w, x> does, hides it too."""
+    found = [x for x, _ in unknowns(body)]
+    is_constant = all(is_index_letter(name) and (is_parameter(x) or is_size(x)) for x in found)
+    is_shown = name in (*variables_of(body), *map(name_of, found))
+    return not (is_constant or is_shown) or _hides_in_text(body, name) or _hides_in_name(body, name)
 
 
 def hides(term: Expression, name: str) -> bool:
     """Would it still depend on this variable after a value is put in?"""
-    return hides_in_text(term, name) or hides_in_name(term, name) or bool(_coordinates(term, name))
+    return _hides_in_text(term, name) or _hides_in_name(term, name) or bool(_coordinates(term, name))

@@ -9,7 +9,7 @@ from typing import cast
 from msgspec.structs import replace
 
 from verify.claims.errors import BadInput
-from verify.manuscript.links.dependence import hides_in_name, hides_in_text
+from verify.manuscript.links.dependence import hides_parameter
 from verify.manuscript.links.events import is_event, named_event
 from verify.manuscript.links.matrices import LOEWNER, SEMIDEFINITE
 from verify.manuscript.links.problem import Fact
@@ -123,7 +123,7 @@ def general(term: Expression | Fact, generic: Sequence[str] = ()) -> Fact:
         names = {x.name for x in slots if isinstance(x, Variable)}
         plain = len(names) == len(slots) and not any(x.endswith("_star") for x in names)
         is_index = isinstance(head, Variable) and is_index_letter(head.name)
-        hidden = {x for x in names if hides_in_text(body, x) or hides_in_name(body, x)}
+        hidden = {x for x in names if hides_parameter(body, x)}
         letters -= hidden
         if plain and not (is_index or hidden or (names and {x for x in letters - names if x not in "nmh"})):
             return Fact(term, tuple(sorted(names)), kind="definition")
