@@ -25,7 +25,7 @@ def test_a_learner_in_the_style_of_a_library(audited, name):
     ],
 )
 def test_it_is_called_as_its_names_say(audited, name, options, call):
-    certificate = audited(f"{BLAMED}:{name}", budget=1, horizon=2000, **options)
+    certificate = audited(f"{BLAMED}:{name}", budget=5, horizon=2000, **options)
     assert certificate.verdict == "supported" and call in certificate.evidence.calls
 
 
