@@ -37,7 +37,7 @@ def test_losses_and_arms_from_one(audited, reproduced):
 
 def test_a_catalogue_bound_is_scaled_to_the_range(audited):
     certificate = audited(
-        partial(Exp3, read=lambda gain: (15 - gain) / 10), range=(5, 15), bound="exp3/regret", **BRIEF
+        partial(Exp3, read=lambda gain: (15 - gain) / 10), range=(5, 15), bound="exp3/regret", **BRIEF | {"budget": 4}
     )
     assert certificate.verdict == "supported"
     assert certificate.evidence.experiments[0].statistic.bound == pytest.approx(

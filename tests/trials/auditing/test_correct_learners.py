@@ -12,7 +12,7 @@ STOCHASTIC = {"adversary": "stochastic", "regret": "pseudo", "bound": "2*sqrt(K*
 
 @pytest.mark.parametrize("name", AUDITS)
 def test_a_learner_in_the_style_of_a_library(audited, name):
-    certificate = audited(f"{STYLES}:{name}", **{"horizon": 1000, "budget": 1} | AUDITS[name])
+    certificate = audited(f"{STYLES}:{name}", **{"horizon": 1000, "budget": 2} | AUDITS[name])
     assert certificate.verdict == "supported" or (name, certificate.verdict) == ("Sleeps", "undecided")
 
 

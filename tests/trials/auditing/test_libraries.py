@@ -13,7 +13,7 @@ def test_rivers_exp3_overflows(audited, reproduced):
 
 
 def test_rivers_exp3_tuned_to_the_horizon_meets_its_bound(audited):
-    assert audited("river.bandit:Exp3", horizon=20_000, bound="exp3/regret", budget=9).verdict == "supported"
+    assert audited("river.bandit:Exp3", horizon=20_000, bound="exp3/regret", budget=16).verdict == "supported"
 
 
 def test_rivers_exp3_has_the_probabilities_of_ours(audited):

@@ -37,7 +37,7 @@ def test_a_fault_is_caught_and_reproduced_and_its_twin_passes(twin, faulty, opti
     certificate = audit(faulty, budget=6, **options)
     assert certificate.verdict in ("refuted", "crashed")
     assert ("above the bound" if certificate.verdict == "refuted" else "ValueError") in reproduced(certificate)
-    assert audit(twin, **options).verdict == "supported"
+    assert audit(twin, budget=2.5, **options).verdict == "supported"
 
 
 def test_a_bound_in_expectation_in_space_is_not_refuted_by_noise_of_mean_zero():

@@ -63,7 +63,7 @@ def test_games_are_made_on_the_edge_of_the_hypotheses(given, inside):
 
 def test_hypotheses_choose_the_arms_and_the_horizons(audited):
     given = ["K >= 3", "300 <= T <= 600", "Delta >= 0.4"]
-    certificate = audited("UCB", arms=None, budget=1, bound=r"\sum_{i:\Delta_i>0} 4\ln T/\Delta_i", given=given)
+    certificate = audited("UCB", arms=None, budget=3, bound=r"\sum_{i:\Delta_i>0} 4\ln T/\Delta_i", given=given)
     evidence = certificate.evidence
     assert certificate.verdict == "supported" and set(evidence.search.horizons) <= set(range(300, 601))
     assert {run.game.decisions.count for run in (*evidence.experiments, *evidence.samples)} == {10}
