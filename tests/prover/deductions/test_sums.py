@@ -99,10 +99,12 @@ def test_steps_that_need_one_another_are_proved_together_and_a_false_one_is_not(
     assert set(proved) == set(steps)
 
 
-def test_a_search_that_is_cut_short_goes_on():
+def test_a_search_that_is_cut_short_goes_on(monkeypatch):
     sequent = sequent_of("sum(log(t)/sqrt(t) for t in 1..T) <= 2*sqrt(T)*log(T)", "")
     assert find_deduction(sequent, 0) is None
-    attempts = (find_deduction(sequent, 0.03) for _ in range(500))
+    monkeypatch.setattr("verify.prover.deductions.Deepening", lambda *_: pytest.fail("it began again"))
+    # The turns grow, since one step may outlast a short turn on a slow machine.
+    attempts = (find_deduction(sequent, 0.03 * 1.5**turn) for turn in range(15))
     replay_without_z3(sequent, next(filter(None, attempts), None))
 
 
