@@ -92,8 +92,8 @@ def test_single_precision_is_no_difference_from_a_reference(audited):
 
         return Learner
 
-    setting = BRIEF | {"budget": 4, "bound": None, "reference": drifting(np.float64)}
-    assert audited(drifting(np.float32), **setting).verdict == "supported"
+    setting = BRIEF | {"bound": None, "reference": drifting(np.float64)}
+    assert audited(drifting(np.float32), **setting | {"budget": 4}).verdict == "supported"
     assert audited(drifting(np.float32, 2e-5), **setting).verdict == "refuted"
 
 
