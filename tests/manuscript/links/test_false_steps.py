@@ -254,3 +254,97 @@ def test_one_case_of_a_lemma_needs_only_its_own_hypothesis(outcome):
 def test_what_holds_on_an_event_is_not_known_off_it(last_link, elsewhere):
     words = rf"Let $G = \{{X \le 1\}}$. On $G$, all is well, and {elsewhere} \[ X + 1 \le 2. \]"
     assert last_link(rf"\begin{{proof}} {words} \end{{proof}}")[0].status == "open"
+
+
+@pytest.mark.parametrize(
+    ("words", "setting"),
+    [
+        (r"For linear losses, $u \le v$.", "for linear losses"),
+        (r"We have $u \le v$ for linear losses.", "for linear losses"),
+        (r"We have, in one dimension, \[ u \le v. \]", "in one dimension"),
+        (r"Without noise, $u = v$.", "without noise"),
+        (r"The bound $u \le v$ holds with full information.", "with full information"),
+        (r"For a fixed learning rate we set $\eta = 1$. Also $u \le \eta v$.", "for a fixed learning rate"),
+        (r"Every greedy learner has $u \le v$.", "every greedy learner"),
+        (r"When the losses are linear, $u \le v$. For convex losses we do more.", "when the losses are linear"),
+        (r"Consider linear losses. Then $u \le v$. Now consider convex losses.", "consider linear losses"),
+    ],
+)
+def test_a_setting_in_words_is_a_condition(outcome, words, setting):
+    assert outcome(words, LINK).conditions == (f"“it is used only as stated: {setting}”",)
+
+
+@pytest.mark.parametrize("words", ["For the bias term,", "In particular,", "By convexity,", "For any fixed arm,"])
+def test_words_that_name_no_setting_add_no_condition(status, words):
+    assert status(rf"{words} $u \le v$.", LINK) == "follows"
+
+
+@pytest.mark.parametrize(
+    ("theorem", "lead", "expected"),
+    [
+        (r"For linear losses, $a \le b$.", "Hence", "follows"),
+        ("It holds.", r"For linear losses we get \[ a \le b \] and so", "follows"),
+        (r"For linear losses, $a \le b$. For convex losses, $a \le c$.", "Hence", "conditional"),
+    ],
+)
+def test_a_link_may_stand_in_the_setting_of_its_premise(last_link, theorem, lead, expected):
+    proof = rf"\begin{{proof}} For linear losses, $u \le v$. {lead} \[ {LINK}. \] \end{{proof}}"
+    assert last_link(rf"\begin{{theorem}} {theorem} \end{{theorem}} {proof}")[0].status == expected
+
+
+@pytest.mark.parametrize(
+    ("opening", "conditions"),
+    [
+        ("Let the losses be linear.", ("“Let the losses be linear”",)),
+        (r"Suppose that $w > 0$ and that the losses are linear.", ("“the losses are linear”",)),
+        ("Let $u$ be the regret.", ()),
+    ],
+)
+def test_a_lemma_may_suppose_a_setting(outcome, opening, conditions):
+    assert outcome(r"Let $w > 0$. We use \ref{lem}.", LINK, rf"{opening} Then $u \le v$.").conditions == conditions
+
+
+@pytest.mark.parametrize(
+    ("words", "link", "conditions"),
+    [
+        (r"We know $V \le U_{n+1}$.", r"2 V \le 2 U_n", ("n >= 2",)),
+        (r"We know $V \le U_{n+1}$. Let $n \ge 2$.", r"2 V \le 2 U_n", ()),
+        (r"We know $V \le U_{n+1}$.", r"(N + 1) V \le \sum_{n=0}^N U_n", ("all(V <= U[n] for n in 0..N)",)),
+        (r"We know $V \le U_{n+1}$.", r"N V \le \sum_{n=2}^{N+1} U_n", ()),
+        (r"Let $x_{t+1} = 3$.", "2 x_t = 6", ("t >= 2",)),
+        (r"Let $x_{t+1} = x_t - g_t$.", "x_t - x_{t-1} = -g_{t-1}", ()),
+        (r"We know $b_t \le 1$ for all $t \le T$.", r"2 b_{t+1} \le 2", ("t <= T - 1",)),
+        (r"We know $b_t \le 1$ for all $t \le T$.", r"2 b_{t+s} \le 2", ("t + s <= T",)),
+        (r"We know $b_t \le 1$ for all $t \le T$.", r"2 b_N \le 2", ("N <= T",)),
+        (r"We know $b_t \le 1$ for all $t \le T$.", r"2 b_{T-1} \le 2", ()),
+        (r"We know $b_t \le 1$ for all $t \ge 1$.", r"2 b_{t-1} \le 2", ("t >= 2",)),
+    ],
+)
+def test_an_index_has_to_be_in_the_range_of_its_fact(outcome, words, link, conditions):
+    found = outcome(words, link)
+    assert (found.status, found.conditions) == ("conditional" if conditions else "follows", conditions)
+
+
+@pytest.mark.parametrize(
+    "term",
+    [r"\int_0^1 \frac{dx}{x}", r"\int_0^\infty \sin x \, dx", r"\sum_{t=1}^\infty \frac{1}{t}", r"\sup_{x > 0} x"],
+)
+def test_a_limit_that_cancels_has_to_be_finite(outcome, term):
+    for words, link in (("", f"{term} + 1 > {term}"), (f"Let $I = {term}$.", "I + 1 > I")):
+        (condition,) = outcome(words, link).conditions
+        assert condition.endswith("is finite")
+
+
+@pytest.mark.parametrize(
+    ("term", "expected"),
+    [
+        (r"\log(-1)", "open"),
+        (r"\frac{1}{1 - \gamma}", "open"),
+        (r"\sum_{t=0}^T \frac{1}{t}", "open"),
+        (r"\sum_{t=1}^T \frac{1}{t}", "follows"),
+        (r"\int_0^1 x^2 dx", "follows"),
+        (r"\log(1 - x)", "follows"),
+    ],
+)
+def test_a_term_that_cancels_must_not_be_undefined(status, term, expected):
+    assert status(r"Let $\gamma = 1$.", f"{term} + 1 > {term}") == expected

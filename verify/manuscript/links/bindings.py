@@ -8,7 +8,6 @@ from msgspec.structs import replace
 from verify.manuscript.links.matching import Values, match
 from verify.manuscript.links.problem import Fact
 from verify.manuscript.links.terms import (
-    SIZES,
     Context,
     inner_terms,
     is_index,
@@ -17,13 +16,11 @@ from verify.manuscript.links.terms import (
     is_unknown,
     name_of,
     occurrences,
-    set_of,
     unknowns,
     with_values,
 )
 from verify.maths.terms import Binder, Expression, Relation, Variable
-from verify.maths.walking import children, variables_of
-from verify.syntax.arithmetic import affine, apply
+from verify.maths.walking import variables_of
 
 Known = tuple[Expression, Context]
 
@@ -66,25 +63,6 @@ def widened(fact: Fact, goal: Expression) -> Iterator[Fact]:
     names = sorted(x for x in bound & slots & {*variables_of(fact.term)} if not is_index_letter(x))
     if names and isinstance(fact.term, Relation) and fact.kind != "definition":
         yield replace(fact, generic=(*fact.generic, *names), borrowed=True)
-
-
-def at_values(fact: Fact, values: Values, context: Context) -> Fact:
-    """Borrowed, if it is stated up to T and used at T + 1 or up to N, or from 1 on and used at 0."""
-    for end in (with_values(x, values) for x in fact.ends):
-        low, high = children(end)[:: 1 if getattr(end, "sign", "") == "<=" else -1]
-        excess: Expression = apply("sub", low, high)
-        is_summed = False
-        for binder in reversed(context):
-            slope = affine(excess).get(Variable(binder.index), 0)
-            if slope > 0 and len(binder.ends) < 2:
-                return replace(fact, borrowed=True)
-            if slope and binder.ends and not set_of(binder):
-                excess, is_summed = with_values(excess, {binder.index: binder.ends[slope > 0]}), True
-        terms = affine(excess)
-        has_another_size = is_summed and any(name_of(x) in SIZES and size > 0 for x, size in terms.items())
-        if has_another_size or min(terms.values(), default=0) > 0:
-            return replace(fact, borrowed=True)
-    return fact
 
 
 @lru_cache(maxsize=20_000)

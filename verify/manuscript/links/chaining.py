@@ -6,7 +6,7 @@ from typing import cast
 
 from msgspec.structs import replace
 
-from verify.manuscript.links.bindings import at_values
+from verify.manuscript.links.ends import indices_in, within_ends
 from verify.manuscript.links.matching import match
 from verify.manuscript.links.problem import Fact, Problem
 from verify.manuscript.links.terms import (
@@ -48,7 +48,9 @@ def _rest(link: Relation, fact: Fact) -> Iterator[Relation]:
         for known in (fact.term, flipped(fact.term))[: 1 if fact.kind == "order" else 2]:
             fits = known.sign == "==" or (known.sign[0] == goal.sign[0] and known.sign != "!=")
             values = match(known.left, goal.left, fact.generic) if fits and names_in(goal.left) else None
-            if values is None or at_values(fact, values, ()) != fact or not names_in(known.left) - {*fact.generic}:
+            if values is None or not names_in(known.left) - {*fact.generic}:
+                continue
+            if within_ends(fact, values, (), indices_in(link)) != (fact, []):
                 continue
             indices = [value for name, value in values.items() if is_index_letter(name)]
             if all(is_index(x) and not (isinstance(x, Number) and x.value < 1) for x in indices):

@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from verify.manuscript.links.doubts import possible_operators
+from verify.manuscript.links.existence import may_diverge, written_out
 from verify.manuscript.links.givens import Given, unfolded
+from verify.manuscript.links.integrals import evaluations
 from verify.manuscript.links.problem import Fact, Problem
 from verify.manuscript.links.proving import Proved
 from verify.manuscript.links.reducing import Part
@@ -51,6 +53,13 @@ class Shown(NamedTuple):
         return [x for x in found if x not in self.settled]
 
     @property
+    def series(self) -> list[Binder]:
+        """Those that its certificate writes out."""
+        attempt = self.proved.attempt
+        found = (x for x, _ in occurrences(attempt.terms[0]) if attempt.detail != "numbers")
+        return [x for x in found if isinstance(x, Binder) and len(x.ends) == 1]
+
+    @property
     def doubts(self) -> int:
         return len(self.conditions) + bool(self.part.increasing) + len(self.part.asks) + len(unmet_of(self.givens))
 
@@ -82,6 +91,7 @@ def as_outcome(problem: Problem, proof: Sequence[Shown]) -> Outcome:
         *increasing,
         *dict.fromkeys(text for x in proof for text in x.part.asks),
         *unmet,
+        *(f"{shown(x)} is finite" for x in _may_diverge(problem, proof)),
         *(f"{shown(x)} is a number, and no operator" for x in operators),
         *(f"{x} is constant under the expectation" for x in constants),
     )
@@ -102,6 +112,14 @@ def as_outcome(problem: Problem, proof: Sequence[Shown]) -> Outcome:
         ),
         backing=tuple(Backing(role, "proved", x.attempt.statement, x.evidence) for role, x in roles.items()),
     )
+
+
+def _may_diverge(problem: Problem, proof: Sequence[Shown]) -> list[Binder]:
+    """The checker sees to a series in a certificate, and an antiderivative to an integral."""
+    link = written_out(problem)
+    summed = (x for each in proof for x in each.series)
+    slopes = {x.part.goal for x in proof}
+    return may_diverge(link, [*summed, *(x.integral for x in evaluations(link) if x.slope in slopes)])
 
 
 def _taken_as_constant(problem: Problem, givens: Sequence[Given]) -> list[str]:

@@ -63,6 +63,8 @@ def _proved(search: Search) -> Outcome | None:
     problem, effort = search.problem, search.effort
     if not (proof := best(search.proofs(), effort)):
         return None
+    if need := search.undefined(proof):
+        return Outcome("open", shown(problem.goal), reason=f"a term in it is undefined, since {shown(need)} fails")
     found = as_outcome(problem, search.settled(proof))
     is_euclidean = any(in_any_norm(x) != x for each in proof for x in (each.part.goal, *(y.term for y in each.givens)))
     return _in_any_norm(problem, found, effort) if problem.any_norm and is_euclidean else found

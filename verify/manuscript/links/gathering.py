@@ -12,8 +12,9 @@ from verify.manuscript.links import facts, qualifiers, validity, wording
 from verify.manuscript.links.claims import Block, Said, antecedents, said_in
 from verify.manuscript.links.problem import Fact
 from verify.manuscript.links.properties import meant_by, qualities
-from verify.manuscript.links.provisos import narrowed, under_described_indices
+from verify.manuscript.links.provisos import narrowed, under_described_indices, under_earlier_settings
 from verify.manuscript.links.rows import Unreadable, row_of
+from verify.manuscript.links.settings import supposed_clauses
 from verify.manuscript.links.surroundings import Surroundings, chapter_of, home, proved_in
 from verify.manuscript.links.terms import is_index_letter, is_parameter, name_of
 from verify.manuscript.links.usage import Usage
@@ -118,7 +119,8 @@ class Gatherer:
         sentences = [x for x in earlier if isinstance(x, Sentence)]
         fixed = {name for x in sentences for name in wording.FIXES.findall(x.text)}
         found = [*own, *later, *sorted(dict.fromkeys([*kept, *(case or ())]), key=lambda x: -x.block)]
-        return [*under_described_indices([validity.particular(x, fixed) if fixed else x for x in found], sentences)]
+        found = [validity.particular(x, fixed) if fixed else x for x in found]
+        return [*under_earlier_settings(under_described_indices(found, sentences), sentences)]
 
     def _supposed_by_reference(self, block: Block) -> Iterator[Said]:
         """As in "assume that (3) is false"."""
@@ -196,13 +198,12 @@ class Gatherer:
 
     def suppositions(self, environment: Environment) -> list[str]:
         """What it supposes in words: qualities such as "convex", and clauses with no relation that was read."""
-        found = []
+        found: list[str] = []
         for sentence in (x for x in self.outline.inside[environment] if isinstance(x, Sentence)):
             named = [x for x in qualities(sentence) if wording.supposes(sentence.text[: x.start], True, False)]
             unread = [x for x in named if not meant_by(x, sentence.text, self.usage) and x.word != "a distribution"]
-            text = wording.supposed(sentence.text)
-            if text and not named and not any(len(x.before) < len(text) for x in self.said(sentence.index)):
-                found.append(text)
+            read = [*(x.start for x in named), *(len(x.before) for x in self.said(sentence.index))]
+            found += (x[1] for x in supposed_clauses(sentence.text) if not any(x.start() <= y < x.end() for y in read))
             found += map(str, unread)
         return found
 

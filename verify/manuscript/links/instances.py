@@ -8,7 +8,8 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from verify.checker.deductions.keys import key
-from verify.manuscript.links.bindings import Known, at_values, bindings, needed
+from verify.manuscript.links.bindings import Known, bindings, needed
+from verify.manuscript.links.ends import indices_in, within_ends
 from verify.manuscript.links.extremes import bounds_of_extrema, optimality
 from verify.manuscript.links.facts import OTHER_POINT, POINT
 from verify.manuscript.links.givens import Given, applied, unfolded
@@ -55,7 +56,7 @@ class _Candidate(NamedTuple):
 
 class Instances:
     def __init__(self, problem: Problem) -> None:
-        self._context = problem.context
+        self._context, self._written = problem.context, indices_in(problem.goal)
         self.space = space_of([problem.goal, *(x.term for x in problem.facts)], problem.kinds)
         stated = [each for x in problem.facts for each in [*optimality(x)] or [x]]
         stated = [replace(x, kind="relation") if _is_compound_range(x) else x for x in stated]
@@ -169,8 +170,9 @@ class Instances:
             term = with_values(fact.term, values)
             if any(_name(x, context) in known for x, _ in unknowns(children(term)[0])):
                 condition = throughout(term, context)
-                provided = tuple(with_values(x, values) for x in fact.provided)
-                self.givens.setdefault(key(condition), Given(condition, fact, provided))
+                source, ends = within_ends(fact, values, (*self._context, *context), self._written)
+                provided = (*(with_values(x, values) for x in fact.provided), *ends)
+                self.givens.setdefault(key(condition), Given(condition, source, provided))
 
     def _candidate(self, fact: Fact, values: Values, context: Context, known: dict[str, Known]) -> _Candidate | None:
         term = with_values(fact.term, values)
@@ -227,8 +229,8 @@ class Instances:
             last = context[-1]
             context = (*context[:-1], Binder(last.operator, last.index, last.ends, last.body, (*last.where, *limits)))
         condition, provided = throughout(term, context), (throughout(x, context) for x in asked if x not in limits)
-        source = at_values(fact, values, (*self._context, *context))
-        self.givens.setdefault(key(condition), Given(condition, source, tuple(provided)))
+        source, ends = within_ends(fact, values, (*self._context, *context), self._written)
+        self.givens.setdefault(key(condition), Given(condition, source, (*provided, *ends)))
         new = self._learn(term, context)
         self._incidental.update(() if fact.is_about_one else new)
         return new

@@ -29,7 +29,7 @@ def between_ends(integral: Binder) -> Binder:
         return integral
     point, (low, high) = Variable(integral.index), ends
     where = (Relation(point, ">", low), Relation(point, "<", high))
-    return Binder("integral", integral.index, (), ZERO, tuple(x for x in where if not _is_infinite(x.right)))
+    return Binder("integral", integral.index, (), ZERO, tuple(x for x in where if not is_infinite(x.right)))
 
 
 def upwards(integral: Binder) -> list[Relation]:
@@ -39,7 +39,7 @@ def upwards(integral: Binder) -> list[Relation]:
     return [] if is_plain or low == high else [Relation(high, ">=", low)]
 
 
-def _is_infinite(end: Expression) -> bool:
+def is_infinite(end: Expression) -> bool:
     return end in (INFINITY, apply("neg", INFINITY))
 
 
@@ -68,7 +68,7 @@ def _evaluated(integral: Binder) -> Evaluation | None:
         return constants.setdefault(term, Variable(f"constant_{len(constants)}"))
 
     with suppress(NoFormula):
-        if not _is_infinite(low) and (formula := antiderivative(named(integral.body), name)):
+        if not is_infinite(low) and (formula := antiderivative(named(integral.body), name)):
             values = {variables_of(x)[0]: term for term, x in constants.items()}
             negative = _vanishing(formula, name) if high == INFINITY else []
             last = ZERO if high == INFINITY else substitute(formula, {**values, name: high})

@@ -18,9 +18,10 @@ from verify.manuscript.links.gathering import Gatherer
 from verify.manuscript.links.good_events import events_in, held_on
 from verify.manuscript.links.matrices import LOEWNER, quadratic_form
 from verify.manuscript.links.problem import Fact, Problem
-from verify.manuscript.links.provisos import under_fixed_indices
+from verify.manuscript.links.provisos import under_fixed_indices, under_own_setting
 from verify.manuscript.links.reading import read_row, read_side
 from verify.manuscript.links.rows import Unreadable, raised_row
+from verify.manuscript.links.settings import settings
 from verify.manuscript.links.surroundings import Surroundings, chapter_of, home, proved_in
 from verify.manuscript.links.terms import (
     NORM_TOPIC,
@@ -107,12 +108,15 @@ class _Poser:
         chosen += self._conventions(goal, chosen)
         chosen += appealed_to(goal, " ".join([link.latex, *self._words()]), self._setting(), chosen, self.usage)
         premises = list(dict.fromkeys(premise for said in chosen for premise in said.premises))
-        unmet = cache(partial(self._unmet, near))
+        unmet, current = cache(partial(self._unmet, near)), self._current_settings()
         found = tuple(
             replace(
                 x.fact,
                 premises=tuple(map(premises.index, x.premises)),
-                unmet=(*x.fact.unmet, *(unmet(x.theorem, x.adapted) if x.theorem else ())),
+                unmet=(
+                    *under_own_setting(x, current).fact.unmet,
+                    *(unmet(x.theorem, x.adapted) if x.theorem else ()),
+                ),
                 near=x in near or x.fact.near,
             )
             for x in chosen
@@ -204,6 +208,15 @@ class _Poser:
     def _setting(self) -> str:
         holders = (*proved_in(self.block), *(x for x in self.block.within if x.kind == "proof"))
         return " ".join(x.text for each in holders for x in self.outline.inside[each] if isinstance(x, Sentence))
+
+    def _current_settings(self) -> set[str]:
+        """Those of its own sentence, and of its theorem unless that has cases."""
+        own = next(filter(None, (settings(x.text) for x in self.outline.leads(self.block))), [])
+        for theorem in proved_in(self.block):
+            texts = (x.text for x in self.outline.inside[theorem] if isinstance(x, Sentence))
+            cases = [found for x in texts if (found := settings(x))]
+            own += cases[0] if len(cases) == 1 else ()
+        return {x.lower() for x in own}
 
     def _adapted(self, cited: Sequence[Said], substitutions: Sequence[Said], goal: Relation) -> Iterator[Said]:
         for said in cited:

@@ -29,7 +29,7 @@ class Fact(Data, frozen=True):
     within: tuple[Expression, ...] = ()
     """The sets that its generic variables are in. They are asked only of the variable of a sum or a supremum."""
     ends: tuple[Expression, ...] = ()
-    """The usual ones of its indices, such as t <= T. An instance that plainly lies beyond them has to be confirmed."""
+    """The usual ones of its indices, such as t <= T. An instance that may lie beyond them has to be confirmed."""
     unmet: tuple[str, ...] = ()
     """The hypotheses of its theorem that the document was not seen to meet here, as they are written."""
     near: bool = False

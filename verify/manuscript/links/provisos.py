@@ -1,13 +1,16 @@
 """Words that narrow down a formula, as in "for some t", "for every suboptimal arm k" and "unless x > 0"."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import reduce
+from itertools import pairwise
 
 from verify.manuscript.document import Sentence
 from verify.manuscript.links import wording
 from verify.manuscript.links.claims import Said
 from verify.manuscript.links.qualifiers import limited
+from verify.manuscript.links.settings import settings, turn_to_setting
 from verify.manuscript.links.terms import is_index_letter, is_measured, is_parameter, name_of, unknowns
 from verify.manuscript.links.validity import introduces, particular, supposing
 from verify.maths.terms import ZERO, Binder, Variable
@@ -136,6 +139,13 @@ def _is_in_doubt(said: Said) -> bool:
     return not _ASSERTS.search(before) or bool(_HEDGES.search(before) or _IS_DISCUSSED.match(said.after))
 
 
+def under_own_setting(said: Said, current: Collection[str]) -> Said:
+    """What is said "for linear losses" is known only for those. `current` has the settings of the link's own words."""
+    names_it = said.fact.is_about_one and not said.after.startswith(".")
+    found = settings("" if said.before.endswith(".") else said.before, said.after, names_it)
+    return said if _holds_anywhere(said) else reduce(_as_stated, (x for x in found if x.lower() not in current), said)
+
+
 def under_fixed_indices(passage: Sequence[Said]) -> list[Said]:
     """After "fix t >= m", what is said of t is known only for such t. After "let j = ...", it is known of that j."""
     fixing = [x for x in passage if _FIXES.search(x.before) and is_index_letter(name_of(children(x.fact.term)[0]))]
@@ -162,6 +172,25 @@ def under_described_indices(passage: Sequence[Said], sentences: Iterable[Sentenc
             found += [said] if own is said else [own, supposing(said, f"it is used only as stated: {words[0]}")]
         passage = found
     return passage
+
+
+def under_earlier_settings(passage: Sequence[Said], sentences: Iterable[Sentence]) -> Sequence[Said]:
+    """What was said after "Consider linear losses" is in doubt once the text turns to another setting."""
+    turns = [(x.index, words) for x in sentences if (words := turn_to_setting(x.text))]
+    for (start, words), (end, _) in pairwise(turns):
+        is_tied = [start <= x.block < end and words != turns[-1][1] and not _holds_anywhere(x) for x in passage]
+        passage = [_as_stated(x, words) if tied else x for x, tied in zip(passage, is_tied, strict=True)]
+    return passage
+
+
+def _as_stated(said: Said, words: str) -> Said:
+    return supposing(said, f"it is used only as stated: {words[0].lower()}{words[1:]}")
+
+
+def _holds_anywhere(said: Said) -> bool:
+    """A name does, unless it is a parameter's. A fact that is in doubt already needs no second condition."""
+    is_name = said.fact.kind == "definition" and introduces(said) and not is_parameter(children(said.fact.term)[0])
+    return is_name or bool(said.fact.unmet)
 
 
 def _found(patterns: list[str], said: Said) -> Iterator[re.Match[str]]:

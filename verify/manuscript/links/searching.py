@@ -10,6 +10,7 @@ from verify.checker.deductions.keys import key
 from verify.manuscript.links.attempts import Attempt
 from verify.manuscript.links.chaining import continuations, from_near_facts, near_facts
 from verify.manuscript.links.conditions import Shown, conditions_of
+from verify.manuscript.links.existence import unchecked_needs, written_out
 from verify.manuscript.links.focusing import is_crowded, knows_a_mean, likeliest
 from verify.manuscript.links.problem import Fact, Problem
 from verify.manuscript.links.properties import SHAPES
@@ -120,6 +121,14 @@ class Search:
                 yield from whole(parts[0])
             elif len(found := list(each)) == len(parts):
                 yield [x for proof in found for x in proof]
+
+    def undefined(self, proof: Sequence[Shown]) -> Relation | None:
+        """What a term needs and the premises deny, if the proof has cancelled that term."""
+        for need in unchecked_needs(written_out(self.problem), [x.proved.attempt.terms[0] for x in proof]):
+            denial = Rounds(replace(self.problem, goal=negate(need)), self.effort, briefly=True).last
+            if denial.under([x for x in denial.givens if x.is_stated]).look == "holds":
+                return need
+        return None
 
     def settled(self, proof: Sequence[Shown]) -> Sequence[Shown]:
         """With proofs of what its facts ask for, where the document gives enough."""

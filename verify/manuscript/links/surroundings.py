@@ -1,6 +1,7 @@
 """Where a block stands: in which proof and chapter, and between which sentences."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 
 from verify.manuscript.document import Display, Document, Environment, Sentence
 from verify.manuscript.links import wording
@@ -45,6 +46,15 @@ class Surroundings:
         """The words just before a display."""
         sentence = self.sentence(block.index - 1, block)
         return sentence.text if sentence else ""
+
+    def leads(self, block: Block) -> Iterator[Sentence]:
+        """The pieces of the sentence that leads to a display, back across the displays in it."""
+        for index in range(block.index - 1, -1, -2):
+            if not (piece := self.sentence(index, block)) or piece.text.endswith("."):
+                return
+            yield piece
+            if not piece.text[:1].islower():
+                return
 
     def explanations(self, block: Block) -> list[Sentence]:
         """The sentences after a display that say why it holds."""

@@ -232,8 +232,8 @@ def with_values(term: Expression, values: dict[str, Expression]) -> Expression:
     return tidy(substitute(term, values)) if values else term
 
 
-def needs(term: Expression) -> Iterator[tuple[Relation, Context]]:
-    """That its logarithms, roots and quotients are defined."""
+def needs(term: Expression, of_numbers: bool = False) -> Iterator[tuple[Relation, Context]]:
+    """That its logarithms, roots and quotients are defined. Those of plain numbers count only if `of_numbers`."""
     for part, around in occurrences(term):
         match part:
             case Apply("log" | "log2", (operand,)):
@@ -248,7 +248,7 @@ def needs(term: Expression) -> Iterator[tuple[Relation, Context]]:
                 need = Relation(operand, ">=" if isinstance(exponent, Number) and exponent.value > 0 else ">", ZERO)
             case _:
                 continue
-        if unknowns(operand) and not any(map(is_rangeless, around)):
+        if (of_numbers or unknowns(operand)) and not any(map(is_rangeless, around)):
             yield need, around
 
 

@@ -96,12 +96,6 @@ def doubts(before: str) -> set[str]:
     return {x.lower() for x in UNRELIABLE.findall(re.split(r", then\b", last_clause(before))[-1])}
 
 
-def supposed(sentence: str) -> str:
-    """Its opening, if that is a hypothesis."""
-    found = re.match(r"(?:Suppose|Assume|If|When|Under) .*?(?=,? then\b|, we\b|\W*$)", sentence)
-    return found[0] if found else ""
-
-
 def names_a_witness(before: str) -> bool:
     """As "there is a constant c such that" does, unless it is one for each value of something else."""
     return bool(re.match(r"(?:(?!\b(?:all|any|every|each|if)\b).)*\b[Tt]here exists? .*\bsuch that\b", words(before)))
