@@ -348,3 +348,22 @@ def test_a_limit_that_cancels_has_to_be_finite(outcome, term):
 )
 def test_a_term_that_cancels_must_not_be_undefined(status, term, expected):
     assert status(r"Let $\gamma = 1$.", f"{term} + 1 > {term}") == expected
+
+
+@pytest.mark.parametrize(
+    ("declared", "vector", "conditions"),
+    [
+        ("x", "x", ()),
+        ("x", "x - y", ()),
+        ("x", r"\nabla f(x)", ()),
+        ("x", r"\phi(x)", ("phi(x) in reals(d)",)),
+        ("z", "x", ("x in reals(d)",)),
+    ],
+)
+def test_each_vector_has_its_own_dimension(outcome, declared, vector, conditions):
+    found = outcome(rf"Let ${declared} \in \mathbb{{R}}^d$.", rf"\|{vector}\|_1 \le d \|{vector}\|_\infty")
+    assert (found.status, found.conditions) == ("conditional" if conditions else "follows", conditions)
+
+
+def test_a_declared_dimension_is_not_guessed_to_be_another(status):
+    assert status(r"Let $x \in \mathbb{R}^m$.", r"\|x\|_1 \le d \|x\|_\infty") == "open"

@@ -424,3 +424,16 @@ def test_a_listed_event_is_a_statement_and_no_premise(last_link):
     events = r"It is dropped on the following event: \[ u \le v. \]"
     assert last_link(proof(events))[0].status == "statement"
     assert last_link(proof(f"{events} {LINK}"))[0].status == "open"
+
+
+@pytest.mark.parametrize(
+    ("link", "status"),
+    [
+        (r"g(x) = 0 \implies \langle x, z \rangle^2 = \|x\|^4", "open"),
+        (r"a \le b \implies 2a + 1 \le 2b - 1", "suspect"),
+        (r"\mathbb{E}[\sum_{i=1}^n \sigma_i y_i x_i] = \mathbb{E}[\sum_{i=1}^n \sigma_i x_i]", "open"),
+        (r"\mathbb{E}[\sum_{i=1}^n \eta y_i x_i] = \mathbb{E}[\sum_{i=1}^n y_i x_i]", "suspect"),
+    ],
+)
+def test_an_identity_is_no_likely_edit_of_a_consequence_or_of_an_equality_in_law(last_link, link, status):
+    assert last_link(proof(rf"Hence \[ {link}. \]"))[0].status == status

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from verify.manuscript.links.dimensions import undeclared
 from verify.manuscript.links.doubts import possible_operators
 from verify.manuscript.links.existence import may_diverge, written_out
 from verify.manuscript.links.givens import Given, unfolded
@@ -28,7 +29,7 @@ from verify.manuscript.links.terms import (
 )
 from verify.manuscript.outcomes import Answers, Backing, Hypothesis, Outcome, Symbol
 from verify.maths.terms import Binder, Expression, Variable
-from verify.maths.walking import children
+from verify.maths.walking import children, variables_of
 from verify.support.terms import innermost, throughout
 from verify.syntax.latex import to_latex
 
@@ -58,6 +59,13 @@ class Shown(NamedTuple):
         attempt = self.proved.attempt
         found = (x for x, _ in occurrences(attempt.terms[0]) if attempt.detail != "numbers")
         return [x for x in found if isinstance(x, Binder) and len(x.ends) == 1]
+
+    def dimensions(self, problem: Problem) -> list[Expression]:
+        """Those that it takes for granted."""
+        attempt = self.proved.attempt
+        stated = [unfolded(x, attempt.definitions) for x in (attempt.goal, *(x.term for x in attempt.givens))]
+        is_used = attempt.detail == "all" and name_of(attempt.space.dimension) in variables_of(*stated)
+        return undeclared(stated[0], [x.term for x in problem.facts], attempt.space) if is_used else []
 
     @property
     def doubts(self) -> int:
@@ -91,6 +99,7 @@ def as_outcome(problem: Problem, proof: Sequence[Shown]) -> Outcome:
         *increasing,
         *dict.fromkeys(text for x in proof for text in x.part.asks),
         *unmet,
+        *dict.fromkeys(shown(x) for each in proof for x in each.dimensions(problem)),
         *(f"{shown(x)} is finite" for x in _may_diverge(problem, proof)),
         *(f"{shown(x)} is a number, and no operator" for x in operators),
         *(f"{x} is constant under the expectation" for x in constants),

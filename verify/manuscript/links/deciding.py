@@ -8,10 +8,11 @@ from msgspec.structs import replace
 from verify.manuscript.links.attempts import values_of
 from verify.manuscript.links.bindings import widened
 from verify.manuscript.links.conditions import as_outcome, conditions_of, premises_of
+from verify.manuscript.links.dimensions import likely_dimension
 from verify.manuscript.links.givens import unfolded
 from verify.manuscript.links.matrices import in_any_norm
 from verify.manuscript.links.phrasing import edit_in_words, with_plain_signs
-from verify.manuscript.links.problem import Problem
+from verify.manuscript.links.problem import Fact, Problem
 from verify.manuscript.links.reducing import Part
 from verify.manuscript.links.remainders import remainder
 from verify.manuscript.links.searching import Search, best
@@ -25,7 +26,7 @@ from verify.manuscript.links.terms import (
     text_of,
 )
 from verify.manuscript.outcomes import Backing, Outcome, Symbol
-from verify.maths.terms import Expression, Relation, Variable
+from verify.maths.terms import Apply, Expression, Relation, Variable
 from verify.maths.walking import children
 from verify.support.effort import Effort
 from verify.syntax.latex import to_latex
@@ -41,6 +42,8 @@ def decide(problem: Problem, effort: Effort) -> Outcome:
     whole = search.rounds(Part(problem.goal))
     if unclear := _unclear(unfolded(remainder(problem.goal), whole.fullest.definitions)):
         return _as_products(problem, unclear, effort)
+    if declaration := likely_dimension(remainder(problem.goal), [x.term for x in problem.facts], whole.last.space):
+        return _in_dimension(problem, declaration, effort)
     if whole.fails and (suspicion := suspect(problem, whole, search.prover)):
         # An edit that fits a standard fact, of which nothing says that it applies, shows nothing.
         facts = (x.fact for x in suspicion.mended.attempt.givens if x.fact) if suspicion.mended else ()
@@ -88,6 +91,14 @@ def _as_products(problem: Problem, unclear: Sequence[Expression], effort: Effort
         conditions = (*(f"{shown(x)} is a factor, and no function" for x in unclear), *found.conditions)
         return replace(found, status="conditional", conditions=conditions, questions=questions)
     return replace(found, questions=questions)
+
+
+def _in_dimension(problem: Problem, declaration: Apply, effort: Effort) -> Outcome:
+    found = decide(replace(problem, facts=(*problem.facts, Fact(declaration, kind="range"))), effort)
+    if not found.backing:
+        return found
+    status = "conditional" if found.status == "follows" else found.status
+    return replace(found, status=status, conditions=(shown(declaration), *found.conditions))
 
 
 def _suspect(problem: Problem, suspicion: Suspicion) -> Outcome:

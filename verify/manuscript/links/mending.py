@@ -121,6 +121,8 @@ def shows_intent(problem: Problem, edit: Edit, mended: Attempt) -> bool:
     """An exact equation is no accident. An inequality is easily made true, so all that it is about has to be known."""
     goal = unfolded(edit.link, mended.definitions)
     assert isinstance(goal, Relation)
+    if problem.is_implied and not mended.stated:
+        return False  # nobody draws a conclusion that holds anyway
     alone = own_names(goal.left) ^ own_names(goal.right)
     ties = (unfolded(x.term, mended.definitions) for x in mended.givens if x.fact and not x.defines)
     tied = {name for term in ties for name in own_names(term)}
@@ -151,7 +153,9 @@ def _may_be_equal_in_law(problem: Problem, edit: Edit) -> bool:
     """That two variables have the same distribution is said in words."""
     changed = {x for x, _ in unknowns(problem.goal)} ^ {x for x, _ in unknowns(edit.link)}
     is_identity = key(edit.link.left) == key(edit.link.right)
-    return edit.kind in ("name", "index") and is_identity and any(map(is_measured, changed))
+    drawn = {frozenset(own_names(x)) for x in (*changed, *parts(edit.link)) if is_measured(x)}
+    is_random = edit.kind in ("name", "index") or (edit.kind == "factor" and len(drawn) > 1)
+    return is_random and is_identity and any(map(is_measured, changed))
 
 
 def _unread_parts(term: Expression) -> set[object]:

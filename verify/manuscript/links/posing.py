@@ -129,6 +129,7 @@ class _Poser:
         ways = {facts.SIGNS.get(x.sign, "=")[0] for x in self.statement.links if x is not link} & {*"<>"}
         against_chain = goal.sign[0] in "<>" and ways == {*"<>"} - {goal.sign[0]}
         problem = replace(problem, orders=orders, unread=self._unread(goal, near), against_chain=against_chain)
+        problem = replace(problem, is_implied=self.statement.connective in (r"\implies", r"\iff"))
         if self.usage.has_dual_norm:
             labels = norm_labels([link.left.latex, link.right.latex, *(x.text for x in premises)])
             problem = replace(problem, any_norm=bool(labels & {"", "*"}), mixes_norms="2" in labels)

@@ -72,3 +72,5 @@ class Problem(Data, frozen=True):
     """Beside such a norm or its dual, the link or a premise has the 2-norm, which is read as the same term."""
     against_chain: bool = False
     """The other inequalities of its chain go the other way."""
+    is_implied: bool = False
+    """It stands after an arrow."""
