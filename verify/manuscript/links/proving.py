@@ -47,11 +47,16 @@ class Prover:
     def _has_time(self) -> bool:
         return self.effort.seconds_left() > self._reserve
 
+    @property
+    def is_spent(self) -> bool:
+        """Then it is no use to draw samples for it."""
+        return self._patience <= 0 or not self._has_time
+
     def prove(self, attempt: Attempt) -> Proved | None:
         """With sums, norms and expectations opaque if that is enough, since it is quicker."""
         for each in (*attempt.coarser(), attempt):
             began = self.effort.seconds_left()
-            if self._patience > 0 and self._has_time and each.look == "holds":
+            if not self.is_spent and each.look == "holds":
                 if found := self._from_fewest(each):
                     return found
                 self._patience -= began - self.effort.seconds_left()

@@ -85,6 +85,8 @@ class Search:
         return not near or attempt.under([*near, *guessed]).look != "unmet"
 
     def _whole(self, part: Part, facts: tuple[Fact, ...] | None = None) -> Iterator[Sequence[Shown]]:
+        if self.prover.is_spent:
+            return
         if _is_askable(part):
             opposite = part._replace(goal=negate(part.goal), is_sign=False)
             if any(self.rounds(opposite).holding(opposite.goal)):
@@ -92,7 +94,10 @@ class Search:
         if part.supposed and facts is None:
             # Definitions from afar hide how two events compare.
             yield from self._whole(part, near_facts(_restricted(self.problem, part)))
-        for proved in filter(None, map(self.prover.prove, self.rounds(part, facts).holding(part.goal))):
+        attempts = self.rounds(part, facts).holding(part.goal)
+        while not self.prover.is_spent and (attempt := next(attempts, None)):
+            if not (proved := self.prover.prove(attempt)):
+                continue
             if (part.is_sign or not _begs_the_question(proved.attempt)) and self._suits_definitions(
                 part, proved.attempt
             ):
@@ -104,6 +109,8 @@ class Search:
         return tuple(x for x in self.problem.facts if x.term == apply("in", name, SHAPES["nondecreasing"]))[:1]
 
     def _reduced(self, goal: Relation, is_focused: bool = False) -> Iterator[Sequence[Shown]]:
+        if self.prover.is_spent:
+            return
         facts = self.problem.facts
         general = (x for x in facts if x.generic or children(x.term)[1] in SHAPES.values())
         described = {name_of(x) for fact in general for x in children(fact.term)}

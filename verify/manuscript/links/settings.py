@@ -31,7 +31,7 @@ _HARMLESS = re.compile(
 )
 """Formulas, references, and words that point to a piece of the proof."""
 _PLACES = r"for|in|under|without|at|on|against|among|absent|barring|inside|outside|within|near|during|restricted to"
-_REST = r"(?:(?! (?:and )?(?:we|it|there|one|then|let|define|set)\b)[^$,.;:()]|\$[^$]*\$)+"
+_REST = r"(?!some |which )(?:(?! (?:and )?(?:we|it|there|one|then|let|define|set)\b)[^$,.;:()]|\$[^$]*\$)+"
 _OPENING = re.compile(
     r"(?:^|[,;:] |\b(?:that|and|but|so|thus|hence|then|now|also|whereas|while|holds|have) )(?:only )?"
     rf"((?:{_PLACES}|with|given|assuming) {_REST})",
@@ -48,7 +48,7 @@ _SUBJECT = re.compile(
 _SUPPOSES = re.compile(r"(?:Suppose|Assume|If|When|Under|Let|Consider) .*?(?=,? then\b|, we\b|\W*$)")
 _TURNS = re.compile(
     r"(?:(?:now|next|first|finally|we|let us),? )*"
-    rf"((?:{_PLACES}|when|if|(?:consider|treat|take|turn to|start with|focus on)(?! [^$]*\$)) {_REST})",
+    rf"((?:{_PLACES}|when|if|(?:consider|treat|take|turn to|start with|focus on)(?= [^$]*[.,])) {_REST})",
     re.IGNORECASE,
 )
 _CLAUSE = re.compile(r"(?:,? and (?:that )?|, )?((?:(?!,? and |, )[^$]|\$[^$]*\$)+)")
