@@ -1,8 +1,8 @@
 """Trusted and small: derives a verdict from evidence. It searches for nothing and runs no code of a certificate's."""
 
-from verify.checker.ruling import Oracles, Ruling, insist
+from verify.checker.ruling import Oracles, Ruling, Workings, insist
 from verify.claims.cases import CaseEvidence, CaseStatement
-from verify.claims.certificate import CheckedPart, Evidence, Inconclusive, Statement
+from verify.claims.certificate import CheckedPart, Evidence, Inconclusive, Statement, Trust
 from verify.claims.deductions import Deduction, SequentEvidence
 from verify.claims.errors import BadInput, Rejected
 from verify.claims.inequalities import InequalityEvidence, InequalityStatement
@@ -15,26 +15,38 @@ def judge(id: str, statement: Statement, evidence: Evidence, oracles: Oracles) -
         return Ruling("undecided")
     if isinstance(statement, InequalityStatement) and statement.assumed:
         insist(isinstance(evidence, Deduction), "what rests on assumed claims can only be proved, by a deduction")
+    trusts, workings = set[Trust](), Workings()
+
+    def ask_z3(query: str) -> bool:
+        trusts.add("z3")
+        return oracles.z3(query)
+
     try:
         if isinstance(statement, InequalityStatement) and isinstance(evidence, InequalityEvidence):
             from verify.checker.inequalities import judge_inequality
 
-            return judge_inequality(statement, evidence, oracles)
-        if isinstance(statement, InequalityStatement) and isinstance(evidence, SequentEvidence):
+            verdict = judge_inequality(statement, evidence, ask_z3)
+        elif isinstance(statement, InequalityStatement) and isinstance(evidence, SequentEvidence):
             from verify.checker.sequents import judge_sequent
 
-            return judge_sequent(statement, evidence, oracles)
-        if isinstance(statement, CaseStatement) and isinstance(evidence, CaseEvidence):
-            from verify.checker.cases import judge_cases
+            verdict = judge_sequent(statement, evidence, ask_z3)
+        elif isinstance(statement, CaseStatement) and isinstance(evidence, CaseEvidence):
+            from verify.checker.cases import CaseJudge
 
-            return judge_cases(id, statement, evidence, oracles)
-        if isinstance(statement, TrialStatement) and isinstance(evidence, TrialEvidence):
+            trusts.add("predicate")
+            verdict = CaseJudge(oracles.predicate(id, statement), workings).judge(statement, evidence, ask_z3)
+        elif isinstance(statement, TrialStatement) and isinstance(evidence, TrialEvidence):
             from verify.checker.trials import judge_trials
 
-            return judge_trials(id, statement, evidence, oracles)
+            trusts.add("trials")
+            verdict = judge_trials(statement, evidence, workings)
+            if oracles.rerun:
+                oracles.rerun(id, statement, evidence)
+        else:
+            raise Rejected("the evidence is for another kind of statement")
     except BadInput as error:
         raise Rejected(str(error)) from error
-    raise Rejected("the evidence is for another kind of statement")
+    return Ruling(verdict, frozenset(trusts), workings)
 
 
 def check(certificate: CheckedPart, oracles: Oracles) -> Ruling:

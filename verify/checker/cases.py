@@ -1,35 +1,30 @@
 """Puts stored cases to a claim's own predicate."""
 
-from verify.checker.ruling import Oracles, Predicate, Ruling, Workings, insist
-from verify.claims.cases import CaseEvidence, CaseStatement, Enumeration, Outcome, Survey, Witnesses, WitnessFamily
-from verify.claims.certificate import Trust, Verdict
+from verify.checker.ruling import AskZ3, Predicate, Workings, insist
+from verify.claims.cases import CaseEvidence, CaseStatement, Enumeration, Outcome, Survey, WitnessFamily
+from verify.claims.certificate import Verdict
 from verify.claims.errors import Rejected
 from verify.maths.comparison import Decision, OutsideHypotheses, decide
 
 
-def judge_cases(id: str, statement: CaseStatement, evidence: CaseEvidence, oracles: Oracles) -> Ruling:
-    judge = _Judge(oracles.predicate(id, statement))
-    verdict: Verdict = "refuted"
-    trusts: frozenset[Trust] = frozenset({"predicate"})
-    match evidence:
-        case Witnesses():
-            insist(not statement.exists, f"one case cannot refute that there is {statement.exists}")
-            for outcome in (evidence.simplest, evidence.worst):
-                cases = judge.predicate.all_cases()
-                insist(cases is None or outcome.case in cases, "the witness is not one of the claim's cases")
-                judge.confirm_broken(outcome, "the witness")
-        case Survey():
-            verdict = judge.survey(statement, evidence)
-        case Enumeration():
-            verdict = judge.enumeration(evidence)
-        case WitnessFamily():
-            trusts |= judge.family(evidence, oracles)
-    return Ruling(verdict, trusts, judge.workings)
+class CaseJudge:
+    def __init__(self, predicate: Predicate, workings: Workings) -> None:
+        self.predicate, self.workings = predicate, workings
 
-
-class _Judge:
-    def __init__(self, predicate: Predicate) -> None:
-        self.predicate, self.workings = predicate, Workings()
+    def judge(self, statement: CaseStatement, evidence: CaseEvidence, ask_z3: AskZ3) -> Verdict:
+        match evidence:
+            case Survey():
+                return self.survey(statement, evidence)
+            case Enumeration():
+                return self.enumeration(evidence)
+            case WitnessFamily():
+                return self.family(evidence, ask_z3)
+        insist(not statement.exists, f"one case cannot refute that there is {statement.exists}")
+        for outcome in (evidence.simplest, evidence.worst):
+            cases = self.predicate.all_cases()
+            insist(cases is None or outcome.case in cases, "the witness is not one of the claim's cases")
+            self.confirm_broken(outcome, "the witness")
+        return "refuted"
 
     def survey(self, statement: CaseStatement, survey: Survey) -> Verdict:
         insist(self.predicate.reduction() is None, "this claim has no search that could support it")
@@ -60,19 +55,18 @@ class _Judge:
         insist(self.decide(enumeration.tightest, "the tightest case").holds, "the tightest case breaks the claim")
         return "proved"
 
-    def family(self, family: WitnessFamily, oracles: Oracles) -> frozenset[Trust]:
-        """Returns what the proof of its inequality trusts."""
+    def family(self, family: WitnessFamily, ask_z3: AskZ3) -> Verdict:
         from verify.checker.inequalities import judge_inequality
 
         reduction = family.argument, family.inequality
         insist(self.predicate.reduction() == reduction, "the argument is not the claim's own")
-        scalar = judge_inequality(family.inequality, family.derivation, oracles)
-        insist(scalar.verdict == "proved", "the family's inequality is not proved")
+        scalar = judge_inequality(family.inequality, family.derivation, ask_z3)
+        insist(scalar == "proved", "the family's inequality is not proved")
         insist(family.members, "the family has no member")
         for member in family.members:
             insist(self.predicate.member(member.constant) == member.outcome.case, "a member is not of the family")
             self.confirm_broken(member.outcome, f"the member for {member.constant}")
-        return scalar.trusts
+        return "refuted"
 
     def confirm_broken(self, outcome: Outcome, role: str, fault: str | None = None) -> None:
         insist(self.decide(outcome, role, fault).broken, f"{role} does not break the claim")

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from verify.checker.ruling import Oracles, Ruling, insist
-from verify.claims.certificate import Trust
+from verify.checker.ruling import AskZ3, insist
+from verify.claims.certificate import Verdict
 from verify.claims.inequalities import (
     Computation,
     Contradiction,
@@ -29,39 +29,43 @@ from verify.maths.problem import read_problem
 from verify.maths.terms import Problem
 
 
-def judge_inequality(statement: InequalityStatement, evidence: InequalityEvidence, oracles: Oracles) -> Ruling:
+def judge_inequality(statement: InequalityStatement, evidence: InequalityEvidence, ask_z3: AskZ3) -> Verdict:
     problem = read_problem(statement)
-    if isinstance(evidence, Counterexample):
-        used_z3 = _check_point(problem, evidence.witness, evidence.ties, oracles, refutes=True)
-        if evidence.worst is not None:
-            _check_point(problem, evidence.worst, {}, oracles, refutes=True)
-        return Ruling("refuted", _trusts(used_z3))
-    if isinstance(evidence, Computation):
-        insist(holds_by_evaluation(problem), "evaluation alone does not establish the claim")
-        return Ruling("proved")
+    match evidence:
+        case Counterexample(witness, worst, ties):
+            _check_point(problem, witness, ties, ask_z3, refutes=True)
+            if worst is not None:
+                _check_point(problem, worst, {}, ask_z3, refutes=True)
+            return "refuted"
+        case Contradiction(proof):
+            insist(not proof.goals, "this is no proof of a contradiction")
+            _replay(problem, proof, ask_z3)
+            return "vacuous"
+        case Computation():
+            insist(holds_by_evaluation(problem), "evaluation alone does not establish the claim")
+        case _:
+            _check_point(problem, evidence.example, evidence.ties, ask_z3, refutes=False)
+            _replay(problem, evidence.proof, ask_z3)
+    return "proved"
 
-    from verify.checker.proofs import replay, replay_contradiction
 
-    if isinstance(evidence, Contradiction):
-        return Ruling("vacuous", _trusts(replay_contradiction(problem, evidence.proof, oracles.z3)))
-    used_z3 = _check_point(problem, evidence.example, evidence.ties, oracles, refutes=False)
-    return Ruling("proved", _trusts(replay(problem, evidence.proof, oracles.z3) or used_z3))
+def _replay(problem: Problem, proof: Proof, ask_z3: AskZ3) -> None:
+    # Most witnesses need no proof, and need not pay for loading the rules.
+    from verify.checker.proofs import replay
 
-
-def _trusts(used_z3: bool) -> frozenset[Trust]:
-    return frozenset(["z3"] if used_z3 else [])
+    replay(problem, proof, ask_z3)
 
 
 def _check_point(
-    problem: Problem, texts: Mapping[str, str], ties: Mapping[str, Proof], oracles: Oracles, *, refutes: bool
-) -> bool:
-    """The conditions hold there, and if it refutes, some goal fails. True if z3 was trusted."""
+    problem: Problem, texts: Mapping[str, str], ties: Mapping[str, Proof], ask_z3: AskZ3, *, refutes: bool
+) -> None:
+    """The conditions hold there, and if it refutes, some goal fails."""
     point, goals = read_point(problem, texts), range(len(problem.goals))
     insist(is_proper(problem, point), "a value of the point is undefined, or is not the integer that it must be")
     if span := read_span(texts):
         holds = any(holds_within(problem, point, span, index) for index in (goals if refutes else [None]))
         insist(holds and not ties, f"the span need not hold {'a witness' if refutes else 'an example'}")
-        return False
+        return
     failing = None
     if refutes:
         insist(definitions_exist(problem, point), "a definition is undefined at the witness")
@@ -70,12 +74,8 @@ def _check_point(
         failing = failed[0]
     needed = requirements(problem, failing)
     insist(ties.keys() <= needed.keys(), "a tie names no condition or goal")
-    used_z3 = False
     for name, relation in needed.items():
         if name in ties:
-            from verify.checker.proofs import replay
-
-            used_z3 |= replay(at_point(relation, point), ties[name], oracles.z3)
+            _replay(at_point(relation, point), ties[name], ask_z3)
         else:
             insist(certainly(relation, point), f"{name} is not met at the point: {to_text(relation):.200}")
-    return used_z3

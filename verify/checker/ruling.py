@@ -9,6 +9,8 @@ from verify.claims.errors import Rejected
 from verify.claims.inequalities import InequalityStatement
 from verify.maths.comparison import Comparisons
 
+AskZ3 = Callable[[str], bool]
+"""Is this SMT-LIB problem, which the checker wrote, unsatisfiable?"""
 Workings = list[tuple[Any, Any]]
 """Each stored case or test, with what the checker worked out for it. Figures for readers are compared with that."""
 
@@ -40,8 +42,7 @@ class Predicate(Protocol):
 class Oracles:
     """Ways to ask what a certificate trusts. The caller chooses them; a certificate never does."""
 
-    z3: Callable[[str], bool]
-    """Is this SMT-LIB problem, which the checker wrote, unsatisfiable?"""
+    z3: AskZ3
     predicate: Callable[[str, Statement], Predicate]
     """The code of the claim with this id and exactly this statement. Raises `Rejected` if there is none."""
     rerun: Callable[[str, Any, Any], None] | None = None

@@ -8,7 +8,7 @@ from verify.checker.deductions import Replay
 from verify.checker.deductions.keys import key
 from verify.checker.deductions.rules import assignment
 from verify.checker.deductions.scope import FALSE, Scope
-from verify.checker.ruling import Oracles, Ruling, insist
+from verify.checker.ruling import AskZ3, insist
 from verify.claims.certificate import Verdict
 from verify.claims.deductions import (
     Construction,
@@ -44,8 +44,8 @@ from verify.maths.walking import (
 )
 
 
-def judge_sequent(statement: InequalityStatement, evidence: SequentEvidence, oracles: Oracles) -> Ruling:
-    sequent, replay = read_sequent(statement), Replay(oracles.z3)
+def judge_sequent(statement: InequalityStatement, evidence: SequentEvidence, ask_z3: AskZ3) -> Verdict:
+    sequent, replay = read_sequent(statement), Replay(ask_z3)
     verdict: Verdict = "refuted"
     try:
         with depth_limit():
@@ -71,7 +71,7 @@ def judge_sequent(statement: InequalityStatement, evidence: SequentEvidence, ora
                         insist(example and is_model(sequent, example), "the example does not meet the conditions")
     except (Undefined, Unknown) as error:
         raise Rejected(f"a value is undefined or out of reach: {error}") from None
-    return Ruling(verdict, frozenset(["z3"] if replay.trusts_z3 else []))
+    return verdict
 
 
 def hypotheses_of(statement: InequalityStatement) -> Iterator[InequalityStatement]:

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from verify.checker.bounds import PRECISION, Terms, check_conditions, terms_of
 from verify.checker.discrepancies import check_difference, check_probabilities
 from verify.checker.games import check_game, trivial_bound
-from verify.checker.ruling import Oracles, Ruling, Workings, insist
+from verify.checker.ruling import Workings, insist
 from verify.checker.statistics import LEVEL, MAX_EXPERIMENTS, betting_test, binomial_tail, count_test, rank_test
 from verify.claims.certificate import Verdict
 from verify.claims.games import Arms, ConvexSet, Game, Space
@@ -44,21 +44,11 @@ FAR_HORIZONS = tuple(10**power for power in range(3, 19))
 _FINEST = 10**340
 
 
-def judge_trials(id: str, statement: TrialStatement, evidence: TrialEvidence, oracles: Oracles) -> Ruling:
-    workings = Workings()
+def judge_trials(statement: TrialStatement, evidence: TrialEvidence, workings: Workings) -> Verdict:
     with ctx.workprec(PRECISION):
-        match evidence:
-            case Trials():
-                verdict = _judge_experiments(statement, evidence, workings)
-            case Crash():
-                verdict = _judge_crash(statement, evidence)
-            case Discrepancy() | Difference():
-                verdict = _judge_discrepancy(statement, evidence)
-            case SkewedDraws():
-                verdict = _judge_draws(statement, evidence)
-    if oracles.rerun:
-        oracles.rerun(id, statement, evidence)
-    return Ruling(verdict, frozenset({"trials"}), workings)
+        if isinstance(evidence, Trials):
+            return _judge_experiments(statement, evidence, workings)
+        return _judge_one_game(statement, evidence)
 
 
 def p_value(terms: Terms, regrets: Sequence[Fraction], planned: int) -> arb:
@@ -139,7 +129,7 @@ def _judge_experiments(statement: TrialStatement, trials: Trials, workings: Work
     _check_fresh(trials.search, [(test.first_seed, test.planned) for test in experiments])
     for fault, exposure in trials.caught.items():
         if isinstance(exposure, Crash):
-            _judge_crash(statement, exposure)
+            _judge_one_game(statement, exposure)
         else:
             caught = refutes(_checked_terms(statement, exposure, workings), exposure.regrets, exposure.planned)
             insist(caught, f"the trials of the planted fault {fault!r} do not break the bound")
@@ -200,27 +190,24 @@ def _check_fresh(search: Search, samples: list[tuple[int, int]]) -> None:
     insist(all(end <= start for (_, end), (start, _) in pairwise(ranges)), "a test's seeds are not fresh")
 
 
-def _judge_crash(statement: TrialStatement, crash: Crash) -> Verdict:
-    check_game(statement, crash.game)
-    check_conditions(statement, crash.game)
-    shown = statement.subject and (statement.subject.probabilities or statement.subject.reference)
-    insist(shown or crash.cause != "bad probabilities", "the statement says nothing of probabilities")
-    insist(0 <= crash.round <= crash.game.horizon + 1, "the round of the crash is not in the game")
-    return "crashed"
-
-
-def _judge_discrepancy(statement: TrialStatement, found: Discrepancy | Difference) -> Verdict:
+def _judge_one_game(statement: TrialStatement, found: Crash | Discrepancy | Difference | SkewedDraws) -> Verdict:
     check_game(statement, found.game)
     check_conditions(statement, found.game)
-    insist(statement.subject and statement.subject.reference, "the statement names no reference")
-    insist(1 <= found.round <= found.game.horizon, "the round is not in the game")
-    check_probabilities(found) if isinstance(found, Discrepancy) else check_difference(found)
+    if isinstance(found, Crash):
+        shown = statement.subject and (statement.subject.probabilities or statement.subject.reference)
+        insist(shown or found.cause != "bad probabilities", "the statement says nothing of probabilities")
+        insist(0 <= found.round <= found.game.horizon + 1, "the round of the crash is not in the game")
+        return "crashed"
+    if isinstance(found, SkewedDraws):
+        _check_draws(statement, found)
+    else:
+        insist(statement.subject and statement.subject.reference, "the statement names no reference")
+        insist(1 <= found.round <= found.game.horizon, "the round is not in the game")
+        check_probabilities(found) if isinstance(found, Discrepancy) else check_difference(found)
     return "refuted"
 
 
-def _judge_draws(statement: TrialStatement, draws: SkewedDraws) -> Verdict:
-    check_game(statement, draws.game)
-    check_conditions(statement, draws.game)
+def _check_draws(statement: TrialStatement, draws: SkewedDraws) -> None:
     insist(statement.subject and statement.subject.probabilities, "the statement says nothing of its draws")
     insist(not isinstance(draws.game.decisions, ConvexSet), "no probabilities can be shown")
     insist(1 <= len(draws.happened) == len(draws.expected) <= MAX_TRIALS, "the counts do not match the trials")
@@ -232,4 +219,3 @@ def _judge_draws(statement: TrialStatement, draws: SkewedDraws) -> Verdict:
     level = LEVEL / 2 if statement.subject and statement.subject.reference else LEVEL
     significant = count_test(sum(draws.happened), sum(draws.expected, Fraction(0))) <= ball(level)
     insist(significant, "chance could explain the draws")
-    return "refuted"

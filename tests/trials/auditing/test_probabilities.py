@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from verify import BadInput, learner_claim
 from verify.api.oracles import KnownClaims
+from verify.checker import judge
 from verify.checker.statistics import count_test
-from verify.checker.trials import judge_trials
 from verify.claims.errors import Rejected
 from verify.claims.trials import Search, SkewedDraws
 from verify.trials.hypotheses import games_within
@@ -103,8 +103,6 @@ def test_draws_have_a_whole_level_unless_a_reference_shares_it():
     expected = next(each for each in chances if count_test(100, each) > 1.2e-7)
     assert count_test(100, expected) < 2e-7
     draws = SkewedDraws(game, Search(1, 1, 1, (0, 1)), 1, 0, (100,), (expected,))
-    assert judge_trials("", stated, draws, KnownClaims().oracles()).verdict == "refuted"
+    assert judge("", stated, draws, KnownClaims().oracles()).verdict == "refuted"
     with pytest.raises(Rejected, match="chance"):
-        judge_trials(
-            "", replace(stated, subject=replace(stated.subject, reference="exp3")), draws, KnownClaims().oracles()
-        )
+        judge("", replace(stated, subject=replace(stated.subject, reference="exp3")), draws, KnownClaims().oracles())

@@ -1,6 +1,6 @@
 """Replays deductions. They end in scalar problems, whose proofs `verify.checker.proofs` replays."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from msgspec.structs import replace as replace_field
@@ -9,7 +9,7 @@ from verify.checker.deductions.rules import apply, subgoals
 from verify.checker.deductions.scope import Goal, Scope
 from verify.checker.proofs import replay
 from verify.checker.proofs.limits import within
-from verify.checker.ruling import insist
+from verify.checker.ruling import AskZ3, insist
 from verify.claims import deductions as rule
 from verify.claims.models import Model
 from verify.maths.asymptotics import orders_in
@@ -30,8 +30,8 @@ def start(sequent: Sequent) -> Scope:
 class Replay:
     """Each method raises `Rejected` unless the deduction is right."""
 
-    def __init__(self, ask_z3: Callable[[str], bool]) -> None:
-        self.ask_z3, self.trusts_z3, self.goals = ask_z3, False, 0
+    def __init__(self, ask_z3: AskZ3) -> None:
+        self.ask_z3, self.goals = ask_z3, 0
 
     def sequent(self, sequent: Sequent, proof: rule.Reasoning) -> None:
         """Wherever the conditions hold, each goal is true and its scalar operations are defined."""
@@ -71,7 +71,7 @@ class Replay:
                 insist(true and not _has_expectation(claim), f"evaluation does not show that {to_text(claim):.200}")
             case rule.Scalar(using, proof):
                 problem, _ = scope.scalar_problem([scope.read(text, "p") for text in using], claim)
-                self.trusts_z3 |= replay(problem, proof, self.ask_z3)
+                replay(problem, proof, self.ask_z3)
             case rule.After(steps):
                 return [Goal(self.learn(scope, steps), claim)]
             case _:

@@ -1,6 +1,6 @@
 """The rules, with their side conditions. Nothing here searches."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from verify.checker.proofs import steps
@@ -10,7 +10,7 @@ from verify.checker.proofs.forms import Form
 from verify.checker.proofs.limits import MAX_DEPTH, MAX_SOLVER_LEAVES, spend, within
 from verify.checker.proofs.normalise import NotEvident, Reader
 from verify.checker.proofs.smt import counterexample_query
-from verify.checker.ruling import insist
+from verify.checker.ruling import AskZ3, insist
 from verify.claims import proofs
 from verify.claims.errors import Rejected
 from verify.claims.proofs import Argument, Fact, Proof
@@ -21,7 +21,7 @@ from verify.maths.terms import Expression, Problem
 class Replay:
     """Each method raises `Rejected` unless the proof is right."""
 
-    def __init__(self, ask_z3: Callable[[str], bool]) -> None:
+    def __init__(self, ask_z3: AskZ3) -> None:
         self.ask_z3 = ask_z3
         self.solver_leaves = 0
         self.depth = 0
