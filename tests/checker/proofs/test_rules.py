@@ -4,10 +4,14 @@ from dataclasses import replace
 
 import pytest
 
-from verify.checker.proofs import replay, replay_contradiction
+from verify.api.oracles import KnownClaims
+from verify.checker import judge
+from verify.checker.proofs import replay
 from verify.checker.proofs.limits import TooLarge
+from verify.claims.deductions import Deduction, Reasoning, Scalar
 from verify.claims.errors import Rejected
-from verify.claims.inequalities import InequalityStatement
+from verify.claims.inequalities import Contradiction, Counterexample, Derivation, InequalityStatement
+from verify.claims.models import Model
 from verify.claims.proofs import (
     Cases,
     Combine,
@@ -223,11 +227,25 @@ def test_z3_is_asked_and_declared():
         replay(claim, proof, lambda query: False)
 
 
+def test_a_verdict_trusts_z3_each_time_that_any_part_of_its_evidence_needs_it():
+    claim, proof = InequalityStatement("x^4 + y^4 + 2 >= 4*x*y"), Proof((Solver(),))
+    tie = Counterexample({"x": "sqrt(2)"}, ties={"goal 1": proof})
+    for statement, evidence in 2 * [
+        (claim, Derivation(proof, {"x": "0", "y": "0"})),
+        (claim, Deduction(Reasoning((Scalar((), proof),)), Model({"x": "0", "y": "0"}))),
+        (InequalityStatement("x^2 < 2"), tie),
+    ]:
+        assert judge("x", statement, evidence, KnownClaims().oracles()).trusts == {"z3"}
+
+
 def test_a_contradiction_must_be_one():
-    assert replay_contradiction(problem("x >= 5", "x > 1; x < 0"), Proof(()), is_unsatisfiable) is False
+    def verdict(claim, given, proof):
+        return judge("x", InequalityStatement(claim, given), Contradiction(proof), KnownClaims().oracles()).verdict
+
+    assert verdict("x >= 5", ("x > 1", "x < 0"), Proof(())) == "vacuous"
     for proof in (Proof(()), Proof((EVIDENT,)), Proof((), ("-1",))):
         with pytest.raises(Rejected):
-            replay_contradiction(problem("x >= 0", "x >= 0; x <= 0"), proof, is_unsatisfiable)
+            verdict("x >= 0", ("x >= 0", "x <= 0"), proof)
 
 
 def nested(depth):
@@ -261,4 +279,4 @@ def test_a_new_variable_is_real_even_if_it_has_the_name_of_an_integer_that_dropp
     falls = Increasing(Segment("-t", "t", "0", "1"))
     stale = replace(problem("abs(x) >= 0"), integers=frozenset("t"))
     with pytest.raises(Rejected):
-        replay_contradiction(stale, Proof((), (falls,)), is_unsatisfiable)
+        replay(stale, Proof((), (falls,)), is_unsatisfiable)

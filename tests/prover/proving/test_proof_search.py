@@ -5,7 +5,7 @@ import pytest
 
 import verify
 from verify.certificates.writing import to_plain
-from verify.checker.proofs import replay, replay_contradiction
+from verify.checker.proofs import replay
 from verify.claims.codec import from_plain
 from verify.claims.errors import Rejected
 from verify.claims.inequalities import InequalityStatement
@@ -70,7 +70,8 @@ def test_a_proof_is_found_stored_replayed_and_told(name):
 def test_conditions_that_nothing_meets(conditions):
     problem = read_problem(statement("x >= 5", conditions))
     proof = find_contradiction(problem, 20)
-    assert replay_contradiction(problem, proof, never) is False
+    assert not proof.goals
+    assert replay(problem, proof, never) is False
     assert "contradict" in describe(problem, proof)
 
 
