@@ -95,6 +95,29 @@ def test_a_point_that_is_no_witness_is_rejected(statement, witness):
         judge("x", statement, Counterexample(witness), ORACLES)
 
 
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"y": "1 .. 2"},
+        {"y": "1/0"},
+        {"y": "y"},
+        {"n": "1/2"},
+        {"n": "sqrt(2)"},
+        {"n": "1 .. 2"},
+        {"n": "floor(1/0)"},
+        {"x": "0.6 .. 0.6"},
+        {"x": "0.6 .. log(-1)"},
+    ],
+    ids=str,
+)
+def test_beside_a_span_each_value_is_one_number_of_its_type(change):
+    statement = InequalityStatement("x <= 0", ("x^3 + x == 1", "unused = 0*y*n"), ("n",))
+    witness = {"x": "0.6 .. 0.7", "y": "1", "n": "ceil(exp(10^12))"}
+    assert judge("x", statement, Counterexample(witness), ORACLES).verdict == "refuted"
+    with pytest.raises(Rejected):
+        judge("x", statement, Counterexample(witness | change), ORACLES)
+
+
 def test_the_worst_witness_is_checked_too():
     assert judge("x", FALSE, Counterexample({"k": "3"}), ORACLES).verdict == "refuted"
     with pytest.raises(Rejected):

@@ -17,11 +17,10 @@ from verify.maths.points import (
     certainly,
     definitions_exist,
     failing_goals,
+    holds_between,
     holds_by_evaluation,
-    holds_within,
     is_proper,
     read_point,
-    read_span,
     requirements,
 )
 from verify.maths.printing import to_text
@@ -60,10 +59,10 @@ def _check_point(
     problem: Problem, texts: Mapping[str, str], ties: Mapping[str, Proof], ask_z3: AskZ3, *, refutes: bool
 ) -> None:
     """The conditions hold there, and if it refutes, some goal fails."""
-    point, goals = read_point(problem, texts), range(len(problem.goals))
+    point, far_end, goals = read_point(problem, texts), read_point(problem, texts, -1), range(len(problem.goals))
     insist(is_proper(problem, point), "a value of the point is undefined, or is not the integer that it must be")
-    if span := read_span(texts):
-        holds = any(holds_within(problem, point, span, index) for index in (goals if refutes else [None]))
+    if far_end != point:
+        holds = any(holds_between(problem, point, far_end, index) for index in (goals if refutes else [None]))
         insist(holds and not ties, f"the span need not hold {'a witness' if refutes else 'an example'}")
         return
     failing = None

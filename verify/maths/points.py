@@ -1,17 +1,15 @@
 """Exact points as text, and what a problem says at one."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from fractions import Fraction
-from typing import NamedTuple
 
-from flint import ctx, fmpq
+from flint import ctx
 
 from verify.claims.errors import BadInput
+from verify.maths.definedness import integrality
 from verify.maths.evaluation import PRECISIONS, Point, Undefined, refine
 from verify.maths.grammar import parse_term
 from verify.maths.operators import is_scalar_operation
-from verify.maths.printing import number_text
 from verify.maths.reals import ball
 from verify.maths.terms import ZERO, Apply, Constant, Expression, Number, Problem, Relation
 from verify.maths.values import Unknown
@@ -19,18 +17,8 @@ from verify.maths.walking import always_integer, check_size, negate, parts, subs
 
 ExactPoint = dict[str, Expression]
 
-_TO = " .. "
-
-
-class Span(NamedTuple):
-    """Stands for a solution of an equation, by two rationals between which its sides cross."""
-
-    name: str
-    low: Fraction
-    high: Fraction
-
-    def __str__(self) -> str:
-        return f"{number_text(self.low)}{_TO}{number_text(self.high)}"
+TO = " .. "
+"""Between the ends of a span."""
 
 
 def read_value(text: str) -> Expression:
@@ -40,21 +28,11 @@ def read_value(text: str) -> Expression:
     return value
 
 
-def read_span(texts: Mapping[str, str]) -> Span | None:
-    spans = [(name, text.split(_TO, 1)) for name, text in texts.items() if _TO in text]
-    match [(name, *(read_value(end) for end in ends)) for name, ends in spans]:
-        case []:
-            return None
-        case [(str(name), Number(low), Number(high))]:
-            return Span(name, low, high)
-    raise BadInput("a point may have one span, whose ends are rational numbers")
-
-
-def read_point(problem: Problem, texts: Mapping[str, str]) -> ExactPoint:
-    """Of a span, this takes the low end."""
+def read_point(problem: Problem, texts: Mapping[str, str], end: int = 0) -> ExactPoint:
+    """Of a span, this takes the end with that index."""
     if set(texts) != set(problem.variables):
         raise BadInput(f"a point gives a value to each of the variables ({', '.join(problem.variables)}) and no other")
-    return {name: read_value(texts[name].partition(_TO)[0]) for name in problem.variables}
+    return {name: read_value(texts[name].split(TO, 1)[end]) for name in problem.variables}
 
 
 def requirements(problem: Problem, failing: int | None = None) -> dict[str, Relation]:
@@ -71,47 +49,45 @@ def certainly(relation: Relation, point: Point) -> bool:
 
 def is_proper(problem: Problem, point: ExactPoint) -> bool:
     """Is every value certainly defined, and an integer where it must be?"""
-    try:
-        values = refine(lambda evaluator: {name: evaluator.value(value) for name, value in point.items()}, {})
-    except (Undefined, Unknown):
-        return False
-    whole = {name for name, value in values.items() if isinstance(value, fmpq) and value.q == 1}
-    return all(name in whole or always_integer(point[name]) for name in problem.integers)
+    in_doubt = (point[name] for name in problem.integers if not always_integer(point[name]))
+    return are_defined(point.values(), {}) and all(certainly(integrality(value), {}) for value in in_doubt)
+
+
+def are_defined(terms: Iterable[Expression], point: Point) -> bool:
+    """A relation holds only where its sides are defined."""
+    return all(isinstance(term, Number) or certainly(Relation(term, "==", term), point) for term in terms)
 
 
 def definitions_exist(problem: Problem, point: Point) -> bool:
-    return all(_is_defined(definition, point) for _, definition in problem.definitions)
-
-
-def _is_defined(term: Expression, point: Point) -> bool:
-    """A relation holds only where its sides are defined."""
-    return certainly(Relation(term, "==", term), point)
+    return are_defined((definition for _, definition in problem.definitions), point)
 
 
 def failing_goals(problem: Problem, point: ExactPoint) -> list[int]:
     return [index for index, goal in enumerate(problem.goals) if certainly(negate(goal), point)]
 
 
-def holds_within(problem: Problem, point: ExactPoint, span: Span, failing: int | None) -> bool:
-    """Do the requirements hold somewhere in the span? All but one equation must hold on the whole of it.
+def holds_between(problem: Problem, first: ExactPoint, last: ExactPoint, failing: int | None) -> bool:
+    """Do the requirements hold somewhere between two points that differ in the rational value of one real variable?
 
-    That equation is continuous there and its sides change order, so the intermediate value theorem applies.
+    All but one equation must hold on the whole of that span. The equation is continuous there and its sides change
+    order, so the intermediate value theorem applies.
     """
+    match [(name, first[name], last[name]) for name in problem.variables if first[name] != last[name]]:
+        case [(name, Number(low), Number(high))] if name not in problem.integers and is_proper(problem, first):
+            with ctx.workprec(PRECISIONS[1]):
+                whole: Point = {**first, name: ball(low).union(ball(high))}
+        case _:
+            return False
     needed = set(requirements(problem, failing).values())
-    equations = [each for each in needed if each.sign == "==" and span.name in variables_of(each)]
-    if len(equations) != 1 or span.name in problem.integers or not is_proper(problem, point):
+    equations = [each for each in needed if each.sign == "==" and name in variables_of(each)]
+    if len(equations) != 1 or not all(certainly(each, whole) for each in needed - {*equations}):
         return False
     gap = Apply("sub", (equations[0].left, equations[0].right))
     rounded = [part for part in parts(gap) if isinstance(part, Apply) and part.operator in ("floor", "ceil")]
-    with ctx.workprec(PRECISIONS[1]):
-        whole: Point = {**point, span.name: ball(span.low).union(ball(span.high))}
-    if span.name in variables_of(*rounded) or not all(certainly(each, whole) for each in needed - {*equations}):
-        return False
-    ends = [point | {span.name: Number(end)} for end in (span.low, span.high)]
-    crosses = all(
-        any(certainly(side, end) for end in ends) for side in (Relation(gap, "<=", ZERO), Relation(gap, ">=", ZERO))
-    )
-    return crosses and _is_defined(gap, whole) and (failing is None or definitions_exist(problem, whole))
+    continuous = name not in variables_of(*rounded) and are_defined([gap], whole)
+    sides = Relation(gap, "<=", ZERO), Relation(gap, ">=", ZERO)
+    crosses = all(certainly(side, first) or certainly(side, last) for side in sides)
+    return continuous and crosses and (failing is None or definitions_exist(problem, whole))
 
 
 def holds_by_evaluation(problem: Problem) -> bool:

@@ -9,7 +9,7 @@ from verify.claims.deductions import Countermodel
 from verify.claims.inequalities import Counterexample, InequalityStatement
 from verify.claims.models import Model
 from verify.claims.proofs import Proof
-from verify.maths.points import ExactPoint, certainly, read_span, read_value
+from verify.maths.points import TO, ExactPoint, certainly, read_value
 from verify.maths.printing import number_text
 from verify.maths.problem import read_problem, read_sequent
 from verify.maths.terms import Expression, Number, Problem, Sequent
@@ -78,7 +78,7 @@ def witnesses_in(statement: InequalityStatement, found: Counterexample | Counter
     """Those that can be moved. One with a span cannot."""
     if isinstance(found, Countermodel):
         return [ModelWitness(read_sequent(statement), found.model, found.goal)]
-    if read_span(found.witness):
+    if any(TO in text for text in found.witness.values()):
         return []
     points = [
         {name: read_value(text) for name, text in texts.items()}

@@ -8,9 +8,10 @@ from fractions import Fraction
 from itertools import islice, pairwise
 from random import Random
 
-from verify.maths.points import ExactPoint, Span, holds_within, requirements
+from verify.maths.points import TO, ExactPoint, holds_between, requirements
+from verify.maths.printing import number_text
 from verify.maths.reals import ball
-from verify.maths.terms import Apply, Problem, Relation
+from verify.maths.terms import Apply, Number, Problem, Relation
 from verify.maths.walking import variables_of
 from verify.prover.counterexamples.programs import Program
 from verify.prover.counterexamples.rounding import balls, exact_points
@@ -38,13 +39,14 @@ def find_crossing(
             if time.process_time() > deadline:
                 return None
             for point in islice(exact_points(*sampler.draw(spread=line % 3)), 1):
-                for span in _spans(equation, point, random.choice(names)):
-                    if holds_within(problem, point, span, failing):
-                        return write_point(problem, point) | {span.name: str(span)}
+                name = random.choice(names)
+                for low, high in _spans(equation, point, name):
+                    if holds_between(problem, point | {name: Number(low)}, point | {name: Number(high)}, failing):
+                        return write_point(problem, point) | {name: f"{number_text(low)}{TO}{number_text(high)}"}
     return None
 
 
-def _spans(equation: Relation, point: ExactPoint, name: str) -> Iterator[Span]:
+def _spans(equation: Relation, point: ExactPoint, name: str) -> Iterator[tuple[Fraction, Fraction]]:
     program, values = Program([Apply("sub", (equation.left, equation.right))]), balls(point)
 
     def is_above(place: Decimal) -> bool | None:
@@ -53,7 +55,7 @@ def _spans(equation: Relation, point: ExactPoint, name: str) -> Iterator[Span]:
 
     for (low, first), (high, second) in pairwise((place, is_above(place)) for place in _GRID):
         if {first, second} == {True, False}:
-            yield Span(name, *_narrowed(is_above, low, high))
+            yield _narrowed(is_above, low, high)
 
 
 def _narrowed(is_above: Callable[[Decimal], bool | None], low: Decimal, high: Decimal) -> tuple[Fraction, Fraction]:
