@@ -283,11 +283,9 @@ def width_of(decisions: ConvexSet) -> Fraction:
 
 
 def squared_diameter(decisions: ConvexSet) -> Fraction:
-    if isinstance(decisions, Ball):
-        return 4 * decisions.radius**2
-    if isinstance(decisions, Box):
-        return decisions.dimension * (decisions.high - decisions.low) ** 2
-    return Fraction(2 if decisions.dimension > 1 else 0)
+    """Two farthest points differ by the set's width in one coordinate of a ball, two of a simplex or all of a box."""
+    coordinates = 1 if isinstance(decisions, Ball) else decisions.dimension if isinstance(decisions, Box) else 2
+    return coordinates * width_of(decisions) ** 2
 
 
 def rounding_allowance(statement: TrialStatement, game: Game) -> Fraction:
