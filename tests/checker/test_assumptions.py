@@ -8,7 +8,7 @@ from verify.api.oracles import KnownClaims
 from verify.checker import check, judge
 from verify.checker.sequents import hypotheses_of, to_meet
 from verify.claims.deductions import Countermodel, Known, Reasoning
-from verify.claims.errors import Rejected
+from verify.claims.errors import BadInput, Rejected
 from verify.claims.inequalities import Assumption, Counterexample, InequalityStatement
 from verify.claims.models import Model
 from verify.maths.printing import to_text
@@ -61,6 +61,16 @@ def test_nothing_is_refuted_by_not_following(kind):
     assert judge("theorem", plain, witness, ORACLES).verdict == "refuted"
     with pytest.raises(Rejected, match="can only be proved"):
         judge("theorem", replace(plain, assumed=(Assumption("lemma"),)), witness, ORACLES)
+
+
+def test_each_hypothesis_is_read_on_its_own():
+    def needed(*hypotheses):
+        return [*hypotheses_of(InequalityStatement("R <= x", ("R <= x",), assumed=(Assumption("lemma", hypotheses),)))]
+
+    [both] = needed("x > 0 or x < 0", "x > 5")
+    assert "x > 5" in map(to_text, read_sequent(both).goals)
+    with pytest.raises(BadInput):
+        needed("x > 5) or (x > 0")
 
 
 def test_an_expectation_in_a_hypothesis_must_be_shown_finite():

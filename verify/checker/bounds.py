@@ -18,9 +18,9 @@ from verify.maths.evaluation import Undefined, at_rising_precision
 from verify.maths.grammar import NAME, parse_given, parse_term
 from verify.maths.models import ModelEvaluator
 from verify.maths.operators import is_proposition
-from verify.maths.printing import number_text, to_text
+from verify.maths.printing import to_text
 from verify.maths.problem import written_out_definitions
-from verify.maths.reals import ball
+from verify.maths.reals import ball, rational
 from verify.maths.terms import ONE, Definition, Entry, Expression, Sequent
 from verify.maths.values import Unknown
 from verify.maths.walking import check_size, parts, substitute, variables_of
@@ -122,7 +122,7 @@ def _values(statement: TrialStatement, game: Game, names: set[str]) -> dict[str,
     if isinstance(decisions, Space):
         numbers["U"] = comparator_norm(game)
     elif isinstance(decisions, ConvexSet):
-        values["D"] = f"sqrt({number_text(games.squared_diameter(decisions))})"
+        values["D"] = f"sqrt({rational(games.squared_diameter(decisions))})"
         numbers["D_inf"] = games.width_of(decisions)
     else:
         numbers["K"] = sum(getattr(decisions, "copies", ())) or action_count(decisions)
@@ -131,8 +131,8 @@ def _values(statement: TrialStatement, game: Game, names: set[str]) -> dict[str,
     for i, mean in enumerate(means := games.mean_gains(game) if names & {"Delta[]", "mu[]"} else [], 1):
         numbers |= {f"mu[{i}]": mean, f"Delta[{i}]": means[0] - mean}
     for i, square in enumerate(games.gradient_squares(game) if "g_norm[]" in names else [], 1):
-        values[f"g_norm[{i}]"] = f"sqrt({number_text(square)})"
-    return values | {name: number_text(Fraction(x)) for name, x in numbers.items()}
+        values[f"g_norm[{i}]"] = f"sqrt({rational(square)})"
+    return values | {name: str(rational(x)) for name, x in numbers.items()}
 
 
 def check_conditions(statement: TrialStatement, game: Game) -> None:

@@ -27,7 +27,6 @@ from verify.maths.definedness import finite_expectations, inner_definedness, int
 from verify.maths.evaluation import Undefined, at_rising_precision
 from verify.maths.grammar import NAME, parse_term
 from verify.maths.models import ModelEvaluator
-from verify.maths.printing import to_text
 from verify.maths.problem import read_sequent
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Expression, Number, Relation, Sequent, Variable
 from verify.maths.values import Unknown
@@ -79,10 +78,10 @@ def hypotheses_of(statement: InequalityStatement) -> Iterator[InequalityStatemen
     first = len(statement.given) - len(statement.assumed)
     insist(first >= 0, "an assumed claim has no conclusion")
     for count, assumption in enumerate(statement.assumed, first):
-        parse_term(statement.given[count], "p")
+        for text in (statement.given[count], *assumption.hypotheses):
+            parse_term(text, "p")
         if assumption.hypotheses:
-            claim = joined("and", [parse_term(text, "p") for text in assumption.hypotheses])
-            texts = (to_text(claim), *statement.given[:count])
+            texts = (" and ".join(f"({text})" for text in assumption.hypotheses), *statement.given[:count])
             names = {name for text in texts for name in NAME.findall(f"{text} ")}
             integers, random = (tuple(x for x in each if x in names) for each in (statement.integers, statement.random))
             yield InequalityStatement(texts[0], texts[1:], integers, random)

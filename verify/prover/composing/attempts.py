@@ -11,6 +11,8 @@ from verify.claims import deductions as rule
 from verify.claims.certificate import Evidence, Inconclusive
 from verify.claims.inequalities import Contradiction, Counterexample, InequalityStatement
 from verify.claims.models import Model
+from verify.maths.grammar import parse_term
+from verify.maths.printing import to_text
 from verify.maths.problem import as_problem, read_sequent
 from verify.maths.terms import Expression, Sequent
 from verify.prover import deductions
@@ -124,14 +126,15 @@ def _given_assumptions(
 def _meet(
     id: str, needed: InequalityStatement, statement: InequalityStatement, offers: Sequence[Offer], effort: Effort
 ) -> rule.Reasoning:
+    claim = to_text(parse_term(needed.claim, "p"))
     if unknown := read_sequent(needed).symbols.keys() - read_sequent(statement).symbols.keys():
-        raise _Unproved(f"{id} applies only if {needed.claim:.300}, and nothing is given about {min(unknown)}")
+        raise _Unproved(f"{id} applies only if {claim:.300}, and nothing is given about {min(unknown)}")
     if found := refute(needed, effort, _FEW_ROUNDS):
-        raise _Unproved(f"{id} applies only if {needed.claim:.300}, which fails at {point_text(_place(found)):.300}")
+        raise _Unproved(f"{id} applies only if {claim:.300}, which fails at {point_text(_place(found)):.300}")
     goals, seed = to_meet(read_sequent(statement), needed), effort.seed_for("models")
     search = _Search(needed, goals, (), [offer for offer in offers if not offer.values], seed)
     if not (proof := search.go_on(max(effort.seconds_left(), 1), lambda _: None)):
-        raise _Unproved(f"{id} applies only if {needed.claim:.300}, which was not proved")
+        raise _Unproved(f"{id} applies only if {claim:.300}, which was not proved")
     return proof
 
 
