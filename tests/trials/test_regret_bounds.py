@@ -113,6 +113,31 @@ def test_a_bound_no_better_than_the_trivial_one_is_vacuous():
         recheck(replace(later, verdict="vacuous", evidence=replace(later.evidence, informative_from=None)))
 
 
+@pytest.mark.parametrize(
+    ("bound", "family", "decisions", "verdict"),
+    [
+        ("K*T/8", "arms", verify.Arms(2), "refuted"),
+        ("K*T/8", "arms", verify.Arms(8), "undecided"),
+        ("n*T/8", "convex", verify.Simplex(8), "undecided"),
+        ("K*T", "arms", verify.Arms(2), "vacuous"),
+        ("T + 1", "arms", verify.Arms(8), "vacuous"),
+        ("K*T/8", verify.Arms(8), verify.Arms(8), "vacuous"),
+    ],
+    ids=str,
+)
+def test_one_large_set_does_not_make_a_bound_vacuous_on_all(bound, family, decisions, verdict):
+    settings = [verify.Setting(decisions, HORIZON, stock=8)]
+    claim = declared(player(1), bound=bound, decisions=family, settings=lambda _: settings)
+    assert verify.certify(claim).verdict == verdict
+
+
+def test_at_one_horizon_only_two_arms_stand_for_any_number():
+    settings = [verify.Setting(verify.Arms(8), HORIZON, stock=8)]
+    certificate = verify.certify(declared(player(1), bound="T + 1", settings=lambda _: settings))
+    with pytest.raises(Rejected, match="undecided"):
+        recheck(replace(certificate, statement=replace(certificate.statement, horizon=HORIZON)))
+
+
 def test_a_seed_repeats_and_another_differs():
     first, again, other = (verify.certify(declared(player(0.01)), verify.Effort(seed=s)).evidence for s in (1, 1, 2))
     assert first == again != other

@@ -8,7 +8,7 @@ from itertools import pairwise
 from flint import arb, ctx, fmpq
 from msgspec.structs import replace
 
-from verify.checker.bounds import PRECISION, Terms, check_conditions, terms_of
+from verify.checker.bounds import PRECISION, Terms, check_conditions, game_variables, read_formulas, terms_of
 from verify.checker.discrepancies import check_difference, check_probabilities
 from verify.checker.games import check_game, trivial_bound
 from verify.checker.ruling import Workings, insist
@@ -28,6 +28,7 @@ from verify.claims.trials import (
     TrialStatement,
 )
 from verify.maths.reals import ball
+from verify.maths.walking import variables_of
 
 MAX_TRIALS = 20_000
 MAX_FAULTS = 50
@@ -154,10 +155,14 @@ def _judge_vacuous(statement: TrialStatement, trials: Trials) -> Verdict:
     if trials.informative_from is not None:
         insist(1 <= trials.informative_from <= FAR_HORIZONS[-1], "the horizon from which it says something is absurd")
         insist(not is_vacuous(trials.informative_from), f"the bound says nothing at T = {trials.informative_from}")
+    # Of any number of arms, two are the fewest, and where a bound says most. No other set stands for its family.
+    if isinstance(statement.decisions, str) and trials.experiments[0].game.decisions != Arms(2):
+        formulas, sizes = read_formulas(statement), set(game_variables(statement)) - {"T"}
+        depends = sizes.intersection(variables_of(*filter(None, (formulas.bound, formulas.failure))))
+        if depends or (statement.decisions == "arms" and statement.horizon is not None):
+            return "undecided"
     if statement.horizon is not None:
-        # Of any number of arms, two are the fewest, and where a bound says most.
-        fewest = statement.decisions != "arms" or trials.experiments[0].game.decisions == Arms(2)
-        return "vacuous" if fewest else "undecided"
+        return "vacuous"
     return "vacuous" if trials.informative_from is None and all(map(is_vacuous, FAR_HORIZONS)) else "undecided"
 
 
