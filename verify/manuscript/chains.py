@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from verify.manuscript.items import CONNECTIVES, Item
 from verify.manuscript.tokens import SPACE, Token, Tokens
@@ -139,6 +139,11 @@ def _bounded_names(piece: _Piece) -> set[str]:
     return {side[0].text for side in sides if _is_name(side)}
 
 
+def _subscripted_indices(items: Sequence[Item]) -> set[str]:
+    scripts = (item for before, item in pairwise(items) if before.text == "_")
+    return {token.text for item in scripts for token in item.tokens} & {*"ijkst"}
+
+
 def _is_name(side: list[Item]) -> bool:
     """One symbol, perhaps with an accent and scripts."""
     bases = [
@@ -211,6 +216,8 @@ class _Splitter:
         chain, times = self._in_row[-1].items, 1 if piece.is_set_apart else 2
         if _opening(chain) == _opening(piece.items) and sum(x.text.isalpha() for x in _sides(piece)[-1]) > 1:
             return False  # a second bound on the same quantity, unlike that of `x >= log(1 + x), x >= 0`
+        if _bounded_names(piece) & _subscripted_indices(chain):
+            return True
         used = {token.text for token in tokens_in(chain)}
         return bool(_bounded_names(piece) & used) and len(tokens_in(chain)) > times * len(tokens_in(piece.items))
 

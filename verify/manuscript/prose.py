@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from verify.manuscript.macros import NO_VALUE
-from verify.manuscript.tokens import PARAGRAPH, SPACE, Stream, Token, Tokens, is_command, text_of
+from verify.manuscript.tokens import PARAGRAPH, Stream, Token, Tokens, is_command, text_of
 from verify.manuscript.vocabulary import CITATIONS, REFERENCES, SWITCHES, commands
 
 _SILENT = dict.fromkeys(
@@ -19,6 +19,9 @@ _PRINTED = {"~": " ", "{": "", "}": "", "\\\\": " ", "\\ ": " ", r"\,": " ", r"\
 _PRINTED |= {f"\\{sign}": sign for sign in "%&#_{}"} | dict.fromkeys(commands("dots ldots"), "…")
 _PRINTED |= dict.fromkeys(commands("quad qquad newline"), " ") | {r"\ss": "ß", r"\o": "ø", r"\l": "ł", r"\S": "§"}
 _ACCENTS = {r"\'": "\u0301", r"\`": "\u0300", r"\^": "\u0302", r"\"": "\u0308", r"\~": "\u0303", r"\c": "\u0327"}
+KEYWORDS = dict.fromkeys(commands("if uif eif lif"), "if") | dict.fromkeys(commands("elsif elseif uelseif"), "else if")
+KEYWORDS |= {r"\endif": "end if", r"\while": "while", r"\until": "until", r"\forall": "forall"}
+"""Pseudo-code has these as commands, with capitals that depend on its package."""
 _REFERENCE = re.compile(rf"\\(?:{'|'.join(name[1:] for name in sorted(REFERENCES))})\*?\s*\{{([^{{}}]*)\}}")
 _LIES_IN = re.compile(r" (?:(?:is|are|be|lies?|takes? (?:its |their )?values|(?:is|are) bounded) in|belongs? to) ")
 OF_ANOTHER = re.compile(
@@ -48,8 +51,7 @@ def words_for(token: Token, stream: Stream) -> str:
         stream.optional()
         arguments = [text_of(stream.argument()) for _ in range(_SILENT.get(text, 1))]
         return "" if text in _SILENT else f"\\{'ref' if text in REFERENCES else 'cite'}{{{arguments[0]}}}"
-    # Pseudo-code has its keywords as commands.
-    return text[1:].lower() + SPACE if text[1:].lower() in ("for", "forall", "if", "while") else ""
+    return ""
 
 
 def plain_text(tokens: Tokens) -> str:

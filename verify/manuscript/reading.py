@@ -12,7 +12,7 @@ from verify.manuscript.expansion import MAX_STEPS, Expander
 from verify.manuscript.files import MARKDOWN, open_paper
 from verify.manuscript.formulas import MAX_FORMULA, LinkNames, fault_in, inline_statements, split_display
 from verify.manuscript.outline import Outline
-from verify.manuscript.prose import plain_text, refs_in, says_membership, words_for
+from verify.manuscript.prose import KEYWORDS, plain_text, refs_in, says_membership, words_for
 from verify.manuscript.rows import rows_of, side_of
 from verify.manuscript.signs import is_sign
 from verify.manuscript.tokens import PARAGRAPH, SPACE, Stream, Token, Tokens, closed, opened, text_of, tokenise, trimmed
@@ -23,7 +23,7 @@ _INLINE = {"$": "$", r"\(": r"\)", r"\begin{math}": r"\end{math}"}
 _OPENS_DISPLAY = {r"\[", *(f"\\begin{{{name}{star}}}" for name in DISPLAYS for star in ("", "*"))}
 _NEVER_INLINE = {PARAGRAPH, *_OPENS_DISPLAY}
 _DECLARATIONS = commands("newtheorem spnewtheorem newmdtheoremenv declaretheorem newtcbtheorem")
-_BREAKS = commands("item State STATE Statex Require REQUIRE Ensure ENSURE For FOR If IF KwIn KwData")
+_BREAKS = commands("item State STATE Statex Require REQUIRE Ensure ENSURE For FOR KwIn KwData")
 _STRESSES = commands("textbf emph textit textsc textsl underline")
 _ENDS_OF_PROOF = commands("qed qedsymbol blacksquare square Box QED") | {"∎", "□", "■"}
 _ABBREVIATION = re.compile(
@@ -149,6 +149,9 @@ class _Reader:
             self._end_sentence() if text in _BREAKS else self._end_paragraph()
             if text == r"\paragraph":
                 stream.push([token._replace(text=r"\textbf")])
+        elif text.lower() in KEYWORDS:
+            self._end_sentence()
+            self._write(KEYWORDS[text.lower()] + SPACE, token)
         elif not (text in (*_STRESSES, *SWITCHES) and self._opens_run_in(token)):
             self._write(words_for(token, stream), token)
 

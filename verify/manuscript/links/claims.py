@@ -31,6 +31,9 @@ _NONE: Limits = [], []
 _EVERY = re.compile(r"(?:\b(?:all|any|every|each)|\b[Ff]or (?:all|any|every|each)(?: [a-z-]+){1,2}) $")
 _EVERY_WITH = re.compile(r"(?i)\b(?:all|any|every|each) [a-z]+ (?:with|such that) $")
 _RANGE, _MEMBER = re.compile(r"[<>=]|\\(?:[lgn]e|(?:not)?in\b|equiv|[lc]?dots)"), re.compile(r"^\S+ ?(?:\\in\b|$)")
+_BEFORE_RANGE, _AFTER_FORMULA = re.compile(r"(?i)\bfor $"), re.compile(r"(?:\$,? \(?|\$, where |^where )$")
+_INDEX_RANGE = re.compile(r"(?:\S+ ?(?:<|\\leq?) ?)?[ijkst] ?(?:[<>]|\\(?:[lgn]eq?|(?:not)?in)\b|=.*dots)")
+_GOES_ON = re.compile(r"(?:This|The \w+) (?:holds|is (?:true|valid)) |where ")
 _OTHER_ORDER = re.compile(r"(?:\\(?:text|math)[a-z]*|\\rm|[{} ])*(?:\?|st|i?cx|lr|[dDpP])[{} ]*")
 """At a sign, these ask a question or compare laws."""
 _NOTE = re.compile(
@@ -83,6 +86,8 @@ def said_in(block: Block, before: Sentence | None, after: Sentence | None, usage
             generic = _quantified(after, usage)
         elif before and not before.text.endswith("."):
             generic = _quantified(before, usage)
+        if generic == _NONE and after and _GOES_ON.match(after.text):
+            generic = _quantified(after, usage, first_only=True)
         return [
             Said(
                 fact,
@@ -166,14 +171,15 @@ def _premise(link: Link, origin: str, displayed: bool) -> Premise:
     return Premise(text, link.place, origin, link.id if displayed else "")
 
 
-def _quantified(sentence: Sentence, usage: Usage) -> Limits:
+def _quantified(sentence: Sentence, usage: Usage, first_only: bool = False) -> Limits:
     """The names after "for all", and their ranges. After a bare "for", only a range of an index counts."""
     ranges: list[Inline] = []
-    for inline in sentence.maths:
+    for inline in sentence.maths[: 1 if first_only else None]:
         lead, latex = sentence.text[: inline.start], inline.maths.latex
         is_next = ranges and sentence.text[ranges[-1].end : inline.start] == " and "
         goes_on = is_next and _MEMBER.search(latex)
-        is_range = (is_next or re.search(r"(?i)\bfor $", lead)) and _RANGE.search(latex)
+        is_range = (is_next or _BEFORE_RANGE.search(lead)) and _RANGE.search(latex)
+        is_range = is_range or (_AFTER_FORMULA.search(lead) and _INDEX_RANGE.match(latex))
         names = _limits(latex, usage)[0] if is_range else ()
         goes_on = goes_on or _EVERY_WITH.search(wording.words(lead))
         if goes_on or _EVERY.search(lead) or any(map(is_index_letter, names)):

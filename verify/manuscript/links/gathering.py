@@ -5,14 +5,15 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 
 from verify.manuscript.document import Display, Environment, Link, Sentence
-from verify.manuscript.links import facts, qualifiers, validity, wording
+from verify.manuscript.links import facts, qualifiers, scopes, validity, wording
 from verify.manuscript.links.claims import Block, Said, antecedents, said_in
+from verify.manuscript.links.indices import under_described_indices
 from verify.manuscript.links.problem import Fact
 from verify.manuscript.links.properties import meant_by, qualities
-from verify.manuscript.links.provisos import narrowed, under_described_indices, under_earlier_settings
+from verify.manuscript.links.provisos import narrowed, under_earlier_settings
 from verify.manuscript.links.rows import Unreadable, row_of
 from verify.manuscript.links.settings import supposed_clauses
 from verify.manuscript.links.surroundings import Surroundings, chapter_of, home, proved_in
@@ -37,6 +38,7 @@ class Gatherer:
         self.usage = Usage(formula for block in blocks for formula in _formulas(block))
         self.usage.note_matrices_in(x.text for x in blocks if isinstance(x, Sentence))
         self.said, self.reliable = cache(self._said), cache(self._reliable)
+        self.standing = lru_cache(maxsize=256)(self._standing_for)
 
     def _said(self, index: int) -> list[Said]:
         block = self.outline.blocks[index]
@@ -55,7 +57,9 @@ class Gatherer:
             for x in found
         ]
         found = [each for x in found for each in narrowed(x)]
-        return [x for x in found if validity.is_asserted(x, block) and not self._is_one_branch(x, block)]
+        found = [x for x in found if validity.is_asserted(x, block) and not self._is_one_branch(x, block)]
+        algorithm = next((x for x in block.within if x.kind == "algorithm"), None)
+        return [scopes.as_executed(x, self.outline.inside[algorithm]) for x in found] if algorithm else found
 
     def _is_one_branch(self, said: Said, block: Block) -> bool:
         """Does its algorithm give the same quantity another value elsewhere?"""
@@ -86,6 +90,7 @@ class Gatherer:
                     case, lasting = [], bool(re.search(r"(?i)\b(?:case|suppose|assume)\b", text))
                     supposition = re.split(r",? then\b|\.$", each.text)[0]
                 paragraph = each.paragraph
+            kept += self._defined_by_reference(each)
             found = [x for x in self.reliable(each) if each.index == block.index - 1 or not validity.is_trial_value(x)]
             # What is said of t in an induction is not known of t + 1.
             is_induction = isinstance(each, Sentence) and "induct" in each.text.lower()
@@ -117,10 +122,10 @@ class Gatherer:
         later = [validity.particular(x, None, True) if "induct" in x.before.lower() else x for x in later]
         later += self.reliable(reason) if (reason := outline.reason_for(block)) else ()
         sentences = [x for x in earlier if isinstance(x, Sentence)]
-        fixed = {name for x in sentences for name in wording.FIXES.findall(x.text)}
+        stating = [x for theorem in proved_in(block) for x in outline.inside[theorem] if isinstance(x, Sentence)]
         found = [*own, *later, *sorted(dict.fromkeys([*kept, *(case or ())]), key=lambda x: -x.block)]
-        found = [validity.particular(x, fixed) if fixed else x for x in found]
-        return [*under_earlier_settings(under_described_indices(found, sentences), sentences)]
+        found = scopes.until_brought_in_again(found, sentences)
+        return [*under_earlier_settings(under_described_indices(found, sentences, stating), sentences)]
 
     def _supposed_by_reference(self, block: Block) -> Iterator[Said]:
         """As in "assume that (3) is false"."""
@@ -136,6 +141,15 @@ class Gatherer:
                         r"\b(?:all|any|every|each)\b", wording.last_clause(self.outline.lead(target))
                     )
                     yield from (replace(stated[0], fact=Fact(negate(x))) for x in terms if not is_general)
+
+    def _defined_by_reference(self, block: Block) -> Iterator[Said]:
+        """As in "take $x$ as in Lemma 2"."""
+        for latex, label in wording.AS_IN.findall(block.text) if isinstance(block, Sentence) else ():
+            target = self.outline.document.labelled.get(label)
+            blocks = [target] if isinstance(target, Display) else self.outline.inside[target] if target else ()
+            values = [x for each in blocks for x in self.reliable(each) if scopes.is_value(x) and x.links]
+            if len(own := [x for x in values if x.links[0].left.latex.strip() == latex.strip()]) == 1:
+                yield replace(own[0], block=block.index, before="", after="")
 
     def _just_before(self, block: Block) -> list[Block]:
         nearby = self.outline.blocks[max(block.index - BLOCKS_NEARBY, 0) : block.index]
@@ -294,7 +308,7 @@ class Gatherer:
                     found[name].append(said)
         return found
 
-    def standing(self, name: str, link: Link) -> list[Said]:
+    def _standing_for(self, name: str, link: Link) -> list[Said]:
         """Those before its theorem, or in the section of its proof, the nearest first."""
         block = self.outline.blocks[link.block]
         theorems = [self.outline.inside[x] for x in proved_in(block) if self.outline.inside[x]]
@@ -312,6 +326,7 @@ class Gatherer:
         # The A of a function A(eta) is not that of the arms A(t).
         indexed = {len(children(y)) for x in found if x.fact.kind == "range" for y in _families(x, is_index_letter)}
         found = [x for x in found if not any(len(children(y)) in indexed for y in _families(x, _is_greek))]
+        found = [scopes.still_in_force(x, block, self.outline) for x in found]
         return sorted(found, key=lambda x: (x.fact.borrowed, -x.block))
 
 

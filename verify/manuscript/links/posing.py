@@ -10,15 +10,16 @@ from verify.checker.deductions.keys import key
 from verify.claims.errors import BadInput
 from verify.manuscript.answers import applies
 from verify.manuscript.document import Display, Document, Environment, Link, Sentence, Statement
-from verify.manuscript.links import citing, facts, qualifiers, wording
+from verify.manuscript.links import citing, facts, qualifiers, scopes, wording
 from verify.manuscript.links.answered import answered, symbol_name
 from verify.manuscript.links.appeals import appealed_to
 from verify.manuscript.links.claims import Said
 from verify.manuscript.links.gathering import Gatherer
 from verify.manuscript.links.good_events import events_in, held_on
+from verify.manuscript.links.indices import under_fixed_indices
 from verify.manuscript.links.matrices import LOEWNER, quadratic_form
 from verify.manuscript.links.problem import Fact, Problem
-from verify.manuscript.links.provisos import under_fixed_indices, under_own_setting
+from verify.manuscript.links.provisos import under_own_setting
 from verify.manuscript.links.reading import read_row, read_side
 from verify.manuscript.links.rows import Unreadable, raised_row
 from verify.manuscript.links.settings import settings
@@ -41,6 +42,7 @@ from verify.manuscript.links.terms import (
     topics,
     unknowns,
 )
+from verify.manuscript.links.unread import unread_names
 from verify.manuscript.links.usage import norm_labels
 from verify.manuscript.links.validity import introduces, supposing
 from verify.manuscript.outcomes import Answers, Outcome, Posed, Premise
@@ -50,7 +52,10 @@ from verify.syntax.items import spelling
 
 MAX_FACTS = 60
 _ROUNDS = 4
-_ON_AN_EVENT = re.compile(r"(?:^|, )(?:[Oo]n|[Cc]ondition\w+ on|Given that) \$|^If \$[A-Z][^$]*\$")
+_ON_AN_EVENT = re.compile(
+    r"(?:^|, )(?:[Oo]n|[Cc]ondition\w+ on|Given that) \$|^If \$[A-Z][^$]*\$|\bevent\b"
+    r"|(?:\b[Uu]nder|\$ on) \$(?:\\math\w+\W*)?[A-Z][^$=]*\$|\b(?:[Ww]hen\w*|[Ii]f) \$[^$]*\$ (?:holds|occurs|happens)"
+)
 _STATED = {"theorem": "a theorem's statement", "definition": "a definition", "assumption": "an assumption"}
 _STATED |= {"algorithm": "a line of an algorithm"}
 
@@ -128,23 +133,13 @@ class _Poser:
         problem = Problem(goal, found, tuple(self._ranges(goal)), tuple(self.symbols), cites, tuple(spellings.items()))
         ways = {facts.SIGNS.get(x.sign, "=")[0] for x in self.statement.links if x is not link} & {*"<>"}
         against_chain = goal.sign[0] in "<>" and ways == {*"<>"} - {goal.sign[0]}
-        problem = replace(problem, orders=orders, unread=self._unread(goal, near), against_chain=against_chain)
+        unread = unread_names(self.gatherer, link, goal, near, self._words())
+        problem = replace(problem, orders=orders, unread=unread, against_chain=against_chain)
         problem = replace(problem, is_implied=self.statement.connective in (r"\implies", r"\iff"))
         if self.usage.has_dual_norm:
             labels = norm_labels([link.left.latex, link.right.latex, *(x.text for x in premises)])
             problem = replace(problem, any_norm=bool(labels & {"", "*"}), mixes_norms="2" in labels)
         return Posed(link, problem, tuple(premises))
-
-    def _unread(self, goal: Relation, near: Sequence[Said]) -> tuple[str, ...]:
-        """A proof by contradiction derives what is false, from a supposition that may be about any name."""
-        names = names_in(goal)
-        proof = self.outline.inside[home(self.block)] if proved_in(self.block) else []
-        if not any(isinstance(x, Sentence) and "contradict" in x.text for x in proof):
-            taken = {x for said in near if said.fact.kind != "order" for x in said.links}
-            in_a_case = self.gatherer.is_in_an_unread_case(self.link)
-            own = {x for x in names if in_a_case and not is_parameter(Variable(x))}
-            names &= self.gatherer.passed_over(self.link, taken) | own
-        return tuple(sorted(names))
 
     def _why_stated(self, goal: Relation | None) -> str:
         link, block = self.link, self.block
@@ -241,8 +236,10 @@ class _Poser:
         local = under_fixed_indices(gatherer.local(link))
         substitutions = [x for x in local if abs(x.block - link.block) == 1 and citing.is_substitution(x)]
         found += local
+        aims: list[Said] = []
         for theorem in dict.fromkeys(proved_in(self.block)):
-            found += gatherer.hypotheses(theorem)
+            aims += (conclusions := gatherer.conclusions(theorem))
+            found += scopes.of_the_whole(gatherer.hypotheses(theorem), conclusions, self.outline)
         inside = self.outline.inside[home(self.block)] if proved_in(self.block) else []
         sentences = [*self.outline.explanations(self.block), *(x for x in inside[::-1] if x.index < link.block)]
         sentences += filter(None, [self.outline.sentence(link.block - 1, self.block)])
@@ -258,7 +255,9 @@ class _Poser:
         ]
         found = [x for x in found if x not in spent] + cited
         own = {*names_in(goal), *SIZES}
-        return found + [x for x in gatherer.earlier_results(link) if x.names - SIZES and x.names <= own]
+        found += [x for x in gatherer.earlier_results(link) if x.names - SIZES and x.names <= own]
+        # A theorem that is stated again for its proof is no premise of that.
+        return [x for x in found if not (x.theorem and any(x.fact.term == y.fact.term for y in aims))]
 
     def _relevant(self, goal: Relation, near: Sequence[Said]) -> list[Said]:
         names, chosen, subjects = {*topics(goal), *variables_of(goal)}, dict[Hashable, Said](), dict[Hashable, int]()
@@ -294,8 +293,13 @@ class _Poser:
         if said.block < 0 or not _is_pathwise(said) or all(is_parameter(x) for x, _ in unknowns(said.fact.term)):
             return said
         around = self.outline.inside[holder] if (holder := home(block)) and holder.kind != "section" else [block]
-        words = (x.text for x in around if isinstance(x, Sentence) and x.index <= said.block)
-        is_doubtful = any(wording.LIKELY.search(x) or _ON_AN_EVENT.search(x) for x in words)
+        sentences = [x for x in around if isinstance(x, Sentence) and x.index <= said.block]
+        is_doubtful = any(wording.LIKELY.search(x.text) or _ON_AN_EVENT.search(x.text) for x in sentences)
+        cited = (self.outline.document.labelled.get(label) for x in sentences[-1:] for label in x.refs)
+        stating = (
+            y for x in cited if isinstance(x, Environment) and x.kind == "theorem" for y in self.outline.inside[x]
+        )
+        is_doubtful |= any(isinstance(x, Sentence) and wording.LIKELY.search(x.text) for x in stating)
         return supposing(said, f"{said.premises[0].text} holds surely") if is_doubtful and said.premises else said
 
     def _unmet(self, near: Sequence[Said], theorem: Environment, adapted: Sequence[Said]) -> tuple[str, ...]:
@@ -377,6 +381,8 @@ def _in_own_letters(goal: Relation, standing: Sequence[Said]) -> Iterator[Said]:
 def _subject(fact: Fact) -> Hashable:
     """What it gives a value or a bound to. A later fact with the same subject replaces it."""
     term = fact.term
+    if isinstance(term, Apply) and getattr(term.arguments[-1], "operator", "") in ("argmax", "argmin"):
+        term = Relation(term.arguments[0], "==", term.arguments[1])
     if not isinstance(term, Relation) or not is_unknown(term.left) or not fact.is_about_one:
         return None
     head = term.left

@@ -2,30 +2,22 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import replace
 from functools import reduce
 from itertools import pairwise
 
 from verify.manuscript.document import Sentence
 from verify.manuscript.links import wording
 from verify.manuscript.links.claims import Said
-from verify.manuscript.links.qualifiers import limited
 from verify.manuscript.links.settings import settings, turn_to_setting
-from verify.manuscript.links.terms import is_index_letter, is_measured, is_parameter, name_of, unknowns
-from verify.manuscript.links.validity import introduces, particular, supposing
-from verify.maths.terms import ZERO, Binder, Variable
+from verify.manuscript.links.terms import SIZES, is_measured, is_parameter, unknowns
+from verify.manuscript.links.validity import borrowed, introduces, particular, supposing
+from verify.manuscript.links.wording import CLAUSE, EVERY, FOR, KIND, LARGE, LETTER, MEMBER, WHICH
+from verify.maths.terms import ZERO, Variable
 from verify.maths.walking import children, parts
-
-_LETTER = r"\$\\?(?P<letter>[A-Za-z]+)\b[^$]*\$"
-_EVERY, _FOR = r"\b(?:any|every|each|all)", r"\b(?:[Ff]or|any|every|each|all)"
-_MEMBER = r"(?:arm|action|expert|round|time)s?"
-_KIND = r"(?!(?:all|any|every|each|the|an?|fixed|given|arbitrary|possible|single|one|two) )[a-z-]+ "
-_WHICH = r"(?:with(?! (?:\w+ )?probability)|where|when|whose|that|which|such|satisfying|(?:in|at|for) which)\b"
-_LARGE = r"sufficiently (?:large|small)|(?:large|small) enough"
-_CLAUSE = r"(?:[^$.,;]|\$[^$]*\$)*"
 
 _NOT_ASSERTED = re.compile(
     r"(?:(?i:\b(?:whether|roughly|ideally|heuristically|informally|until|stops? (?:once|when)|runs? while),?)"
+    r"|^while|^else if"
     r"|\b(?:[Tt]o see|[Ww]e argue)(?: that)?|(?:[Ee]quality(?: holds)?|attained|achieved|tight) (?:for|when|at)) $"
 )
 _TAKEN_BACK = re.compile(
@@ -36,7 +28,8 @@ _TAKEN_BACK = re.compile(
 _ON_AVERAGE = re.compile(r"\W*(?:holds? )?(?:in expectation|on average)")
 _PROVISO = re.compile(
     r"\W*(?:holds? )?((?:unless|except|when(?:ever)?|(?:only )?if|provided|as (?:long|soon) as|eventually"
-    rf"|\w (?:even|odd)|for(?= \$[^$]*\$,? (?:and|or) \$[^$]*\$ (?:for \$|otherwise)))\b{_CLAUSE})"
+    r"|otherwise|else(?:where)?|for (?:all |the )*(?:other|remaining)|on(?= \$[\[(])"
+    rf"|\w (?:even|odd)|for(?= \$[^$]*\$,? (?:and|or) \$[^$]*\$ (?:for \$|otherwise)))\b{CLAUSE})"
 )
 _CONNECTIVES = (
     r"and|but|so|thus|hence|then|therefore|also|now|moreover|furthermore|finally|indeed|clearly|here|i\.e\.|since"
@@ -61,27 +54,20 @@ _SCOPE = re.compile(
     r"(?:^|, )(?:On|During|After|Before|Once|While|Near|From (?:some|round|time)|Eventually|Initially|As \$[^$]*\\to)\b"
     r"(?! the (?:one|other) hand| \w+ing\b| some (?:algebra|calc|simpl))"
     r"|\b[Ff]or an? (?!fixed|given)[a-z]+ [a-z]+ \$\w\$|\$\w\$ (?:except|(?:larger|greater|smaller|less|other) than)"
-    rf"|{_EVERY} (?:active|good|bad|suboptimal) \$\w\$"
-    rf"|(?:^|, )(?:An?y?|Every|Each|All) {_KIND}{_MEMBER}\b"
-    rf"|\b(?:[Ff]or|[Ii]n|[Aa]t) (?:(?:all|any|every|each|the|an?) )*(?:{_KIND}{_MEMBER}\b(?! \$)|{_MEMBER} {_WHICH})"
+    rf"|{EVERY} (?:active|good|bad|suboptimal) \$\w\$"
+    rf"|(?:^|, )(?:An?y?|Every|Each|All) {KIND}{MEMBER}\b"
+    rf"|\b(?:[Ff]or|[Ii]n|[Aa]t) (?:(?:all|any|every|each|the|an?) )*(?:{KIND}{MEMBER}\b(?! \$)|{MEMBER} {WHICH})"
     r"|\b(?:[Ii]n|after|before|during) the (?:[a-z]+ )?(?:phase|stage|epoch|switch)\b"
 )
 """The formula is about some rounds or arms."""
-_REBINDS = re.compile(rf"{_EVERY} (?:[a-z]+ )?\$")
-_FIXES = re.compile(r"(?:^|, )(?:Let|[Ff]ix|Pick|Take|Consider)(?: an?y?| some)?(?: [a-z]+)? $")
-_CHOOSES = r"\b(?:[Ff]ix|Pick|Take|Consider|Choose) (?:an?y? |some )?"
-_DESCRIBED = [
-    rf"\b[Ll]et {_LETTER} be an?y? {_KIND}{_MEMBER}\b",
-    rf"{_CHOOSES}{_KIND}{_MEMBER} {_LETTER}",
-    rf"{_CHOOSES}(?:[a-z]+ )?{_LETTER} {_WHICH}{_CLAUSE}",
-    rf"\b(?:Suppose|Assume|If|Since|Because|As) (?:that )?(?:the )?{_MEMBER} {_LETTER} [a-z]{_CLAUSE}",
-]
-"""The steps after these words are about an arm or a round of some kind."""
 _SOME = [
-    rf"\b[Ff]or (?:some|(?:in)?finitely many|most|at (?:least|most) one) (?:[a-z]+ )?{_LETTER}",
-    rf"\bthe (?:optimal|best|worst|first|last|final|chosen|selected) {_MEMBER} {_LETTER}",
+    rf"\b[Ff]or (?:some|(?:in)?finitely many|most|at (?:least|most) one) (?:[a-z]+ )?{LETTER}",
+    rf"\bthe (?:optimal|best|worst|first|last|final|chosen|selected) {MEMBER} {LETTER}",
 ]
-_SELECTS = re.compile(rf"\b(?:the|of)(?: first| last)? {_MEMBER} (?:\$\w\$ )?(?:(?:in|at|for) which|where|when|that) $")
+_SELECTS = re.compile(rf"\b(?:the|of)(?: first| last)? {MEMBER} (?:\$\w\$ )?(?:(?:in|at|for) which|where|when|that) $")
+_OF_ONE = re.compile(r"\W*(?:holds )?for (?:some|at least one|one|an?) [a-z ]+[.,]")
+_LIMITS_A_LAW = re.compile(r"[<=>\\][^$]*\$,? (?:valid |which holds |holds )?for (?:all |any |every )?$")
+"""As in "$e^x \\le 1 + x + x^2$ for $x \\le 1$", which says nothing of the paper's own x."""
 _GOES_ON = (
     r"(?:and|or|but|so|thus|hence|then|also|since|because|as|by|if|we|it|there|one|an?|the|this|these|are|be|can|must"
     rf"|simultaneously|almost|with (?:\w+ )?probability|in(?= \$(?:\[|\\{{))"
@@ -89,11 +75,11 @@ _GOES_ON = (
 )
 """Any other word after "for all t" says which t are meant."""
 _KINDS = [
-    rf"{_EVERY} (?!fixed|given|two|other|possible)(?P<kind>(?:[a-z-]+ ){{1,2}})(?:arm|action|expert|round)s? {_LETTER}",
-    rf"{_FOR} (?P<kind>{_LARGE}|large|small|even|odd|unit|negative|non-?zero) (?:[a-z]+ )?{_LETTER}",
-    rf"{_FOR} {_LETTER} (?P<kind>{_LARGE}|even\b|odd\b)",
-    rf"(?:{_FOR}|\bthose) (?:[a-z]+ )?{_LETTER}(?: and \$[^$]*\$)? (?!{_GOES_ON})"
-    rf"(?P<kind>[a-z]{_CLAUSE}?)(?=(?<!which)(?<!where) (?:we|it|then|there)\b|[.,;:]|\W*$)",
+    rf"{EVERY} (?!fixed|given|two|other|possible)(?P<kind>(?:[a-z-]+ ){{1,2}})(?:arm|action|expert|round)s? {LETTER}",
+    rf"{FOR} (?P<kind>{LARGE}|large|small|even|odd|unit|negative|non-?zero) (?:[a-z]+ )?{LETTER}",
+    rf"{FOR} {LETTER} (?P<kind>{LARGE}|even\b|odd\b)",
+    rf"(?:{FOR}|\bthose) (?:[a-z]+ )?{LETTER}(?: and \$[^$]*\$)? (?!{_GOES_ON})"
+    rf"(?P<kind>[a-z]{CLAUSE}?)(?=(?<!which)(?<!where) (?:we|it|then|there)\b|[.,;:]|\W*$)",
 ]
 
 
@@ -105,19 +91,21 @@ def narrowed(said: Said) -> list[Said]:
         return []
     if proviso := _PROVISO.match(said.after):
         said = supposing(said, f"it is used only as stated: {proviso[1].strip(' )')}")
-    if wording.singles_out(said.before) or _SELECTS.search(said.before):
+    if wording.singles_out(said.before) or _SELECTS.search(said.before) or _OF_ONE.match(said.after):
         said = particular(said)
+    if _is_law(said) or _LIMITS_A_LAW.search(said.before):
+        said = said if said.subjects <= SIZES or not said.names else borrowed(said)
     said = particular(said, {x["letter"] for x in _found(_SOME, said)}, always=True)
     if _is_in_doubt(said):
         return [supposing(said, f"{said.premises[0].text} holds here")]
     for kind in _found(_KINDS, said) if said.fact.kind != "definition" else ():
         letter, words, generic = kind["letter"], kind["kind"].strip(), said.fact.generic
-        is_adjective = kind.start("kind") < kind.start("letter") or re.match(rf"{_LARGE}|even|odd", words)
+        is_adjective = kind.start("kind") < kind.start("letter") or re.match(rf"{LARGE}|even|odd", words)
         meant = f"where {letter} is {words}" if is_adjective else f"for {letter} {words}"
         narrow = supposing(said, f"it is used only {meant}")
         if letter in generic:
             return [particular(said, {letter}, always=True), narrow]
-        is_asymptotic = re.match(_LARGE, words) and said.fact.kind != "range"
+        is_asymptotic = re.match(LARGE, words) and said.fact.kind != "range"
         if is_asymptotic or f"{letter}_any" in generic:
             return [narrow]
     if said.fact.kind != "definition" or not introduces(said):
@@ -126,6 +114,16 @@ def narrowed(said: Said) -> list[Said]:
         if own is not said and is_scoped and said.premises:
             return [own, supposing(said, f"{said.premises[0].text} holds at these indices too")]
     return [said]
+
+
+def _is_law(said: Said) -> bool:
+    """One such as 1 - x <= e^(-x) in running text is for the prover to confirm. A wrong one would narrow down x."""
+    term = said.fact.term
+    is_inline = said.links and not any(x.link for x in said.premises)
+    if not is_inline or not re.search(r"\b(?:us\w+|inequality)\b", said.before):
+        return False
+    left, right = ({x for x, _ in unknowns(side)} for side in children(term))
+    return bool(left & right) and all(isinstance(x, Variable) for x in left | right)
 
 
 def _is_in_doubt(said: Said) -> bool:
@@ -144,34 +142,6 @@ def under_own_setting(said: Said, current: Collection[str]) -> Said:
     names_it = said.fact.is_about_one and not said.after.startswith(".")
     found = settings("" if said.before.endswith(".") else said.before, said.after, names_it)
     return said if _holds_anywhere(said) else reduce(_as_stated, (x for x in found if x.lower() not in current), said)
-
-
-def under_fixed_indices(passage: Sequence[Said]) -> list[Said]:
-    """After "fix t >= m", what is said of t is known only for such t. After "let j = ...", it is known of that j."""
-    fixing = [x for x in passage if _FIXES.search(x.before) and is_index_letter(name_of(children(x.fact.term)[0]))]
-    found = []
-    for said in passage:
-        letters = (x for x in said.fact.generic if said.fact.kind != "definition" and not _REBINDS.search(said.before))
-        for letter in letters:
-            before = [x for x in fixing if x.block <= said.block and children(x.fact.term)[0] == Variable(letter)]
-            terms = [x.fact.term for x in before if x.block == max(each.block for each in before)]
-            if any(getattr(x, "sign", "") == "==" or isinstance(children(x)[1], Binder) for x in terms):
-                said = particular(said, {letter}, always=True)
-            elif terms:
-                said = replace(said, fact=limited(said.fact, [letter], terms))
-        found.append(said)
-    return found
-
-
-def under_described_indices(passage: Sequence[Said], sentences: Iterable[Sentence]) -> Sequence[Said]:
-    """After "fix a suboptimal arm i", what is said of i is known of another arm only if that is suboptimal too."""
-    for start, words in ((x.index, y) for x in sentences for each in _DESCRIBED for y in re.finditer(each, x.text)):
-        found = []
-        for said in passage:
-            own = particular(said, {words["letter"]}, not _REBINDS.search(said.before)) if said.block >= start else said
-            found += [said] if own is said else [own, supposing(said, f"it is used only as stated: {words[0]}")]
-        passage = found
-    return passage
 
 
 def under_earlier_settings(passage: Sequence[Said], sentences: Iterable[Sentence]) -> Sequence[Said]:

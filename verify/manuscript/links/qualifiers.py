@@ -80,7 +80,7 @@ def _is_in_a_set(condition: Expression) -> bool:
     return getattr(condition, "operator", "") == "in" and bool(text_of(children(condition)[1]))
 
 
-def _as_usual_end(condition: Expression) -> Relation | None:
+def as_usual_end(condition: Expression) -> Relation | None:
     """If it is an end that an index has by convention, such as t >= 1 or t <= T."""
     for each in (condition, flipped(condition)) if isinstance(condition, Relation) else ():
         match each:
@@ -102,7 +102,7 @@ def limited(fact: Fact, generic: Sequence[str], provided: Sequence[Expression]) 
     """For all values of `generic` that meet these conditions."""
     own = {*variables_of(fact.term)}
     sets = [x for x in provided if _is_in_a_set(x)]
-    ends = {x: end for x in provided if (end := _as_usual_end(x))}
+    ends = {x: end for x in provided if (end := as_usual_end(x))}
     provided = [
         x
         for x in provided

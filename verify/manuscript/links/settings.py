@@ -31,7 +31,8 @@ _HARMLESS = re.compile(
 )
 """Formulas, references, and words that point to a piece of the proof."""
 _PLACES = r"for|in|under|without|at|on|against|among|absent|barring|inside|outside|within|near|during|restricted to"
-_REST = r"(?!some |which )(?:(?! (?:and )?(?:we|it|there|one|then|let|define|set)\b)[^$,.;:()]|\$[^$]*\$)+"
+_MAIN_CLAUSE = r" (?:and )?(?:we|it|there|one|then|let|define|set)\b|(?<=\$|s) the\b"
+_REST = rf"(?!some |which )(?:(?!{_MAIN_CLAUSE})[^$,.;:()]|\$[^$]*\$)+"
 _OPENING = re.compile(
     r"(?:^|[,;:] |\b(?:that|and|but|so|thus|hence|then|now|also|whereas|while|holds|have) )(?:only )?"
     rf"((?:{_PLACES}|with|given|assuming) {_REST})",
@@ -60,13 +61,13 @@ def settings(before: str, after: str = "", names_it: bool = False) -> list[str]:
     words = re.sub(r"\\(?:ref|cite)\{[^{}]*\}", r"…", before)
     opening = (x[1] for x in _OPENING.finditer(words) if not (names_it and x.end() == len(words)))
     others = (y for x in (_SUBJECT.search(words), _CLOSING.match(after)) if x for y in x.groups())
-    return [x.strip() for x in (*opening, *others) if x and _names_a_setting(x)]
+    return [x.strip() for x in (*opening, *others) if x and names_a_setting(x)]
 
 
 def turn_to_setting(sentence: str) -> str:
     """Its opening, if that is such as "Now consider convex losses"."""
     found = _TURNS.match(sentence)
-    return found[1] if found and _names_a_setting(found[1]) else ""
+    return found[1] if found and names_a_setting(found[1]) else ""
 
 
 def supposed_clauses(sentence: str) -> list[re.Match[str]]:
@@ -74,9 +75,9 @@ def supposed_clauses(sentence: str) -> list[re.Match[str]]:
     opening = _SUPPOSES.match(sentence)
     clauses = _CLAUSE.finditer(sentence, 0, opening.end()) if opening else ()
     is_plain = sentence.startswith(("Let", "Consider"))
-    return [x for x in clauses if not _NAMES.search(x[0]) and (_names_a_setting(x[0]) or not (is_plain or x.start()))]
+    return [x for x in clauses if not _NAMES.search(x[0]) and (names_a_setting(x[0]) or not (is_plain or x.start()))]
 
 
-def _names_a_setting(phrase: str) -> bool:
+def names_a_setting(phrase: str) -> bool:
     words = re.findall(r"[a-z][a-z-]+", _HARMLESS.sub("", phrase.lower()))
     return not _NEUTRAL.issuperset(words)

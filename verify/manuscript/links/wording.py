@@ -7,6 +7,14 @@ def _any(*phrases: str) -> re.Pattern[str]:
     return re.compile(rf"\b(?:{'|'.join(phrases)})\b", re.IGNORECASE)
 
 
+LETTER = r"\$\\?(?P<letter>[A-Za-z]+)\b[^$]*\$"
+EVERY, FOR = r"\b(?:any|every|each|all)", r"\b(?:[Ff]or|any|every|each|all)"
+MEMBER = r"(?:arm|action|expert|round|time)s?"
+KIND = r"(?!(?:all|any|every|each|the|an?|fixed|given|arbitrary|possible|single|one|two) )[a-z-]+ "
+WHICH = r"(?:with(?! (?:\w+ )?probability)|where|when|whose|that|which|such|satisfying|(?:in|at|for) which)\b"
+LARGE = r"sufficiently (?:large|small)|(?:large|small) enough"
+CLAUSE = r"(?:[^$.,;]|\$[^$]*\$)*"
+
 _AIM = _any(
     r"suffic\w+",
     r"enough to",
@@ -39,9 +47,11 @@ OTHER_CASE = _any(
     _IN_A_SETTING,
     r"otherwise|else|conversely|case(?! of)|^(?:\w+,? )?(?:if|when)|on the (?:other hand|complement\w*)",
     r"now (?:suppose|assume)|(?:suppose|assume) now",
+    r"^(?:\w+,? )?(?:on|under)(?= \$,)|(?:bad|other|opposite|complementary|failure) event",
 )
 IN_A_CASE = _any(r"in (?:this|that) case|case (?:when|where|that|in which)")
-CASES_END = _any(r"(?:both|all|either|any|each|two|three) cases?|in general|contradict\w*|by induction")
+_LIFTED = r"(?:remov|drop|lift|relax|without)\w* (?:this|that|the) (?:\w+ )?(?:restriction|assumption|hypothesis)"
+CASES_END = _any(r"(?:both|all|either|any|each|two|three) cases?|in general|contradict\w*|by induction", _LIFTED)
 _ON_EVENT = r"(?:\w+,? )?(?:on|under) (?:the|this|that) (?:\w+ )?event(?: \$)?,"
 CHANCE = _any(rf"probability|^(?!{_ON_EVENT}).*\bevent|w\.p|w\.h\.p")
 """A formula after these words may be an event, and no claim. What holds on an event is one."""
@@ -63,7 +73,6 @@ JUSTIFYING = _any(
     r"where|since|because|using|use[sd]?|by|as|follows|holds|due to|here|provided|for (?:all|any|every)|with|recall\w*"
 )
 USES = re.compile(r"\b(?:use[sd]?|using|follows from|because|since)\b(?!.*\b(?:get|obtain|so|thus|hence)\b).*[^.]$")
-FIXES = re.compile(r"[Ll]et \$(\w)\$ (?:be|denote) (?:the|an?y? [^$.]*\b(?:which|where|such that|with|when)\b)")
 NAMES_A_STEP = re.compile(
     r"(?i:first|second|third|fourth|last|final|this|that|the) (?:\w+ )?(?:(?:in)?equalit|step|line)"
     r"|^Here|^Indeed|^\(\w\)|^(?:In the a|A)bove|^(?:This is because|We (?:have )?used)"
@@ -72,6 +81,7 @@ OF_A_REFERENCE = re.compile(
     r"(?i:assum\w+|suppose|if|when) (?:that )?(?P<refs>(?:(?:\w+ )?\(?\\ref\{[^{}]*\}\)?(?:,| and|, and)? )+)"
     r"(?:(?:is|are) (?:true|satisfied)|holds?|(?P<denied>(?:is|are) (?:false|violated)|do(?:es)? not hold|fails?))\b"
 )
+AS_IN = re.compile(r"\$([^$]+)\$ (?:be |is |(?:chosen|defined|set) )*as (?:\w+ )?in (?:\w+ )?\(?\\ref\{([^{}]*)\}")
 _OF_ANY = re.compile(r"\b(?:any|all|every|each) (?:[a-z]+ )?\$(?:[^$]+\$)? (?:with|such that|satisfying) $")
 FOR_ALL = re.compile(rf"(?i)\b(?:for (?:all|any|every|each)|for)\s+(?:[a-z-]+\s+){{0,2}}$|{_OF_ANY.pattern}")
 """What follows limits a variable, and is not claimed for all its values."""
@@ -112,7 +122,9 @@ def brings_in(before: str, after: str) -> bool:
 def singles_out(before: str) -> bool:
     """As "an arm $k$ with" does, after which a formula is about that arm alone."""
     named = r"\$\w\$ (?:having|with|such that|satisf\w+|verif\w+|for which|whose \w+)"
-    return bool(re.search(rf"(?:{named}|\b(?:arm|action|round|expert)s? (?:satisfying|with|such that))\W*$", before))
+    return bool(
+        re.search(rf"(?:{named}|\b(?:arm|action|round|expert|those)s? (?:satisfying|with|such that))\W*$", before)
+    )
 
 
 def announces(text: str) -> bool:

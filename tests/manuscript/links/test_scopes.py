@@ -1,0 +1,164 @@
+"""A formula is used only for the indices, events, cases and parts of a document for which it is stated."""
+
+import pytest
+
+SUM = r"\sum_{t=1}^T b_t \le T"
+
+
+def proof(words, link, theorem="It holds."):
+    return rf"\begin{{theorem}} {theorem} \end{{theorem}} \begin{{proof}} {words} \[ {link}. \] \end{{proof}}"
+
+
+@pytest.fixture
+def status(last_link):
+    return lambda body: last_link(body)[0].status
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        (r"We have \[ b_t \le 1, \quad t \ge t_0. \]", "conditional"),
+        (r"We have $b_t \le 1$, where $t \ge t_0$.", "conditional"),
+        (r"We have \[ b_t \le 1. \] This holds for all $t \ge t_0$.", "conditional"),
+        (r"We have \[ b_t \le 1, \quad 1 \le t \le T. \]", "follows"),
+        (r"Suppose that $A_t = i$. Then $b_t \le 1$.", "conditional"),
+        (r"Suppose that $a_t > 0$ for all $t$. Then $b_t \le 1$.", "follows"),
+        (r"Since $t \in S$, we have $b_t \le 1$.", "conditional"),
+        (r"Since $x_t \in S$, we have $b_t \le 1$.", "follows"),
+        (r"Since the learner errs in round $t$, we have $b_t \le 1$.", "conditional"),
+        (r"Since the rate is decreasing in $t$, we have $b_t \le 1$.", "follows"),
+        (r"By the choice of $t$, we have $b_t \le 1$.", "open"),
+        (r"By pigeonhole, $b_t \le 1$ for at least one round.", "open"),
+        (r"Set $b_t = 2$ if $A_t = i$ and $b_t = 1$ otherwise.", "conditional"),
+    ],
+)
+def test_a_free_index_is_general_only_if_nothing_narrows_it(status, words, expected):
+    assert status(proof(f"{words} Hence", SUM)) == expected
+
+
+def test_a_stopping_time_has_one_value(status):
+    theorem = r"Let $\tau$ be the first round in which the budget is exceeded."
+    assert status(proof(r"Then $S_{\tau - 1} \le B$. Hence", r"S_\tau \le B + 1", theorem)) == "open"
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        r"Under $\mathcal{E}$, we have $Y \le 2$.",
+        r"We have $Y \le 2$ on $G$.",
+        r"When $G$ holds, we have $Y \le 2$.",
+        r"Assume the clean event holds. Then $Y \le 2$.",
+        r"By \ref{likely}, we have $Y \le 2$.",
+    ],
+)
+def test_what_holds_on_an_event_is_a_condition_under_an_expectation(last_link, words):
+    lemma = r"\begin{theorem}\label{likely} With probability $1 - \delta$, all is well. \end{theorem}"
+    found, _ = last_link(lemma + proof(f"{words} Hence", r"\mathbb{E}[Y] \le 2"))
+    assert found.conditions[-1] == r"“Y \le 2 holds surely”"
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        r"On the event $G$, we have $u \le v$. On $G^c$, we get",
+        r"On the event $G$, we have $u \le v$. Now consider the bad event. Then",
+        r"We first assume that $u \le v$. We now remove this restriction. Then",
+        r"Let $u = v$. Now let $u$ be any number. Then",
+    ],
+)
+def test_a_case_ends(status, words):
+    assert status(proof(words, r"u + 1 \le v + 2")) == "open"
+
+
+@pytest.mark.parametrize(
+    ("theorem", "expected"),
+    [
+        (r"Let $\eta = 1/L$. Then $R \le 1$.", "follows"),
+        (r"We have $R \le \eta$, where $\eta = 1/L$.", "follows"),
+        (r"We have $R \le \eta$. In particular, with $\eta = 1/L$ it is small.", "conditional"),
+        (r"(i) If $\eta = 2/L$, then A holds. (ii) If $\eta = 1/L$, then B holds.", "open"),
+        (r"(i) If $\eta = 1/L$, then A holds. (ii) If $\eta = 2/L$, then B holds.", "open"),
+    ],
+)
+def test_a_hypothesis_of_one_part_is_not_one_of_the_whole_proof(status, theorem, expected):
+    assert status(proof("Let $L > 0$. Then", r"\eta L + 1 = 2", theorem)) == expected
+
+
+@pytest.mark.parametrize(
+    ("before", "theorem", "expected"),
+    [
+        (r"\section{A} We assume $u \le 1$. \section{B}", "So.", "follows"),
+        (r"\section{A} In this section, we assume $u \le 1$. \section{B}", "So.", "conditional"),
+        (r"\section{A} In this section, we assume $u \le 1$. \subsection{B}", "So.", "follows"),
+        (r"\section{A} We assume $u \le 1$. \section{B} Now let $u \in \mathbb{R}$.", "So.", "conditional"),
+        (r"\section{A} We set $u = 1/L$, where $L \ge 1$.", "Let $u > 0$.", "conditional"),
+        ("@", r"Under \ref{a}, it holds.", "conditional"),
+        ("@", r"Under \ref{b}, it holds.", "follows"),
+        ("@", r"Under \ref{a}--\ref{c}, it holds.", "follows"),
+        ("@", r"Without Assumption \ref{b}, it holds.", "conditional"),
+    ],
+)
+def test_an_earlier_statement_may_have_lapsed(status, before, theorem, expected):
+    each = (
+        rf"\begin{{assumption}}\label{{{x}}} We have ${y} \le 1$. \end{{assumption}}" for x, y in ("aw", "bu", "cz")
+    )
+    assert status(before.replace("@", "".join(each)) + proof("Hence", r"u + 1 \le 3", theorem)) == expected
+
+
+@pytest.mark.parametrize(
+    ("lines", "expected"),
+    [
+        (r"\If{$z > 0$} \State Wait \EndIf \State $w_{t+1} \gets w_t$", "follows"),
+        (r"\If{$z > 0$} \State $w_{t+1} \gets w_t$ \EndIf", "conditional"),
+        (r"\uIf{$z > 0$}{$w_{t+1} \gets w_t$}", "open"),
+        (r"\While{$w_{t+1} \le w_t$} \State Wait \EndWhile", "open"),
+        (r"\REPEAT \STATE Wait \UNTIL{$w_{t+1} \le w_t$}", "open"),
+        (r"\If{$z > 0$} \State Wait \ElsIf{$w_{t+1} \le w_t$} \State Go \EndIf", "open"),
+    ],
+)
+def test_a_line_of_an_algorithm_holds_only_if_it_is_always_executed(status, lines, expected):
+    algorithm = rf"\begin{{algorithm}} {lines} \end{{algorithm}}"
+    assert status(algorithm + proof("Hence", r"w_{t+1} - w_t \le 1")) == expected
+
+
+def test_a_restated_theorem_is_no_premise_of_its_own_proof(status):
+    first = r"\begin{theorem}\label{a} We have $u \le v$. \end{theorem}"
+    assert status(first + proof(r"To prove \ref{a}, note", r"u + 1 \le v + 2", r"We have $u \le v$.")) == "open"
+
+
+def test_a_false_law_in_running_text_is_a_condition(last_link):
+    found, _ = last_link(proof(r"We use the inequality $(a+b)^2 \le a^2 + b^2$. So", r"(a+b)^2 + c \le a^2 + b^2 + c"))
+    assert found.conditions == ("(a + b)^2 <= a^2 + b^2",)
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        ("Hence", "suspect"),
+        ("For $T$ large enough,", "open"),
+        (r"For $T \ge T_0$,", "open"),
+        ("It suffices that", "open"),
+        ("We choose $T$ so that", "open"),
+        ("Ignoring constants,", "open"),
+        ("We may assume that the horizon is long. Hence", "open"),
+        ("If $T < 25$ there is nothing to prove. We go on. We go on. We go on. Hence", "open"),
+    ],
+)
+def test_words_that_a_witness_cannot_meet_stop_an_alarm(status, words, expected):
+    assert status(proof(rf"Let $T \ge 1$. {words}", r"2 \sqrt{T} + 5 \le 3 \sqrt{T}")) == expected
+
+
+def test_a_name_in_words_may_give_a_range(status):
+    assert (
+        status(proof(r"Let $\kappa$ be the condition number. Then", r"\kappa + \sqrt{\kappa} \le 2 \kappa")) == "open"
+    )
+
+
+@pytest.mark.parametrize(("words", "expected"), [(r"Take $\eta$ as in Lemma \ref{a}.", "follows"), ("", "open")])
+def test_a_value_may_be_given_by_reference(status, words, expected):
+    lemma = r"\begin{theorem}\label{a} Let $\eta = 1/4$. Then all is well. \end{theorem}"
+    assert status(lemma + proof(f"{words} Then", r"4 \eta w = w")) == expected
+
+
+def test_a_setting_ends_where_the_main_clause_starts(status):
+    assert status(proof(r"In round $t$ the learner picks $x_t \in [0, 1]$. So", r"x_t^2 \le 1")) == "follows"
