@@ -162,3 +162,20 @@ def test_a_value_may_be_given_by_reference(status, words, expected):
 
 def test_a_setting_ends_where_the_main_clause_starts(status):
     assert status(proof(r"In round $t$ the learner picks $x_t \in [0, 1]$. So", r"x_t^2 \le 1")) == "follows"
+
+
+@pytest.mark.parametrize(
+    "definition",
+    [
+        r"Let $G$ be the event that $X_k \le 1$ for all $k$.",
+        r"Let $G$ be the event that \[ X_k \le 1 \quad \forall k. \]",
+    ],
+)
+@pytest.mark.parametrize(("lead", "expected"), [("On $G$,", "follows"), ("Always", "open")])
+def test_an_event_may_be_named_in_words(status, definition, lead, expected):
+    assert status(proof(f"{definition} {lead}", r"X_1 + X_2 \le 3")) == expected
+
+
+@pytest.mark.parametrize(("words", "expected"), [("$p = 1/2$ loses little", "follows"), ("is $p = 1/2$", "open")])
+def test_a_conclusion_may_name_a_quantity(status, words, expected):
+    assert status(proof("So", "2 p w = w", f"Let $w > 0$. Then the price {words}.")) == expected

@@ -34,6 +34,10 @@ _RANGE, _MEMBER = re.compile(r"[<>=]|\\(?:[lgn]e|(?:not)?in\b|equiv|[lc]?dots)")
 _BEFORE_RANGE, _AFTER_FORMULA = re.compile(r"(?i)\bfor $"), re.compile(r"(?:\$,? \(?|\$, where |^where )$")
 _INDEX_RANGE = re.compile(r"(?:\S+ ?(?:<|\\leq?) ?)?[ijkst] ?(?:[<>]|\\(?:[lgn]eq?|(?:not)?in)\b|=.*dots)")
 _GOES_ON = re.compile(r"(?:This|The \w+) (?:holds|is (?:true|valid)) |where ")
+_NAMES_AN_EVENT = re.compile(
+    r"(?:\$([^$]+)\$ )?\b(?:be|denotes?|is|define) the (?:\w+ )?event (?:that|where|[io]n which),? $"
+)
+_ENDS_AN_EVENT = re.compile(r"\s*(?:holds )?(?:for (?:all|every|each) \$([^$]+)\$)?\.?")
 _OTHER_ORDER = re.compile(r"(?:\\(?:text|math)[a-z]*|\\rm|[{} ])*(?:\?|st|i?cx|lr|[dDpP])[{} ]*")
 """At a sign, these ask a question or compare laws."""
 _NOTE = re.compile(
@@ -82,6 +86,9 @@ def said_in(block: Block, before: Sentence | None, after: Sentence | None, usage
     if isinstance(block, Display):
         lead, generic = before.text if before else "", _NONE
         rest = after.text if after and after.text[:1].islower() else ""
+        if _NAMES_AN_EVENT.search(f"{lead} "):
+            ranges = [x.latex for each in block.statements for x in each.qualifiers]
+            return _named_event(f"{lead} ", block.statements, ranges, rest, origin, usage)
         if after and wording.FOR_ALL.match(after.text[: after.text.find("$")]):
             generic = _quantified(after, usage)
         elif before and not before.text.endswith("."):
@@ -103,6 +110,9 @@ def said_in(block: Block, before: Sentence | None, after: Sentence | None, usage
     found, generic = [], _quantified(block, usage)
     for inline in block.maths:
         lead = block.text[: inline.start]
+        if _NAMES_AN_EVENT.search(lead):
+            found += _named_event(lead, inline.statements, [], block.text[inline.end :], origin, usage)
+            continue
         quantifies = bool(wording.FOR_ALL.search(lead))
         for statement in _asserted(inline.statements):
             for fact, links in _in_statement(statement, _NONE if quantifies else generic, usage):
@@ -123,6 +133,19 @@ def said_in(block: Block, before: Sentence | None, after: Sentence | None, usage
             lead = block.text[: quality.subject.start]
             found += [Said(fact, (premise,), block.index, lead) for fact in meant_by(quality, block.text, usage)]
     return found
+
+
+def _named_event(
+    lead: str, statements: Sequence[Statement], ranges: Sequence[str], rest: str, origin: str, usage: Usage
+) -> list[Said]:
+    """As in "let G be the event that X <= 1 for all t". Nothing, if it goes on in other words."""
+    naming, ending = _NAMES_AN_EVENT.search(lead), _ENDS_AN_EVENT.fullmatch(rest)
+    if not (naming and naming[1] and ending and len(statements) == 1 and len(statements[0].links) == 1):
+        return []
+    link, each = statements[0].links[0], [*ranges, *(rf"\forall {x}" for x in ending.groups() if x)]
+    event = rf"\{{ {''.join(f'{x} : ' for x in each)}{link.latex} \}}"
+    premise = Premise(f"{naming[1]} = {event}", link.place, origin)
+    return [Said(x, (premise,), link.block, "Let ", (link,)) for x in facts.stated(naming[1], "=", event, usage)]
 
 
 def _under_braces(block: Display, origin: str, usage: Usage) -> Iterator[Said]:

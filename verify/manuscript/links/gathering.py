@@ -17,7 +17,7 @@ from verify.manuscript.links.provisos import narrowed, under_earlier_settings
 from verify.manuscript.links.rows import Unreadable, row_of
 from verify.manuscript.links.settings import supposed_clauses
 from verify.manuscript.links.surroundings import Surroundings, chapter_of, home, proved_in
-from verify.manuscript.links.terms import is_index_letter, is_parameter, name_of
+from verify.manuscript.links.terms import EVENT, is_index_letter, is_parameter, name_of
 from verify.manuscript.links.usage import Usage
 from verify.manuscript.prose import refs_in
 from verify.maths.terms import Entry, Expression, Relation, Variable
@@ -238,6 +238,7 @@ class Gatherer:
             for said in self.reliable(block) if home(block) is theorem else ():
                 is_plain = said.fact.is_about_one or not said.links
                 is_named = len(said.links) == 1 and said.links[0].sign == ":="
+                is_named |= said.fact.kind == "definition" and wording.is_apposition(said.before, said.after)
                 yield said, not (is_named or wording.supposes(said.before, is_plain, isinstance(block, Display)))
 
     def cited(self, labels: Sequence[str], link: Link) -> list[Said]:
@@ -261,8 +262,9 @@ class Gatherer:
         return found
 
     def _notation(self, theorem: Environment) -> list[Said]:
-        """The families and functions that it defines, in whose terms it concludes."""
-        defining = (x for x in self.hypotheses(theorem) if x.fact.kind == "definition" and x.fact.generic)
+        """The families, functions and events that it defines, in whose terms it concludes."""
+        defining = (x for x in self.hypotheses(theorem) if x.fact.kind == "definition")
+        defining = (x for x in defining if x.fact.generic or name_of(children(x.fact.term)[0]).startswith(EVENT))
         return [x for x in defining if validity.introduces(x) and not is_parameter(children(x.fact.term)[0])]
 
     def earlier_results(self, link: Link) -> list[Said]:

@@ -10,10 +10,10 @@ from verify.manuscript.links.events import complement, named_event
 from verify.manuscript.links.matching import match
 from verify.manuscript.links.problem import Fact
 from verify.manuscript.links.reading import read_side
-from verify.manuscript.links.terms import range_of, with_values
+from verify.manuscript.links.terms import range_of, text_of, with_values
 from verify.manuscript.links.usage import Usage
 from verify.maths.terms import Apply, Binder, Expression, Number, Relation, Variable
-from verify.maths.walking import conjuncts, variables_of
+from verify.maths.walking import children, conjuncts, variables_of
 
 _ON = re.compile(r"(?:^|, |\b(?:hence|thus|so|then|that) )(?:on|under) (?:the (?:good )?event )?\$([^$]+)\$,", re.I)
 
@@ -46,4 +46,6 @@ def _at_each(happening: Expression, around: tuple[Binder, ...]) -> Iterator[Fact
                     yield from _at_each(complement(inner.arguments[0]), within)
             case Relation():
                 ranges = [z for x in around for y in range_of(x, Variable(x.index)) for z in conjuncts(y)]
+                # An end that is not written limits nothing.
+                ranges = [x for x in ranges if not text_of(children(x)[1]).startswith("the ")]
                 yield qualifiers.limited(Fact(each), [x.index for x in around], ranges)

@@ -119,6 +119,13 @@ def brings_in(before: str, after: str) -> bool:
     return bool(opens and re.match(plain, words(after)))
 
 
+def is_apposition(before: str, after: str) -> bool:
+    """As in "the price $p = 1/2$ loses little", which names p and concludes nothing of it."""
+    return bool(
+        re.search(r"\b[Tt]he (?:[a-z-]+ ){1,2}$", before) and re.match(r" (?!holds|is true)(?:[a-z]+s|is)\b", after)
+    )
+
+
 def singles_out(before: str) -> bool:
     """As "an arm $k$ with" does, after which a formula is about that arm alone."""
     named = r"\$\w\$ (?:having|with|such that|satisf\w+|verif\w+|for which|whose \w+)"
