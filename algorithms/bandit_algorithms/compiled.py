@@ -19,10 +19,11 @@ from pathlib import Path
 from types import FunctionType
 from typing import Any, TypeVar, cast, overload
 
+import cloudpickle
 import numba
 import numpy as np
 import platformdirs
-from numba.core import caching, compiler, serialize
+from numba.core.compiler import CompileResult
 from numba.extending import register_jitable
 
 from bandit_algorithms.fingerprints import fingerprint, is_library, names_in
@@ -69,8 +70,14 @@ def cache_folder() -> Path:
     return Path(os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("bandit-verify")) / "compiled"
 
 
-class _DiskCache(caching.NullCache):
-    """One file for each compiled signature. A cache that cannot be read or written only costs time."""
+class _DiskCache:
+    """One file for each compiled signature. A cache that cannot be read or written only costs time.
+
+    It takes the place of numba's, which has no public hook for its key. `cache=True` in a folder named by the hash
+    would still miss every closure over a compiled function, and raise on a damaged file.
+    """
+
+    cache_path = None
 
     def __init__(self, dispatcher: Any) -> None:
         self.dispatcher = dispatcher
@@ -92,7 +99,7 @@ class _DiskCache(caching.NullCache):
             return None
         with contextlib.suppress(OSError):
             os.utime(path)
-        return cast(Any, compiler.CompileResult)._rebuild(target_context, *payload)
+        return cast(Any, CompileResult)._rebuild(target_context, *payload)
 
     def save_overload(self, sig: Any, cres: Any) -> None:
         if cres.library.has_dynamic_globals:
@@ -102,7 +109,7 @@ class _DiskCache(caching.NullCache):
         with contextlib.suppress(OSError):
             path.parent.mkdir(parents=True, exist_ok=True)
             try:
-                partial.write_bytes(serialize.dumps(cres._reduce()))
+                partial.write_bytes(cloudpickle.dumps(cres._reduce()))
                 partial.replace(path)
             finally:
                 partial.unlink(missing_ok=True)

@@ -14,15 +14,16 @@ An object that is held in two places is lent twice, so its numbers must not chan
 import hashlib
 import inspect
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache, partial, wraps
 from pathlib import Path
 from types import FunctionType
 from typing import Any, TypeVar
 
 import numba.extending
 import numpy as np
-from numba.core import cgutils, errors, imputils, types
-from numba.core.typing import templates
+from llvmlite import ir
+from numba import types
+from numba.core.typing.templates import AttributeTemplate
 
 from bandit_algorithms.compiled import INLINED, admit_callees
 from bandit_algorithms.fingerprints import fingerprint, is_library
@@ -31,24 +32,35 @@ Object = TypeVar("Object")
 extending: Any = numba.extending
 
 _NUMBERS = (types.Number, types.Boolean)
-_MEMBERS: dict[str, dict[str, Any]] = {}
-"""Methods and properties, by the hash of their code. A type holds only the hash, since the disk cache pickles it."""
+_TYPE_CLASSES: dict[str, type["_Instance"]] = {}
+"""By the hash of a class's methods and properties."""
 
 
 def compilable(instance: Object) -> Object:
     """Lets this object, and any other of its class, be passed to compiled functions."""
-    _code_of(type(instance))  # type: ignore[arg-type]
+    _type_class(type(instance))  # type: ignore[arg-type]
     return instance
 
 
 class _Instance(types.Type):
-    def __init__(self, code: str, fields: dict[str, types.Type]) -> None:
-        self.code, self.attributes = code, fields
-        super().__init__("object_" + hashlib.sha256(repr((code, fields)).encode()).hexdigest()[:24])
+    """numba looks methods up by the class of a type, so each set of methods has a subclass."""
+
+    code: str
+
+    def __init__(self, fields: dict[str, types.Type]) -> None:
+        self.attributes = fields
+        super().__init__("object_" + hashlib.sha256(repr((self.code, fields)).encode()).hexdigest()[:24])
+
+    def __reduce__(self) -> Any:
+        return _unpickled, (self.code, self.attributes)
+
+
+def _unpickled(code: str, fields: dict[str, types.Type]) -> _Instance:
+    return _TYPE_CLASSES[code](fields)
 
 
 @cache
-def _code_of(kind: type) -> str:
+def _type_class(kind: type) -> type[_Instance]:
     members = {
         name: member
         for name, member in inspect.getmembers_static(kind)
@@ -56,9 +68,23 @@ def _code_of(kind: type) -> str:
     }
     functions = {name: getattr(member, "fget", member) for name, member in members.items()}
     code = fingerprint((functions, Path(__file__).read_bytes()))
-    _MEMBERS[code] = members
+    if code not in _TYPE_CLASSES:
+        _TYPE_CLASSES[code] = type_class = type("Instance", (_Instance,), {"code": code})
+        extending.register_model(type_class)(_Model)
+        for name, member in members.items():
+            overload = extending.overload_attribute if isinstance(member, property) else extending.overload_method
+            overload(type_class, name, jit_options=INLINED, strict=False)(_implemented_by(functions[name]))
     extending.typeof_impl.register(kind)(lambda instance, context: _type_of(instance))
-    return code
+    return _TYPE_CLASSES[code]
+
+
+def _implemented_by(method: FunctionType) -> Any:
+    @wraps(method)  # numba reads the parameters and their defaults from here.
+    def implementation(*kinds: Any, **named_kinds: Any) -> FunctionType:
+        admit_callees(method)
+        return method
+
+    return implementation
 
 
 def _type_of(instance: Any) -> _Instance:
@@ -71,20 +97,9 @@ def _type_of(instance: Any) -> _Instance:
             fields[name] = numba.typeof(value)
         elif name in vars(instance) and not callable(value) and not is_library(type(value).__module__):
             fields[name] = numba.typeof(value) if isinstance(value, tuple) else _type_of(value)
-    return _Instance(_code_of(kind), fields)  # type: ignore[arg-type]
+    return _type_class(kind)(fields)  # type: ignore[arg-type]
 
 
-@cache
-def _inlined(method: FunctionType) -> Any:
-    admit_callees(method)
-    return numba.njit(**INLINED)(method)
-
-
-def _dispatcher(method: Any) -> Any:
-    return types.Dispatcher(_inlined(method))
-
-
-@extending.register_model(_Instance)
 class _Model(extending.models.StructModel):  # type: ignore[misc]
     """Passed by value, so that the optimiser knows where each array is. Numbers can change, so they are pointers."""
 
@@ -99,9 +114,14 @@ class _Model(extending.models.StructModel):  # type: ignore[misc]
         return []  # Python owns every attribute.
 
 
+def _on_stack(context: Any, builder: Any, field: types.Type) -> Any:
+    with builder.goto_entry_block():
+        return builder.alloca(context.get_data_type(field))
+
+
 @extending.unbox(_Instance)
 def _lend(kind: _Instance, instance: Any, c: Any) -> Any:
-    struct, failed, cleanups = c.context.make_helper(c.builder, kind), cgutils.false_bit, list[Callable[[], None]]()
+    struct, failed, cleanups = c.context.make_helper(c.builder, kind), ir.IntType(1)(0), list[Callable[[], None]]()
 
     def write_back(name: str, field: types.Type, place: Any) -> None:
         number = c.pyapi.from_native_value(field, c.context.unpack_value(c.builder, field, place))
@@ -114,7 +134,7 @@ def _lend(kind: _Instance, instance: Any, c: Any) -> Any:
         c.pyapi.decref(attribute)
         value, failed = native.value, c.builder.or_(failed, native.is_error)
         if isinstance(field, _NUMBERS):
-            place = cgutils.alloca_once(c.builder, c.context.get_data_type(field))
+            place = _on_stack(c.context, c.builder, field)
             c.context.pack_value(c.builder, field, value, place)
             value = place
             cleanups.append(partial(write_back, name, field, place))
@@ -135,7 +155,7 @@ def _with_numbers_at(context: Any, builder: Any, kind: _Instance, instance: Any,
         if isinstance(field, _Instance):
             setattr(new, f"field_{name}", _with_numbers_at(context, builder, field, value, place))
         elif isinstance(field, _NUMBERS):
-            place = place or cgutils.alloca_once(builder, context.get_data_type(field))
+            place = place or _on_stack(context, builder, field)
             builder.store(builder.load(value), place)
             setattr(new, f"field_{name}", place)
     return new._getvalue()
@@ -152,57 +172,30 @@ def put_back(_: Any, kind: Any, original: Any) -> Any:
     return kind(kind, kind), lambda context, builder, _, arguments: _with_numbers_at(context, builder, kind, *arguments)
 
 
-@templates.infer_getattr
-class _Attributes(templates.AttributeTemplate):
+@extending.infer_getattr
+class _Fields(AttributeTemplate):
+    """`overload_attribute` would compile a function for each field, which makes compiling take half as long again."""
+
     key = _Instance
 
     def generic_resolve(self, kind: _Instance, name: str) -> Any:  # type: ignore[override]
-        if name in kind.attributes:
-            return kind.attributes[name]
-        member = _MEMBERS[kind.code].get(name)
-        if isinstance(member, property):
-            return _dispatcher(member.fget).get_call_type(self.context, (kind,), {}).return_type
-        if member is None:
-            raise errors.TypingError(f"{name} is no number, array, generator, object or method of this object")
-
-        class Method(templates.AbstractTemplate):
-            key = _method_key(name)
-
-            def generic(self, arguments: Any, keywords: Any) -> Any:
-                return _dispatcher(member).get_call_type(self.context, (kind, *arguments), keywords).as_method()
-
-        return types.BoundFunction(Method, kind)
-
-
-def _call(context: Any, builder: Any, method: Any, signature: Any, arguments: Any) -> Any:
-    call = context.get_function(_dispatcher(method), signature)
-    context.add_linking_libs(getattr(call, "libs", ()))
-    return call(builder, arguments)
-
-
-@cache
-def _method_key(name: str) -> Any:
-    @extending.lower_builtin((_Instance, name), _Instance, types.VarArg(types.Any))
-    def call_method(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return _call(context, builder, _MEMBERS[signature.args[0].code][name], signature, arguments)
-
-    return _Instance, name
+        if name not in kind.attributes:
+            raise numba.TypingError(f"{name} is no number, array, generator, object or method of this object")
+        return kind.attributes[name]
 
 
 @extending.lower_getattr_generic(_Instance)
 def _get(context: Any, builder: Any, kind: _Instance, instance: Any, name: str) -> Any:
-    if name not in kind.attributes:
-        getter = _MEMBERS[kind.code][name].fget
-        signature = _dispatcher(getter).get_call_type(context.typing_context, (kind,), {})
-        return _call(context, builder, getter, signature, [instance])
     field, value = kind.attributes[name], getattr(context.make_helper(builder, kind, instance), f"field_{name}")
     if isinstance(field, _NUMBERS):
         return context.unpack_value(builder, field, value)
     if isinstance(field, types.Array | types.NumPyRandomGeneratorType):
         lent = context.make_helper(builder, field, value)
-        lent.meminfo = cgutils.get_null_value(lent.meminfo.type)
+        lent.meminfo = lent.meminfo.type(None)
         return lent._getvalue()
-    return imputils.impl_ret_borrowed(context, builder, field, value)
+    if context.enable_nrt:
+        context.nrt.incref(builder, field, value)
+    return value
 
 
 def _insist_same(old: Any, new: Any) -> None:
@@ -220,4 +213,4 @@ def _set(context: Any, builder: Any, signature: Any, arguments: Any, name: str) 
     elif isinstance(field, _NUMBERS) and not truncated:
         context.pack_value(builder, field, value, old)
     else:
-        raise errors.TypingError(f"{name} began as {field}, and a compiled method cannot set it to this value")
+        raise numba.TypingError(f"{name} began as {field}, and a compiled method cannot set it to this value")

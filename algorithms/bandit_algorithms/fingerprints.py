@@ -9,8 +9,8 @@ from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
-import numba
 import numpy as np
+from numba.extending import is_jitted
 
 LIBRARIES = {"numba", "llvmlite", "numpy", "scipy", *sys.stdlib_module_names}
 """Their code is not followed: their versions stand for it."""
@@ -22,16 +22,18 @@ def fingerprint(value: object) -> str:
 
 
 def _describe(value: Any, seen: set[int]) -> Iterator[str]:
-    if isinstance(value, numba.core.dispatcher.Dispatcher):
+    if is_jitted(value):
         yield from _describe(value.targetoptions, seen)
         yield from _describe_function(value.py_func, seen)
-    elif isinstance(function := getattr(value, "_defn", value), FunctionType):
-        yield function.__qualname__
-        if not is_library(function.__module__):
+    elif isinstance(value, FunctionType):
+        yield value.__qualname__
+        if not is_library(value.__module__):
             # An intrinsic, or a stub whose overload stands elsewhere in its file.
             with contextlib.suppress(OSError):
-                yield Path(inspect.getfile(function)).read_text(encoding="utf-8")
-            yield from _describe_function(function, seen)
+                yield Path(inspect.getfile(value)).read_text(encoding="utf-8")
+            yield from _describe_function(value, seen)
+    elif isinstance(getattr(value, "__wrapped__", None), FunctionType):
+        yield from _describe(value.__wrapped__, seen)
     elif isinstance(value, CodeType):
         yield repr((value.co_name, value.co_code, value.co_names, value.co_varnames, value.co_argcount))
         yield from _describe(value.co_consts, seen)

@@ -2,6 +2,11 @@ import os
 import subprocess
 import sys
 
+from numba import types
+from numba.extending import intrinsic
+
+from bandit_algorithms.fingerprints import fingerprint
+
 CALLEE = """
 from bandit_algorithms.compiled import compiled
 FACTOR = {factor}
@@ -44,6 +49,24 @@ def test_the_cache_is_used_and_never_stale(tmp_path):
     assert [entry.exists() for entry in (*used, unused)] == [True, True, False]
     assert run(sources, cache, offset=5) == "7 miss"
     assert sorted(path.name for path in sources.iterdir()) == ["callee.py", "caller.py"]
+
+
+def test_a_damaged_entry_only_costs_time(tmp_path):
+    run(tmp_path, tmp_path)
+    for entry in (tmp_path / "compiled").iterdir():
+        entry.write_bytes(entry.read_bytes()[:100])
+    assert [run(tmp_path, tmp_path) for _ in range(2)] == ["2 miss", "2 hit"]
+
+
+def test_the_hash_follows_the_code_of_an_intrinsic():
+    def returning(number):
+        @intrinsic
+        def constant(_):
+            return types.int64(), lambda context, *_: context.get_constant(types.int64, number)
+
+        return constant
+
+    assert fingerprint(returning(1)) == fingerprint(returning(1)) != fingerprint(returning(2))
 
 
 def test_a_cache_that_cannot_be_written_only_costs_time(tmp_path):

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from typing import NamedTuple
 
 import numba
 import numpy as np
@@ -52,6 +53,25 @@ class Replacing(Walk):
         self.x = np.ones(2)
 
 
+class Steps(NamedTuple):
+    short: np.ndarray
+    long: int
+
+
+class Striding(Counter):
+    def __init__(self):
+        self.count, self.step, self.steps = 0, 3, Steps(np.array([10]), 100)
+
+    def move(self):
+        self.add(step=self.step)
+        self.add(self.steps.short[0] + self.steps.long)
+
+
+class Naming(Walk):
+    def move(self):
+        self.counter.add(len(self.name))
+
+
 @compiled
 def move(walk, times):
     for _ in range(times):
@@ -72,11 +92,22 @@ def test_compiled_methods_leave_an_object_as_python_would_and_constants_share_ma
     assert numba.typeof(Walk()) == numba.typeof(Slow()) != numba.typeof(compilable(Replacing()))
 
 
+def test_a_name_may_be_a_property_of_one_class_and_a_number_of_another():
+    walk, striding = compilable(Walk()), compilable(Striding())
+    references = sys.getrefcount(striding.steps.short)
+    move(walk, 2), move(striding, 2)
+    assert (walk.counter.count, striding.count) == (2, 226)
+    after = sys.getrefcount(striding.steps.short)
+    assert after == references
+
+
 def test_what_would_differ_from_python_is_refused():
     with pytest.raises(numba.TypingError, match="count began as int64"):
         move(compilable(Truncating()), 1)
     with pytest.raises(ValueError, match="cannot replace an array"):
         move(compilable(Replacing()), 1)
+    with pytest.raises(numba.TypingError, match="name is no number"):
+        move(compilable(Naming()), 1)
 
 
 def test_references_load_without_numba():

@@ -12,7 +12,6 @@ from typing import Any, TypeVar
 import numpy as np
 from llvmlite import ir
 from numba import extending, types
-from numba.core import cgutils
 from numba.np import arrayobj
 from numpy.typing import NDArray
 
@@ -91,7 +90,7 @@ for _name, _instruction in {"add": "fadd", "sub": "fsub", "mul": "fmul", "truedi
 
 def _fma(builder: Any, a: Any, b: Any, c: Any) -> Any:
     kind = ir.FunctionType(_FLOATS, [_FLOATS] * 3)
-    return builder.call(cgutils.get_or_insert_function(builder.module, kind, f"llvm.fma.v{WIDTH}f64"), [a, b, c])
+    return builder.call(builder.module.declare_intrinsic(f"llvm.fma.v{WIDTH}f64", fnty=kind), [a, b, c])
 
 
 def _maximum(builder: Any, a: Any, b: Any) -> Any:
@@ -252,7 +251,8 @@ def as_lanes(_: Any, array: Any) -> Any:
 
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         source = context.make_array(array)(context, builder, values[0])
-        shape = cgutils.unpack_tuple(builder, source.shape)[:-1] or [context.get_constant(types.intp, 1)]
+        shape = [builder.extract_value(source.shape, axis) for axis in range(array.ndim - 1)]
+        shape = shape or [context.get_constant(types.intp, 1)]
         return _array(context, builder, signature.return_type, source.data, shape)
 
     return types.Array(_lanes, max(array.ndim - 1, 1), "C", aligned=False)(array), lower
@@ -268,11 +268,13 @@ def scratch(_: Any, axes: Any, spare: Any) -> Any:
 
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         if isinstance(axes, types.BaseTuple):
-            data = cgutils.alloca_once(builder, ir.ArrayType(_FLOATS, (len(axes) + 1) * len(axes)))
+            with builder.goto_entry_block():
+                data = builder.alloca(ir.ArrayType(_FLOATS, (len(axes) + 1) * len(axes)))
+                builder.store(data.allocated_type(None), data)
             shape = [context.get_constant(types.intp, length) for length in (len(axes) + 1, len(axes))]
         else:
             source = context.make_array(spare)(context, builder, values[1])
-            data, shape = source.data, cgutils.unpack_tuple(builder, source.shape)[:-1]
+            data, shape = source.data, [builder.extract_value(source.shape, axis) for axis in (0, 1)]
         return _array(context, builder, signature.return_type, data, shape)
 
     return types.Array(_lanes, 2, "C", aligned=False)(axes, spare), lower
