@@ -1,12 +1,11 @@
 """Drives Hypothesis: steer towards a small margin, then shrink what breaks."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, suppress
 from typing import Any
+from unittest.mock import patch
 
 from hypothesis import HealthCheck, Phase, Verbosity, given, reject, seed, settings, target
 from hypothesis.errors import FlakyStrategyDefinition, Unsatisfiable
-from hypothesis.internal.conjecture import providers
 from hypothesis.internal.constants_ast import Constants
 from hypothesis.strategies import SearchStrategy, builds
 
@@ -94,14 +93,11 @@ def _settings(examples: int, *phases: Phase) -> settings:
     )
 
 
-@contextmanager
-def _no_constants_from_source() -> Iterator[None]:
-    """Hypothesis mixes in literals from whatever modules are loaded, so that a seed would not repeat."""
-    original, nothing = providers._get_local_constants, Constants()
-    providers._get_local_constants = lambda: nothing
-    providers.CONSTANTS_CACHE.cache.clear()
-    try:
-        yield
-    finally:
-        providers._get_local_constants = original
-        providers.CONSTANTS_CACHE.cache.clear()
+def _no_constants_from_source() -> AbstractContextManager[object]:
+    """Hypothesis mixes in literals from whatever modules are loaded, so that a seed would not repeat.
+
+    No setting stops that. Another backend would, but then `target` steers nothing.
+    """
+    return patch.multiple(
+        "hypothesis.internal.conjecture.providers", _get_local_constants=Constants, CONSTANTS_CACHE={}
+    )
