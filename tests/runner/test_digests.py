@@ -38,11 +38,30 @@ def test_a_project_may_move_but_not_vanish(project):
     assert code_digest([project / "main.py"]) is None
 
 
-@pytest.mark.parametrize("line", ["sys.path.insert(0, 'lib')", "importlib.import_module(name)", "__import__(name)"])
+@pytest.mark.parametrize(
+    "line",
+    [
+        "sys.path.insert(0, 'lib')",
+        "os.sys.path.append('lib')",
+        "from sys import path",
+        "importlib.import_module(name)",
+        "from importlib import import_module as load",
+        "from runpy import run_path",
+        "__import__(name)",
+        "exec('import weights')",
+        "import weights; print 'of another Python'",
+    ],
+)
 def test_code_that_computes_its_imports_has_no_complete_digest(tmp_path, line):
     (tmp_path / "main.py").write_text(line)
     assert code_digest([tmp_path / "main.py"]) is None
     assert code_digest([tmp_path / "main.py"], complete=False)
+
+
+@pytest.mark.parametrize("text", ["", "# no sys.path here", "'Not runpy.'", "import os, sys; os.path.join(*sys.argv)"])
+def test_only_code_computes_imports(tmp_path, text):
+    (tmp_path / "main.py").write_text(text)
+    assert code_digest([tmp_path / "main.py"])
 
 
 def test_a_module_on_the_search_path_counts(tmp_path, monkeypatch):

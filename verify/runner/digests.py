@@ -2,10 +2,8 @@
 
 import ast
 import hashlib
-import re
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -13,7 +11,7 @@ from verify.support.installation import is_ours, roots
 
 _INSTALLED = {"site-packages", "dist-packages"}
 _STANDARD_LIBRARY = Path(ast.__file__).resolve().parent
-_COMPUTED_IMPORT = re.compile(rb"\b(sys\.path|addsitedir|import_module|__import__|spec_from_file_location|runpy)\b")
+_IMPORTERS = {"addsitedir", "import_module", "__import__", "spec_from_file_location", "runpy", "exec"}
 
 
 def digest_of(*parts: bytes) -> str:
@@ -29,7 +27,7 @@ def our_digest() -> str:
 def code_digest(files: Iterable[Path], *, complete: bool = True) -> str | None:
     """It depends on no path, so a project may be moved.
 
-    None if a file cannot be read, or if the digest is to be complete and a file computes what it imports.
+    None if a file cannot be read, or if the digest is to be complete and a file's imports cannot be told.
     """
     contents: dict[Path, bytes] = {}
     waiting = [file.resolve() for file in files]
@@ -40,9 +38,10 @@ def code_digest(files: Iterable[Path], *, complete: bool = True) -> str | None:
             if (file := waiting.pop()) not in contents:
                 contents[file] = file.read_bytes()
                 if not (is_ours(file) or _INSTALLED & set(file.parts) or file.is_relative_to(_STANDARD_LIBRARY)):
-                    if complete and _COMPUTED_IMPORT.search(contents[file]):
+                    nodes = _nodes_of(contents[file])
+                    if complete and (not nodes or any(map(_computes_imports, nodes))):
                         return None
-                    waiting += _imported(file, contents[file], folders | {Path.cwd()})
+                    waiting += _imported(file, nodes, folders | {Path.cwd()})
     except OSError:
         return None
     return digest_of(our_digest().encode(), *sorted(contents.values()))
@@ -52,11 +51,30 @@ def _import_root(file: Path) -> Path:
     return next((folder for folder in file.parents if not (folder / "__init__.py").is_file()), file.parent)
 
 
-def _imported(file: Path, source: bytes, folders: set[Path]) -> Iterator[Path]:
-    """The files that its import statements can load from these folders, wherever in it they stand."""
-    nodes: Iterable[ast.AST] = ()
-    with suppress(SyntaxError, ValueError, RecursionError):
-        nodes = ast.walk(ast.parse(source))
+def _nodes_of(source: bytes) -> list[ast.AST]:
+    """There are none if this Python cannot parse it, though a learner's own interpreter may."""
+    try:
+        return list(ast.walk(ast.parse(source)))
+    except (SyntaxError, ValueError, RecursionError):
+        return []
+
+
+def _computes_imports(node: ast.AST) -> bool:
+    match node:
+        case ast.Attribute(ast.Name("sys") | ast.Attribute(attr="sys"), "path"):
+            return True
+        case ast.ImportFrom("sys", names):
+            return any(alias.name == "path" for alias in names)
+        case ast.Name(name) | ast.Attribute(attr=name) | ast.alias(name) | ast.ImportFrom(name):
+            return name in _IMPORTERS
+    return False
+
+
+def _imported(file: Path, nodes: Iterable[ast.AST], folders: set[Path]) -> Iterator[Path]:
+    """The files that its import statements can load from these folders, wherever in it they stand.
+
+    `sys.modules` lacks what a function imports, and `modulefinder` fails on a folder without `__init__.py`.
+    """
     for node in nodes:
         if isinstance(node, ast.Import):
             starts, names = list(folders), [alias.name for alias in node.names]

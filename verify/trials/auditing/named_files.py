@@ -48,6 +48,7 @@ def _factory_in(files: Sequence[Path], name: str) -> str:
 
 
 def _factories_of(file: Path) -> Iterator[str]:
+    """`pyclbr` and `symtable` would not tell a package's own classes from an imported one, such as `Popen`."""
     for node in ast.parse(read_text(file)).body:
         if isinstance(node, ast.ClassDef | ast.FunctionDef) and _may_build(node):
             yield node.name
