@@ -49,7 +49,13 @@ def _factory_in(files: Sequence[Path], name: str) -> str:
 
 def _factories_of(file: Path) -> Iterator[str]:
     """`pyclbr` and `symtable` would not tell a package's own classes from an imported one, such as `Popen`."""
-    for node in ast.parse(read_text(file)).body:
+    try:
+        module = ast.parse(read_text(file))
+    except SyntaxError as error:
+        raise Rejected(
+            f"{file}, line {error.lineno}: the Python that runs verify cannot read it: {error.msg}"
+        ) from None
+    for node in module.body:
         if isinstance(node, ast.ClassDef | ast.FunctionDef) and _may_build(node):
             yield node.name
             inner = node.body if isinstance(node, ast.ClassDef) else []
