@@ -66,14 +66,15 @@ def _type_class(kind: type) -> type[_Instance]:
         for name, member in inspect.getmembers_static(kind)
         if isinstance(member, FunctionType | property) and not name.startswith("__")
     }
-    functions = {name: getattr(member, "fget", member) for name, member in members.items()}
+    functions: dict[str, Any] = {name: getattr(member, "fget", member) for name, member in members.items()}
     code = fingerprint((functions, Path(__file__).read_bytes()))
     if code not in _TYPE_CLASSES:
-        _TYPE_CLASSES[code] = type_class = type("Instance", (_Instance,), {"code": code})
+        type_class = type("Instance", (_Instance,), {"code": code})
         extending.register_model(type_class)(_Model)
         for name, member in members.items():
             overload = extending.overload_attribute if isinstance(member, property) else extending.overload_method
             overload(type_class, name, jit_options=INLINED, strict=False)(_implemented_by(functions[name]))
+        _TYPE_CLASSES.setdefault(code, type_class)  # Last, and only once, since trials start in several threads.
     extending.typeof_impl.register(kind)(lambda instance, context: _type_of(instance))
     return _TYPE_CLASSES[code]
 

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numba.extending import is_jitted
@@ -24,7 +24,7 @@ def fingerprint(value: object) -> str:
 def _describe(value: Any, seen: set[int]) -> Iterator[str]:
     if is_jitted(value):
         yield from _describe(value.targetoptions, seen)
-        yield from _describe_function(value.py_func, seen)
+        yield from _describe_function(cast(FunctionType, value.py_func), seen)
     elif isinstance(value, FunctionType):
         yield value.__qualname__
         if not is_library(value.__module__):
