@@ -94,7 +94,7 @@ class _Layout:
             heading = self.headings[column] if self.headings else None
             if heading is not None and (self._has_ids(column) or _is_name(cell)):
                 self.labels.append(column)
-            elif heading is not None and column == 0 and _MAY_COUNT_ROWS.fullmatch(heading) and self._counts(0):
+            elif heading is not None and self._numbers_rows(column):
                 self.counters.append(column)
             elif heading or any(first[: column + 1]):
                 self.kept.append(column)
@@ -109,6 +109,11 @@ class _Layout:
         ids = (cell.isdigit() or not _NUMBER.fullmatch(cell) for cell in self._column(column))
         return bool(_NAMES_ROWS.fullmatch(self.headings[column])) and all(ids)
 
+    def _numbers_rows(self, column: int) -> bool:
+        """A letter such as t says so only in the first column."""
+        says_so = _MAY_COUNT_ROWS.fullmatch(heading := self.headings[column]) and (column == 0 or len(heading) > 1)
+        return bool(says_so) and self._counts(column)
+
     def _counts(self, column: int, starts: tuple[int, ...] = (0, 1)) -> bool:
         return _is_count(self._column(column), starts)
 
@@ -121,8 +126,9 @@ class _Layout:
                 f"it has {len(cells)} cells, and the first row has {len(first)}. "
                 "Fill in any empty cell; decimal commas need semicolons between cells"
             )
-        if self.counters and cells[0] != str(int(first[0]) + row):
-            raise ValueError("column 1 stops numbering the rows here. Delete it")
+        for column in self.counters:
+            if cells[column : column + 1] != [str(int(first[column]) + row)]:
+                raise ValueError(f"column {column + 1} stops numbering the rows here. Delete it")
         for column, cell in ((column, cells[column]) for column in self.skipped if column < len(cells)):
             if _TOTAL.fullmatch(cell):
                 raise ValueError(f"{cell!r} marks a summary of the other rows. Delete it")
