@@ -7,7 +7,7 @@ from itertools import takewhile
 from msgspec.structs import replace
 
 from verify.checker.deductions.keys import key
-from verify.manuscript.links.attempts import Attempt
+from verify.manuscript.links.attempts import Attempt, is_proof
 from verify.manuscript.links.chaining import continuations, from_near_facts, near_facts
 from verify.manuscript.links.conditions import Shown, conditions_of
 from verify.manuscript.links.existence import unchecked_needs, written_out
@@ -38,6 +38,8 @@ from verify.support.terms import innermost, signed_addends, throughout
 from verify.syntax.arithmetic import apply, operands
 
 MAX_SETTLED = 3
+_SECONDS_TO_DENY = 0.5
+"""Beyond the budget, which must not decide whether an undefined term is noticed."""
 
 
 class Search:
@@ -133,7 +135,10 @@ class Search:
         """What a term needs and the premises deny, if the proof has cancelled that term."""
         for need in unchecked_needs(written_out(self.problem), [x.proved.attempt.terms[0] for x in proof]):
             denial = Rounds(replace(self.problem, goal=negate(need)), self.effort, briefly=True).last
-            if denial.under([x for x in denial.givens if x.is_stated]).look == "holds":
+            denial = denial.under([x for x in denial.givens if x.is_stated])
+            if denial.look == "holds" and is_proof(
+                denial.decide(_SECONDS_TO_DENY, self.effort.with_budget(_SECONDS_TO_DENY))
+            ):
                 return need
         return None
 

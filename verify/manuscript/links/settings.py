@@ -15,7 +15,7 @@ _NEUTRAL_WORDS = """
     equation equations identity expression formula factor numerator denominator integral expectation average
     claim statement result proof lemma theorem corollary proposition definition definitions section subsection chapter
     appendix paper work thesis lecture notes eq notation notations convention conventions choice choices value values
-    simplicity brevity convenience clarity short shorthand completeness ease sake purpose reason moment instance abuse
+    simplicity brevity convenience clarity short shorthand completeness ease sake purpose reason moment instance example
     particular addition fact turn words view light order total summary conclusion general generality loss detail place
     mind what follows sequel rest remainder end start beginning least most
     round rounds time times iteration iterations episode episodes arm arms action actions expert experts player players
@@ -26,7 +26,7 @@ _NEUTRAL_WORDS = """
 """
 _NEUTRAL = frozenset(_NEUTRAL_WORDS.split())
 _HARMLESS = re.compile(
-    r"\$[^$]*\$|\\\w+\{[^{}]*\}?|\b(?:any|each|every) fixed|\b(?:fixed|constant)\b(?! [a-z])"
+    r"\$[^$]*\$|\\\w+\{[^{}]*\}?|given an? [a-z]+ (?=\$)|\b(?:any|each|every) fixed|\b(?:fixed|constant)\b(?! [a-z])"
     r"|\bthe (?:[a-z-]+ ){1,2}(?:terms?|sums?|parts?|bounds?|(?:in)?equalit\w+|steps?|tail|event)\b(?! [a-z])"
 )
 """Formulas, references, and words that point to a piece of the proof."""
@@ -46,7 +46,7 @@ _SUBJECT = re.compile(
     r"(?:^|, |\bthat )(?!(?:\w+ )*(?:[Ww]e|[Tt]he|[Tt]his|[Ii]t) )((?:[A-Za-z-]+ ){2,4})"
     r"(?:satisf(?:y|ies)|ha(?:ve|s)|obeys?|enjoys?|admits?) $"
 )
-_SUPPOSES = re.compile(r"(?:Suppose|Assume|If|When|Under|Let|Consider) .*?(?=,? then\b|, we\b|\W*$)")
+_SUPPOSES = re.compile(r"(?:Suppose|Assume|If|When|Under|Let|Consider) .*?(?=,? then\b|, we\b|[\s.,:;]*$)")
 _TURNS = re.compile(
     r"(?:(?:now|next|first|finally|we|let us),? )*"
     rf"((?:{_PLACES}|when|if|(?:consider|treat|take|turn to|start with|focus on)(?= [^$]*[.,])) {_REST})",
