@@ -179,3 +179,13 @@ def test_an_event_may_be_named_in_words(status, definition, lead, expected):
 @pytest.mark.parametrize(("words", "expected"), [("$p = 1/2$ loses little", "follows"), ("is $p = 1/2$", "open")])
 def test_a_conclusion_may_name_a_quantity(status, words, expected):
     assert status(proof("So", "2 p w = w", f"Let $w > 0$. Then the price {words}.")) == expected
+
+
+@pytest.mark.parametrize(("words", "expected"), [("Let $C > 0$ be a constant.", "open"), ("Let $C > 0$.", "suspect")])
+def test_a_bound_may_absorb_a_factor_into_a_constant(status, words, expected):
+    assert status(proof(rf"{words} Let $T \ge 1$. Then", r"C T + C \sqrt{T} \le C T")) == expected
+
+
+@pytest.mark.parametrize(("words", "expected"), [(", where $h$ is the height of the task", "open"), ("", "follows")])
+def test_a_letter_that_is_explained_in_words_may_change_with_the_index(status, words, expected):
+    assert status(proof(f"Define $s_k = 2^h${words}. Then", "s_{k+1} - s_k = 0")) == expected

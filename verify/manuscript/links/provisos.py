@@ -2,8 +2,11 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import reduce
 from itertools import pairwise
+
+from msgspec.structs import replace as replace_fields
 
 from verify.manuscript.document import Sentence
 from verify.manuscript.links import wording
@@ -13,7 +16,7 @@ from verify.manuscript.links.terms import SIZES, is_measured, is_parameter, unkn
 from verify.manuscript.links.validity import borrowed, introduces, particular, supposing
 from verify.manuscript.links.wording import CLAUSE, EVERY, FOR, KIND, LARGE, LETTER, MEMBER, WHICH
 from verify.maths.terms import ZERO, Variable
-from verify.maths.walking import children, parts
+from verify.maths.walking import children, parts, variables_of
 
 _NOT_ASSERTED = re.compile(
     r"(?:(?i:\b(?:whether|roughly|ideally|heuristically|informally|until|stops? (?:once|when)|runs? while),?)"
@@ -96,6 +99,8 @@ def narrowed(said: Said) -> list[Said]:
     if _is_law(said) or _LIMITS_A_LAW.search(said.before):
         said = said if said.subjects <= SIZES or not said.names else borrowed(said)
     said = particular(said, {x["letter"] for x in _found(_SOME, said)}, always=True)
+    if _varies_unseen(said):
+        said = replace(said, fact=replace_fields(said.fact, generic=(), kind="equation"))
     if _is_in_doubt(said):
         return [supposing(said, f"{said.premises[0].text} holds here")]
     for kind in _found(_KINDS, said) if said.fact.kind != "definition" else ():
@@ -114,6 +119,14 @@ def narrowed(said: Said) -> list[Said]:
         if own is not said and is_scoped and said.premises:
             return [own, supposing(said, f"{said.premises[0].text} holds at these indices too")]
     return [said]
+
+
+def _varies_unseen(said: Said) -> bool:
+    """As s[k] = 2^h does, "where h is the height of the task": h changes with k."""
+    shown = variables_of(children(said.fact.term)[-1])
+    is_constant = said.fact.kind == "definition" and {*said.fact.generic}.isdisjoint(shown)
+    explained = re.findall(r"\$(\w)\$ (?:is|denotes) the [a-z]+ of the", said.after)
+    return bool(is_constant and said.fact.generic and {*explained} & {*shown} - SIZES)
 
 
 def _is_law(said: Said) -> bool:

@@ -26,6 +26,10 @@ _TRIVIAL_CASE = re.compile(r"\$([^$]*)\$,? (?:then )?(?:there is nothing|we are 
 _DESCRIBED = re.compile(r"\$\\?([A-Za-z]+)\$ (?:be|denotes?) the ([^$.,;]*)")
 """Words such as "the condition number" may give it a range."""
 _VARYING_CONSTANT = re.compile(r"line to line|different (?:values|occurrences)")
+_ANY_CONSTANT = re.compile(
+    rf"{_VARYING_CONSTANT.pattern}|constants? \$[Cc]\b|\$[Cc]\b[^$]*\$ (?:is|be) an? (?:\w+ )?constant"
+)
+"""A bound often absorbs a factor into such a C."""
 
 
 def unread_names(
@@ -52,8 +56,9 @@ def unread_names(
         found |= scopes.with_many_values(gatherer.hypotheses(theorem))
     if not any(scopes.is_value(x) and x.subjects & names for x in near):
         found |= {x for name in names for x in _with_values_elsewhere(gatherer, name, link)}
-    if {"C", "c"} & names and any(_VARYING_CONSTANT.search(getattr(x, "text", "")) for x in outline.blocks):
-        found |= {"C", "c"}
+    if constants := {"C", "c"} & names - {name for x in near if scopes.is_value(x) for name in x.subjects}:
+        wanted = _VARYING_CONSTANT if goal.sign == "==" else _ANY_CONSTANT
+        found |= constants if any(wanted.search(getattr(x, "text", "")) for x in outline.blocks) else set()
     return tuple(sorted(found & names))
 
 
