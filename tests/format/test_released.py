@@ -13,6 +13,7 @@ PUBLISHED = {
     "0.1.0": (142, "885a4da5298afbc0d88ee6df73bc6772fa41af1029ade2907132798f358b8315"),
     "0.2.0": (237, "fbe559c4199f7a5ce533da2ffad9dd2e0d769a1175250311caf2ca14bb884ebb"),
     "0.3.0": (325, "25a5f044e81fd3d4347ff3d39dd3866a47b21c03089598c8d3df9699c29acf99"),
+    "0.4.0": (325, "d44226a8572bd1313558ef0ef21526d0762b510c6662afc90282938a39ca4374"),
 }
 TYPED = sorted(Path(__file__).parent.glob("format-1/typed/*.json"))
 
