@@ -120,6 +120,8 @@ def test_a_bound_no_better_than_the_trivial_one_is_vacuous():
         ("K*T/8", "arms", verify.Arms(8), "undecided"),
         ("n*T/8", "convex", verify.Simplex(8), "undecided"),
         ("K*T", "arms", verify.Arms(2), "vacuous"),
+        ("K*T", "arms", verify.Arms(8), "vacuous"),
+        ("n*T", "convex", verify.Simplex(8), "vacuous"),
         ("T + 1", "arms", verify.Arms(8), "vacuous"),
         ("K*T/8", verify.Arms(8), verify.Arms(8), "vacuous"),
     ],

@@ -1,5 +1,6 @@
 """The value of a typed regret bound in one game, beside what that game allows."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
@@ -142,13 +143,20 @@ def check_conditions(statement: TrialStatement, game: Game) -> None:
             raise BadInput(f"the condition {to_text(condition)} is not met at T = {game.horizon:,}")
 
 
-def terms_of(statement: TrialStatement, game: Game) -> Terms:
-    """For a game that `check_game` has passed. Raises `BadInput` if the bound does not apply to it."""
+def terms_of(statement: TrialStatement, game: Game, sizes: Mapping[str, Expression] | None = None) -> Terms:
+    """For a game that `check_game` has passed. Raises `BadInput` if the bound does not apply to it.
+
+    `sizes` stand in the bound in place of the game's own.
+    """
+
+    def value(term: Expression) -> Any:
+        return value_in(statement, game, substitute(term, sizes) if sizes else term)
+
     check_conditions(statement, game)
     formulas, where = read_formulas(statement), f"at T = {game.horizon:,}"
     with ctx.workprec(PRECISION):
-        bound = ball(statement.scale) * value_in(statement, game, formulas.bound)
-        failure = None if formulas.failure is None else value_in(statement, game, formulas.failure)
+        bound = ball(statement.scale) * value(formulas.bound)
+        failure = None if formulas.failure is None else value(formulas.failure)
         if not (statement.scale > 0 and abs(bound) < MAX_BOUND and (failure is None or failure >= 0)):
             raise BadInput(f"{where} the bound is beyond {MAX_BOUND:.0e}, or its scale or probability is negative")
         least, most = games.regret_range(statement, game)

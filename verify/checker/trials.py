@@ -1,19 +1,21 @@
 """Verdicts from trials. The stored values are trusted; everything that is concluded from them is worked out here."""
 
 import dataclasses
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from itertools import pairwise
 
 from flint import arb, ctx, fmpq
 from msgspec.structs import replace
 
-from verify.checker.bounds import PRECISION, Terms, check_conditions, game_variables, read_formulas, terms_of
+from verify.checker.bounds import PRECISION, Terms, check_conditions, terms_of
 from verify.checker.discrepancies import check_difference, check_probabilities
 from verify.checker.games import check_game, trivial_bound
 from verify.checker.ruling import Workings, insist
 from verify.checker.statistics import LEVEL, MAX_EXPERIMENTS, betting_test, binomial_tail, count_test, rank_test
 from verify.claims.certificate import Verdict
+from verify.claims.errors import BadInput
 from verify.claims.games import Arms, ConvexSet, Game, Space
 from verify.claims.trials import (
     Crash,
@@ -28,7 +30,7 @@ from verify.claims.trials import (
     TrialStatement,
 )
 from verify.maths.reals import ball
-from verify.maths.walking import variables_of
+from verify.maths.terms import ONE, Expression, Number
 
 MAX_TRIALS = 20_000
 MAX_FAULTS = 50
@@ -42,6 +44,7 @@ MARGIN = Fraction(1, 20)
 FAR_HORIZONS = tuple(10**power for power in range(3, 19))
 """A bound for every horizon is vacuous only if it is so at these too."""
 
+_SMALLEST = {"K": Number(Fraction(2)), "n": ONE, "d": ONE}
 _FINEST = 10**340
 
 
@@ -149,21 +152,25 @@ def _judge_experiments(statement: TrialStatement, trials: Trials, workings: Work
 
 
 def _judge_vacuous(statement: TrialStatement, trials: Trials) -> Verdict:
-    def is_vacuous(horizon: int) -> bool:
-        return terms_of(statement, replace(trials.experiments[0].game, horizon=horizon)).vacuous
+    game = trials.experiments[0].game
+
+    def is_vacuous(horizon: int, sizes: Mapping[str, Expression] | None = None) -> bool:
+        return terms_of(statement, replace(game, horizon=horizon), sizes).vacuous
 
     if trials.informative_from is not None:
         insist(1 <= trials.informative_from <= FAR_HORIZONS[-1], "the horizon from which it says something is absurd")
         insist(not is_vacuous(trials.informative_from), f"the bound says nothing at T = {trials.informative_from}")
-    # Of any number of arms, two are the fewest, and where a bound says most. No other set stands for its family.
-    if isinstance(statement.decisions, str) and trials.experiments[0].game.decisions != Arms(2):
-        formulas, sizes = read_formulas(statement), set(game_variables(statement)) - {"T"}
-        depends = sizes.intersection(variables_of(*filter(None, (formulas.bound, formulas.failure))))
-        if depends or (statement.decisions == "arms" and statement.horizon is not None):
-            return "undecided"
-    if statement.horizon is not None:
-        return "vacuous"
-    return "vacuous" if trials.informative_from is None and all(map(is_vacuous, FAR_HORIZONS)) else "undecided"
+    if statement.horizon is None:
+        horizons, is_open = FAR_HORIZONS, trials.informative_from is not None
+    else:
+        horizons, is_open = (statement.horizon,), statement.decisions == "arms" and game.decisions != Arms(2)
+    if is_open or not all(map(is_vacuous, horizons)):
+        return "undecided"
+    # A bound for a family of sets says most about the smallest.
+    with suppress(BadInput):
+        if not isinstance(statement.decisions, str) or all(is_vacuous(horizon, _SMALLEST) for horizon in horizons):
+            return "vacuous"
+    return "undecided"
 
 
 def _check_regrets(statement: TrialStatement, game: Game, regrets: Sequence[Fraction]) -> Terms:
