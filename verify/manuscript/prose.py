@@ -34,7 +34,7 @@ OF_ANOTHER = re.compile(
 
 def says_membership(before: str, between: str, interval: str) -> bool:
     """Do the words between two formulas put the first, and not something of it, in the second?"""
-    is_interval = re.fullmatch(r"(?:\\left)?[(\[][^,]+,[^,]+[)\]]", interval)
+    is_interval = re.fullmatch(r"(?:\\left)?(?:[(\[]|\\\{)[^,]+,[^,]+(?:[)\]]|\\\})", interval)
     return bool(is_interval and _LIES_IN.fullmatch(between) and not OF_ANOTHER.search(before))
 
 

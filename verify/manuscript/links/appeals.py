@@ -15,6 +15,7 @@ from verify.manuscript.links.facts import OTHER_POINT, POINT
 from verify.manuscript.links.matching import match
 from verify.manuscript.links.problem import Fact
 from verify.manuscript.links.properties import SHAPES, described
+from verify.manuscript.links.randomness import at_fixed_values
 from verify.manuscript.links.remainders import total
 from verify.manuscript.links.terms import (
     Context,
@@ -223,6 +224,9 @@ def _tower(goal: Relation, words: str, chosen: Sequence[Said]) -> Iterator[Said]
                 values = match(children(mean)[0], factor, fact.generic)
                 if values is not None and not fact.provided and _conditions_on(children(mean)[1], "condition"):
                     law = _law(Relation(part, "==", apply("E", put(with_values(value, values)))), around).fact
+                    fact = at_fixed_values(
+                        fact, values, bound=[x.index for x, _ in occurrences(goal) if isinstance(x, Binder)]
+                    )
                     unmet = (*fact.unmet, *_determined(others, with_values(children(mean)[1], values)))
                     if not any(fact.fixes(x.index) for x, _ in occurrences(goal) if isinstance(x, Binder)):
                         yield replace(said, fact=replace_fields(law, unmet=unmet, borrowed=fact.borrowed))

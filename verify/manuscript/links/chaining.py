@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from verify.manuscript.links.ends import indices_in, within_ends
 from verify.manuscript.links.matching import match
 from verify.manuscript.links.problem import Fact, Problem
+from verify.manuscript.links.randomness import at_fixed_values
 from verify.manuscript.links.terms import (
     ORDER,
     SOFT_ORDER,
@@ -32,15 +33,16 @@ def continuations(problem: Problem) -> Iterator[tuple[Relation, Fact]]:
     """With `a <= b` known, `a <= c` needs only `b <= c`. Each comes with the fact that it goes on from."""
     known = (x for x in (*problem.orders, *problem.facts) if x.near and not x.provided and not _is_about_points(x))
     latest = (x for x in known if x.kind in ("relation", "equation", "order") and isinstance(x.term, Relation))
-    return islice(((rest, x) for x in latest for rest in _rest(problem.goal, x)), MAX_CONTINUED)
+    return islice(((rest, x) for x in latest for rest in _rest(problem, x)), MAX_CONTINUED)
 
 
 def _is_about_points(fact: Fact) -> bool:
     return not all(is_index_letter(name) for x in fact.within for name in variables_of(children(x)[0]))
 
 
-def _rest(link: Relation, fact: Fact) -> Iterator[Relation]:
+def _rest(problem: Problem, fact: Fact) -> Iterator[Relation]:
     assert isinstance(fact.term, Relation)
+    link = problem.goal
     ways = 1 if fact.kind == "order" or is_indefinite(link) else 2
     is_bound = link.sign == "==" and text_of(link.right) in (ORDER, SOFT_ORDER)
     link = Relation(link.left, "<=", link.right) if is_bound else link
@@ -50,7 +52,7 @@ def _rest(link: Relation, fact: Fact) -> Iterator[Relation]:
             values = match(known.left, goal.left, fact.generic) if fits and names_in(goal.left) else None
             if values is None or not names_in(known.left) - {*fact.generic}:
                 continue
-            if within_ends(fact, values, (), indices_in(link)) != (fact, []):
+            if within_ends(at_fixed_values(fact, values, problem), values, (), indices_in(link)) != (fact, []):
                 continue
             indices = [value for name, value in values.items() if is_index_letter(name)]
             if all(is_index(x) and not (isinstance(x, Number) and x.value < 1) for x in indices):

@@ -10,6 +10,7 @@ from verify.manuscript.links.claims import Said
 from verify.manuscript.links.dependence import hides
 from verify.manuscript.links.givens import Given, unfolded
 from verify.manuscript.links.matching import Values
+from verify.manuscript.links.randomness import at_fixed_values
 from verify.manuscript.links.terms import SIZES, inner_terms, is_index_letter, name_of, unknowns, with_values
 from verify.maths.terms import Apply, Expression, Relation, Variable
 from verify.maths.walking import children, variables_of
@@ -64,7 +65,7 @@ def _at(cited: Said, hypotheses: Sequence[Said], values: Values, functions: Sequ
     fact, own = cited.fact, [x for x in _about(hypotheses, values) if not x.fact.generic]
     asked = (x.fact.term for x in own if getattr(children(x.fact.term)[1], "operator", "") != "reals")
     found = replace_fields(
-        fact,
+        at_fixed_values(fact, values),
         term=changed(fact.term),
         generic=tuple(x for x in fact.generic if x not in values),
         provided=tuple(map(changed, (*fact.provided, *asked))),

@@ -13,7 +13,7 @@ from verify.claims.errors import BadInput
 from verify.manuscript.document import Display, Environment, Inline, Link, Sentence, Statement
 from verify.manuscript.links import facts, qualifiers, wording
 from verify.manuscript.links.problem import Fact
-from verify.manuscript.links.properties import comparisons, meant_by, qualities
+from verify.manuscript.links.properties import comparisons, meant_by, qualities, two_valued
 from verify.manuscript.links.reading import LABEL
 from verify.manuscript.links.rows import row_of
 from verify.manuscript.links.terms import NORM_TOPIC, SIZES, is_index_letter, names_in, topics
@@ -127,7 +127,7 @@ def said_in(block: Block, before: Sentence | None, after: Sentence | None, usage
         premise = Premise(text, subject.maths.place_at(0) or block.place, origin)
         stated = facts.stated(subject.maths.latex, sign, bound.maths.latex, usage)
         found += (Said(replace(x, borrowed=True), (premise,), block.index, lead) for x in stated)
-    for quality in qualities(block):
+    for quality in (*qualities(block), *two_valued(block)):
         if quality.subject:
             premise = Premise(str(quality).replace("$", ""), quality.subject.maths.place_at(0) or block.place, origin)
             lead = block.text[: quality.subject.start]

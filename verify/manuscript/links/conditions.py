@@ -1,7 +1,7 @@
 """What a proof rests on: premises, and the conditions that the user has to confirm."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from verify.manuscript.links.dimensions import undeclared
@@ -67,6 +67,13 @@ class Shown(NamedTuple):
         is_used = attempt.detail == "all" and name_of(attempt.space.dimension) in variables_of(*stated)
         return undeclared(stated[0], [x.term for x in problem.facts], attempt.space) if is_used else []
 
+    def held_constant(self, drawn: Collection[str]) -> set[str]:
+        """Those among these names that its certificate has in an expectation, but not as random."""
+        attempt = self.proved.attempt
+        means = (x for x, _ in occurrences(attempt.lowering.term(attempt.terms[0])) if drawn and is_measured(x))
+        bound = {x.index for x in self.part.context}
+        return {*variables_of(*means)} & {*drawn} - {*attempt.statement.random, *bound}
+
     @property
     def doubts(self) -> int:
         return len(self.conditions) + bool(self.part.increasing) + len(self.part.asks) + len(unmet_of(self.givens))
@@ -92,6 +99,7 @@ def as_outcome(problem: Problem, proof: Sequence[Shown]) -> Outcome:
     reduced = [x.part for x in proof if x.part.goal != problem.goal]
     givens = [given for x in proof for given in x.givens]
     unmet, constants = unmet_of(givens), _taken_as_constant(problem, givens)
+    constants += sorted({x for each in proof for x in each.held_constant(problem.drawn)} - {*constants})
     increasing = (f"{shown(x.part.increasing)} is increasing" for x in proof if x.part.increasing)
     operators = (x for x in possible_operators(remainder(problem.goal)) if not index_letters(x))
     listed = (
@@ -137,11 +145,9 @@ def _taken_as_constant(problem: Problem, givens: Sequence[Given]) -> list[str]:
     means = [x for x, _ in occurrences(goal) if is_measured(x)]
     drawn = {
         *random_parameters(goal),
-        *(x for mean in means for tag in children(mean)[1:] for x in re.findall(r"\w+", text_of(tag))),
+        *problem.drawn,
+        *(x for mean in means for tag in children(mean)[1:] for x in _drawn_by(tag)),
     }
-    for name, value in (children(x.term) for x in problem.facts if x.kind == "definition"):
-        if any(name_of(x)[:1].isupper() and not is_parameter(x) for x, _ in unknowns(value)):
-            drawn.add(name_of(name))
     fixed = {x.name for x, _ in unknowns(goal) if isinstance(x, Variable) and is_parameter(x)} - drawn
     fixed |= {x.index for x, _ in occurrences(goal) if isinstance(x, Binder)}
     fixed |= {name for name, kind in problem.kinds if kind != "random"}
@@ -149,6 +155,12 @@ def _taken_as_constant(problem: Problem, givens: Sequence[Given]) -> list[str]:
     named = {x for x in ({*outside} & {*inside}) - fixed if x and not x.startswith("⟦")}
     texts = {*quantities(goal)} & {x for mean in means for x in quantities(children(mean)[0])}
     return sorted(named | {shown(x) for x in texts if "\\" in text_of(x) and not is_size(x)})
+
+
+def _drawn_by(tag: Expression) -> list[str]:
+    """The words in its text, and the a of `a ~ π`."""
+    holes = re.findall(r"#(\d+)(?=[^,]*(?:,\\?[\w#]+)*\)?\\(?:sim|in)\b)", text_of(tag))
+    return [*re.findall(r"\w+", text_of(tag)), *(name_of(children(tag)[int(x) + 1]) for x in holes)]
 
 
 def _in_words(part: Part) -> str:

@@ -13,6 +13,7 @@ from verify.manuscript.links.givens import unfolded
 from verify.manuscript.links.matrices import in_any_norm
 from verify.manuscript.links.phrasing import edit_in_words, with_plain_signs
 from verify.manuscript.links.problem import Fact, Problem
+from verify.manuscript.links.randomness import with_derived
 from verify.manuscript.links.reducing import Part
 from verify.manuscript.links.remainders import remainder
 from verify.manuscript.links.searching import Search, best
@@ -36,7 +37,7 @@ MAX_WITNESS = 40
 
 def decide(problem: Problem, effort: Effort) -> Outcome:
     problem = replace(problem, facts=tuple(dict.fromkeys(y for x in problem.facts for y in widened(x, problem.goal))))
-    search = Search(problem, effort)
+    search = Search(problem := with_derived(problem), effort)
     if found := _proved(search):
         return found
     whole = search.rounds(Part(problem.goal))
@@ -44,7 +45,7 @@ def decide(problem: Problem, effort: Effort) -> Outcome:
         return _as_products(problem, unclear, effort)
     if declaration := likely_dimension(remainder(problem.goal), [x.term for x in problem.facts], whole.last.space):
         return _in_dimension(problem, declaration, effort)
-    if whole.fails and (suspicion := suspect(problem, whole, search.prover)):
+    if whole.fails and not problem.may_be_misread and (suspicion := suspect(problem, whole, search.prover)):
         # An edit that fits a standard fact, of which nothing says that it applies, shows nothing.
         facts = (x.fact for x in suspicion.mended.attempt.givens if x.fact) if suspicion.mended else ()
         if not any(x.unmet and not x.premises for x in facts):

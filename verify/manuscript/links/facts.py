@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from verify.claims.errors import BadInput
 from verify.manuscript.links.dependence import hides_parameter
 from verify.manuscript.links.events import is_event, named_event
+from verify.manuscript.links.folds import as_defined
 from verify.manuscript.links.matrices import LOEWNER, SEMIDEFINITE
 from verify.manuscript.links.problem import Fact
 from verify.manuscript.links.reading import PaperReader, read_row, read_side
@@ -34,7 +35,7 @@ from verify.manuscript.links.terms import (
 from verify.manuscript.links.transcribing import size_of, transcribed
 from verify.manuscript.links.usage import Usage
 from verify.manuscript.links.vectors import COORDINATE
-from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Number, Relation, Sign, Variable
+from verify.maths.terms import ONE, ZERO, Apply, Binder, Entry, Expression, Relation, Sign, Variable
 from verify.maths.walking import children, parts
 from verify.support.terms import flipped
 from verify.syntax.arithmetic import apply, whole
@@ -46,6 +47,9 @@ SIGNS |= {r"\ne": "!=", r"\leftarrow": "==", r"\gets": "=="}
 SPELLINGS = {r"\leq": r"\le", r"\geq": r"\ge"}
 _INCLUSIONS = {r"\subset": r"\le", r"\subseteq": r"\le", r"\supset": r"\ge", r"\supseteq": r"\ge"}
 POINT, OTHER_POINT = Variable("point"), Variable("point_prime")
+BINARY, SIGN = "0 or 1", "-1 or 1"
+_TWO_VALUES = {frozenset("01"): BINARY, frozenset(("-1", "1")): SIGN, frozenset([r"\pm1"]): SIGN}
+_TWO_VALUED_LAW = re.compile(r"(?:\\(?:math|text|operatorname)\w*|\\rm|[{ ])*(?:(Ber(?:n|noulli)?)|Rad(?:emacher)?)\b")
 _SIMPLEX = re.compile(r"Delta(?:_cal)?|P_cal|simplex")
 
 
@@ -61,6 +65,8 @@ def stated(left: str, sign: str, right: str, usage: Usage) -> list[Fact]:
         if sign == r"\in" and (space := row_of(right)):
             members = listed(row_of(left), usage)
             return [general(each) for member in members for each in membership(member, space, usage)]
+        if sign == r"\sim" and (law := _TWO_VALUED_LAW.match(right)):
+            return [general(x) for y in listed(row_of(left), usage) for x in two_valued(y, BINARY if law[1] else SIGN)]
         if sign in SIGNS and has(row_of(right), "DOTS") and has(row_of(right), "COMMA") and sign == "=":
             return [general(x) for each in listed(row_of(left), usage) for x in membership(each, row_of(right), usage)]
         if sign in SIGNS:
@@ -185,8 +191,9 @@ def membership(member: Expression, space: Row, usage: Usage) -> Iterator[Express
     elif not first.opens("(") and (ends := counted_set(reader, space, first)):
         if isinstance(ends[0], Entry) and not is_index(ends[0]):
             return  # a list of means, such as mu_1, ..., mu_K
-        yield Relation(member, ">=", ends[0])
-        yield from [Relation(member, "<=", ends[1])] * (ends[1] != INFINITY)
+        low, high = as_defined(reader, ends, space)
+        yield Relation(member, ">=", low)
+        yield from [Relation(member, "<=", high)] * (high != INFINITY)
     elif len(space) == 1 and (first.kind == "SET" or first.opens("[", "(", r"\{")):
         yield from _bounds(member, first, usage)
     else:
@@ -215,7 +222,17 @@ def distribution(vector: Expression, usage: Usage, size: Expression | None = Non
             )
 
 
-def _bounds(member: Expression, space: Item, usage: Usage) -> Iterator[Expression]:
+def two_valued(member: Expression, values: str) -> Iterator[Expression | Fact]:
+    """Its square shows that it does not lie between its two values. An index is an integer anyway."""
+    yield Relation(member, ">=", ZERO if values == BINARY else whole(-1))
+    yield Relation(member, "<=", ONE)
+    yield from [Relation(member, "!=", ZERO)] * (values == SIGN)
+    if not (isinstance(member, Variable) and member.name in ("t", "i", "j", "k")):
+        square = Relation(apply("pow", member, whole(2)), "==", member if values == BINARY else ONE)
+        yield replace(general(square), kind="equation")
+
+
+def _bounds(member: Expression, space: Item, usage: Usage) -> Iterator[Expression | Fact]:
     if space.kind == "SET":
         script = "".join(map(spelling, (*space.lower, raised_row(space)))) + "".join(space.marks)
         if ">0" in script or ("star" in script and (space.value == "N" or "+" in script)):
@@ -224,11 +241,13 @@ def _bounds(member: Expression, space: Item, usage: Usage) -> Iterator[Expressio
             yield Relation(member, ">=", ZERO)
         return
     ends = split(space.rows[0], "COMMA", "AND")
+    if space.opens(r"\{"):
+        values = _TWO_VALUES.get(frozenset(spelling(x).removeprefix("+") for x in ends))
+        yield from two_valued(member, values) if values else ()
+        return
     if len(ends) != 2 or not all(ends):
         return
     terms = [None if has(end, "SET") else read_row(end, usage) for end in ends]
-    if space.opens(r"\{") and not (all(isinstance(x, Number) for x in terms) and terms[1] == ONE):
-        return
     for end, sign, strict in zip(terms, "><", (space.value == "(", space.style == ")"), strict=True):
         if end is not None:
             yield Relation(member, cast(Sign, sign if strict else f"{sign}="), end)

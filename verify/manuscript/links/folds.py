@@ -5,15 +5,18 @@ from collections.abc import Callable, Collection
 from contextlib import suppress
 from copy import copy
 
+from msgspec.structs import replace
+
 from verify.claims.errors import BadInput
 from verify.manuscript.links.dependence import with_own_coordinates
 from verify.manuscript.links.rows import raised_row, unwrapped
-from verify.manuscript.links.terms import ENDS, INFINITY, is_index_letter, is_unknown, opaque, set_of
-from verify.manuscript.links.transcribing import bound_name, size_of, transcribed
+from verify.manuscript.links.terms import ENDS, INFINITY, is_index_letter, is_parameter, is_unknown, opaque, set_of
+from verify.manuscript.links.transcribing import bound_name, full_name, size_of, transcribed
 from verify.manuscript.links.usage import Usage
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Expression, Relation, Variable
 from verify.maths.walking import children, map_children, variables_of
 from verify.syntax import binders, ranges
+from verify.syntax.arithmetic import shifted
 from verify.syntax.expressions import TermReader
 from verify.syntax.items import Item, Row, at, error_at, find, has, lone, names_in, spelling, split
 from verify.syntax.notation import FUNCTION_LETTERS
@@ -81,7 +84,18 @@ def _in_range(reader: LenientReader, head: Item, script: Row, body: Row) -> list
         is_endless = span.high == ranges.INFINITY and (head.value != "sum" or span.where or has(script, "COLON"))
         if ranges.UNWRITTEN in (span.low, span.high) or is_endless or not is_counted:
             return []
-    return [span.over(head.value, ZERO) for span in spans] if all(x.bare for x in _named(script)) else []
+    found = [span.over(head.value, ZERO) for span in spans] if all(x.bare for x in _named(script)) else []
+    return [replace(x, ends=as_defined(reader, x.ends, script)) for x in found]
+
+
+def as_defined(reader: LenientReader, ends: tuple[Expression, ...], row: Row) -> tuple[Expression, ...]:
+    """The ends of a range over [n], where the document starts that set at 0."""
+    step = reader.usage.conventions.last_from_zero
+    brackets = [x for x in row if x.opens("[") and x.bare and not has(x.rows[0], "COMMA", "DOTS", "COLON")]
+    if step is None or not brackets or len(ends) != 2:
+        return ends
+    sizes = [reader.expression(x.rows[0], x) for x in brackets]
+    return ZERO if ends[0] == ONE else ends[0], shifted(ends[1], step) if ends[1] in sizes else ends[1]
 
 
 def _over_set(reader: LenientReader, head: Item, script: Row, _: Row) -> list[Binder]:
@@ -134,7 +148,8 @@ def _ends(reader: LenientReader, head: Item, script: Row) -> tuple[Expression, .
         raise error_at(head, "this range cannot be read")
     if head.upper:
         return reader.expression(script[2:], head), reader.expression(raised_row(head), head)
-    ends = ranges.counted_set(reader, script[2:], head) or (ONE, size_of(script[2:], reader.scope))
+    ends = as_defined(reader, ranges.counted_set(reader, script[2:], head) or (), script)
+    ends = ends or (ONE, size_of(script[2:], reader.scope))
     if ranges.INFINITY in ends or (script[1].value == "=" and not has(script, "DOTS")):
         raise error_at(head, "this range has no end")
     return ends
@@ -162,16 +177,27 @@ def _integral(reader: LenientReader, row: Row, index: int) -> Step:
     variable = list(names_in(measure[-1].rows[0]))[:1] if len(measure) > 1 else measure
     if not variable or (variable[0].lower and variable[0].value[0].isupper()):  # the dW_t of a stochastic integral
         raise error_at(head, "it is not clear what the variable is")
-    name = bound_name(variable[0])
-    limits = [transcribed([head], reader.scope), *[transcribed(measure, [*reader.scope, name])] * (len(measure) > 1)]
+    hides_variable = len(measure) == 1 and _is_a_measure(measure[0], head, rest[:place])
+    name = "point_any" if hides_variable else bound_name(variable[0])
+    has_measure = hides_variable or len(measure) > 1
+    limits = [transcribed([head], reader.scope), *[transcribed(measure, [*reader.scope, name])] * has_measure]
     if head.lower and head.upper:
         ends = opaque(ENDS, _end(reader, head.lower[0], head), _end(reader, raised_row(head), head))
-        if name in variables_of(ends) or (len(measure) > 1 and INFINITY not in children(ends)[2:]):
+        if name in variables_of(ends) or (has_measure and INFINITY not in children(ends)[2:]):
             raise error_at(head, "it is not clear what this runs over")
-        limits = limits if len(measure) > 1 else [ends]
+        limits = limits if has_measure else [ends]
     around = Binder("integral", name, (), ZERO, tuple(Relation(x, ">", ZERO) for x in limits))
-    functions = {*FUNCTION_LETTERS, *"gpq"} - {name, *reader.scope}
+    others = (full_name(x) for x in names_in(rest[:place]) if hides_variable and not is_parameter(Variable(x.value)))
+    functions = {*FUNCTION_LETTERS, *"gpq", *others} - {name, *reader.scope}
     return bound(reader, [around], lambda: _at(reader.expression(rest[:place], head), name, functions)), index + 1 + end
+
+
+def _is_a_measure(name: Item, head: Item, integrand: Row) -> bool:
+    """As the P of `f dP` and the μ of `f dμ` are, unlike the μ of `f(μ) dμ`."""
+    if name.value[0].isupper() and not head.upper:
+        return True
+    is_shown = any(bound_name(x) == bound_name(name) for x in names_in(integrand))
+    return not is_shown and name.value not in (*"rstuvwxyz", "tau", "theta", "omega", "xi")
 
 
 def _at(integrand: Expression, name: str, functions: Collection[str]) -> Expression:

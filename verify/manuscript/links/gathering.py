@@ -10,6 +10,7 @@ from functools import cache, cached_property, lru_cache
 from verify.manuscript.document import Display, Environment, Link, Sentence
 from verify.manuscript.links import facts, qualifiers, scopes, validity, wording
 from verify.manuscript.links.claims import Block, Said, antecedents, said_in
+from verify.manuscript.links.conventions import Conventions
 from verify.manuscript.links.indices import under_described_indices
 from verify.manuscript.links.problem import Fact
 from verify.manuscript.links.properties import meant_by, qualities
@@ -36,7 +37,7 @@ class Gatherer:
         defining = (x for x in outline.blocks if any(each.kind == "definition" for each in x.within))
         self._visible = sorted({x.index for x in (*blocks, *defining)})
         self.usage = Usage(formula for block in blocks for formula in _formulas(block))
-        self.usage.note_matrices_in(x.text for x in blocks if isinstance(x, Sentence))
+        self.usage.note(Conventions(blocks, outline.blocks))
         self.said, self.reliable = cache(self._said), cache(self._reliable)
         self.standing = lru_cache(maxsize=256)(self._standing_for)
 

@@ -16,6 +16,7 @@ from verify.manuscript.links.givens import Given, applied, unfolded
 from verify.manuscript.links.matching import Values, match
 from verify.manuscript.links.matrices import ANY_NORM, FROBENIUS, NORM, OPERATOR, SEMIDEFINITE, TRACE, measured_vector
 from verify.manuscript.links.problem import Fact, Problem
+from verify.manuscript.links.randomness import at_fixed_values
 from verify.manuscript.links.remainders import remainder
 from verify.manuscript.links.terms import (
     Context,
@@ -56,8 +57,9 @@ class _Candidate(NamedTuple):
 
 class Instances:
     def __init__(self, problem: Problem) -> None:
-        self._context, self._written = problem.context, indices_in(problem.goal)
+        self._problem, self._context, self._written = problem, problem.context, indices_in(problem.goal)
         self.space = space_of([problem.goal, *(x.term for x in problem.facts)], problem.kinds)
+        self.space = self.space._replace(drawn=problem.drawn)
         stated = [each for x in problem.facts for each in [*optimality(x)] or [x]]
         stated = [replace(x, kind="relation") if _is_compound_range(x) else x for x in stated]
         stated += [x for x in problem.facts if any(optimality(x)) and children(x.term)[1] in parts(problem.goal)]
@@ -121,9 +123,14 @@ class Instances:
                 body = applied(fact.term.right, values)
                 if any(name_of(x) == name_of(part) and x == part for x, _ in occurrences(self._unfold(body))):
                     return
-                self.givens.setdefault(fact, Given(fact.term, fact))
+                earlier = self.givens.setdefault(fact, Given(fact.term, fact)).fact or fact
+                if (source := self._at_fixed_values(earlier, values, context)) != earlier:
+                    self.givens[fact] = Given(fact.term, source)
                 self._defined.add(_subject(fact))
                 self._learn(body, context)
+
+    def _at_fixed_values(self, fact: Fact, values: Values, context: Context) -> Fact:
+        return at_fixed_values(fact, values, self._problem, [x.index for x in (*self._context, *context)])
 
     def _unfold(self, term: Expression) -> Expression:
         return unfolded(term, [x for x in self.givens.values() if x.defines])
@@ -172,7 +179,9 @@ class Instances:
                 condition = throughout(term, context)
                 source, ends = within_ends(fact, values, (*self._context, *context), self._written)
                 provided = (*(with_values(x, values) for x in fact.provided), *ends)
-                self.givens.setdefault(key(condition), Given(condition, source, provided))
+                self.givens.setdefault(
+                    key(condition), Given(condition, self._at_fixed_values(source, values, context), provided)
+                )
 
     def _candidate(self, fact: Fact, values: Values, context: Context, known: dict[str, Known]) -> _Candidate | None:
         term = with_values(fact.term, values)
@@ -230,6 +239,7 @@ class Instances:
             context = (*context[:-1], Binder(last.operator, last.index, last.ends, last.body, (*last.where, *limits)))
         condition, provided = throughout(term, context), (throughout(x, context) for x in asked if x not in limits)
         source, ends = within_ends(fact, values, (*self._context, *context), self._written)
+        source = self._at_fixed_values(source, values, context)
         self.givens.setdefault(key(condition), Given(condition, source, (*provided, *ends)))
         new = self._learn(term, context)
         self._incidental.update(() if fact.is_about_one else new)

@@ -10,6 +10,7 @@ from typing import Literal
 from verify.checker.deductions.keys import key
 from verify.claims.inequalities import InequalityStatement
 from verify.manuscript.links.matching import match
+from verify.manuscript.links.randomness import means_over, random_in
 from verify.manuscript.links.terms import (
     NORMS,
     SIZES,
@@ -61,7 +62,7 @@ class Lowering:
 
         self._measure = _measure(terms[0]) if self.exact else None
         self._constant = {x for x in outside_expectations(terms[0]) if not isinstance(x, Binder)}
-        self._drawn = random_parameters(*terms)
+        self._drawn, self._told_drawn = random_parameters(*terms), space.drawn
         self.meanings: dict[str, str] = {}
         self._integers: set[str] = set()
         self._random: set[str] = set()
@@ -197,6 +198,8 @@ class Lowering:
             values = match(pattern, node, indices)
             fixed = bound & {*variables_of(pattern)} - {*indices}
             if values is not None and not fixed and self._are_integers(values.values(), bound):
+                if any(means_over(pattern, x) for x in indices if random_in(values[x], self._told_drawn, bound, True)):
+                    continue  # the mean of X[J] is not that of X[i] at i = J
                 return Entry(name, tuple(self._index(values[x], bound, random) for x in indices))
         stem = re.sub(r"\W+", "_", shown(node), flags=re.ASCII).strip("_") if isinstance(node, Entry) else "q"
         indices = tuple(x for x in variables_of(node) if x in bound)

@@ -10,6 +10,7 @@ from verify.syntax.arithmetic import apply, operands, product, whole
 
 NORM = "‖#0‖_#1"
 """The text of a norm other than the usual three, with its vector and its subscript."""
+QUASI_NORM = "quasi-norm #1 of #0"
 POWER, TRACE, DETERMINANT = "matrix pow #0 #1", "tr(#0)", "det(#0)"
 OPERATOR, FROBENIUS, ANY_NORM = opaque("op"), opaque("F"), opaque("any")
 SYMMETRIC, SEMIDEFINITE = opaque("the symmetric matrices"), opaque("the positive semidefinite matrices")
@@ -153,7 +154,7 @@ def _with_words(term: Expression, matrices: Collection[str]) -> Expression:
         case Apply(operator, (matrix,)) if operator in NORMS and is_shaped(matrix) and not is_column(matrix):
             return norm_of(matrix, OPERATOR if operator == "norm" else opaque(f"operator {operator}"))
         case Apply("abs", (norm,)) if text_of(norm) == NORM and re.match(r"0|1/|\\frac", text_of(children(norm)[2])):
-            return apply("abs", opaque("quasi-norm #1 of #0", *children(norm)[1:]))
+            return apply("abs", opaque(QUASI_NORM, *children(norm)[1:]))
         case Apply("dot", (left, right)) if is_shaped(left) and is_shaped(right) and not is_column(left):
             return opaque(TRACE, word(apply("transpose", left), right))
         case Apply("pow", (_, exponent)) if not isinstance(exponent, Number) and "⟦" in "".join(variables_of(exponent)):

@@ -150,12 +150,19 @@ def shows_intent(problem: Problem, edit: Edit, mended: Attempt) -> bool:
 
 
 def _may_be_equal_in_law(problem: Problem, edit: Edit) -> bool:
-    """That two variables have the same distribution is said in words."""
+    """That two variables have the same distribution, or that one is symmetric, is said in words."""
     changed = {x for x, _ in unknowns(problem.goal)} ^ {x for x, _ in unknowns(edit.link)}
     is_identity = key(edit.link.left) == key(edit.link.right)
     drawn = {frozenset(own_names(x)) for x in (*changed, *parts(edit.link)) if is_measured(x)}
     is_random = edit.kind in ("name", "index") or (edit.kind == "factor" and len(drawn) > 1)
-    return is_random and is_identity and any(map(is_measured, changed))
+    left, right = (key(_unsigned(x)) for x in children(problem.goal))
+    return ((is_random and is_identity) or left == right) and any(map(is_measured, changed))
+
+
+def _unsigned(term: Expression, is_inside: bool = False) -> Expression:
+    """Without the signs inside its expectations and probabilities."""
+    term = map_children(lambda x: _unsigned(x, is_inside or is_measured(term)), term)
+    return Apply("add", children(term)) if is_inside and operands(term, "sub", "neg") else term
 
 
 def _unread_parts(term: Expression) -> set[object]:

@@ -3,9 +3,10 @@
 import re
 
 from verify.manuscript.links import folds
+from verify.manuscript.links.conventions import is_variant
 from verify.manuscript.links.rows import raised_row
 from verify.manuscript.links.transcribing import bound_name, full_name
-from verify.manuscript.links.usage import head, subscripts
+from verify.manuscript.links.usage import head, rank_in, subscripts
 from verify.maths.terms import Constant, Entry, Expression, Variable
 from verify.syntax.arithmetic import apply
 from verify.syntax.items import Item, Row, error_at, has, lone, names_in, spelling, split
@@ -40,6 +41,10 @@ class NameReader(folds.LenientReader):
         name, indices = full_name(item), []
         if item.lower and item.upper is None and bound_name(item) in self.scope:
             return Variable(bound_name(item))
+        if item.value in self.usage.conventions.twins and is_variant(item) and name not in self.scope:
+            name += "_variant"
+        if item.value in self.usage.ranked and any(map(rank_in, subscripts(item))):
+            name += "_ranked"
         if set(item.marks) - {"prime", "star", "dagger", "transpose", "!", "+", "-"}:
             raise error_at(item, "this mark cannot be read")
         above = raised_row(item)

@@ -14,12 +14,14 @@ from verify.manuscript.links import citing, facts, qualifiers, scopes, wording
 from verify.manuscript.links.answered import answered, symbol_name
 from verify.manuscript.links.appeals import appealed_to
 from verify.manuscript.links.claims import Said
+from verify.manuscript.links.departures import under_conventions
 from verify.manuscript.links.gathering import Gatherer
 from verify.manuscript.links.good_events import events_in, held_on
 from verify.manuscript.links.indices import under_fixed_indices
 from verify.manuscript.links.matrices import LOEWNER, quadratic_form
 from verify.manuscript.links.problem import Fact, Problem
 from verify.manuscript.links.provisos import under_own_setting
+from verify.manuscript.links.randomness import fixed_beforehand
 from verify.manuscript.links.reading import read_row, read_side
 from verify.manuscript.links.rows import Unreadable, raised_row
 from verify.manuscript.links.settings import settings
@@ -123,6 +125,7 @@ class _Poser:
                     *(unmet(x.theorem, x.adapted) if x.theorem else ()),
                 ),
                 near=x in near or x.fact.near,
+                fixed=fixed_beforehand(x.before),
             )
             for x in chosen
         )
@@ -136,9 +139,10 @@ class _Poser:
         unread = unread_names(self.gatherer, link, goal, near, self._words())
         problem = replace(problem, orders=orders, unread=unread, against_chain=against_chain)
         problem = replace(problem, is_implied=self.statement.connective in (r"\implies", r"\iff"))
-        if self.usage.has_dual_norm:
+        if self.usage.has_dual_norm or self.usage.conventions.other_norms:
             labels = norm_labels([link.left.latex, link.right.latex, *(x.text for x in premises)])
             problem = replace(problem, any_norm=bool(labels & {"", "*"}), mixes_norms="2" in labels)
+        problem = under_conventions(problem, self.usage.conventions, self._setting(), [x.fact.term for x in near])
         return Posed(link, problem, tuple(premises))
 
     def _why_stated(self, goal: Relation | None) -> str:

@@ -34,6 +34,8 @@ class Fact(Data, frozen=True):
     """The hypotheses of its theorem that the document was not seen to meet here, as they are written."""
     near: bool = False
     """It is from the link's own passage or theorem, or is cited there."""
+    fixed: tuple[str, ...] = ()
+    """The variables at each value of which it is likely, though not at all of them together."""
     is_evident_only: bool = False
     """It is used only where what is provided is evident, since asking for that would be asking for the link."""
 
@@ -67,9 +69,13 @@ class Problem(Data, frozen=True):
     unread: tuple[str, ...] = ()
     """Its names that also stand in a formula nearby which is not among the facts."""
     any_norm: bool = False
-    """The document writes a dual norm, so a norm without a subscript need not be Euclidean."""
+    """The document writes a dual norm, or says that a norm without a subscript need not be Euclidean."""
     mixes_norms: bool = False
     """Beside such a norm or its dual, the link or a premise has the 2-norm, which is read as the same term."""
+    drawn: tuple[str, ...] = ()
+    """The names that words or definitions make random, whatever their letters."""
+    may_be_misread: bool = False
+    """The document says something of its terms that a witness need not meet, such as that K divides T."""
     against_chain: bool = False
     """The other inequalities of its chain go the other way."""
     is_implied: bool = False

@@ -85,6 +85,13 @@ _COMPARED = re.compile(
     r"(?<![\w$])(?:\$(?P<plain>[^$]+)\$|the [a-z]+ \$(?P<described>[^$]+)\$ of (?:[a-z ]|\$[^$]+\$)+?) is "
     rf"(?:(?P<below>{_BELOW})|{_ABOVE}) \$(?P<bound>[^$]+)\$(?=[.,;]|$)"
 )
+_TWO_VALUED = r"(Bernoulli|Rademacher|binary|indicator)"
+_IS_TWO_VALUED = re.compile(
+    rf" (?:is|are|be|denotes?) (?:(?:an?|the|independent|i\.?i\.?d\.?),? )*{_TWO_VALUED}s?"
+    r"(?:[.,;]|$| ?\$?\(| (?:random )?variable| (?:of|that|with|and|for|labels?|signs?)\b)"
+)
+_TWO_VALUED_VARIABLE = re.compile(rf"(?<![\w-]){_TWO_VALUED} (?:random )?variables? $")
+_LAW = re.compile(r"\s*(?:\\(?:mu|nu|pi|theta|rho|math(?:cal|bb))|[pqPQD])")
 
 
 class Quality(NamedTuple):
@@ -133,6 +140,15 @@ def qualities(sentence: Sentence) -> Iterator[Quality]:
         yield from (Quality(word, modulus, x, start, proviso) for x in subjects)
 
 
+def two_valued(sentence: Sentence) -> Iterator[Quality]:
+    """As in "Z is the indicator of a query". A letter such as μ or p is rather the law or its mean."""
+    text = sentence.text
+    for name in (x for x in sentence.maths if not _LAW.match(x.maths.latex)):
+        found = _IS_TWO_VALUED.match(text, name.end) or _TWO_VALUED_VARIABLE.search(text, 0, name.start)
+        if found and not OF_ANOTHER.search(text[: name.start]):
+            yield Quality(facts.SIGN if found[1] == "Rademacher" else facts.BINARY, "", name, found.start())
+
+
 def comparisons(sentence: Sentence) -> Iterator[tuple[Inline, str, Inline]]:
     """Those in words, as in "x is at most y"."""
     starts = {x.start + 1: x for x in sentence.maths}
@@ -176,6 +192,8 @@ def described(name: Variable | Entry, word: str, modulus: Expression | None, usa
     head = name.name, len(children(name))
     if word in ("positive", "nonnegative"):
         return [facts.general(Relation(name, ">" if word == "positive" else ">=", ZERO))]
+    if word in (facts.BINARY, facts.SIGN):
+        return list(map(facts.general, facts.two_valued(name, word)))
     if word == "a distribution" and (head in usage.tables or (head[0], head[1] + 1) in usage.heads):
         return list(map(facts.general, facts.distribution(name, usage)))
     if word == "strongly convex":

@@ -70,7 +70,8 @@ def _one_for_each_name(clause: Row) -> list[Row]:
 
 def _as_conditions(member: Expression, space: Row, usage: Usage) -> list[Expression]:
     """A cube, a simplex or a list of members counts as a set of which nothing is known."""
-    found = [x for x in membership(member, space, usage) if not isinstance(x, Fact)]
+    stated = (x for x in membership(member, space, usage) if not isinstance(x, Fact) or x.is_about_one)
+    found = [x.term if isinstance(x, Fact) else x for x in stated]
     if COORDINATE.name in variables_of(*found) or (not found and space[0].kind != "SET"):
         return [apply("in", member, transcribed(space, ()))]
     return [x for x in found if isinstance(x, Relation) or _is_in_a_set(x)]

@@ -4,19 +4,21 @@ import re
 from collections.abc import Callable
 from copy import copy
 from itertools import dropwhile
+from typing import cast
 
 from verify.claims.errors import BadInput
 from verify.manuscript.links import events, folds
 from verify.manuscript.links.matrices import DETERMINANT, NORM, TRACE, with_matrices, word
 from verify.manuscript.links.names import NameReader
 from verify.manuscript.links.rows import HYPERBOLIC, Unreadable, raised_row, row_of
-from verify.manuscript.links.terms import ORDER, SOFT_ORDER, UNCLEAR, is_parameter, is_past, opaque, text_of
+from verify.manuscript.links.terms import ORDER, SOFT_ORDER, UNCLEAR, is_parameter, is_past, name_of, opaque, text_of
 from verify.manuscript.links.transcribing import as_typed, size_of, transcribed
 from verify.manuscript.links.usage import Usage, head, subscripts
-from verify.maths.terms import Constant, Entry, Expression, Variable
+from verify.manuscript.links.vectors import is_vector
+from verify.maths.terms import Apply, Constant, Entry, Expression, Variable
 from verify.maths.walking import check_size, children, parts, variables_of
 from verify.syntax import binders, functions
-from verify.syntax.arithmetic import apply, negative, raised, shifted, whole
+from verify.syntax.arithmetic import apply, negative, operands, product, raised, shifted, whole
 from verify.syntax.expressions import TermReader
 from verify.syntax.items import OPERANDS, Item, Row, at, error_at, has, is_sum, lone, names_in, spelling, split
 from verify.syntax.reader import Step
@@ -100,7 +102,7 @@ class PaperReader(NameReader):
         try:
             term, end = super()._term(row, index)
             if at(row, end).kind in ("", "SIGN"):
-                return term, end
+                return self._dotted(term, row[index:end]), end
         except BadInput:
             self.scope = scope
         signs = index
@@ -112,6 +114,19 @@ class PaperReader(NameReader):
             raise error_at(row[-1], "it is not clear where this term ends")
         term = self.opaque(row[index:end])
         return negative(term) if sum(x.value == "-" for x in row[signs:index]) % 2 else term, end
+
+    def _dotted(self, term: Expression, row: Row) -> Expression:
+        """A dot between two vectors is their inner product."""
+        if not any(x.kind == "TIMES" and x.value == "·" for x in row):
+            return term
+        if operands(term, "neg", "div"):
+            return apply(cast(Apply, term).operator, self._dotted(children(term)[0], row), *children(term)[1:])
+        vectors = [x for x in operands(term, "mul") if is_vector(x, self.usage.vectors)]
+        if len(vectors) > 2:
+            raise error_at(row[0], "it is not clear which of these vectors are multiplied")
+        numbers = [x for x in operands(term, "mul") if x not in vectors]
+        is_pair = len(vectors) == 2 and not any(x.value in self.usage.matrices or "transpose" in x.marks for x in row)
+        return product([*numbers, apply("dot", *vectors)]) if is_pair else term
 
     def _check_product(self, row: Row, index: int, before: Expression, alone: bool) -> None:
         if row[index].kind == "NUMBER" == row[index - 1].kind and row[index - 1].bare and row[index].bare:
@@ -212,7 +227,11 @@ class PaperReader(NameReader):
         return apply("div", total if item.value == "cosh" else gap, total if item.value == "tanh" else whole(2)), end
 
     def _scalar_function(self, row: Row, index: int) -> Step:
-        item, after = row[index], at(row, index + 1)
+        item, after, bases = row[index], at(row, index + 1), self.usage.conventions.bases
+        if item.value == "log" and not item.lower and "log" in item.typed and bases in ({"2"}, {"10"}):
+            item = copy(item)
+            item.lower = [[item.like("NUMBER", min(bases))]]
+            row = [*row[:index], item, *row[index + 1 :]]
         if item.value == "log" and item.bare and after.kind == "FUNCTION" and after.value == "det":
             argument, end = self.factor(row, index + 1)
             return apply("log", argument), end
@@ -275,6 +294,9 @@ class PaperReader(NameReader):
         tags = [
             _at_its_time(self.opaque(x)) for x in (*item.lower, raised_row(item), *given) if spelling(x).strip("{}")
         ]
+        if item.lower and tags and (laws := self.usage.conventions.laws) and text_of(tags[0]) == "#0":
+            is_law = name_of(children(tags[0])[1]) in laws or not is_past(tags[0])
+            tags[0] = opaque("law #0", children(tags[0])[1]) if is_law else tags[0]
         if not body or item.marks or (tags and item.value == "ind"):
             raise error_at(item, "this cannot be read")
         value = self.expression(body, item) if item.value == "E" else self.event(body)

@@ -30,6 +30,7 @@ from verify.manuscript.links.terms import (
     name_of,
     occurrences,
     outside_expectations,
+    random_parameters,
     shown,
     text_of,
 )
@@ -166,7 +167,7 @@ def _inside(link: Relation, context: Context, depth: Sequence[str], is_random: b
     is_mixed = any(operands(x.left, "sub") for x in signs)
     for operator in () if is_mixed else leading_operators(link, context):
         kind = "E" if isinstance(operator, Apply) else "sum" if len(operator.ends) == 2 else ""
-        if kind == "E" and is_random and any(name_of(x) and not is_parameter(x) for x in outside_expectations(link)):
+        if kind == "E" and is_random and _has_random_outside(link):
             continue  # what stood in the outer expectation is no constant for this one
         if sides := both_under(link, operator):
             bounded = [operator] if isinstance(operator, Binder) else []
@@ -184,6 +185,11 @@ def _inside(link: Relation, context: Context, depth: Sequence[str], is_random: b
         return []
     found = [part for pair, parts in zip(pairs, inner, strict=True) for part in parts or [Part(pair, context)]]
     return [*found, *(Part(sign, context, is_sign=True) for sign in signs)]
+
+
+def _has_random_outside(link: Relation) -> bool:
+    drawn = random_parameters(link)
+    return any(name_of(x) in drawn or (name_of(x) and not is_parameter(x)) for x in outside_expectations(link))
 
 
 def _at_points(link: Relation, context: Context, depth: Sequence[str], is_random: bool) -> list[Part]:

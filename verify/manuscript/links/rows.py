@@ -170,9 +170,10 @@ class _Parser(Parser):
     _accented: Item | None = None
 
     def accented(self, accent: Item) -> Item:
-        """A bar over a square is its mean, and no square of a mean."""
+        """A bar or a hat over a square is its mean or its estimate, and no square of one."""
         inner = self.atom()
-        if accent.value != "bar" or not any(spelling(raised_row(x)).isdigit() for row in inner.rows for x in row):
+        is_power = any(spelling(raised_row(x)).isdigit() for row in inner.rows for x in row)
+        if accent.value not in ("bar", "hat", "tilde") or not is_power:
             self._accented = inner
             with suppress(BadInput):
                 return super().accented(accent)

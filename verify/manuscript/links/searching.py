@@ -28,6 +28,7 @@ from verify.manuscript.links.terms import (
     occurrences,
     outside_expectations,
     quantities,
+    random_parameters,
     shown,
     unknowns,
 )
@@ -177,7 +178,8 @@ def _restricted(problem: Problem, part: Part) -> Problem:
         return problem
     facts = tuple(y for x in problem.facts for y in _within(x, part.context, problem.goal))
     random = names_in(problem.goal) - {name_of(x) for x in outside_expectations(problem.goal)}
-    kinds = tuple((name, "random") for name in sorted(random) if not is_parameter(Variable(name)))
+    drawn = {*random_parameters(problem.goal), *problem.drawn} - {"tau", "epsilon"}
+    kinds = tuple((name, "random") for name in sorted(random) if name in drawn or not is_parameter(Variable(name)))
     kinds = (*problem.kinds, *kinds, *((x.index, "point") for x in part.context if not x.ends))
     ranges = (*problem.ranges, *[part.goal] * _is_askable(part))
     return replace(

@@ -8,8 +8,10 @@ from copy import copy
 from itertools import pairwise
 from typing import Literal
 
+from verify.manuscript.links.conventions import Conventions
 from verify.manuscript.links.rows import Unreadable, raised_row, row_of
 from verify.manuscript.links.terms import SIZES, is_index_letter
+from verify.manuscript.links.transcribing import full_name
 from verify.syntax.items import OPERANDS, Item, Row, at, has, is_sum, lone, names_in, rows_in, spelling, split
 from verify.syntax.notation import FUNCTION_LETTERS
 
@@ -17,8 +19,9 @@ Head = tuple[str, int]
 """A name, and the number of its subscripts."""
 _DUAL_NORM = re.compile(r"(?:\\\||Vert)\}?\s*_\{?\s*(?:\*|\\star|\\ast)")
 _NAMES = r"\$[^$]+\$(?:(?:,| and|, and) \$[^$]+\$)*"
+_SHAPE = r"\$[^$]+\\times[^$]+\$"
 _CALLED_A_MATRIX = re.compile(
-    rf"(?:[Ll]et|where|that) {_NAMES} (?:is|are|be) (?:(?!of |in )[\w-]+ ){{0,4}}matri(?:x|ces)"
+    rf"(?:[Ll]et|where|that) {_NAMES} (?:is|are|be|denotes?) (?:(?!of |in )(?:[\w-]+|{_SHAPE}) ){{0,4}}matri(?:x|ces)"
     rf"|matri(?:x|ces) {_NAMES}"
 )
 _SPACE = re.compile(r"[A-Z] ?[A-Z]|[A-GI-Z]_cal")
@@ -59,6 +62,11 @@ class Usage:
         self._with_diagonal: set[str] = set()
         self._sizes_too: set[str] = set()
         """The K of a matrix K_t, which by itself is a size."""
+        self.vectors: set[Head] = set()
+        """Those that are declared so, by their full names."""
+        self.ranked: set[str] = set()
+        """As in `x_{(i)}`."""
+        self.conventions = Conventions()
         self.sets: set[Head] = set()
         """Those that a sum runs over."""
         self.coordinate_first: set[str] = set()
@@ -80,6 +88,8 @@ class Usage:
                         if at(space, 0).kind == "SET" and has(raised_row(space[0]), "TIMES"):
                             self.matrices |= (named := {x[-1].value for x in split(members, "COMMA") if x})
                             self._sizes_too -= named
+                        elif _has_vectors(space):
+                            self._note_vectors(x[-1] for x in split(members, "COMMA") if lone(x))
                     for index, item in enumerate(row):
                         self._note(at(row, index - 1), item, at(row, index + 1), at(row, index + 2))
 
@@ -107,6 +117,8 @@ class Usage:
         if item.kind != "NAME":
             return
         self.heads.add(head(item))
+        if any(len(rank_in(x)) == 1 for x in subscripts(item)):
+            self.ranked.add(item.value)
         if spelling(raised_row(item)) == "1":
             self.numbered.add(head(item))
         if spelling(raised_row(item)) in ("k", "t", "i", "j", "n"):
@@ -149,9 +161,19 @@ class Usage:
         diagonal = {x for x in self._with_diagonal & plain if x[0].isupper() and x not in SIZES}
         return self.matrices - (self._sizes_too & plain - indexed) | diagonal
 
-    def note_matrices_in(self, sentences: Iterable[str]) -> None:
-        """Those that words call so."""
-        for found in (x for text in sentences if "matri" in text for x in _CALLED_A_MATRIX.finditer(text)):
+    def _note_vectors(self, names: Iterable[Item]) -> None:
+        self.vectors |= {(full_name(x), len(subscripts(x))) for x in names}
+
+    def note(self, conventions: Conventions) -> None:
+        """What words and definitions say that names are."""
+        self.conventions, texts = conventions, conventions.texts
+        self.called |= {*map(head, conventions.functions)}
+        self._note_vectors(conventions.vectors)
+        for latex in (x for text in texts for x in re.findall(r"\$([^$]+)\$", text) if "=" in x and "^" in x):
+            with suppress(Unreadable):
+                name, *values = split(row_of(latex), "RELATION")
+                self._note_matrices(name if lone(name) and any(map(_has_outer_product, values)) else [])
+        for found in (x for text in texts if "matri" in text for x in _CALLED_A_MATRIX.finditer(text)):
             for latex in re.findall(r"\$([^$]+)\$", found[0]):
                 with suppress(Unreadable):
                     names = split(split(row_of(latex), "RELATION")[0], "COMMA")
@@ -204,6 +226,33 @@ class Usage:
             return None
         text, count = counts.most_common(1)[0]
         return self._sums[text] if 3 * count >= 2 * counts.total() else None
+
+
+def rank_in(script: Row) -> Row:
+    """The i of `x_{(i)}`."""
+    bracket = lone(script, "GROUP")
+    return bracket.rows[0] if bracket and bracket.opens("(") and bracket.bare else []
+
+
+def _has_vectors(space: Row) -> bool:
+    """As a power of a set of numbers and a simplex have."""
+    first, power = at(space, 0), raised_row(at(space, 0))
+    if first.value == "Delta":
+        return first.source.text[: first.start].rstrip().endswith(r"\in")
+    is_set = first.kind == "SET" or (first.opens("[", r"\{") and has(first.rows[0], "COMMA"))
+    return is_set and len(space) == 1 and has(power, "NAME", "NUMBER", "GROUP") and not has(power, "TIMES", "RELATION")
+
+
+def _has_outer_product(row: Row) -> bool:
+    """A term of it ends as `x x^T` does."""
+    ends = (x[-2:] for x in split(row, "SIGN") if len(x) > 1)
+    return any(
+        x.kind in ("NAME", "GROUP")
+        and y.kind in ("NAME", "GROUP")
+        and ("transpose" in y.marks or (spelling(raised_row(y)) == "T" and x.value == y.value))
+        for x, y in ends
+        if not has(y.rows[0] if y.rows else [], "COMMA", "NUMBER")
+    )
 
 
 def _bar_in(bracket: Item) -> tuple[int, int]:

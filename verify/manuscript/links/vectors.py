@@ -28,6 +28,8 @@ class Space(NamedTuple):
     """The vectors whose coordinates the document writes."""
     points: frozenset[str] = frozenset()
     """The names that need not be integers, whatever their letters."""
+    drawn: tuple[str, ...] = ()
+    """Those that are random, whatever their letters."""
 
 
 def space_of(terms: Sequence[Expression], kinds: Sequence[tuple[str, str]] = ()) -> Space:
@@ -56,16 +58,33 @@ def space_of(terms: Sequence[Expression], kinds: Sequence[tuple[str, str]] = ())
     return Space(vectors, next((x for x in dimensions if isinstance(x, Variable)), DIMENSION), written, points)
 
 
-def _fractional(terms: Sequence[Expression]) -> Iterator[str]:
-    """The names that are at most 1, and a t that has a sign and counts nothing, as in a tail bound."""
+def counters(terms: Sequence[Expression]) -> Collection[str]:
+    """The names in their indices and at the ends of their sums."""
     holders = (x for x in parts(*terms) if isinstance(x, Entry | Binder))
-    counts = variables_of(*(y for x in holders for y in (x.ends if isinstance(x, Binder) else x.indices)))
+    return variables_of(*(y for x in holders for y in (x.ends if isinstance(x, Binder) else x.indices)))
+
+
+def _may_be_a_fraction(term: Expression) -> bool:
+    if isinstance(term, Number):
+        return term.value.denominator > 1
+    operator = term.operator if isinstance(term, Apply) else ""
+    is_inherited = operator in ("add", "sub", "mul", "pow", "max", "min")
+    return operator in ("div", "log", "log2", "sqrt", "exp", "dot", "E", "P", *NORMS) or (
+        is_inherited and any(map(_may_be_a_fraction, children(term)))
+    )
+
+
+def _fractional(terms: Sequence[Expression]) -> Iterator[str]:
+    """The names that are at most 1. If they count nothing, also a quotient, and a t with a sign, as in a tail bound."""
+    counts = counters(terms)
     for term in terms[1:]:
         match term:
             case Relation(Variable(name), "<" | "<=", Number(1)):
                 yield name
             case Relation(Variable("t"), ">" | ">=", Number(0)) if "t" not in counts:
                 yield "t"
+            case Relation(Variable(name), "==", value) if name not in counts and _may_be_a_fraction(value):
+                yield name
 
 
 def _vector_of(entry: Expression) -> Head | None:
