@@ -1,6 +1,6 @@
 from fractions import Fraction
 
-from verify.support.local_search import LocalSearch
+from verify.support.local_search import LocalSearch, shrunk
 
 
 def bowl(point):
@@ -42,3 +42,11 @@ def test_a_restart_goes_uphill_and_back():
     assert (search.best, search.over) == (7, True)
     search.restart(search.scores)
     assert (search.best, search.value) == (1, 1)
+
+
+def test_shrinking_takes_the_first_simpler_case_that_passes_until_none_does():
+    def end(**limits):
+        halved, lowered = lambda x: [0, x // 2], lambda x: [x, x - 1]
+        return shrunk(100, lambda x: x >= 10, halved, lowered, **limits)
+
+    assert (end(rounds=1), end(rounds=2), end()) == (49, 23, 10)

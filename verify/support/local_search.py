@@ -1,10 +1,11 @@
-"""Local search for a low score. It only compares scores, since margins have kinks, jumps and plateaus."""
+"""Local search: for a low score, and for a simple point that passes a test."""
 
 import math
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any, Generic, TypeVar
 
 Point = TypeVar("Point", bound=Hashable)
+Case = TypeVar("Case")
 
 Score = Any
 """Anything that `<` compares: a float, a rational, a tuple."""
@@ -13,8 +14,9 @@ Score = Any
 class LocalSearch(Generic[Point]):
     """Stands at the best point that it has been offered. No point is scored twice.
 
-    It takes no further offer after `budget` of them, or once `stop` holds of the best score. With a `tolerance`, a
-    positive score must fall by that share for a move to count as progress.
+    It only compares scores, since margins have kinks, jumps and plateaus. It takes no further offer after `budget` of
+    them, or once `stop` holds of the best score. With a `tolerance`, a positive score must fall by that share for a
+    move to count as progress.
     """
 
     best: Point
@@ -87,3 +89,15 @@ class LocalSearch(Generic[Point]):
             for move in (step, -step):
                 while self.offer(moved(axis, move)):
                     move *= growth
+
+
+def shrunk(
+    case: Case, passes: Callable[[Case], bool], *simpler: Callable[[Case], Iterable[Case]], rounds: float = math.inf
+) -> Case:
+    """In each round, take from each kind of simpler case in turn the first that passes. Ends once none does."""
+    before = None
+    while case != before and rounds > 0:
+        before, rounds = case, rounds - 1
+        for cases in simpler:
+            case = next((each for each in cases(case) if each != case and passes(each)), case)
+    return case

@@ -4,14 +4,14 @@ import random
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Generic, TypeVar
 
 from hypothesis import strategies as st
 
 from bandit_algorithms.rationals import with_entry
 from verify.support.effort import Effort
-from verify.support.local_search import LocalSearch
+from verify.support.local_search import LocalSearch, shrunk
 
 Case = TypeVar("Case")
 Parameters = Mapping[str, Fraction]
@@ -107,7 +107,8 @@ class Parametrised(Generic[Case]):
         while not search.over:
             creep(range(4, _FINEST_STEP))
             jump(tries=4)
-        return case_at(_simplified(search) if search.value < 0 else search.best)
+        shorter = (partial(_with_shorter, axis) for axis in range(len(usual)) if search.value < 0)
+        return case_at(shrunk(search.best, lambda point: search.score(point) < 0, *shorter, rounds=2))
 
 
 def _anywhere(rng: random.Random) -> Fraction:
@@ -115,10 +116,6 @@ def _anywhere(rng: random.Random) -> Fraction:
     return Fraction(rng.randint(0, size), size)
 
 
-def _simplified(search: LocalSearch[Values]) -> Values:
-    """The shortest fractions near the best point at which the score is still negative."""
-    point = search.best
-    for axis in [*range(len(point))] * 2:
-        values = (*_SIMPLEST, *(Fraction(round(point[axis] * size), size) for size in (4, 16)), point[axis])
-        point = next(trial for value in values if search.score(trial := with_entry(point, axis, value)) < 0)
-    return point
+def _with_shorter(axis: int, point: Values) -> list[Values]:
+    values = (*_SIMPLEST, *(Fraction(round(point[axis] * size), size) for size in (4, 16)), point[axis])
+    return [with_entry(point, axis, value) for value in values[: values.index(point[axis])]]

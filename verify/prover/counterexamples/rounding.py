@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from fractions import Fraction
+from functools import partial
 
 from flint import arb, ctx, fmpq
 
@@ -17,6 +18,7 @@ from verify.maths.walking import substitute
 from verify.prover.counterexamples.coordinates import NEAREST, Axes, Axis, Coordinates, size
 from verify.prover.counterexamples.critical_values import CriticalValue
 from verify.prover.counterexamples.programs import Program, round_down
+from verify.support.local_search import shrunk
 from verify.support.points import evaluate
 
 Test = Callable[[ExactPoint], bool]
@@ -104,19 +106,11 @@ def convergents(problem: Problem, features: dict[str, list[CriticalValue]], base
 
 def simplest(point: ExactPoint, passes: Test) -> ExactPoint:
     """Simplify one value at a time, for as long as the point still passes."""
-    for _ in range(3):
-        before = point
-        for name in before:
-            for candidate in _simpler(point[name]):
-                if passes(changed := point | {name: candidate}):
-                    point = changed
-                    break
-        if point == before:
-            break
-    return point
+    return shrunk(point, passes, *(partial(_with_simpler, name) for name in point), rounds=3)
 
 
-def _simpler(value: Expression) -> list[Expression]:
+def _with_simpler(name: str, point: ExactPoint) -> list[ExactPoint]:
+    value = point[name]
     candidates: set[Expression] = {Number(plain) for plain in _PLAIN}
     with suppress(Undefined, Unknown), ctx.workprec(512):
         [ball] = Program([value])({})
@@ -125,7 +119,7 @@ def _simpler(value: Expression) -> list[Expression]:
     if isinstance(value, Number) and complexity(value)[0] < 60:
         candidates.update(Number(value.value.limit_denominator(limit)) for limit in (3, 5, 9, 30, 99, 999, 10**5))
     ranked = sorted((complexity(candidate), to_text(candidate), candidate) for candidate in candidates)
-    return [candidate for cost, _, candidate in ranked if cost < complexity(value)]
+    return [point | {name: candidate} for cost, _, candidate in ranked if cost < complexity(value)]
 
 
 def _near(value: arb) -> Iterator[Expression]:

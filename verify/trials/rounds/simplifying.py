@@ -8,6 +8,7 @@ from bandit_algorithms.rationals import identity
 from verify.cases.definition import Score
 from verify.claims.games import Vector
 from verify.support.effort import Effort
+from verify.support.local_search import shrunk
 from verify.trials.rounds.games import Cluster, DecisionSet, History, Match, Turn
 
 Case = History | Match
@@ -16,8 +17,7 @@ Case = History | Match
 def simplify(case: Case, score: Score, _effort: Effort) -> None:
     """An `improve` for a refuted claim: take simpler cases for as long as they break it. `score` keeps the shortest."""
     if score(case) < 0:
-        while simpler := next((each for each in _simpler(case) if each != case and score(each) < 0), None):
-            case = simpler
+        shrunk(case, lambda simpler: score(simpler) < 0, _simpler)
 
 
 def _simpler(case: Case) -> Iterator[Case]:
