@@ -8,6 +8,7 @@ from bandit_algorithms import rationals
 from bandit_algorithms.convex.bodies import Box, Ellipsoid, Polytope
 from bandit_algorithms.convex.cells import whole
 from bandit_algorithms.convex.functions import Affine, MaxAffine, Maximum, Norm, Quadratic, Square, Sum
+from bandit_algorithms.convex.linear_programs import FloatProgram
 from bandit_algorithms.rationals import dot, identity, point, scale
 from verify.convex.optima.linear import is_optimal, solve
 from verify.convex.optima.minimum import minimiser, mixture
@@ -158,3 +159,9 @@ def test_only_a_feasible_pair_with_equal_values_counts_as_optimal():
 def test_a_negative_weight_is_refused():
     with pytest.raises(ValueError, match="none negative"):
         mixture([distance_to(F(0)), distance_to(F(1))], [2, -1])
+
+
+def test_a_float_program_names_its_basis_and_has_no_minimum_if_a_row_is_refused():
+    program = FloatProgram([[1, 0], [1, 1]], [5, 2], floors=[-5, 2], least=0)
+    assert (program.minimise([2, 1]).tolist(), program.basis()) == ([0, 2], ([1], [1]))
+    assert FloatProgram([[1e30]], [-1], least=0).minimise([1]) is None

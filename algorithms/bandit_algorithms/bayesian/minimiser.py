@@ -23,7 +23,7 @@ def float_minimiser(body: Body, losses: Sequence[Function]) -> Minimiser:
 def _by_simplex(body: Polyhedral, losses: Sequence[MaxAffine]) -> Minimiser:
     rows = [*(piece for loss in losses for piece in loss.pieces), *body.facets]
     slopes, limits = [row.slope for row in rows], [-row.offset for row in rows]
-    program = FloatProgram(np.array(slopes), np.array(limits), [len(loss.pieces) for loss in losses], presolve=False)
+    program = FloatProgram(np.array(slopes), np.array(limits), [len(loss.pieces) for loss in losses], presolve="off")
     cost = np.zeros(body.dimension + len(losses))
 
     def minimise(weights: Array) -> Array:

@@ -23,11 +23,7 @@ from verify.prover.proving.shapes import atoms_of, kink_limits, variables
 
 MAX_COLUMNS = 600
 MAX_MULTIPLIED_FACTS = 7
-SOLVER_OPTIONS: dict[str, bool | int | str] = {
-    "output_flag": False,
-    "solver": "simplex",
-    "simplex_iteration_limit": 2000,
-}
+MAX_PIVOTS = 2000
 
 
 class Column(NamedTuple):
@@ -191,26 +187,19 @@ def _weights(goal: Goal, columns: list[Column]) -> list[tuple[Column, fmpq]]:
 
 def _basis(goal: Goal, columns: list[Column], rows: list[Monomial]) -> tuple[list[Column], list[Monomial]]:
     """The columns that the linear programme uses, and the monomials that they cancel exactly."""
-    import highspy
+    from bandit_algorithms.convex.linear_programs import FloatProgram
 
-    solver = highspy.Highs()  # type: ignore[no-untyped-call]
-    for option, value in SOLVER_OPTIONS.items():
-        solver.setOptionValue(option, value)
     unit = max((abs(c) for _, c in goal.form), default=fmpq(1))
     targets = np.array([to_float(goal.form.terms.get(row, fmpq(0)) / unit) for row in rows])
-    signs, nothing = np.array([_sign(goal, row) for row in rows]), np.zeros(0, dtype=np.int32)
+    signs, places = np.array([_sign(goal, row) for row in rows]), {row: place for place, row in enumerate(rows)}
     lows, highs = np.where(signs > 0, -np.inf, targets), np.where(signs < 0, np.inf, targets)
-    solver.addRows(len(rows), lows, highs, 0, nothing, nothing, np.zeros(0))
-    places = {row: place for place, row in enumerate(rows)}
-    for column in columns:
-        indices = np.array([places[monomial] for monomial in column.form.terms], dtype=np.int32)
-        # A strict goal wants some of a strict fact.
-        cost = -1e-3 if goal.strict and column.strict else 1.0
-        solver.addCol(cost, 0, np.inf, len(indices), indices, np.array([to_float(c) for _, c in column.form]))
-    solver.run()
-    # It refuses a column whose coefficients are too large.
-    if solver.getModelStatus() != highspy.HighsModelStatus.kOptimal or solver.getNumCol() != len(columns):
+    matrix = np.zeros((len(rows), len(columns)))
+    for index, column in enumerate(columns):
+        for monomial, c in column.form:
+            matrix[places[monomial], index] = to_float(c)
+    program = FloatProgram(matrix, highs, floors=lows, least=0, solver="simplex", simplex_iteration_limit=MAX_PIVOTS)
+    # A strict goal wants some of a strict fact.
+    if program.minimise([-1e-3 if goal.strict and column.strict else 1.0 for column in columns]) is None:
         raise Hopeless
-    basis, basic = solver.getBasis(), highspy.HighsBasisStatus.kBasic
-    used = [column for column, status in zip(columns, basis.col_status, strict=True) if status == basic]
-    return used, [row for row, status in zip(rows, basis.row_status, strict=True) if status != basic]
+    used, tight = program.basis()
+    return [columns[index] for index in used], [rows[place] for place in tight]
