@@ -1,12 +1,12 @@
 """Turns a condition into bounds on one of its unknowns."""
 
 from collections.abc import Collection, Iterator
-from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Constant, Entry, Expression, Number, Relation, Sign, Variable
 from verify.maths.walking import children, fresh_name, joined, negate, substitute, variables_of
+from verify.prover.inverting import TWO, preimages
 from verify.support.terms import FLIPPED, flipped, free_names, occurrences
 from verify.syntax.arithmetic import apply, difference, negative
 
@@ -90,46 +90,36 @@ def isolate(condition: Condition, target: Unknown, positive: Collection[str]) ->
             return []
         position = next(at for at, each in enumerate(side.arguments) if _holds(each, target))
         inner, others = side.arguments[position], [*side.arguments[:position], *side.arguments[position + 1 :]]
-        rest = joined("add" if side.operator == "add" else "mul", others) if others else ONE
-        signed = is_positive(inner, positive)
+        rest, signed = joined("mul", others) if others else ONE, is_positive(inner, positive)
+        undone = preimages(side, position, limit)[0]
         match side.operator, position:
-            case "add", _:
-                limit = apply("sub", limit, rest)
-            case "sub", 0:
-                limit = rest if limit == ZERO else apply("add", limit, rest)
-            case "sub", 1:
-                sign, limit = FLIPPED[sign], apply("sub", rest, limit)
-            case "neg", 0:
-                sign, limit = FLIPPED[sign], apply("neg", limit)
+            case ("add" | "exp" | "log", _) | ("sub", 0):
+                pass
+            case ("sub", 1) | ("neg", 0):
+                sign = FLIPPED[sign]
+            case ("mul", _) | ("div", 0) if isinstance(rest, Number):
+                sign = sign if rest.value > 0 else FLIPPED[sign]
             case ("mul", _) | ("div", 0):
-                limit = apply("div" if side.operator == "mul" else "mul", limit, rest)
-                if isinstance(rest, Number):
-                    sign = sign if rest.value > 0 else FLIPPED[sign]
-                elif sign != "==":
-                    guards.append(Relation(rest, ">", ZERO))
+                guards += [] if sign == "==" else [Relation(rest, ">", ZERO)]
             case "div", 1 if limit != ZERO and (signed or sign == "=="):
                 guards += [] if sign == "==" else [Relation(limit, ">", ZERO)]
-                sign, limit = FLIPPED[sign], apply("div", rest, limit)
-            case "exp" | "log" as operator, 0:
-                limit = apply("log" if operator == "exp" else "exp", limit)
+                sign = FLIPPED[sign]
             case "sqrt", 0:
                 guards += [Relation(limit, ">", ZERO)] if sign[0] == ">" else []
-                limit = apply("pow", limit, Number(Fraction(2)))
             case "pow", 0 if isinstance(rest, Number) and rest.value > 0 and (signed or rest.value % 1):
-                limit = apply("sqrt", limit) if rest.value == 2 else apply("pow", limit, Number(1 / rest.value))
-            case "pow", 0 if rest == Number(Fraction(2)) and sign[0] == "<":
-                pieces = split(Condition(binders, Relation(apply("abs", inner), sign, apply("sqrt", limit))))
+                pass
+            case "pow", 0 if rest == TWO and sign[0] == "<":
+                pieces = split(Condition(binders, Relation(apply("abs", inner), sign, undone)))
                 return [
                     x._replace(guards=(*guards, *x.guards)) for each in pieces for x in isolate(each, target, positive)
                 ]
             case "pow", 1 if rest == Constant("e") or (isinstance(rest, Number) and 0 < rest.value != 1):
                 sign = FLIPPED[sign] if isinstance(rest, Number) and rest.value < 1 else sign
-                limit = apply("div", apply("log", limit), apply("log", rest))
             case "if", 1 | 2 if isinstance(test := side.arguments[0], Relation):
                 guards.append(test if position == 1 else negate(test))
             case _:
                 return []
-        side = inner
+        side, limit = inner, undone
     return [Bound(binders, target, sign, limit, tuple(guards))]
 
 
