@@ -18,7 +18,6 @@ from verify.prover.deductions.algebra import (
     call,
     div,
     exponent_of,
-    factors,
     mul,
     offset,
     power,
@@ -34,8 +33,9 @@ from verify.prover.deductions.factoring import factored
 from verify.prover.deductions.frames import Frame
 from verify.prover.deductions.instances import relations_near
 from verify.prover.deductions.relations import slack
+from verify.prover.deductions.solving import isolated
 
-STATE, CHANGE, INPUT = "#state", "#change", "#input"
+STATE, CHANGE = "#state", "#change"
 MAX_PIECES = 6
 
 
@@ -155,7 +155,7 @@ def _integrated(summand: Expression, update: Update, t: str) -> Iterator[Integra
     shared = moving_atoms(balance, t).keys() & moving_atoms(summand, t).keys() - {key(old), key(new)}
     inputs = [moving_atoms(balance, t)[name] for name in sorted(shared)] if balance != ZERO else [ZERO]
     for given in inputs:
-        value = _solved(balance, given) if balance != ZERO else ZERO
+        value = isolated(balance, given) if balance != ZERO else ZERO
         if value is None:
             continue
         term = summand if balance == ZERO else replaced(summand, given, value)
@@ -183,21 +183,6 @@ def _change(balance: Expression, new: Expression, old: Expression) -> Expression
 
 def _without_sizes(term: Expression) -> Expression:
     return simplify(replaced(term, call("abs", Variable(CHANGE)), Variable(CHANGE)))
-
-
-def _solved(balance: Expression, given: Expression) -> Expression | None:
-    """The input for which the balance is 0, if only its lowest power counts."""
-    found = linear_parts(replaced(balance, given, Variable(INPUT)), on(INPUT))
-    degrees = [
-        (degree, times)
-        for times, part in found
-        for base, exponent in factors(part)[1].values()
-        if base == Variable(INPUT) and (degree := rational(exponent))
-    ]
-    if not degrees:
-        return None
-    degree, times = min(degrees, key=lambda each: each[0])
-    return power(add(*expand(div(add(*(c for c, part in found if part == ONE)), mul(-1, times)), most=1)), 1 / degree)
 
 
 def _rates(term: Expression) -> Iterator[Expression]:
