@@ -2,6 +2,7 @@
 
 import random
 from fractions import Fraction
+from functools import partial
 
 import pytest
 from flint import arb
@@ -18,6 +19,7 @@ from verify.checker.statistics import (
     binomial_tail,
     count_test,
 )
+from verify.trials.refining import refine
 
 LOOSE = 0.1
 
@@ -93,7 +95,7 @@ def test_a_whole_search_keeps_its_rate_though_it_picks_the_worst_of_many_games(r
     row = (Fraction(0), Fraction(1))
     twins = [verify.Adversary((verify.Phase((row,)),), f"gap {number}") for number in range(10)]
     setting = verify.Setting(verify.Arms(2), 100, adversaries=twins, stock=0)
-    monkeypatch.setattr("verify.trials.search.varied", lambda statement, game, chance: game)
+    monkeypatch.setattr("verify.trials.definition.refine", partial(refine, vary=lambda statement, game, chance: game))
     claim = verify.regret_bound(
         "edge", on_the_edge, text="", bound="10", regret=regret, failure="1/5", adversary="oblivious",
         decisions="arms", settings=lambda effort: [setting], rounds=(8e3, 8e3, 8e3),

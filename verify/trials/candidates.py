@@ -14,6 +14,9 @@ _EVIDENCE = math.log(1 / LEVEL) + 1
 PLAIN_TRIALS = 150
 _SETTLING_TRIALS = 100
 
+Rank = tuple[float, float]
+"""What it would cost to refute a bound in a game, and then a tie-breaker. The lowest is the most promising."""
+
 
 def is_random(game: Game) -> bool:
     return adversary_class(game.adversary) != "adaptive" and bool(game.noise or not is_fixed(game.adversary))

@@ -24,6 +24,7 @@ from verify.trials.findings import finding_of
 from verify.trials.formulas import with_strict_text
 from verify.trials.hypotheses import games_within
 from verify.trials.options import GameOptions, with_game
+from verify.trials.refining import refine
 from verify.trials.search import Crashed, Failure, RegretSearch
 
 _TRIALS_OF_GROWTH = 8
@@ -86,7 +87,7 @@ class RegretClaim(Claim):
             )
             search.sweep(games, 0.55 * rounds)
             cover_each_kind(search, games)
-            search.refine(0.25 * rounds)
+            refine(search, 0.25 * rounds, search.leaders(), search.promise)
             search.conclude(0.2 * rounds, patience=2 * rounds)
             return search
 

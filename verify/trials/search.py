@@ -13,8 +13,7 @@ from verify.checker.trials import MAX_TRIALS, SUSPICIOUS_ERRORS, looks_broken, r
 from verify.claims.errors import BadInput, Rejected
 from verify.claims.games import DecisionSet, Game
 from verify.claims.trials import Crash, Experiment, Sample, Search, TrialEvidence, TrialStatement
-from verify.trials.candidates import PLAIN_TRIALS, Candidate
-from verify.trials.neighbours import varied
+from verify.trials.candidates import PLAIN_TRIALS, Candidate, Rank
 
 SEED_BLOCK = 100_000
 """The search takes its seeds from the first block, and each test from a later one."""
@@ -45,7 +44,7 @@ def stored(value: float) -> Fraction:
 
 
 class RegretSearch:
-    """Call `sweep` and `refine` as often as you like, then `conclude`. Each does nothing once the bound is refuted.
+    """Sweep and sample as often as you like, then `conclude`. Each does nothing once the bound is refuted.
 
     Allowances are in rounds, weighted by `cost`, so that a seed repeats a search. `allowance` is their intended sum:
     a violation that is cheap beside it is confirmed at once.
@@ -63,10 +62,10 @@ class RegretSearch:
         cost: Callable[[Game], float] = lambda game: game.horizon,
     ) -> None:
         self.statement, self.allowance = statement, allowance
-        self._play, self._out_of_time, self._batch, self.cost = play, out_of_time, batch, cost
+        self._play, self._out_of_time, self.batch, self.cost = play, out_of_time, batch, cost
         # Seeds stay below 2^31, as NumPy's global generator and many libraries need.
         self.first_seed = self._next_seed = seed % 2039 * 10 * SEED_BLOCK + seed // 2039 * 7919 % SEED_BLOCK
-        self._chance = random.Random(seed)
+        self.chance = random.Random(seed)
         self.candidates: dict[Game, Candidate] = {}
         self.experiments: list[Experiment] = []
         self.samples: list[Sample] = []
@@ -96,7 +95,10 @@ class RegretSearch:
     def leaders(self) -> list[Candidate]:
         """The games played in which the bound could break: the cheapest to refute first, then the tightest."""
         played = [c for c in self.candidates.values() if c.regrets and c.terms.breakable]
-        return sorted(played, key=lambda c: (min(c.effort_to_convince(), 100 * self.allowance), -c.share_of_bound()))
+        return sorted(played, key=self.promise)
+
+    def promise(self, candidate: Candidate) -> Rank:
+        return min(candidate.effort_to_convince(), 100 * self.allowance), -candidate.share_of_bound()
 
     def sweep(self, games: Iterable[Game], allowance: float, trials: int = 1, *, harmless: bool = False) -> None:
         """Play the games in order while the allowance lasts; with `harmless`, also where the bound cannot break."""
@@ -108,26 +110,6 @@ class RegretSearch:
             if candidate and (harmless or candidate.terms.breakable):
                 self.sample(candidate, trials if candidate.terms.breakable else 1)
                 self.test_if_cheap(candidate)
-
-    def refine(self, allowance: float) -> None:
-        """Successive halving among the leaders, while neighbours of the best join in."""
-        for width in (8, 4, 2):
-            leaders, share = self.leaders()[:width], allowance / 6
-            if not leaders or self.over:
-                return
-            neighbours = (
-                varied(self.statement, self._chance.choice(self.leaders()[:2]).game, self._chance) for _ in range(12)
-            )
-            self.sweep(
-                neighbours,
-                share if share >= self._batch * leaders[0].cost else 0,
-                trials=min(2, len(leaders[0].regrets)),
-            )
-            start = self.spent
-            for leader in self.leaders()[:width]:
-                if not self.over and self.spent - start + self._batch * leader.cost <= share:
-                    self.sample(leader, min(_ENOUGH_TRIALS, max(1, int(share / width / leader.cost))))
-                    self.test_if_cheap(leader)
 
     def settle(self, allowance: float) -> None:
         """Play on where a trial was above the bound, until it is plain what the bound's own measure does."""
@@ -159,7 +141,7 @@ class RegretSearch:
 
     def _test_growth(self, allowance: float) -> None:
         """For a bound in O: the longest horizon, the nearest that is a tenth of it, and the shortest."""
-        games = self.hardest_by_horizon(allowance / _FOR_AN_ERROR_BAR if self._batch == 1 else math.inf)
+        games = self.hardest_by_horizon(allowance / _FOR_AN_ERROR_BAR if self.batch == 1 else math.inf)
         games = games or self.hardest_by_horizon()[:1]
         tenth = [each for each in games if 10 * each.game.horizon <= games[-1].game.horizon][-1:]
         wanted = list(dict.fromkeys([*games[-1:], *tenth, *games[:1], *games[::-1]]))[: self._most_tests]
@@ -170,7 +152,7 @@ class RegretSearch:
     def _to_test(self, allowance: float) -> Candidate | None:
         """The leader; but if it is within the bound, the best of those whose test would give an error bar."""
         leaders = self.leaders()
-        if leaders and leaders[0].share_of_bound() < 1 and self._batch == 1:
+        if leaders and leaders[0].share_of_bound() < 1 and self.batch == 1:
             leaders = [each for each in leaders if _FOR_AN_ERROR_BAR * each.cost <= allowance] or leaders
         return next(iter(leaders or self.candidates.values()), None)
 
@@ -235,7 +217,7 @@ class RegretSearch:
         return regrets
 
     def _whole_batches(self, trials: int) -> int:
-        return max(1, trials // self._batch) * self._batch
+        return max(1, trials // self.batch) * self.batch
 
     def _run(self, candidate: Candidate, seeds: range) -> Sequence[float]:
         """Fewer values than seeds if time runs out."""
@@ -265,7 +247,7 @@ class RegretSearch:
             # A gross violation will hardly get cheaper elsewhere.
             needed = candidate.trials_to_refute() if candidate.regrets and candidate.terms.breakable else math.inf
             share = 1 if needed <= _GROSS_TRIALS else 1 / 4 if needed <= PLAIN_TRIALS else 0
-            return needed <= self._batch or needed * candidate.cost <= share * self.allowance
+            return needed <= self.batch or needed * candidate.cost <= share * self.allowance
 
         if len(self.experiments) < MAX_EXPERIMENTS // 2 and cheap():
             self._corroborate(candidate, self.allowance / 2)
@@ -289,7 +271,7 @@ class RegretSearch:
             usual = max(min(usual, 30), math.ceil(1.5 * needed) + 4)
         # A binomial test loses power by planning more trials than it needs. A betting test does not.
         planned = usual if terms.failure is not None else affordable
-        planned = self._whole_batches(min(planned + self._batch - 1, affordable, MAX_TRIALS))
+        planned = self._whole_batches(min(planned + self.batch - 1, affordable, MAX_TRIALS))
         first = self.first_seed + (len(self.experiments) + 1) * SEED_BLOCK
         regrets: list[Fraction] = []
         while len(regrets) < planned and not self.refuted:
@@ -302,7 +284,7 @@ class RegretSearch:
                 break
             # What the search promised is followed up on a hint; anything else only on a clear sign.
             errors = 0 if hinted or needed < math.inf else SUSPICIOUS_ERRORS
-            if len(regrets) + self._batch > usual and not looks_broken(terms, regrets, errors):
+            if len(regrets) + self.batch > usual and not looks_broken(terms, regrets, errors):
                 break
         if regrets:
             statistic = statistic_of(terms, regrets, planned)

@@ -14,6 +14,7 @@ from verify.trials.auditing.rare_failures import cheapest_to_refute, projected
 from verify.trials.candidates import Candidate, is_random, kind_of
 from verify.trials.coverage import cover_each_kind, sample_each_kind
 from verify.trials.neighbours import at_horizon
+from verify.trials.refining import refine
 from verify.trials.search import RegretSearch
 
 Horizons = Mapping[DecisionSet, int]
@@ -64,7 +65,7 @@ class BoundSearch:
         for leader in [] if pinned or has_order else planning.rising(search.leaders())[:3]:
             self._lengthen(leader)
         self.allow(4 * allowance)
-        search.refine(_REFINING * allowance)
+        refine(search, _REFINING * allowance, search.leaders(), search.promise)
         for candidate, seeds in long:
             self.allow(self._limit(candidate))
             if not search.over:
