@@ -3,11 +3,12 @@
 import math
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from itertools import combinations
 
 Point = tuple[Fraction, ...]
 Matrix = tuple[Point, ...]
 
-ROOT_BITS = 128
+ROOT_PRECISION = 2**128
 
 
 def point(*coordinates: int | str | Fraction) -> Point:
@@ -46,6 +47,10 @@ def squared_length(a: Point) -> Fraction:
     return dot(a, a)
 
 
+def squared_diameter(points: Iterable[Point]) -> Fraction:
+    return max(squared_length(minus(a, b)) for a, b in combinations(points, 2))
+
+
 def with_entry(a: Point, axis: int, value: Fraction) -> Point:
     return (*a[:axis], value, *a[axis + 1 :])
 
@@ -63,11 +68,11 @@ def apply(matrix: Matrix, x: Point) -> Point:
     return tuple(dot(row, x) for row in matrix)
 
 
-def root_bounds(square: Fraction, bits: int = ROOT_BITS) -> tuple[Fraction, Fraction]:
-    """Rationals on either side of a square root, within a factor 1 + 2^-bits. They are equal if it is rational."""
-    radicand = (square.numerator * square.denominator) << (2 * bits)
+def root_bounds(square: Fraction, precision: int = ROOT_PRECISION) -> tuple[Fraction, Fraction]:
+    """Rationals on either side of a square root, within a factor 1 + 1/precision. They are equal if it is rational."""
+    radicand = square.numerator * square.denominator * precision**2
     root = math.isqrt(radicand)
-    denominator = square.denominator << bits
+    denominator = square.denominator * precision
     return Fraction(root, denominator), Fraction(root + (root * root != radicand), denominator)
 
 

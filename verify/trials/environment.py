@@ -62,13 +62,13 @@ class IllegalAction(Exception):
 
 
 def nearest(body: Any, point: Row) -> Row:
-    """A point of the convex set near this one, which is itself if it is inside."""
-    if isinstance(body, SpaceSet):
+    """A point near this one in `game.decisions`, which is itself if it is inside. But for a simplex, the nearest."""
+    if body.kind == "space":
         return point
-    if isinstance(body, BoxSet):
+    if body.kind == "box":
         is_inside = body.low <= min(point) and max(point) <= body.high
         return point if is_inside else [min(max(x, body.low), body.high) for x in point]
-    if isinstance(body, BallSet):
+    if body.kind == "ball":
         scale = max(1, dot(point, point) ** 0.5 / body.radius)
     else:
         point = [max(x, 1e-300) for x in point]
@@ -228,7 +228,7 @@ class Environment:
         except (TypeError, ValueError):
             point = []
         if len(point) == len(self._totals) and all(map(math.isfinite, point)):
-            inside = nearest(self.decisions, point)
+            inside = nearest(self.game.decisions, point)
             if inside is point or max(map(abs, map(operator.sub, point, inside))) <= SLACK * max(1, *map(abs, inside)):
                 return inside
         raise IllegalAction("a point of the set")

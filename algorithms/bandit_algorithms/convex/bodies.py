@@ -8,7 +8,7 @@ Each has `dimension`, an interior point `centre`, exact tests `contains(x)` and 
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
-from itertools import combinations, product
+from itertools import product
 from typing import Any
 
 from msgspec import Struct
@@ -38,6 +38,7 @@ from bandit_algorithms.rationals import (
     root_bounds,
     scale,
     solve,
+    squared_diameter,
     squared_length,
 )
 
@@ -140,7 +141,7 @@ class Polytope(Faceted, frozen=True, tag="polytope"):
         return _facets_of(self)
 
     def has_diameter_at_most(self, limit: Fraction | int) -> bool:
-        return all(squared_length(minus(a, b)) <= limit**2 for a, b in combinations(self.vertices, 2))
+        return squared_diameter(self.vertices) <= limit**2
 
     def lowest_point(self, slope: Point) -> Point:
         return min(self.vertices, key=lambda vertex: dot(slope, vertex))

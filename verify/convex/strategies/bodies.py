@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import cache, lru_cache
-from itertools import combinations
 from math import ceil
 
 from hypothesis import strategies as st
@@ -11,7 +10,18 @@ from hypothesis.errors import InvalidArgument
 
 from bandit_algorithms.convex.bodies import Body, Box, Ellipsoid, Polyhedral, Polytope
 from bandit_algorithms.convex.functions import Affine, Square, gram_matrix
-from bandit_algorithms.rationals import Matrix, Point, apply, identity, minus, plus, root_bounds, scale, squared_length
+from bandit_algorithms.rationals import (
+    Matrix,
+    Point,
+    apply,
+    identity,
+    minus,
+    plus,
+    root_bounds,
+    scale,
+    squared_diameter,
+    squared_length,
+)
 from verify.convex.boundary import farthest
 from verify.convex.limits import MAX_DIMENSION
 
@@ -128,5 +138,5 @@ def _simplex(draw: st.DrawFn, n: int) -> list[Point]:
 
 def _fitted(points: Iterable[Point]) -> Polytope:
     distinct = list(dict.fromkeys(points))
-    size = whole_root(max(squared_length(minus(a, b)) for a, b in combinations(distinct, 2)))
+    size = whole_root(squared_diameter(distinct))
     return Polytope(tuple(scale(Fraction(1, size), point) for point in distinct))

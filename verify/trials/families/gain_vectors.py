@@ -4,9 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache
-from math import isqrt
 
-from bandit_algorithms.rationals import dot, plus, scale
+from bandit_algorithms.rationals import dot, plus, root_bounds, scale
 from verify.checker.games import action_gains, rules_of
 from verify.checker.rules import mean_row
 from verify.claims.errors import BadInput
@@ -141,8 +140,5 @@ def _room(statement: TrialStatement, decisions: Bounded, row: Vector) -> Fractio
 
 
 def _norm(row: Vector) -> Fraction:
-    """As `root_above` would give it, but to fewer digits, which keeps the gain vectors short."""
-    square = dot(row, row)
-    scaled = square.numerator * square.denominator * 10**12
-    root = isqrt(scaled)
-    return Fraction(root + (root**2 < scaled), square.denominator * 10**6)
+    """From above, and to few digits, which keeps the gain vectors short."""
+    return root_bounds(dot(row, row), 10**6)[1]

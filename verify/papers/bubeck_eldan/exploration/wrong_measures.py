@@ -38,7 +38,7 @@ def balls(case: Instance, threshold: Fraction) -> Bracket:
     n = case.dimension
     sides = [Affine.through(case.x0, 0, axis) for axis in signed_axes(n)]
     cubes = _mass(_around_x0(case, sides), case, threshold)
-    return Bracket(Fraction(0), min(Fraction(1), cubes.high * root_bounds(Fraction(n**n), 16)[1]))
+    return Bracket(Fraction(0), min(Fraction(1), cubes.high * root_bounds(Fraction(n**n), 2**16)[1]))
 
 
 def uniform(case: Instance, threshold: Fraction) -> Bracket:

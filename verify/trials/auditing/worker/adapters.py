@@ -11,6 +11,9 @@ import random
 from collections import deque
 from typing import Any, Deque, Dict, List
 
+if __name__ == "verify.trials.auditing.worker.adapters":  # A script has this above.
+    from verify.trials.environment import nearest
+
 Options = Dict[str, Any]
 
 
@@ -132,17 +135,12 @@ class RiverOptimiser(Adapter):
         self.weights = self.optimiser.look_ahead(dict(enumerate(stepped)))
 
     def _projected(self, weights: Dict[int, float]) -> List[float]:
-        body, point = self.game.decisions, [float(weights[i]) for i in range(self.dimension)]
-        if self.kind == "box":
-            return [min(max(x, body.low), body.high) for x in point]
-        if self.kind == "ball":
-            scale = max(1.0, sum(x * x for x in point) ** 0.5 / body.radius)
-            return [x / scale for x in point]
-        if self.kind == "simplex":
-            ordered = sorted(point, reverse=True)
-            level = max((sum(ordered[:size]) - 1) / size for size in range(1, len(point) + 1))
-            return [max(x - level, 0.0) for x in point]
-        return point
+        point = [float(weights[i]) for i in range(self.dimension)]
+        if self.kind != "simplex":
+            return list(nearest(self.game.decisions, point))
+        ordered = sorted(point, reverse=True)
+        level = max((sum(ordered[:size]) - 1) / size for size in range(1, len(point) + 1))
+        return [max(x - level, 0.0) for x in point]
 
 
 class Mabwiser(Adapter):
