@@ -91,7 +91,8 @@ def at_horizon(statement: TrialStatement, game: Game, horizon: int) -> Game:
         for phase in game.adversary.phases
     )
     adversary = replace(game.adversary, phases=phases)
-    return game_against(statement, game.decisions, horizon, adversary, game.name, game.against or 0)
+    hints = () if isinstance(game.decisions, Space) else game.comparators
+    return game_against(statement, game.decisions, horizon, adversary, game.name, game.against or 0, hints)
 
 
 def with_other_odds(statement: TrialStatement, game: Game, chance: random.Random) -> Game:

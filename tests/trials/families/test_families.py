@@ -10,11 +10,11 @@ from verify.checker import rules
 from verify.checker.curves import FLAT
 from verify.checker.games import check_game, regret_range
 from verify.claims.errors import Rejected
-from verify.trials.adversaries import stock_games
+from verify.trials.adversaries import game_against, stock_games
 from verify.trials.auditing.harness import Harness
 from verify.trials.auditing.worker.learner import as_attributes
 from verify.trials.environment import Environment, nearest
-from verify.trials.neighbours import varied
+from verify.trials.neighbours import at_horizon, varied
 
 GAMES = [
     {"arms": 3, "rewards": "bernoulli", "range": (2, 5)},
@@ -55,10 +55,11 @@ def test_stock_games_are_legal_and_any_play_stays_in_their_range(options):
         check_game(statement, game)
     for game in games[:30]:
         environment = Environment(as_attributes(Harness(statement, None).setup(game)["game"]), random.Random(0))
-        decisions, (low, high) = environment.decisions, statement.gains
+        count, (low, high) = environment.decisions.count, statement.gains
         for _ in range(game.horizon):
             point = [chance.uniform(-3, 3) for _ in game.adversary.phases[0].gains[0]]
-            told = environment.step(chance.randrange(decisions.count) if decisions.count else nearest(decisions, point))
+            action = chance.randrange(count) if count else nearest(environment.game.decisions, point)
+            told = environment.step(action)
             if isinstance(told, list):
                 assert statement.noise or rules.dot(told, told) <= statement.gradient**2 + 1e-9
             elif not (statement.noise or isinstance(game.decisions, verify.Space)):
@@ -79,6 +80,14 @@ def test_many_neighbours_are_new_and_legal(options):
             continue
         legal += (other.adversary.phases, other.comparators) != (game.adversary.phases, game.comparators)
     assert legal >= 8
+
+
+@pytest.mark.parametrize("convex", ["ball:60", "simplex:70"])
+def test_a_curved_game_needs_no_exact_body_to_be_lengthened_or_given(convex):
+    statement = statement_of({"convex": convex, "functions": "convex"})
+    for game in stock_games(statement, statement.decisions, 30)[:3]:
+        assert at_horizon(statement, game, 60).comparators == game.comparators
+        check_game(statement, game_against(statement, game.decisions, 60, game.adversary))
 
 
 @pytest.mark.parametrize("functions", ["convex", "strongly-convex:0.5"])

@@ -5,12 +5,14 @@ Regret against any point of the set is at most the regret, so no verdict depends
 
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
 from msgspec.structs import replace
 
+from bandit_algorithms.convex.cones import TooComplex
 from verify.checker import rules
 from verify.checker.curves import FLAT, contains, gain_span
 from verify.claims.adversary import Curve, Phase
@@ -63,7 +65,9 @@ def _best(body: ConvexSet, mixture: Mixture, hints: tuple[Vector, ...]) -> Vecto
             return best
         if hints and body.dimension > MAX_SOLVED_DIMENSION:
             return best
-    return max(best, _solved(body, mixture), key=gain)
+    with suppress(TooComplex):  # Exact bodies have fewer dimensions than a game may.
+        best = max(best, _solved(body, mixture), key=gain)
+    return best
 
 
 def _solved(body: ConvexSet, mixture: Mixture) -> Vector:
