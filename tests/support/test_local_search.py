@@ -1,6 +1,6 @@
 from fractions import Fraction
 
-from verify.support.local_search import LocalSearch, shrunk
+from verify.support.local_search import LocalSearch, bisected, shrunk
 
 
 def bowl(point):
@@ -50,3 +50,7 @@ def test_shrinking_takes_the_first_simpler_case_that_passes_until_none_does():
         return shrunk(100, lambda x: x >= 10, halved, lowered, **limits)
 
     assert (end(rounds=1), end(rounds=2), end()) == (49, 23, 10)
+
+
+def test_bisection_ends_on_the_side_that_passes():
+    assert (bisected(lambda x: x * x <= 50, 0, 100), bisected(lambda x: x * x > 50, 100, 0)) == (7, 8)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from verify.claims.errors import BadInput
+from verify.support.local_search import bisected
 
 MAX_DIGITS = 30
 _DECADES = 300
@@ -47,9 +48,6 @@ def last_true(test: Callable[[int], bool], start: int, end: int) -> int:
     while start != end:
         probe = start + direction * min(stride, abs(end - start))
         if not test(probe):
-            while abs(probe - start) > 1:
-                middle = (start + probe) // 2
-                start, probe = (middle, probe) if test(middle) else (start, middle)
-            break
+            return bisected(test, start, probe)
         start, stride = probe, 4 * stride
     return start

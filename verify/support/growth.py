@@ -11,6 +11,7 @@ from verify.claims.errors import BadInput
 from verify.claims.games import Game
 from verify.claims.trials import Experiment, Sample, Trials, TrialStatement
 from verify.support.estimates import Estimate, growth_exponent, mean_of
+from verify.support.local_search import bisected
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,4 @@ def informative_from(statement: TrialStatement, game: Game, share: float = 1.0) 
     low = high // 2
     while low and says_something(low):
         low, high = low // 2, low
-    while high - low > 1:
-        middle = (low + high) // 2
-        low, high = (low, middle) if says_something(middle) else (middle, high)
-    return high
+    return bisected(says_something, high, low)

@@ -1,4 +1,4 @@
-"""Local search: for a low score, and for a simple point that passes a test."""
+"""Local search: for a low score, for a simple case that passes a test, and for where a test starts to fail."""
 
 import math
 from collections.abc import Callable, Hashable, Iterable, Sequence
@@ -101,3 +101,11 @@ def shrunk(
         for cases in simpler:
             case = next((each for each in cases(case) if each != case and passes(each)), case)
     return case
+
+
+def bisected(passes: Callable[[int], bool], inside: int, outside: int) -> int:
+    """An integer that passes, next to one that does not. `inside` passes; `outside` does not, and may be the lower."""
+    while abs(outside - inside) > 1:
+        middle = (inside + outside) // 2
+        inside, outside = (middle, outside) if passes(middle) else (inside, middle)
+    return inside

@@ -37,6 +37,16 @@ def negative(value: Expression) -> Expression:
     return Number(-value.value) if isinstance(value, Number) else apply("neg", value)
 
 
+def signed_sum(terms: Sequence[tuple[int, Expression]]) -> Expression:
+    """As in a + b - c. A term that is itself a sum keeps its brackets."""
+    (sign, total), *rest = terms or [(1, whole(0))]
+    total = total if sign > 0 else negative(total)
+    for place, (sign, term) in enumerate(rest):
+        added = operands(total, "add") if sign > 0 and place else ()
+        total = apply("add" if sign > 0 else "sub", *(added or [total]), term)
+    return total
+
+
 def quotient(top: Expression, bottom: Expression) -> Expression:
     """A fraction of two integers is one number."""
     integers = [side.value for side in (top, bottom) if isinstance(side, Number) and side.value.denominator == 1]
@@ -84,16 +94,12 @@ def affine(term: Expression) -> Affine:
 def shifted(term: Expression, by: int | Fraction) -> Expression:
     """With like parts collected, as in T + 1."""
     parts = affine(apply("add", term, whole(by)))
-    total: Expression | None = None
+    terms = []
     for part, coefficient in sorted(parts.items(), key=lambda each: (each[0] == ONE, each[1] < 0)):
         size = abs(coefficient)
         piece = Number(size) if part == ONE else part if size == 1 else apply("mul", Number(size), part)
-        if total is None:
-            total = piece if coefficient > 0 else negative(piece)
-        else:
-            added = total.arguments if isinstance(total, Apply) and total.operator == "add" else (total,)
-            total = apply("add", *added, piece) if coefficient > 0 else apply("sub", total, piece)
-    return total or whole(0)
+        terms.append((1 if coefficient > 0 else -1, piece))
+    return signed_sum(terms)
 
 
 @lru_cache(maxsize=4096)

@@ -15,6 +15,7 @@ from verify.claims.games import Arms, DecisionSet, Game
 from verify.claims.trials import TrialStatement
 from verify.maths.terms import Entry, Expression, Number, Relation
 from verify.maths.walking import children, parts, variables_of
+from verify.support.local_search import bisected
 from verify.trials.adversaries import game_against, stock_games
 from verify.trials.candidates import is_random
 from verify.trials.formulas import speaks_of_every_arm
@@ -60,11 +61,8 @@ def nearest_horizon(statement: TrialStatement, game: Game, wanted: int) -> int:
         return wanted
     named = [int(x.value) + step for x in parts(*conditions) if isinstance(x, Number) for step in (-1, 0, 1)]
     anchors = [x for x in (*named, *(2**power for power in range(40))) if 1 <= x <= MAX_HORIZON]
-    inside, outside = next(filter(allows, sorted(anchors, key=lambda x: abs(x - wanted))), wanted), wanted
-    while abs(outside - inside) > 1:
-        middle = (inside + outside) // 2
-        inside, outside = (middle, outside) if allows(middle) else (inside, middle)
-    return inside
+    inside = next(filter(allows, sorted(anchors, key=lambda x: abs(x - wanted))), wanted)
+    return bisected(allows, inside, wanted)
 
 
 def is_legal(statement: TrialStatement, game: Game) -> bool:

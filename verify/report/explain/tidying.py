@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from verify.maths.terms import ONE, ZERO, Apply, Binder, Expression, Number, Variable
 from verify.maths.walking import fresh_name, joined, map_children, substitute, variables_of
+from verify.syntax.arithmetic import signed_sum
 
 _VALUES: dict[tuple[str, Expression], Expression] = {("sqrt", ZERO): ZERO, ("sqrt", ONE): ONE}
 _VALUES |= {("log", ONE): ZERO, ("exp", ZERO): ONE}
@@ -59,15 +60,7 @@ def _sum(terms: list[tuple[int, Expression]]) -> Expression:
     if len(whole) > 1:
         others = [(sign, x) for sign, x in terms if not (isinstance(x, Number) and x.value.denominator == 1)]
         terms = [*others, _signed(Number(sum(whole, Fraction(0))))]
-    (sign, result), *rest = [term for term in terms if term[1] != ZERO] or [(1, ZERO)]
-    if sign < 0:
-        result = Number(-result.value) if isinstance(result, Number) else Apply("neg", (result,))
-    for place, (sign, term) in enumerate(rest):
-        if sign > 0 and place and isinstance(result, Apply) and result.operator == "add":
-            result = Apply("add", (*result.arguments, term))
-        else:
-            result = Apply("add" if sign > 0 else "sub", (result, term))
-    return result
+    return signed_sum([term for term in terms if term[1] != ZERO])
 
 
 def _product(factors: tuple[Expression, ...]) -> Expression:
