@@ -35,6 +35,19 @@ def test_the_search_alone_refutes_each_false_benchmark_claim(row):
 
 
 @pytest.mark.parametrize(
+    ("claim", "given"),
+    [
+        ("x*y <= 1000", ["abs(x - 37.123*y) <= 1e-12", "y > 0"]),
+        ("x + y >= -5", ["x^2 + y^2 == 13"]),
+        ("ceil(x/1234.5) != 77777", ["x > 0"]),
+        ("x <= y", ["floor(x*y) == 123456789", "y > 100"]),
+    ],
+)
+def test_a_thin_set_is_reached_through_a_size_a_negative_root_or_a_rounding(claim, given):
+    assert certify(claim, *given).verdict == "refuted"
+
+
+@pytest.mark.parametrize(
     ("claim", "given", "integers", "witness"),
     [
         ("exp(-3*x) >= 1 - x", ["x >= 0"], [], {"x": "1/2"}),
