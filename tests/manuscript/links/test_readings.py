@@ -411,3 +411,34 @@ def test_a_convention_reaches_other_chapters_only_if_it_says_so(last_link, scope
 def test_divisibility_counts_outside_the_proof_only_if_it_is_assumed(last_link, words, status):
     body = rf"{words} \begin{{proof}} Let $T \ge 1$. Hence \[ \sum_{{t=1}}^{{T/2}} 1 = T/2. \] \end{{proof}}"
     assert last_link(body)[0].status == status
+
+
+@pytest.mark.parametrize(
+    ("words", "link", "follows"),
+    [
+        ("", r"\mathrm{Var}(X) \le \mathbb{E}[X^2]", True),
+        ("", r"\mathrm{Var}(X) \ge \mathbb{E}[X^2]", False),
+        ("", r"\operatorname{Var}[2 X + 1] = 4 \operatorname{Var}[X]", True),
+        ("", r"\mathrm{Var}(X + Y) = \mathrm{Var}(X) + \mathrm{Var}(Y)", False),
+        ("", r"\mathrm{Var}(X \mid Y) \le \mathbb{E}[X^2]", False),
+        ("", r"\mathrm{Var}(X Y) = Y^2 \mathrm{Var}(X)", False),
+        ("Let $k = T/2$.", r"\lceil k \rceil = k", False),
+        (
+            r"Let $j$ be the arm with the best empirical mean. For all $j$, $\mathbb{E}[X_j] \le 1$.",
+            r"2 \mathbb{E}[X_j] \le 2",
+            False,
+        ),
+    ],
+)
+def test_variances_quotients_and_random_indices_are_what_they_are_said_to_be(last_link, words, link, follows):
+    found, _ = last_link(rf"\begin{{proof}} {words} Hence \[ {link}. \] \end{{proof}}")
+    assert (found.status == "follows") == follows
+
+
+def test_a_formula_that_is_too_long_to_normalise_costs_no_later_link(last_link):
+    long = r" \cdot ".join(f"(a_{n} + b_{n} + c_{n})" for n in range(1, 7))
+    lemma = r"\begin{theorem}\label{lem} Let $w > 0$. Then $u \le v$. \end{theorem}"
+    steps = rf"We have \[ z \le {long}. \] By \ref{{lem}}, \[ u + 1 \le v + 2. \]"
+    assert last_link(rf"{lemma} \begin{{theorem}} So. \end{{theorem}} \begin{{proof}} {steps} \end{{proof}}")[
+        0
+    ].conditions

@@ -25,6 +25,7 @@ from verify.manuscript.links.terms import (
     is_parameter,
     is_past,
     is_unknown,
+    is_variance,
     name_of,
     occurrences,
     quantities,
@@ -58,7 +59,7 @@ def appealed_to(goal: Relation, words: str, setting: str, chosen: Sequence[Said]
     found += _independence(goal, words, setting) if re.search(r"independen|i\.?i\.?d", f"{words} {setting}") else ()
     found += (_derived(x, law) for x in chosen if x.fact.kind == "definition" for law in laws_of_counts(x.fact, goal))
     found += (_law(x.term, x.around, *x.unmet) for x in diagonal_forms(goal, [x.fact.term for x in chosen]))
-    return [*found, *_known_taken_out(goal)]
+    return [*found, *_known_taken_out(goal), *_variances(goal)]
 
 
 def _derived(source: Said, law: Law) -> Said:
@@ -147,6 +148,15 @@ def _pinsker() -> Said:
     gap = apply("pow", apply("sub", POINT, OTHER_POINT), whole(2))
     bound = Relation(apply("call", Variable("kl"), POINT, OTHER_POINT), ">=", apply("mul", whole(2), gap))
     return Said(Fact(bound, (POINT.name, OTHER_POINT.name), near=True), ())
+
+
+def _variances(goal: Relation) -> Iterator[Said]:
+    """Their definitions, where the link has an expectation or a second variance."""
+    found = [(x, around) for x, around in occurrences(goal) if is_variance(x)]
+    for variance, around in found if len(found) > 1 or any(is_measured(x) for x, _ in occurrences(goal)) else ():
+        variable = children(variance)[1]
+        second_moment, mean = apply("E", apply("pow", variable, whole(2))), apply("E", variable)
+        yield _law(Relation(variance, "==", apply("sub", second_moment, apply("pow", mean, whole(2)))), around)
 
 
 def _fatou(goal: Relation) -> Iterator[Said]:

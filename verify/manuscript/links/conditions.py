@@ -18,6 +18,7 @@ from verify.manuscript.links.terms import (
     is_measured,
     is_parameter,
     is_size,
+    is_variance,
     name_of,
     occurrences,
     outside_expectations,
@@ -28,8 +29,8 @@ from verify.manuscript.links.terms import (
     unknowns,
 )
 from verify.manuscript.outcomes import Answers, Backing, Hypothesis, Outcome, Symbol
-from verify.maths.terms import Binder, Expression, Variable
-from verify.maths.walking import children, variables_of
+from verify.maths.terms import Apply, Binder, Expression, Variable
+from verify.maths.walking import children, map_children, variables_of
 from verify.support.terms import innermost, throughout
 from verify.syntax.latex import to_latex
 
@@ -141,7 +142,7 @@ def _may_diverge(problem: Problem, proof: Sequence[Shown]) -> list[Binder]:
 
 def _taken_as_constant(problem: Problem, givens: Sequence[Given]) -> list[str]:
     """The names that stand both inside and outside an expectation, but for parameters that are never random."""
-    goal = unfolded(remainder(problem.goal), [x for x in givens if x.defines])
+    goal = _variances_as_means(unfolded(remainder(problem.goal), [x for x in givens if x.defines]))
     means = [x for x, _ in occurrences(goal) if is_measured(x)]
     drawn = {
         *random_parameters(goal),
@@ -155,6 +156,11 @@ def _taken_as_constant(problem: Problem, givens: Sequence[Given]) -> list[str]:
     named = {x for x in ({*outside} & {*inside}) - fixed if x and not x.startswith("⟦")}
     texts = {*quantities(goal)} & {x for mean in means for x in quantities(children(mean)[0])}
     return sorted(named | {shown(x) for x in texts if "\\" in text_of(x) and not is_size(x)})
+
+
+def _variances_as_means(term: Expression) -> Expression:
+    term = map_children(_variances_as_means, term)
+    return Apply("E", children(term)[1:]) if is_variance(term) else term
 
 
 def _drawn_by(tag: Expression) -> list[str]:

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import cache, partial
 
 from msgspec.structs import replace
 
 from verify.checker.deductions.keys import key
+from verify.checker.proofs.limits import TooLarge
 from verify.claims.errors import BadInput
 from verify.manuscript.answers import applies
 from verify.manuscript.document import Display, Document, Environment, Link, Sentence, Statement
@@ -270,7 +272,8 @@ class _Poser:
             standing = [x for name in sorted(names) for x in self.gatherer.standing(name, self.link)]
             for number, said in enumerate((*near, *_in_own_letters(goal, standing), *standing)):
                 fact, subject = said.fact, _subject(said.fact)
-                about = said.names if fact.kind == "equation" and number < len(near) else said.subjects
+                derived = fact.kind == "equation" and number < len(near)
+                about = said.names | {name_of(children(fact.term)[0])} if derived else said.subjects
                 if (
                     not about & names
                     or self.link in said.links
@@ -279,7 +282,6 @@ class _Poser:
                     or any(x.link in self.distrusted for x in said.premises)
                 ):
                     continue
-                derived = fact.kind == "equation" and number < len(near)
                 hidden = subject is not None and not derived and subjects.setdefault(subject, said.block) != said.block
                 if hidden and (number >= len(near) or (fact.kind == "definition" and not fact.generic)):
                     continue
@@ -311,11 +313,11 @@ class _Poser:
         gatherer = self.gatherer
         hypotheses = [x for x in gatherer.hypotheses(theorem)[::-1] if x not in adapted]
         standing = (x for said in hypotheses for name in said.subjects for x in gatherer.standing(name, self.link))
-        met = {key(x.fact.term) for x in (*near, *standing) if not x.theorem and not x.fact.borrowed}
+        met = {_identity(x.fact.term) for x in (*near, *standing) if not x.theorem and not x.fact.borrowed}
         asked = (
             x
             for x in hypotheses
-            if key(x.fact.term) not in met
+            if _identity(x.fact.term) not in met
             and (is_parameter(children(x.fact.term)[0]) or not any(y.sign == ":=" for y in x.links))
             and (x.fact.kind != "definition" or is_parameter(children(x.fact.term)[0]) or not introduces(x))
         )
@@ -358,6 +360,13 @@ class _Poser:
                 except BadInput:
                     continue
                 yield from (Relation(Variable(letter), ">=", ONE), Relation(Variable(letter), "<=", end))
+
+
+def _identity(term: Expression) -> Hashable:
+    """One long formula must not cost all the links that come after it."""
+    with suppress(TooLarge):
+        return key(term)
+    return term
 
 
 def _has_measure(term: Expression) -> bool:

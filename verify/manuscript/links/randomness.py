@@ -93,7 +93,7 @@ def at_fixed_values(fact: Fact, values: Values, problem: Problem | None = None, 
     asked: list[str] = []
     for name, value in values.items():
         letter = name.removesuffix("_any")
-        found = random_in(value, drawn, (*bound, letter), is_index_letter(name))
+        found = random_in(value, drawn, (*bound, *{letter}.difference(drawn)), is_index_letter(name))
         found = [x for x in found if name_of(x) not in fixed]
         if found and (means := means_over(fact.term, name) + [()] * (letter in fact.fixed)):
             past = [x for tags in means for x in tags if is_past(x) and all(means)]

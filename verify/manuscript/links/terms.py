@@ -146,6 +146,11 @@ def is_measured(term: Expression) -> bool:
     return isinstance(term, Apply) and term.operator in ("E", "P")
 
 
+def is_variance(term: Expression) -> bool:
+    """Without a subscript or a condition."""
+    return text_of(term) in ("Var(#0)", "var(#0)", r"\mathbb{V}(#0)")
+
+
 def is_past(tag: Expression) -> bool:
     """Does it make an expectation one given the rounds so far? In lower bounds, E_i is that of the i-th environment."""
     found = re.fullmatch(r"((?:\\math\w+)?\{?[FHG]\}?_)?\{?#0(?:-1)?\}?", text_of(tag))
@@ -281,7 +286,8 @@ def random_parameters(*terms: Expression) -> set[str]:
 
 
 def outside_expectations(term: Expression) -> list[Expression]:
-    return [] if is_measured(term) else [term, *(x for child in children(term) for x in outside_expectations(child))]
+    inner = () if is_variance(term) else children(term)
+    return [] if is_measured(term) else [term, *(x for child in inner for x in outside_expectations(child))]
 
 
 @lru_cache(maxsize=20_000)

@@ -58,7 +58,7 @@ def particular(said: Said, names: set[str] | None = None, always: bool = False) 
     if said.fact.kind == "definition" and introduces(said):
         return said
     generic = tuple(x for x in said.fact.generic if not is_index_letter(x) or (names is not None and x not in names))
-    is_general = not always and re.search(r"(?:for|at) (?:all|any|every|each)|holds", said.before)
+    is_general = not always and re.search(r"(?:[Ff]or|[Aa]t) (?:all|any|every|each)|holds", said.before)
     if is_general or generic == said.fact.generic:
         return said
     kind = "equation" if said.fact.kind == "definition" else said.fact.kind
