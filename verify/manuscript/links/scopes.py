@@ -1,6 +1,7 @@
 """Statements that hold in only a part of a theorem, a document or an algorithm. Elsewhere they are conditions."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Sequence
 
 from verify.manuscript.document import Environment, Sentence
@@ -45,8 +46,10 @@ def is_value(said: Said) -> bool:
 
 
 def with_many_values(passage: Sequence[Said]) -> set[str]:
-    values = {children(x.fact.term) for x in passage if is_value(x)}
-    return {name_of(name) for name, value in values if any(x == name and y != value for x, y in values)}
+    """Of a chain such as `eta = 2 gamma = 1/T`, only one value counts."""
+    firsts = {(x.block, x.before, x.subjects): children(x.fact.term) for x in passage[::-1] if is_value(x)}
+    counts = Counter(name for name, _ in {*firsts.values()})
+    return {name_of(name) for name, count in counts.items() if count > 1}
 
 
 def still_in_force(said: Said, block: Block, outline: Surroundings) -> Said:

@@ -14,7 +14,7 @@ from verify.maths.terms import Relation, Variable
 from verify.maths.walking import variables_of
 
 _NO_CLAIM = re.compile(
-    r"suffices that|(?:choos|pick|tak|set)\w* .*\b(?:so that|to (?:solve|satisfy))|\bsolv(?:es|ing)\W*$|balancing"
+    r"suffices that|(?:choos|pick|tak|set)\w* [^=]*\b(?:so that|to (?:solve|satisfy))|\bsolv(?:es|ing)\W*$|balancing"
     r"|(?:smallest|largest|least|first) .*\b(?:with|for which|where)\W*$|not (?:true|the case) that"
     r"|(?:ignoring|up to|omitting|neglecting) (?:\w+ )?(?:constant|factor|term)|replacing \$[^$]*\$ (?:by|with)",
     re.IGNORECASE,
@@ -27,7 +27,8 @@ _DESCRIBED = re.compile(r"\$\\?([A-Za-z]+)\$ (?:be|denotes?) the ([^$.,;]*)")
 """Words such as "the condition number" may give it a range."""
 _VARYING_CONSTANT = re.compile(r"line to line|different (?:values|occurrences)")
 _ANY_CONSTANT = re.compile(
-    rf"{_VARYING_CONSTANT.pattern}|constants? \$[Cc]\b|\$[Cc]\b[^$]*\$ (?:is|be) an? (?:\w+ )?constant"
+    rf"{_VARYING_CONSTANT.pattern}|constants? \$C\b|\$C\b[^$]*\$ (?:is|be) an? (?:\w+ )?constant"
+    r"|(?:universal|absolute|numerical) constant"
 )
 """A bound often absorbs a factor into such a C."""
 
