@@ -10,7 +10,7 @@ from verify.manuscript.vocabulary import CITATIONS, REFERENCES, SWITCHES, comman
 _SILENT = dict.fromkeys(
     commands(
         "label vspace hspace color textcolor includegraphics index bibliography bibliographystyle pagestyle thanks "
-        "thispagestyle author date affiliation address email keywords colorbox hypersetup tikzset newcounter"
+        "thispagestyle author date affiliation address email keywords colorbox hypersetup tikzset newcounter sout"
     ),
     1,
 ) | dict.fromkeys(commands("setlength addtolength setcounter addtocounter renewcommand markboth"), 2)

@@ -29,6 +29,15 @@ def status(last_link):
         (r"Since the rate is decreasing in $t$, we have $b_t \le 1$.", "follows"),
         (r"By the choice of $t$, we have $b_t \le 1$.", "open"),
         (r"By pigeonhole, $b_t \le 1$ for at least one round.", "open"),
+        (r"We have $b_t \le 1$ up to time $\tau$.", "conditional"),
+        (r"Each time it errs, we have $b_t \le 1$.", "conditional"),
+        (r"A mistake means that $b_t \le 1$.", "conditional"),
+        (r"After rearranging, we have $b_t \le 1$.", "follows"),
+        (r"Round $t$ was not skipped. So $b_t \le 1$.", "conditional"),
+        (r"We say that a round is good if it satisfies $b_t \le 1$.", "open"),
+        (r"For $t = 1, \dots, N$, set $b_t = 1$.", "conditional"),
+        (r"For $t = 1, \dots, T$, set $b_t = 1$.", "follows"),
+        (r"Let $b_t = 1$ w.p. $1/2$.", "open"),
         (r"Set $b_t = 2$ if $A_t = i$ and $b_t = 1$ otherwise.", "conditional"),
     ],
 )
@@ -46,6 +55,8 @@ def test_a_stopping_time_has_one_value(status):
     [
         r"Under $\mathcal{E}$, we have $Y \le 2$.",
         r"We have $Y \le 2$ on $G$.",
+        r"From now on we work on $\mathcal{E}$. We have $Y \le 2$.",
+        r"We have \[ Y \le 2. \] This holds with probability $1 - \delta$.",
         r"When $G$ holds, we have $Y \le 2$.",
         r"Assume the clean event holds. Then $Y \le 2$.",
         r"By \ref{likely}, we have $Y \le 2$.",
@@ -63,6 +74,11 @@ def test_what_holds_on_an_event_is_a_condition_under_an_expectation(last_link, w
         r"On the event $G$, we have $u \le v$. On $G^c$, we get",
         r"On the event $G$, we have $u \le v$. Now consider the bad event. Then",
         r"We first assume that $u \le v$. We now remove this restriction. Then",
+        r"The claim is trivial for $u \le v$. So",
+        r"Suppose first that $u \le v$. The claim is clear. Suppose this fails. Then",
+        r"Setting $u = v$ recovers the greedy rule. So",
+        r"The desired inequality is \[ u \le v. \] So",
+        r"\sout{We have $u \le v$.} So",
         r"Let $u = v$. Now let $u$ be any number. Then",
     ],
 )
@@ -110,7 +126,7 @@ def test_an_earlier_statement_may_have_lapsed(status, before, theorem, expected)
     [
         (r"\If{$z > 0$} \State Wait \EndIf \State $w_{t+1} \gets w_t$", "follows"),
         (r"\If{$z > 0$} \State $w_{t+1} \gets w_t$ \EndIf", "conditional"),
-        (r"\uIf{$z > 0$}{$w_{t+1} \gets w_t$}", "open"),
+        (r"\uIf{$z > 0$}{$w_{t+1} \gets w_t$}", "conditional"),
         (r"\While{$w_{t+1} \le w_t$} \State Wait \EndWhile", "open"),
         (r"\REPEAT \STATE Wait \UNTIL{$w_{t+1} \le w_t$}", "open"),
         (r"\If{$z > 0$} \State Wait \ElsIf{$w_{t+1} \le w_t$} \State Go \EndIf", "open"),
@@ -140,6 +156,12 @@ def test_a_false_law_in_running_text_is_a_condition(last_link):
         ("It suffices that", "open"),
         ("We choose $T$ so that", "open"),
         ("Ignoring constants,", "open"),
+        ("This holds as long as", "open"),
+        ("Take $T$ so large that", "open"),
+        (r"For $T \gg 1$,", "open"),
+        ("By our assumption on $T$,", "open"),
+        ("The claim is trivial for $T < 25$. Hence", "open"),
+        ("Suppose first that $T < 25$. It is clear. It is easy. It remains to treat the rest. Then", "open"),
         ("We may assume that the horizon is long. Hence", "open"),
         ("If $T < 25$ there is nothing to prove. We go on. We go on. We go on. Hence", "open"),
     ],
@@ -189,3 +211,54 @@ def test_a_bound_may_absorb_a_factor_into_a_constant(status, words, expected):
 @pytest.mark.parametrize(("words", "expected"), [(", where $h$ is the height of the task", "open"), ("", "follows")])
 def test_a_letter_that_is_explained_in_words_may_change_with_the_index(status, words, expected):
     assert status(proof(f"Define $s_k = 2^h${words}. Then", "s_{k+1} - s_k = 0")) == expected
+
+
+@pytest.mark.parametrize(
+    ("words", "link", "condition"),
+    [
+        (r"For all $x \in K$, $f(x) \le B$.", r"2 f(y) \le 2 B", "y in ⟦K⟧"),
+        (r"Let $f : [0, 1] \to \mathbb{R}$.", r"\|f\|_\infty \le \|f\|_2", "f is a finite vector"),
+        (r"In round $t$ we use $\eta = 1/t$.", r"\sum_{t=1}^T \eta = T \eta", "eta does not change with t"),
+        (r"One of the following is true. \[ u \le v \]", r"u + 1 \le v + 2", r"“u \le v holds here”"),
+        (
+            r"Let $M$ be the number of mistakes.",
+            r"\mathbb{E}[\sum_{t=1}^M X_t] = \sum_{t=1}^M \mathbb{E}[X_t]",
+            "M is constant under the expectation",
+        ),
+    ],
+)
+def test_what_the_text_puts_in_doubt_is_asked(last_link, words, link, condition):
+    assert condition in last_link(proof(f"{words} Hence", link))[0].conditions
+
+
+@pytest.mark.parametrize(
+    ("words", "link", "wrong"),
+    [
+        (r"Let $\pi$ be the prior probability.", r"\pi (1 - \pi) \le 0", "follows"),
+        ("Let $A$ and $B$ be positive definite.", "A B = B A", "follows"),
+        (
+            r"Let $\mathcal{F}_t$ be the event of failure. We have $\mathbb{E}[r_t \mid \mathcal{F}_t] \le 1$.",
+            r"\mathbb{E}[r_t] \le 1",
+            "follows",
+        ),
+        ("Let $f$ be convex in expectation.", r"f(y) \ge f(x) + \langle \nabla f(x), y - x \rangle", "follows"),
+        (r"Let $T \ge 2$.", r"\sum_{t=1}^T (f(x_t) - f^*) = \sum_{t=1}^T f(x_t) - f^*", "suspect"),
+        ("", r"\sum_{k < n} 2^k = 2^n - 1", "suspect"),
+        ("", r"\frac{\pi^2}{6} = 1.645", "suspect"),
+        ("The labels are binary.", r"\sum_{t=1}^T y_t^2 = \sum_{t=1}^T y_t", "suspect"),
+    ],
+)
+def test_usual_notation_gets_no_wrong_verdict(status, words, link, wrong):
+    assert status(proof(f"{words} Hence", link)) != wrong
+
+
+@pytest.mark.parametrize("aside", [r"\citet{a} set $\eta = 2$.", r"Alternatively, set $\eta = 2$."])
+def test_an_aside_does_not_replace_a_value(status, aside):
+    assert (
+        status(rf"\section{{A}} Let $\eta = 1/L$. {aside}" + proof("Let $L > 0$. So", r"\eta L + 1 = 2")) == "follows"
+    )
+
+
+def test_a_theorem_has_the_values_of_the_algorithm_that_it_names(status):
+    each = (rf"\begin{{algorithm}}\label{{{x}}} Set $\eta = {x}/L$ \end{{algorithm}}" for x in "12")
+    assert status("".join(each) + proof("So", r"\eta L + 1 = 2", r"Let $L > 0$. Then \ref{1} is good.")) == "follows"

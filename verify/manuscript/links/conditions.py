@@ -108,6 +108,7 @@ def as_outcome(problem: Problem, proof: Sequence[Shown]) -> Outcome:
         *increasing,
         *dict.fromkeys(text for x in proof for text in x.part.asks),
         *unmet,
+        *problem.readings,
         *dict.fromkeys(shown(x) for each in proof for x in each.dimensions(problem)),
         *(f"{shown(x)} is finite" for x in _may_diverge(problem, proof)),
         *(f"{shown(x)} is a number, and no operator" for x in operators),

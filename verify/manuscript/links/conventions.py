@@ -22,7 +22,9 @@ _RANDOM = (
     r"(?<!-)random(?: (?:variable|number|time|horizon|index|integer|round|arm|point|vector)s?)?"
     r"|stopping (?:time|rule)s?|data-dependent|(?:drawn|sampled|chosen uniformly)(?! \$)"
     r"|(?:first|last) (?:time|round)(?= [a-z])"
-    r"|(?:arm|action|expert|index)(?: \w+){0,4} (?:empirical|estimated|chosen|played|pulled|selected|returned)"
+    r"|(?:arm|action|expert|index)(?: \w+){0,4} "
+    r"(?:empirical|estimated|chosen|played|pulled|selected|returned|returns|plays|pulls|outputs)"
+    r"|empirically \w+|number of (?:pulls|plays|mistakes|errors|queries|visits|updates|switches|times)"
 )
 _DRAWN = re.compile(
     r"[^=<>]{1,12}(?:\\sim ?(?:[pqPQD]|\\(?:pi|mu|nu|rho|math|text|operatorname))"
@@ -33,14 +35,20 @@ _IN_REALS = re.compile(r"[^=<>]{1,20}\\in ?\\mathbb ?\{?R\}?(?:_[^^]*|\^\{?\+\}?
 _FUNCTION = r"(?:function|map|mapping)s?(?! of\b)|sigmoid|softplus|ReLU|activation|CDF"
 _MAPS = re.compile(r"[^:=]+(?::|\\colon)[^=]*\\(?:to|(?:long)?rightarrow|mapsto)\b")
 
+_IN_LP = re.compile(r"[^=<>]{1,20}\\in ?L[_^]")
+_OWN_PI = re.compile(
+    r"\$\\pi(?: ?\\in ?[\[(] ?0"
+    r"|\$ (?:be|denotes?|is) the [a-z ]*(?:probability|score|fraction|rate)\b(?! [a-z]))"
+)
+
 _BASE = re.compile(
     r"(?:\b[Ll]og(?:arithm)?s\b|\b[Tt]he logarithm is|\$\\log(?: ?\(?(?:\\cdot|x)\)?)?\$)"
     r"(?:(?!natural|not )[^.,;$]){0,50}?"
     r"(?:base(?:[ -]| of )\$?(2|two|10|e)\b|(binary|natural) log|\$\\log_\{?(2|10)\}?\$)"
     r"|\$\\log ?:?= ?\\log_\{?(2|10)\}?\$|\b(?:use|[Aa]ll) base[ -]\$?(2|two|10)\$? log"
-    r"|\b[Ll]ogarithms are (natural)"
+    r"|\b[Ll]ogarithms are (natural)|measured in (bits)"
 )
-_BASES = {"two": "2", "binary": "2", "natural": "e"}
+_BASES = {"two": "2", "binary": "2", "bits": "2", "natural": "e"}
 _FROM_ZERO = re.compile(
     r"\[ ?(\w) ?\](?: ?(?::?=|\\\w+) ?|\$[a-z ]{1,30}\$)"
     r"(?:\\left ?)?\\\{ ?0 ?,[^$]{0,30}?dots[ ,]*\1 ?(- ?1)? ?(?:\\right ?)?\\\}"
@@ -63,6 +71,7 @@ _GIVEN_THE_PAST = re.compile(r"(?i)condition|given|\bpast\b|history|filtration|\
 _ASSUMING = re.compile(r"(?i)\b(?:assum|suppos|ignor|neglect|restrict|omit|simplicity|generality|convenience|let\b)")
 DIVISIBILITY = re.compile(
     r"divides|divisib|multiple of|power of|perfect square|\brounding|integrality|mod ?\w ?= ?0|\\equiv ?0"
+    r"|of equal (?:length|size)"
     r"|\$ (?:is|are|be) (?:an )?(?:even|odd)\b|(?:even|odd) (?:integer|number|\$)|\$\w+ ?(?:\\mid|\|) ?\w+\$"
     r"|(?:/|\\frac|\\sqrt|\\log|\^)(?:(?!\\exists|\\forall)[^$,=]){0,60}"
     r"(?:\$ (?:is|are|be|to be) (?:an? )?(?:\w+ )?(?:integer|whole)|\\in ?\\mathbb ?\{?[NZ])"
@@ -122,7 +131,9 @@ class Conventions:
     @cached_property
     def bases(self) -> set[str]:
         """Those that it gives to `log`."""
-        found = (x[x.lastindex or 0] for text in self.texts if "og" in text for x in _BASE.finditer(text))
+        found = (
+            x[x.lastindex or 0] for text in self.texts if "og" in text or "bits" in text for x in _BASE.finditer(text)
+        )
         return {_BASES.get(x, x) for x in found}
 
     @cached_property
@@ -167,6 +178,23 @@ class Conventions:
     @cached_property
     def functions(self) -> list[Item]:
         return [*_described_as(_FUNCTION, self.texts), *_subjects_of(_MAPS, self.texts)]
+
+    @cached_property
+    def in_function_spaces(self) -> set[str]:
+        """The names whose norms are integrals."""
+        described = (
+            *_described_as(r"random variables?|densit(?:y|ies)", self.texts),
+            *_subjects_of(_IN_LP, self.texts),
+        )
+        return {x.value for x in (*self.functions, *described)}
+
+    @cached_property
+    def events(self) -> set[str]:
+        return {x.value for x in _described_as("events?", self.texts)}
+
+    @cached_property
+    def gives_pi_a_value(self) -> bool:
+        return any(map(_OWN_PI.search, self.texts))
 
     @cached_property
     def vectors(self) -> list[Item]:

@@ -1,7 +1,7 @@
 """What a link's problem takes from the conventions of its document."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import cast
 
 from msgspec.structs import replace
@@ -9,10 +9,10 @@ from msgspec.structs import replace
 from verify.manuscript.links.conventions import DIVISIBILITY, Conventions, random_names
 from verify.manuscript.links.matrices import NORM, QUASI_NORM
 from verify.manuscript.links.problem import Problem
-from verify.manuscript.links.terms import SIZES, is_index, is_index_letter, is_size, name_of, opaque, text_of
-from verify.manuscript.links.vectors import counters
-from verify.maths.terms import Apply, Binder, Expression, Number, Relation, Variable
-from verify.maths.walking import children, map_children, parts
+from verify.manuscript.links.terms import NORMS, SIZES, is_index, is_index_letter, is_size, name_of, opaque, text_of
+from verify.manuscript.links.vectors import bases, counters
+from verify.maths.terms import Apply, Binder, Entry, Expression, Number, Relation, Variable
+from verify.maths.walking import children, map_children, parts, variables_of
 from verify.syntax.arithmetic import operands
 
 
@@ -24,16 +24,35 @@ def under_conventions(problem: Problem, conventions: Conventions, setting: str, 
     reals = {x for x in conventions.reals & names if x in SIZES or is_index_letter(x)} - {*counters(terms)}
     used = {getattr(x, "operator", "") for x in parts(problem.goal)}
     divides = conventions.assumes_divisibility or bool(DIVISIBILITY.search(setting))
-    may_be_misread = (
+    functions = _with_several_norms(problem.goal) & conventions.in_function_spaces
+    readings = (*(f"{x} is a finite vector" for x in sorted(functions)), *_constant_in_sums(problem))
+    may_be_misread = bool(readings) or (
         (divides and any(map(_rounds, parts(*terms))))
         or (conventions.names_another_norm and "norm" in used)
         or (len(conventions.bases) > 1 and "log" in used)
     )
     kinds = (*problem.kinds, *((x, "point") for x in sorted(reals)))
     problem = replace(problem, drawn=tuple(sorted(drawn & names)), kinds=kinds, may_be_misread=may_be_misread)
+    problem = replace(problem, readings=readings)
     small = {*filter(None, map(_at_most_one, (*terms[1:], *near)))}
     facts = tuple(replace(x, term=_with_quasi_norms(x.term, small)) for x in problem.facts)
     return replace(problem, goal=cast(Relation, _with_quasi_norms(problem.goal, small)), facts=facts)
+
+
+def _with_several_norms(link: Expression) -> set[str]:
+    """The names in its norms, if those are of several kinds. For integrals, these come in the reverse order."""
+    norms = [x for x in parts(link) if isinstance(x, Apply) and x.operator in NORMS]
+    inside = (y for x in norms for y in bases(x.arguments[0], ()) if isinstance(y, Variable | Entry))
+    return {x.name for x in inside} if len({x.operator for x in norms}) > 1 else set()
+
+
+def _constant_in_sums(problem: Problem) -> Iterator[str]:
+    """A short name, such as the g of "write g = grad f(x[t])", may hide the index of a sum around it."""
+    values = (children(x.term) for x in problem.facts if x.near and getattr(x.term, "sign", "") == "==")
+    sums = [x for x in parts(problem.goal) if isinstance(x, Binder)]
+    for name, value in (x for x in values if isinstance(x[0], Variable)):
+        hidden = {x.index for x in sums if name in parts(x.body) and x.index != name_of(name)} & {*variables_of(value)}
+        yield from (f"{name_of(name)} does not change with {x}" for x in sorted(hidden))
 
 
 def _rounds(term: Expression) -> bool:

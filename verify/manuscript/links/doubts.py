@@ -4,13 +4,15 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import cast
 
+from msgspec.structs import replace
+
 from verify.checker.deductions.keys import key
 from verify.manuscript.links.attempts import Attempt
 from verify.manuscript.links.givens import Given
 from verify.manuscript.links.matrices import is_number
 from verify.manuscript.links.numbering import has_unknown_series
 from verify.manuscript.links.problem import Problem
-from verify.manuscript.links.remainders import remainder
+from verify.manuscript.links.remainders import remainder, total
 from verify.manuscript.links.terms import (
     SIZES,
     UNCLEAR,
@@ -28,9 +30,9 @@ from verify.manuscript.links.terms import (
     text_of,
     unknowns,
 )
-from verify.maths.terms import Apply, Entry, Expression, Relation, Variable
+from verify.maths.terms import Apply, Binder, Entry, Expression, Relation, Variable
 from verify.maths.walking import children, map_children, parts
-from verify.support.terms import innermost
+from verify.support.terms import innermost, signed_addends
 from verify.syntax.arithmetic import apply, operands
 from verify.syntax.latex import to_latex
 
@@ -75,6 +77,21 @@ def holds_with_powers_inside(problem: Problem, attempt: Attempt) -> bool:
 
     goal = cast(Relation, inside(problem.goal))
     return goal != problem.goal and attempt.room(goal) is not None
+
+
+def holds_with_longer_sums(attempt: Attempt) -> bool:
+    """Authors leave out the brackets of a sum of f(x[t]) - f*. On the right, a parameter after a sum may be a slip."""
+
+    def longer(side: Expression, any_term: bool) -> Expression:
+        (sign, first), *rest = signed_addends(side)
+        if not (rest and sign > 0 and isinstance(first, Binder) and first.operator == "sum"):
+            return side
+        is_meant = any_term or all(own_names(x) for _, x in rest)
+        return replace(first, body=total([(1, first.body), *rest])) if is_meant else side
+
+    goal = attempt.goal
+    other = Relation(longer(goal.left, True), goal.sign, longer(goal.right, False))
+    return other != goal and attempt.room(other) is not None
 
 
 def unaccounted(problem: Problem, tried: Sequence[Given], sampled: Attempt) -> set[str]:

@@ -59,8 +59,17 @@ class Gatherer:
         ]
         found = [each for x in found for each in narrowed(x)]
         found = [x for x in found if validity.is_asserted(x, block) and not self._is_one_branch(x, block)]
+        if found and self._is_an_alternative(block):
+            found = [validity.supposing(x, f"{x.premises[0].text} holds here") for x in found if x.premises]
         algorithm = next((x for x in block.within if x.kind == "algorithm"), None)
         return [scopes.as_executed(x, self.outline.inside[algorithm]) for x in found] if algorithm else found
+
+    def _is_an_alternative(self, block: Block) -> bool:
+        """As a formula by itself is, in a list after "one of the following holds"."""
+        for each in (block, *self._just_before(block)[::-1]):
+            if isinstance(each, Sentence) and re.search(r"[a-z]{3}", wording.words(each.text)):
+                return each is not block and bool(wording.ALTERNATIVES.search(each.text))
+        return False
 
     def _is_one_branch(self, said: Said, block: Block) -> bool:
         """Does its algorithm give the same quantity another value elsewhere?"""
@@ -94,7 +103,7 @@ class Gatherer:
             kept += self._defined_by_reference(each)
             found = [x for x in self.reliable(each) if each.index == block.index - 1 or not validity.is_trial_value(x)]
             # What is said of t in an induction is not known of t + 1.
-            is_induction = isinstance(each, Sentence) and "induct" in each.text.lower()
+            is_induction = isinstance(each, Sentence) and bool(wording.INDUCTION.search(each.text))
             inducting |= is_induction
             found = [validity.particular(x, None, is_induction) for x in found] if inducting else found
             if outline.reason_for(each) is block:
@@ -303,6 +312,7 @@ class Gatherer:
                     )
                     or ("proof" not in kinds and validity.limits_a_parameter(said))
                     or validity.gives_a_value(said, block)
+                    or (kinds <= {*_GENERAL} and validity.is_an_update(said))
                 ):
                     said = validity.borrowed(said)
                 else:
@@ -329,8 +339,8 @@ class Gatherer:
         # The A of a function A(eta) is not that of the arms A(t).
         indexed = {len(children(y)) for x in found if x.fact.kind == "range" for y in _families(x, is_index_letter)}
         found = [x for x in found if not any(len(children(y)) in indexed for y in _families(x, _is_greek))]
-        found = [scopes.still_in_force(x, block, self.outline) for x in found]
-        return sorted(found, key=lambda x: (x.fact.borrowed, -x.block))
+        in_force = {scopes.still_in_force(x, block, self.outline): x for x in found}
+        return sorted(in_force, key=lambda x: (x.fact.borrowed, x is not in_force[x], -x.block))
 
 
 def _families(said: Said, is_wanted: Callable[[str], bool]) -> list[Expression]:

@@ -20,6 +20,8 @@ _REBINDS = re.compile(rf"{EVERY} (?:[a-z]+ )?\$")
 _FIXES = re.compile(r"(?:^|, )(?:Let|[Ff]ix|Pick|Take|Consider)(?: an?y?| some)?(?: [a-z]+)? $")
 _CHOOSES = r"\b(?:[Ff]ix|Pick|Take|Consider|Choose) (?:an?y? |some )?"
 _DESCRIBED = [
+    rf"\b[Ll]et {_BARE} be (?!an?y? |the |some |arbitrary|fixed|in )[a-z]{CLAUSE}",
+    rf"(?:^(?i:{MEMBER})|{_CHOOSES}{MEMBER}) {_BARE} (?!and |in |is arbitrary)[a-z]{CLAUSE}",
     rf"\b[Ll]et {LETTER} be an?y? {KIND}{MEMBER}\b",
     rf"{_CHOOSES}{KIND}{MEMBER} {LETTER}",
     rf"{_CHOOSES}(?:[a-z]+ )?{LETTER} {WHICH}{CLAUSE}",
@@ -30,7 +32,8 @@ _DESCRIBED = [
 """The steps after these words are about an arm or a round of some kind."""
 _SINGLED_OUT = [
     rf"{_BARE} (?:be|denotes?|is) (?:the|an?y? [^$.]*\b(?:which|where|such that|with|when|stopping)\b)",
-    rf"(?:[Dd]enote by|(?:choice|definition) of|[Tt]he (?:optimal|best|worst|last|final|chosen) \w+) {_BARE}",
+    rf"(?:[Dd]enote by|(?:choice|definition|optimality) of|(?:stops|ends|terminates) (?:at|in) \w+) {_BARE}",
+    rf"[Tt]he (?:optimal|best|worst|last|final|chosen) \w+ {_BARE}",
 ]
 """After these words the letter has one value."""
 _SUPPOSED = re.compile(r"(?i)\b(?:suppose|assume|if|when(?:ever)?|case)\b(?:(?!then\b|all\b|every\b)[^,;])*$")

@@ -29,6 +29,7 @@ from verify.manuscript.links.terms import (
     occurrences,
     quantities,
     range_of,
+    shown,
     text_of,
     unknowns,
     with_values,
@@ -124,7 +125,10 @@ class Instances:
                 if any(name_of(x) == name_of(part) and x == part for x, _ in occurrences(self._unfold(body))):
                     return
                 earlier = self.givens.setdefault(fact, Given(fact.term, fact)).fact or fact
-                if (source := self._at_fixed_values(earlier, values, context)) != earlier:
+                source = self._at_fixed_values(earlier, values, context)
+                if within_ends(fact, values, (*self._context, *context), self._written) != (fact, []):
+                    source = _supposing(source, f"“{shown(fact.term)} holds at these indices too”")
+                if source != earlier:
                     self.givens[fact] = Given(fact.term, source)
                 self._defined.add(_subject(fact))
                 self._learn(body, context)
@@ -239,7 +243,7 @@ class Instances:
             context = (*context[:-1], Binder(last.operator, last.index, last.ends, last.body, (*last.where, *limits)))
         condition, provided = throughout(term, context), (throughout(x, context) for x in asked if x not in limits)
         source, ends = within_ends(fact, values, (*self._context, *context), self._written)
-        source = self._at_fixed_values(source, values, context)
+        source = _supposing(self._at_fixed_values(source, values, context), *self._unplaced(fact, values, context))
         self.givens.setdefault(key(condition), Given(condition, source, (*provided, *ends)))
         new = self._learn(term, context)
         self._incidental.update(() if fact.is_about_one else new)
@@ -255,6 +259,13 @@ class Instances:
         asked = [with_values(each, values) for each in fact.provided]
         asked += (x for x in members if roaming & {*variables_of(x)})
         return [x for x in asked if key(x) not in granted and not self._is_stated(x)]
+
+    def _unplaced(self, fact: Fact, values: Values, context: Context) -> Iterator[str]:
+        """That a point lies in the set for which the fact is stated. Samples cannot meet this, so it is only listed."""
+        roaming = {x.index for x in (*self._context, *context)}
+        for member in (with_values(x, values) for x in fact.within if x != with_values(x, values)):
+            if roaming.isdisjoint(variables_of(member)) and key(member) not in self._granted:
+                yield from [shown(member)] * (not self._is_stated(member))
 
     def _is_stated(self, condition: Expression) -> bool:
         """As a value of a fact about all rounds, such as `x[t] in K`."""
@@ -278,6 +289,10 @@ class Instances:
                 ):
                     history = Binder("all", "s_prime", (ONE, values[name]), ONE)
                     yield values | {name: Variable("s_prime")}, (history, *context)
+
+
+def _supposing(fact: Fact, *conditions: str) -> Fact:
+    return replace(fact, unmet=tuple(dict.fromkeys([*fact.unmet, *conditions]))) if conditions else fact
 
 
 def _name(part: Expression, context: Context) -> str:

@@ -46,7 +46,7 @@ from verify.manuscript.links.terms import (
     topics,
     unknowns,
 )
-from verify.manuscript.links.unread import unread_names
+from verify.manuscript.links.unread import is_loose, unread_names
 from verify.manuscript.links.usage import norm_labels
 from verify.manuscript.links.validity import introduces, supposing
 from verify.manuscript.outcomes import Answers, Outcome, Posed, Premise
@@ -58,6 +58,7 @@ MAX_FACTS = 60
 _ROUNDS = 4
 _ON_AN_EVENT = re.compile(
     r"(?:^|, )(?:[Oo]n|[Cc]ondition\w+ on|Given that) \$|^If \$[A-Z][^$]*\$|\bevent\b"
+    r"|\bon \$\\mathcal\W*[EG]|\$\\mathcal[^$=]*\$ (?:holds|occurs|happens)"
     r"|(?:\b[Uu]nder|\$ on) \$(?:\\math\w+\W*)?[A-Z][^$=]*\$|\b(?:[Ww]hen\w*|[Ii]f) \$[^$]*\$ (?:holds|occurs|happens)"
 )
 _STATED = {"theorem": "a theorem's statement", "definition": "a definition", "assumption": "an assumption"}
@@ -127,7 +128,7 @@ class _Poser:
                     *(unmet(x.theorem, x.adapted) if x.theorem else ()),
                 ),
                 near=x in near or x.fact.near,
-                fixed=fixed_beforehand(x.before),
+                fixed=fixed_beforehand(f"{x.before}$ {x.after}"),
             )
             for x in chosen
         )
@@ -145,6 +146,7 @@ class _Poser:
             labels = norm_labels([link.left.latex, link.right.latex, *(x.text for x in premises)])
             problem = replace(problem, any_norm=bool(labels & {"", "*"}), mixes_norms="2" in labels)
         problem = under_conventions(problem, self.usage.conventions, self._setting(), [x.fact.term for x in near])
+        problem = replace(problem, may_be_misread=problem.may_be_misread or is_loose(link, self.lead))
         return Posed(link, problem, tuple(premises))
 
     def _why_stated(self, goal: Relation | None) -> str:
@@ -300,7 +302,9 @@ class _Poser:
             return said
         around = self.outline.inside[holder] if (holder := home(block)) and holder.kind != "section" else [block]
         sentences = [x for x in around if isinstance(x, Sentence) and x.index <= said.block]
-        is_doubtful = any(wording.LIKELY.search(x.text) or _ON_AN_EVENT.search(x.text) for x in sentences)
+        after = self.outline.sentence(said.block + 1, block)
+        is_doubtful = bool(after and after.text.startswith("Th") and wording.LIKELY.search(after.text))
+        is_doubtful |= any(wording.LIKELY.search(x.text) or _ON_AN_EVENT.search(x.text) for x in sentences)
         cited = (self.outline.document.labelled.get(label) for x in sentences[-1:] for label in x.refs)
         stating = (
             y for x in cited if isinstance(x, Environment) and x.kind == "theorem" for y in self.outline.inside[x]

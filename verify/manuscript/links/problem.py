@@ -78,5 +78,7 @@ class Problem(Data, frozen=True):
     """The document says something of its terms that a witness need not meet, such as that K divides T."""
     against_chain: bool = False
     """The other inequalities of its chain go the other way."""
+    readings: tuple[str, ...] = ()
+    """What any proof of it takes for granted, in words."""
     is_implied: bool = False
     """It stands after an arrow."""

@@ -57,7 +57,10 @@ _AFTER_NAME = re.compile(rf"(?: and \$[^$]+\$)? (?:is|are|be),? (?:{_FILLER},? )
 _BEFORE_NAME = re.compile(rf"(?:,? (?!and \$[^$]+\$(?!-)){_FILLER}){{0,4}} |(?<=[ys]) of ", re.IGNORECASE)
 _MODIFIED = re.compile(r"(?:\b(?!strict|monotonical|joint|continuous)\w+ly|quasi|neither|log|plus|almost|piecewise) $")
 _ANOTHER_MEANING = re.compile(r",? (?:or|homogeneous|part|recurrent|with (?:\w+ )?probability(?! one[.,]))\b")
-_PROVISO = re.compile(r" (?:only )?(?:(?:on|over) \$[\[(]|for \$[^$]*(?:[<>]|\\[lg]e)|(?:near|around) \$)[^$]*\$")
+_PROVISO = re.compile(
+    r" (?:only )?(?:(?:on|over) \$[\[(]|for \$[^$]*(?:[<>]|\\[lg]e)|(?:near|around) \$)[^$]*\$"
+    r"| (?:in (?:expectation|each)|near|around|along)\b[^$.,;]*"
+)
 _WITH_MODULUS = ("strongly convex", "smooth", "Lipschitz", "sub-Gaussian", "exp-concave")
 _OTHER_NORM = re.compile(
     r"with respect to|w\.?r\.?t|\bnorms?\b|relative|\b(?:in|under|for) (?:the )?\$\\(?:\||lVert|ell)"

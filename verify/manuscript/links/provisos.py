@@ -20,18 +20,22 @@ from verify.maths.walking import children, parts, variables_of
 
 _NOT_ASSERTED = re.compile(
     r"(?:(?i:\b(?:whether|roughly|ideally|heuristically|informally|until|stops? (?:once|when)|runs? while),?)"
-    r"|^while|^else if"
+    r"|^while|^else if|indicates? that|(?:[Ww]e say|[Ww]e call|is called|is said)\b.*\bif\b.*"
     r"|\b(?:[Tt]o see|[Ww]e argue)(?: that)?|(?:[Ee]quality(?: holds)?|attained|achieved|tight) (?:for|when|at)) $"
 )
 _TAKEN_BACK = re.compile(
     r"\W*(?:holds? )?(?:or\b(?! equivalently|,)|if and only if|iff\b|up to (?!time|round|\$)|mod\b|infinitely often"
+    r"|(?:recovers|corresponds|reduces|would)\b"
     r"|need not|may (?:not|fail)|(?:is|will be) (?:proved|shown) (?:as follows|below|next)"
     r"|(?:then )?(?:we are done|there is nothing to))"
 )
+_BY_CHANCE = re.compile(r" (?:w\.p\.|with probability) \$(?!1\$|1 ?- ?[^$]*(?:delta|epsilon|T|e\^|exp))")
+"""One of the values that a variable takes."""
+_CUSTOMARY = re.compile(r"\b(?:(?:standard|common|customary|usual) to|usually|typically|often|commonly)\b")
 _ON_AVERAGE = re.compile(r"\W*(?:holds? )?(?:in expectation|on average)")
 _PROVISO = re.compile(
     r"\W*(?:holds? )?((?:unless|except|when(?:ever)?|(?:only )?if|provided|as (?:long|soon) as|eventually"
-    r"|otherwise|else(?:where)?|for (?:all |the )*(?:other|remaining)|on(?= \$[\[(])"
+    r"|asymptotically|otherwise|else(?:where)?|for (?:all |the )*(?:other|remaining)|on(?= \$[\[(])"
     rf"|\w (?:even|odd)|for(?= \$[^$]*\$,? (?:and|or) \$[^$]*\$ (?:for \$|otherwise)))\b{CLAUSE})"
 )
 _CONNECTIVES = (
@@ -90,6 +94,8 @@ def narrowed(said: Said) -> list[Said]:
     """What is said of every suboptimal arm k is said of this k, and of another only if that is suboptimal too."""
     if _NOT_ASSERTED.search(said.before) or _TAKEN_BACK.match(said.after):
         return []
+    if wording.dismisses(said.before, said.after) or (_BY_CHANCE.match(said.after) and said.fact.kind == "definition"):
+        return []
     if _ON_AVERAGE.match(said.after) and not any(map(is_measured, parts(said.fact.term))):
         return []
     if proviso := _PROVISO.match(said.after):
@@ -101,7 +107,7 @@ def narrowed(said: Said) -> list[Said]:
     said = particular(said, {x["letter"] for x in _found(_SOME, said)}, always=True)
     if _varies_unseen(said):
         said = replace(said, fact=replace_fields(said.fact, generic=(), kind="equation"))
-    if _is_in_doubt(said):
+    if _is_in_doubt(said) or (said.premises and _CUSTOMARY.search(wording.last_clause(said.before))):
         return [supposing(said, f"{said.premises[0].text} holds here")]
     for kind in _found(_KINDS, said) if said.fact.kind != "definition" else ():
         letter, words, generic = kind["letter"], kind["kind"].strip(), said.fact.generic

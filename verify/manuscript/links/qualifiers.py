@@ -111,7 +111,8 @@ def limited(fact: Fact, generic: Sequence[str], provided: Sequence[Expression]) 
     ]
     # A value for the members of a set, such as 0, is seldom that of all.
     if fact.kind == "definition" and not provided and not (sets and isinstance(children(fact.term)[1], Number)):
-        return fact
+        upper = (x for x in ends.values() if x.sign == "<=" and x.right != Variable("T"))
+        return replace(fact, ends=(*fact.ends, *(x for x in upper if name_of(x.left) in fact.generic)))
     added = {x for x in own & {*generic} if x not in (*fact.generic, *SIZES) and not hides(fact.term, x)}
     # The x of "for all x" has nothing to do with any other.
     apart = {x: Variable(f"{x}_any") for x in added if not is_index_letter(x)}

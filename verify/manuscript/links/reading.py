@@ -184,7 +184,7 @@ class PaperReader(NameReader):
                 return Entry("nabla", tuple(self.indices(item))), index + 1
             case "NABLA":
                 raise error_at(item, "it is not clear how far this reaches")
-            case "NAME" if _is_pi(at(row, index - 1), item, after):
+            case "NAME" if _is_pi(at(row, index - 1), item, after) and not self.usage.conventions.gives_pi_a_value:
                 return raised(Constant("pi"), self.exponent(item)), index + 1
             case "NAME" if after.opens("(") and after.rows[0] and not self._multiplies(item, after):
                 reading = "call" if item.value == "o" else self.usage.bracket_after(item, after)
@@ -297,6 +297,8 @@ class PaperReader(NameReader):
         if item.lower and tags and (laws := self.usage.conventions.laws) and text_of(tags[0]) == "#0":
             is_law = name_of(children(tags[0])[1]) in laws or not is_past(tags[0])
             tags[0] = opaque("law #0", children(tags[0])[1]) if is_law else tags[0]
+        if given and tags and at(given[-1], 0).value in self.usage.conventions.events and _is_like_a_past(given[-1]):
+            tags[-1] = opaque(f"event {text_of(tags[-1])}", *children(tags[-1])[1:])
         if not body or item.marks or (tags and item.value == "ind"):
             raise error_at(item, "this cannot be read")
         value = self.expression(body, item) if item.value == "E" else self.event(body)
@@ -349,6 +351,10 @@ def _at_its_time(tag: Expression) -> Expression:
     """With the t - 1 of F_{t-1} as its argument, so that at t + 1 it is F_t."""
     text = re.sub(r"\{#0-1\}$|^#0-1$", "#0", text_of(tag))
     return opaque(text, shifted(children(tag)[1], -1)) if is_past(tag) and text != text_of(tag) else tag
+
+
+def _is_like_a_past(condition: Row) -> bool:
+    return len(condition) == 1 and condition[0].value[0] in "FGH"
 
 
 def _entry_of(bracket: Item) -> Item | None:

@@ -20,6 +20,7 @@ _OPENS_A_PART = re.compile(
     re.IGNORECASE,
 )
 _RANGE_OF_REFERENCES = re.compile(r"\}\)?(?: ?(?:-+|–) ?| to | through )\(?\\ref")
+_CITED = ("assumption", "algorithm")
 _THIS_SECTION = re.compile(r"\b[Tt]his (?:sub)*section\b")
 _REVISES = (
     r"\b[Nn]ow,? (?:let |suppose |assume |that )*\$@(?![A-Za-z])|\$@[^$ ]*\$ (?:(?:is|are|need) not|is no longer)"
@@ -64,7 +65,7 @@ def still_in_force(said: Said, block: Block, outline: Surroundings) -> Said:
             _REVISES, said, outline.blocks[end + 1 : stating[0].index if stating else block.index]
         )
     lapsed = lapsed or (is_value(said) and _mentions(_BRINGS_IN, said, stating))
-    lapsed = lapsed or any(_is_left_out(x, stating, outline) for x in source.within if x.kind == "assumption")
+    lapsed = lapsed or any(_is_left_out(x, stating, outline) for x in source.within if x.kind in _CITED)
     return supposing(said, f"{said.premises[0].text} still holds here") if lapsed and said.premises else said
 
 
@@ -81,16 +82,16 @@ def _mentions(pattern: str, said: Said, blocks: Collection[Block]) -> bool:
     return bool(names and texts and re.search(pattern.replace("@", f"(?:{names})"), "\n".join(texts)))
 
 
-def _is_left_out(assumption: Environment, stating: Sequence[Block], outline: Surroundings) -> bool:
-    """Does the theorem name other assumptions and not this one, or say that it does without?"""
+def _is_left_out(source: Environment, stating: Sequence[Block], outline: Surroundings) -> bool:
+    """Does the theorem name other assumptions or algorithms and not this one, or say that it does without?"""
     sentences, order = [x for x in stating if isinstance(x, Sentence)], outline.document.environments
     cited = (outline.document.labelled.get(label) for x in sentences for label in x.refs)
-    places = [order.index(x) for x in cited if isinstance(x, Environment) and x.kind == "assumption"]
+    places = [order.index(x) for x in cited if isinstance(x, Environment) and x.kind == source.kind]
     text = " ".join(x.text for x in sentences)
-    if not places or any(re.search(rf"[Ww]ithout \w* ?\\ref\{{{re.escape(x)}\}}", text) for x in assumption.labels):
+    if not places or any(re.search(rf"[Ww]ithout \w* ?\\ref\{{{re.escape(x)}\}}", text) for x in source.labels):
         return bool(places)
     is_range = _RANGE_OF_REFERENCES.search(text)
-    return order.index(assumption) not in (range(min(places), max(places) + 1) if is_range else places)
+    return order.index(source) not in (range(min(places), max(places) + 1) if is_range else places)
 
 
 def as_executed(said: Said, algorithm: Sequence[Block]) -> Said:

@@ -7,8 +7,8 @@ import re
 
 _NEUTRAL_WORDS = """
     a an the this that these those such our its their both all any every each some one same other
-    of and to from by as be is are we it there which us also only just now then let consider suppose assume
-    for in under with without at on given against among over between into up
+    of and to by as be is are we it there which us also only just now then let consider suppose assume
+    for in under with without at on given against among over between into throughout
     first second third fourth last final next previous preceding following above below former latter remaining
     left right left-hand right-hand hand side sides inner outer middle upper lower
     term terms sum sums summand summands part parts step steps line lines bound bounds inequality inequalities equality
@@ -16,7 +16,7 @@ _NEUTRAL_WORDS = """
     claim statement result proof lemma theorem corollary proposition definition definitions section subsection chapter
     appendix paper work thesis lecture notes eq notation notations convention conventions choice choices value values
     simplicity brevity convenience clarity short shorthand completeness ease sake purpose reason moment instance example
-    particular addition fact turn words view light order total summary conclusion general generality loss detail place
+    particular addition fact turn words view light total summary conclusion general generality loss detail place
     mind what follows sequel rest remainder end start beginning least most
     round rounds time times iteration iterations episode episodes arm arms action actions expert experts player players
     index indices coordinate coordinates point points number numbers integer integers real reals vector vectors matrix
@@ -26,11 +26,18 @@ _NEUTRAL_WORDS = """
 """
 _NEUTRAL = frozenset(_NEUTRAL_WORDS.split())
 _HARMLESS = re.compile(
-    r"\$[^$]*\$|\\\w+\{[^{}]*\}?|given an? [a-z]+ (?=\$)|\b(?:any|each|every) fixed|\b(?:fixed|constant)\b(?! [a-z])"
+    r"\$[^$]*\$|\\\w+\{[^{}]*\}?"
+    r"|given (?:an?|the) [a-z]+ (?=\$)|^in [a-z]+ (?=\$\w\$)|^in order to.*|"
+    r"(?<!^)\bfrom\b"
+    r"|^(?:after|before) (?:some |a little )?(?:\w+ing|algebra|calc|simpl).*|\b(?:any|each|every) fixed|\b(?:fixed|constant)\b(?! [a-z])"
     r"|\bthe (?:[a-z-]+ ){1,2}(?:terms?|sums?|parts?|bounds?|(?:in)?equalit\w+|steps?|tail|event)\b(?! [a-z])"
 )
 """Formulas, references, and words that point to a piece of the proof."""
-_PLACES = r"for|in|under|without|at|on|against|among|absent|barring|inside|outside|within|near|during|restricted to"
+_PLACES = (
+    r"for|in|under|without|at|on|against|among|absent|barring|inside|outside|within|near|during|restricted to"
+    r"|along|around|after|before|beyond|between|throughout|until|prior to|up to|apart from|ignoring|modulo"
+    r"|(?:each|every) time|to(?= first| leading)|from(?= round| time)"
+)
 _MAIN_CLAUSE = r" (?:and )?(?:we|it|there|one|then|let|define|set)\b|(?<=\$|s) the\b"
 _REST = rf"(?!some |which )(?:(?!{_MAIN_CLAUSE})[^$,.;:()]|\$[^$]*\$)+"
 _OPENING = re.compile(
@@ -44,7 +51,7 @@ _CLOSING = re.compile(
 )
 _SUBJECT = re.compile(
     r"(?:^|, |\bthat )(?!(?:\w+ )*(?:[Ww]e|[Tt]he|[Tt]his|[Ii]t) )((?:[A-Za-z-]+ ){2,4})"
-    r"(?:satisf(?:y|ies)|ha(?:ve|s)|obeys?|enjoys?|admits?) $"
+    r"(?:satisf(?:y|ies)|ha(?:ve|s)|obeys?|enjoys?|admits?|means that) $"
 )
 _SUPPOSES = re.compile(r"(?:Suppose|Assume|If|When|Under|Let|Consider) .*?(?=,? then\b|, we\b|[\s.,:;]*$)")
 _TURNS = re.compile(
@@ -61,7 +68,7 @@ def settings(before: str, after: str = "", names_it: bool = False) -> list[str]:
     words = re.sub(r"\\(?:ref|cite)\{[^{}]*\}", r"…", before)
     opening = (x[1] for x in _OPENING.finditer(words) if not (names_it and x.end() == len(words)))
     others = (y for x in (_SUBJECT.search(words), _CLOSING.match(after)) if x for y in x.groups())
-    return [x.strip() for x in (*opening, *others) if x and names_a_setting(x)]
+    return [x.strip().removesuffix(" and") for x in (*opening, *others) if x and names_a_setting(x)]
 
 
 def turn_to_setting(sentence: str) -> str:

@@ -10,6 +10,7 @@ from verify.manuscript.links.attempts import Attempt
 from verify.manuscript.links.doubts import (
     fails_only_by_a_tie,
     has_untied_quantities,
+    holds_with_longer_sums,
     holds_with_powers_inside,
     is_plain,
     rests_on_more,
@@ -69,7 +70,7 @@ def _suspect(problem: Problem, rounds: Rounds, prover: Prover, is_allowed: Calla
     goal, effort, attempt = problem.goal, prover.effort, rounds.fullest
     if not is_plain(remainder(goal)) or goal.sign == "!=" or fails_only_by_a_tie(attempt):
         return None
-    if holds_with_powers_inside(problem, attempt):
+    if holds_with_powers_inside(problem, attempt) or holds_with_longer_sums(attempt):
         return None
     prover.start_again()
     refutation = cache(lambda: _refutation(attempt, effort))

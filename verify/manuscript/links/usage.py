@@ -21,7 +21,8 @@ _DUAL_NORM = re.compile(r"(?:\\\||Vert)\}?\s*_\{?\s*(?:\*|\\star|\\ast)")
 _NAMES = r"\$[^$]+\$(?:(?:,| and|, and) \$[^$]+\$)*"
 _SHAPE = r"\$[^$]+\\times[^$]+\$"
 _CALLED_A_MATRIX = re.compile(
-    rf"(?:[Ll]et|where|that) {_NAMES} (?:is|are|be|denotes?) (?:(?!of |in )(?:[\w-]+|{_SHAPE}) ){{0,4}}matri(?:x|ces)"
+    rf"(?:[Ll]et|where|that) {_NAMES} (?:is|are|be|denotes?) (?:(?!of |in )(?:[\w-]+|{_SHAPE}) ){{0,4}}"
+    r"(?:matri(?:x|ces)|positive[ -](?:semi-? ?)?definite)"
     rf"|matri(?:x|ces) {_NAMES}"
 )
 _SPACE = re.compile(r"[A-Z] ?[A-Z]|[A-GI-Z]_cal")
@@ -168,12 +169,15 @@ class Usage:
         """What words and definitions say that names are."""
         self.conventions, texts = conventions, conventions.texts
         self.called |= {*map(head, conventions.functions)}
+        self.pi_is_a_name |= conventions.gives_pi_a_value
         self._note_vectors(conventions.vectors)
         for latex in (x for text in texts for x in re.findall(r"\$([^$]+)\$", text) if "=" in x and "^" in x):
             with suppress(Unreadable):
                 name, *values = split(row_of(latex), "RELATION")
                 self._note_matrices(name if lone(name) and any(map(_has_outer_product, values)) else [])
-        for found in (x for text in texts if "matri" in text for x in _CALLED_A_MATRIX.finditer(text)):
+        for found in (
+            x for text in texts if re.search("matri|definite", text) for x in _CALLED_A_MATRIX.finditer(text)
+        ):
             for latex in re.findall(r"\$([^$]+)\$", found[0]):
                 with suppress(Unreadable):
                     names = split(split(row_of(latex), "RELATION")[0], "COMMA")

@@ -17,6 +17,7 @@ from verify.manuscript.links.terms import (
     is_parameter,
     is_unknown,
     name_of,
+    names_in,
     quantities,
     unknowns,
 )
@@ -153,6 +154,13 @@ def gives_a_value(said: Said, block: Block) -> bool:
     """As `V = r/(1 - gamma)` does in running text, whatever case its sentence is about."""
     fact, is_outside = said.fact, all(x.kind == "section" for x in block.within)
     return is_outside and fact.kind == "definition" and not fact.generic and len(said.names) > 1
+
+
+def is_an_update(said: Said) -> bool:
+    """As `w[t + 1] = w[t] + g[t]` is, whatever case its sentence is about."""
+    name, *values = children(said.fact.term)
+    is_recursion = name_of(name) in names_in(*values) and isinstance(name, Entry)
+    return said.fact.kind == "equation" and bool(said.fact.generic) and is_recursion
 
 
 def reach(said: Said, block: Block) -> float:

@@ -12,7 +12,7 @@ EVERY, FOR = r"\b(?:any|every|each|all)", r"\b(?:[Ff]or|any|every|each|all)"
 MEMBER = r"(?:arm|action|expert|round|time)s?"
 KIND = r"(?!(?:all|any|every|each|the|an?|fixed|given|arbitrary|possible|single|one|two) )[a-z-]+ "
 WHICH = r"(?:with(?! (?:\w+ )?probability)|where|when|whose|that|which|such|satisfying|(?:in|at|for) which)\b"
-LARGE = r"sufficiently (?:large|small)|(?:large|small) enough"
+LARGE = r"sufficiently (?:large|big|small)|(?:large|big|small) enough"
 CLAUSE = r"(?:[^$.,;]|\$[^$]*\$)*"
 
 _AIM = _any(
@@ -22,6 +22,7 @@ _AIM = _any(
     r"to (?:show|prove|establish|verify|check|ensure)",
     r"(?:will|shall|must|also|finally|now|first|next|then|we|us|to) (?:show|prove|establish|verify|check)",
     r"we (?:\w+ )?claim|by (?:showing|proving)",
+    r"desired \w+ (?:is|reads)|claim (?:can be|reads|becomes)|plan is|done (?:once|if)",
     r"goal|claimed|conjectur\w+|equivalent(?:ly)?",
     r"amounts to|boils down|reduces to|iff|only if|we (?:want|need|require)",
 )
@@ -34,6 +35,7 @@ UNRELIABLE = _any(
     r"cannot|not|never|unless|false(?! (?:alarm|positive|negative|discover))|violat\w+|contradict\w*|impossible",
     r"fails?|would|may lead|might|either|or|at least one|one of",
     r"for (?:example|instance)|e\.g|experiments?|figure|instead|in practice|some|exists?",
+    r"(?<=^\\)cite|alternatively",
     r"(?:earlier|previous|prior|existing) (?:work|analys)\w*|^(?:in expectation|on average)",
 )
 _IN_A_SETTING = r"^(?:in the \w+ (?:setting|regime|scenario)|for algorithm|under(?= \$[, ]))"
@@ -47,7 +49,8 @@ OTHER_CASE = _any(
     _IN_A_SETTING,
     r"otherwise|else|conversely|case(?! of)|^(?:\w+,? )?(?:if|when)|on the (?:other hand|complement\w*)",
     r"now (?:suppose|assume)|(?:suppose|assume) now",
-    r"^(?:\w+,? )?(?:on|under)(?= \$,)|(?:bad|other|opposite|complementary|failure) event",
+    r"^(?:\w+,? )?(?:on|under)(?= \$,)|(?:bad|other|complementary|failure) event",
+    r"contrary|opposite|remains to (?:treat|consider|handle)|suppose (?:not|this fails)|now drop",
 )
 IN_A_CASE = _any(r"in (?:this|that) case|case (?:when|where|that|in which)")
 _LIFTED = r"(?:remov|drop|lift|relax|without)\w* (?:this|that|the) (?:\w+ )?(?:restriction|assumption|hypothesis)"
@@ -55,7 +58,7 @@ CASES_END = _any(r"(?:both|all|either|any|each|two|three) cases?|in general|cont
 _ON_EVENT = r"(?:\w+,? )?(?:on|under) (?:the|this|that) (?:\w+ )?event(?: \$)?,"
 CHANCE = _any(rf"probability|^(?!{_ON_EVENT}).*\bevent|w\.p|w\.h\.p")
 """A formula after these words may be an event, and no claim. What holds on an event is one."""
-LIKELY = _any(r"with (?:\w+ )?probability(?! one)|w\.p|w\.h\.p|(?:on|under) (?:the|this|that) (?:\w+ )?event")
+LIKELY = _any(r"with (?:\w+ )?probability(?! one)|w\.p|w\.?h\.?p|(?:on|under) (?:the|this|that) (?:\w+ )?event")
 DEFINING = _any(
     r"defin(?:e|es|ed|ing)|let|set(?:ting)?|denot\w+|(?<!can )(?<!may )write|introduc\w+",
     r"we take|^take|^call|abbreviat\w+|choos\w+|pick\w*|put|where|given by|consider (?:an?|the)",
@@ -82,6 +85,9 @@ OF_A_REFERENCE = re.compile(
     r"(?:(?:is|are) (?:true|satisfied)|holds?|(?P<denied>(?:is|are) (?:false|violated)|do(?:es)? not hold|fails?))\b"
 )
 AS_IN = re.compile(r"\$([^$]+)\$ (?:be |is |(?:chosen|defined|set) )*as (?:\w+ )?in (?:\w+ )?\(?\\ref\{([^{}]*)\}")
+TRIVIAL = _any(r"trivial|holds trivially|vacuous|nothing to (?:prove|show)|is (?:obvious|immediate)|we are done")
+INDUCTION = _any(r"induct\w+|(?:assume|suppose) (?:that )?(?:the claim|it) (?:holds |is true )?for")
+ALTERNATIVES = _any(r"one of the following|(?:two|three|following) cases")
 _OF_ANY = re.compile(r"\b(?:any|all|every|each) (?:[a-z]+ )?\$(?:[^$]+\$)? (?:with|such that|satisfying) $")
 FOR_ALL = re.compile(rf"(?i)\b(?:for (?:all|any|every|each)|for)\s+(?:[a-z-]+\s+){{0,2}}$|{_OF_ANY.pattern}")
 """What follows limits a variable, and is not claimed for all its values."""
@@ -117,6 +123,12 @@ def brings_in(before: str, after: str) -> bool:
     anything = r" be (?:an? |any |two )?(?:arbitrary|points?|vectors?|reals?)\b\W*(?:and|$)"
     plain = rf"(?: and \$)?(?:[.,]| then| we| it|$| and\b(?! \$ be)|{anything})"
     return bool(opens and re.match(plain, words(after)))
+
+
+def dismisses(before: str, after: str) -> bool:
+    """Is the formula between these words a case that is set aside, as in "the claim is trivial for $T < K$"?"""
+    is_case = re.search(r"(?i)\b(?:for|when(?:ever)?|if|case(?: where)?) $", before)
+    return bool(is_case and TRIVIAL.search(f"{last_clause(before)} {words(after)}"))
 
 
 def is_apposition(before: str, after: str) -> bool:
