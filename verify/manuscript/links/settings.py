@@ -26,10 +26,9 @@ _NEUTRAL_WORDS = """
 """
 _NEUTRAL = frozenset(_NEUTRAL_WORDS.split())
 _HARMLESS = re.compile(
-    r"\$[^$]*\$|\\\w+\{[^{}]*\}?"
-    r"|given (?:an?|the) [a-z]+ (?=\$)|^in [a-z]+ (?=\$\w\$)|^in order to.*|"
-    r"(?<!^)\bfrom\b"
-    r"|^(?:after|before) (?:some |a little )?(?:\w+ing|algebra|calc|simpl).*|\b(?:any|each|every) fixed|\b(?:fixed|constant)\b(?! [a-z])"
+    r"\$[^$]*\$|\\\w+\{[^{}]*\}?|given (?:an?|the) [a-z]+ (?=\$)|^in [a-z]+ (?=\$\w\$)|^in order to.*|(?<!^)\bfrom\b"
+    r"|^(?:after|before) (?:some |a little )?(?:\w+ing|algebra|calc|simpl).*"
+    r"|\b(?:any|each|every) fixed|\b(?:fixed|constant)\b(?! [a-z])"
     r"|\bthe (?:[a-z-]+ ){1,2}(?:terms?|sums?|parts?|bounds?|(?:in)?equalit\w+|steps?|tail|event)\b(?! [a-z])"
 )
 """Formulas, references, and words that point to a piece of the proof."""
