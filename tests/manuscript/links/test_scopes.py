@@ -217,6 +217,13 @@ def test_a_letter_that_is_explained_in_words_may_change_with_the_index(status, w
     ("words", "link", "condition"),
     [
         (r"For all $x \in K$, $f(x) \le B$.", r"2 f(y) \le 2 B", "y in ⟦K⟧"),
+        (r"For every $i \in S$, we have $b_i \le 1$. Let $i \in U$.", r"2 b_i \le 2", "i in ⟦S⟧"),
+        (r"In round $t$ we play $i = A_t$.", r"\sum_{t=1}^T b_i = T b_i", "i does not change with t"),
+        (
+            r"The adversary is adaptive. For every $u$, $\mathbb{E}[R(u)] \le B$.",
+            r"2 \mathbb{E}[R(u^*)] \le 2 B",
+            "“u_star is not random”",
+        ),
         (r"Let $f : [0, 1] \to \mathbb{R}$.", r"\|f\|_\infty \le \|f\|_2", "f is a finite vector"),
         (r"In round $t$ we use $\eta = 1/t$.", r"\sum_{t=1}^T \eta = T \eta", "eta does not change with t"),
         (r"One of the following is true. \[ u \le v \]", r"u + 1 \le v + 2", r"“u \le v holds here”"),

@@ -35,6 +35,7 @@ _IN_REALS = re.compile(r"[^=<>]{1,20}\\in ?\\mathbb ?\{?R\}?(?:_[^^]*|\^\{?\+\}?
 _FUNCTION = r"(?:function|map|mapping)s?(?! of\b)|sigmoid|softplus|ReLU|activation|CDF"
 _MAPS = re.compile(r"[^:=]+(?::|\\colon)[^=]*\\(?:to|(?:long)?rightarrow|mapsto)\b")
 
+_IN_SPACE = re.compile(r"[^=<>]{1,20}\\in ?\{?\\mathbb ?\{?R\}*\^")
 _IN_LP = re.compile(r"[^=<>]{1,20}\\in ?L[_^]")
 _OWN_PI = re.compile(
     r"\$\\pi(?: ?\\in ?[\[(] ?0"
@@ -186,7 +187,8 @@ class Conventions:
             *_described_as(r"random variables?|densit(?:y|ies)", self.texts),
             *_subjects_of(_IN_LP, self.texts),
         )
-        return {x.value for x in (*self.functions, *described)}
+        vectors = (*self.vectors, *_subjects_of(_IN_SPACE, self.texts))
+        return {x.value for x in (*self.functions, *described)} - {x.value for x in vectors}
 
     @cached_property
     def events(self) -> set[str]:

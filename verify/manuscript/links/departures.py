@@ -15,17 +15,21 @@ from verify.maths.terms import Apply, Binder, Entry, Expression, Number, Relatio
 from verify.maths.walking import children, map_children, parts, variables_of
 from verify.syntax.arithmetic import operands
 
+_ADAPTIVE = re.compile(r"adaptive adversar|adversary is adaptive|non-?oblivious")
+"""Against such an adversary, the best point in hindsight is random."""
+
 
 def under_conventions(problem: Problem, conventions: Conventions, setting: str, near: Sequence[Expression]) -> Problem:
     """`setting` and `near` are the words and formulas of its theorem and proof. Only those make an index random."""
     terms = [problem.goal, *(x.term for x in problem.facts)]
     names = {*filter(None, map(name_of, parts(*terms)))}
     drawn = {x for x in conventions.random if not is_index_letter(x)} | random_names([setting])
+    drawn |= {x for x in names if x.endswith("_star") and _ADAPTIVE.search(setting)}
     reals = {x for x in conventions.reals & names if x in SIZES or is_index_letter(x)} - {*counters(terms)}
     used = {getattr(x, "operator", "") for x in parts(problem.goal)}
     divides = conventions.assumes_divisibility or bool(DIVISIBILITY.search(setting))
     functions = _with_several_norms(problem.goal) & conventions.in_function_spaces
-    readings = (*(f"{x} is a finite vector" for x in sorted(functions)), *_constant_in_sums(problem))
+    readings = (*(f"{x} is a finite vector" for x in sorted(functions)), *_constant_in_sums(problem.goal, near))
     may_be_misread = bool(readings) or (
         (divides and any(map(_rounds, parts(*terms))))
         or (conventions.names_another_norm and "norm" in used)
@@ -46,11 +50,11 @@ def _with_several_norms(link: Expression) -> set[str]:
     return {x.name for x in inside} if len({x.operator for x in norms}) > 1 else set()
 
 
-def _constant_in_sums(problem: Problem) -> Iterator[str]:
+def _constant_in_sums(link: Expression, near: Sequence[Expression]) -> Iterator[str]:
     """A short name, such as the g of "write g = grad f(x[t])", may hide the index of a sum around it."""
-    values = (children(x.term) for x in problem.facts if x.near and getattr(x.term, "sign", "") == "==")
-    sums = [x for x in parts(problem.goal) if isinstance(x, Binder)]
-    for name, value in (x for x in values if isinstance(x[0], Variable)):
+    values = (children(x) for x in near if getattr(x, "sign", "") == "==")
+    sums = [x for x in parts(link) if isinstance(x, Binder)]
+    for name, value in dict.fromkeys(x for x in values if isinstance(x[0], Variable)):
         hidden = {x.index for x in sums if name in parts(x.body) and x.index != name_of(name)} & {*variables_of(value)}
         yield from (f"{name_of(name)} does not change with {x}" for x in sorted(hidden))
 

@@ -263,9 +263,14 @@ class Instances:
     def _unplaced(self, fact: Fact, values: Values, context: Context) -> Iterator[str]:
         """That a point lies in the set for which the fact is stated. Samples cannot meet this, so it is only listed."""
         roaming = {x.index for x in (*self._context, *context)}
-        for member in (with_values(x, values) for x in fact.within if x != with_values(x, values)):
-            if roaming.isdisjoint(variables_of(member)) and key(member) not in self._granted:
-                yield from [shown(member)] * (not self._is_stated(member))
+        for stated, member in ((x, with_values(x, values)) for x in fact.within):
+            sets = (x.term for x in self.facts if operands(x.term, "in")[:1] == children(member)[:1])
+            if member == stated:
+                is_known = next(sets, member) == member  # unless the letter has since been put in another set
+            else:
+                is_known = key(member) in self._granted or self._is_stated(member)
+            if not is_known and roaming.isdisjoint(variables_of(member)):
+                yield shown(member)
 
     def _is_stated(self, condition: Expression) -> bool:
         """As a value of a fact about all rounds, such as `x[t] in K`."""

@@ -145,7 +145,8 @@ class _Poser:
         if self.usage.has_dual_norm or self.usage.conventions.other_norms:
             labels = norm_labels([link.left.latex, link.right.latex, *(x.text for x in premises)])
             problem = replace(problem, any_norm=bool(labels & {"", "*"}), mixes_norms="2" in labels)
-        problem = under_conventions(problem, self.usage.conventions, self._setting(), [x.fact.term for x in near])
+        stated = [x.fact.term for x in (*near, *self._choices())]
+        problem = under_conventions(problem, self.usage.conventions, self._setting(), stated)
         problem = replace(problem, may_be_misread=problem.may_be_misread or is_loose(link, self.lead))
         return Posed(link, problem, tuple(premises))
 
@@ -212,6 +213,11 @@ class _Poser:
     def _setting(self) -> str:
         holders = (*proved_in(self.block), *(x for x in self.block.within if x.kind == "proof"))
         return " ".join(x.text for each in holders for x in self.outline.inside[each] if isinstance(x, Sentence))
+
+    def _choices(self) -> Iterator[Said]:
+        """As in "we play i = A[t]", which is no premise of later sentences but shows that i changes."""
+        earlier = (x for x in self.outline.inside[home(self.block)] if proved_in(x) and x.index < self.block.index)
+        return (y for x in earlier for y in self.gatherer.said(x.index) if wording.CHOOSES.search(y.before))
 
     def _current_settings(self) -> set[str]:
         """Those of its own sentence, and of its theorem unless that has cases."""

@@ -87,6 +87,7 @@ OF_A_REFERENCE = re.compile(
 AS_IN = re.compile(r"\$([^$]+)\$ (?:be |is |(?:chosen|defined|set) )*as (?:\w+ )?in (?:\w+ )?\(?\\ref\{([^{}]*)\}")
 TRIVIAL = _any(r"trivial|holds trivially|vacuous|nothing to (?:prove|show)|is (?:obvious|immediate)|we are done")
 INDUCTION = _any(r"induct\w+|(?:assume|suppose) (?:that )?(?:the claim|it) (?:holds |is true )?for")
+CHOOSES = re.compile(r"\b(?:play|pull|choose|select|draw)s?(?: [a-z]+){0,2} $")
 ALTERNATIVES = _any(r"one of the following|(?:two|three|following) cases")
 _OF_ANY = re.compile(r"\b(?:any|all|every|each) (?:[a-z]+ )?\$(?:[^$]+\$)? (?:with|such that|satisfying) $")
 FOR_ALL = re.compile(rf"(?i)\b(?:for (?:all|any|every|each)|for)\s+(?:[a-z-]+\s+){{0,2}}$|{_OF_ANY.pattern}")
