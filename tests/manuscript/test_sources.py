@@ -267,3 +267,10 @@ def test_mangled_sources_are_read_or_refused(read, name):
                 assert link.place.column <= len(lines[link.place.line - 1])
                 found += 1
     assert found > 300
+
+
+def test_text_without_full_stops_is_cut_into_sentences(tmp_path):
+    (main := tmp_path / "main.tex").write_text(rf"\begin{{document}}{'word ' * 4000} \[ a = b \]\end{{document}}")
+    texts = [block.text for block in read_document(main).blocks[:-1]]
+    assert max(map(len, texts)) < 4010
+    assert " ".join(texts).split() == ["word"] * 4000

@@ -18,6 +18,8 @@ from verify.manuscript.signs import is_sign
 from verify.manuscript.tokens import PARAGRAPH, SPACE, Stream, Token, Tokens, closed, opened, text_of, tokenise, trimmed
 from verify.manuscript.vocabulary import DISPLAYS, SECTIONS, SWITCHES, commands, kind_of
 
+MAX_SENTENCE = 4000
+"""Characters. Text without full stops is cut there, since the patterns for its words take quadratic time."""
 _ASIDES = {"table", "tabular", "tabularx", "tikzpicture", "picture", "pgfpicture", "tikzcd", "thebibliography"}
 _INLINE = {"$": "$", r"\(": r"\)", r"\begin{math}": r"\end{math}"}
 _OPENS_DISPLAY = {r"\[", *(f"\\begin{{{name}{star}}}" for name in DISPLAYS for star in ("", "*"))}
@@ -230,6 +232,8 @@ class _Reader:
             self._text += SPACE
             if not self._stream.peek()[:1].islower():
                 self._end_sentence()
+        elif len(self._text) > MAX_SENTENCE:
+            self._end_sentence()
         elif self._text and not self._text.endswith(SPACE):
             self._text += SPACE
 
