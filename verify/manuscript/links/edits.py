@@ -156,9 +156,9 @@ def _inside(
         ):
             addend = operator not in ("mul", "div", "pow", "neg", "call", "grad", "P", "ind", "")
             for kind, changed in _inside(child, quantities, kept, addend, inner):
-                # A power of a power is better said at the outer one.
                 if operator in ("pow", "sqrt") and changed == ONE:
                     continue  # that is said by leaving the power out
+                # A power of a power is better said at the outer one.
                 if kind != "power" or operator not in ("pow", "sqrt") or children(changed)[:1] != (child,):
                     yield kind, _with_child(term, place, changed)
 

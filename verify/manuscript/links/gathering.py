@@ -132,10 +132,9 @@ class Gatherer:
         later = [validity.particular(x, None, True) if "induct" in x.before.lower() else x for x in later]
         later += self.reliable(reason) if (reason := outline.reason_for(block)) else ()
         sentences = [x for x in earlier if isinstance(x, Sentence)]
-        stating = [x for theorem in proved_in(block) for x in outline.inside[theorem] if isinstance(x, Sentence)]
         found = [*own, *later, *sorted(dict.fromkeys([*kept, *(case or ())]), key=lambda x: -x.block)]
         found = scopes.until_brought_in_again(found, sentences)
-        return [*under_earlier_settings(under_described_indices(found, sentences, stating), sentences)]
+        return [*under_earlier_settings(under_described_indices(found, sentences, outline.stating(block)), sentences)]
 
     def _supposed_by_reference(self, block: Block) -> Iterator[Said]:
         """As in "assume that (3) is false"."""
@@ -173,7 +172,7 @@ class Gatherer:
     def passed_over(self, link: Link, taken: Collection[Link]) -> set[str]:
         """The names in the comparisons around it that are not `taken`, and in its theorem's that are unreadable."""
         block, outline = self.outline.blocks[link.block], self.outline
-        stating = [x for theorem in proved_in(block) for x in outline.inside[theorem] if isinstance(x, Sentence)]
+        stating = outline.stating(block)
         nearby = (*self._just_before(block), *outline.explanations(block), *stating)
         aims = (x for each in nearby for x in self.said(each.index) if each in stating or wording.announces(x.before))
         known = {*taken, *(each for x in aims for each in x.links)}

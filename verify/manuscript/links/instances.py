@@ -127,11 +127,16 @@ class Instances:
                 earlier = self.givens.setdefault(fact, Given(fact.term, fact)).fact or fact
                 source = self._at_fixed_values(earlier, values, context)
                 if within_ends(fact, values, (*self._context, *context), self._written) != (fact, []):
-                    source = _supposing(source, f"“{shown(fact.term)} holds at these indices too”")
+                    source = source.supposing(f"“{shown(fact.term)} holds at these indices too”")
                 if source != earlier:
                     self.givens[fact] = Given(fact.term, source)
                 self._defined.add(_subject(fact))
                 self._learn(body, context)
+
+    def _as_used(self, fact: Fact, values: Values, context: Context) -> tuple[Fact, list[Expression]]:
+        """With the doubts that these values raise, and what it asks of their range."""
+        source, ends = within_ends(fact, values, (*self._context, *context), self._written)
+        return self._at_fixed_values(source, values, context), ends
 
     def _at_fixed_values(self, fact: Fact, values: Values, context: Context) -> Fact:
         return at_fixed_values(fact, values, self._problem, [x.index for x in (*self._context, *context)])
@@ -181,11 +186,9 @@ class Instances:
             term = with_values(fact.term, values)
             if any(_name(x, context) in known for x, _ in unknowns(children(term)[0])):
                 condition = throughout(term, context)
-                source, ends = within_ends(fact, values, (*self._context, *context), self._written)
+                source, ends = self._as_used(fact, values, context)
                 provided = (*(with_values(x, values) for x in fact.provided), *ends)
-                self.givens.setdefault(
-                    key(condition), Given(condition, self._at_fixed_values(source, values, context), provided)
-                )
+                self.givens.setdefault(key(condition), Given(condition, source, provided))
 
     def _candidate(self, fact: Fact, values: Values, context: Context, known: dict[str, Known]) -> _Candidate | None:
         term = with_values(fact.term, values)
@@ -242,8 +245,8 @@ class Instances:
             last = context[-1]
             context = (*context[:-1], Binder(last.operator, last.index, last.ends, last.body, (*last.where, *limits)))
         condition, provided = throughout(term, context), (throughout(x, context) for x in asked if x not in limits)
-        source, ends = within_ends(fact, values, (*self._context, *context), self._written)
-        source = _supposing(self._at_fixed_values(source, values, context), *self._unplaced(fact, values, context))
+        source, ends = self._as_used(fact, values, context)
+        source = source.supposing(*self._unplaced(fact, values, context))
         self.givens.setdefault(key(condition), Given(condition, source, (*provided, *ends)))
         new = self._learn(term, context)
         self._incidental.update(() if fact.is_about_one else new)
@@ -294,10 +297,6 @@ class Instances:
                 ):
                     history = Binder("all", "s_prime", (ONE, values[name]), ONE)
                     yield values | {name: Variable("s_prime")}, (history, *context)
-
-
-def _supposing(fact: Fact, *conditions: str) -> Fact:
-    return replace(fact, unmet=tuple(dict.fromkeys([*fact.unmet, *conditions]))) if conditions else fact
 
 
 def _name(part: Expression, context: Context) -> str:

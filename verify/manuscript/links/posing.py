@@ -116,7 +116,8 @@ class _Poser:
         chosen = self._relevant(goal, near)
         chosen = list(map(self._under_a_measure, chosen)) if _has_measure(goal) else chosen
         chosen += self._conventions(goal, chosen)
-        chosen += appealed_to(goal, " ".join([link.latex, *self._words()]), self._setting(), chosen, self.usage)
+        words, setting = self._words(), self._setting()
+        chosen += appealed_to(goal, " ".join([link.latex, *words]), setting, chosen, self.usage)
         premises = list(dict.fromkeys(premise for said in chosen for premise in said.premises))
         unmet, current = cache(partial(self._unmet, near)), self._current_settings()
         found = tuple(
@@ -132,21 +133,21 @@ class _Poser:
             )
             for x in chosen
         )
-        cites = bool(wording.APPEAL.search(" ".join(self._words()))) or any(
+        cites = bool(wording.APPEAL.search(" ".join(words))) or any(
             re.search("impl|iff|arrow", x.connective) and not self.statement.connective for x in self.block.statements
         )
         orders, found = (tuple(x for x in found if (x.kind == "order") == wanted) for wanted in (True, False))
         problem = Problem(goal, found, tuple(self._ranges(goal)), tuple(self.symbols), cites, tuple(spellings.items()))
         ways = {facts.SIGNS.get(x.sign, "=")[0] for x in self.statement.links if x is not link} & {*"<>"}
         against_chain = goal.sign[0] in "<>" and ways == {*"<>"} - {goal.sign[0]}
-        unread = unread_names(self.gatherer, link, goal, near, self._words())
+        unread = unread_names(self.gatherer, link, goal, near, words)
         problem = replace(problem, orders=orders, unread=unread, against_chain=against_chain)
         problem = replace(problem, is_implied=self.statement.connective in (r"\implies", r"\iff"))
         if self.usage.has_dual_norm or self.usage.conventions.other_norms:
             labels = norm_labels([link.left.latex, link.right.latex, *(x.text for x in premises)])
             problem = replace(problem, any_norm=bool(labels & {"", "*"}), mixes_norms="2" in labels)
         stated = [x.fact.term for x in (*near, *self._choices())]
-        problem = under_conventions(problem, self.usage.conventions, self._setting(), stated)
+        problem = under_conventions(problem, self.usage.conventions, setting, stated)
         problem = replace(problem, may_be_misread=problem.may_be_misread or is_loose(link, self.lead))
         return Posed(link, problem, tuple(premises))
 

@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from msgspec.structs import replace
+
 from verify.claims.codec import Data
 from verify.maths.terms import Binder, Expression, Relation
 from verify.maths.walking import variables_of
@@ -27,7 +29,7 @@ class Fact(Data, frozen=True):
     borrowed: bool = False
     """It is stated for another theorem, so the user has to confirm it here."""
     within: tuple[Expression, ...] = ()
-    """The sets that its generic variables are in. They are asked only of the variable of a sum or a supremum."""
+    """The sets that its generic variables are in. Samples meet them only for the variable of a sum or a supremum."""
     ends: tuple[Expression, ...] = ()
     """The usual ones of its indices, such as t <= T. An instance that may lie beyond them has to be confirmed."""
     unmet: tuple[str, ...] = ()
@@ -43,6 +45,10 @@ class Fact(Data, frozen=True):
     def is_about_one(self) -> bool:
         """Is it about the quantity on its left?"""
         return self.kind not in ("relation", "step", "order")
+
+    def supposing(self, *conditions: str) -> "Fact":
+        """With these conditions too, each once."""
+        return replace(self, unmet=tuple(dict.fromkeys([*self.unmet, *conditions]))) if conditions else self
 
     def fixes(self, name: str) -> bool:
         """Is it about one particular value of this variable?"""

@@ -99,4 +99,4 @@ def at_fixed_values(fact: Fact, values: Values, problem: Problem | None = None, 
             past = [x for tags in means for x in tags if is_past(x) and all(means)]
             given = f" given {shown(with_values(past[0], values))}" if past else ""
             asked += (f"“{shown(x)} is not random{given}”" for x in found)
-    return replace(fact, unmet=tuple(dict.fromkeys([*fact.unmet, *asked]))) if asked else fact
+    return fact.supposing(*asked)

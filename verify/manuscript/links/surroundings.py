@@ -42,6 +42,10 @@ class Surroundings:
         block = self.blocks[index] if 0 <= index < len(self.blocks) else None
         return block if isinstance(block, Sentence) and home(block) is home(beside) else None
 
+    def stating(self, block: Block) -> list[Sentence]:
+        """The sentences of the theorems that it helps to prove."""
+        return [x for theorem in proved_in(block) for x in self.inside[theorem] if isinstance(x, Sentence)]
+
     def lead(self, block: Block) -> str:
         """The words just before a display."""
         sentence = self.sentence(block.index - 1, block)

@@ -85,7 +85,7 @@ def unread_names(
 
 def _of_special_size(gatherer: Gatherer, block: Display, words: Sequence[str]) -> Iterator[str]:
     """As T is in "for T large enough", and after "if T < 4 there is nothing to prove"."""
-    stating = (x.text for each in proved_in(block) for x in gatherer.outline.inside[each] if isinstance(x, Sentence))
+    stating = (x.text for x in gatherer.outline.stating(block))
     qualifiers = (x.latex for statement in block.statements for x in statement.qualifiers)
     for text in (*words, *stating, *qualifiers):
         yield from (name for found in _EXTREME.findall(text) for name in found)
